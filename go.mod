@@ -1,0 +1,13 @@
+module github.com/winnow/winnow
+
+go 1.26.0
+
+require (
+	github.com/leanovate/gopter v0.2.11 // indirect
+	github.com/spf13/pflag v1.1.0 // indirect
+	github.com/stretchr/testify v1.12.1 // indirect
+	github.com/tidwall/gjson v1.21.0 // indirect
+	github.com/tidwall/match v1.1.1 // indirect
+	github.com/tidwall/pretty v1.3.0 // indirect
+	golang.org/x/text v0.44.0 // indirect
+)

@@ -1,0 +1,98 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/syntax"
+	"github.com/winnow/winnow/plan"
+)
+
+// Allow refuses a pipeline that reads any path of the source that is not at or
+// under one of the allowed paths.
+func (p Pipeline) Allow(paths []string) error {
+	var allowed allowList
+	for _, path := range paths {
+		f, err := field.Parse(path)
+		if err != nil {
+			return fmt.Errorf("allowed path: %w", err)
+		}
+		if !f.IsPath() {
+			return fmt.Errorf("allowed path %s: it is a reading, not a path", f)
+		}
+		allowed = append(allowed, f.Path.Keys())
+	}
+	for _, s := range p.Steps {
+		if err := allowed.step(s); err != nil {
+			return err
+		}
+		if s.Reshapes() {
+			break // later steps see only columns made from what was allowed
+		}
+	}
+	return nil
+}
+
+// Reshapes reports whether the step makes new rows.
+func (s *Step) Reshapes() bool { return s.Plan.Kind == plan.Select || s.Plan.Kind == plan.Stats }
+
+// allowList holds paths from some scope. An empty path allows everything in it.
+type allowList [][]string
+
+// within returns what is allowed inside the values that f's path reaches.
+func (a allowList) within(f *field.Field) (inside allowList) {
+	keys := f.Path.Keys()
+	for _, allowed := range a {
+		if n := min(len(allowed), len(keys)); slices.Equal(allowed[:n], keys[:n]) {
+			inside = append(inside, allowed[n:])
+		}
+	}
+	return inside
+}
+
+func (a allowList) field(f *field.Field) error {
+	if f == nil || slices.ContainsFunc(a.within(f), func(rest []string) bool { return len(rest) == 0 }) {
+		return nil
+	}
+	return notAllowed(f)
+}
+
+func notAllowed(f *field.Field) error {
+	return fmt.Errorf("the field %s is not allowed", syntax.Brief(f.Path.String(), 80))
+}
+
+func (a allowList) step(s *Step) error {
+	fields := slices.Clip(s.Fields)
+	for _, aggregate := range s.Aggregates {
+		fields = append(fields, aggregate.Of)
+	}
+	for _, f := range fields {
+		if err := a.field(f); err != nil {
+			return err
+		}
+	}
+	if s.Cond != nil {
+		return a.cond(s.Cond)
+	}
+	return nil
+}
+
+func (a allowList) cond(c *Cond) error {
+	if c.Op == plan.Any && c.Field.IsPath() {
+		// Going into items is allowed on the way to items.sku.
+		if a = a.within(c.Field); len(a) == 0 {
+			return notAllowed(c.Field)
+		}
+	} else if err := a.field(c.Field); err != nil {
+		return err
+	} else if c.Op == plan.Any {
+		return nil
+	}
+	for _, inner := range c.Conds {
+		if err := a.cond(inner); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,181 @@
+// Package check refuses a plan that can never work, and resolves one that can
+// into parsed fields and bound tests, ready for the executor.
+package check
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/winnow/winnow/aggregate"
+	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/syntax"
+	"github.com/winnow/winnow/plan"
+	"github.com/winnow/winnow/semantics"
+)
+
+// A Pipeline is a list of checked steps. It never changes, so it may be shared.
+type Pipeline struct {
+	Steps []*Step
+	// Columns names the keys of the rows that come out, once a step has reshaped them.
+	Columns []string
+
+	isColumn map[string]bool
+	spent    budget
+}
+
+// A Step is a plan.Step, resolved.
+type Step struct {
+	Plan       plan.Step
+	Cond       *Cond
+	Fields     []*field.Field // of the sort key, or of Plan.Columns
+	Aggregates []Aggregate
+	Names      []string // of the columns that select or stats makes
+}
+
+// An Aggregate is an aggregate.Spec with its field, which count() does not have.
+type Aggregate struct {
+	aggregate.Spec
+	Of *field.Field
+}
+
+// Add returns the pipeline with more steps, which must not change afterwards.
+func (p Pipeline) Add(steps ...plan.Step) (Pipeline, error) {
+	p.Steps = slices.Grow(slices.Clip(p.Steps), len(steps))
+	for _, step := range steps {
+		checked := &Step{Plan: step}
+		if err := p.resolve(checked); err != nil {
+			if step.Kind != plan.Where { // a condition names its own test
+				err = at(step.String(), err)
+			}
+			return Pipeline{}, err
+		}
+		p.Steps = append(p.Steps, checked)
+	}
+	return p, nil
+}
+
+// at puts the text of the part of a query that is wrong before its error.
+func at(text string, err error) error {
+	var located *syntax.Error
+	if errors.As(err, &located) {
+		return err
+	}
+	return fmt.Errorf("%s: %w", syntax.Brief(strings.TrimSpace(text), 80), err)
+}
+
+func (p *Pipeline) resolve(s *Step) (err error) {
+	if s.Plan.Kind != plan.Where {
+		p.spent.conditionPatterns = 0
+	}
+	switch s.Plan.Kind {
+	case plan.Where:
+		s.Cond, err = p.cond(s.Plan.Cond, 0, true)
+		return err
+	case plan.Sort:
+		f, err := p.field(s.Plan.Key, true)
+		s.Fields = []*field.Field{f}
+		return err
+	case plan.Limit, plan.Offset:
+		if s.Plan.Count < 0 {
+			return errors.New("the count cannot be negative")
+		}
+		return nil
+	case plan.Select, plan.Distinct, plan.Stats:
+		return p.resolveColumns(s)
+	}
+	return errors.New("unknown kind of step")
+}
+
+// field parses a field. One that starts at the row must fit the columns, if those are known.
+func (p *Pipeline) field(key string, atRow bool) (*field.Field, error) {
+	f, err := field.Parse(key)
+	if err != nil || !atRow || p.isColumn == nil || f.Path.IsRoot() {
+		return f, err
+	}
+	for _, first := range f.Path.FirstKeys() {
+		if p.isColumn[first] {
+			return f, nil
+		}
+	}
+	return nil, fmt.Errorf("no column can give %s: the columns here are %s", syntax.Brief(f.Path.String(), 80), syntax.Brief(fmt.Sprintf("%q", p.Columns), 200))
+}
+
+// Keys resolves the fields by which rows are grouped.
+func (p Pipeline) Keys(columns []plan.Column) ([]*field.Field, error) {
+	fields := make([]*field.Field, len(columns))
+	for i, c := range columns {
+		var err error
+		if fields[i], err = p.field(c.Key, true); err != nil {
+			return nil, err
+		}
+	}
+	return fields, nil
+}
+
+func (p *Pipeline) resolveColumns(s *Step) (err error) {
+	switch kind := s.Plan.Kind; {
+	case kind == plan.Stats && len(s.Plan.Aggregates) == 0:
+		return errors.New("it needs an aggregate")
+	case kind != plan.Stats && len(s.Plan.Columns) == 0:
+		return errors.New("it needs a field")
+	}
+	if s.Fields, err = p.Keys(s.Plan.Columns); err != nil {
+		return err
+	}
+	for i, c := range s.Plan.Columns {
+		name, ok := s.Fields[i].Name()
+		switch {
+		case s.Plan.Kind == plan.Distinct && c.Name != "":
+			return errors.New("it makes no columns, so it takes no names")
+		case c.Name != "":
+			name = c.Name
+		case !ok && s.Plan.Kind != plan.Distinct:
+			return fmt.Errorf("the column %s needs a name: write %[1]s as NAME", s.Fields[i])
+		}
+		s.Names = append(s.Names, name)
+	}
+	if s.Plan.Kind == plan.Distinct {
+		return nil
+	}
+	for _, spec := range s.Plan.Aggregates {
+		a, err := p.aggregate(spec)
+		if err != nil {
+			return err
+		}
+		s.Aggregates, s.Names = append(s.Aggregates, a), append(s.Names, a.name())
+	}
+	p.Columns, p.isColumn = s.Names, make(map[string]bool, len(s.Names))
+	for _, name := range s.Names {
+		if p.isColumn[name] {
+			return fmt.Errorf(`two columns are named %.80q: rename one with "as"`, name)
+		}
+		p.isColumn[name] = true
+	}
+	return nil
+}
+
+func (p *Pipeline) aggregate(spec aggregate.Spec) (a Aggregate, err error) {
+	a.Spec = spec
+	if err = spec.Validate(); err == nil && spec.Field != "" {
+		a.Of, err = p.field(spec.Field, true)
+	}
+	return a, err
+}
+
+func (a Aggregate) name() string {
+	if a.Name != "" {
+		return a.Name
+	}
+	name := string(a.Func)
+	if a.Func == aggregate.FuncPercentile {
+		name = "p" + syntax.FormatNumber(semantics.Float(a.Percent))
+	}
+	if a.Of != nil {
+		if of, ok := a.Of.Name(); ok {
+			name += "_" + of
+		}
+	}
+	return name
+}

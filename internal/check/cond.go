@@ -1,0 +1,158 @@
+package check
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/syntax"
+	"github.com/winnow/winnow/plan"
+	"github.com/winnow/winnow/semantics"
+)
+
+// A Cond is a plan.Cond, resolved. Negations are spelled out with plan.Not, so
+// Op is never Ne, NotIn, All or None.
+type Cond struct {
+	Op    plan.Op
+	Field *field.Field
+	Test  semantics.Test
+	Func  func(map[string]any) bool
+	Conds []*Cond
+}
+
+// Limits that text cannot pass, but plans from JSON or Go could; and one on
+// the patterns of all the conditions in a query.
+const (
+	maxNodes         = syntax.MaxLength / 2
+	maxQueryPatterns = 10 * semantics.MaxInstructions
+)
+
+// budget is how much of the limits a query has used.
+type budget struct {
+	nodes, conditionPatterns, queryPatterns int
+}
+
+var errTooDeep = fmt.Errorf("the query nests more than %d deep", syntax.MaxDepth)
+
+func not(c *Cond) *Cond { return &Cond{Op: plan.Not, Conds: []*Cond{c}} }
+
+// cond resolves c, whose text would nest depth deep.
+func (p *Pipeline) cond(c plan.Cond, depth int, atRow bool) (*Cond, error) {
+	if p.spent.nodes++; p.spent.nodes > maxNodes {
+		return nil, fmt.Errorf("the query has more than %d conditions", maxNodes)
+	}
+	if depth > syntax.MaxDepth {
+		return nil, errTooDeep
+	}
+	if err := wellFormed(c); err != nil {
+		return nil, err
+	}
+	if c.Op.TakesValue() || c.Op == plan.Exists {
+		test, err := p.test(c, atRow)
+		if err != nil {
+			return nil, at(c.String(), err)
+		}
+		return test, nil
+	}
+	resolved := &Cond{Op: c.Op, Func: c.Func, Conds: make([]*Cond, len(c.Conds))}
+	var err error
+	if isQuantifier(c.Op) {
+		if resolved.Field, err = p.field(c.Key, atRow); err != nil {
+			return nil, at(string(c.Op), err)
+		}
+		if _, scalar := resolved.Field.Gives(); scalar {
+			return nil, fmt.Errorf("%s takes a path, not the reading %s", c.Op, resolved.Field)
+		}
+		resolved.Op, atRow = plan.Any, false
+	}
+	if c.Op == plan.Not || isQuantifier(c.Op) {
+		depth++
+	}
+	for i, inner := range c.Conds {
+		innerDepth := depth
+		if inner.NeedsParens(c.Op) {
+			innerDepth++
+		}
+		if resolved.Conds[i], err = p.cond(inner, innerDepth, atRow); err != nil {
+			return nil, err
+		}
+	}
+	switch c.Op {
+	case plan.All:
+		resolved.Conds[0] = not(resolved.Conds[0])
+		return not(resolved), nil
+	case plan.None:
+		return not(resolved), nil
+	}
+	return resolved, nil
+}
+
+func isQuantifier(op plan.Op) bool { return op == plan.Any || op == plan.All || op == plan.None }
+
+// wellFormed refuses a node with parts that its operator has no use for.
+func wellFormed(c plan.Cond) error {
+	conds, hasKey := 0, false
+	switch {
+	case c.Op == "":
+		return errors.New("a condition is empty; And() is the one that is always true")
+	case c.Op == plan.Func && c.Func == nil:
+		return errors.New("a Func condition has no function: it is nil, or the plan lost it when it was stored")
+	case c.Op == plan.Func:
+	case c.Op == plan.And || c.Op == plan.Or:
+		conds = len(c.Conds)
+	case c.Op == plan.Not:
+		conds = 1
+	case isQuantifier(c.Op):
+		conds, hasKey = 1, true
+	case c.Op.TakesValue() || c.Op == plan.Exists:
+		hasKey = true
+	default:
+		return fmt.Errorf("unknown operator %.20q", c.Op)
+	}
+	switch {
+	case len(c.Conds) != conds:
+		return fmt.Errorf("%s takes %d conditions, not %d", c.Op, conds, len(c.Conds))
+	case c.Key != "" && !hasKey:
+		return fmt.Errorf("%s takes no field", c.Op)
+	case c.IgnoreCase && !c.Op.TakesValue():
+		return fmt.Errorf("ignorecase does not apply to %s", c.Op)
+	}
+	return nil
+}
+
+func (p *Pipeline) test(c plan.Cond, atRow bool) (*Cond, error) {
+	f, err := p.field(c.Key, atRow)
+	if err != nil {
+		return nil, err
+	}
+	operands, err := operandsOf(c)
+	if err != nil {
+		return nil, err
+	}
+	op := c.Op
+	switch op {
+	case plan.Ne:
+		op = plan.Eq
+	case plan.NotIn:
+		op = plan.In
+	}
+	if f, err = fit(f, op, operands); err != nil {
+		return nil, err
+	}
+	test, err := semantics.NewTest(semantics.Op(op), operands, c.IgnoreCase)
+	if err != nil {
+		return nil, err
+	}
+	p.spent.conditionPatterns += test.Instructions
+	p.spent.queryPatterns += test.Instructions
+	switch resolved := (&Cond{Op: op, Field: f, Test: test}); {
+	case p.spent.conditionPatterns > semantics.MaxInstructions:
+		return nil, semantics.ErrPatternSize
+	case p.spent.queryPatterns > maxQueryPatterns:
+		return nil, fmt.Errorf("the patterns of the whole query compile to more than %d instructions", maxQueryPatterns)
+	case op != c.Op:
+		return not(resolved), nil
+	default:
+		return resolved, nil
+	}
+}

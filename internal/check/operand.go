@@ -1,0 +1,93 @@
+package check
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/syntax"
+	"github.com/winnow/winnow/plan"
+	"github.com/winnow/winnow/semantics"
+)
+
+func operandsOf(c plan.Cond) ([]semantics.Operand, error) {
+	values, room := []any{c.Value}, syntax.MaxDepth
+	switch {
+	case c.Op == plan.Exists:
+		return nil, nil
+	case c.Op.TakesList():
+		var ok bool
+		if values, ok = c.Value.([]any); !ok {
+			return nil, fmt.Errorf("%s takes a list, not %s", c.Op, semantics.Of(c.Value).Describe())
+		}
+		if c.Op == plan.Between && len(values) != 2 {
+			return nil, errors.New("between takes two bounds")
+		}
+		room--
+	}
+	operands := make([]semantics.Operand, len(values))
+	for i, value := range values {
+		if now, ok := value.(plan.Now); ok {
+			operands[i] = semantics.Operand{Relative: true, FromNow: now.Offset}
+			continue
+		}
+		operands[i].Value = semantics.Of(value)
+		if err := fitsIn(operands[i].Value, room); err != nil {
+			return nil, err
+		}
+	}
+	return operands, nil
+}
+
+// fitsIn checks that v has a JSON form, and no more than room levels.
+func fitsIn(v semantics.Value, room int) error {
+	switch {
+	case v.IsScalar():
+		return nil
+	case v.Fault() != nil:
+		return v.Fault()
+	case room == 0:
+		return errTooDeep
+	}
+	inside := slices.Collect(v.Elements)
+	for _, member := range v.Members {
+		inside = append(inside, member)
+	}
+	for _, e := range inside {
+		if err := fitsIn(e, room-1); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// fit makes a field and its operands agree, or says why they never can. A time
+// operand makes a path a time, and a field of times makes its operands times.
+func fit(f *field.Field, op plan.Op, operands []semantics.Operand) (*field.Field, error) {
+	takesString := op == plan.Contains || op == plan.StartsWith || op == plan.EndsWith || op == plan.Matches
+	gives, known := f.Gives()
+	switch {
+	case takesString && known && gives != semantics.KindString:
+		return nil, fmt.Errorf("%s tests strings, and this field gives a %s", op, gives)
+	case takesString:
+		return f, nil
+	case !known && !slices.ContainsFunc(operands, func(o semantics.Operand) bool { return o.Kind() == semantics.KindTime }):
+		return f, nil
+	case !known:
+		f, gives = f.AsTime(), semantics.KindTime
+	}
+	for i, o := range operands {
+		switch kind := o.Kind(); {
+		case kind == gives || kind == semantics.KindNull:
+		case gives == semantics.KindTime:
+			if operands[i].Value = f.Clock().Read(o.Value); operands[i].Kind() != semantics.KindTime {
+				return nil, fmt.Errorf("%s is not a time", o.Value.Describe())
+			}
+		case gives == semantics.KindString && kind == semantics.KindTime && op != plan.Eq && op != plan.In:
+		default:
+			return nil, fmt.Errorf("the field gives a %s, so an operand of kind %s can never fit", gives, kind)
+		}
+	}
+	return f, nil
+}

@@ -1,0 +1,89 @@
+package field
+
+import (
+	"strings"
+
+	"github.com/winnow/winnow/semantics"
+)
+
+// A Field is a path, and the readings that convert what it reaches. It never
+// changes, so it may be shared.
+type Field struct {
+	Path     Path
+	readings []reading // innermost first
+	text     string
+}
+
+type reading struct {
+	name    string
+	arg     string // as it is written
+	convert func(semantics.Value) semantics.Value
+	gives   semantics.Kind // or KindMissing, for any
+	clock   semantics.Clock
+	then    Path // after json
+}
+
+func newField(path Path, readings []reading) *Field {
+	f := &Field{Path: path, readings: readings, text: path.String()}
+	for _, r := range readings {
+		arg := ""
+		if r.arg != "" {
+			arg = ", " + r.arg
+		}
+		f.text = r.name + "(" + f.text + arg + ")" + r.then.suffix()
+	}
+	return f
+}
+
+// String returns the field in the syntax of a query.
+func (f *Field) String() string { return f.text }
+
+// IsPath reports whether the field has no readings.
+func (f *Field) IsPath() bool { return len(f.readings) == 0 }
+
+// Reading returns the name of the outermost reading, if there is one.
+func (f *Field) Reading() string {
+	if f.IsPath() {
+		return ""
+	}
+	return f.readings[len(f.readings)-1].name
+}
+
+// Gives returns the only kind of item that the field can have, if there is one.
+func (f *Field) Gives() (semantics.Kind, bool) {
+	if f.IsPath() {
+		return 0, false
+	}
+	kind := f.readings[len(f.readings)-1].gives
+	return kind, kind != semantics.KindMissing
+}
+
+// Clock returns how the field reads times, for operands to be read the same way.
+func (f *Field) Clock() semantics.Clock {
+	for _, r := range f.readings {
+		if r.clock != (semantics.Clock{}) {
+			return r.clock
+		}
+	}
+	return semantics.Clock{}
+}
+
+// AsTime returns datetime(f).
+func (f *Field) AsTime() *Field {
+	n := len(f.readings)
+	return newField(f.Path, append(f.readings[:n:n], plainReadings["datetime"]))
+}
+
+// Name returns the name of the field's column, or false if it has no segment to be named by.
+func (f *Field) Name() (string, bool) {
+	keys, prefix := f.Path.Keys(), ""
+	for _, r := range f.readings {
+		if keys = append(keys, r.then.Keys()...); r.name == "len" {
+			prefix += "len_"
+		}
+	}
+	if len(keys) == 0 {
+		return strings.TrimSuffix(prefix, "_"), prefix != ""
+	}
+	return prefix + strings.Join(keys, "."), true
+}

@@ -1,0 +1,113 @@
+// Package field parses paths and the readings around them, and finds what they reach in a value.
+package field
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/winnow/winnow/internal/syntax"
+)
+
+// MaxSegments bounds the length of a path, and how deep readings nest.
+const MaxSegments = 32
+
+// A Path leads from a value to the values inside it. With no segments it is the value itself.
+type Path struct {
+	segments []segment
+}
+
+type segment struct {
+	key     string
+	quoted  bool // exactly one key: never joined, never an index
+	isIndex bool
+	index   int
+	joins   []string // key joined with the next segment, with the next two, and so on
+}
+
+func plainSegment(key string) segment {
+	s := segment{key: key, isIndex: isInteger(key)}
+	if s.isIndex {
+		s.index, _ = strconv.Atoi(key) // too large a one is clamped, and so past any array
+		s.index = max(s.index, -math.MaxInt)
+	}
+	return s
+}
+
+func isInteger(s string) bool {
+	digits := strings.TrimPrefix(s, "-")
+	return s == "0" || digits != "" && digits[0] != '0' && strings.Trim(digits, "0123456789") == ""
+}
+
+func newPath(segments []segment) Path {
+	for end := 0; end < len(segments); end++ {
+		start := end
+		for !segments[start].quoted && end+1 < len(segments) && !segments[end+1].quoted {
+			end++
+		}
+		// Every join is a slice of the whole run's, so they take no memory of their own.
+		run := Path{segments[start : end+1]}.Name()
+		for i := start; i < end; i++ {
+			size := len(segments[i].key)
+			for _, next := range segments[i+1 : end+1] {
+				size += 1 + len(next.key)
+				segments[i].joins = append(segments[i].joins, run[:size])
+			}
+			run = run[len(segments[i].key)+1:]
+		}
+	}
+	return Path{segments}
+}
+
+// Keys returns the text of each segment.
+func (p Path) Keys() []string {
+	keys := make([]string, len(p.segments))
+	for i := range p.segments {
+		keys[i] = p.segments[i].key
+	}
+	return keys
+}
+
+// Name returns the segments joined with dots.
+func (p Path) Name() string { return strings.Join(p.Keys(), ".") }
+
+// IsRoot reports whether the path is ".".
+func (p Path) IsRoot() bool { return len(p.segments) == 0 }
+
+// FirstKeys returns the keys through which a path other than "." can enter an object.
+func (p Path) FirstKeys() []string {
+	return append([]string{p.segments[0].key}, p.segments[0].joins...)
+}
+
+// String returns the path in the syntax of a query.
+func (p Path) String() string {
+	if p.IsRoot() {
+		return "."
+	}
+	if only := p.segments[0]; len(p.segments) == 1 && !only.quoted && (!syntax.IsWord(only.key) || strings.EqualFold(only.key, "not")) {
+		// Alone, a segment has nothing to be joined with. A bare "not" could be taken for the keyword.
+		return "[" + syntax.Quote(only.key) + "]"
+	}
+	if text := p.suffix(); text[0] == '.' && text[1] != '[' {
+		return text[1:]
+	}
+	return p.suffix()
+}
+
+// suffix returns the path as it is written after something else.
+func (p Path) suffix() string {
+	var text strings.Builder
+	for _, s := range p.segments {
+		switch {
+		case s.quoted:
+			text.WriteString("[" + syntax.Quote(s.key) + "]")
+		case s.isIndex:
+			text.WriteString("[" + s.key + "]")
+		case syntax.IsWord(s.key):
+			text.WriteString("." + s.key)
+		default:
+			text.WriteString(".[" + syntax.Quote(s.key) + "]")
+		}
+	}
+	return text.String()
+}

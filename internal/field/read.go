@@ -1,0 +1,72 @@
+package field
+
+import "github.com/winnow/winnow/semantics"
+
+// A Result is what a field gives for one row.
+type Result struct {
+	// Value is the value reached, which may be missing or bad. If Many is set
+	// it is a list of them, and not empty.
+	Value semantics.Value
+	Many  bool
+}
+
+// Reached iterates over the values reached.
+func (r Result) Reached(yield func(semantics.Value) bool) {
+	if r.Many {
+		r.Value.Elements(yield)
+	} else if r.Value.Kind() != semantics.KindMissing {
+		yield(r.Value)
+	}
+}
+
+// Items iterates over the values reached, with each array replaced by its elements.
+func (r Result) Items(yield func(semantics.Value) bool) {
+	for v := range r.Reached {
+		if v.Kind() != semantics.KindArray {
+			if !yield(v) {
+				return
+			}
+			continue
+		}
+		for item := range v.Elements {
+			if !yield(item) {
+				return
+			}
+		}
+	}
+}
+
+// Convert applies the field's readings to what its path reached.
+func (f *Field) Convert(v semantics.Value, many bool, s *Scratch) (semantics.Value, bool) {
+	for i := range f.readings {
+		r := &f.readings[i]
+		if !v.IsScalar() {
+			v, many = r.convertAll(Result{v, many}, s)
+		} else if v = r.convert(v); !r.then.IsRoot() {
+			v, many = r.then.Walk(v, s)
+		}
+	}
+	return v, many
+}
+
+func (r *reading) convertAll(in Result, s *Scratch) (semantics.Value, bool) {
+	start := len(s.values)
+	switch {
+	case r.name == "text" && in.Value.Kind() != semantics.KindBad:
+		for v := range in.Reached {
+			s.values = semantics.AppendTexts(s.values, v)
+		}
+	case !in.Many && (r.name == "len" || in.Value.Kind() != semantics.KindArray):
+		return r.then.Walk(r.convert(in.Value), s)
+	case r.name == "len":
+		for v := range in.Reached {
+			s.add(r.convert(v))
+		}
+	default:
+		for item := range in.Items {
+			w := walker{segments: r.then.segments, scratch: s, crossedAt: -1}
+			w.visit(r.convert(item), 0)
+		}
+	}
+	return s.listFrom(start)
+}

@@ -1,0 +1,49 @@
+package field
+
+import (
+	"github.com/winnow/winnow/internal/jsontext"
+	"github.com/winnow/winnow/semantics"
+)
+
+// Scratch is the memory behind lists and unescaped strings, reused so that
+// reading allocates nothing. They stay valid until it is released.
+type Scratch struct {
+	values []semantics.Value
+	bytes  []byte
+}
+
+// A Level is how much of a Scratch is in use. The zero Level is none.
+type Level struct{ values, bytes int }
+
+// Level returns how much is in use.
+func (s *Scratch) Level() Level { return Level{len(s.values), len(s.bytes)} }
+
+// Release frees what was taken since the level was read.
+func (s *Scratch) Release(to Level) { s.values, s.bytes = s.values[:to.values], s.bytes[:to.bytes] }
+
+// Keep returns a copy of values that is valid until its release.
+func (s *Scratch) Keep(values []semantics.Value) []semantics.Value {
+	start := len(s.values)
+	s.values = append(s.values, values...)
+	return s.values[start:]
+}
+
+func (s *Scratch) add(v semantics.Value) {
+	if v.Kind() != semantics.KindMissing {
+		s.values = append(s.values, v)
+	}
+}
+
+// listFrom returns what was added since start, or missing if nothing was.
+func (s *Scratch) listFrom(start int) (list semantics.Value, many bool) {
+	if len(s.values) == start {
+		return semantics.Value{}, false
+	}
+	return semantics.List(s.values[start:]), true
+}
+
+func (s *Scratch) unescape(text string) string {
+	start := len(s.bytes)
+	s.bytes = jsontext.AppendUnescaped(s.bytes, text)
+	return jsontext.AsString(s.bytes[start:])
+}

@@ -1,0 +1,106 @@
+package field
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/winnow/winnow/semantics"
+)
+
+// Walk returns the value that the path reaches from v, which may be missing.
+// If it crossed an array, many is set and the result lists the values reached.
+func (p Path) Walk(v semantics.Value, s *Scratch) (reached semantics.Value, many bool) {
+	// Nearly every path goes through objects, a key at a time.
+	at := v
+	for i := range p.segments {
+		if at.Kind() != semantics.KindObject {
+			return p.walkFrom(v, 0, s)
+		}
+		if at = at.Key(p.segments[i].key); at.Kind() == semantics.KindMissing {
+			return p.afterMiss(v, i, s)
+		}
+	}
+	return at, false
+}
+
+func (p Path) afterMiss(v semantics.Value, missed int, s *Scratch) (semantics.Value, bool) {
+	if missed == 0 && len(p.segments[0].joins) == 0 {
+		return semantics.Value{}, false
+	}
+	return p.walkFrom(v, 0, s)
+}
+
+// walkFrom is Walk for any path, from one of its segments on.
+func (p Path) walkFrom(v semantics.Value, from int, s *Scratch) (semantics.Value, bool) {
+	start := len(s.values)
+	w := walker{segments: p.segments, scratch: s, crossedAt: -1}
+	if w.visit(v, from) && !w.many {
+		reached := s.values[start]
+		s.values = s.values[:start]
+		return reached, false
+	}
+	return s.listFrom(start)
+}
+
+type walker struct {
+	segments  []segment
+	scratch   *Scratch
+	crossedAt int  // the segment being applied to the elements of an array, or -1
+	many      bool // something was reached that way
+}
+
+// visit adds what the segments from i on reach from v, and reports whether there was anything.
+func (w *walker) visit(v semantics.Value, i int) bool {
+	for ; i < len(w.segments) && v.Kind() != semantics.KindBad; i++ {
+		switch s := &w.segments[i]; {
+		case v.Kind() == semantics.KindObject && len(s.joins) > 0:
+			return w.tryJoins(v, i)
+		case v.Kind() == semantics.KindObject:
+			v = v.Key(s.key)
+		case v.Kind() != semantics.KindArray:
+			return false
+		case s.isIndex:
+			v = v.Index(s.index)
+		default:
+			return w.cross(v, i)
+		}
+	}
+	w.scratch.add(v)
+	return v.Kind() != semantics.KindMissing
+}
+
+// tryJoins tries the next segment, then the next two joined, and so on.
+func (w *walker) tryJoins(object semantics.Value, i int) bool {
+	if w.visit(object.Key(w.segments[i].key), i+1) {
+		return true
+	}
+	for n, key := range w.segments[i].joins {
+		if w.visit(object.Key(key), i+n+2) {
+			return true
+		}
+	}
+	return false
+}
+
+func (w *walker) cross(array semantics.Value, i int) (reached bool) {
+	if w.crossedAt >= 0 {
+		for range array.Elements {
+			w.scratch.add(w.secondArray())
+			return true
+		}
+		return false
+	}
+	w.crossedAt = i
+	for element := range array.Elements {
+		reached = w.visit(element, i) || reached
+	}
+	w.crossedAt, w.many = -1, reached
+	return reached
+}
+
+var errSecondArray = errors.New("the path crosses a second array")
+
+func (w *walker) secondArray() semantics.Value {
+	outer, inner := Path{w.segments[:w.crossedAt]}, Path{w.segments[w.crossedAt:]}
+	return semantics.Faulty(&semantics.Fault{Err: errSecondArray, Fix: fmt.Sprintf("write any(%s, %s ...)", outer, inner)})
+}

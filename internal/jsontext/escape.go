@@ -1,0 +1,86 @@
+package jsontext
+
+import (
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+var (
+	unescaped = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
+	escaped   = [256]byte{'"': '"', '\\': '\\', '\b': 'b', '\f': 'f', '\n': 'n', '\r': 'r', '\t': 't'}
+)
+
+// AppendUnescaped appends the text of a valid string, given without its
+// quotes. Lone surrogates and stray bytes become U+FFFD.
+func AppendUnescaped(dst []byte, s string) []byte {
+	for {
+		plain := skipPlain(s, 0)
+		dst, s = append(dst, s[:plain]...), s[plain:]
+		if s == "" {
+			return dst
+		}
+		r, size := utf8.DecodeRuneInString(s)
+		if r == '\\' {
+			r, size = decodeEscape(s)
+		}
+		dst, s = utf8.AppendRune(dst, r), s[size:]
+	}
+}
+
+// Unescape is AppendUnescaped into a new string.
+func Unescape(s string) string {
+	return AsString(AppendUnescaped(make([]byte, 0, len(s)), s))
+}
+
+func decodeEscape(s string) (r rune, size int) {
+	if s[1] != 'u' {
+		return rune(unescaped[s[1]]), 2
+	}
+	r = hexRune(s[2:6])
+	if utf16.IsSurrogate(r) && len(s) >= 12 && s[6:8] == `\u` {
+		if pair := utf16.DecodeRune(r, hexRune(s[8:12])); pair != utf8.RuneError {
+			return pair, 12
+		}
+	}
+	return r, 6
+}
+
+func hexRune(s string) (r rune) {
+	for i := range len(s) {
+		r = r<<4 | hexDigit(s[i])
+	}
+	return r
+}
+
+func hexDigit(c byte) rune {
+	switch {
+	case c-'0' <= 9:
+		return rune(c - '0')
+	case c|0x20-'a' < 6:
+		return rune(c|0x20-'a') + 10
+	}
+	return -1
+}
+
+// AppendQuoted appends s as a JSON string. Stray bytes become U+FFFD.
+func AppendQuoted(dst []byte, s string) []byte {
+	const hex = "0123456789abcdef"
+	dst = append(dst, '"')
+	for {
+		plain := skipPlain(s, 0)
+		dst, s = append(dst, s[:plain]...), s[plain:]
+		if s == "" {
+			return append(dst, '"')
+		}
+		r, size := utf8.DecodeRuneInString(s)
+		switch {
+		case escaped[s[0]] != 0:
+			dst = append(dst, '\\', escaped[s[0]])
+		case r < ' ':
+			dst = append(dst, '\\', 'u', '0', '0', hex[r>>4], hex[r&15])
+		default:
+			dst = utf8.AppendRune(dst, r)
+		}
+		s = s[size:]
+	}
+}

@@ -1,0 +1,77 @@
+package jsontext
+
+// Keys is a tree of object keys whose values a scan should locate. Each node
+// but the root has a slot in Notes.Marks. The zero Keys is an empty tree.
+type Keys struct {
+	parent   *Keys
+	children map[string]*Keys
+	sieve    uint64 // rules out most other keys without hashing them
+	depth    int
+	slot     int
+	slots    int // at the root, how many there are
+}
+
+// Add returns the child for key, which it makes if there is none.
+func (k *Keys) Add(key string) *Keys {
+	if child := k.Find(key); child != nil {
+		return child
+	}
+	root := k
+	for root.parent != nil {
+		root = root.parent
+	}
+	child := &Keys{parent: k, depth: k.depth + 1, slot: root.slots}
+	root.slots++
+	if k.children == nil {
+		k.children = map[string]*Keys{}
+	}
+	k.children[key] = child
+	k.sieve |= sieveBit(key)
+	return child
+}
+
+// Find returns the child for key, or nil.
+func (k *Keys) Find(key string) *Keys {
+	if k.sieve&sieveBit(key) == 0 {
+		return nil
+	}
+	return k.children[key]
+}
+
+func sieveBit(key string) uint64 {
+	if key == "" {
+		return 1
+	}
+	return 1 << ((uint(len(key))*11 + uint(key[0])) & 63)
+}
+
+// Start is the index of the mark where this key's value starts.
+func (k *Keys) Start() int { return 2 * k.slot }
+
+// End is the index of the mark where this key's value ends.
+func (k *Keys) End() int { return 2*k.slot + 1 }
+
+// Notes is what a scan learned about a value.
+type Notes struct {
+	Marks    []int // offsets of the values of Keys; 0 where a key was not seen
+	Lines    int   // how many line breaks the value spans
+	Repeated bool  // one of Keys was seen twice, so Marks cannot be relied on
+	Coded    bool  // some string needs AppendUnescaped
+}
+
+// Reset readies the notes for a scan for keys.
+func (n *Notes) Reset(keys *Keys) {
+	if len(n.Marks) != 2*keys.slots {
+		n.Marks = make([]int, 2*keys.slots)
+	}
+	clear(n.Marks)
+	n.Lines, n.Repeated, n.Coded = 0, false, false
+}
+
+// Mark records an offset.
+func (n *Notes) Mark(index, offset int) {
+	if n.Marks[index] != 0 {
+		n.Repeated = true
+	}
+	n.Marks[index] = offset
+}

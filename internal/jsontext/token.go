@@ -1,0 +1,220 @@
+// Package jsontext validates, walks and escapes JSON text. It deals in bytes
+// and offsets, and leaves what a value means to package semantics.
+package jsontext
+
+import (
+	"encoding/binary"
+	"math/bits"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+	"unsafe"
+)
+
+// MaxNumeral is the length of the longest numeral that is read.
+const MaxNumeral = 1000
+
+// Problem says why a scan stopped.
+type Problem uint8
+
+// The problems from BadUTF8 on break no rule of the grammar, so a scan can go
+// on past them.
+const (
+	OK Problem = iota
+	Incomplete
+	Unexpected
+	ControlInString
+	BadEscape
+	NonFinite
+	BadUTF8
+	LongNumeral
+	HugeNumeral
+	TooDeep
+)
+
+// Passable reports whether the text around the problem is still well formed.
+func (p Problem) Passable() bool { return p >= BadUTF8 }
+
+const (
+	lows  = 0x0101010101010101
+	highs = 0x8080808080808080
+)
+
+// Word returns s[i:i+8] as a little-endian number. The caller checks the bounds.
+func Word(s string, i int) uint64 {
+	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(unsafe.Pointer(unsafe.StringData(s)), i))[:])
+}
+
+// Special flags, by its high bit, the first byte of w that is a quote, a
+// backslash, a control character or not ASCII. Later flags mean nothing.
+func Special(w uint64) uint64 {
+	return ((w ^ 0x02*lows - 0x21*lows) | (w ^ '\\'*lows - lows)) & highs
+}
+
+// NonDigit is like Special, for the first byte that is not a decimal digit.
+func NonDigit(w uint64) uint64 {
+	w ^= '0' * lows
+	return (w + 0x76*lows | w) & highs
+}
+
+// First returns the position of the first flagged byte, or 8 if there is none.
+func First(flags uint64) int { return bits.TrailingZeros64(flags) >> 3 }
+
+// skipPlain returns the position of the first Special byte from i on.
+func skipPlain(s string, i int) int {
+	for ; i+8 <= len(s); i += 8 {
+		if flags := Special(Word(s, i)); flags != 0 {
+			return i + First(flags)
+		}
+	}
+	for i < len(s) && Special(uint64(s[i]))&0x80 == 0 {
+		i++
+	}
+	return i
+}
+
+// ScanString validates the rest of a string, from s[i] on. It stops at the
+// closing quote or at the character that has the problem. coded reports that
+// what it passed must go through AppendUnescaped to be read.
+func ScanString(s string, i int, lenient bool) (stop int, coded bool, p Problem) {
+	for {
+		if i = skipPlain(s, i); i == len(s) {
+			return i, coded, Incomplete
+		}
+		switch c := s[i]; {
+		case c == '"':
+			return i, coded, OK
+		case c == '\\':
+			size, p := scanEscape(s[i:])
+			if p != OK {
+				return i, coded, p
+			}
+			i, coded = i+size, true
+		case c < ' ':
+			return i, coded, ControlInString
+		}
+		for i < len(s) && s[i] >= utf8.RuneSelf {
+			_, size := utf8.DecodeRuneInString(s[i:])
+			if size == 1 {
+				if !utf8.FullRuneInString(s[i:]) {
+					return i, coded, Incomplete
+				}
+				if !lenient {
+					return i, coded, BadUTF8
+				}
+				coded = true
+			}
+			i += size
+		}
+	}
+}
+
+func scanEscape(s string) (size int, p Problem) {
+	switch {
+	case len(s) < 2:
+		return 0, Incomplete
+	case unescaped[s[1]] != 0:
+		return 2, OK
+	case s[1] != 'u':
+		return 0, BadEscape
+	}
+	for i := 2; i < 6; i++ {
+		if i == len(s) {
+			return 0, Incomplete
+		}
+		if hexDigit(s[i]) < 0 {
+			return 0, BadEscape
+		}
+	}
+	return 6, OK
+}
+
+// ScanBare validates the numeral, true, false or null that begins at s[i]. It
+// stops after it, or at the byte that has the problem. A numeral that touches
+// the end of s is Incomplete, since more digits may follow.
+func ScanBare(s string, i int, lenient bool) (stop int, p Problem) {
+	var word string
+	switch c := s[i]; {
+	case c == 't':
+		word = "true"
+	case c == 'f':
+		word = "false"
+	case c == 'n':
+		word = "null"
+	case c == 'N':
+		word = "NaN"
+	case c == 'I':
+		word = "Infinity"
+	case c == '-' && i+1 < len(s) && s[i+1] == 'I':
+		word = "-Infinity"
+	default:
+		return scanNumeral(s, i)
+	}
+	switch {
+	case !strings.HasPrefix(s[i:], word):
+		if strings.HasPrefix(word, s[i:]) {
+			return i, Incomplete
+		}
+		return i, Unexpected
+	case word[0] < 'a' && !lenient:
+		return i, NonFinite
+	}
+	return i + len(word), OK
+}
+
+func scanNumeral(s string, start int) (stop int, p Problem) {
+	if len(s)-start > MaxNumeral {
+		s = s[:start+MaxNumeral+1]
+	}
+	i := start
+	if s[i] == '-' {
+		i++
+	}
+	digits := i
+	if i < len(s) && s[i] == '0' {
+		i++
+	} else {
+		i = skipDigits(s, i)
+	}
+	if i > digits && i < len(s) && s[i] == '.' {
+		digits = i + 1
+		i = skipDigits(s, digits)
+	}
+	mayOverflow := i-start > 300
+	if i > digits && i < len(s) && s[i]|0x20 == 'e' {
+		if i++; i < len(s) && (s[i] == '+' || s[i] == '-') {
+			i++
+		}
+		digits = i
+		i = skipDigits(s, digits)
+		mayOverflow = i-start > 200 || i-digits > 2
+	}
+	switch {
+	case i-start > MaxNumeral:
+		return i, LongNumeral
+	case i == len(s):
+		return i, Incomplete
+	case i == digits:
+		return i, Unexpected
+	case mayOverflow:
+		if _, err := strconv.ParseFloat(s[start:i], 64); err != nil {
+			return i, HugeNumeral
+		}
+	}
+	return i, OK
+}
+
+func skipDigits(s string, i int) int {
+	for i < len(s) && s[i]-'0' <= 9 {
+		i++
+	}
+	return i
+}
+
+// SkipSpace returns the position of the first byte from i on that is not white space.
+func SkipSpace(s string, i int) int {
+	for i < len(s) && s[i] <= ' ' && (s[i] == ' ' || s[i] == '\n' || s[i] == '\t' || s[i] == '\r') {
+		i++
+	}
+	return i
+}

@@ -1,0 +1,320 @@
+package jsontext
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+)
+
+// MaxDepth is the default limit on nesting.
+const MaxDepth = 512
+
+// phase is what a paused Validator expects next.
+type phase uint8
+
+const (
+	atValue phase = iota
+	atFirstElement
+	atFirstKey
+	atKey
+	atColon
+	inKey
+	inString
+	inLongNumeral
+	afterValue
+)
+
+// A Validator checks one value against RFC 8259 in a single pass, and notes
+// where the values of Keys lie. It can pause at the end of the text that it
+// has and go on when there is more, so its work is linear however the text arrives.
+type Validator struct {
+	Keys     *Keys
+	MaxDepth int
+	Lenient  bool // accept stray bytes, NaN and the infinities
+	OneLine  bool // a line break is Unexpected
+	Notes
+
+	pos      int
+	phase    phase
+	closers  []byte // of the open brackets
+	object   *Keys  // the innermost open object that is in Keys
+	member   *Keys  // the key whose value comes next, if it is in Keys
+	keyStart int
+	keyCoded bool
+	buffer   []byte
+}
+
+var noKeys Keys
+
+// Reset readies v for a new value.
+func (v *Validator) Reset() {
+	if v.Keys == nil {
+		v.Keys = &noKeys
+	}
+	v.Notes.Reset(v.Keys)
+	v.pos, v.phase, v.closers, v.object, v.member = 0, atValue, v.closers[:0], v.Keys, nil
+}
+
+// Forget gives up on the marks and returns how many bytes v has passed. The
+// text of the next Run must begin after them.
+func (v *Validator) Forget() (passed int) {
+	passed, v.pos = v.pos, 0
+	v.object, v.member, v.keyStart, v.keyCoded = &noKeys, nil, 0, false
+	return passed
+}
+
+// Depth returns how many brackets are open.
+func (v *Validator) Depth() int { return len(v.closers) }
+
+// Run scans the value at the start of s, and returns its end or the place of a
+// problem. After Incomplete, Run may be called again with s extended; after a
+// Passable problem, with the same s.
+func (v *Validator) Run(s string) (int, Problem) {
+	i := v.pos
+	var coded bool
+	var p Problem
+	switch v.phase {
+	case atValue:
+	case atFirstElement:
+		goto firstElement
+	case atFirstKey:
+		goto firstKey
+	case atKey:
+		goto key
+	case atColon:
+		goto colon
+	case inKey:
+		goto keyText
+	case inString:
+		goto stringText
+	case inLongNumeral:
+		goto longNumeral
+	case afterValue:
+		goto next
+	}
+
+value:
+	if i = v.skipSpace(s, i); i == len(s) {
+		return v.pause(i, atValue, Incomplete)
+	}
+	switch s[i] {
+	case '"':
+		v.markStart(i)
+		i++
+		goto stringText
+	case '{':
+		v.markStart(i)
+		if v.member != nil {
+			v.object, v.member = v.member, nil
+		}
+		if v.closers = append(v.closers, '}'); len(v.closers) == v.MaxDepth+1 {
+			return v.pause(i+1, atFirstKey, TooDeep)
+		}
+		i++
+		goto firstKey
+	case '[':
+		v.markStart(i)
+		if v.member != nil {
+			v.object, v.member = v.member, nil
+		}
+		if v.closers = append(v.closers, ']'); len(v.closers) == v.MaxDepth+1 {
+			return v.pause(i+1, atFirstElement, TooDeep)
+		}
+		i++
+		goto firstElement
+	}
+	switch stop, p := ScanBare(s, i, v.Lenient); p {
+	case OK:
+		v.markStart(i)
+		i = stop
+		goto scalarEnd
+	case Incomplete:
+		return v.pause(i, atValue, p)
+	case LongNumeral:
+		return v.pause(stop, inLongNumeral, p)
+	default:
+		return v.pause(stop, afterValue, p)
+	}
+
+longNumeral:
+	for i < len(s) && strings.IndexByte("0123456789+-.eE", s[i]) >= 0 {
+		i++
+	}
+	if i == len(s) {
+		return v.pause(i, inLongNumeral, Incomplete)
+	}
+	goto next
+
+stringText:
+	i, coded, p = ScanString(s, i, v.Lenient)
+	if coded {
+		v.Coded = true
+	}
+	if p != OK {
+		return v.pause(i, inString, p)
+	}
+	i++
+
+scalarEnd:
+	if v.member != nil {
+		v.Mark(v.member.End(), i)
+		v.member = nil
+	}
+
+next:
+	if len(v.closers) == 0 {
+		return i, OK
+	}
+	if i = v.skipSpace(s, i); i == len(s) {
+		return v.pause(i, afterValue, Incomplete)
+	}
+	if s[i] != ',' {
+		goto closer
+	}
+	if i++; v.closers[len(v.closers)-1] == ']' {
+		goto value
+	}
+
+key:
+	if i = v.skipSpace(s, i); i == len(s) {
+		return v.pause(i, atKey, Incomplete)
+	}
+	if s[i] != '"' {
+		return i, Unexpected
+	}
+	i++
+	v.keyStart, v.keyCoded = i, false
+
+keyText:
+	i, coded, p = ScanString(s, i, v.Lenient)
+	if coded {
+		v.keyCoded = true
+	}
+	if p != OK {
+		return v.pause(i, inKey, p)
+	}
+	if v.object.depth+1 == len(v.closers) && v.object.sieve != 0 {
+		v.findMember(s[v.keyStart:i])
+	}
+	i++
+
+colon:
+	if i = v.skipSpace(s, i); i == len(s) {
+		return v.pause(i, atColon, Incomplete)
+	}
+	if s[i] != ':' {
+		return i, Unexpected
+	}
+	i++
+	goto value
+
+firstKey:
+	if i = v.skipSpace(s, i); i == len(s) {
+		return v.pause(i, atFirstKey, Incomplete)
+	}
+	if s[i] != '}' {
+		goto key
+	}
+	goto closer
+
+firstElement:
+	if i = v.skipSpace(s, i); i == len(s) {
+		return v.pause(i, atFirstElement, Incomplete)
+	}
+	if s[i] != ']' {
+		goto value
+	}
+
+closer:
+	if s[i] != v.closers[len(v.closers)-1] {
+		return i, Unexpected
+	}
+	i++
+	if v.closers = v.closers[:len(v.closers)-1]; v.object.depth == len(v.closers) && v.object.parent != nil {
+		v.Mark(v.object.End(), i)
+		v.object = v.object.parent
+	}
+	goto next
+}
+
+func (v *Validator) pause(i int, next phase, p Problem) (int, Problem) {
+	v.pos, v.phase = i, next
+	if p == BadUTF8 {
+		v.pos++
+	}
+	return i, p
+}
+
+func (v *Validator) markStart(i int) {
+	if v.member != nil {
+		v.Mark(v.member.Start(), i)
+	}
+}
+
+func (v *Validator) findMember(key string) {
+	if v.keyCoded {
+		v.buffer = AppendUnescaped(v.buffer[:0], key)
+		key = AsString(v.buffer)
+	}
+	v.member = v.object.Find(key)
+}
+
+func (v *Validator) skipSpace(s string, i int) int {
+	for ; i < len(s) && s[i] <= ' '; i++ {
+		if c := s[i]; c == '\n' && !v.OneLine {
+			v.Lines++
+		} else if c != ' ' && c != '\t' && c != '\r' {
+			break
+		}
+	}
+	return i
+}
+
+// Describe puts into words a problem that Run found at s[at].
+func (v *Validator) Describe(p Problem, s string, at int) string {
+	switch p {
+	case Incomplete:
+		return "the JSON is cut short"
+	case BadEscape:
+		return "a string has an invalid escape"
+	case NonFinite:
+		return "NaN and Infinity are not JSON"
+	case BadUTF8:
+		return fmt.Sprintf("byte 0x%02X is not UTF-8", s[at])
+	case LongNumeral:
+		return fmt.Sprintf("a numeral is longer than %d characters", MaxNumeral)
+	case HugeNumeral:
+		return "a numeral is beyond the range of float64"
+	case TooDeep:
+		return fmt.Sprintf("the JSON nests more than %d levels deep", v.MaxDepth)
+	}
+	switch c := s[at]; {
+	case c == '\n' || c == '\r':
+		return "the JSON is cut short at the end of a line"
+	case p == ControlInString:
+		return fmt.Sprintf("a string has the unescaped control character %q", c)
+	case c >= utf8.RuneSelf:
+		return fmt.Sprintf("unexpected byte 0x%02X in JSON", c)
+	default:
+		return fmt.Sprintf("unexpected %q in JSON", c)
+	}
+}
+
+// Check validates s as one value of any kind, and returns it without the white
+// space around it, or else why it is not valid.
+func Check(s string) (value, problem string) {
+	v := Validator{MaxDepth: MaxDepth}
+	v.Reset()
+	s = s[SkipSpace(s, 0):]
+	if s != "" && s[0] != '{' && s[0] != '[' && s[0] != '"' {
+		s += " " // shows that a numeral is complete
+	}
+	end, p := v.Run(s)
+	if p != OK {
+		return "", v.Describe(p, s, end)
+	}
+	if rest := SkipSpace(s, end); rest < len(s) {
+		return "", v.Describe(Unexpected, s, rest)
+	}
+	return s[:end], ""
+}

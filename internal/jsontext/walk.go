@@ -1,0 +1,93 @@
+package jsontext
+
+import "unsafe"
+
+// The functions in this file take text that has been validated.
+
+// AsString views b as a string. b must not change while the string is in use.
+func AsString(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
+
+// Offset returns where part, which must be a slice of whole, begins in it.
+func Offset(whole, part string) int {
+	return int(uintptr(unsafe.Pointer(unsafe.StringData(part))) - uintptr(unsafe.Pointer(unsafe.StringData(whole))))
+}
+
+// StringAt reads the string whose opening quote is s[i], and returns its text
+// and the position after it. The text is a slice of s unless it has escapes.
+func StringAt(s string, i int) (text string, end int) {
+	stop, coded, _ := ScanString(s, i+1, true)
+	if coded {
+		return Unescape(s[i+1 : stop]), stop + 1
+	}
+	return s[i+1 : stop], stop + 1
+}
+
+// KeyAt reads the key that begins at s[i], and returns where its value begins.
+func KeyAt(s string, i int) (key string, value int) {
+	key, i = StringAt(s, i)
+	return key, SkipSpace(s, SkipSpace(s, i)+1)
+}
+
+// Next moves on to the next member or element, from the end of the one before
+// or from just inside the opening bracket. At the closing bracket, it returns
+// the position after that and false.
+func Next(s string, i int) (int, bool) {
+	switch i = SkipSpace(s, i); s[i] {
+	case '}', ']':
+		return i + 1, false
+	case ',':
+		return SkipSpace(s, i+1), true
+	}
+	return i, true
+}
+
+// SkipValue returns the position after the value that begins at s[i].
+func SkipValue(s string, i int) int {
+	if c := s[i]; c != '"' && c != '{' && c != '[' {
+		for i < len(s) && s[i] > ' ' && s[i] != ',' && s[i] != '}' && s[i] != ']' {
+			i++
+		}
+		return i
+	}
+	for depth := 0; ; i++ {
+		switch s[i] {
+		case '"':
+			i = closingQuote(s, i+1)
+		case '{', '[':
+			depth++
+		case '}', ']':
+			depth--
+		}
+		if depth == 0 {
+			return i + 1
+		}
+	}
+}
+
+func closingQuote(s string, i int) int {
+	for {
+		switch i = skipPlain(s, i); s[i] {
+		case '"':
+			return i
+		case '\\':
+			i++
+		}
+		i++
+	}
+}
+
+// AppendCompact appends s without the white space between its tokens.
+func AppendCompact(dst []byte, s string) []byte {
+	start := 0
+	for i := 0; i < len(s); i++ {
+		switch c := s[i]; {
+		case c == '"':
+			i = closingQuote(s, i+1)
+		case c <= ' ':
+			dst = append(dst, s[start:i]...)
+			start = SkipSpace(s, i)
+			i = start - 1
+		}
+	}
+	return append(dst, s[start:]...)
+}

@@ -1,0 +1,160 @@
+package syntax
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/winnow/winnow/internal/jsontext"
+	"github.com/winnow/winnow/semantics"
+)
+
+// AtString reports whether the next token is a string.
+func (c *Cursor) AtString() bool { return c.Peek() == '"' || c.Peek() == '\'' }
+
+// Quoted takes a string: 'raw', or "as in JSON", where \x80 to \xff also stand
+// for bytes that are not UTF-8.
+func (c *Cursor) Quoted() string {
+	start := c.Skip()
+	if c.Adjacent("'") {
+		text, _, closed := strings.Cut(c.Rest(), "'")
+		if c.Pos += len(text) + 1; !closed {
+			c.FailAt(start, "the string is not closed")
+		}
+		return text
+	}
+	if !c.Adjacent(`"`) {
+		c.Expected("a string in quotes")
+	}
+	var text []byte
+	for c.Err == nil {
+		stop, _, problem := jsontext.ScanString(c.Text, c.Pos, false)
+		text, c.Pos = jsontext.AppendUnescaped(text, c.Text[c.Pos:stop]), stop
+		if problem == jsontext.OK {
+			c.Pos++
+			break
+		}
+		b, _, rest, err := strconv.UnquoteChar(c.Rest(), '"')
+		switch {
+		case err == nil && strings.HasPrefix(c.Rest(), `\x`) && b >= utf8.RuneSelf:
+			text, c.Pos = append(text, byte(b)), len(c.Text)-len(rest)
+		case problem == jsontext.Incomplete:
+			c.FailAt(start, "the string is not closed")
+		case problem == jsontext.BadEscape:
+			c.FailAt(stop, "invalid escape; a string in single quotes has no escapes")
+		default:
+			c.FailAt(stop, "a string cannot hold byte 0x%02X unescaped", c.Text[stop])
+		}
+	}
+	return string(text)
+}
+
+// Quote writes s so that Quoted reads it back, and a terminal shows it as text.
+func Quote(s string) string {
+	quoted := []byte{'"'}
+	for s != "" {
+		r, size := utf8.DecodeRuneInString(s)
+		switch {
+		case r == utf8.RuneError && size == 1:
+			quoted = fmt.Appendf(quoted, `\x%02x`, s[0])
+		case r < ' ' || r == '"' || r == '\\':
+			escaped := jsontext.AppendQuoted(nil, s[:1])
+			quoted = append(quoted, escaped[1:len(escaped)-1]...)
+		case !unicode.IsGraphic(r):
+			for _, unit := range utf16.AppendRune(nil, r) {
+				quoted = fmt.Appendf(quoted, `\u%04x`, unit)
+			}
+		default:
+			quoted = append(quoted, s[:size]...)
+		}
+		s = s[size:]
+	}
+	return string(append(quoted, '"'))
+}
+
+// AtNumber reports whether the next token begins like a number.
+func (c *Cursor) AtNumber() bool { return c.Peek() == '-' || c.Peek()-'0' <= 9 }
+
+// Number takes a JSON numeral.
+func (c *Cursor) Number() semantics.Value {
+	start := c.Skip()
+	if !c.AtNumber() {
+		c.Expected("a number")
+		return semantics.Int(0)
+	}
+	rest := strings.TrimLeft(c.Rest(), "0123456789+-.eE")
+	c.Pos = len(c.Text) - len(rest) + len(LeadingWord(rest))
+	token := c.Text[start:c.Pos]
+	numeral, problem := jsontext.Check(token)
+	if problem == "" {
+		return semantics.Raw(numeral)
+	}
+	if strings.HasSuffix(problem, " in JSON") {
+		problem = "a string needs quotes"
+	}
+	c.FailAt(start, "%s is not a number: %s", Brief(token, 40), problem)
+	return semantics.Int(0)
+}
+
+// FormatNumber writes a number so that it reads back as the same one.
+func FormatNumber(n semantics.Value) string { return semantics.ReadText(n).Str() }
+
+type durationUnit struct {
+	name string
+	size time.Duration
+}
+
+var durationUnits = []durationUnit{
+	{"d", 24 * time.Hour}, {"h", time.Hour}, {"m", time.Minute}, {"s", time.Second},
+	{"ms", time.Millisecond}, {"us", time.Microsecond}, {"ns", time.Nanosecond},
+}
+
+// AtDuration reports whether the next token ends like a duration.
+func (c *Cursor) AtDuration() bool {
+	word := c.PeekWord()
+	return word != "" && word[len(word)-1] > '9'
+}
+
+// Duration takes one or more amounts such as 30s or 7d, with no space between them.
+func (c *Cursor) Duration() time.Duration {
+	start, total := c.Skip(), time.Duration(0)
+	for rest := c.Word(); ; {
+		afterDigits := strings.TrimLeft(rest, "0123456789")
+		afterUnit := strings.TrimLeftFunc(afterDigits, unicode.IsLetter)
+		digits, name := rest[:len(rest)-len(afterDigits)], afterDigits[:len(afterDigits)-len(afterUnit)]
+		var size time.Duration
+		for _, unit := range durationUnits {
+			if unit.name == name {
+				size = unit.size
+			}
+		}
+		if digits == "" || size == 0 {
+			c.FailAt(start, "expected a duration such as 500ms, 30s, 5m, 2h, 7d or 1h30m")
+			return 0
+		}
+		n, err := strconv.ParseInt(digits, 10, 64)
+		if err != nil || time.Duration(n) > (math.MaxInt64-total)/size {
+			c.FailAt(start, "the duration is longer than 292 years")
+			return 0
+		}
+		if total, rest = total+time.Duration(n)*size, afterUnit; rest == "" {
+			return total
+		}
+	}
+}
+
+// FormatDuration writes a positive duration so that Duration reads it back.
+func FormatDuration(d time.Duration) string {
+	var text []byte
+	for _, unit := range durationUnits {
+		if d >= unit.size {
+			text, d = append(strconv.AppendInt(text, int64(d/unit.size), 10), unit.name...), d%unit.size
+		}
+	}
+	return string(text)
+}

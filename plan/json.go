@@ -1,0 +1,227 @@
+package plan
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/winnow/winnow/aggregate"
+	"github.com/winnow/winnow/internal/jsontext"
+	"github.com/winnow/winnow/semantics"
+)
+
+// formatVersion numbers the stored form. Every later release must read every earlier one.
+const formatVersion = 1
+
+type storedPlan struct {
+	Version int    `json:"version"`
+	Steps   []Step `json:"steps"`
+}
+
+type storedStep struct {
+	Kind Kind `json:"kind"`
+	storedCond
+	Direction  string   `json:"direction,omitempty"`
+	Nulls      string   `json:"nulls,omitempty"`
+	Count      *int     `json:"count,omitempty"`
+	Aggregates []string `json:"aggregates,omitempty"`
+	Keys       []string `json:"keys,omitempty"`
+}
+
+type storedCond struct {
+	Key        string          `json:"key,omitempty"`
+	Op         Op              `json:"op,omitempty"`
+	Value      json.RawMessage `json:"value,omitempty"`
+	Expr       string          `json:"expr,omitempty"` // as in a query: a value that JSON cannot hold
+	IgnoreCase bool            `json:"ignorecase,omitempty"`
+	Conds      []storedCond    `json:"conds,omitempty"`
+	Predicate  bool            `json:"predicate,omitempty"`
+}
+
+// marshal leaves < and > as they are, for an encoder that wants them so.
+func marshal[T any](stored T) ([]byte, error) {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(stored)
+	return bytes.TrimSpace(text.Bytes()), err
+}
+
+// unmarshal refuses unknown keys, since a misspelled one would change the query unseen.
+func unmarshal[T any](data []byte, stored *T) error {
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	return decoder.Decode(stored)
+}
+
+// MarshalJSON writes the stored form.
+func (p Plan) MarshalJSON() ([]byte, error) {
+	return marshal(storedPlan{formatVersion, append([]Step{}, p...)})
+}
+
+// UnmarshalJSON reads the stored form, or a bare array of steps.
+func (p *Plan) UnmarshalJSON(data []byte) error {
+	var stored storedPlan
+	if bytes.HasPrefix(bytes.TrimSpace(data), []byte("[")) {
+		data = fmt.Appendf(nil, `{"version":%d,"steps":%s}`, formatVersion, data)
+	}
+	var header struct{ Version int }
+	if err := json.Unmarshal(data, &header); err != nil {
+		return fmt.Errorf("stored plan: %w", err)
+	}
+	if header.Version != formatVersion {
+		return fmt.Errorf(`stored plan: "version" is %d, and this release reads version %d`, header.Version, formatVersion)
+	}
+	if err := unmarshal(data, &stored); err != nil {
+		return fmt.Errorf("stored plan: %w", err)
+	}
+	if stored.Steps == nil {
+		return errors.New(`stored plan: "steps" is missing`)
+	}
+	*p = append(Plan(nil), stored.Steps...)
+	return nil
+}
+
+// MarshalJSON writes one entry of a stored plan.
+func (s Step) MarshalJSON() ([]byte, error) { return marshal(s.store()) }
+
+func (s Step) store() storedStep {
+	stored := storedStep{Kind: s.Kind}
+	switch s.Kind {
+	case Where:
+		stored.storedCond = s.Cond.store()
+	case Sort:
+		if stored.Key, stored.Direction = keyText(s.Key), "asc"; s.Order.Descending {
+			stored.Direction = "desc"
+		}
+		if s.Order.NullsFirst {
+			stored.Nulls = "first"
+		}
+	case Limit, Offset:
+		stored.Count = &s.Count
+	}
+	for _, a := range s.Aggregates {
+		stored.Aggregates = append(stored.Aggregates, printed((*printer).aggregate, a))
+	}
+	for _, c := range s.Columns {
+		stored.Keys = append(stored.Keys, c.String())
+	}
+	return stored
+}
+
+func (c Cond) store() storedCond {
+	if c.Op == Func {
+		return storedCond{Predicate: true}
+	}
+	stored := storedCond{Key: keyText(c.Key), Op: c.Op, IgnoreCase: c.IgnoreCase}
+	if c.Op.TakesValue() {
+		var p printer
+		if p.operand(c.Value); p.beyondJSON {
+			stored.Expr = p.String()
+		} else {
+			stored.Value = json.RawMessage(p.String())
+		}
+	}
+	for _, inner := range c.Conds {
+		stored.Conds = append(stored.Conds, inner.store())
+	}
+	return stored
+}
+
+// UnmarshalJSON reads one entry of a stored plan.
+func (s *Step) UnmarshalJSON(data []byte) (err error) {
+	var stored storedStep
+	if err = unmarshal(data, &stored); err != nil {
+		return err
+	}
+	if *s, err = stored.load(); err != nil {
+		return fmt.Errorf("%.20q step: %w", stored.Kind, err)
+	}
+	return nil
+}
+
+// load takes from s what its kind uses. Anything left over is a mistake.
+func (s storedStep) load() (step Step, err error) {
+	step.Kind, s.Kind = s.Kind, ""
+	switch step.Kind {
+	case Where:
+		step.Cond, err = s.storedCond.load()
+		s.storedCond = storedCond{}
+	case Sort:
+		step.Key, s.Key = s.Key, ""
+		step.Order = semantics.Order{Descending: s.Direction == "desc", NullsFirst: s.Nulls == "first"}
+		if s.Direction == "asc" || s.Direction == "desc" {
+			s.Direction = ""
+		}
+		if s.Nulls == "first" || s.Nulls == "last" {
+			s.Nulls = ""
+		}
+	case Limit, Offset:
+		if s.Count == nil {
+			return step, errors.New(`"count" is missing`)
+		}
+		step.Count, s.Count = *s.Count, nil
+	case Stats:
+		if step.Aggregates, err = loadEach(s.Aggregates, parseAggregate); err != nil {
+			return step, err
+		}
+		s.Aggregates = nil
+		fallthrough
+	case Select, Distinct:
+		step.Columns, err = loadEach(s.Keys, ParseColumn)
+		s.Keys = nil
+	default:
+		return step, errors.New(`unknown "kind"`)
+	}
+	if left, _ := marshal(s); err == nil && string(left) != `{"kind":""}` {
+		err = fmt.Errorf("it has no use for %.80s", bytes.TrimPrefix(left[:len(left)-1], []byte(`{"kind":"",`)))
+	}
+	return step, err
+}
+
+func parseAggregate(text string) (aggregate.Spec, error) {
+	return parse(text, "the end of the aggregate", (*parser).aggregate)
+}
+
+func loadEach[S, T any](stored []S, load func(S) (T, error)) (loaded []T, err error) {
+	for _, s := range stored {
+		next, err := load(s)
+		if err != nil {
+			return nil, err
+		}
+		loaded = append(loaded, next)
+	}
+	return loaded, nil
+}
+
+func (s storedCond) load() (c Cond, err error) {
+	if s.Predicate {
+		return Cond{Op: Func}, nil
+	}
+	c = Cond{Op: s.Op, Key: s.Key, IgnoreCase: s.IgnoreCase}
+	if c.Conds, err = loadEach(s.Conds, storedCond.load); err != nil {
+		return c, err
+	}
+	text := s.Expr + jsontext.AsString(s.Value)
+	switch {
+	case !c.Op.TakesValue() && text != "":
+		return c, fmt.Errorf("%.20q takes no value", c.Op)
+	case !c.Op.TakesValue():
+		if (c.Op == And || c.Op == Or) && c.Key == "" && !c.IgnoreCase {
+			c = Join(c.Op, c.Conds...)
+		}
+		return c, nil
+	case (s.Expr == "") == (s.Value == nil):
+		return c, fmt.Errorf(`%s needs either "value" or "expr"`, c.Op)
+	}
+	level := 0
+	if c.Op.TakesList() {
+		level = -1
+	}
+	// The stored form has no limit on length: a plan from Go may have a long list.
+	p := &parser{}
+	p.Text = text
+	c.Value = p.value(level)
+	return c, p.Finish("the end of the value")
+}

@@ -1,0 +1,131 @@
+// Package plan holds a query as plain data, with a text form and a JSON form.
+// Printing a plan in either and reading it back gives the same plan.
+//
+// Reading checks syntax alone. The rest is checked when a query applies the plan.
+package plan
+
+import (
+	"errors"
+	"time"
+
+	"github.com/winnow/winnow/aggregate"
+	"github.com/winnow/winnow/semantics"
+)
+
+// A Plan is a list of steps, which apply in order. It prints as the text of a
+// query, and encoding/json stores it as {"version":1,"steps":[...]}.
+type Plan []Step
+
+// Kind is the kind of a Step.
+type Kind string
+
+// The kinds of step.
+const (
+	Where    Kind = "where"
+	Sort     Kind = "sort"
+	Limit    Kind = "limit"
+	Offset   Kind = "offset"
+	Select   Kind = "select"
+	Distinct Kind = "distinct"
+	Stats    Kind = "stats"
+)
+
+// A Step is one call on a query. Only the fields for its Kind are set.
+type Step struct {
+	Kind       Kind
+	Cond       Cond             // where
+	Key        string           // sort
+	Order      semantics.Order  // sort
+	Count      int              // limit, offset
+	Columns    []Column         // select, distinct, and the keys of stats
+	Aggregates []aggregate.Spec // stats
+}
+
+// A Column is a field, and the name that "as" gave it, if any.
+type Column struct {
+	Key  string
+	Name string
+}
+
+// Op is the operator of a Cond.
+type Op string
+
+// The operators that test a field.
+const (
+	Eq         = Op(semantics.Eq)
+	Ne         = Op("!=")
+	Lt         = Op(semantics.Lt)
+	Le         = Op(semantics.Le)
+	Gt         = Op(semantics.Gt)
+	Ge         = Op(semantics.Ge)
+	In         = Op(semantics.In)
+	NotIn      = Op("not in")
+	Between    = Op(semantics.Between)
+	Contains   = Op(semantics.Contains)
+	StartsWith = Op(semantics.StartsWith)
+	EndsWith   = Op(semantics.EndsWith)
+	Matches    = Op(semantics.Matches)
+	Exists     = Op(semantics.Exists)
+)
+
+// The operators that combine conditions, and the one that calls Go code.
+const (
+	And  Op = "and"
+	Or   Op = "or"
+	Not  Op = "not"
+	Any  Op = "any"
+	All  Op = "all"
+	None Op = "none"
+	Func Op = "func"
+)
+
+// A Cond is a node of a condition.
+type Cond struct {
+	Op  Op
+	Key string // the field of a test, or of any, all and none
+	// Value is the operand of a test: a JSON value, in which a time.Time may
+	// stand, or a Now. For in, not in and between, it is an []any of those.
+	Value      any
+	IgnoreCase bool
+	Conds      []Cond
+	// Func has no text or JSON form, so a plan that is read back has lost it.
+	Func func(row map[string]any) bool
+}
+
+// Now is the operand for the time at which a query runs, plus an offset.
+type Now struct {
+	Offset time.Duration
+}
+
+var errNestedNow = errors.New("now cannot stand inside a value that is compared whole")
+
+// MarshalJSON fails, so that a Now inside another value is not taken for an object.
+func (Now) MarshalJSON() ([]byte, error) { return nil, errNestedNow }
+
+// TakesValue reports whether op tests a field against a Value.
+func (op Op) TakesValue() bool {
+	switch op {
+	case Eq, Ne, Lt, Le, Gt, Ge, In, NotIn, Between, Contains, StartsWith, EndsWith, Matches:
+		return true
+	}
+	return false
+}
+
+// TakesList reports whether op's Value is a list of operands.
+func (op Op) TakesList() bool { return op == In || op == NotIn || op == Between }
+
+// Join returns the And or the Or of conds. That of one condition is the condition.
+func Join(op Op, conds ...Cond) Cond {
+	switch len(conds) {
+	case 0:
+		return Cond{Op: op}
+	case 1:
+		return conds[0]
+	}
+	return Cond{Op: op, Conds: conds}
+}
+
+// NeedsParens reports whether the text of c has parentheses inside that of a parent.
+func (c Cond) NeedsParens(parent Op) bool {
+	return len(c.Conds) > 0 && (c.Op == Or && (parent == Or || parent == And || parent == Not) || c.Op == And && (parent == And || parent == Not))
+}

@@ -1,0 +1,160 @@
+package semantics
+
+import (
+	"slices"
+	"strings"
+	"unsafe"
+
+	"github.com/winnow/winnow/internal/jsontext"
+)
+
+// Key returns the member of an object. It is missing if there is none, or if v
+// is not an object.
+func (v Value) Key(key string) Value {
+	switch v.form {
+	case formMap:
+		if member, ok := v.goMap()[key]; ok {
+			return Of(member)
+		}
+	case formStruct:
+		if field := goTypeByID(v.aux).field(key); field != nil {
+			return field.load(v.ptr)
+		}
+	case formRawObject:
+		return rawMember(v.text(), key)
+	case formRecord:
+		for pairs := v.values(); len(pairs) > 0; pairs = pairs[2:] {
+			if pairs[0].text() == key {
+				return pairs[1]
+			}
+		}
+	case formGoMap:
+		return goTypeByID(v.aux).lookUp(v.ptr, key)
+	}
+	return Value{}
+}
+
+// Index returns an element of an array, counting from the end if i is
+// negative. It is missing if there is none, or if v is not an array.
+func (v Value) Index(i int) Value {
+	if i < 0 {
+		i += v.Len()
+	}
+	if v.form == formRawArray {
+		for e := range v.Elements {
+			if i--; i == -1 {
+				return e
+			}
+		}
+		return Value{}
+	}
+	switch {
+	case v.Kind() != KindArray || uint64(i) >= v.num:
+		return Value{}
+	case v.form == formAnys:
+		return Of(v.anys()[i])
+	case v.form == formList:
+		return v.values()[i]
+	}
+	elem := goTypeByID(v.aux)
+	return elem.load(unsafe.Add(v.ptr, uintptr(i)*elem.size))
+}
+
+// Len returns how many elements an array has, or members an object, and 0 for
+// any other kind.
+func (v Value) Len() (n int) {
+	switch v.form {
+	case formAnys, formList, formGoArray:
+		return int(v.num)
+	case formMap:
+		return len(v.goMap())
+	case formRawArray:
+		s := v.text()
+		for i, more := jsontext.Next(s, 1); more; i, more = jsontext.Next(s, jsontext.SkipValue(s, i)) {
+			n++
+		}
+		return n
+	}
+	for range v.Members {
+		n++
+	}
+	return n
+}
+
+// Elements iterates over an array. Any other kind has no elements.
+func (v Value) Elements(yield func(Value) bool) {
+	if v.form == formRawArray {
+		s := v.text()
+		for i, more := jsontext.Next(s, 1); more; i, more = jsontext.Next(s, i) {
+			var e Value
+			if e, i = rawAt(s, i); !yield(e) {
+				return
+			}
+		}
+	} else if v.Kind() == KindArray {
+		for i := range int(v.num) {
+			if !yield(v.Index(i)) {
+				return
+			}
+		}
+	}
+}
+
+// Members iterates over an object: a struct or Record in its own order, any
+// other in the byte order of its keys. Any other kind has no members.
+func (v Value) Members(yield func(string, Value) bool) {
+	switch v.form {
+	case formRecord:
+		for pairs := v.values(); len(pairs) > 0; pairs = pairs[2:] {
+			if pairs[1].Kind() != KindMissing && !yield(pairs[0].text(), pairs[1]) {
+				return
+			}
+		}
+	case formStruct:
+		fields := goTypeByID(v.aux).fields
+		for i := range fields {
+			if e := fields[i].load(v.ptr); e.Kind() != KindMissing && !yield(fields[i].name, e) {
+				return
+			}
+		}
+	case formMap, formRawObject, formGoMap:
+		var room [16]member
+		for _, m := range v.sortedMembers(room[:0]) {
+			if !yield(m.key, m.value) {
+				return
+			}
+		}
+	}
+}
+
+type member struct {
+	key   string
+	value Value
+}
+
+// sortedMembers returns the members of an object in the byte order of their
+// keys, in buffer if they fit.
+func (v Value) sortedMembers(buffer []member) []member {
+	members := buffer[:0]
+	switch v.form {
+	case formMap:
+		for key, e := range v.goMap() {
+			members = append(members, member{key, Of(e)})
+		}
+	case formRawObject:
+		members = appendRawMembers(members, v.text())
+	case formGoMap:
+		members = goTypeByID(v.aux).appendEntries(members, v.ptr)
+	default:
+		for key, e := range v.Members {
+			members = append(members, member{key, e})
+		}
+	}
+	return lastOfEachKey(members)
+}
+
+func lastOfEachKey(members []member) []member {
+	slices.Reverse(members)
+	slices.SortStableFunc(members, func(a, b member) int { return strings.Compare(a.key, b.key) })
+	return slices.CompactFunc(members, func(a, b member) bool { return a.key == b.key })
+}

@@ -1,0 +1,81 @@
+package semantics
+
+import (
+	"bytes"
+	"encoding/binary"
+	"math"
+
+	"github.com/winnow/winnow/internal/jsontext"
+)
+
+// Equal reports deep, type-sensitive equality. Numbers are equal by value and
+// times by instant, NaN equals NaN, and the order of keys does not matter. A
+// value that Check refuses equals nothing.
+func Equal(a, b Value) bool {
+	if a.Kind() != b.Kind() {
+		return false
+	}
+	var roomA, roomB [64]byte
+	x, faultA := a.AppendKey(roomA[:0])
+	y, faultB := b.AppendKey(roomB[:0])
+	return faultA == nil && faultB == nil && bytes.Equal(x, y)
+}
+
+// AppendKey appends bytes that are the same for two values exactly when they
+// are equal. No key is the start of another, so keys can be joined.
+func (v Value) AppendKey(dst []byte) ([]byte, *Fault) {
+	if v.IsScalar() {
+		return v.appendScalarKey(dst), nil
+	}
+	key, fault := v.appendKey(nil, jsontext.MaxDepth) // dst would escape through the recursion
+	return append(dst, key...), fault
+}
+
+func (v Value) appendKey(dst []byte, room int) ([]byte, *Fault) {
+	switch {
+	case v.IsScalar():
+		return v.appendScalarKey(dst), nil
+	case v.form == formBad:
+		return dst, v.Fault()
+	case v.Raw() != "":
+		// Walking the text would pass over each level again for every level above it.
+		return Of(decodeRaw(v.text())).appendKey(dst, math.MaxInt)
+	case room == 0:
+		return dst, errTooDeep
+	}
+	var fault *Fault
+	dst = append(dst, byte(v.Kind()))
+	if v.Kind() == KindArray {
+		for i := 0; i < v.Len() && fault == nil; i++ {
+			dst, fault = v.Index(i).appendKey(dst, room-1)
+		}
+	} else {
+		for _, m := range v.sortedMembers(nil) {
+			if dst, fault = m.value.appendKey(String(m.key).appendScalarKey(dst), room-1); fault != nil {
+				break
+			}
+		}
+	}
+	return append(dst, 0xFF), fault
+}
+
+func (v Value) appendScalarKey(dst []byte) []byte {
+	switch v.form {
+	case formString:
+		return append(binary.AppendUvarint(append(dst, byte(formString)), v.num), v.text()...)
+	case formBig:
+		if f, exact := v.Float(); exact {
+			return Float(f).appendScalarKey(dst)
+		}
+		return append(v.big().Append(append(dst, byte(formBig)), 16), 0)
+	case formFloat:
+		if f := v.float(); math.IsNaN(f) {
+			v = Float(math.NaN())
+		} else if -(1<<63) <= f && f < 1<<63 && f == float64(int64(f)) {
+			v = Int(int64(f))
+		}
+	case formTime:
+		return binary.LittleEndian.AppendUint32(binary.LittleEndian.AppendUint64(append(dst, byte(formTime)), v.num), v.aux)
+	}
+	return binary.LittleEndian.AppendUint64(append(dst, byte(v.form)), v.num)
+}

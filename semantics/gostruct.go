@@ -1,0 +1,133 @@
+package semantics
+
+import (
+	"encoding/json"
+	"reflect"
+	"slices"
+	"strings"
+	"unicode"
+	"unsafe"
+)
+
+// A structField is a member of a struct as encoding/json sees it.
+type structField struct {
+	name     string
+	typ      *goType
+	pointers []uintptr // offsets of the embedded pointers on the way to it
+	offset   uintptr
+	quoted   bool // has the ",string" option
+	tagged   bool
+	index    []int
+}
+
+func (t *goType) field(name string) *structField {
+	if len(t.fields) > 12 {
+		return t.byName[name]
+	}
+	for i := range t.fields {
+		if t.fields[i].name == name {
+			return &t.fields[i]
+		}
+	}
+	return nil
+}
+
+// load reads the field from the struct at p. Behind a nil embedded pointer it is missing.
+func (f *structField) load(p unsafe.Pointer) Value {
+	for _, offset := range f.pointers {
+		if p = *(*unsafe.Pointer)(unsafe.Add(p, offset)); p == nil {
+			return Value{}
+		}
+	}
+	p = unsafe.Add(p, f.offset)
+	if f.quoted {
+		if text, err := json.Marshal(f.typ.at(p).Interface()); err == nil && string(text) != "null" {
+			return String(string(text))
+		}
+	}
+	return f.typ.load(p)
+}
+
+// embedded is a struct whose fields are promoted, and the way to it.
+type embedded struct {
+	structField
+	of          reflect.Type
+	addressable bool
+}
+
+// structFields lists the members of a struct in the order written. Of fields
+// with one name the shallowest wins, then the tagged; a tie hides them all.
+func structFields(typ reflect.Type, addressable bool) []structField {
+	var fields []structField
+	taken, visited := map[string]bool{}, map[reflect.Type]bool{}
+	for level := []embedded{{of: typ, addressable: addressable}}; len(level) > 0; {
+		rivals := map[string][]structField{}
+		var deeper []embedded
+		for _, parent := range level {
+			own, inner := parent.members()
+			for _, f := range own {
+				rivals[f.name] = append(rivals[f.name], f)
+			}
+			if !visited[parent.of] {
+				visited[parent.of], deeper = true, append(deeper, inner...)
+			}
+		}
+		for name, same := range rivals {
+			if len(same) > 1 {
+				same = slices.DeleteFunc(same, func(f structField) bool { return !f.tagged })
+			}
+			if !taken[name] && len(same) == 1 {
+				fields = append(fields, same[0])
+			}
+			taken[name] = true
+		}
+		level = deeper
+	}
+	slices.SortFunc(fields, func(a, b structField) int { return slices.Compare(a.index, b.index) })
+	return fields
+}
+
+func (e embedded) members() (own []structField, inner []embedded) {
+	for i := range e.of.NumField() {
+		declared := e.of.Field(i)
+		target, indirect := declared.Type, false
+		if target.Kind() == reflect.Pointer && target.Name() == "" {
+			target, indirect = target.Elem(), true
+		}
+		promotes := declared.Anonymous && target.Kind() == reflect.Struct
+		tag := declared.Tag.Get("json")
+		if tag == "-" || !declared.IsExported() && !promotes {
+			continue
+		}
+		name, options, _ := strings.Cut(tag, ",")
+		f := structField{
+			name: name, tagged: isTagName(name), pointers: e.pointers,
+			offset: e.offset + declared.Offset, index: append(slices.Clip(e.index), i),
+		}
+		if promotes && !f.tagged {
+			if indirect {
+				f.pointers, f.offset = append(slices.Clip(f.pointers), f.offset), 0
+			}
+			inner = append(inner, embedded{f, target, e.addressable || indirect})
+			continue
+		}
+		if !f.tagged {
+			f.name = declared.Name
+		}
+		f.typ = buildGoType(declared.Type, e.addressable)
+		f.quoted = slices.Contains(strings.Split(options, ","), "string") && isQuotable(howToRead(target, e.addressable || indirect))
+		own = append(own, f)
+	}
+	return own, inner
+}
+
+func isTagName(name string) bool {
+	return name != "" && !strings.ContainsFunc(name, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("!#$%&()*+-./:;<=>?@[]^_{|}~ ", r)
+	})
+}
+
+func isQuotable(how reading) bool {
+	kind := reflect.Kind(how)
+	return how == asNumber || kind == reflect.String || reflect.Bool <= kind && kind <= reflect.Float64
+}

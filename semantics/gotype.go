@@ -1,0 +1,140 @@
+package semantics
+
+import (
+	"encoding"
+	"encoding/json"
+	"reflect"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/tidwall/gjson"
+)
+
+// A goType is what reflection found out about a Go type, so that its values
+// can be read straight from memory.
+type goType struct {
+	id          uint32
+	typ         reflect.Type
+	size        uintptr
+	how         reading
+	predeclared bool
+	elem        *goType       // of a pointer, slice or array
+	fields      []structField // of a struct
+	byName      map[string]*structField
+}
+
+// reading is a reflect.Kind, or one of the cases that take precedence over it.
+type reading uint8
+
+const (
+	asTime reading = iota + 64
+	asNumber
+	asGJSON
+	asMarshaler
+	asTextMarshaler
+	asBytes
+	asAnys
+	asMap
+	asStringMap
+	asAny
+)
+
+// typeKey includes addressability, because encoding/json calls a marshaler
+// with a pointer receiver only on a value that has an address.
+type typeKey struct {
+	typ         reflect.Type
+	addressable bool
+}
+
+// goTypes grows with the types in the program, which data cannot add to.
+var goTypes struct {
+	ready sync.Map // typeKey to *goType
+	byID  atomic.Pointer[[]*goType]
+
+	mu    sync.Mutex
+	all   []*goType
+	begun map[typeKey]*goType
+}
+
+func goTypeByID(id uint32) *goType { return (*goTypes.byID.Load())[id] }
+
+func goTypeOf(typ reflect.Type, addressable bool) *goType {
+	key := typeKey{typ, addressable}
+	if t, ok := goTypes.ready.Load(key); ok {
+		return t.(*goType)
+	}
+	goTypes.mu.Lock()
+	defer goTypes.mu.Unlock()
+	if goTypes.begun == nil {
+		goTypes.begun = map[typeKey]*goType{}
+	}
+	t := buildGoType(typ, addressable)
+	all := goTypes.all
+	goTypes.byID.Store(&all)
+	goTypes.ready.Store(key, t)
+	return t
+}
+
+func buildGoType(typ reflect.Type, addressable bool) *goType {
+	key := typeKey{typ, addressable}
+	if t := goTypes.begun[key]; t != nil {
+		return t
+	}
+	t := &goType{
+		id: uint32(len(goTypes.all)), typ: typ, size: typ.Size(), how: howToRead(typ, addressable),
+		predeclared: typ.PkgPath() == "" && typ.Name() != "",
+	}
+	goTypes.begun[key], goTypes.all = t, append(goTypes.all, t)
+	switch reflect.Kind(t.how) {
+	case reflect.Pointer, reflect.Slice:
+		t.elem = buildGoType(typ.Elem(), true)
+	case reflect.Array:
+		t.elem = buildGoType(typ.Elem(), addressable)
+	case reflect.Struct:
+		t.fields = structFields(typ, addressable)
+		t.byName = make(map[string]*structField, len(t.fields))
+		for i := range t.fields {
+			t.byName[t.fields[i].name] = &t.fields[i]
+		}
+	}
+	return t
+}
+
+var (
+	anyType           = reflect.TypeFor[any]()
+	stringType        = reflect.TypeFor[string]()
+	marshalerType     = reflect.TypeFor[json.Marshaler]()
+	textMarshalerType = reflect.TypeFor[encoding.TextMarshaler]()
+)
+
+func howToRead(typ reflect.Type, addressable bool) reading {
+	kind, methods := typ.Kind(), typ
+	if addressable {
+		methods = reflect.PointerTo(typ)
+	}
+	switch {
+	case typ == anyType:
+		return asAny
+	case kind == reflect.Pointer || kind == reflect.Interface:
+	case typ == reflect.TypeFor[time.Time]():
+		return asTime
+	case typ == reflect.TypeFor[json.Number]():
+		return asNumber
+	case typ == reflect.TypeFor[gjson.Result]():
+		return asGJSON
+	case methods.Implements(marshalerType):
+		return asMarshaler
+	case methods.Implements(textMarshalerType):
+		return asTextMarshaler
+	case kind == reflect.Slice && typ.Elem() == anyType:
+		return asAnys
+	case kind == reflect.Slice && typ.Elem().Kind() == reflect.Uint8 && howToRead(typ.Elem(), true) == reading(reflect.Uint8):
+		return asBytes
+	case kind == reflect.Map && typ.Key() == stringType && typ.Elem() == anyType:
+		return asMap
+	case kind == reflect.Map && typ.Key() == stringType && typ.Elem() == stringType:
+		return asStringMap
+	}
+	return reading(kind)
+}

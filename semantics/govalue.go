@@ -1,0 +1,176 @@
+package semantics
+
+import (
+	"encoding/json"
+	"math"
+	"math/big"
+	"reflect"
+	"strconv"
+	"time"
+	"unsafe"
+
+	"github.com/winnow/winnow/internal/jsontext"
+)
+
+// Of returns a view of a Go value, which means what encoding/json would write
+// for it. The exceptions: NaN and the infinities are numbers, a time.Time is a
+// time, a string is its bytes, and omitempty and omitzero hide nothing. A
+// value that has no JSON form is of KindBad.
+func Of(x any) Value {
+	switch x := x.(type) {
+	case string:
+		return String(x)
+	case float64:
+		return Float(x)
+	case map[string]any:
+		return ofMap(x)
+	case []any:
+		return ofAnys(x)
+	case bool:
+		return Bool(x)
+	case nil:
+		return Null()
+	case int:
+		return goInt(int64(x), reflect.Int)
+	case int64:
+		return goInt(x, reflect.Int64)
+	case time.Time:
+		return Time(x)
+	}
+	t, p := locate(x)
+	v := t.load(p)
+	if v.form == formInt && t.predeclared {
+		v.aux = uint32(t.typ.Kind())
+	}
+	return v
+}
+
+func ofMap(m map[string]any) Value {
+	if m == nil {
+		return Null()
+	}
+	return Value{form: formMap, ptr: *(*unsafe.Pointer)(unsafe.Pointer(&m))}
+}
+
+func ofAnys(s []any) Value {
+	if s == nil {
+		return Null()
+	}
+	return slice(formAnys, s)
+}
+
+// Count returns an integer that Any gives back as an int.
+func Count(n int) Value { return goInt(int64(n), reflect.Int) }
+
+func goInt(n int64, kind reflect.Kind) Value {
+	return Value{form: formInt, num: uint64(n), aux: uint32(kind)}
+}
+
+func ofUint(n uint64) Value {
+	if n > math.MaxInt64 {
+		return BigInt(new(big.Int).SetUint64(n))
+	}
+	return Int(int64(n))
+}
+
+// ofFloat32 gives the number that f is written as: 0.1, not 0.10000000149.
+func ofFloat32(f float32) Value {
+	var room [24]byte
+	written := strconv.AppendFloat(room[:0], float64(f), 'e', -1, 32)
+	wide, _ := strconv.ParseFloat(jsontext.AsString(written), 64)
+	return Float(wide)
+}
+
+func ofNumber(n json.Number) Value {
+	if n == "" {
+		return Int(0)
+	}
+	if v := checkedRaw(string(n)); v.Kind() == KindNumber {
+		return v
+	}
+	return faultyf("the json.Number %.40q is not a numeral in range", string(n))
+}
+
+// Any returns v as encoding/json decodes into an any, except that an integer
+// beyond ±2^53 is an int64, a uint64 or a json.Number, and a time is a
+// time.Time. What Of was given as a map[string]any, an []any or a predeclared
+// integer type comes back as it was.
+func (v Value) Any() (any, *Fault) { return v.toAny(jsontext.MaxDepth) }
+
+func (v Value) toAny(room int) (any, *Fault) {
+	switch {
+	case v.IsScalar():
+		return v.scalarAny(), nil
+	case v.form == formMap:
+		return v.goMap(), nil
+	case v.form == formAnys:
+		return v.anys(), nil
+	case v.Raw() != "":
+		return decodeRaw(v.text()), nil
+	case v.form == formBad:
+		return nil, v.Fault()
+	case room == 0:
+		return nil, errTooDeep
+	}
+	var fault *Fault
+	if v.Kind() == KindArray {
+		elements := make([]any, v.num)
+		for i := range elements {
+			if elements[i], fault = v.Index(i).toAny(room - 1); fault != nil {
+				return nil, fault
+			}
+		}
+		return elements, nil
+	}
+	object := make(map[string]any, v.num/2)
+	for key, e := range v.Members {
+		if object[key], fault = e.toAny(room - 1); fault != nil {
+			return nil, fault
+		}
+	}
+	return object, nil
+}
+
+func (v Value) scalarAny() any {
+	switch v.form {
+	case formString:
+		return v.Clone().text()
+	case formFloat:
+		return v.float()
+	case formInt:
+		return intAny(int64(v.num), reflect.Kind(v.aux))
+	case formBool:
+		return v.num == 1
+	case formBig:
+		if v.big().IsUint64() {
+			return v.big().Uint64()
+		}
+		return json.Number(v.big().String())
+	case formTime:
+		if v.ptr != nil {
+			return v.time().In((*time.Location)(v.ptr))
+		}
+		return v.time()
+	}
+	return nil
+}
+
+func intAny(n int64, kind reflect.Kind) any {
+	switch {
+	case kind == reflect.Int:
+		return int(n)
+	case kind != reflect.Invalid:
+		return reflect.ValueOf(n).Convert(integerTypes[kind]).Interface()
+	case isSafe(n):
+		return float64(n)
+	}
+	return n
+}
+
+var integerTypes = [...]reflect.Type{
+	reflect.Int8: reflect.TypeFor[int8](), reflect.Uint8: reflect.TypeFor[uint8](),
+	reflect.Int16: reflect.TypeFor[int16](), reflect.Uint16: reflect.TypeFor[uint16](),
+	reflect.Int32: reflect.TypeFor[int32](), reflect.Uint32: reflect.TypeFor[uint32](),
+	reflect.Int64: reflect.TypeFor[int64](), reflect.Uint64: reflect.TypeFor[uint64](),
+	reflect.Uint: reflect.TypeFor[uint](), reflect.Uintptr: reflect.TypeFor[uintptr](),
+}

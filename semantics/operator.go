@@ -1,0 +1,116 @@
+package semantics
+
+import (
+	"errors"
+	"fmt"
+	"time"
+)
+
+// Op is an operator that tests one value.
+type Op string
+
+// The operators. Between takes two operands, In any number, Exists none and the others one.
+const (
+	Eq         Op = "=="
+	In         Op = "in"
+	Lt         Op = "<"
+	Le         Op = "<="
+	Gt         Op = ">"
+	Ge         Op = ">="
+	Between    Op = "between"
+	Contains   Op = "contains"
+	StartsWith Op = "startswith"
+	EndsWith   Op = "endswith"
+	Matches    Op = "matches"
+	Exists     Op = "exists"
+)
+
+// An Operand is a fixed value, or else a time relative to now.
+type Operand struct {
+	Value    Value
+	Relative bool
+	FromNow  time.Duration
+}
+
+// Kind returns the kind of the operand's value.
+func (o Operand) Kind() Kind {
+	if o.Relative {
+		return KindTime
+	}
+	return o.Value.Kind()
+}
+
+func (o Operand) at(now *time.Time) Value {
+	if o.Relative {
+		return Time(now.Add(o.FromNow))
+	}
+	return o.Value
+}
+
+// A Test is an operator bound to its operands. It is safe for concurrent use.
+type Test struct {
+	// Judge tests one candidate. A missing one stands for a field that has
+	// none. Only relative operands read now.
+	Judge func(candidate Value, now *time.Time) Truth
+	// Instructions is the size of the compiled pattern, if there is one.
+	Instructions int
+
+	operands []Operand
+}
+
+type judge = func(Value, *time.Time) Truth
+
+// NewTest binds op to its operands, or says why they can never fit it.
+func NewTest(op Op, operands []Operand, ignoreCase bool) (Test, error) {
+	t := Test{operands: operands}
+	var err error
+	switch op {
+	case Eq, In:
+		t.Judge, err = memberOf(operands, ignoreCase)
+		return t, err
+	case Contains, StartsWith, EndsWith, Matches:
+		if operands[0].Kind() != KindString {
+			return t, fmt.Errorf("%s takes a string, not %s", op, operands[0].describe())
+		}
+		t.Judge, t.Instructions, err = stringTest(op, operands[0].Value.text(), ignoreCase)
+		return t, err
+	case Lt, Le, Gt, Ge, Between:
+		t.Judge, err = inRange(op, operands)
+	case Exists:
+		t.Judge = func(v Value, _ *time.Time) Truth { return v.unlessBad(v.Kind() != KindMissing) }
+	default:
+		return t, fmt.Errorf("unknown operator %q", op)
+	}
+	if err == nil && ignoreCase {
+		err = errors.New("ignorecase does not apply to " + string(op))
+	}
+	return t, err
+}
+
+func (o Operand) describe() string {
+	if o.Relative {
+		return "a time"
+	}
+	return o.Value.Describe()
+}
+
+func (v Value) unlessBad(outcome bool) Truth {
+	if v.form == formBad {
+		return Bad
+	}
+	return truth(outcome)
+}
+
+// Why explains a candidate that Judge found Bad.
+func (t Test) Why(candidate Value) *Fault {
+	if fault := candidate.Check(); fault != nil {
+		return fault
+	}
+	bound := t.operands[0]
+	reading := readingToOrder(candidate, bound.at(new(time.Unix(0, 0))))
+	if reading == "" {
+		bound = t.operands[1]
+		reading = readingToOrder(candidate, bound.at(new(time.Unix(0, 0))))
+	}
+	return &Fault{Err: fmt.Errorf("cannot order %s against %s", candidate.Describe(), bound.describe()), Reading: reading}
+}

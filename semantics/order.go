@@ -1,0 +1,137 @@
+package semantics
+
+import (
+	"bytes"
+	"encoding/binary"
+	"math"
+	"math/big"
+	"strings"
+
+	"github.com/winnow/winnow/internal/jsontext"
+)
+
+// An Order is a total order over all values. Ascending, it is numbers, then
+// strings and times, false and true; Descending reverses exactly that. After
+// those come NaN, arrays and objects, all tied, and last null and missing, tied.
+//
+// Strings order by their bytes. A time, and a string that spells one, takes
+// the place of its instant written as 2026-03-01T12:00:00.000000000Z.
+type Order struct {
+	Descending bool
+	NullsFirst bool
+}
+
+// The first byte of a sort key. Descending inverts those from number to true.
+const (
+	rankNullFirst = 0x00
+	rankNumber    = 0x10
+	rankText      = 0x11
+	rankFalse     = 0x12
+	rankUnordered = 0xF0
+	rankNullLast  = 0xFF
+)
+
+// AppendKey appends bytes that compare as v does in the order. No key is the
+// start of another, so keys can be joined.
+func (o Order) AppendKey(dst []byte, v Value) []byte {
+	start := len(dst)
+	switch kind := v.Kind(); {
+	case kind == KindNumber && !v.IsNaN():
+		dst = appendNumberKey(append(dst, rankNumber), v)
+	case kind == KindString || kind == KindTime:
+		dst = appendTextKey(append(dst, rankText), v)
+	case kind == KindBool:
+		dst = append(dst, rankFalse+byte(v.num))
+	case !v.IsNull():
+		return append(dst, rankUnordered)
+	case o.NullsFirst:
+		return append(dst, rankNullFirst)
+	default:
+		return append(dst, rankNullLast)
+	}
+	if o.Descending {
+		invert(dst[start:])
+	}
+	return dst
+}
+
+func invert(b []byte) {
+	for ; len(b) >= 8; b = b[8:] {
+		binary.LittleEndian.PutUint64(b, ^binary.LittleEndian.Uint64(b))
+	}
+	for i := range b {
+		b[i] = ^b[i]
+	}
+}
+
+// Compare returns -1, 0 or 1 as a comes before b, ties with it or comes after it.
+func (o Order) Compare(a, b Value) (order int) {
+	switch {
+	case a.Kind() == KindNumber && b.Kind() == KindNumber && !a.IsNaN() && !b.IsNaN():
+		order = compareNumbers(a, b)
+	case a.isText() && b.isText():
+		order = compareTexts(a, b)
+	default:
+		return bytes.Compare(o.AppendKey(make([]byte, 0, 48), a), o.AppendKey(make([]byte, 0, 48), b))
+	}
+	if o.Descending {
+		return -order
+	}
+	return order
+}
+
+// appendNumberKey writes the nearest float64 and then, for an integer that it
+// rounds, which side of it the integer lies on, and the integer.
+func appendNumberKey(dst []byte, v Value) []byte {
+	const below, exactly, above = 0, 1, 2
+	f, exact := v.Float()
+	bits := math.Float64bits(f + 0) // -0 becomes 0
+	dst = binary.BigEndian.AppendUint64(dst, bits^(uint64(int64(bits)>>63)|1<<63))
+	switch {
+	case exact:
+		return append(dst, exactly)
+	case v.form == formInt && (f >= 1<<63 || int64(v.num) < int64(f)):
+		return binary.BigEndian.AppendUint16(append(dst, below), uint16(int64(v.num)-int64(f/2)*2))
+	case v.form == formInt:
+		return binary.BigEndian.AppendUint16(append(dst, above), uint16(int64(v.num)-int64(f)))
+	}
+	side := byte(exactly + v.BigFloat().Cmp(big.NewFloat(f)))
+	magnitude := v.big().Bytes()
+	dst = append(dst, side)
+	start := len(dst)
+	dst = append(binary.BigEndian.AppendUint16(dst, uint16(len(magnitude))), magnitude...)
+	if f < 0 {
+		invert(dst[start:])
+	}
+	return dst
+}
+
+// appendTextKey ends the text with two zero bytes, and so escapes those in it.
+func appendTextKey(dst []byte, v Value) []byte {
+	if t, ok := v.SpelledTime(); ok {
+		return append(t.appendSortable(dst), 0, 0)
+	}
+	for s := v.text(); ; {
+		zero := strings.IndexByte(s, 0)
+		if zero < 0 {
+			return append(append(dst, s...), 0, 0)
+		}
+		dst, s = append(append(dst, s[:zero]...), 0, 1), s[zero+1:]
+	}
+}
+
+// compareTexts orders two strings or times.
+func compareTexts(a, b Value) int {
+	x, aIsTime := a.SpelledTime()
+	y, bIsTime := b.SpelledTime()
+	var room [30]byte
+	switch {
+	case aIsTime && bIsTime:
+		return compareTimes(x, y)
+	case aIsTime:
+		return strings.Compare(jsontext.AsString(x.appendSortable(room[:0])), b.text())
+	case bIsTime:
+		return strings.Compare(a.text(), jsontext.AsString(y.appendSortable(room[:0])))
+	}
+	return strings.Compare(a.text(), b.text())
+}

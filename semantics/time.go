@@ -1,0 +1,118 @@
+package semantics
+
+import (
+	"cmp"
+	"math"
+	"math/big"
+	"time"
+	"unsafe"
+)
+
+// Unix seconds of the first instant of year 1 and of the last second of year 9999.
+const (
+	firstSecond = -62135596800
+	lastSecond  = 253402300799
+)
+
+var errYear = faultyf("the time is outside the years 1 to 9999")
+
+// Time returns a time. Outside the years 1 to 9999 it is bad.
+func Time(t time.Time) Value {
+	v := instant(t.Unix(), int64(t.Nanosecond()))
+	if v.form == formTime {
+		v.ptr = unsafe.Pointer(t.Location())
+	}
+	return v
+}
+
+// instant returns the time that lies some seconds and nanoseconds, of either sign, after 1970.
+func instant(seconds, nanos int64) Value {
+	if uint64(nanos) >= 1e9 {
+		carry := floorDiv(nanos, 1e9)
+		seconds, nanos = seconds+carry, nanos-carry*1e9
+	}
+	if seconds < firstSecond || seconds > lastSecond {
+		return errYear
+	}
+	return Value{form: formTime, num: uint64(seconds), aux: uint32(nanos)}
+}
+
+// floorDiv divides by a positive number, rounding down.
+func floorDiv(n, by int64) int64 {
+	if n%by < 0 {
+		return n/by - 1
+	}
+	return n / by
+}
+
+func compareTimes(a, b Value) int {
+	if a.num != b.num {
+		return cmp.Compare(int64(a.num), int64(b.num))
+	}
+	return cmp.Compare(a.aux, b.aux)
+}
+
+// epoch reads a number as a count of units since 1970. With no unit, its magnitude picks one.
+func epoch(v Value, unit time.Duration) Value {
+	f, _ := v.Float()
+	if unit == 0 {
+		unit = epochUnit(v, math.Abs(f))
+	}
+	perSecond := int64(time.Second / unit)
+	switch whole, fraction := math.Modf(f); {
+	case !(math.Abs(f)/float64(perSecond) <= 2*lastSecond): // NaN too
+		return errYear
+	case v.form == formInt:
+		return instant(int64(v.num)/perSecond, int64(v.num)%perSecond*int64(unit))
+	case math.Abs(f) <= maxSafe:
+		nanos := float64(int64(whole) % perSecond * int64(unit))
+		if fraction != 0 {
+			nanos = math.Round((nanos+float64(fraction*float64(unit)))/1e3) * 1e3
+		}
+		return instant(int64(whole)/perSecond, int64(nanos))
+	}
+	n, _ := v.BigFloat().Int(nil)
+	seconds, rest := n.QuoRem(n, big.NewInt(perSecond), new(big.Int))
+	return instant(seconds.Int64(), rest.Int64()*int64(unit))
+}
+
+func epochUnit(v Value, size float64) time.Duration {
+	switch n := int64(v.num); {
+	case size < 1e11:
+		return time.Second
+	case size < 1e14:
+		return time.Millisecond
+	case size < 1e17 || v.form == formInt && -1e17 < n && n < 1e17:
+		return time.Microsecond
+	}
+	return time.Nanosecond
+}
+
+// spellsEpoch reports whether s is nine or more digits, with an optional fraction.
+func spellsEpoch(s string) bool {
+	i := skipDigits(s, 0)
+	return i >= 9 && (i == len(s) || s[i] == '.' && i+1 < len(s) && skipDigits(s, i+1) == len(s))
+}
+
+// appendSortable writes a time as 2026-03-01T12:00:00.000000000Z, its place among strings.
+func (v Value) appendSortable(dst []byte) []byte {
+	t := v.time()
+	year, month, day := t.Date()
+	hour, minute, second := t.Clock()
+	dst = append(dst, "0000-00-00T00:00:00.000000000Z"...)
+	text := dst[len(dst)-30:]
+	putDigits(text[:4], uint32(year))
+	putDigits(text[5:7], uint32(month))
+	putDigits(text[8:10], uint32(day))
+	putDigits(text[11:13], uint32(hour))
+	putDigits(text[14:16], uint32(minute))
+	putDigits(text[17:19], uint32(second))
+	putDigits(text[20:29], v.aux)
+	return dst
+}
+
+func putDigits(dst []byte, n uint32) {
+	for i := len(dst) - 1; i >= 0; i-- {
+		dst[i], n = byte('0'+n%10), n/10
+	}
+}

@@ -1,0 +1,169 @@
+// Package semantics decides what a value means: its kind, equality, order,
+// readings and the operators that test it. It is handed values, and knows
+// nothing of rows, paths or plans.
+package semantics
+
+import (
+	"math"
+	"math/big"
+	"strings"
+	"time"
+	"unsafe"
+)
+
+// Kind is the kind of a Value.
+type Kind uint8
+
+// The kinds up to KindTime are scalar. KindBad stands in for something that
+// could not be read, and carries a Fault.
+const (
+	KindMissing Kind = iota
+	KindNull
+	KindBool
+	KindNumber
+	KindString
+	KindTime
+	KindArray
+	KindObject
+	KindBad
+)
+
+func (k Kind) String() string {
+	return [...]string{"missing", "null", "boolean", "number", "string", "time", "array", "object", "bad value"}[k]
+}
+
+// form is one way to hold a Kind, which is its high four bits.
+type form uint8
+
+const (
+	formNull      = form(KindNull << 4)
+	formBool      = form(KindBool << 4)   // num is 0 or 1
+	formFloat     = form(KindNumber << 4) // num has the bits
+	formInt       = formFloat + 1         // num is an int64; aux is the reflect.Kind it came as, if any
+	formBig       = formFloat + 2         // ptr is a *big.Int that no int64 can hold
+	formString    = form(KindString << 4) // ptr and num are the bytes; aux is borrowed or 0
+	formTime      = form(KindTime << 4)   // num and aux are Unix seconds and nanoseconds; ptr is the zone, if any
+	formAnys      = form(KindArray << 4)  // ptr and num are a []any
+	formList      = formAnys + 1          // ptr and num are a []Value
+	formRawArray  = formAnys + 2          // ptr and num are valid JSON text
+	formGoArray   = formAnys + 3          // num elements at ptr, of goType aux
+	formMap       = form(KindObject << 4) // ptr is a map[string]any
+	formRecord    = formMap + 1           // ptr and num are a []Value of keys and values in turn
+	formRawObject = formMap + 2           // ptr and num are valid JSON text
+	formStruct    = formMap + 3           // ptr points to a struct of goType aux
+	formGoMap     = formMap + 4           // ptr points to a map of goType aux
+	formBad       = form(KindBad << 4)    // ptr is a *Fault
+)
+
+// borrowed marks a string whose bytes may be overwritten later.
+const borrowed = 1
+
+// A Value is a view of a JSON value, wherever that lives: in decoded data, in
+// any Go value, or in raw text. The zero Value is missing.
+type Value struct {
+	ptr  unsafe.Pointer
+	num  uint64
+	aux  uint32
+	form form
+}
+
+// Null returns null.
+func Null() Value { return Value{form: formNull} }
+
+// Bool returns a boolean.
+func Bool(b bool) Value {
+	if b {
+		return Value{form: formBool, num: 1}
+	}
+	return Value{form: formBool}
+}
+
+// Float returns a number.
+func Float(f float64) Value { return Value{form: formFloat, num: math.Float64bits(f)} }
+
+// Int returns an exact integer.
+func Int(n int64) Value { return Value{form: formInt, num: uint64(n)} }
+
+// BigInt returns an exact integer of any size. n must not change afterwards.
+func BigInt(n *big.Int) Value {
+	if n.IsInt64() {
+		return Int(n.Int64())
+	}
+	return Value{form: formBig, ptr: unsafe.Pointer(n)}
+}
+
+// String returns a string.
+func String(s string) Value { return textual(formString, s, 0) }
+
+// BorrowedString returns a string whose bytes may be overwritten later. Clone
+// and Any copy them.
+func BorrowedString(s string) Value { return textual(formString, s, borrowed) }
+
+func textual(f form, s string, aux uint32) Value {
+	return Value{form: f, ptr: unsafe.Pointer(unsafe.StringData(s)), num: uint64(len(s)), aux: aux}
+}
+
+// List returns an array that is a view of elements.
+func List(elements []Value) Value { return slice(formList, elements) }
+
+// Record returns an object that is a view of pairs: distinct keys, each
+// followed by its value. A key with a missing value is not a member.
+func Record(pairs []Value) Value { return slice(formRecord, pairs) }
+
+func slice[T any](f form, s []T) Value {
+	return Value{form: f, ptr: unsafe.Pointer(unsafe.SliceData(s)), num: uint64(len(s))}
+}
+
+// Kind returns the kind of v.
+func (v Value) Kind() Kind { return Kind(v.form >> 4) }
+
+// IsScalar reports whether v is missing, null, a boolean, a number, a string or a time.
+func (v Value) IsScalar() bool { return v.form < formAnys }
+
+// IsNull reports whether v is null or missing.
+func (v Value) IsNull() bool { return v.form <= formNull }
+
+// Str returns the text of a string, and "" for any other kind.
+func (v Value) Str() string {
+	if v.form != formString {
+		return ""
+	}
+	return v.text()
+}
+
+// Raw returns the JSON text of an array or object that is a view of such text,
+// and "" for any other value.
+func (v Value) Raw() string {
+	if v.form != formRawArray && v.form != formRawObject {
+		return ""
+	}
+	return v.text()
+}
+
+// Clone returns a Value equal to v that shares no memory with raw text, a
+// borrowed string, a List or a Record.
+func (v Value) Clone() Value {
+	switch v.form {
+	case formString:
+		if v.aux == borrowed {
+			return String(strings.Clone(v.text()))
+		}
+	case formRawArray, formRawObject:
+		return textual(v.form, strings.Clone(v.text()), 0)
+	case formList, formRecord:
+		values := make([]Value, v.num)
+		for i, e := range v.values() {
+			values[i] = e.Clone()
+		}
+		return slice(v.form, values)
+	}
+	return v
+}
+
+func (v Value) text() string          { return unsafe.String((*byte)(v.ptr), v.num) }
+func (v Value) float() float64        { return math.Float64frombits(v.num) }
+func (v Value) big() *big.Int         { return (*big.Int)(v.ptr) }
+func (v Value) values() []Value       { return unsafe.Slice((*Value)(v.ptr), v.num) }
+func (v Value) anys() []any           { return unsafe.Slice((*any)(v.ptr), v.num) }
+func (v Value) goMap() map[string]any { return *(*map[string]any)(unsafe.Pointer(&v.ptr)) }
+func (v Value) time() time.Time       { return time.Unix(int64(v.num), int64(v.aux)).UTC() }

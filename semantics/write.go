@@ -1,0 +1,96 @@
+package semantics
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/winnow/winnow/internal/jsontext"
+)
+
+// A NonFiniteError reports a NaN or an infinity, which JSON cannot hold.
+type NonFiniteError struct {
+	Number float64
+	At     []string // the keys and indexes that lead to it
+}
+
+func (e *NonFiniteError) Error() string {
+	return fmt.Sprintf("field %q is %s, which JSON cannot hold", strings.Join(e.At, "."), appendFloat(nil, e.Number))
+}
+
+// AppendJSON appends v as compact JSON, times as RFC 3339 in UTC. The error is
+// a *Fault, or a *NonFiniteError unless lenient has such numbers written bare.
+func (v Value) AppendJSON(dst []byte, lenient bool) ([]byte, error) {
+	return v.appendJSON(dst, lenient, jsontext.MaxDepth)
+}
+
+func (v Value) appendJSON(dst []byte, lenient bool, room int) ([]byte, error) {
+	switch {
+	case v.form == formString:
+		return jsontext.AppendQuoted(dst, v.text()), nil
+	case v.form == formTime:
+		return append(v.appendText(append(dst, '"')), '"'), nil
+	case v.form == formFloat && v.float()-v.float() != 0 && !lenient:
+		return dst, &NonFiniteError{Number: v.float()}
+	case v.IsScalar():
+		return v.appendText(dst), nil
+	case v.Raw() != "":
+		return jsontext.AppendCompact(dst, v.text()), nil
+	case v.form == formBad:
+		return dst, v.Fault()
+	case room == 0:
+		return dst, errTooDeep
+	}
+	var err error
+	if v.Kind() == KindArray {
+		dst = append(dst, '[')
+		for i := range v.Len() {
+			if dst, err = v.Index(i).appendJSON(dst, lenient, room-1); err != nil {
+				return dst, within(strconv.Itoa(i), err)
+			}
+			dst = append(dst, ',')
+		}
+		return closeWith(dst, ']'), nil
+	}
+	dst = append(dst, '{')
+	for key, e := range v.Members {
+		if dst, err = e.appendJSON(append(jsontext.AppendQuoted(dst, key), ':'), lenient, room-1); err != nil {
+			return dst, within(key, err)
+		}
+		dst = append(dst, ',')
+	}
+	return closeWith(dst, '}'), nil
+}
+
+// closeWith puts a closing bracket in the place of the last comma.
+func closeWith(dst []byte, closer byte) []byte {
+	if dst[len(dst)-1] == ',' {
+		dst = dst[:len(dst)-1]
+	}
+	return append(dst, closer)
+}
+
+func within(key string, err error) error {
+	if e, ok := err.(*NonFiniteError); ok { //nolint:errorlint // appendJSON never wraps it
+		e.At = append([]string{key}, e.At...)
+	}
+	return err
+}
+
+// appendText writes a scalar other than a string, without quotes.
+func (v Value) appendText(dst []byte) []byte {
+	switch v.form {
+	case formInt:
+		return strconv.AppendInt(dst, int64(v.num), 10)
+	case formFloat:
+		return appendFloat(dst, v.float())
+	case formBig:
+		return v.big().Append(dst, 10)
+	case formBool:
+		return strconv.AppendBool(dst, v.num == 1)
+	case formTime:
+		return v.time().AppendFormat(dst, time.RFC3339Nano)
+	}
+	return append(dst, "null"...)
+}

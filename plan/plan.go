@@ -114,6 +114,9 @@ func (op Op) TakesValue() bool {
 // TakesList reports whether op's Value is a list of operands.
 func (op Op) TakesList() bool { return op == In || op == NotIn || op == Between }
 
+// Orders reports whether op is <, <=, >, >= or between.
+func (op Op) Orders() bool { return op == Lt || op == Le || op == Gt || op == Ge || op == Between }
+
 // Join returns the And or the Or of conds. That of one condition is the condition.
 func Join(op Op, conds ...Cond) Cond {
 	switch len(conds) {

@@ -3,6 +3,7 @@ package semantics
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 )
 
@@ -112,5 +113,14 @@ func (t Test) Why(candidate Value) *Fault {
 		bound = t.operands[1]
 		reading = readingToOrder(candidate, bound.at(new(time.Unix(0, 0))))
 	}
-	return &Fault{Err: fmt.Errorf("cannot order %s against %s", candidate.Describe(), bound.describe()), Reading: reading}
+	err := fmt.Errorf("cannot order %s against %s", candidate.Describe(), bound.describe())
+	if reading == "number" && candidate.Kind() == KindNumber {
+		return &Fault{Err: err, Fix: "write the operand without quotes"}
+	}
+	return &Fault{Err: err, Reading: reading}
+}
+
+// ReadsNow reports whether an operand is relative to now.
+func (t Test) ReadsNow() bool {
+	return slices.ContainsFunc(t.operands, func(o Operand) bool { return o.Relative })
 }

@@ -114,6 +114,8 @@ func wellFormed(c plan.Cond) error {
 		return fmt.Errorf("%s takes %d conditions, not %d", c.Op, conds, len(c.Conds))
 	case c.Key != "" && !hasKey:
 		return fmt.Errorf("%s takes no field", c.Op)
+	case c.Value != nil && !c.Op.TakesValue():
+		return fmt.Errorf("%s takes no value", c.Op)
 	case c.IgnoreCase && !c.Op.TakesValue():
 		return fmt.Errorf("ignorecase does not apply to %s", c.Op)
 	}

@@ -26,14 +26,10 @@ func copyCond(c plan.Cond) plan.Cond {
 // CopyOperand returns any Go value as the parser would give it. One that has no
 // JSON form is left for Add to refuse.
 func CopyOperand(operand any) any {
-	if elements, ok := operand.([]any); ok && elements != nil {
-		return CopyList(elements)
+	elements, _ := operand.([]any)
+	if elements == nil {
+		return copyElement(operand)
 	}
-	return copyElement(operand)
-}
-
-// CopyList is CopyOperand for each element of a list.
-func CopyList[T any](elements []T) []any {
 	copied := make([]any, len(elements))
 	for i, e := range elements {
 		copied[i] = copyElement(e)

@@ -3,6 +3,7 @@ package field
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -70,6 +71,18 @@ func (p Path) Keys() []string {
 
 // Name returns the segments joined with dots.
 func (p Path) Name() string { return strings.Join(p.Keys(), ".") }
+
+// Len returns how many segments the path has.
+func (p Path) Len() int { return len(p.segments) }
+
+// Prefix returns the path of the first n segments.
+func (p Path) Prefix(n int) Path {
+	segments := slices.Clone(p.segments[:n])
+	for i := range segments {
+		segments[i].joins = nil
+	}
+	return newPath(segments)
+}
 
 // IsRoot reports whether the path is ".".
 func (p Path) IsRoot() bool { return len(p.segments) == 0 }

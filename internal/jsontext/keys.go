@@ -45,6 +45,9 @@ func sieveBit(key string) uint64 {
 	return 1 << ((uint(len(key))*11 + uint(key[0])) & 63)
 }
 
+// Len returns how many keys are in the tree of which k is the root.
+func (k *Keys) Len() int { return k.slots }
+
 // Start is the index of the mark where this key's value starts.
 func (k *Keys) Start() int { return 2 * k.slot }
 

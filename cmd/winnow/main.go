@@ -1,0 +1,14 @@
+// Command winnow filters, sorts and groups JSON logs. Run winnow --help for usage.
+package main
+
+import (
+	"context"
+	"os"
+	_ "time/tzdata" // named zones mean the same on a machine with no zone files
+
+	"github.com/winnow/winnow/internal/cli"
+)
+
+func main() {
+	os.Exit(cli.Run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}

@@ -1,0 +1,198 @@
+package winnow
+
+import (
+	"strings"
+	"time"
+
+	"github.com/winnow/winnow/internal/check"
+	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/plan"
+	"github.com/winnow/winnow/semantics"
+)
+
+// A Cond is a condition on a row. It never changes and holds no data, so it
+// can be kept and used in many queries. The zero Cond is an error, so that a
+// forgotten filter never matches everything.
+//
+// A test is true if it holds of a value that its field reaches, or of an
+// element of such an array. An operand is any Go value with a JSON form, a
+// time.Time or a [plan.Now]; a time makes a plain path mean datetime(path). One
+// that can never fit is an error from the call that the Cond is given to.
+type Cond struct{ node plan.Cond }
+
+func test(key string, op plan.Op, operand any) Cond {
+	return Cond{plan.Cond{Op: op, Key: canonical(key), Value: operand}}
+}
+
+// operand copies a value. To duration(f), which gives seconds, a time.Duration means its seconds.
+func operand(key string, value any) any {
+	if d, ok := value.(time.Duration); ok {
+		if f, err := field.Parse(key); err == nil && f.Reading() == "duration" {
+			value, _ = semantics.Seconds(d).Any()
+		}
+	}
+	return check.CopyOperand(value)
+}
+
+func operands[T any](key string, values []T) []any {
+	list := make([]any, len(values))
+	for i, value := range values {
+		list[i] = operand(key, value)
+	}
+	return list
+}
+
+// Eq tests for deep, type-sensitive equality. A missing field equals nil.
+func Eq(field string, value any) Cond { return test(field, plan.Eq, operand(field, value)) }
+
+// Ne is Not(Eq(field, value)), also for missing fields and arrays.
+func Ne(field string, value any) Cond { return test(field, plan.Ne, operand(field, value)) }
+
+// Lt tests field < value, for two numbers or two of string and time. Ordering a
+// number against a time, or a string such as "503", makes the row bad.
+func Lt(field string, value any) Cond { return test(field, plan.Lt, operand(field, value)) }
+
+// Le tests field <= value. See [Lt].
+func Le(field string, value any) Cond { return test(field, plan.Le, operand(field, value)) }
+
+// Gt tests field > value. See [Lt].
+func Gt(field string, value any) Cond { return test(field, plan.Gt, operand(field, value)) }
+
+// Ge tests field >= value. See [Lt].
+func Ge(field string, value any) Cond { return test(field, plan.Ge, operand(field, value)) }
+
+// Between tests that one value of the field is both >= low and <= high.
+func Between(field string, low, high any) Cond {
+	return test(field, plan.Between, operands(field, []any{low, high}))
+}
+
+// In tests for equality with one of the values.
+func In[T any](field string, values []T) Cond { return test(field, plan.In, operands(field, values)) }
+
+// NotIn is Not(In(field, values)).
+func NotIn[T any](field string, values []T) Cond {
+	return test(field, plan.NotIn, operands(field, values))
+}
+
+// Cmp is the test with an operator of the query language, such as ">=", "in" or "contains".
+func Cmp(field, op string, value any) Cond {
+	if op == "=" {
+		op = "=="
+	}
+	return test(field, plan.Op(strings.ToLower(op)), operand(field, value))
+}
+
+// Contains tests for a string that has text in it.
+func Contains(field, text string) Cond { return test(field, plan.Contains, text) }
+
+// StartsWith tests for a string that begins with prefix.
+func StartsWith(field, prefix string) Cond { return test(field, plan.StartsWith, prefix) }
+
+// EndsWith tests for a string that ends with suffix.
+func EndsWith(field, suffix string) Cond { return test(field, plan.EndsWith, suffix) }
+
+// Matches tests for a string in which an RE2 pattern finds a match.
+func Matches(field, pattern string) Cond { return test(field, plan.Matches, pattern) }
+
+// Exists tests that the field is there, even as null or an empty array.
+func Exists(field string) Cond { return test(field, plan.Exists, nil) }
+
+// IsNull tests that the field is null or missing.
+func IsNull(field string) Cond { return Eq(field, nil) }
+
+// NotNull tests that the field has a value.
+func NotNull(field string) Cond { return Ne(field, nil) }
+
+// DateBefore tests for a time before t. Both the field and t are read as
+// times, from a time.Time, a spelling such as "2026-03-01" or an epoch.
+func DateBefore(field string, t any) Cond { return Lt(asTime(field), t) }
+
+// DateAfter tests for a time after t. See [DateBefore].
+func DateAfter(field string, t any) Cond { return Gt(asTime(field), t) }
+
+// DateBetween tests for a time from first to last, inclusive. See [DateBefore].
+func DateBetween(field string, first, last any) Cond { return Between(asTime(field), first, last) }
+
+// DateEquals tests for the same instant as t. See [DateBefore].
+func DateEquals(field string, t any) Cond { return Eq(asTime(field), t) }
+
+func asTime(key string) string {
+	f, err := field.Parse(key)
+	if err != nil {
+		return key
+	}
+	if kind, _ := f.Gives(); kind != semantics.KindTime {
+		f = f.AsTime()
+	}
+	return f.String()
+}
+
+func nodes(conds ...Cond) []plan.Cond {
+	list := make([]plan.Cond, len(conds))
+	for i, c := range conds {
+		list[i] = c.node
+	}
+	return list
+}
+
+// And is true if all the conditions are, and so with none.
+func And(conds ...Cond) Cond { return Cond{plan.Join(plan.And, nodes(conds...)...)} }
+
+// Or is true if one of the conditions is, and so false with none.
+func Or(conds ...Cond) Cond { return Cond{plan.Join(plan.Or, nodes(conds...)...)} }
+
+// Not negates a condition.
+func Not(cond Cond) Cond { return Cond{plan.Cond{Op: plan.Not, Conds: nodes(cond)}} }
+
+func quantified(op plan.Op, path string, cond Cond) Cond {
+	return Cond{plan.Cond{Op: op, Key: canonical(path), Conds: nodes(cond)}}
+}
+
+// Any is true if one item at path meets cond. The fields of cond start at the
+// item, and "." is the item itself.
+func Any(path string, cond Cond) Cond { return quantified(plan.Any, path, cond) }
+
+// All is true if every item at path meets cond, and so if there is none. See [Any].
+func All(path string, cond Cond) Cond { return quantified(plan.All, path, cond) }
+
+// None is true if no item at path meets cond. See [Any].
+func None(path string, cond Cond) Cond { return quantified(plan.None, path, cond) }
+
+// Func tests a row with Go code, which must not change the row. It never sees a
+// row that the tests written before it have settled, and runs on the caller's
+// goroutine in row order unless [Query.Workers] is set.
+func Func(predicate func(Row) bool) Cond { return Cond{plan.Cond{Op: plan.Func, Func: predicate}} }
+
+// IgnoreCase makes Eq, Ne, In, NotIn and the string tests compare strings as
+// strings.EqualFold does. On a combination it applies to each such test inside.
+// Strings have no order that ignores case, so on one of those it is an error.
+func (c Cond) IgnoreCase() Cond {
+	if len(c.node.Conds) == 0 && c.node.Op != plan.And && c.node.Op != plan.Or {
+		c.node.IgnoreCase = true
+		return c
+	}
+	return Cond{ignoringCase(c.node)}
+}
+
+func ignoringCase(c plan.Cond) plan.Cond {
+	if len(c.Conds) > 0 {
+		inner := make([]plan.Cond, len(c.Conds))
+		for i := range inner {
+			inner[i] = ignoringCase(c.Conds[i])
+		}
+		c.Conds = inner
+		return c
+	}
+	values, isList := c.Value.([]any)
+	if !isList {
+		values = []any{c.Value}
+	}
+	for _, value := range values {
+		if text, ok := value.(string); ok {
+			// A time in a range has no case to ignore.
+			_, isTime := semantics.String(text).SpelledTime()
+			c.IgnoreCase = c.IgnoreCase || !isTime || !c.Op.Orders()
+		}
+	}
+	return c
+}

@@ -1,0 +1,21 @@
+// Package winnow filters, sorts and groups schemaless JSON: rows decoded into
+// maps, Go structs, and raw logs and events that were never decoded.
+//
+// A query starts at an input ([From], [FromBytes], [FromJSON] or [FromSource]),
+// goes through steps that are built with calls or parsed from text ([Parse]),
+// and ends in a terminal such as [Query.Rows] or [Query.WriteJSON]. [Compile]
+// tests one event at a time.
+//
+// The answer depends on the data and the query alone, not on the kind of input
+// or the number of workers. A row that a query cannot read is never dropped in
+// silence or guessed at: it is reported as a [RowError].
+//
+// # Fields
+//
+// A field is a string: a path such as "http.status", `items[0].sku` or
+// `labels["app.kubernetes.io/name"]`, or a reading of one such as
+// "number(status)" or "bucket(time, 5m)". A string with no "[" that is not a
+// reading is just split at its dots, so "first name" works.
+//
+// The file docs/language.md in this module says what every query means.
+package winnow

@@ -1,0 +1,178 @@
+package winnow
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/winnow/winnow/aggregate"
+	"github.com/winnow/winnow/internal/check"
+	"github.com/winnow/winnow/internal/exec"
+	"github.com/winnow/winnow/plan"
+)
+
+// Row is a decoded JSON object.
+type Row = map[string]any
+
+// A Query is an input and the steps to take its rows through, in call order.
+//
+// Every call returns a new Query and leaves its receiver usable, from any
+// goroutine. A mistake is recorded by the call that made it: [Query.Err] shows
+// it at once, and every terminal returns it before reading a row.
+type Query struct {
+	run exec.Query
+	err error
+}
+
+// Err returns the first mistake made in building the query.
+func (q Query) Err() error {
+	if q.err == nil && q.run.Input == nil {
+		return errors.New("the query has no input: start with From, FromBytes, FromJSON or FromSource")
+	}
+	return q.err
+}
+
+func (q Query) fail(err error) Query {
+	if q.err == nil {
+		q.err = err
+	}
+	return q
+}
+
+func (q Query) add(steps ...plan.Step) Query {
+	if q.err != nil {
+		return q
+	}
+	pipeline, err := q.run.Pipeline.Add(steps...)
+	if err != nil {
+		return q.fail(err)
+	}
+	q.run.Pipeline = pipeline
+	return q
+}
+
+// Where keeps the rows that meet all the conditions.
+func (q Query) Where(conds ...Cond) Query {
+	return q.add(plan.Step{Kind: plan.Where, Cond: And(conds...).node})
+}
+
+// A SortOption changes the order of [Query.Sort].
+type SortOption uint8
+
+// By default a sort is ascending. Nulls and missing fields come last in both directions.
+const (
+	Asc SortOption = iota
+	Desc
+	NullsFirst
+	NullsLast
+)
+
+// Sort orders the rows by a field, and keeps ties in their order. Consecutive
+// sorts are one ordering, the first one primary.
+func (q Query) Sort(field string, options ...SortOption) Query {
+	step := plan.Step{Kind: plan.Sort, Key: canonical(field)}
+	for _, option := range options {
+		switch option {
+		case Asc, Desc:
+			step.Order.Descending = option == Desc
+		case NullsFirst, NullsLast:
+			step.Order.NullsFirst = option == NullsFirst
+		default:
+			return q.fail(fmt.Errorf("%s: unknown option %d", step, option))
+		}
+	}
+	return q.add(step)
+}
+
+// Limit keeps the first n rows, and reads no input past them.
+func (q Query) Limit(n int) Query { return q.add(plan.Step{Kind: plan.Limit, Count: n}) }
+
+// Offset drops the first n rows.
+func (q Query) Offset(n int) Query { return q.add(plan.Step{Kind: plan.Offset, Count: n}) }
+
+// Select makes a new flat row with one key for each column. A column is a
+// field, with an optional trailing " as name".
+func (q Query) Select(columns ...string) Query {
+	parsed, err := parseColumns(columns)
+	return q.fail(err).add(plan.Step{Kind: plan.Select, Columns: parsed})
+}
+
+func parseColumns(texts []string) (columns []plan.Column, err error) {
+	for _, text := range texts {
+		column, err := plan.ParseColumn(text)
+		if err != nil {
+			return nil, err
+		}
+		columns = append(columns, column)
+	}
+	return columns, nil
+}
+
+// Distinct keeps the first row for each combination of the fields' values.
+func (q Query) Distinct(fields ...string) Query {
+	step := plan.Step{Kind: plan.Distinct}
+	for _, field := range fields {
+		step.Columns = append(step.Columns, plan.Column{Key: canonical(field)})
+	}
+	return q.add(step)
+}
+
+// Aggregate reduces all the rows to one, even if there are none.
+func (q Query) Aggregate(aggregates ...aggregate.Spec) Query { return q.stats(nil, aggregates) }
+
+func (q Query) stats(by []plan.Column, aggregates []aggregate.Spec) Query {
+	aggregates = slices.Clone(aggregates)
+	for i := range aggregates {
+		aggregates[i].Field = canonical(aggregates[i].Field)
+	}
+	return q.add(plan.Step{Kind: plan.Stats, Columns: by, Aggregates: aggregates})
+}
+
+// Apply adds the steps of a plan, from [Parse], [Query.Explain] or storage.
+func (q Query) Apply(p plan.Plan) Query {
+	// Only a checked plan is known to be of a size that can be copied.
+	applied := q.add(p...)
+	if applied.err == nil {
+		for _, step := range applied.run.Pipeline.Steps[len(q.run.Pipeline.Steps):] {
+			step.Plan = check.Copy(step.Plan)
+		}
+	}
+	return applied
+}
+
+// Explain returns one entry for each step, in call order. encoding/json writes
+// the entries as an array. As a [plan.Plan] they print as text, and are stored
+// with a format version.
+func (q Query) Explain() []plan.Step {
+	steps := make([]plan.Step, len(q.run.Pipeline.Steps))
+	for i, step := range q.run.Pipeline.Steps {
+		steps[i] = check.Copy(step.Plan)
+	}
+	return steps
+}
+
+// OnBadRow has handle called for each bad row, in order and on the goroutine of
+// the terminal. If it returns nil the row is dropped and the run goes on; an
+// error ends the run. Without a handler, the first bad row ends the run.
+func (q Query) OnBadRow(handle func(*RowError) error) Query {
+	q.run.OnBadRow = handle
+	return q
+}
+
+// SkipBadRows drops bad rows without a report.
+func (q Query) SkipBadRows() Query { return q.OnBadRow(func(*RowError) error { return nil }) }
+
+const maxWorkers = 1024
+
+// Workers sets how many goroutines share the work, which never changes the
+// answer. By default a large input gets one for each core.
+//
+// With more than one, a [Func] runs on them too: concurrently, out of order,
+// and at times on a row whose result is then discarded.
+func (q Query) Workers(n int) Query {
+	if n < 1 || n > maxWorkers {
+		return q.fail(fmt.Errorf("the number of workers must be from 1 to %d, not %d", maxWorkers, n))
+	}
+	q.run.Workers = n
+	return q
+}

@@ -1,0 +1,17 @@
+package winnow
+
+import (
+	"errors"
+
+	"github.com/winnow/winnow/plan"
+	"github.com/winnow/winnow/source"
+)
+
+// A RowError reports a bad row: its source and place, the cause and, where there is one, the fix.
+type RowError = source.RowError
+
+// A SyntaxError is a mistake at a place in the text of a query or a field.
+type SyntaxError = plan.SyntaxError
+
+// ErrEmpty is wrapped by First, Avg, Min and Max when there is nothing to give.
+var ErrEmpty = errors.New("the result is empty")

@@ -1,0 +1,50 @@
+package winnow
+
+import (
+	"errors"
+
+	"github.com/winnow/winnow/internal/check"
+	"github.com/winnow/winnow/internal/exec"
+	"github.com/winnow/winnow/plan"
+)
+
+// A Filter tests one event at a time. It is safe for concurrent use.
+type Filter struct{ matcher *exec.Matcher }
+
+// Compile readies a condition for testing single events. Of the options,
+// [Lenient], [MaxRowBytes] and [MaxDepth] apply, to [Filter.MatchJSON].
+func Compile(cond Cond, options ...InputOption) (*Filter, error) {
+	pipeline, err := check.Pipeline{}.Add(plan.Step{Kind: plan.Where, Cond: cond.node})
+	if err != nil {
+		return nil, err
+	}
+	format, err := exec.NewFormat(options)
+	if err != nil {
+		return nil, err
+	}
+	matcher, err := exec.NewMatcher(pipeline.Steps[0].Cond, format)
+	if err != nil {
+		return nil, err
+	}
+	return &Filter{matcher}, nil
+}
+
+var errNotCompiled = errors.New("the filter did not come from Compile")
+
+// Match tests a map, a struct, or any Go value that encoding/json would write
+// as an object. For a bad row it returns false and a [*RowError].
+func (f *Filter) Match(row any) (bool, error) {
+	if f == nil || f.matcher == nil {
+		return false, errNotCompiled
+	}
+	return f.matcher.Match(row)
+}
+
+// MatchJSON is like [Filter.Match] for the text of one JSON object. It validates
+// all of the text, and decodes only the fields that the condition reads.
+func (f *Filter) MatchJSON(event []byte) (bool, error) {
+	if f == nil || f.matcher == nil {
+		return false, errNotCompiled
+	}
+	return f.matcher.MatchJSON(event)
+}

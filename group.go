@@ -1,0 +1,74 @@
+package winnow
+
+import (
+	"context"
+	"errors"
+
+	"github.com/winnow/winnow/aggregate"
+	"github.com/winnow/winnow/internal/exec"
+	"github.com/winnow/winnow/plan"
+)
+
+// Grouped is a query with keys to group by. It goes on with [Grouped.Aggregate]
+// or ends with [Grouped.Groups].
+type Grouped struct {
+	query Query
+	by    []plan.Column
+}
+
+// GroupBy groups the rows, in the order first seen. A key is a field, with an
+// optional trailing " as name". Null and missing are two groups, and a row
+// joins a group for each distinct element of an array.
+func (q Query) GroupBy(keys ...string) Grouped {
+	by, err := parseColumns(keys)
+	if err == nil {
+		_, err = q.run.Pipeline.Keys(by)
+	}
+	if len(keys) == 0 {
+		err = errors.New("GroupBy needs a key")
+	}
+	return Grouped{q.fail(err), by}
+}
+
+// Err returns the first mistake made in building the query.
+func (g Grouped) Err() error { return g.query.Err() }
+
+// Aggregate gives one row for each group: its keys, then the aggregates.
+func (g Grouped) Aggregate(aggregates ...aggregate.Spec) Query {
+	return g.query.stats(g.by, aggregates)
+}
+
+// A Group is the rows that share a key.
+type Group struct {
+	Key  []any // a value for each key of GroupBy, or Missing
+	Rows []Row
+}
+
+type missing struct{}
+
+func (missing) String() string { return "missing" }
+
+func (missing) MarshalJSON() ([]byte, error) { return []byte("null"), nil }
+
+// Missing stands for a field that a row does not have, which is not the same as null.
+var Missing = missing{}
+
+// Groups runs the query and returns the groups, each with its rows in order.
+func (g Grouped) Groups(ctx context.Context) ([]Group, error) {
+	if err := g.query.ready(ctx); err != nil {
+		return nil, err
+	}
+	by, _ := g.query.run.Pipeline.Keys(g.by) // GroupBy has checked them
+	found, err := exec.Groups(ctx, g.query.run, by)
+	if err != nil {
+		return nil, err
+	}
+	groups := make([]Group, len(found))
+	for i, group := range found {
+		groups[i] = Group{Key: make([]any, len(by)), Rows: group.Rows}
+		for k, v := range group.Key {
+			groups[i].Key[k] = export(v)
+		}
+	}
+	return groups, nil
+}

@@ -1,0 +1,90 @@
+package winnow
+
+import (
+	"context"
+	"errors"
+	"io"
+	"slices"
+	"sync/atomic"
+
+	"github.com/winnow/winnow/internal/exec"
+	"github.com/winnow/winnow/semantics"
+	"github.com/winnow/winnow/source"
+)
+
+// From starts a query over maps, structs, or any Go values that encoding/json
+// would write as objects. It neither copies nor changes them, and they must not
+// change while a terminal runs.
+func From[T any](rows []T) Query {
+	elements := semantics.Of(rows)
+	if elements.Kind() == semantics.KindString {
+		return Query{err: errors.New("these are bytes, not rows: for raw JSON, use FromBytes")}
+	}
+	return Query{run: exec.Query{Input: typedSlice[T]{exec.Slice{Rows: elements}, rows}}}
+}
+
+// typedSlice remembers the elements, for Collect to return as they were.
+type typedSlice[T any] struct {
+	exec.Slice
+	elements []T
+}
+
+// FromBytes starts a query over raw JSON: JSON Lines, objects with any white
+// space between them, or arrays of objects. data must not change while a
+// terminal runs. Results share no memory with it.
+func FromBytes(data []byte, options ...InputOption) Query {
+	format, err := exec.NewFormat(options)
+	return Query{run: exec.Query{Input: exec.Bytes{Data: data, Format: format}}, err: err}
+}
+
+// FromJSON is like [FromBytes], but streams from r: a complete row is handed on
+// before r is waited for again. r can be read once, so a second run of the
+// query, or of one built from it, is an error.
+func FromJSON(r io.Reader, options ...InputOption) Query {
+	_, err := exec.NewFormat(options)
+	if r == nil {
+		err = errors.New("the reader is nil")
+	}
+	return FromSource(&onceReader{reader: r, options: slices.Clone(options)}).fail(err)
+}
+
+type onceReader struct {
+	reader  io.Reader
+	options []InputOption
+	taken   atomic.Bool
+}
+
+func (o *onceReader) Read(_ context.Context, sink source.Sink) error {
+	if o.taken.Swap(true) {
+		return errors.New("an earlier run has read the reader: to run more than once, use FromBytes")
+	}
+	return sink.JSON("", o.reader, o.options...)
+}
+
+// FromSource starts a query over a source, such as the files of package jsonfile.
+func FromSource(s source.Source) Query {
+	if s == nil {
+		return Query{err: errors.New("the source is nil")}
+	}
+	return Query{run: exec.Query{Input: exec.Source{Source: s}}}
+}
+
+// An InputOption changes how raw JSON is read.
+type InputOption = source.Option
+
+// At takes the rows from a path inside each top-level object, such as "Records"
+// or "data.items". That object is held whole, so [MaxRowBytes] applies to it.
+func At(path string) InputOption { return func(f *source.Format) { f.At = path } }
+
+// Lenient reads bytes that are not UTF-8 as U+FFFD, and reads and writes the
+// bare NaN, Infinity and -Infinity of Python's logs.
+func Lenient() InputOption { return func(f *source.Format) { f.Lenient = true } }
+
+// SkipPrefix ignores what stands before a line's first `{"`, as in `web-1 | {"a":1}`.
+func SkipPrefix() InputOption { return func(f *source.Format) { f.SkipPrefix = true } }
+
+// MaxRowBytes sets the length past which a row is bad. The default is 64 MiB.
+func MaxRowBytes(n int) InputOption { return func(f *source.Format) { f.MaxRowBytes = n } }
+
+// MaxDepth sets the nesting past which a row is bad: 512 by default, 10,000 at most.
+func MaxDepth(n int) InputOption { return func(f *source.Format) { f.MaxDepth = n } }

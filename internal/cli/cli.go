@@ -1,0 +1,106 @@
+// Package cli is the winnow command: a thin layer on the public API.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"unicode"
+
+	"github.com/winnow/winnow"
+	"github.com/winnow/winnow/source"
+	"github.com/winnow/winnow/source/jsonfile"
+)
+
+// The exit codes.
+const (
+	exitOK       = 0
+	exitBadInput = 1
+	exitBadUsage = 2
+)
+
+// Run runs the command with the arguments after its name, and returns its exit code.
+func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	opts, err := parseFlags(args)
+	switch {
+	case err != nil:
+		complain(stderr, fmt.Errorf("%w\nRun winnow --help for usage", err))
+		return exitBadUsage
+	case opts.help:
+		_, _ = io.WriteString(stdout, opts.usage)
+		return exitOK
+	}
+	q, err := opts.buildQuery(stdin)
+	if err != nil {
+		complain(stderr, err)
+		return exitBadUsage
+	}
+	code := exitOK
+	switch opts.badRows {
+	case "skip":
+		q = q.SkipBadRows()
+	case "warn":
+		q = q.OnBadRow(func(bad *winnow.RowError) error {
+			complain(stderr, bad)
+			code = exitBadInput
+			return nil
+		})
+	}
+	if err := q.WriteJSON(ctx, stdout); err != nil {
+		complain(stderr, err)
+		return exitBadInput
+	}
+	return code
+}
+
+func (o options) buildQuery(stdin io.Reader) (winnow.Query, error) {
+	steps, err := winnow.Parse(o.query)
+	if err != nil {
+		return winnow.Query{}, fmt.Errorf("query: %w", err)
+	}
+	// A source would leave mistakes in the options until the run.
+	if err := winnow.FromBytes(nil, o.input...).Err(); err != nil {
+		return winnow.Query{}, errors.New(asFlags.Replace(err.Error()))
+	}
+	var inputs sources
+	for _, path := range o.files {
+		if path == "-" {
+			inputs = append(inputs, jsonfile.Stream("stdin", stdin, o.input...))
+		} else {
+			inputs = append(inputs, jsonfile.Open([]string{path}, o.input...))
+		}
+	}
+	q := winnow.FromSource(inputs).Apply(steps)
+	if o.workers != 0 {
+		q = q.Workers(o.workers)
+	}
+	return q, q.Err()
+}
+
+// sources gives the rows of one source after another.
+type sources []source.Source
+
+func (all sources) Read(ctx context.Context, sink source.Sink) error {
+	for _, s := range all {
+		if err := s.Read(ctx, sink); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func complain(stderr io.Writer, err error) {
+	if bad, ok := errors.AsType[*winnow.RowError](err); ok {
+		bad.Fix = asFlags.Replace(bad.Fix)
+	}
+	// File names and flags are the user's text too, and must not steer the terminal.
+	message := strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, err.Error())
+	_, _ = fmt.Fprintln(stderr, "winnow:", message)
+}

@@ -1,0 +1,83 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/winnow/winnow"
+)
+
+const usage = `Usage: winnow [flags] QUERY [FILE...]
+
+Filter, sort and group JSON logs. Reads standard input if there is no FILE, or
+for "-". Writes JSON Lines.
+
+Examples:
+  winnow 'level == "error"' app.log
+  winnow 'http.status >= 500 | count by service | sort count desc' app.log
+  winnow 'sort latency_ms desc | limit 10 | select time, http.path, latency_ms' app.log
+
+Flags:
+%s
+Exit status: 0 if all went well, 1 if input failed or rows were dropped with a
+warning, 2 for a bad query or flag.
+`
+
+type options struct {
+	query   string
+	files   []string
+	badRows string
+	workers int
+	input   []winnow.InputOption
+	help    bool
+	usage   string
+}
+
+// asFlags turns the library's names for its options into the command's.
+var asFlags = strings.NewReplacer(
+	"the Lenient option", "--lenient",
+	"the SkipPrefix option", "--skip-prefix",
+	"the MaxRowBytes option", "--max-row-bytes",
+	"the MaxDepth option", "--max-depth",
+	"the path for At", "--at",
+)
+
+func parseFlags(args []string) (o options, err error) {
+	flags := pflag.NewFlagSet("winnow", pflag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	flags.SortFlags = false
+	flags.StringVar(&o.badRows, "bad-rows", "warn", "what to do with a row that cannot be read: `warn|skip|fail`")
+	at := flags.String("at", "", "take the rows from this `path` in each top-level object")
+	skipPrefix := flags.Bool("skip-prefix", false, `ignore what stands before a line's first {"`)
+	lenient := flags.Bool("lenient", false, "accept NaN, Infinity and bytes that are not UTF-8")
+	rowBytes := flags.Int("max-row-bytes", 64<<20, "a longer row is bad")
+	depth := flags.Int("max-depth", 512, "a row that nests deeper is bad")
+	flags.IntVar(&o.workers, "workers", 0, "how many cores to use (default all)")
+	flags.BoolVarP(&o.help, "help", "h", false, "show this help")
+	o.usage = fmt.Sprintf(usage, flags.FlagUsages())
+
+	switch err := flags.Parse(args); {
+	case err != nil || o.help:
+		return o, err
+	case flags.NArg() == 0:
+		return o, errors.New("the query is missing")
+	case !slices.Contains([]string{"warn", "skip", "fail"}, o.badRows):
+		return o, fmt.Errorf("--bad-rows takes warn, skip or fail, not %q", o.badRows)
+	}
+	if o.query, o.files = flags.Arg(0), flags.Args()[1:]; len(o.files) == 0 {
+		o.files = []string{"-"}
+	}
+	o.input = []winnow.InputOption{winnow.At(*at), winnow.MaxRowBytes(*rowBytes), winnow.MaxDepth(*depth)}
+	if *skipPrefix {
+		o.input = append(o.input, winnow.SkipPrefix())
+	}
+	if *lenient {
+		o.input = append(o.input, winnow.Lenient())
+	}
+	return o, nil
+}

@@ -1,0 +1,115 @@
+package exec
+
+import (
+	"math"
+	"slices"
+
+	"github.com/winnow/winnow/internal/check"
+	"github.com/winnow/winnow/internal/jsontext"
+	"github.com/winnow/winnow/plan"
+)
+
+// A link is a compiled step. It is either a stage or, if it holds no state, a
+// way to make a push for any goroutine.
+type link struct {
+	stateless func(next push) push
+	callsFunc bool
+
+	stage stage
+	next  *push // where the stage pushes
+}
+
+// build compiles the steps into a chain, and reports whether that needs any input.
+func (r *run) build(output func(*run, *jsontext.Keys) stage) (needsInput bool) {
+	steps, needsInput := r.Pipeline.Steps, true
+	for i, s := range slices.Backward(steps) {
+		if s.Plan.Kind == plan.Limit && s.Plan.Count == 0 {
+			steps, needsInput = steps[i+1:], false
+			break
+		}
+	}
+	links, keys := make([]link, 0, len(steps)+1), r.keys
+	for len(steps) > 0 {
+		// Consecutive wheres are one condition, and consecutive sorts one ordering.
+		kind, n := steps[0].Plan.Kind, 1
+		for (kind == plan.Where || kind == plan.Sort) && n < len(steps) && steps[n].Plan.Kind == kind {
+			n++
+		}
+		links = append(links, r.compile(steps[:n], steps[n:], keys))
+		if kind == plan.Sort || steps[0].Reshapes() {
+			keys = nil // the scanner's notes go no further
+		}
+		steps = steps[n:]
+	}
+	r.connect(append(links, link{stage: output(r, keys), next: new(push)}))
+	return needsInput
+}
+
+func (r *run) compile(steps, later []*check.Step, keys *jsontext.Keys) link {
+	switch s := steps[0]; s.Plan.Kind {
+	case plan.Where:
+		conds := make([]*check.Cond, len(steps))
+		for i, where := range steps {
+			conds[i] = where.Cond
+		}
+		all := new(compiler).cond(&check.Cond{Op: plan.And, Conds: conds}, keys)
+		return link{stateless: all.filter, callsFunc: all.cost == costOfFunc}
+	case plan.Select:
+		return link{stateless: projection(s.Names, newGetters(s.Fields, keys))}
+	case plan.Limit:
+		l := &limit{left: s.Plan.Count, run: r}
+		return link{stage: l, next: &l.next}
+	case plan.Offset:
+		o := &offset{left: s.Plan.Count}
+		return link{stage: o, next: &o.next}
+	case plan.Distinct:
+		d := &distinct{fields: newGetters(s.Fields, keys), seen: map[string]struct{}{}}
+		return link{stage: d, next: &d.next}
+	case plan.Sort:
+		sort := newSort(r, steps, rowsNeeded(later), keys)
+		return link{stage: sort, next: &sort.next}
+	default:
+		stats := newStats(r, s, keys)
+		return link{stage: stats, next: &stats.next}
+	}
+}
+
+// rowsNeeded returns how many rows steps can take, as far as their leading offsets and limit show.
+func rowsNeeded(steps []*check.Step) (rows int) {
+	for _, s := range steps {
+		if s.Plan.Kind != plan.Limit && s.Plan.Kind != plan.Offset {
+			break
+		}
+		if rows += min(s.Plan.Count, math.MaxInt-rows); s.Plan.Kind == plan.Limit {
+			return rows
+		}
+	}
+	return math.MaxInt
+}
+
+func (r *run) connect(links []link) {
+	// The caller's own code stays on the caller's goroutine, unless Workers was set.
+	for links[0].stateless != nil && (!links[0].callsFunc || r.Workers > 0) {
+		r.head, links = append(r.head, links[0].stateless), links[1:]
+	}
+	for _, l := range slices.Backward(links) {
+		if l.stateless != nil {
+			r.body = l.stateless(r.body)
+			continue
+		}
+		*l.next, r.body = r.body, l.stage.push
+		r.stages = append(r.stages, l.stage)
+	}
+	slices.Reverse(r.stages)
+	if s, ok := links[0].stage.(interface{ share() share }); ok {
+		r.share = s.share
+	}
+	r.entry = r.throughHead(r.body)
+}
+
+func (r *run) throughHead(next push) push {
+	for _, step := range slices.Backward(r.head) {
+		next = step(next)
+	}
+	return next
+}

@@ -1,0 +1,195 @@
+package exec
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/winnow/winnow/internal/check"
+	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/jsontext"
+	"github.com/winnow/winnow/plan"
+	"github.com/winnow/winnow/semantics"
+)
+
+// A condition is a compiled check.Cond. When it is Bad, it leaves its cause in the row.
+type condition struct {
+	holds func(*row) semantics.Truth
+	cost  int
+}
+
+// A cause is put into words only if it turns out to decide the row.
+type cause struct {
+	written int // the place of its test in the query
+	explain func() *badRow
+}
+
+// Rough costs, which put cheap and selective tests first. Conditions with a
+// Func all cost the most, so they stay last and in the order written.
+const (
+	costOfAny  = 16
+	costOfFunc = 1 << 30
+)
+
+var costOfTest = map[plan.Op]int{plan.Eq: 0, plan.In: 1, plan.Exists: 3, plan.Contains: 4, plan.Matches: 12}
+
+type compiler struct {
+	written  int
+	readsNow bool
+}
+
+func (c *compiler) cond(n *check.Cond, keys *jsontext.Keys) condition {
+	c.written++
+	switch n.Op {
+	case plan.And:
+		return c.junction(n.Conds, keys, semantics.False)
+	case plan.Or:
+		return c.junction(n.Conds, keys, semantics.True)
+	case plan.Not:
+		inner := c.cond(n.Conds[0], keys)
+		return condition{func(r *row) semantics.Truth { return inner.holds(r).Not() }, min(inner.cost+2, costOfFunc)}
+	case plan.Any:
+		return c.someItem(n, keys)
+	case plan.Func:
+		return c.call(n.Func)
+	}
+	return c.test(n, keys)
+}
+
+// junction is "and" if the decisive outcome is False, and "or" if it is True.
+func (c *compiler) junction(conds []*check.Cond, keys *jsontext.Keys, decisive semantics.Truth) condition {
+	if len(conds) == 1 {
+		return c.cond(conds[0], keys)
+	}
+	parts, cost := make([]condition, len(conds)), 0
+	for i, n := range conds {
+		parts[i] = c.cond(n, keys)
+		cost += min(parts[i].cost, costOfFunc-cost)
+	}
+	slices.SortStableFunc(parts, func(a, b condition) int { return cmp.Compare(a.cost, b.cost) })
+	return condition{func(r *row) semantics.Truth {
+		var first *cause
+		for i := range parts {
+			switch parts[i].holds(r) {
+			case decisive:
+				return decisive
+			case semantics.Bad:
+				if first == nil || r.cause.written < first.written {
+					first = r.cause
+				}
+			}
+		}
+		return r.badOr(first, decisive.Not())
+	}, cost}
+}
+
+func (r *row) badOr(bad *cause, outcome semantics.Truth) semantics.Truth {
+	if bad == nil {
+		return outcome
+	}
+	r.cause = bad
+	return semantics.Bad
+}
+
+// test is the "or" of a field's candidates.
+func (c *compiler) test(n *check.Cond, keys *jsontext.Keys) condition {
+	g, judge, written := newGetter(n.Field, keys), n.Test.Judge, c.written
+	c.readsNow = c.readsNow || n.Test.ReadsNow()
+	cost, known := costOfTest[n.Op]
+	if !known {
+		cost = 2
+	}
+	if cost += 2 * n.Field.Path.Len(); !n.Field.IsPath() {
+		cost += 8
+	}
+	return condition{func(r *row) (outcome semantics.Truth) {
+		level := r.scratch.Level()
+		v, many := g.get(r)
+		if v.IsScalar() {
+			outcome = judge(v, &r.now)
+		} else {
+			outcome, v = r.someCandidate(field.Result{Value: v, Many: many}, &n.Test)
+		}
+		if outcome == semantics.Bad {
+			candidate := v.Clone()
+			r.cause = &cause{written, func() *badRow { return badField(n.Field, n.Test.Why(candidate)) }}
+		}
+		r.scratch.Release(level)
+		return outcome
+	}, cost}
+}
+
+// someCandidate tests each value reached, and the elements of those that are
+// arrays. It also returns the first that was bad.
+func (r *row) someCandidate(result field.Result, test *semantics.Test) (outcome semantics.Truth, bad semantics.Value) {
+	settles := func(candidate semantics.Value) bool {
+		t := test.Judge(candidate, &r.now)
+		if t == semantics.Bad && outcome == semantics.False {
+			bad = candidate
+		}
+		outcome = outcome.Or(t)
+		return outcome == semantics.True
+	}
+	for v := range result.Reached {
+		if settles(v) {
+			return outcome, bad
+		}
+		for element := range v.Elements {
+			if settles(element) {
+				return outcome, bad
+			}
+		}
+	}
+	return outcome, bad
+}
+
+// someItem is the "or" of a condition over items, each of which in turn stands in for the row.
+func (c *compiler) someItem(n *check.Cond, keys *jsontext.Keys) condition {
+	g, written := newGetter(n.Field, keys), c.written
+	inner := c.cond(n.Conds[0], nil)
+	return condition{func(r *row) semantics.Truth {
+		level, whole := r.scratch.Level(), r.value
+		var first *cause
+		outcome := semantics.False
+		settles := func(item semantics.Value) bool {
+			if fault := item.Fault(); fault != nil {
+				outcome, r.cause = semantics.Bad, &cause{written, func() *badRow { return badField(n.Field, fault) }}
+			} else {
+				r.value = item
+				outcome = inner.holds(r)
+			}
+			if outcome == semantics.Bad && first == nil {
+				first = r.cause
+			}
+			return outcome == semantics.True
+		}
+		v, many := g.get(r)
+		for reached := range (field.Result{Value: v, Many: many}).Reached {
+			for element := range reached.Elements {
+				if settles(element) {
+					break
+				}
+			}
+			if outcome == semantics.True || reached.Kind() != semantics.KindArray && !reached.IsNull() && settles(reached) {
+				first = nil
+				break
+			}
+		}
+		r.value = whole
+		r.scratch.Release(level)
+		return r.badOr(first, outcome)
+	}, min(inner.cost+costOfAny, costOfFunc)}
+}
+
+func (c *compiler) call(predicate func(map[string]any) bool) condition {
+	written := c.written
+	return condition{func(r *row) semantics.Truth {
+		object, bad := asMap(r.value)
+		switch {
+		case bad != nil:
+			return r.badOr(&cause{written, func() *badRow { return bad }}, semantics.Bad)
+		case predicate(object):
+			return semantics.True
+		}
+		return semantics.False
+	}, costOfFunc}
+}

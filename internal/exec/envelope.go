@@ -1,0 +1,78 @@
+package exec
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/jsontext"
+	"github.com/winnow/winnow/semantics"
+)
+
+// An envelope finds the rows at a path inside each object of a stream.
+type envelope struct {
+	path getter
+	keys jsontext.Keys
+}
+
+func newEnvelope(f Format) *envelope {
+	if f.at == nil {
+		return nil
+	}
+	e := new(envelope)
+	e.path = newGetter(f.at, &e.keys)
+	return e
+}
+
+var errNoRows = errors.New("the object has nothing at this path, where the rows should be")
+
+// send takes the object that the lane's splitter has just found.
+func (e *envelope) send(l *rawLane) error {
+	r, text := l.row, l.splitter.Text
+	r.setRaw(text, l.splitter.Notes())
+	v, many := e.path.get(r)
+	if v.Kind() == semantics.KindNull { // how many programs write an empty list
+		return nil
+	}
+	if v.Kind() == semantics.KindMissing && !e.endsInEmptyArray(r) {
+		return l.settle(&badRow{field: e.path.String(), err: errNoRows})
+	}
+	at, passed, lasting := r.origin, 0, r.lasting
+	for v := range (field.Result{Value: v, Many: many}).Items {
+		if raw := v.Raw(); raw != "" {
+			offset := jsontext.Offset(text, raw)
+			at, passed = at.after(text[passed:offset]), offset
+		}
+		var err error
+		if r.origin, r.lasting = at, lasting; v.Kind() != semantics.KindObject {
+			err = l.settle(notAnObject(v))
+		} else {
+			row, _ := l.inner.One(v.Raw()) // valid as part of the envelope; scanned for its notes
+			r.setRaw(row, l.inner.Notes())
+			err = l.send()
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// endsInEmptyArray tells a path through an empty list, which has no rows, from one that is wrong.
+func (e *envelope) endsInEmptyArray(r *row) bool {
+	for n := 1; n < e.path.Path.Len(); n++ {
+		if v, _ := e.path.Path.Prefix(n).Walk(r.value, &r.scratch); v.Kind() == semantics.KindArray && v.Len() == 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// after returns the place at which text that begins at o ends.
+func (o origin) after(text string) origin {
+	if last := strings.LastIndexByte(text, '\n'); last >= 0 {
+		o.line, o.column, text = o.line+strings.Count(text, "\n"), 1, text[last+1:]
+	}
+	o.column += len(text)
+	return o
+}

@@ -1,0 +1,50 @@
+package exec
+
+import (
+	"fmt"
+
+	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/jsontext"
+	"github.com/winnow/winnow/internal/scan"
+	"github.com/winnow/winnow/source"
+)
+
+const (
+	defaultRowBytes = 64 << 20
+	highestMaxDepth = 10_000 // decoding recurses, so the stack sets a limit
+)
+
+// A Format is a source.Format, checked.
+type Format struct {
+	scan.Options
+	at *field.Field
+}
+
+// NewFormat applies options to the defaults.
+func NewFormat(options []source.Option) (Format, error) {
+	given := source.Format{MaxRowBytes: defaultRowBytes, MaxDepth: jsontext.MaxDepth}
+	for _, option := range options {
+		if option != nil {
+			option(&given)
+		}
+	}
+	f := Format{Options: scan.Options{
+		Lenient: given.Lenient, SkipPrefix: given.SkipPrefix, MaxRowBytes: given.MaxRowBytes, MaxDepth: given.MaxDepth,
+	}}
+	switch {
+	case f.MaxRowBytes < len("{}"):
+		return f, fmt.Errorf("the MaxRowBytes option is %d, which no row fits in", f.MaxRowBytes)
+	case f.MaxDepth < 1 || f.MaxDepth > highestMaxDepth:
+		return f, fmt.Errorf("the MaxDepth option is %d, and must be from 1 to %d", f.MaxDepth, highestMaxDepth)
+	case given.At == "" || given.At == ".":
+		return f, nil
+	}
+	var err error
+	if f.at, err = field.Parse(given.At); err != nil {
+		return f, fmt.Errorf("the path for At: %w", err)
+	}
+	if !f.at.IsPath() {
+		return f, fmt.Errorf("the path for At: %s is a reading", f.at)
+	}
+	return f, nil
+}

@@ -1,0 +1,107 @@
+package exec
+
+import (
+	"fmt"
+
+	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/semantics"
+)
+
+// A grouping numbers the groups of rows in the order first seen.
+type grouping struct {
+	by      []getter
+	numbers map[string]int
+	keys    []string          // of each group, as bytes
+	shown   []semantics.Value // of each group, one for each of by
+	lastRow []int             // that joined each group
+	rows    int
+
+	values []semantics.Value // of the row at hand
+	key    []byte
+	joined []int
+}
+
+func newGrouping(by []getter) grouping {
+	return grouping{by: by, numbers: map[string]int{}, values: make([]semantics.Value, len(by))}
+}
+
+func (g *grouping) reset() {
+	clear(g.numbers)
+	g.keys, g.shown, g.lastRow = g.keys[:0], g.shown[:0], g.lastRow[:0]
+}
+
+func (g *grouping) shownBy(group int) []semantics.Value {
+	return g.shown[group*len(g.by):][:len(g.by)]
+}
+
+// join returns the groups of a row, making those that are new. One key may have
+// several distinct items, and the row then joins a group for each.
+func (g *grouping) join(r *row) ([]int, *badRow) {
+	var spread field.Result
+	spreadAt := -1
+	for i, by := range g.by {
+		v, many := by.get(r)
+		if !v.IsScalar() {
+			result, several := field.Result{Value: v, Many: many}, false
+			switch v, several = soleItem(result); {
+			case v.Fault() != nil:
+				return nil, badField(by.Field, v.Fault())
+			case several && spreadAt >= 0:
+				return nil, &badRow{err: fmt.Errorf("the keys %s and %s each have several items", g.by[spreadAt], by)}
+			case several:
+				spread, spreadAt = result, i
+			}
+		}
+		g.values[i] = v
+	}
+	g.rows++
+	if g.joined = g.joined[:0]; spreadAt < 0 {
+		g.joinValues()
+		return g.joined, nil
+	}
+	for g.values[spreadAt] = range spread.Items {
+		g.joinValues()
+	}
+	return g.joined, nil
+}
+
+// soleItem returns the first item and whether any differs from it, or else an item that is bad.
+func soleItem(result field.Result) (first semantics.Value, several bool) {
+	for v := range result.Items {
+		if fault := v.Check(); fault != nil {
+			return semantics.Faulty(fault), false
+		}
+		if first.Kind() == semantics.KindMissing {
+			first = v
+		} else {
+			several = several || !semantics.Equal(first, v)
+		}
+	}
+	return first, several
+}
+
+func (g *grouping) joinValues() {
+	key := g.key[:0]
+	for _, v := range g.values {
+		key, _ = v.AppendKey(key) // join has checked it
+	}
+	g.key = key
+	group, ok := g.numbers[string(key)]
+	if !ok {
+		for i, v := range g.values {
+			g.values[i] = v.Clone()
+		}
+		group = g.add(string(key), g.values)
+	}
+	if g.lastRow[group] != g.rows {
+		g.lastRow[group], g.joined = g.rows, append(g.joined, group)
+	}
+}
+
+func (g *grouping) add(key string, shown []semantics.Value) (group int) {
+	group = len(g.keys)
+	g.numbers[key] = group
+	g.keys, g.shown = append(grown(g.keys, 1), key), append(grown(g.shown, len(shown)), shown...)
+	g.lastRow = append(grown(g.lastRow, 1), 0)
+	return group
+}

@@ -1,0 +1,115 @@
+package exec
+
+import (
+	"context"
+
+	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/jsontext"
+	"github.com/winnow/winnow/semantics"
+)
+
+// Each runs q, and yields every row as convert makes it, until yield returns
+// false. convert may run on any goroutine, must copy what it keeps of the row,
+// and fails if the row is bad. position is the row's place in a Slice, from 1.
+func Each[T any](ctx context.Context, q Query, convert func(row semantics.Value, position int) (T, error), yield func(T) bool) error {
+	return execute(ctx, q, func(r *run, _ *jsontext.Keys) stage { return &output[T]{run: r, convert: convert, yield: yield} })
+}
+
+// AsMap is the conversion to a map: the original one, if the row is one.
+func AsMap(row semantics.Value, _ int) (map[string]any, error) {
+	object, bad := asMap(row)
+	if bad != nil {
+		return nil, bad.err
+	}
+	return object, nil
+}
+
+type output[T any] struct {
+	holdsNoRows
+	run     *run
+	convert func(semantics.Value, int) (T, error)
+	yield   func(T) bool
+}
+
+func (o *output[T]) push(r *row) error {
+	converted, err := o.convert(r.value, r.line)
+	switch {
+	case err != nil:
+		return &badRow{err: err}
+	case !o.yield(converted):
+		return errEnough
+	}
+	return nil
+}
+
+func (o *output[T]) share() share {
+	s := &outputShare[T]{whole: o}
+	s.output = output[T]{convert: o.convert, yield: func(converted T) bool {
+		s.rows = append(s.rows, converted)
+		return true
+	}}
+	return s
+}
+
+type outputShare[T any] struct {
+	output[T]
+	whole  *output[T]
+	rows   []T
+	handed int
+}
+
+func (s *outputShare[T]) begin()     { s.rows, s.handed = s.rows[:0], 0 }
+func (s *outputShare[T]) end()       {}
+func (s *outputShare[T]) ready() int { return len(s.rows) }
+
+func (s *outputShare[T]) handOver(upTo, _ int) error {
+	for ; s.handed < min(upTo, len(s.rows)); s.handed++ {
+		if r := s.whole.run; r.halted.Load() {
+			return r.whyHalted()
+		}
+		if !s.whole.yield(s.rows[s.handed]) {
+			return errEnough
+		}
+	}
+	return nil
+}
+
+// A Group is the rows that share a key.
+type Group struct {
+	Key  []semantics.Value
+	Rows []map[string]any
+}
+
+// Groups runs q, and groups the rows that come out.
+func Groups(ctx context.Context, q Query, by []*field.Field) ([]Group, error) {
+	var g gatherer
+	err := execute(ctx, q, func(_ *run, keys *jsontext.Keys) stage {
+		g.grouping = newGrouping(newGetters(by, keys))
+		return &g
+	})
+	return g.groups, err
+}
+
+type gatherer struct {
+	holdsNoRows
+	grouping
+	groups []Group
+}
+
+func (g *gatherer) push(r *row) error {
+	object, bad := asMap(r.value)
+	if bad != nil {
+		return bad
+	}
+	joined, bad := g.join(r)
+	if bad != nil {
+		return bad
+	}
+	for _, group := range joined {
+		if group == len(g.groups) {
+			g.groups = append(g.groups, Group{Key: g.shownBy(group)})
+		}
+		g.groups[group].Rows = append(g.groups[group].Rows, object)
+	}
+	return nil
+}

@@ -1,0 +1,95 @@
+package exec
+
+import (
+	"context"
+	"io"
+	"io/fs"
+	"time"
+
+	"github.com/winnow/winnow/internal/jsontext"
+)
+
+// pieces is a stream of raw JSON.
+type pieces interface {
+	// next sets the piece's text, of at most its size, and returns io.EOF with or after the last.
+	next(ctx context.Context, p *piece) error
+	// lasting reports whether a text stays valid when its piece is used again.
+	lasting() bool
+}
+
+type memory struct{ rest []byte }
+
+func (*memory) lasting() bool { return true }
+
+func (m *memory) next(_ context.Context, p *piece) error {
+	n := min(p.size, len(m.rest))
+	if p.text, m.rest = jsontext.AsString(m.rest[:n]), m.rest[n:]; len(m.rest) == 0 {
+		return io.EOF
+	}
+	return nil
+}
+
+type reader struct {
+	io.Reader
+	mayBlock bool
+}
+
+func newReader(r io.Reader) reader {
+	switch r := r.(type) {
+	case interface{ Len() int }: // in memory
+		return reader{Reader: r.(io.Reader)}
+	case fs.File:
+		if info, err := r.Stat(); err == nil && info.Mode().IsRegular() {
+			return reader{Reader: r}
+		}
+	}
+	return reader{Reader: r, mayBlock: true}
+}
+
+func (reader) lasting() bool { return false }
+
+// next takes what one Read gives, so that a row never waits for the input after it.
+func (r reader) next(ctx context.Context, p *piece) error {
+	if len(p.buffer) < p.size {
+		p.buffer = make([]byte, p.size)
+	}
+	for range 100 {
+		n, err := r.read(ctx, p.buffer[:p.size])
+		if p.text = jsontext.AsString(p.buffer[:n]); n > 0 || err != nil {
+			return err
+		}
+	}
+	return io.ErrNoProgress
+}
+
+// patience is how long a run that has ended waits for a Read to return.
+const patience = 20 * time.Millisecond
+
+// read gives up when ctx ends. Nothing can interrupt a Read, so that is then
+// left to end by itself, with the buffer.
+func (r reader) read(ctx context.Context, buffer []byte) (int, error) {
+	if err := ctx.Err(); err != nil {
+		return 0, err
+	}
+	if !r.mayBlock || ctx.Done() == nil {
+		return r.Read(buffer)
+	}
+	var n int
+	done := make(chan error, 1)
+	go func() {
+		done <- recovered(func() (err error) {
+			n, err = r.Read(buffer)
+			return err
+		})
+	}()
+	select {
+	case err := <-done:
+		return n, err
+	case <-ctx.Done():
+	}
+	select {
+	case <-done:
+	case <-time.After(patience):
+	}
+	return 0, ctx.Err()
+}

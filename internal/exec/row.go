@@ -1,0 +1,111 @@
+package exec
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/jsontext"
+	"github.com/winnow/winnow/internal/scan"
+	"github.com/winnow/winnow/semantics"
+	"github.com/winnow/winnow/source"
+)
+
+// A row is the row on its way through the steps, and the working memory of
+// the goroutine that takes it there. It is reused for the next row.
+type row struct {
+	item
+	text  string          // of a raw row, while notes is set
+	notes *jsontext.Notes // where the fields lie in text, if that is known
+
+	scratch field.Scratch
+	now     time.Time
+	cause   *cause // why the last condition was bad
+}
+
+// An item is what must be kept of a row to push it again later.
+type item struct {
+	value semantics.Value
+	origin
+	lasting bool // value stays valid after the next pause
+}
+
+// An origin is where a row came from.
+type origin struct {
+	input  *input
+	line   int // or the position, if the input is not raw
+	column int
+}
+
+type input struct {
+	name string
+	raw  bool
+}
+
+func (r *row) set(it item) { r.item, r.notes = it, nil }
+
+func (r *row) setRaw(text string, notes *jsontext.Notes) {
+	r.value, r.text, r.notes = semantics.Raw(text), text, notes
+	if notes.Repeated {
+		r.notes = nil
+	}
+}
+
+// A badRow is how a step refuses a row. Whoever pushed the row knows its
+// origin, and reports it.
+type badRow struct {
+	field, fix string
+	err        error
+	fatal      bool // it ends the run even if bad rows are skipped
+}
+
+func (b *badRow) Error() string { return b.err.Error() }
+
+func (b *badRow) at(o origin) *source.RowError {
+	e := &source.RowError{Source: o.input.name, Field: b.field, Err: b.err, Fix: b.fix}
+	if o.input.raw {
+		e.Line, e.Column = o.line, o.column
+	} else {
+		e.Position = o.line
+	}
+	return e
+}
+
+func asBadRow(err error) (*badRow, bool) {
+	bad, ok := err.(*badRow) //nolint:errorlint // steps never wrap it
+	return bad, ok
+}
+
+func badField(f *field.Field, fault *semantics.Fault) *badRow {
+	bad := &badRow{err: fault.Err, fix: fault.Fix}
+	if f != nil {
+		bad.field = f.String()
+	}
+	if fault.Reading != "" {
+		bad.fix = fmt.Sprintf("use %s(%s)", fault.Reading, f)
+	}
+	return bad
+}
+
+func badText(p *scan.Problem) *badRow { return &badRow{err: errors.New(p.Cause), fix: p.Fix} }
+
+// notAnObject refuses a value that was given as a row.
+func notAnObject(v semantics.Value) *badRow {
+	if fault := v.Fault(); fault != nil {
+		return badField(nil, fault)
+	}
+	return &badRow{err: errors.New("a row must be an object, and this is of kind " + v.Kind().String())}
+}
+
+// asMap returns an object as a map: the original one, if it is one.
+func asMap(v semantics.Value) (map[string]any, *badRow) {
+	if v.Kind() != semantics.KindObject {
+		return nil, notAnObject(v)
+	}
+	object, fault := v.Any()
+	if fault != nil {
+		return nil, badField(nil, fault)
+	}
+	return object.(map[string]any), nil
+}

@@ -1,0 +1,153 @@
+// Package exec runs a checked plan over an input.
+//
+// Rows are pushed one at a time through a chain of steps, on the caller's
+// goroutine. A large input is cut into batches, which workers take through the
+// leading steps that hold no state and into a share of the step after those.
+// The caller takes the shares in order, so the outcome is that of the plain chain.
+package exec
+
+import (
+	"context"
+	"errors"
+	"runtime"
+	"sync/atomic"
+	"time"
+
+	"github.com/winnow/winnow/internal/check"
+	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/jsontext"
+	"github.com/winnow/winnow/source"
+)
+
+// A Query is everything that a run needs but its output.
+type Query struct {
+	Input    Input
+	Pipeline check.Pipeline
+	OnBadRow func(*source.RowError) error // if nil, the first ends the run
+	Workers  int                          // if 0, one for each core
+	// BatchSize, in rows or bytes, is for tests to cut small inputs. If 0, it is chosen.
+	BatchSize int
+}
+
+// An Input is where the rows of a run come from.
+type Input interface {
+	feed(*run) error
+	mayBeRaw() bool
+}
+
+// maxWorkers is about where handing on the batches becomes the limit.
+const maxWorkers = 32
+
+// A push takes a row to the next step. It fails with a *badRow if the row is
+// bad, and with errEnough if a limit has been met.
+type push func(*row) error
+
+var errEnough = errors.New("the query has all the rows it needs")
+
+// A stage is a step that holds state, or the output.
+type stage interface {
+	push(*row) error
+	// pause warns that the rows pushed so far, unless lasting, are about to be
+	// overwritten, and that the next may be long in coming.
+	pause() error
+	// finish pushes on what the stage has held back.
+	finish() error
+}
+
+type run struct {
+	Query
+	ctx     context.Context
+	halted  atomic.Bool // cheaper to ask than ctx
+	now     time.Time
+	lenient bool // some input was, so the output is
+	keys    *jsontext.Keys
+
+	head   []func(next push) push // the leading steps, which workers may take
+	body   push                   // the steps after those
+	share  func() share           // nil unless the first step of body can be shared
+	stages []stage
+
+	entry push // head and body
+	row   row
+}
+
+// execute builds the chain of steps that ends in an output, and runs it.
+func execute(ctx context.Context, q Query, output func(*run, *jsontext.Keys) stage) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	r := &run{Query: q, ctx: ctx, now: time.Now()}
+	if r.row.now = r.now; ctx.Done() != nil {
+		defer context.AfterFunc(ctx, func() { r.halted.Store(true) })()
+	}
+	if q.Input.mayBeRaw() {
+		r.keys = new(jsontext.Keys)
+	}
+	if needsInput := r.build(output); needsInput {
+		if err := q.Input.feed(r); err != nil && !errors.Is(err, errEnough) {
+			return err
+		}
+	}
+	for _, s := range r.stages {
+		if err := s.finish(); err != nil && !errors.Is(err, errEnough) {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *run) workers() int {
+	if r.Workers > 0 {
+		return r.Workers
+	}
+	return min(runtime.GOMAXPROCS(0), maxWorkers)
+}
+
+// settle deals with the outcome of a push, and returns an error if the run must stop.
+func (r *run) settle(err error, at origin) error {
+	bad, ok := asBadRow(err)
+	switch {
+	case !ok:
+		return err
+	case bad.fatal:
+		return bad.at(at)
+	}
+	return r.report(bad.at(at))
+}
+
+func (r *run) report(bad *source.RowError) error {
+	if r.OnBadRow == nil {
+		return bad
+	}
+	return r.OnBadRow(bad)
+}
+
+// pause ends a batch.
+func (r *run) pause() error {
+	for _, s := range r.stages {
+		if err := s.pause(); err != nil {
+			return err
+		}
+	}
+	r.row.scratch.Release(field.Level{})
+	return r.ctx.Err()
+}
+
+// emit pushes the n rows that a stage held back.
+func (r *run) emit(n int, next push, load func(i int) item) error {
+	const batch = 1024
+	for i := range n {
+		if i%batch == 0 || r.halted.Load() {
+			if err := r.pause(); err != nil {
+				return err
+			}
+		}
+		r.row.set(load(i))
+		if err := next(&r.row); err != nil {
+			if err = r.settle(err, r.row.origin); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,175 @@
+package exec
+
+import (
+	"math"
+
+	"github.com/winnow/winnow/aggregate"
+	"github.com/winnow/winnow/internal/check"
+	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/jsontext"
+	"github.com/winnow/winnow/semantics"
+)
+
+type measure struct {
+	aggregate.Spec
+	of getter // has no Field for count()
+}
+
+// A tally keeps accumulators for each group, and no rows.
+type tally struct {
+	grouping
+	measures     []measure
+	accumulators []aggregate.Accumulator // of each group, one for each measure
+	results      []field.Result          // of the row at hand
+}
+
+func newTally(by []getter, measures []measure) tally {
+	t := tally{grouping: newGrouping(by), measures: measures, results: make([]field.Result, len(measures))}
+	t.begin()
+	return t
+}
+
+func (t *tally) begin() {
+	t.reset()
+	if t.accumulators = t.accumulators[:0]; len(t.by) == 0 {
+		t.add("", nil) // with no keys there is one group, even of no rows
+		t.addAccumulators()
+	}
+}
+
+func (t *tally) addAccumulators() {
+	for len(t.accumulators) < len(t.keys)*len(t.measures) {
+		t.accumulators = append(t.accumulators, t.measures[len(t.accumulators)%len(t.measures)].New())
+	}
+}
+
+func (t *tally) accumulatorsOf(group int) []aggregate.Accumulator {
+	return t.accumulators[group*len(t.measures):][:len(t.measures)]
+}
+
+// push reads everything before it adds anything, so that a bad row counts nowhere.
+func (t *tally) push(r *row) error {
+	level := r.scratch.Level()
+	for i := range t.measures {
+		if m := &t.measures[i]; m.of.Field != nil {
+			v, many := m.of.get(r)
+			t.results[i] = field.Result{Value: v, Many: many}
+			if v.Kind() == semantics.KindNumber {
+				continue
+			}
+			if fault := m.admitAll(t.results[i]); fault != nil {
+				return badField(m.of.Field, fault)
+			}
+		}
+	}
+	if len(t.by) == 0 {
+		t.addTo(0)
+	} else {
+		groups, bad := t.join(r)
+		if bad != nil {
+			return bad
+		}
+		t.addAccumulators()
+		for _, group := range groups {
+			t.addTo(group)
+		}
+	}
+	r.scratch.Release(level)
+	return nil
+}
+
+func (m *measure) admitAll(result field.Result) (fault *semantics.Fault) {
+	for v := range result.Items {
+		if v.IsNull() {
+			continue
+		}
+		if fault = m.Admit(v); fault != nil {
+			break
+		}
+	}
+	return fault
+}
+
+func (t *tally) addTo(group int) {
+	for i, accumulator := range t.accumulatorsOf(group) {
+		switch v := t.results[i].Value; {
+		case t.measures[i].of.Field == nil:
+			accumulator.Add(semantics.Bool(true)) // the row itself
+		case v.IsNull():
+		case v.IsScalar():
+			accumulator.Add(v)
+		default:
+			addItems(accumulator, t.results[i])
+		}
+	}
+}
+
+func addItems(accumulator aggregate.Accumulator, result field.Result) {
+	for v := range result.Items {
+		if !v.IsNull() {
+			accumulator.Add(v)
+		}
+	}
+}
+
+// stats is the stats step.
+type stats struct {
+	tally
+	names []string
+	run   *run
+	next  push
+}
+
+func newStats(r *run, step *check.Step, keys *jsontext.Keys) *stats {
+	measures := make([]measure, len(step.Aggregates))
+	for i, a := range step.Aggregates {
+		measures[i] = measure{a.Spec, newGetter(a.Of, keys)}
+	}
+	return &stats{tally: newTally(newGetters(step.Fields, keys), measures), names: step.Names, run: r}
+}
+
+func (s *stats) pause() error { return nil }
+
+var statsResult = &input{name: "the stats result"}
+
+func (s *stats) finish() error {
+	pairs := namedPairs(s.names)
+	return s.run.emit(len(s.keys), s.next, func(group int) item {
+		for i, key := range s.shownBy(group) {
+			pairs[2*i+1] = key
+		}
+		for i, accumulator := range s.accumulatorsOf(group) {
+			pairs[2*(len(s.by)+i)+1] = accumulator.Result()
+		}
+		return item{value: semantics.Record(s.run.row.scratch.Keep(pairs)), origin: origin{input: statsResult, line: group + 1}}
+	})
+}
+
+func (s *stats) share() share { return &statsShare{newTally(s.by, s.measures), s} }
+
+type statsShare struct {
+	tally
+	whole *stats
+}
+
+func (s *statsShare) end()       {}
+func (s *statsShare) ready() int { return 0 }
+
+func (s *statsShare) handOver(upTo, _ int) error {
+	if upTo != math.MaxInt {
+		return nil
+	}
+	whole := s.whole
+	for group, key := range s.keys {
+		same, ok := whole.numbers[key]
+		if !ok {
+			whole.add(key, s.shownBy(group))
+			whole.accumulators = append(grown(whole.accumulators, len(s.measures)), s.accumulatorsOf(group)...)
+			continue
+		}
+		for i, later := range s.accumulatorsOf(group) {
+			whole.accumulatorsOf(same)[i].Merge(later)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,110 @@
+package exec
+
+import (
+	"github.com/winnow/winnow/semantics"
+)
+
+// filter is the where step.
+func (c condition) filter(next push) push {
+	holds := c.holds
+	return func(r *row) error {
+		switch holds(r) {
+		case semantics.True:
+			return next(r)
+		case semantics.Bad:
+			return r.cause.explain()
+		}
+		return nil
+	}
+}
+
+// projection is the select step.
+func projection(names []string, columns []getter) func(next push) push {
+	return func(next push) push {
+		pairs := namedPairs(names)
+		return func(r *row) error {
+			for i, column := range columns {
+				v, _ := column.get(r)
+				if fault := v.Check(); fault != nil {
+					return badField(column.Field, fault)
+				}
+				pairs[2*i+1] = v
+			}
+			r.set(item{value: semantics.Record(r.scratch.Keep(pairs)), origin: r.origin})
+			return next(r)
+		}
+	}
+}
+
+// namedPairs returns the contents of a record, with its values still to be filled in.
+func namedPairs(names []string) []semantics.Value {
+	pairs := make([]semantics.Value, 2*len(names))
+	for i, name := range names {
+		pairs[2*i] = semantics.String(name)
+	}
+	return pairs
+}
+
+// holdsNoRows completes a stage that keeps no row for later.
+type holdsNoRows struct{}
+
+func (holdsNoRows) pause() error  { return nil }
+func (holdsNoRows) finish() error { return nil }
+
+type limit struct {
+	holdsNoRows
+	left int
+	next push
+	run  *run
+}
+
+// push stops the input with the last row, so that nothing after it is read or reported on.
+func (l *limit) push(r *row) error {
+	if l.left--; l.left > 0 {
+		return l.next(r)
+	}
+	if err := l.run.settle(l.next(r), r.origin); err != nil {
+		return err
+	}
+	return errEnough
+}
+
+type offset struct {
+	holdsNoRows
+	left int
+	next push
+}
+
+func (o *offset) push(r *row) error {
+	if o.left > 0 {
+		o.left--
+		return nil
+	}
+	return o.next(r)
+}
+
+type distinct struct {
+	holdsNoRows
+	fields []getter
+	seen   map[string]struct{}
+	key    []byte
+	next   push
+}
+
+func (d *distinct) push(r *row) error {
+	level := r.scratch.Level()
+	d.key = d.key[:0]
+	for _, f := range d.fields {
+		v, _ := f.get(r)
+		var fault *semantics.Fault
+		if d.key, fault = v.AppendKey(d.key); fault != nil {
+			return badField(f.Field, fault)
+		}
+	}
+	r.scratch.Release(level)
+	if _, ok := d.seen[string(d.key)]; ok {
+		return nil
+	}
+	d.seen[string(d.key)] = struct{}{}
+	return d.next(r)
+}

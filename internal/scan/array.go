@@ -1,0 +1,92 @@
+package scan
+
+import (
+	"strings"
+
+	"github.com/winnow/winnow/internal/jsontext"
+)
+
+// deepestSkipped bounds the memory that finding the end of a bad element takes.
+const deepestSkipped = 4 << 20
+
+// insideArray moves through an array of rows.
+func (s *Splitter) insideArray() Event {
+	if s.paused {
+		return s.element()
+	}
+	if !s.skipBlank() {
+		if s.final {
+			return s.broken(jsontext.Incomplete, 0)
+		}
+		return Drained
+	}
+	switch c := s.data[s.pos]; {
+	case c == ']' && s.mode != beforeElement:
+		s.mode = betweenRows
+	case s.mode != afterElement:
+		return s.element()
+	case c == ',':
+		s.mode = beforeElement
+	default:
+		return s.broken(jsontext.Unexpected, 0)
+	}
+	s.pass(1, 0)
+	return again
+}
+
+func (s *Splitter) element() Event {
+	text := s.data[s.pos:]
+	end, problem := s.scan(text, false)
+	s.locate()
+	switch {
+	case s.paused && !s.final:
+		return Drained
+	case problem.Passable():
+		s.Problem, s.mode = s.describe(problem, text, end), skippingElement
+		s.validator.MaxDepth = deepestSkipped
+		s.passValidated(s.validator.Forget())
+		return BadRow
+	case problem != jsontext.OK:
+		return s.broken(problem, end)
+	}
+	event := BadRow
+	switch {
+	case text[0] != '{':
+		s.Problem = &Problem{Cause: "the element is not a JSON object"}
+	case s.validator.Lines > 0 && s.offset() < s.failedAt:
+		s.Problem = &Problem{Cause: "the element spans lines inside a broken row"}
+	default:
+		s.Text, event = text[:end], Row
+	}
+	s.pass(end, s.validator.Lines)
+	s.mode = afterElement
+	return event
+}
+
+// skipElement finds the end of an element that is past a limit, holding none of it.
+func (s *Splitter) skipElement() Event {
+	end, problem := s.validator.Run(s.data[s.pos:])
+	switch {
+	case problem == jsontext.OK:
+		s.passValidated(end)
+		s.mode = afterElement
+	case problem == jsontext.Incomplete && !s.final:
+		s.passValidated(s.validator.Forget())
+		return Drained
+	case problem == jsontext.TooDeep || !problem.Passable():
+		return s.broken(problem, end)
+	}
+	return again
+}
+
+func (s *Splitter) passValidated(n int) { s.pass(n, strings.Count(s.data[s.pos:s.pos+n], "\n")) }
+
+// broken reports a syntax error so many bytes past pos. With no line ends to
+// recover at, nothing after it can be trusted.
+func (s *Splitter) broken(problem jsontext.Problem, at int) Event {
+	s.Problem = s.describe(problem, s.data[s.pos:], at)
+	s.Problem.Cause = "the array of rows is broken: " + s.Problem.Cause
+	s.passValidated(at)
+	s.locate()
+	return Broken
+}

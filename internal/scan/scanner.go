@@ -1,0 +1,108 @@
+// Package scan finds the rows in raw JSON, validates them, and notes where the
+// fields that a query reads lie. It does no I/O, and decodes nothing.
+package scan
+
+import (
+	"fmt"
+
+	"github.com/winnow/winnow/internal/jsontext"
+)
+
+// Options says what input is accepted.
+type Options struct {
+	Lenient     bool
+	SkipPrefix  bool
+	MaxRowBytes int
+	MaxDepth    int
+}
+
+// A Problem is why some text is not a row.
+type Problem struct {
+	Cause, Fix string
+}
+
+// tooLong extends the problems that the Validator knows.
+const tooLong jsontext.Problem = 0xFF
+
+// A Scanner validates one row at a time: by its shape if that is known, and in
+// full if not.
+type Scanner struct {
+	Shapes    *Shapes
+	options   Options
+	validator jsontext.Validator
+	paused    bool
+}
+
+// NewScanner returns a scanner that notes where keys lie. It needs Shapes before use.
+func NewScanner(options Options, keys *jsontext.Keys) Scanner {
+	return Scanner{options: options, validator: jsontext.Validator{Keys: keys, Lenient: options.Lenient}}
+}
+
+// Notes describes the last valid row.
+func (s *Scanner) Notes() *jsontext.Notes { return &s.validator.Notes }
+
+// scan returns the end of the value that begins text, or the place of a
+// problem. After Incomplete, the next call goes on with the same value.
+func (s *Scanner) scan(text string, oneLine bool) (int, jsontext.Problem) {
+	v, capped := &s.validator, len(text) > s.options.MaxRowBytes
+	if capped {
+		text = text[:s.options.MaxRowBytes]
+	}
+	if !s.paused {
+		if v.Notes.Reset(v.Keys); !oneLine {
+			if size := s.Shapes.replay(text, &v.Notes, v.Lenient); size > 0 {
+				s.Shapes.debt -= int64(size)
+				return size, jsontext.OK
+			}
+		}
+		v.Reset()
+		v.OneLine, v.MaxDepth = oneLine, s.options.MaxDepth
+	}
+	end, problem := v.Run(text)
+	if problem == jsontext.Incomplete && capped {
+		end, problem = len(text), tooLong
+	}
+	if s.paused = problem == jsontext.Incomplete; problem == jsontext.OK && text[0] == '{' {
+		s.Shapes.debt -= int64(end)
+		s.Shapes.learn(text[:end], v.Keys)
+	}
+	return end, problem
+}
+
+func (s *Scanner) describe(problem jsontext.Problem, text string, at int) *Problem {
+	if problem == tooLong {
+		return &Problem{fmt.Sprintf("the row is longer than %d bytes", s.options.MaxRowBytes), "raise the MaxRowBytes option"}
+	}
+	described := &Problem{Cause: s.validator.Describe(problem, text, at)}
+	switch problem {
+	case jsontext.NonFinite, jsontext.BadUTF8:
+		described.Fix = "use the Lenient option"
+	case jsontext.TooDeep:
+		described.Fix = "raise the MaxDepth option"
+	}
+	return described
+}
+
+// One validates text as exactly one row, and returns that without the white space around it.
+func (s *Scanner) One(text string) (string, *Problem) {
+	if len(text) >= len(bom) && text[:len(bom)] == bom {
+		text = text[len(bom):]
+	}
+	if text = text[jsontext.SkipSpace(text, 0):]; text == "" || text[0] != '{' {
+		return "", &Problem{Cause: notAnObject}
+	}
+	s.paused = false
+	end, problem := s.scan(text, false)
+	if problem != jsontext.OK {
+		return "", s.describe(problem, text, end)
+	}
+	if jsontext.SkipSpace(text, end) < len(text) {
+		return "", &Problem{Cause: "there is more text after the object"}
+	}
+	return text[:end], nil
+}
+
+const (
+	bom         = "\uFEFF"
+	notAnObject = "the text is not a JSON object"
+)

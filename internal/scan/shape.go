@@ -1,0 +1,131 @@
+package scan
+
+import (
+	"strings"
+
+	"github.com/winnow/winnow/internal/jsontext"
+)
+
+// Shapes is the fast path of the scanner. Rows from one program repeat their
+// keys and punctuation, and differ in their scalars. So Shapes remembers the
+// gaps between the scalars of valid rows, and which gaps have followed which.
+// Another row is valid if it is a run of such gaps with valid scalars between
+// them, and each gap takes one comparison.
+//
+// It is not safe for concurrent use, and serves one set of Keys and limits.
+type Shapes struct {
+	first *gap
+	learner
+}
+
+// A gap is the text from the end of one scalar to the start of the next, such
+// as `"},"level":"`. A string's quotes belong to the gaps around it.
+type gap struct {
+	head, mask [2]uint64 // the first 16 bytes of text
+	text       string
+	then       hole
+	next       *gap // the first gap to try after the hole
+	other      *gap // the gap to try if this one does not fit
+	marks      []mark
+	lines      int
+}
+
+// A hole is what comes after a gap.
+type hole uint8
+
+const (
+	endOfRow hole = iota
+	stringHole
+	bareHole // a numeral, true, false or null
+)
+
+// A mark is the start or end of a wanted value, as an offset from a gap's start.
+type mark struct{ index, offset int }
+
+// replay validates the row at the start of s, and returns its length. It
+// returns 0 at the first surprise, which leaves the verdict to the Validator.
+func (sh *Shapes) replay(s string, notes *jsontext.Notes, lenient bool) int {
+	for g, i := sh.first, 0; g != nil; {
+		end := i + len(g.text)
+		if end+16 > len(s) {
+			if !strings.HasPrefix(s[i:], g.text) {
+				g = g.other
+				continue
+			}
+		} else if (jsontext.Word(s, i)^g.head[0])&g.mask[0]|(jsontext.Word(s, i+8)^g.head[1])&g.mask[1] != 0 ||
+			len(g.text) > 16 && !g.tailIsAt(s, i) {
+			g = g.other
+			continue
+		}
+
+		switch g.then {
+		case stringHole:
+			for ; end+8 <= len(s); end += 8 {
+				if flags := jsontext.Special(jsontext.Word(s, end)); flags != 0 {
+					end += jsontext.First(flags)
+					break
+				}
+			}
+			if uint(end) >= uint(len(s)) || s[end] != '"' {
+				stop, coded, problem := jsontext.ScanString(s, end, lenient)
+				if problem != jsontext.OK {
+					return 0
+				}
+				end, notes.Coded = stop, notes.Coded || coded
+			}
+		case bareHole:
+			if end = skipBare(s, end, lenient); end == 0 {
+				g = g.other // `"a":` is also the start of `"a":"`
+				continue
+			}
+		}
+
+		for _, m := range g.marks {
+			notes.Mark(m.index, i+m.offset)
+		}
+		if notes.Lines += g.lines; g.then == endOfRow {
+			return end
+		}
+		g, i = g.next, end
+	}
+	return 0
+}
+
+// tailIsAt compares the text after the head, with a last word that overlaps the one before.
+func (g *gap) tailIsAt(s string, i int) bool {
+	last := len(g.text) - 8
+	for k := 16; k < last; k += 8 {
+		if jsontext.Word(s, i+k) != jsontext.Word(g.text, k) {
+			return false
+		}
+	}
+	return jsontext.Word(s, i+last) == jsontext.Word(g.text, last)
+}
+
+// skipBare returns the end of the scalar at s[i] that is not a string, or 0.
+func skipBare(s string, i int, lenient bool) int {
+	if i+26 <= len(s) {
+		// Short unsigned numerals need no loop, and so no branch on their length.
+		word := jsontext.Word(s, i)
+		digits := jsontext.First(jsontext.NonDigit(word))
+		if digits == 8 {
+			digits += jsontext.First(jsontext.NonDigit(jsontext.Word(s, i+8)))
+		}
+		if end := i + digits; digits == 1 || digits > 1 && byte(word) != '0' {
+			if s[end] == '.' {
+				if digits = jsontext.First(jsontext.NonDigit(jsontext.Word(s, end+1))); digits > 0 {
+					end += 1 + digits
+				}
+			}
+			if c := s[end]; c == ',' || c == '}' || c == ']' {
+				return end
+			}
+		}
+	}
+	if i < len(s) {
+		if end, problem := jsontext.ScanBare(s, i, lenient); problem == jsontext.OK {
+			return end
+		}
+	}
+	return 0
+}

@@ -1,0 +1,290 @@
+package scan
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/winnow/winnow/internal/jsontext"
+)
+
+// Event is what a Splitter found next.
+type Event uint8
+
+// The events. After Broken, the input cannot be read any further.
+const (
+	again   Event = iota // nothing to report yet
+	Drained              // the text that was fed has no more to give
+	Row
+	BadRow
+	Broken
+)
+
+type mode uint8
+
+const (
+	betweenRows  mode = iota
+	recovering        // only the first column can begin a row
+	skippingLine      // the rest of a bad one
+	beforeFirstElement
+	beforeElement
+	afterElement
+	skippingElement // the rest of a bad one
+)
+
+// A Splitter turns a stream of text into rows and bad rows. How the stream is
+// cut into pieces changes neither those nor, beyond a constant, the time taken.
+type Splitter struct {
+	Scanner
+
+	// The last event: the text of a Row or the problem, and where it is.
+	Text         string
+	Problem      *Problem
+	Line, Column int // counting from 1; Column in bytes
+
+	data  string
+	final bool
+	pos   int
+	base  int64 // the offset of data in the stream, as the other int64s are offsets
+	mode  mode
+
+	breaks    int // how many line breaks lie before pos
+	lineStart int64
+	midLine   bool  // something other than white space has been taken from this line
+	failedAt  int64 // a row that begins before this must end on its own line
+
+	// How far looking ahead has come, so that it does not start again with each piece.
+	searchedTo int64
+	blankTo    [2]int64
+}
+
+// Restart puts s at the start of a line, between rows, offset bytes into the
+// stream. It counts lines from there.
+func (s *Splitter) Restart(offset int64) {
+	*s = Splitter{Scanner: s.Scanner, base: offset, lineStart: offset}
+	s.paused = false
+}
+
+// AtRestart reports whether s has drained its text, and would now treat a line
+// that NextStart found just as a restarted Splitter does.
+func (s *Splitter) AtRestart() bool {
+	return s.pos == len(s.data) && s.offset() == s.lineStart && (s.mode == betweenRows || s.mode == recovering && !s.options.SkipPrefix)
+}
+
+// NextStart guesses where in a piece of a stream a row begins. It returns
+// len(piece) if it finds no likely place.
+func (o Options) NextStart(piece string) int {
+	start := "\n{"
+	if o.SkipPrefix {
+		start = "\n"
+	}
+	if i := strings.Index(piece, start); i >= 0 {
+		return i + 1
+	}
+	return len(piece)
+}
+
+// Breaks returns how many line breaks s has passed.
+func (s *Splitter) Breaks() int { return s.breaks }
+
+// AddBreaks accounts for the line breaks before the place of a Restart.
+func (s *Splitter) AddBreaks(n int) { s.breaks += n }
+
+// Feed gives s more text, which must begin with its Rest. After final text there is no more.
+func (s *Splitter) Feed(data string, final bool) {
+	s.base, s.data, s.pos, s.final = s.offset(), data, 0, final
+}
+
+// Rest returns the text that s cannot judge until it has more.
+func (s *Splitter) Rest() string { return s.data[s.pos:] }
+
+func (s *Splitter) offset() int64 { return s.base + int64(s.pos) }
+
+// Next moves to the next event.
+func (s *Splitter) Next() Event {
+	// JSON Lines: the next row begins on the next line.
+	if rest := s.data[s.pos:]; len(rest) > 2 && rest[:3] == "\n{\"" && s.mode == betweenRows {
+		s.newLine()
+		return s.row()
+	}
+	for {
+		var event Event
+		switch s.mode {
+		case betweenRows, recovering:
+			event = s.outsideArray()
+		case skippingLine:
+			event = s.skipLine()
+		case skippingElement:
+			event = s.skipElement()
+		default:
+			event = s.insideArray()
+		}
+		if event != again {
+			return event
+		}
+	}
+}
+
+func (s *Splitter) newLine() {
+	s.pos++
+	s.breaks++
+	s.lineStart, s.midLine = s.offset(), false
+}
+
+// pass moves over n bytes, which hold some line breaks.
+func (s *Splitter) pass(n, breaks int) {
+	if breaks > 0 {
+		s.breaks += breaks
+		s.lineStart = s.offset() + int64(strings.LastIndexByte(s.data[s.pos:s.pos+n], '\n')+1)
+	}
+	s.pos, s.midLine = s.pos+n, true
+}
+
+// skipBlank passes white space, and a BOM at the start of a line. It reports
+// whether it came to something else.
+func (s *Splitter) skipBlank() bool {
+	for s.pos < len(s.data) {
+		switch rest := s.data[s.pos:]; {
+		case rest[0] == '\n':
+			s.newLine()
+		case rest[0] == ' ' || rest[0] == '\t' || rest[0] == '\r':
+			s.pos++
+		case rest[0] != bom[0] || s.offset() != s.lineStart:
+			return true
+		case strings.HasPrefix(rest, bom):
+			s.pos += len(bom)
+			s.lineStart = s.offset()
+		default:
+			return s.final || !strings.HasPrefix(bom, rest)
+		}
+	}
+	return false
+}
+
+func (s *Splitter) locate() { s.Line, s.Column = s.breaks+1, int(s.offset()-s.lineStart)+1 }
+
+func (s *Splitter) outsideArray() Event {
+	if s.paused {
+		return s.row()
+	}
+	if !s.skipBlank() {
+		return Drained
+	}
+	first, mayHavePrefix := s.data[s.pos], s.options.SkipPrefix && !s.midLine
+	if (first == '{' || first == '[') && (s.mode == betweenRows || s.offset() == s.lineStart) {
+		if first == '{' && !mayHavePrefix {
+			return s.row()
+		}
+		switch opens, known := s.opensRows(); {
+		case !known:
+			return Drained
+		case opens && first == '{':
+			return s.row()
+		case opens:
+			s.pass(1, 0)
+			s.mode = beforeFirstElement
+			return again
+		}
+	}
+	const hintRange = 4096
+	reach := hintRange
+	if mayHavePrefix {
+		reach = s.options.MaxRowBytes
+	}
+	at, known := s.findOnLine(`{"`, reach)
+	switch {
+	case !known:
+		return Drained
+	case at >= 0 && mayHavePrefix:
+		s.pos = at
+		return s.row()
+	}
+	s.locate()
+	s.Problem, s.mode = s.describeJunk(at), skippingLine
+	return BadRow
+}
+
+// opensRows looks past the bracket at pos for the start of a row or of an array of rows.
+func (s *Splitter) opensRows() (opens, known bool) {
+	at, bracket := s.pos, s.data[s.pos]
+	for k := range s.blankTo {
+		at = jsontext.SkipSpace(s.data, int(max(int64(at+1), s.blankTo[k]-s.base)))
+		s.blankTo[k] = s.base + int64(at)
+		switch {
+		case at-s.pos > s.options.MaxRowBytes:
+			return false, true
+		case at == len(s.data):
+			return false, s.final
+		case bracket == '{':
+			return s.data[at] == '"' || s.data[at] == '}', true
+		case s.data[at] != '{':
+			return s.data[at] == ']', true
+		}
+		bracket = '{'
+	}
+	return false, true
+}
+
+// findOnLine looks for two bytes on the rest of the line, at most reach bytes on.
+func (s *Splitter) findOnLine(pair string, reach int) (at int, known bool) {
+	from := int(max(int64(s.pos), s.searchedTo-s.base))
+	line, _, ended := strings.Cut(s.data[from:s.pos+min(reach, len(s.data)-s.pos)], "\n")
+	if i := strings.Index(line, pair); i >= 0 {
+		return from + i, true
+	}
+	if known = ended || s.final || len(s.data)-s.pos >= reach; !known {
+		s.searchedTo = s.base + int64(len(s.data)-1)
+	}
+	return -1, known
+}
+
+// describeJunk explains the text at pos, which has the start of an object at objectAt, or none.
+func (s *Splitter) describeJunk(objectAt int) *Problem {
+	rest := s.Rest()
+	switch {
+	case s.offset() == 0 && (strings.HasPrefix(rest, "\xFF\xFE") || strings.HasPrefix(rest, "\xFE\xFF")):
+		return &Problem{"the input is UTF-16", "convert it to UTF-8"}
+	case s.offset() == 0 && strings.HasPrefix(rest, "\x1F\x8B"):
+		return &Problem{"the input is compressed with gzip", "decompress it"}
+	case s.midLine:
+		return &Problem{Cause: "the text after a row is not a JSON object"}
+	case objectAt == s.pos:
+		return &Problem{Cause: "after a bad row, an object must begin in the first column"}
+	case objectAt >= 0 && !s.options.SkipPrefix:
+		return &Problem{notAnObject, "to read the object later on the line, use the SkipPrefix option"}
+	}
+	return &Problem{Cause: notAnObject}
+}
+
+// row attempts the object at pos, outside an array.
+func (s *Splitter) row() Event {
+	text := s.data[s.pos:]
+	end, problem := s.scan(text, s.offset() < s.failedAt)
+	s.locate()
+	if problem == jsontext.OK {
+		s.Text, s.mode = text[:end], betweenRows
+		s.pass(end, s.validator.Lines)
+		return Row
+	}
+	if s.paused && !s.final {
+		return Drained
+	}
+	if s.Problem = s.describe(problem, text, end); problem == jsontext.Incomplete {
+		end = len(text)
+	} else if breaks := s.validator.Lines; breaks > 0 {
+		s.Problem.Cause += fmt.Sprintf(", %d line(s) further on", breaks)
+	} else if problem != tooLong {
+		s.Column += end
+	}
+	s.failedAt, s.mode, s.paused = max(s.failedAt, s.offset()+int64(end)), skippingLine, false
+	return BadRow
+}
+
+func (s *Splitter) skipLine() Event {
+	i := strings.IndexByte(s.data[s.pos:], '\n')
+	if i < 0 {
+		s.pos = len(s.data)
+		return Drained
+	}
+	s.pos, s.mode = s.pos+i, recovering
+	return again
+}

@@ -1,0 +1,63 @@
+package winnow
+
+import (
+	"github.com/winnow/winnow/internal/check"
+	"github.com/winnow/winnow/plan"
+)
+
+// A ParseOption restricts what text may ask for.
+type ParseOption func(*restrictions)
+
+type restrictions struct {
+	onlyAllowed bool
+	allowed     []string
+}
+
+// Allow refuses text that names any path not at or under one of these, "." and
+// the paths inside any(...) included. It is for text from strangers. It does
+// not shape the result: to hide fields there, add a [Query.Select].
+func Allow(paths ...string) ParseOption {
+	return func(r *restrictions) { r.onlyAllowed, r.allowed = true, append(r.allowed, paths...) }
+}
+
+// Parse reads and checks the text of a query, for [Query.Apply]. A mistake in
+// its syntax is a [*SyntaxError].
+func Parse(text string, options ...ParseOption) (plan.Plan, error) {
+	p, err := plan.Parse(text)
+	return checked(p, err, options)
+}
+
+// ParseSort is like [Parse] for the keys of a sort, such as "age desc, name".
+func ParseSort(text string, options ...ParseOption) (plan.Plan, error) {
+	p, err := plan.ParseSort(text)
+	return checked(p, err, options)
+}
+
+// ParseCond is like [Parse] for one condition. An empty text is an error.
+func ParseCond(text string, options ...ParseOption) (Cond, error) {
+	node, err := plan.ParseCond(text)
+	if _, err = checked(plan.Plan{{Kind: plan.Where, Cond: node}}, err, options); err != nil {
+		return Cond{}, err
+	}
+	return Cond{node}, nil
+}
+
+func checked(p plan.Plan, err error, options []ParseOption) (plan.Plan, error) {
+	var r restrictions
+	for _, option := range options {
+		if option != nil {
+			option(&r)
+		}
+	}
+	var pipeline check.Pipeline
+	if err == nil {
+		pipeline, err = pipeline.Add(p...)
+	}
+	if err == nil && r.onlyAllowed {
+		err = pipeline.Allow(r.allowed)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return p, nil
+}

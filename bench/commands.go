@@ -1,0 +1,190 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+)
+
+// A job is one question, as each tool would ask it. In sql, FILE stands for the
+// input; there may be several ways to ask, and the fastest counts.
+type job struct {
+	name    string
+	query   string
+	sql     []string
+	jq      string // run with -n, so that it reads inputs itself
+	miller  []string
+	compare []string // the keys of a result row that must agree
+	anyway  bool     // in any order
+}
+
+func typed(columns string) string { return "read_ndjson('FILE', columns={" + columns + "})" }
+
+const (
+	wholeRows  = "read_ndjson_objects('FILE')"
+	httpColumn = "http: 'STRUCT(status INTEGER)'"
+)
+
+// logJobs are the five workloads, on a set whose rows have all these columns.
+func logJobs(all string) []job {
+	jobs := []job{{
+		name: "filter", query: `level == "error"`, compare: []string{"trace_id"},
+		sql:    []string{"SELECT json FROM " + wholeRows + " WHERE json->>'level' = 'error'", "SELECT * FROM " + typed(all) + " WHERE level = 'error'"},
+		jq:     `inputs | select(.level == "error")`,
+		miller: []string{"filter", `$level == "error"`},
+	}, {
+		name: "numeric", query: `http.status >= 500 and latency_ms > 250 | count`, compare: []string{"count"},
+		sql:    []string{"SELECT count(*) AS count FROM " + typed(httpColumn+", latency_ms: 'DOUBLE'") + " WHERE http.status >= 500 AND latency_ms > 250"},
+		jq:     `{count: reduce (inputs | select(.latency_ms > 250 and (.http // {}).status >= 500)) as $row (0; . + 1)}`,
+		miller: []string{"filter", `is_present($http) && is_present($latency_ms) && $http["status"] >= 500 && $latency_ms > 250`, "then", "count"},
+	}, {
+		name: "substring", query: `message contains "timeout" | count`, compare: []string{"count"},
+		sql:    []string{"SELECT count(*) AS count FROM " + typed("message: 'VARCHAR'") + " WHERE contains(message, 'timeout')"},
+		jq:     `{count: reduce (inputs | select(.message | contains("timeout"))) as $row (0; . + 1)}`,
+		miller: []string{"filter", `contains($message, "timeout")`, "then", "count"},
+	}, {
+		name: "group", query: `stats count(), avg(latency_ms) by service`, compare: []string{"service", "count", "avg_latency_ms"}, anyway: true,
+		sql: []string{"SELECT service, count(*) AS count, avg(latency_ms) AS avg_latency_ms FROM " + typed("service: 'VARCHAR', latency_ms: 'DOUBLE'") + " GROUP BY service"},
+		jq: `reduce inputs as $row ({}; .[$row.service] |= ((. // [0, 0, 0]) | if $row.latency_ms then [.[0] + 1, .[1] + 1, .[2] + $row.latency_ms] else [.[0] + 1, .[1], .[2]] end))` +
+			` | to_entries[] | {service: .key, count: .value[0], avg_latency_ms: (.value[2] / .value[1])}`,
+		miller: []string{
+			"stats1", "-a", "count,mean", "-f", "level,latency_ms", "-g", "service",
+			"then", "rename", "level_count,count,latency_ms_mean,avg_latency_ms",
+		},
+	}, {
+		name: "top", query: `sort latency_ms desc | limit 10`, compare: []string{"trace_id"},
+		sql: []string{
+			"SELECT json FROM " + wholeRows + " ORDER BY (json->>'latency_ms')::DOUBLE DESC LIMIT 10",
+			"SELECT * FROM " + typed(all) + " ORDER BY latency_ms DESC LIMIT 10",
+		},
+		jq:     `reduce (inputs | select(.latency_ms)) as $row ([]; if length < 10 or $row.latency_ms > .[-1].latency_ms then (. + [$row] | sort_by(-.latency_ms))[:10] else . end) | .[]`,
+		miller: []string{"top", "-n", "10", "-f", "latency_ms", "-a"},
+	}}
+	return jobs
+}
+
+const (
+	logColumns    = "time: 'VARCHAR', level: 'VARCHAR', service: 'VARCHAR', message: 'VARCHAR', http: 'STRUCT(method VARCHAR, path VARCHAR, status INTEGER)', latency_ms: 'DOUBLE', trace_id: 'VARCHAR'"
+	accessColumns = logColumns + ", user: 'STRUCT(id BIGINT, country VARCHAR)', tags: 'VARCHAR[]'"
+	mixedColumns  = accessColumns + ", host: 'VARCHAR', pid: 'INTEGER', cached: 'BOOLEAN', caller: 'VARCHAR', error: 'VARCHAR', bytes: 'INTEGER', region: 'VARCHAR', version: 'VARCHAR', stack: 'VARCHAR'"
+	eventsColumns = logColumns + `, "order": 'JSON'`
+)
+
+var goListJobs = []job{{
+	name: "count", query: `Imports == "unsafe" | stats count(), max(len(GoFiles)) as most`, compare: []string{"count", "most"},
+	sql: []string{"SELECT count(*) AS count, max(len(GoFiles)) AS most FROM read_json('FILE', format='unstructured', columns={Imports: 'VARCHAR[]', GoFiles: 'VARCHAR[]'})" +
+		" WHERE list_contains(Imports, 'unsafe')"},
+	jq: `[inputs | select(any((.Imports // [])[]; . == "unsafe")) | .GoFiles | length] | {count: length, most: max}`,
+}}
+
+var goTestJobs = []job{{
+	name: "group", query: `count by Package, Action`, compare: []string{"Package", "Action", "count"}, anyway: true,
+	sql:    []string{"SELECT Package, Action, count(*) AS count FROM " + typed("Package: 'VARCHAR', Action: 'VARCHAR'") + " GROUP BY ALL"},
+	jq:     `[inputs | {Package, Action}] | group_by(.)[] | .[0] + {count: length}`,
+	miller: []string{"count", "-g", "Package,Action"},
+}}
+
+// commands races the winnow command against other commands, each on one warm file.
+func commands(c config) {
+	sets := []struct {
+		name   string
+		file   func() string
+		jobs   []job
+		target float64 // against DuckDB
+	}{
+		{"access", func() string { return c.file("access", c.rows) }, logJobs(accessColumns), 2},
+		{"mixed", func() string { return c.file("mixed", c.rows) }, logJobs(mixedColumns), 2},
+		{"events", func() string { return c.file("events", c.scaled(32_000)) }, logJobs(eventsColumns), 0},
+		{"go list", func() string { return c.goOutput("go-list.json", "list", "-json", "-deps", "std") }, goListJobs, 0},
+		{"go test", func() string {
+			return c.goOutput("go-test.jsonl", "test", "-json", "-short", "strings", "sort", "bytes", "strconv", "encoding/json")
+		}, goTestJobs, 0},
+	}
+	duckdb := table{config: c, id: "duckdb", title: "The command against DuckDB", columns: raceColumns}
+	others := table{config: c, id: "jq", title: "The command against jq, jaq and Miller", columns: raceColumns}
+	for _, t := range []*table{&duckdb, &others} {
+		for _, set := range sets {
+			for _, j := range set.jobs {
+				t.race(set.name+" "+j.name, func() race {
+					file := set.file()
+					r := race{winnow: j.command("winnow", c.winnow(), j.query, file), bytes: must(os.Stat(file)).Size()}
+					if t == &duckdb {
+						r.peers, r.target = j.duckDB(file), set.target
+					} else {
+						r.peers, r.target = j.jqLike(file), 10
+					}
+					return r
+				})
+			}
+		}
+	}
+}
+
+func installed(program string) bool {
+	_, err := exec.LookPath(program)
+	return err == nil
+}
+
+func (j job) duckDB(file string) (peers []contender) {
+	for _, sql := range j.sql {
+		format := "FORMAT json"
+		if strings.HasPrefix(sql, "SELECT json ") { // the text as it is
+			format = "FORMAT csv, HEADER false, QUOTE '', ESCAPE ''"
+		}
+		sql = strings.Replace(sql, "FILE", strings.ReplaceAll(file, "'", "''"), 1)
+		if installed("duckdb") {
+			peers = append(peers, j.command("DuckDB", "duckdb", "-c", "COPY ("+sql+") TO '/dev/stdout' ("+format+")"))
+		}
+	}
+	return peers
+}
+
+func (j job) jqLike(file string) (peers []contender) {
+	for _, program := range []string{"jq", "jaq"} {
+		if installed(program) {
+			peers = append(peers, j.command(program, program, "-nc", j.jq, file))
+		}
+	}
+	if installed("mlr") && j.miller != nil {
+		peers = append(peers, j.command("Miller", "mlr", slices.Concat([]string{"--jsonl"}, j.miller, []string{file})...))
+	}
+	return peers
+}
+
+// command makes a contender whose output is discarded while it is timed.
+func (j job) command(name, program string, args ...string) contender {
+	command := func() *exec.Cmd {
+		command := exec.Command(program, args...)
+		command.Stderr = os.Stderr
+		return command
+	}
+	return contender{name, func() { check(command().Run()) }, func() (answer []string) {
+		for line := range bytes.Lines(must(command().Output())) {
+			var row map[string]any
+			check(json.Unmarshal(line, &row))
+			answer = append(answer, digest(row, j.compare...))
+		}
+		if j.anyway {
+			slices.SortFunc(answer, cmp.Compare)
+		}
+		return answer
+	}}
+}
+
+// digest spells some values of a row, numbers to nine digits, since peers do not sum exactly.
+func digest(row map[string]any, keys ...string) (text string) {
+	for _, key := range keys {
+		switch value := row[key].(type) {
+		case float64:
+			text += fmt.Sprintf("%.9g ", value)
+		default:
+			text += fmt.Sprint(value, " ")
+		}
+	}
+	return text
+}

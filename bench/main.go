@@ -1,0 +1,54 @@
+// Command bench measures winnow against its peers, checks that their answers
+// agree, and prints the ratios beside their targets as Markdown tables.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"path/filepath"
+	"regexp"
+	"runtime"
+)
+
+type config struct {
+	dir  string // for the data and the command
+	seed uint64
+	rows int
+	runs int
+	only *regexp.Regexp
+}
+
+func main() {
+	var c config
+	flag.StringVar(&c.dir, "dir", filepath.Join(os.TempDir(), "winnow-bench"), "where to keep the generated data")
+	flag.Uint64Var(&c.seed, "seed", 1, "seed of the generators")
+	flag.IntVar(&c.rows, "rows", 1_000_000, "rows of access and mixed; the other sizes scale with it")
+	flag.IntVar(&c.runs, "runs", 5, "least number of interleaved runs")
+	only := flag.String("only", "", "measure only what matches this pattern, such as duckdb/access or decoded")
+	flag.Parse()
+	log.SetFlags(0)
+	c.only = must(regexp.Compile(*only))
+	check(os.MkdirAll(c.dir, 0o755))
+
+	fmt.Printf("%s %s/%s, %d cores, seed %d\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.GOMAXPROCS(0), c.seed)
+	commands(c)
+	memory(c)
+	singleEvents(c)
+	decodedRows(c)
+}
+
+// scaled returns a size that is given for the default number of rows.
+func (c config) scaled(n int) int { return max(n*c.rows/1_000_000, 100) }
+
+func check(err error) {
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+func must[T any](value T, err error) T {
+	check(err)
+	return value
+}

@@ -20,7 +20,16 @@ import (
 func Collect[T any](ctx context.Context, q Query) ([]T, error) {
 	columns := q.run.Pipeline.Columns
 	if input, ok := q.run.Input.(typedSlice[T]); ok && columns == nil {
-		return gather(ctx, q, func(_ semantics.Value, position int) (T, error) { return input.elements[position-1], nil })
+		// Positions first, so that large elements are copied once.
+		positions, err := gather(ctx, q, func(_ semantics.Value, position int) (int, error) { return position, nil })
+		if err != nil {
+			return nil, err
+		}
+		elements := make([]T, len(positions))
+		for i, position := range positions {
+			elements[i] = input.elements[position-1]
+		}
+		return elements, nil
 	}
 	if typ := reflect.TypeFor[T](); typ == reflect.TypeFor[Row]() || typ == reflect.TypeFor[any]() {
 		return gather(ctx, q, func(row semantics.Value, _ int) (decoded T, _ error) {

@@ -20,7 +20,8 @@ func From[T any](rows []T) Query {
 	if elements.Kind() == semantics.KindString {
 		return Query{err: errors.New("these are bytes, not rows: for raw JSON, use FromBytes")}
 	}
-	return Query{run: exec.Query{Input: typedSlice[T]{exec.Slice{Rows: elements}, rows}}}
+	maps, _ := any(rows).([]Row)
+	return Query{run: exec.Query{Input: typedSlice[T]{exec.Slice{Rows: elements, Maps: maps}, rows}}}
 }
 
 // typedSlice remembers the elements, for Collect to return as they were.

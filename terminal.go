@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"slices"
 
 	"github.com/winnow/winnow/aggregate"
 	"github.com/winnow/winnow/internal/exec"
@@ -28,6 +29,9 @@ func gather[T any](ctx context.Context, q Query, convert func(semantics.Value, i
 	}
 	rows := []T{}
 	err := exec.Each(ctx, q.run, convert, func(row T) bool {
+		if len(rows) == cap(rows) {
+			rows = slices.Grow(rows, len(rows)+8) // doubles, where append would add a quarter
+		}
 		rows = append(rows, row)
 		return true
 	})

@@ -42,7 +42,7 @@ func (t *goType) load(p unsafe.Pointer) Value {
 		case reading(reflect.Struct):
 			return Value{form: formStruct, ptr: p, aux: t.id}
 		case asMap:
-			return ofMap(*(*map[string]any)(p))
+			return Map(*(*map[string]any)(p))
 		case asAnys:
 			return ofAnys(*(*[]any)(p))
 		case asTime:
@@ -150,7 +150,7 @@ func (t *goType) loadMap(p unsafe.Pointer) Value {
 		}
 		copied[key.text()] = entry.Value().Interface()
 	}
-	return ofMap(copied)
+	return Map(copied)
 }
 
 func mapKey(key reflect.Value) Value {

@@ -23,7 +23,7 @@ func Of(x any) Value {
 	case float64:
 		return Float(x)
 	case map[string]any:
-		return ofMap(x)
+		return Map(x)
 	case []any:
 		return ofAnys(x)
 	case bool:
@@ -45,7 +45,8 @@ func Of(x any) Value {
 	return v
 }
 
-func ofMap(m map[string]any) Value {
+// Map is Of for a map[string]any.
+func Map(m map[string]any) Value {
 	if m == nil {
 		return Null()
 	}

@@ -34,9 +34,6 @@ func (p Pipeline) Allow(paths []string) error {
 	return nil
 }
 
-// Reshapes reports whether the step makes new rows.
-func (s *Step) Reshapes() bool { return s.Plan.Kind == plan.Select || s.Plan.Kind == plan.Stats }
-
 // allowList holds paths from some scope. An empty path allows everything in it.
 type allowList [][]string
 
@@ -63,11 +60,7 @@ func notAllowed(f *field.Field) error {
 }
 
 func (a allowList) step(s *Step) error {
-	fields := slices.Clip(s.Fields)
-	for _, aggregate := range s.Aggregates {
-		fields = append(fields, aggregate.Of)
-	}
-	for _, f := range fields {
+	for _, f := range s.Reads() {
 		if err := a.field(f); err != nil {
 			return err
 		}

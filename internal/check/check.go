@@ -34,6 +34,20 @@ type Step struct {
 	Names      []string // of the columns that select or stats makes
 }
 
+// Reshapes reports whether the step makes new rows.
+func (s *Step) Reshapes() bool { return s.Plan.Kind == plan.Select || s.Plan.Kind == plan.Stats }
+
+// Reads returns the fields of the step, those of a condition aside.
+func (s *Step) Reads() []*field.Field {
+	fields := slices.Clip(s.Fields)
+	for _, a := range s.Aggregates {
+		if a.Of != nil {
+			fields = append(fields, a.Of)
+		}
+	}
+	return fields
+}
+
 // An Aggregate is an aggregate.Spec with its field, which count() does not have.
 type Aggregate struct {
 	aggregate.Spec

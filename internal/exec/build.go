@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/winnow/winnow/internal/check"
+	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/plan"
 )
@@ -14,6 +15,7 @@ import (
 type link struct {
 	stateless func(next push) push
 	callsFunc bool
+	reads     []*field.Field // in every row
 
 	stage stage
 	next  *push // where the stage pushes
@@ -30,19 +32,29 @@ func (r *run) build(output func(*run, *jsontext.Keys) stage) (needsInput bool) {
 	}
 	links, keys := make([]link, 0, len(steps)+1), r.keys
 	for len(steps) > 0 {
-		// Consecutive wheres are one condition, and consecutive sorts one ordering.
-		kind, n := steps[0].Plan.Kind, 1
-		for (kind == plan.Where || kind == plan.Sort) && n < len(steps) && steps[n].Plan.Kind == kind {
-			n++
-		}
-		links = append(links, r.compile(steps[:n], steps[n:], keys))
-		if kind == plan.Sort || steps[0].Reshapes() {
-			keys = nil // the scanner's notes go no further
-		}
-		steps = steps[n:]
+		var l link
+		l, steps, keys = r.compileFirst(steps, keys)
+		links = append(links, l)
 	}
 	r.connect(append(links, link{stage: output(r, keys), next: new(push)}))
 	return needsInput
+}
+
+// compileFirst returns the first link, the steps after it, and the keys for those to add their fields to.
+func (r *run) compileFirst(steps []*check.Step, keys *jsontext.Keys) (link, []*check.Step, *jsontext.Keys) {
+	// Consecutive wheres are one condition, and consecutive sorts one ordering.
+	kind, n := steps[0].Plan.Kind, 1
+	for (kind == plan.Where || kind == plan.Sort) && n < len(steps) && steps[n].Plan.Kind == kind {
+		n++
+	}
+	l := r.compile(steps[:n], steps[n:], keys)
+	for _, s := range steps[:n] {
+		l.reads = append(l.reads, s.Reads()...)
+	}
+	if kind == plan.Sort || steps[0].Reshapes() {
+		keys = nil // the scanner's notes go no further
+	}
+	return l, steps[n:], keys
 }
 
 func (r *run) compile(steps, later []*check.Step, keys *jsontext.Keys) link {
@@ -53,7 +65,7 @@ func (r *run) compile(steps, later []*check.Step, keys *jsontext.Keys) link {
 			conds[i] = where.Cond
 		}
 		all := new(compiler).cond(&check.Cond{Op: plan.And, Conds: conds}, keys)
-		return link{stateless: all.filter, callsFunc: all.cost == costOfFunc}
+		return link{stateless: all.filter, callsFunc: all.cost == costOfFunc, reads: []*field.Field{all.first}}
 	case plan.Select:
 		return link{stateless: projection(s.Names, newGetters(s.Fields, keys))}
 	case plan.Limit:
@@ -66,12 +78,34 @@ func (r *run) compile(steps, later []*check.Step, keys *jsontext.Keys) link {
 		d := &distinct{fields: newGetters(s.Fields, keys), seen: map[string]struct{}{}}
 		return link{stage: d, next: &d.next}
 	case plan.Sort:
-		sort := newSort(r, steps, rowsNeeded(later), keys)
+		sort := &sort{ranking: newRanking(r.compileSort(steps, later, keys)), run: r}
 		return link{stage: sort, next: &sort.next}
 	default:
 		stats := newStats(r, s, keys)
 		return link{stage: stats, next: &stats.next}
 	}
+}
+
+func (r *run) compileSort(steps, later []*check.Step, keys *jsontext.Keys) ordering {
+	var o ordering
+	for _, s := range steps {
+		o.by = append(o.by, sortKey{newGetter(s.Fields[0], keys), s.Plan.Order})
+	}
+	n := 0
+	for n < len(later) && (later[n].Plan.Kind == plan.Where || later[n].Plan.Kind == plan.Select) {
+		n++
+	}
+	if o.limit = rowsNeeded(later[n:]); o.limit == math.MaxInt {
+		return o
+	}
+	for between := later[:n]; len(between) > 0; {
+		var l link
+		if l, between, keys = r.compileFirst(between, keys); l.callsFunc {
+			return ordering{by: o.by, limit: math.MaxInt} // it must see each row once, in sorted order
+		}
+		o.trial = append(o.trial, l.stateless)
+	}
+	return o
 }
 
 // rowsNeeded returns how many rows steps can take, as far as their leading offsets and limit show.
@@ -88,6 +122,7 @@ func rowsNeeded(steps []*check.Step) (rows int) {
 }
 
 func (r *run) connect(links []link) {
+	r.firstReads = links[0].reads
 	// The caller's own code stays on the caller's goroutine, unless Workers was set.
 	for links[0].stateless != nil && (!links[0].callsFunc || r.Workers > 0) {
 		r.head, links = append(r.head, links[0].stateless), links[1:]
@@ -104,12 +139,12 @@ func (r *run) connect(links []link) {
 	if s, ok := links[0].stage.(interface{ share() share }); ok {
 		r.share = s.share
 	}
-	r.entry = r.throughHead(r.body)
+	r.entry = chain(r.head, r.body)
 }
 
-func (r *run) throughHead(next push) push {
-	for _, step := range slices.Backward(r.head) {
-		next = step(next)
+func chain(steps []func(next push) push, last push) push {
+	for _, step := range slices.Backward(steps) {
+		last = step(last)
 	}
-	return next
+	return last
 }

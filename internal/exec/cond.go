@@ -15,6 +15,7 @@ import (
 type condition struct {
 	holds func(*row) semantics.Truth
 	cost  int
+	first *field.Field // the one it reads first, if any
 }
 
 // A cause is put into words only if it turns out to decide the row.
@@ -46,7 +47,7 @@ func (c *compiler) cond(n *check.Cond, keys *jsontext.Keys) condition {
 		return c.junction(n.Conds, keys, semantics.True)
 	case plan.Not:
 		inner := c.cond(n.Conds[0], keys)
-		return condition{func(r *row) semantics.Truth { return inner.holds(r).Not() }, min(inner.cost+2, costOfFunc)}
+		return condition{func(r *row) semantics.Truth { return inner.holds(r).Not() }, min(inner.cost+2, costOfFunc), inner.first}
 	case plan.Any:
 		return c.someItem(n, keys)
 	case plan.Func:
@@ -66,6 +67,10 @@ func (c *compiler) junction(conds []*check.Cond, keys *jsontext.Keys, decisive s
 		cost += min(parts[i].cost, costOfFunc-cost)
 	}
 	slices.SortStableFunc(parts, func(a, b condition) int { return cmp.Compare(a.cost, b.cost) })
+	var firstField *field.Field
+	if len(parts) > 0 {
+		firstField = parts[0].first
+	}
 	return condition{func(r *row) semantics.Truth {
 		var first *cause
 		for i := range parts {
@@ -79,7 +84,7 @@ func (c *compiler) junction(conds []*check.Cond, keys *jsontext.Keys, decisive s
 			}
 		}
 		return r.badOr(first, decisive.Not())
-	}, cost}
+	}, cost, firstField}
 }
 
 func (r *row) badOr(bad *cause, outcome semantics.Truth) semantics.Truth {
@@ -115,7 +120,7 @@ func (c *compiler) test(n *check.Cond, keys *jsontext.Keys) condition {
 		}
 		r.scratch.Release(level)
 		return outcome
-	}, cost}
+	}, cost, n.Field}
 }
 
 // someCandidate tests each value reached, and the elements of those that are
@@ -177,7 +182,7 @@ func (c *compiler) someItem(n *check.Cond, keys *jsontext.Keys) condition {
 		r.value = whole
 		r.scratch.Release(level)
 		return r.badOr(first, outcome)
-	}, min(inner.cost+costOfAny, costOfFunc)}
+	}, min(inner.cost+costOfAny, costOfFunc), n.Field}
 }
 
 func (c *compiler) call(predicate func(map[string]any) bool) condition {
@@ -191,5 +196,5 @@ func (c *compiler) call(predicate func(map[string]any) bool) condition {
 			return semantics.True
 		}
 		return semantics.False
-	}, costOfFunc}
+	}, costOfFunc, nil}
 }

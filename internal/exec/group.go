@@ -2,8 +2,10 @@ package exec
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/semantics"
 )
 
@@ -81,17 +83,21 @@ func soleItem(result field.Result) (first semantics.Value, several bool) {
 }
 
 func (g *grouping) joinValues() {
-	key := g.key[:0]
-	for _, v := range g.values {
-		key, _ = v.AppendKey(key) // join has checked it
+	key := g.values[0].Str()
+	// One string is its own key, unless it could be taken for an encoded one.
+	if len(g.values) > 1 || key == "" || key[0] == 0 {
+		g.key = append(g.key[:0], 0)
+		for _, v := range g.values {
+			g.key, _ = v.AppendKey(g.key) // join has checked it
+		}
+		key = jsontext.AsString(g.key)
 	}
-	g.key = key
-	group, ok := g.numbers[string(key)]
+	group, ok := g.numbers[key]
 	if !ok {
 		for i, v := range g.values {
 			g.values[i] = v.Clone()
 		}
-		group = g.add(string(key), g.values)
+		group = g.add(strings.Clone(key), g.values)
 	}
 	if g.lastRow[group] != g.rows {
 		g.lastRow[group], g.joined = g.rows, append(g.joined, group)

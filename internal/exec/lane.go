@@ -46,7 +46,7 @@ func (r *run) workerLane() *lane {
 	if r.share != nil {
 		l.share = r.share()
 	}
-	l.entry = r.throughHead(l.share.push)
+	l.entry = chain(r.head, l.share.push)
 	return l
 }
 

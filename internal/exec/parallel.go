@@ -18,10 +18,23 @@ type batch[W any] interface {
 	collect() error
 }
 
+// batchesEach lets a worker go on while its earlier batches wait their turn.
+const batchesEach = 3
+
 type slot[W any] struct {
 	batch[W]
 	last bool
-	done chan struct{}
+	home chan *slot[W]
+}
+
+// A crew is the workers of one input.
+type crew[W any] struct {
+	newBatch func() batch[W]
+	done     []chan *slot[W] // a ring, in the order of fetching
+
+	turn      sync.Mutex // to fetch
+	fetched   int
+	exhausted bool
 }
 
 // inOrder spreads batches over the workers. None is running when it returns.
@@ -37,51 +50,62 @@ func inOrder[W any](r *run, newBatch func() batch[W]) error {
 		}
 	}()
 
-	slots := make([]*slot[W], 2*r.workers()+2)
-	free := make(chan *slot[W], len(slots))
-	for i := range slots {
-		slots[i] = &slot[W]{batch: newBatch(), done: make(chan struct{}, 1)}
-		free <- slots[i]
-	}
-	var turn sync.Mutex
-	exhausted := false
-	fetchNext := func() *slot[W] {
-		turn.Lock()
-		defer turn.Unlock()
-		if exhausted {
-			return nil
-		}
-		select {
-		case s := <-free:
-			exhausted = !s.fetch(ctx)
-			s.last = exhausted
-			return s
-		case <-ctx.Done():
-			return nil
-		}
+	c := &crew[W]{newBatch: newBatch, done: make([]chan *slot[W], batchesEach*r.workers())}
+	for i := range c.done {
+		c.done[i] = make(chan *slot[W], 1)
 	}
 	for range r.workers() {
-		workers.Go(func() {
-			state := new(W)
-			for s := fetchNext(); s != nil; s = fetchNext() {
-				s.work(state)
-				s.done <- struct{}{}
-				runtime.Gosched() // with every core busy, the collector would wait its turn
-			}
-		})
+		workers.Go(func() { c.work(ctx) })
 	}
-
-	for i := 0; ; i = (i + 1) % len(slots) {
+	for i := 0; ; i = (i + 1) % len(c.done) {
 		select {
-		case <-slots[i].done:
+		case s := <-c.done[i]:
+			if err := s.collect(); err != nil || s.last {
+				return err
+			}
+			s.home <- s
 		case <-ctx.Done():
 			return r.ctx.Err()
 		}
-		if err := slots[i].collect(); err != nil || slots[i].last {
-			return err
-		}
-		free <- slots[i]
 	}
+}
+
+// work is one worker. It makes and keeps its own batches, so that their memory
+// stays in its core's cache and shares no cache line with another's.
+func (c *crew[W]) work(ctx context.Context) {
+	state, free := new(W), make(chan *slot[W], batchesEach)
+	for made := 0; ; {
+		if len(free) == 0 && made < batchesEach {
+			free <- &slot[W]{batch: c.newBatch(), home: free}
+			made++
+		}
+		select {
+		case s := <-free:
+			done := c.fetch(ctx, s)
+			if done == nil {
+				return
+			}
+			s.work(state)
+			done <- s
+			runtime.Gosched() // with every core busy, the collector would wait its turn
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+// fetch fills a batch and returns where it goes when done, or nil if there is no more input.
+func (c *crew[W]) fetch(ctx context.Context, s *slot[W]) chan<- *slot[W] {
+	c.turn.Lock()
+	defer c.turn.Unlock()
+	if c.exhausted || ctx.Err() != nil {
+		return nil
+	}
+	c.exhausted = !s.fetch(ctx)
+	s.last = c.exhausted
+	done := c.done[c.fetched]
+	c.fetched = (c.fetched + 1) % len(c.done)
+	return done
 }
 
 // whyHalted returns what a feeder stops with once the run has been halted.

@@ -11,8 +11,8 @@ import (
 
 // pieces is a stream of raw JSON.
 type pieces interface {
-	// next sets the piece's text, of at most its size, and returns io.EOF with or after the last.
-	next(ctx context.Context, p *piece) error
+	// next sets the piece's text, of at most size bytes, and returns io.EOF with or after the last.
+	next(ctx context.Context, p *piece, size int) error
 	// lasting reports whether a text stays valid when its piece is used again.
 	lasting() bool
 }
@@ -21,8 +21,8 @@ type memory struct{ rest []byte }
 
 func (*memory) lasting() bool { return true }
 
-func (m *memory) next(_ context.Context, p *piece) error {
-	n := min(p.size, len(m.rest))
+func (m *memory) next(_ context.Context, p *piece, size int) error {
+	n := min(size, len(m.rest))
 	if p.text, m.rest = jsontext.AsString(m.rest[:n]), m.rest[n:]; len(m.rest) == 0 {
 		return io.EOF
 	}
@@ -49,12 +49,12 @@ func newReader(r io.Reader) reader {
 func (reader) lasting() bool { return false }
 
 // next takes what one Read gives, so that a row never waits for the input after it.
-func (r reader) next(ctx context.Context, p *piece) error {
-	if len(p.buffer) < p.size {
-		p.buffer = make([]byte, p.size)
+func (r reader) next(ctx context.Context, p *piece, size int) error {
+	if len(p.buffer) < size {
+		p.buffer = make([]byte, size)
 	}
 	for range 100 {
-		n, err := r.read(ctx, p.buffer[:p.size])
+		n, err := r.read(ctx, p.buffer[:size])
 		if p.text = jsontext.AsString(p.buffer[:n]); n > 0 || err != nil {
 			return err
 		}

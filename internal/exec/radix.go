@@ -18,6 +18,8 @@ func (l *keyList) at(i int) []byte {
 	return l.bytes[l.ends[i-1]:l.ends[i]]
 }
 
+func (l *keyList) emptied() keyList { return keyList{l.bytes[:0], l.ends[:0]} }
+
 // A ranked stands for a key by eight of its bytes.
 type ranked struct {
 	word  uint64

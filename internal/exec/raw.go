@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -20,9 +21,9 @@ func (Bytes) mayBeRaw() bool { return true }
 func (b Bytes) feed(r *run) error { return r.feedRaw("", &memory{b.Data}, b.Format) }
 
 const (
-	firstPiece = 16 << 10
 	pieceSize  = 256 << 10 // stays in a core's own cache from being read to being scanned
 	aloneUpTo  = 256 << 10 // a short input, or an early limit, starts no workers and reads nothing ahead
+	earlyPiece = 16 << 10  // and needs no large buffer
 )
 
 // A rawFeed takes a stream of raw JSON through a run, a piece at a time.
@@ -60,16 +61,14 @@ func (r *run) feedRaw(name string, from pieces, format Format) error {
 	f := &rawFeed{run: r, input: &input{name: name, raw: true}, format: format, pieces: from, at: newEnvelope(format)}
 	f.main = f.newLane(r.mainLane())
 	f.main.use(&f.shapes)
-	p := &piece{size: firstPiece}
+	p := new(piece)
 	for r.workers() == 1 || f.offset < aloneUpTo && r.BatchSize == 0 {
 		more := f.fetch(r.ctx, p)
 		if err := f.join(p, format.NextStart(p.text), nil); err != nil || !more {
 			return err
 		}
 	}
-	return inOrder(r, func() batch[shapes] {
-		return &rawBatch{rawLane: f.newLane(r.workerLane()), piece: piece{size: p.size}}
-	})
+	return inOrder(r, func() batch[shapes] { return &rawBatch{rawLane: f.newLane(r.workerLane())} })
 }
 
 func (f *rawFeed) newLane(l *lane) rawLane {
@@ -88,19 +87,17 @@ type piece struct {
 	text   string
 	offset int64
 	err    error // io.EOF after the last
-	size   int
 	buffer []byte
 }
 
 func (f *rawFeed) fetch(ctx context.Context, p *piece) (more bool) {
-	if f.run.BatchSize > 0 {
-		p.size = f.run.BatchSize
+	size := pieceSize
+	if f.offset < aloneUpTo {
+		size = earlyPiece
 	}
 	p.text, p.offset = "", f.offset
-	p.err = recovered(func() error { return f.pieces.next(ctx, p) })
-	if f.offset += int64(len(p.text)); len(p.text) == p.size {
-		p.size = min(2*p.size, pieceSize)
-	}
+	p.err = recovered(func() error { return f.pieces.next(ctx, p, cmp.Or(f.run.BatchSize, size)) })
+	f.offset += int64(len(p.text))
 	return p.err == nil
 }
 

@@ -67,6 +67,8 @@ type run struct {
 	share  func() share           // nil unless the first step of body can be shared
 	stages []stage
 
+	firstReads []*field.Field // in every row
+
 	entry push // head and body
 	row   row
 }

@@ -8,7 +8,10 @@ import (
 )
 
 // Slice is the Input of the elements of an array.
-type Slice struct{ Rows semantics.Value }
+type Slice struct {
+	Rows semantics.Value
+	Maps []map[string]any // the same rows, if that is their type
+}
 
 func (Slice) mayBeRaw() bool { return false }
 
@@ -19,6 +22,8 @@ const (
 	batchTime     = 100 * time.Microsecond // dwarfs the cost of handing a batch over
 	worthSharing  = 3 * batchTime
 	mostBatchRows = 4096
+	cachedRows    = 2048 // fewer maps than this are likely to be in the cache
+	warmRows      = 64
 )
 
 func (s Slice) feed(r *run) error {
@@ -46,17 +51,68 @@ func (s Slice) feed(r *run) error {
 }
 
 func (s Slice) send(l *lane, from, to int) error {
+	var paths [][]string
+	for _, f := range l.run.firstReads {
+		if len(s.Maps) > cachedRows && f != nil && !f.Path.IsRoot() {
+			paths = append(paths, f.Path.Keys())
+		}
+	}
+	r := l.row
+	r.set(item{origin: origin{input: sliceInput}})
 	for i := from; i < to; i++ {
-		if err := l.sendDecoded(s.Rows.Index(i), origin{input: sliceInput, line: i + 1}); err != nil {
+		if paths != nil && (i-from)%warmRows == 0 {
+			warm(s.Maps[i:min(i+warmRows, to)], paths)
+		}
+		if s.Maps != nil {
+			r.value = semantics.Map(s.Maps[i])
+		} else {
+			r.value = s.Rows.Index(i)
+		}
+		r.line, r.lasting = i+1, true
+		if err := l.sendDecoded(); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (l *lane) sendDecoded(v semantics.Value, at origin) error {
-	if l.row.set(item{v, at, true}); v.Kind() != semantics.KindObject {
-		return l.settle(notAnObject(v))
+// warm fetches into the cache what the first step will read. In a loop this
+// tight the processor waits for many rows' memory at once, not for each in turn.
+//
+//go:noinline
+func warm(rows []map[string]any, paths [][]string) (touched int) {
+	var found [warmRows]any
+	for _, keys := range paths {
+		for i, row := range rows {
+			found[i] = row[keys[0]]
+		}
+		for _, key := range keys[1:] {
+			for i, v := range found[:len(rows)] {
+				object, _ := v.(map[string]any)
+				found[i] = object[key]
+			}
+		}
+		for _, v := range found[:len(rows)] {
+			switch v := v.(type) {
+			case string:
+				if v != "" {
+					touched += int(v[0])
+				}
+			case float64:
+				touched += int(v)
+			case []any:
+				if len(v) > 0 && v[0] != nil {
+					touched++
+				}
+			}
+		}
+	}
+	return touched
+}
+
+func (l *lane) sendDecoded() error {
+	if l.row.value.Kind() != semantics.KindObject {
+		return l.settle(notAnObject(l.row.value))
 	}
 	return l.send()
 }

@@ -38,7 +38,8 @@ func (k *sink) take(f func() error) error {
 func (k *sink) Row(row any) error {
 	return k.take(func() error {
 		k.position++
-		if err := k.sendDecoded(semantics.Of(row), origin{input: sliceInput, line: k.position}); err != nil {
+		k.row.set(item{semantics.Of(row), origin{input: sliceInput, line: k.position}, true})
+		if err := k.sendDecoded(); err != nil {
 			return err
 		}
 		return k.run.pause()

@@ -31,6 +31,7 @@ type encoder struct {
 }
 
 func (e *encoder) push(r *row) error {
+	e.lines = grown(e.lines, 1024)
 	if raw := r.value.Raw(); raw != "" && strings.IndexByte(raw, '\n') < 0 {
 		e.lines = append(append(e.lines, raw...), '\n')
 		return nil
@@ -44,13 +45,15 @@ func (e *encoder) push(r *row) error {
 	return nil
 }
 
+const writeSize = 32 << 10
+
 type writer struct {
 	encoder
 	to io.Writer
 }
 
 func (w *writer) push(r *row) error {
-	if err := w.encoder.push(r); err != nil || len(w.lines) < pieceSize {
+	if err := w.encoder.push(r); err != nil || len(w.lines) < writeSize {
 		return err
 	}
 	return w.pause()

@@ -138,7 +138,7 @@ func (l *learner) addGap(end int, next state) {
 			g.other = new(gap)
 		}
 	}
-	g.text, g.then, g.marks, g.lines = strings.Clone(text), next.hole, marks, strings.Count(text, "\n")
+	g.text, g.then, g.marks, g.lines = strings.Clone(text), next.hole, marks, int32(strings.Count(text, "\n"))
 	for i := range min(len(text), 16) {
 		g.head[i/8] |= uint64(text[i]) << (i % 8 * 8)
 		g.mask[i/8] |= 0xFF << (i % 8 * 8)

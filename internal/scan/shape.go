@@ -1,10 +1,6 @@
 package scan
 
-import (
-	"strings"
-
-	"github.com/winnow/winnow/internal/jsontext"
-)
+import "github.com/winnow/winnow/internal/jsontext"
 
 // Shapes is the fast path of the scanner. Rows from one program repeat their
 // keys and punctuation, and differ in their scalars. So Shapes remembers the
@@ -22,12 +18,12 @@ type Shapes struct {
 // as `"},"level":"`. A string's quotes belong to the gaps around it.
 type gap struct {
 	head, mask [2]uint64 // the first 16 bytes of text
+	other      *gap      // the gap to try if this one does not fit
+	next       *gap      // the first gap to try after the hole
 	text       string
-	then       hole
-	next       *gap // the first gap to try after the hole
-	other      *gap // the gap to try if this one does not fit
 	marks      []mark
-	lines      int
+	lines      int32
+	then       hole
 }
 
 // A hole is what comes after a gap.
@@ -46,20 +42,24 @@ type mark struct{ index, offset int }
 // returns 0 at the first surprise, which leaves the verdict to the Validator.
 func (sh *Shapes) replay(s string, notes *jsontext.Notes, lenient bool) int {
 	for g, i := sh.first, 0; g != nil; {
-		end := i + len(g.text)
-		if end+16 > len(s) {
-			if !strings.HasPrefix(s[i:], g.text) {
-				g = g.other
-				continue
+		var low, high uint64
+		if i+16 <= len(s) {
+			low, high = jsontext.Word(s, i), jsontext.Word(s, i+8)
+		} else {
+			low, high = lastWords(s, i)
+		}
+		for (low^g.head[0])&g.mask[0]|(high^g.head[1])&g.mask[1] != 0 {
+			if g = g.other; g == nil {
+				return 0
 			}
-		} else if (jsontext.Word(s, i)^g.head[0])&g.mask[0]|(jsontext.Word(s, i+8)^g.head[1])&g.mask[1] != 0 ||
-			len(g.text) > 16 && !g.tailIsAt(s, i) {
+		}
+		end := i + len(g.text)
+		if len(g.text) > 16 && (end > len(s) || !g.tailIsAt(s, i)) {
 			g = g.other
 			continue
 		}
 
-		switch g.then {
-		case stringHole:
+		if g.then == stringHole {
 			for ; end+8 <= len(s); end += 8 {
 				if flags := jsontext.Special(jsontext.Word(s, end)); flags != 0 {
 					end += jsontext.First(flags)
@@ -73,7 +73,7 @@ func (sh *Shapes) replay(s string, notes *jsontext.Notes, lenient bool) int {
 				}
 				end, notes.Coded = stop, notes.Coded || coded
 			}
-		case bareHole:
+		} else if g.then == bareHole {
 			if end = skipBare(s, end, lenient); end == 0 {
 				g = g.other // `"a":` is also the start of `"a":"`
 				continue
@@ -83,7 +83,7 @@ func (sh *Shapes) replay(s string, notes *jsontext.Notes, lenient bool) int {
 		for _, m := range g.marks {
 			notes.Mark(m.index, i+m.offset)
 		}
-		if notes.Lines += g.lines; g.then == endOfRow {
+		if notes.Lines += int(g.lines); g.then == endOfRow {
 			return end
 		}
 		g, i = g.next, end
@@ -91,15 +91,23 @@ func (sh *Shapes) replay(s string, notes *jsontext.Notes, lenient bool) int {
 	return 0
 }
 
-// tailIsAt compares the text after the head, with a last word that overlaps the one before.
-func (g *gap) tailIsAt(s string, i int) bool {
-	last := len(g.text) - 8
-	for k := 16; k < last; k += 8 {
-		if jsontext.Word(s, i+k) != jsontext.Word(g.text, k) {
-			return false
-		}
+// lastWords returns the fewer than 16 bytes from i on, filled up with zeros, which no gap has.
+func lastWords(s string, i int) (low, high uint64) {
+	if len(s) < 16 {
+		return 0, 0
 	}
-	return jsontext.Word(s, i+last) == jsontext.Word(g.text, last)
+	low, high = jsontext.Word(s, len(s)-16), jsontext.Word(s, len(s)-8)
+	shift := uint(i+16-len(s)) * 8
+	return low>>shift | high<<(64-shift) | high>>(shift-64), high >> shift
+}
+
+// tailIsAt compares the text after the head, backwards, so that its last word may overlap the head.
+func (g *gap) tailIsAt(s string, i int) bool {
+	k := len(g.text) - 8
+	for k > 8 && jsontext.Word(s, i+k) == jsontext.Word(g.text, k) {
+		k -= 8
+	}
+	return k <= 8
 }
 
 // skipBare returns the end of the scalar at s[i] that is not a string, or 0.

@@ -56,7 +56,23 @@ type stream struct {
 }
 
 func (s stream) Read(_ context.Context, sink source.Sink) error {
+	if isPlainFile(s.reader) {
+		return sink.JSON(s.name, s.reader, s.options...) // a file is read faster than a stream
+	}
 	return sink.JSON(s.name, &decoder{from: s.reader}, s.options...)
+}
+
+// The first bytes of a file that must be decoded.
+const gzipMark, littleEndianMark, bigEndianMark = "\x1F\x8B", "\xFF\xFE", "\xFE\xFF"
+
+func isPlainFile(r io.Reader) bool {
+	file, ok := r.(*os.File)
+	if !ok {
+		return false
+	}
+	var first [2]byte
+	_, err := file.ReadAt(first[:], 0) // fails on a pipe or a terminal
+	return err == nil && !slices.Contains([]string{gzipMark, littleEndianMark, bigEndianMark}, string(first[:]))
 }
 
 // A decoder gives a file's text as UTF-8. It looks at the file only when first
@@ -78,12 +94,12 @@ func decoded(r io.Reader, mayBeCompressed bool) (io.Reader, error) {
 	buffered := bufio.NewReader(r) // large reads go past its buffer
 	first, err := buffered.Peek(2)
 	switch mark := string(first); {
-	case mark == "\x1F\x8B" && mayBeCompressed:
+	case mark == gzipMark && mayBeCompressed:
 		if r, err = gzip.NewReader(buffered); err != nil {
 			return nil, fmt.Errorf("the gzip header: %w", err)
 		}
 		return decoded(r, false)
-	case mark == "\xFF\xFE" || mark == "\xFE\xFF":
+	case mark == littleEndianMark || mark == bigEndianMark:
 		return transform.NewReader(buffered, unicode.BOMOverride(transform.Nop)), nil
 	}
 	if err == io.EOF { //nolint:errorlint // a reader must not wrap it

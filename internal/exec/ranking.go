@@ -1,0 +1,131 @@
+package exec
+
+import (
+	"bytes"
+	"math"
+
+	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/semantics"
+)
+
+type sortKey struct {
+	getter
+	order semantics.Order
+}
+
+// An ordering is a compiled sort.
+type ordering struct {
+	by    []sortKey
+	limit int // how many rows the later steps can take, or math.MaxInt
+	// trial is the steps between the sort and that limit. Only a row that gets
+	// through them counts towards it.
+	trial []func(next push) push
+}
+
+// A ranking collects rows, each with all its sort keys as one string of bytes.
+// Under a limit it is bounded: whenever it has doubled it drops the worse half,
+// and from then on turns away a row that is no better than the worst it kept.
+type ranking struct {
+	ordering
+	worst  []byte // nil until limit rows have been seen; its bytes never change
+	trimAt int
+
+	entries paged[entry]
+	keys    keyList
+	kept    int // the entries before this one are lasting
+
+	tryOut push
+	passed bool
+
+	spareEntries paged[entry]
+	spareKeys    keyList
+	sorter       keySorter
+}
+
+type entry struct {
+	item
+	doomed bool // the trial finds it bad, which is reported only if its turn comes
+}
+
+const trimSlack = 64
+
+func newRanking(o ordering) *ranking {
+	k := &ranking{ordering: o, trimAt: math.MaxInt}
+	if o.limit < math.MaxInt/4 {
+		k.trimAt = 2*o.limit + trimSlack
+	}
+	if len(o.trial) > 0 {
+		k.tryOut = chain(o.trial, func(*row) error {
+			k.passed = true
+			return nil
+		})
+	}
+	return k
+}
+
+func (k *ranking) push(r *row) error {
+	level, start := r.scratch.Level(), len(k.keys.bytes)
+	keys := grown(k.keys.bytes, 64)
+	for i := range k.by {
+		by := &k.by[i]
+		v, many := by.get(r)
+		if !v.IsScalar() {
+			if v = firstItem(field.Result{Value: v, Many: many}, by.order); v.Fault() != nil {
+				return badField(by.Field, v.Fault())
+			}
+		}
+		keys = by.order.AppendKey(keys, v)
+	}
+	if k.keys.bytes = keys[:start]; k.admits(keys[start:]) {
+		e := entry{item: r.item}
+		if k.passed = k.tryOut == nil; !k.passed {
+			e.doomed = k.tryOut(r) != nil
+		}
+		if k.passed || e.doomed {
+			k.add(keys, e)
+		}
+	}
+	r.scratch.Release(level)
+	return nil
+}
+
+// firstItem returns the item that a row sorts by, or else one that is bad.
+func firstItem(result field.Result, order semantics.Order) (first semantics.Value) {
+	for v := range result.Items {
+		if v.Fault() != nil {
+			return v
+		}
+		if !v.IsNull() && (first.IsNull() || order.Compare(v, first) < 0) {
+			first = v
+		}
+	}
+	return first
+}
+
+func (k *ranking) admits(key []byte) bool { return k.worst == nil || bytes.Compare(key, k.worst) < 0 }
+
+// add takes an entry, and the bytes of the keys with the entry's appended.
+func (k *ranking) add(keys []byte, e entry) {
+	k.keys = keyList{keys, append(grown(k.keys.ends, 1), len(keys))}
+	if k.entries.add(e); k.entries.len >= k.trimAt {
+		k.trim()
+	}
+}
+
+// trim keeps the best rows. Ties stay in the order they came in.
+func (k *ranking) trim() {
+	entries, keys, wanted := paged[entry]{pages: k.spareEntries.pages}, k.spareKeys.emptied(), k.limit
+	for _, best := range k.sorter.sort(k.keys) {
+		key, e := k.keys.at(best.index), k.entries.at(best.index)
+		keys.bytes = append(keys.bytes, key...)
+		keys.ends = append(keys.ends, len(keys.bytes))
+		if entries.add(*e); !e.doomed {
+			if wanted--; wanted == 0 {
+				k.worst = bytes.Clone(key)
+				break
+			}
+		}
+	}
+	k.spareEntries, k.spareKeys, k.entries, k.keys = k.entries, k.keys, entries, keys
+	k.kept, k.trimAt = 0, 2*max(entries.len, k.limit)+trimSlack
+}

@@ -75,15 +75,17 @@ func (r reader) read(ctx context.Context, buffer []byte) (int, error) {
 		return r.Read(buffer)
 	}
 	var n int
-	done := make(chan error, 1)
+	var err error
+	done := make(chan struct{})
 	go func() {
-		done <- recovered(func() (err error) {
+		defer close(done)
+		err = recovered(func() (err error) {
 			n, err = r.Read(buffer)
 			return err
 		})
 	}()
 	select {
-	case err := <-done:
+	case <-done:
 		return n, err
 	case <-ctx.Done():
 	}

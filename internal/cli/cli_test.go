@@ -1,0 +1,72 @@
+package cli
+
+import (
+	"bytes"
+	"compress/gzip"
+	"context"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/text/encoding/unicode"
+)
+
+func TestRun(t *testing.T) {
+	const clean = "{\"a\":\"é\"}\n"
+	var compressed bytes.Buffer
+	zipper := gzip.NewWriter(&compressed)
+	_, err := zipper.Write([]byte(clean))
+	require.NoError(t, err)
+	require.NoError(t, zipper.Close())
+	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
+	require.NoError(t, err)
+
+	t.Chdir(t.TempDir())
+	for name, text := range map[string]string{
+		"clean": clean, "dirty": "{\"a\":1}\noops\n{\"a\":2}", "empty": "", "wide": wide,
+		"zipped": compressed.String(), "cut": compressed.String()[:compressed.Len()-4],
+	} {
+		require.NoError(t, os.WriteFile(name, []byte(text), 0o600))
+	}
+
+	const warning = "winnow: dirty:2: the text is not a JSON object\n"
+	for _, c := range []struct {
+		reason, stdin  string
+		args           []string
+		code           int
+		stdout, stderr string
+	}{
+		{"standard input is the default", clean, []string{"a != 1"}, 0, clean, ""},
+		{"files are one input, each with its own lines", clean, []string{"count", "clean", "empty", "-", "dirty"}, 1, "{\"count\":4}\n", warning},
+		{"skip is silent", "", []string{"count", "dirty", "--bad-rows=skip"}, 0, "{\"count\":2}\n", ""},
+		{"fail stops", "", []string{"--bad-rows", "fail", "", "dirty"}, 1, "{\"a\":1}\n", warning},
+		{"gzip and UTF-16 read as the plain file", wide, []string{"", "zipped", "wide", "-"}, 0, clean + clean + clean, ""},
+		{"a cut archive is no short result", "", []string{"--bad-rows=skip", "count", "cut"}, 1, "", `reading "cut" at line 2: unexpected EOF`},
+		{"a missing file", "", []string{"count", "clean", "no\x1b[2J"}, 1, "", "open no�[2J"},
+		{"a folder", "", []string{"count", "."}, 1, "", `reading "."`},
+		{"a fix names the flag", `{"a":NaN}`, []string{""}, 1, "", "stdin:1:6: NaN and Infinity are not JSON; use --lenient"},
+		{"and the flag works", `x {"r":[{"a":NaN}]}`, []string{"--lenient", "--skip-prefix", "--at=r", ""}, 0, "{\"a\":NaN}\n", ""},
+		{"a bad query", "", []string{"a ==", "no"}, 2, "", "column 5: expected a value, found the end\n  a ==\n      ^\n"},
+		{"no query", "", nil, 2, "", "the query is missing"},
+		{"an unknown flag", "", []string{"--nope", ""}, 2, "", "unknown flag: --nope"},
+		{"an unknown policy", "", []string{"--bad-rows=drop", ""}, 2, "", "takes warn, skip or fail"},
+		{"a bad limit", "", []string{"--max-depth=0", ""}, 2, "", "--max-depth is 0"},
+		{"a bad number of workers", "", []string{"--workers=-1", ""}, 2, "", "the number of workers"},
+	} {
+		t.Run(c.reason, func(t *testing.T) {
+			var stdout, stderr strings.Builder
+			assert.Equal(t, c.code, Run(context.Background(), c.args, strings.NewReader(c.stdin), &stdout, &stderr))
+			assert.Equal(t, c.stdout, stdout.String())
+			assert.Contains(t, stderr.String(), c.stderr)
+			assert.Equal(t, c.stderr == "", stderr.Len() == 0, stderr.String())
+		})
+	}
+}
+
+func TestHelp(t *testing.T) {
+	var stdout strings.Builder
+	assert.Zero(t, Run(context.Background(), []string{"-h"}, nil, &stdout, nil))
+	assert.Contains(t, stdout.String(), "--bad-rows warn|skip|fail")
+}

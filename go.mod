@@ -10,6 +10,7 @@ require (
 )
 
 require (
+	github.com/leanovate/gopter v0.2.11 // indirect
 	github.com/tidwall/match v1.1.1 // indirect
 	github.com/tidwall/pretty v1.3.0 // indirect
 	go.yaml.in/yaml/v3 v3.0.5 // indirect

@@ -2,6 +2,7 @@ package semantics
 
 import (
 	"fmt"
+	"unicode/utf8"
 	"unsafe"
 
 	"github.com/winnow/winnow/internal/jsontext"
@@ -65,7 +66,7 @@ func (v Value) Describe() string {
 	const longest = 40
 	switch v.Kind() {
 	case KindString:
-		if s := v.text(); len(s) > longest {
+		if s := v.text(); utf8.RuneCountInString(s) > longest {
 			return fmt.Sprintf("the string %.*q...", longest, s)
 		}
 		return fmt.Sprintf("the string %q", v.text())

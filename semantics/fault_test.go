@@ -1,0 +1,16 @@
+package semantics
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func TestDescribeIsBriefAndPrintable(t *testing.T) {
+	assert.Equal(t, `the string "\x1b[0m"`, String("\x1b[0m").Describe())
+	assert.Equal(t, `the string "`+strings.Repeat("é", 40)+`"...`, String(strings.Repeat("é", 99)).Describe())
+	assert.Equal(t, `the string "`+strings.Repeat("é", 40)+`"`, String(strings.Repeat("é", 40)).Describe(), "nothing was cut")
+	assert.Equal(t, "an object", Raw(`{"secret":1}`).Describe())
+	assert.Nil(t, Raw(`{"a":1}`).Check())
+}

@@ -1,0 +1,34 @@
+package semantics
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+	"unicode"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestEveryRuneFoldsWithinItsOwnOrbit(t *testing.T) {
+	for r := range rune(0x20000) { // no later plane has cased letters
+		folded := string(appendFolded(nil, string(r)))
+		if !strings.EqualFold(folded, string(r)) || folded != string(appendFolded(nil, string(unicode.SimpleFold(r)))) {
+			t.Fatalf("%U folds to %q", r, folded)
+		}
+	}
+}
+
+func TestIgnoreCaseAgreesWithEqualFold(t *testing.T) {
+	words := []string{"", "k", "K", "\u212a", "ſ", "s", "ss", "ß", "ẞ", "σ", "ς", "Σ", "i", "I", "İ", "ı", "[", "{", "\xff", "\ufffd"}
+	for _, a := range words {
+		for _, b := range words {
+			want := truth(strings.EqualFold(a, b))
+			for op, operand := range map[Op]string{Eq: a, In: a, Contains: a, StartsWith: a, EndsWith: a, Matches: regexp.QuoteMeta(strings.ToValidUTF8(a, "\ufffd"))} {
+				test, err := NewTest(op, operands("<"+operand+">"), true)
+				require.NoError(t, err)
+				assert.Equal(t, want, test.Judge(String("<"+b+">"), nil), "%q %s %q", b, op, a)
+			}
+		}
+	}
+}

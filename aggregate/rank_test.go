@@ -1,0 +1,46 @@
+package aggregate
+
+import (
+	"math"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/winnow/winnow/internal/jsontext"
+	"github.com/winnow/winnow/semantics"
+)
+
+func TestMinAndMax(t *testing.T) {
+	const early, late, alsoLate = "2026-03-01T13:00+02:00", "2026-03-01T12:00Z", "2026-03-01T13:00+01:00"
+	checkExamples(t, []example{
+		{"the least", Min("f"), []any{2, -1.5, 3}, "-1.5"},
+		{"exact past 2^53", Max("f"), []any{float64(1 << 53), int64(1<<53 + 1)}, "9007199254740993"},
+		{"times by instant, given as spelled", Min("f"), []any{late, early}, `"` + early + `"`},
+		{"the first of equals", Max("f"), []any{early, late, alsoLate}, `"` + late + `"`},
+		{"also for min", Min("f"), []any{alsoLate, late}, `"` + alsoLate + `"`},
+		{"numbers sort before times", Max("f"), []any{inf, time.Unix(0, 0)}, `"1970-01-01T00:00:00Z"`},
+	})
+}
+
+func TestMinKeepsNoBorrowedBytes(t *testing.T) {
+	buffer, a := []byte("2026-03-01"), Min("f").New()
+	a.Add(semantics.BorrowedString(jsontext.AsString(buffer)))
+	clear(buffer)
+	assert.Equal(t, "2026-03-01", a.Result().Str())
+}
+
+func TestPercentile(t *testing.T) {
+	items := []any{40, 10, 30, 20}
+	checkExamples(t, []example{
+		{"0 is the least", Percentile("f", 0), items, "10"},
+		{"100 is the greatest", Percentile("f", 100), items, "40"},
+		{"rank 1.5", Percentile("f", 50), items, "25"},
+		{"rank 0.75", Percentile("f", 25), items, "17.5"},
+		{"one item", Percentile("f", 99), []any{7}, "7"},
+		{"equal neighbours give their value", Percentile("f", 33), []any{0.1, 0.1}, "0.1"},
+		{"a gap too wide for a float64", Percentile("f", 50), []any{-math.MaxFloat64, math.MaxFloat64}, "0"},
+		{"towards an infinity", Percentile("f", 50), []any{1, inf}, "Infinity"},
+		{"beside an infinity", Percentile("f", 50), []any{1, 2, inf}, "2"},
+	})
+}

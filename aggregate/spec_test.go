@@ -1,0 +1,132 @@
+package aggregate
+
+import (
+	"math"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/leanovate/gopter"
+	"github.com/leanovate/gopter/gen"
+	"github.com/leanovate/gopter/prop"
+	"github.com/stretchr/testify/assert"
+
+	"github.com/winnow/winnow/semantics"
+)
+
+var nan, inf = math.NaN(), math.Inf(1)
+
+// forAll checks a property of generated values, the same ones on every run.
+func forAll(t *testing.T, condition any, gens ...gopter.Gen) {
+	t.Helper()
+	parameters := gopter.DefaultTestParametersWithSeed(1)
+	parameters.MinSuccessfulTests, parameters.MaxSize = 300, 30
+	properties := gopter.NewProperties(parameters)
+	properties.Property(t.Name(), prop.ForAll(condition, gens...))
+	properties.TestingRun(t)
+}
+
+func fill[T any](s Spec, items []T) Accumulator {
+	a := s.New()
+	for _, item := range items {
+		a.Add(semantics.Of(item))
+	}
+	return a
+}
+
+func written(v semantics.Value) string {
+	text, _ := v.AppendJSON(nil, true)
+	return string(text)
+}
+
+type example struct {
+	reason string
+	spec   Spec
+	items  []any
+	want   string
+}
+
+// checkExamples splits the items in three in every way, and merges the parts.
+func checkExamples(t *testing.T, examples []example) {
+	t.Helper()
+	for _, c := range examples {
+		for j := range len(c.items) + 1 {
+			for i := range j + 1 {
+				a := fill(c.spec, c.items[:i])
+				a.Result() // asking early changes nothing
+				a.Merge(fill(c.spec, c.items[i:j]))
+				a.Merge(fill(c.spec, c.items[j:]))
+				assert.Equal(t, c.want, written(a.Result()), "%s, split at %d and %d", c.reason, i, j)
+			}
+		}
+	}
+}
+
+var everySpec = []Spec{CountOf("f"), CountDistinct("f"), Sum("f"), Avg("f"), Min("f"), Max("f"), Percentile("f", 90)}
+
+func TestOverNothing(t *testing.T) {
+	for i, want := range []string{"0", "0", "0", "null", "null", "null", "null"} {
+		checkExamples(t, []example{{string(everySpec[i].Func), everySpec[i], nil, want}})
+		assert.NotEqual(t, semantics.KindMissing, everySpec[i].New().Result().Kind())
+	}
+}
+
+func TestNaNSpreads(t *testing.T) {
+	for _, s := range everySpec[2:] {
+		checkExamples(t, []example{{string(s.Func), s, []any{1, nan, -inf, 2}, "NaN"}})
+	}
+}
+
+func TestAnySplitGivesOneAnswer(t *testing.T) {
+	forAll(t, func(items []float64, size int) bool {
+		for _, s := range everySpec {
+			merged := s.New()
+			for part := range slices.Chunk(items, size) {
+				merged.Merge(fill(s, part))
+			}
+			if written(merged.Result()) != written(fill(s, items).Result()) {
+				return false
+			}
+		}
+		return true
+	}, gen.SliceOf(anyFloat), gen.IntRange(1, 8))
+}
+
+func TestValidate(t *testing.T) {
+	for _, s := range append([]Spec{Count(), Percentile("f", 0), Percentile("f", 100)}, everySpec...) {
+		assert.NoError(t, s.As("name").Validate())
+	}
+	for s, want := range map[Spec]string{
+		{}:                                      "unknown aggregate",
+		{Func: "median", Field: "f"}:            `unknown aggregate "median"`,
+		Sum(""):                                 "sum needs a field",
+		{Func: FuncMax, Field: "f", Percent: 1}: "max takes no number",
+		Percentile("f", -1):                     "between 0 and 100",
+		Percentile("f", 100.5):                  "between 0 and 100",
+		Percentile("f", nan):                    "between 0 and 100",
+	} {
+		assert.ErrorContains(t, s.Validate(), want)
+	}
+}
+
+func TestAdmit(t *testing.T) {
+	for _, c := range []struct {
+		reason string
+		item   any
+		by     []Spec
+	}{
+		{"a number", nan, everySpec},
+		{"a numeral in a string", "1", everySpec[:2]},
+		{"a boolean", true, everySpec[:2]},
+		{"an object", map[string]any{}, everySpec[:2]},
+		{"a time", time.Unix(0, 0), slices.Concat(everySpec[:2], everySpec[4:6])},
+		{"a spelled time", "2026-03-01", slices.Concat(everySpec[:2], everySpec[4:6])},
+		{"a bad value", func() {}, nil},
+		{"a bad value inside, which count does not read", []any{func() {}}, everySpec[:1]},
+	} {
+		for _, s := range everySpec {
+			assert.Equal(t, slices.Contains(c.by, s), s.Admit(semantics.Of(c.item)) == nil, "%s of %s", s.Func, c.reason)
+		}
+	}
+	assert.Equal(t, "number", new(Sum("f")).Admit(semantics.String("1")).Reading)
+}

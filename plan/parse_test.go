@@ -1,0 +1,110 @@
+package plan
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/winnow/winnow/aggregate"
+	"github.com/winnow/winnow/semantics"
+)
+
+func mustParse(t *testing.T, text string) Plan {
+	t.Helper()
+	p, err := Parse(text)
+	require.NoError(t, err, text)
+	return p
+}
+
+func where(c Cond) Step { return Step{Kind: Where, Cond: c} }
+
+func test(key string, op Op, value any) Cond { return Cond{Key: key, Op: op, Value: value} }
+
+func TestParseSteps(t *testing.T) {
+	for text, want := range map[string]Plan{
+		" ":                                 nil,
+		"LIMIT 2 | Where a == 1 | offset 0": {{Kind: Limit, Count: 2}, where(test("a", Eq, 1.0)), {Kind: Offset}},
+		"sort a asc nulls last, b desc nulls first": {{Kind: Sort, Key: "a"}, {Kind: Sort, Key: "b", Order: semantics.Order{Descending: true, NullsFirst: true}}},
+		`select a.0, len(b) as n, . as "the row"`:   {{Kind: Select, Columns: []Column{{"a[0]", ""}, {"len(b)", "n"}, {".", "the row"}}}},
+		"distinct a, b":                        {{Kind: Distinct, Columns: []Column{{Key: "a"}, {Key: "b"}}}},
+		"count by a":                           {{Kind: Stats, Aggregates: []aggregate.Spec{aggregate.Count()}, Columns: []Column{{Key: "a"}}}},
+		"stats SUM(a) as s, percentile(b, 99)": {{Kind: Stats, Aggregates: []aggregate.Spec{aggregate.Sum("a").As("s"), aggregate.Percentile("b", 99)}}},
+	} {
+		assert.Equal(t, want, mustParse(t, text), text)
+	}
+}
+
+var keywords = strings.Fields(`where sort limit offset select distinct stats count search tag by as asc desc nulls first last
+	and or not in between contains matches exists any all none ignorecase true null now number len json datetime`)
+
+func TestKeywordsAreNotReserved(t *testing.T) {
+	for _, word := range keywords {
+		key := word
+		if word == "not" {
+			key = `["not"]`
+		}
+		for text, want := range map[string]Step{
+			"# > 5":                 where(test(key, Gt, 5.0)),
+			`# contains "x"`:        where(test(key, Contains, "x")),
+			"# not in [1]":          where(test(key, NotIn, []any{1.0})),
+			"# in [1]":              where(test(key, In, []any{1.0})),
+			"# between now and now": where(test(key, Between, []any{Now{}, Now{}})),
+			"#.a == 1":              where(test(word+".a", Eq, 1.0)),
+			"not # == 1":            where(Cond{Op: Not, Conds: []Cond{test(key, Eq, 1.0)}}),
+			"where # == 1":          where(test(key, Eq, 1.0)),
+			"sort # desc":           {Kind: Sort, Key: key, Order: semantics.Order{Descending: true}},
+			"select # as #":         {Kind: Select, Columns: []Column{{key, word}}},
+		} {
+			text = strings.ReplaceAll(text, "#", word)
+			got, err := Parse(text)
+			if assert.NoError(t, err, text) {
+				assert.Equal(t, Plan{want}, got, text)
+				assertRoundTrips(t, got)
+			}
+		}
+	}
+}
+
+func TestErrorsPointAtTheMistake(t *testing.T) {
+	for marked, want := range map[string]string{ // ^ marks the place
+		"level == ^error": `write it in quotes: "error"`, "a^": "expected an operator", "a ==^": "expected a value", "a == 1 ^b": `"|" or the end`,
+		"a == 1 |^": "expected a field", "(a == 1^": `expected ")"`, "a in ^3": "a list", "a between 1 ^or 2": `expected "and"`,
+		"a == [1,^]": "expected a value", "a == {^b: 1}": "in quotes", "a == [^now]": "compared whole", "a > now-^1w": "a duration",
+		`a > datetime(^"soon")`: "not a time", `a == ^"x`: "not closed", "any(a^)": `expected ","`,
+		"limit ^-1": "0 or more", "limit ^1.5": "whole number", "offset ^99999999999999999999": "whole number",
+		"sort a nulls ^middle": `"first" or "last"`, "select a as ^": "a name", "distinct a ^as b": "the end of the query",
+		"stats ^": "an aggregate", "stats ^median(a)": "unknown aggregate", "stats ^sum()": "needs a field",
+		"stats ^percentile(a, 101)": "between 0 and 100", "stats percentile(a^)": `expected ","`, "count^()": "stats count()",
+	} {
+		_, err := Parse(strings.Replace(marked, "^", "", 1))
+		var mistake *SyntaxError
+		require.ErrorAs(t, err, &mistake, marked)
+		assert.Contains(t, mistake.Message, want, marked)
+		assert.True(t, strings.HasSuffix(err.Error(), "\n  "+strings.Repeat(" ", strings.Index(marked, "^"))+"^"), "%s\n%v", marked, err)
+	}
+}
+
+func TestParseSort(t *testing.T) {
+	got, err := ParseSort("a desc, b")
+	require.NoError(t, err)
+	assert.Equal(t, mustParse(t, "sort a desc | sort b"), got)
+	got, err = ParseSort("")
+	require.NoError(t, err)
+	assert.Empty(t, got)
+	_, err = ParseSort("a | limit 1")
+	assert.Error(t, err)
+}
+
+func TestParseColumn(t *testing.T) {
+	for text, want := range map[string]Column{
+		"a.b": {"a.b", ""}, "a AS b": {"a", "b"}, `len(a) as "x as y"`: {"len(a)", "x as y"},
+		"first name as given name": {`["first name"]`, "given name"}, `["known as x"]`: {`["known as x"]`, ""},
+		"a[": {}, `a as "b`: {},
+	} {
+		got, err := ParseColumn(text)
+		assert.Equal(t, want, got, text)
+		assert.Equal(t, want == Column{}, err != nil, text)
+	}
+}

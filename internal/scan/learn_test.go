@@ -1,0 +1,26 @@
+package scan
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestLearningIsBounded(t *testing.T) {
+	s, learned := newScanner(defaults), 0
+	for i := range 30_000 {
+		row := fmt.Sprintf(`{"key %d":{"a":1},"b":2}`, i)
+		s.Shapes.debt = 0
+		_, problem := s.One(row)
+		require.Nil(t, problem)
+		learned = max(learned, s.Shapes.memory)
+	}
+	assert.InDelta(t, maxMemory, learned, 4096, "memory fills up, and no further")
+
+	before := s.Shapes.memory
+	s.Shapes.debt = 2 * freeLessons * lessonPrice
+	s.One(`{"new":1}`)
+	assert.Equal(t, before, s.Shapes.memory, "a lesson that is not paid for is skipped")
+}

@@ -1,0 +1,173 @@
+package scan
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/leanovate/gopter"
+	"github.com/leanovate/gopter/gen"
+	"github.com/leanovate/gopter/prop"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+type event struct {
+	kind         Event
+	line, column int
+	text         string
+	problem      Problem
+}
+
+// split feeds the input in pieces of a size.
+func split(options Options, input string, size int) (events []event) {
+	s := Splitter{Scanner: newScanner(options)}
+	for final := false; !final; {
+		n := min(size, len(input))
+		final = n == 0
+		s.Feed(s.Rest()+input[:n], final)
+		input = input[n:]
+		for kind := s.Next(); kind != Drained; kind = s.Next() {
+			e := event{kind: kind, line: s.Line, column: s.Column}
+			if kind == Row {
+				e.text = s.Text
+			} else {
+				e.problem = *s.Problem
+			}
+			if events = append(events, e); kind == Broken {
+				return events
+			}
+		}
+	}
+	return events
+}
+
+type splitCase struct{ reason, input, want string }
+
+// checkSplits wants each event as its line and then the row, bad or broken, however the input is cut.
+func checkSplits(t *testing.T, options Options, cases []splitCase) {
+	t.Helper()
+	for _, c := range cases {
+		whole := split(options, c.input, len(c.input))
+		var got []string
+		for _, e := range whole {
+			got = append(got, fmt.Sprint(e.line, ":", e.text, map[Event]string{BadRow: "bad", Broken: "broken"}[e.kind]))
+		}
+		assert.Equal(t, c.want, strings.Join(got, " "), c.reason)
+		for size := 1; size < min(len(c.input), 40); size++ {
+			require.Equal(t, whole, split(options, c.input, size), "%s, in pieces of %d", c.reason, size)
+		}
+	}
+}
+
+func TestRowsAndRecovery(t *testing.T) {
+	checkSplits(t, defaults, []splitCase{
+		{"no input", "", ""},
+		{"blank lines, CRLF and no last newline", "{}\r\n\r\n {\"a\":1}", `1:{} 3:{"a":1}`},
+		{"any white space or none", "{}{} {\n}\n{}", "1:{} 1:{} 1:{\n} 3:{}"},
+		{"a BOM starts any line", bom + "{}\n" + bom + "{}", "1:{} 2:{}"},
+		{"but stands nowhere else", "{}" + bom + "{}", "1:{} 1:bad"},
+		{"half a BOM", "\xEF\xBB", "1:bad"},
+		{"junk costs the rest of its line", "{} x {}\n{}", "1:{} 1:bad 2:{}"},
+		{"a scalar is no row", "1\n\n\"s\"\n{}", "1:bad 3:bad 4:{}"},
+		{"a line cut in a string", "{\"a\":\"x\n{}", "1:bad 2:{}"},
+		{"a line cut where the next could continue it", "{\"a\":\n{\"b\":1}\n{}", `1:bad 2:{"b":1} 3:{}`},
+		{"the inside of a broken row is no row", "{\"a\":[\n {\"b\":1},\n x]}\n{}", "1:bad 2:bad 3:bad 4:{}"},
+		{"a row inside a failed attempt must end on its line", "{\"a\":\n{\"b\":\n1}\nx", "1:bad 2:bad 3:bad 4:bad"},
+		{"a row after the failure may span lines", "{\"a\":1\n{\n}", "1:bad 2:{\n}"},
+		{"a cut last row", "{}\n{\"a\":1", "1:{} 2:bad"},
+		{"a bracket that opens no rows", "[INFO] up\n[1]\n[{x}]\n[", "1:bad 2:bad 3:bad 4:bad"},
+	})
+}
+
+func TestSkipPrefix(t *testing.T) {
+	options := defaults
+	options.SkipPrefix = true
+	checkSplits(t, options, []splitCase{
+		{"up to the first object", "web-1 | {\"a\":1}\n{}", `1:{"a":1} 2:{}`},
+		{"the prefix may hold brackets", "[INFO] {main} {\"a\":1}\n{x} {\"a\":2}", `1:{"a":1} 2:{"a":2}`},
+		{"a line with no object", "starting\nx {\"a\":1}", `1:bad 2:{"a":1}`},
+		{"only a line's start is a prefix", `{"a":1} x {"a":2}`, `1:{"a":1} 1:bad`},
+	})
+}
+
+func TestProblemsSayWhatWouldHelp(t *testing.T) {
+	for input, want := range map[string]string{
+		`web | {"a":1}`: "SkipPrefix", `{"a":NaN}`: "Lenient", "\xFF\xFE{\x00": "UTF-16", "\x1F\x8B\x08": "gzip",
+		"x\n {\"a\":1}": "first column",
+	} {
+		events := split(defaults, input, 1)
+		assert.Contains(t, fmt.Sprint(events[len(events)-1].problem), want)
+	}
+	assert.Equal(t, 7, split(defaults, ` {"a":x}`, 1)[0].column, "the byte that cannot continue the row")
+}
+
+func TestCuttingTheInputChangesNothing(t *testing.T) {
+	pieces := []string{
+		`{"a":1}`, `{"a":1}`, "{\"b\":{\"c\":\"é\"}}\n", `{"a":`, `{"`, "{", "}", "[", "[", "]", ",", ",", "\n", "\n", "\n", " ", "        ",
+		"x", `"`, `\`, "1", "1e999", "NaN", "\xff", bom,
+	}
+	parameters := gopter.DefaultTestParametersWithSeed(1)
+	parameters.MinSuccessfulTests, parameters.MaxSize = 10_000, 16
+	properties := gopter.NewProperties(parameters)
+	properties.Property("the same events", prop.ForAll(func(picks []int, size, limit int, lenient, prefix bool) string {
+		options, input := Options{Lenient: lenient, SkipPrefix: prefix, MaxRowBytes: limit, MaxDepth: 3}, ""
+		for _, i := range picks {
+			input += pieces[i]
+		}
+		whole, cut := split(options, input, len(input)), split(options, input, size)
+		if !slices.Equal(whole, cut) || slices.ContainsFunc(whole, func(e event) bool { return e.kind == Row && !lenient && !json.Valid([]byte(e.text)) }) {
+			return fmt.Sprintf("%q gives %+v, and in pieces %+v", input, whole, cut)
+		}
+		return ""
+	}, gen.SliceOf(gen.IntRange(0, len(pieces)-1)), gen.IntRange(1, 7), gen.OneConstOf(7, 8, 12, 1000), gen.Bool(), gen.Bool()))
+	properties.TestingRun(t)
+}
+
+func TestARowIsHandedOnBeforeMoreInput(t *testing.T) {
+	for _, input := range []string{`{"a":1}`, `[{"a":1}`} {
+		s := Splitter{Scanner: newScanner(defaults)}
+		s.Feed(input, false)
+		assert.Equal(t, Row, s.Next(), input)
+		assert.Equal(t, []int{5, 6, 0, 0, 0, 0}, s.Notes().Marks)
+	}
+}
+
+func TestAGuessedStartIsConfirmedOnlyBetweenRows(t *testing.T) {
+	for before, want := range map[string]bool{"{}\n": true, "junk\n": true, "{\"a\":\n": false, "[{},\n": false} {
+		assert.Equal(t, len(before), defaults.NextStart(before+"{}\n{}"))
+		s := Splitter{Scanner: newScanner(defaults)}
+		s.Feed(before, false)
+		for s.Next() != Drained {
+			continue
+		}
+		assert.Equal(t, want, s.AtRestart(), "%q", before)
+
+		s.Restart(100)
+		s.AddBreaks(7)
+		s.Feed("{}\n", true)
+		assert.Equal(t, []any{Row, 8, 1, Drained, 8}, []any{s.Next(), s.Line, s.Column, s.Next(), s.Breaks()})
+	}
+	assert.Equal(t, 4, defaults.NextStart("\n {}"), "no likely place")
+	assert.Equal(t, 1, Options{SkipPrefix: true}.NextStart("\n {}"), "any line may have a prefix")
+}
+
+func BenchmarkSplitter(b *testing.B) {
+	for _, rows := range []int{10, 10_000} {
+		input, s := strings.Repeat(shapedRows[0]+"\n", rows), Splitter{Scanner: newScanner(defaults)}
+		b.Run(strconv.Itoa(rows), func(b *testing.B) {
+			b.SetBytes(int64(len(input)))
+			b.ReportAllocs()
+			for b.Loop() {
+				s.Restart(0)
+				s.Feed(input, true)
+				for s.Next() == Row {
+					continue
+				}
+			}
+		})
+	}
+}

@@ -35,32 +35,47 @@ func (e *extreme) Result() semantics.Value {
 
 type percentile struct {
 	percent float64
-	numbers []float64
+	floats  []float64
+	large   []semantics.Value // the integers that no float64 holds
 }
 
 func (p *percentile) Add(item semantics.Value) {
-	f, _ := item.Float()
-	p.numbers = append(p.numbers, f+0) // -0 becomes 0, so that ties have one value
+	if f, exact := item.Float(); exact {
+		p.floats = append(p.floats, f+0) // -0 becomes 0, so that ties have one value
+	} else {
+		p.large = append(p.large, item)
+	}
 }
 
 func (p *percentile) Merge(later Accumulator) {
-	p.numbers = append(p.numbers, later.(*percentile).numbers...)
+	other := later.(*percentile)
+	p.floats, p.large = append(p.floats, other.floats...), append(p.large, other.large...)
 }
 
 func (p *percentile) Result() semantics.Value {
-	if len(p.numbers) == 0 {
+	n := len(p.floats) + len(p.large)
+	if n == 0 {
 		return semantics.Null()
 	}
-	if slices.Sort(p.numbers); math.IsNaN(p.numbers[0]) {
+	if slices.Sort(p.floats); len(p.floats) > 0 && math.IsNaN(p.floats[0]) {
 		return semantics.Float(math.NaN())
 	}
-	rank, fraction := math.Modf(float64(len(p.numbers)-1) * p.percent / 100)
-	low := p.numbers[int(rank)]
-	if fraction == 0 {
-		return semantics.Float(low)
+	at := func(rank int) semantics.Value { return semantics.Float(p.floats[rank]) }
+	if len(p.large) > 0 {
+		all := slices.Clone(p.large)
+		for _, f := range p.floats {
+			all = append(all, semantics.Float(f))
+		}
+		slices.SortFunc(all, semantics.Order{}.Compare)
+		at = func(rank int) semantics.Value { return all[rank] }
 	}
+	rank, fraction := math.Modf(float64(n-1) * p.percent / 100)
+	if fraction == 0 || semantics.Equal(at(int(rank)), at(int(rank)+1)) {
+		return at(int(rank))
+	}
+	low, _ := at(int(rank)).Float()
+	high, _ := at(int(rank) + 1).Float()
 	// The conversions forbid fused arithmetic, which would vary by processor.
-	high := p.numbers[int(rank)+1]
 	if gap := high - low; gap-gap == 0 {
 		return semantics.Float(low + float64(gap*fraction))
 	}

@@ -42,5 +42,6 @@ func TestPercentile(t *testing.T) {
 		{"a gap too wide for a float64", Percentile("f", 50), []any{-math.MaxFloat64, math.MaxFloat64}, "0"},
 		{"towards an infinity", Percentile("f", 50), []any{1, inf}, "Infinity"},
 		{"beside an infinity", Percentile("f", 50), []any{1, 2, inf}, "2"},
+		{"large integers stay exact", Percentile("f", 50), []any{int64(1<<53 + 3), 0.5, int64(1<<53 + 1)}, "9007199254740993"},
 	})
 }

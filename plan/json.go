@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"reflect"
 
 	"github.com/winnow/winnow/aggregate"
 	"github.com/winnow/winnow/internal/jsontext"
@@ -197,6 +198,9 @@ func loadEach[S, T any](stored []S, load func(S) (T, error)) (loaded []T, err er
 
 func (s storedCond) load() (c Cond, err error) {
 	if s.Predicate {
+		if !reflect.DeepEqual(s, storedCond{Predicate: true}) {
+			return c, errors.New(`"predicate" stands alone`)
+		}
 		return Cond{Op: Func}, nil
 	}
 	c = Cond{Op: s.Op, Key: s.Key, IgnoreCase: s.IgnoreCase}

@@ -55,6 +55,7 @@ func TestAStoredPlanIsReadStrictly(t *testing.T) {
 		`[null]`:                                                        `unknown "kind"`,
 		`[{"kind":"join"}]`:                                             `unknown "kind"`,
 		`[{"kind":"limit"}]`:                                            `"count" is missing`,
+		`[{"kind":"where","predicate":true,"key":"a"}]`:                 `"predicate" stands alone`,
 		`[{"kind":"limit","count":1,"key":"a"}]`:                        `no use for "key"`,
 		`[{"kind":"sort","key":"a","direction":"down"}]`:                `no use for "direction"`,
 		`[{"kind":"select","keys":["a["]}]`:                             "an index or a key",

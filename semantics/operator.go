@@ -107,12 +107,8 @@ func (t Test) Why(candidate Value) *Fault {
 	if fault := candidate.Check(); fault != nil {
 		return fault
 	}
-	bound := t.operands[0]
+	bound := t.operands[0] // a range is bad only if both its bounds are
 	reading := readingToOrder(candidate, bound.at(new(time.Unix(0, 0))))
-	if reading == "" {
-		bound = t.operands[1]
-		reading = readingToOrder(candidate, bound.at(new(time.Unix(0, 0))))
-	}
 	err := fmt.Errorf("cannot order %s against %s", candidate.Describe(), bound.describe())
 	if reading == "number" && candidate.Kind() == KindNumber {
 		return &Fault{Err: err, Fix: "write the operand without quotes"}

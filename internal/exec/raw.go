@@ -92,7 +92,7 @@ type piece struct {
 
 func (f *rawFeed) fetch(ctx context.Context, p *piece) (more bool) {
 	size := pieceSize
-	if f.offset < aloneUpTo {
+	if f.offset < aloneUpTo && !f.pieces.lasting() {
 		size = earlyPiece
 	}
 	p.text, p.offset = "", f.offset

@@ -103,24 +103,14 @@ value:
 		i++
 		goto stringText
 	case '{':
-		v.markStart(i)
-		if v.member != nil {
-			v.object, v.member = v.member, nil
+		if i++; v.open(i-1, '}') {
+			return v.pause(i, atFirstKey, TooDeep)
 		}
-		if v.closers = append(v.closers, '}'); len(v.closers) == v.MaxDepth+1 {
-			return v.pause(i+1, atFirstKey, TooDeep)
-		}
-		i++
 		goto firstKey
 	case '[':
-		v.markStart(i)
-		if v.member != nil {
-			v.object, v.member = v.member, nil
+		if i++; v.open(i-1, ']') {
+			return v.pause(i, atFirstElement, TooDeep)
 		}
-		if v.closers = append(v.closers, ']'); len(v.closers) == v.MaxDepth+1 {
-			return v.pause(i+1, atFirstElement, TooDeep)
-		}
-		i++
 		goto firstElement
 	}
 	switch stop, p := ScanBare(s, i, v.Lenient); p {
@@ -243,6 +233,15 @@ func (v *Validator) pause(i int, next phase, p Problem) (int, Problem) {
 		v.pos++
 	}
 	return i, p
+}
+
+// open enters the object or array at i, and reports whether it is the one that passes the limit.
+func (v *Validator) open(i int, closer byte) (tooDeep bool) {
+	if v.markStart(i); v.member != nil {
+		v.object, v.member = v.member, nil
+	}
+	v.closers = append(v.closers, closer)
+	return len(v.closers) == v.MaxDepth+1
 }
 
 func (v *Validator) markStart(i int) {

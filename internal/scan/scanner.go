@@ -58,11 +58,12 @@ func (s *Scanner) scan(text string, oneLine bool) (int, jsontext.Problem) {
 		v.Reset()
 		v.OneLine, v.MaxDepth = oneLine, s.options.MaxDepth
 	}
+	resumed := s.paused // so its shape was never tried, and may well be known
 	end, problem := v.Run(text)
 	if problem == jsontext.Incomplete && capped {
 		end, problem = len(text), tooLong
 	}
-	if s.paused = problem == jsontext.Incomplete; problem == jsontext.OK && text[0] == '{' {
+	if s.paused = problem == jsontext.Incomplete; problem == jsontext.OK && text[0] == '{' && !resumed {
 		s.Shapes.debt -= int64(end)
 		s.Shapes.learn(text[:end], v.Keys)
 	}

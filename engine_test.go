@@ -124,6 +124,9 @@ func TestMistakesAreRecordedByTheCall(t *testing.T) {
 		"it needs a field":                       q.Select(),
 		"it needs an aggregate":                  q.GroupBy("a").Aggregate(),
 		"GroupBy needs a key":                    q.GroupBy().Aggregate(aggregate.Count()),
+		"expected an index":                      q.Aggregate(aggregate.CountOf("")),
+		"expected a name":                        q.Select("a as "),
+		"expected a duration":                    q.Select("bucket(a, 1.5h)"),
 		"sum needs a field":                      q.Aggregate(aggregate.Sum("")),
 		`two columns are named "count"`:          q.GroupBy("a as count").Aggregate(aggregate.Count()),
 		"no column can give age":                 q.Select("name").Sort("age"),
@@ -247,7 +250,7 @@ func TestCollect(t *testing.T) {
 	assert.Equal(t, []account{{Name: "x", Extra: winnow.Row{"id": []any{int64(9007199254740993), 1.0}}, Nested: struct{ A, B int }{B: 2}}}, got)
 
 	_, err = winnow.Collect[account](ctx, raw)
-	require.ErrorContains(t, err, "line 2: json: cannot unmarshal number")
+	require.ErrorContains(t, err, "line 2: field \"name\": json: cannot unmarshal number")
 	_, err = winnow.Collect[account](ctx, raw.Select("name as title"))
 	require.ErrorContains(t, err, `the column "title" fits no field`)
 
@@ -269,7 +272,7 @@ func TestAllow(t *testing.T) {
 		`text(.) contains "x"`:                  false,
 		`any(items, price > 1)`:                 false,
 		`any(items, text(.) contains "x")`:      false,
-		`any(., secret == 1)`:                   false,
+		`any(., name == 1)`:                     false,
 		`not any(secret, and())`:                false,
 		`distinct name, secret`:                 false,
 		`stats max(secret) by name`:             false,

@@ -37,6 +37,9 @@ func (f *Filter) Match(row any) (bool, error) {
 	if f == nil || f.matcher == nil {
 		return false, errNotCompiled
 	}
+	if _, ok := row.([]byte); ok {
+		return false, &RowError{Err: errors.New("these are bytes, not a row"), Fix: "for raw JSON, use MatchJSON"}
+	}
 	return f.matcher.Match(row)
 }
 

@@ -3,12 +3,16 @@ package winnow_test
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"math"
+	"math/rand/v2"
+	"runtime"
 	"strings"
 	"sync/atomic"
+	"syscall"
 	"testing"
 	"testing/iotest"
 
@@ -51,6 +55,10 @@ func TestMessages(t *testing.T) {
 		{`{"a":NaN,"b":"` + "\xff" + `"}`, `select a, b`, `{"a":NaN,"b":"�"}`, winnow.Lenient()},
 		{`web-1 | {"a":1}`, ``, `bad line 1: the text is not a JSON object; to read the object later on the line, use the SkipPrefix option`, nil},
 		{"web-1 | {\"a\":1}\n{app} {\"a\":2}\nweb-1 | up\n{ \"a\":{\"b\":3}}", ``, "{\"a\":1}\n{\"a\":2}\n{ \"a\":{\"b\":3}}\nbad line 3: the text is not a JSON object", winnow.SkipPrefix()},
+		{"[] INFO {\"a\":1}\n{} INFO {\"a\":2}\n[{} x] {\"a\":3}\n{}\n[]\n[{\"a\":4}]", ``, "{\"a\":1}\n{\"a\":2}\n{\"a\":3}\n{}\n{\"a\":4}", winnow.SkipPrefix()},
+		{"{\"r\":[\n{},\n 5]}", ``, "{}\nbad line 3, column 2: a row must be an object, and this is of kind number", winnow.At("r")},
+		{`{"a":{"b":"` + "\xff" + `"}}`, `select a`, `{"a":{"b":"�"}}`, winnow.Lenient()},
+		{`{"a":"[{\"b\":[{\"c\":1}]}]"}`, `json(a).b.c == 1`, `bad line 1: json(a).b.c: the path crosses a second array; write any(json(a), b.c ...)`, nil},
 		{"{\"a\":1}\n{\"a\":22}", ``, "{\"a\":1}\nbad line 2: the row is longer than 7 bytes; raise the MaxRowBytes option", winnow.MaxRowBytes(7)},
 		{`[{"a":[[]]},{"a":[]}]`, ``, "{\"a\":[]}\nbad line 1, column 2: the JSON nests more than 2 levels deep; raise the MaxDepth option", winnow.MaxDepth(2)},
 		{"[{\"a\":1},\n]", ``, "{\"a\":1}\nfailed line 2: the array of rows is broken: unexpected ']' in JSON", nil},
@@ -255,4 +263,57 @@ func TestMatchRefusesWhatIsNotOneRow(t *testing.T) {
 	assert.True(t, matched)
 	_, err = filter.Match(nil)
 	assert.ErrorAs(t, err, new(*winnow.RowError))
+}
+
+func TestGoexitInAFuncEndsTheCaller(t *testing.T) {
+	ended := make(chan string)
+	go func() {
+		how := "by Goexit"
+		defer func() { ended <- how }()
+		_, _ = winnow.From(users()).Workers(2).Where(winnow.Func(func(winnow.Row) bool {
+			runtime.Goexit()
+			return true
+		})).Count(ctx)
+		how = "by returning"
+	}()
+	assert.Equal(t, "by Goexit", <-ended)
+}
+
+// reusedBuffer marshals into memory that its next call overwrites.
+type reusedBuffer struct {
+	n      int
+	buffer *[]byte
+}
+
+func (r reusedBuffer) MarshalJSON() ([]byte, error) {
+	*r.buffer = fmt.Appendf((*r.buffer)[:0], `"v%d"`, r.n)
+	return *r.buffer, nil
+}
+
+func TestUnusualGoValues(t *testing.T) {
+	var buffer []byte
+	var cause error = syscall.Errno(22)
+	row, err := winnow.From([]winnow.Row{{"a": reusedBuffer{1, &buffer}, "b": reusedBuffer{2, &buffer}, "e": &cause}}).Select("a", "b", "e").First(ctx)
+	require.NoError(t, err)
+	assert.Equal(t, winnow.Row{"a": "v1", "b": "v2", "e": 22.0}, row)
+}
+
+// On these rows, work that grew with the square of the size would take seconds or gigabytes.
+func TestOneLargeRowCostsLinearMemory(t *testing.T) {
+	const n = 20_000
+	numbers, err := json.Marshal(rand.New(rand.NewPCG(1, 2)).Perm(n))
+	require.NoError(t, err)
+	long := strings.Repeat("x", 10*n)
+	for _, c := range []struct{ row, query, want string }{
+		{`{"a":` + string(numbers) + `}`, `stats count(text(a)) as n, min(a) by a | distinct n, min_a | select n, min_a`, `{"n":20000,"min_a":0}`},
+		{`{"a":["` + long + `"` + strings.Repeat(",true", n) + `]}`, `sort a | count`, `{"count":1}`},
+		{`{"a":[{"k":1` + strings.Repeat(" ", 10*n) + `}` + strings.Repeat(`,{"k":1}`, n) + `]}`, `count by a`, `{"a":{"k":1},"count":1}`},
+		{`{"m":{"k":"` + long + `"},"a":` + string(numbers) + `}`, `count by m, a | count`, `{"count":20000}`},
+	} {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		assert.Equal(t, c.want, transcript(t, winnow.FromBytes([]byte(c.row)), c.query))
+		runtime.ReadMemStats(&after)
+		assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(100<<20), c.query)
+	}
 }

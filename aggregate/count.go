@@ -29,11 +29,10 @@ func (d *distinct) Add(item semantics.Value) {
 }
 
 func (d *distinct) Merge(later Accumulator) {
-	other := later.(*distinct).seen
-	if len(other) > len(d.seen) {
-		d.seen, other = other, d.seen
+	if d.seen == nil {
+		d.seen = map[string]struct{}{}
 	}
-	maps.Copy(d.seen, other)
+	maps.Copy(d.seen, later.(*distinct).seen)
 }
 
 func (d *distinct) Result() semantics.Value { return semantics.Count(len(d.seen)) }

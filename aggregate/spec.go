@@ -4,6 +4,7 @@
 package aggregate
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/winnow/winnow/semantics"
@@ -35,7 +36,9 @@ type Spec struct {
 func Count() Spec { return Spec{Func: FuncCount} }
 
 // CountOf counts the items of a field.
-func CountOf(field string) Spec { return Spec{Func: FuncCount, Field: field} }
+func CountOf(field string) Spec {
+	return Spec{Func: FuncCount, Field: cmp.Or(field, "[]")} // an empty field must be refused, not taken for Count
+}
 
 // CountDistinct counts the distinct items of a field, exactly.
 func CountDistinct(field string) Spec { return Spec{Func: FuncCountDistinct, Field: field} }
@@ -108,7 +111,7 @@ type Accumulator interface {
 	// Add takes an item that is not null and that the Spec admits.
 	Add(item semantics.Value)
 	// Merge takes the items of an accumulator from the same Spec, as if they
-	// were added now. That one must not be used afterwards.
+	// were added now, and leaves that one as it is.
 	Merge(later Accumulator)
 	// Result is the aggregate of the items so far.
 	Result() semantics.Value

@@ -56,7 +56,7 @@ func ParseColumn(text string) (Column, error) {
 	key, name := text, ""
 	if at := strings.LastIndex(text, " as "); at >= 0 || strings.Contains(text, " AS ") {
 		column, err := parse(text, "the end of the column", (*parser).column)
-		if err == nil || at < 0 || strings.ContainsAny(text[at:], `"'`) {
+		if err == nil || at < 0 || strings.ContainsAny(text[at:], `"'`) || strings.TrimSpace(text[at:]) == "as" {
 			return column, err
 		}
 		key, name = text[:at], strings.TrimSpace(text[at+len(" as "):])

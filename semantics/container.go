@@ -69,8 +69,7 @@ func (v Value) Len() (n int) {
 	case formMap:
 		return len(v.goMap())
 	case formRawArray:
-		s := v.text()
-		for i, more := jsontext.Next(s, 1); more; i, more = jsontext.Next(s, jsontext.SkipValue(s, i)) {
+		for range jsontext.Elements(v.text()) {
 			n++
 		}
 		return n
@@ -113,7 +112,7 @@ func (v Value) Members(yield func(string, Value) bool) {
 	case formStruct:
 		fields := goTypeByID(v.aux).fields
 		for i := range fields {
-			if e := fields[i].load(v.ptr); e.Kind() != KindMissing && !yield(fields[i].name, e) {
+			if e := fields[i].load(v.ptr); e.Kind() != KindMissing && !yield(fields[i].Name, e) {
 				return
 			}
 		}

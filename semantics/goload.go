@@ -91,7 +91,10 @@ func (t *goType) loadRare(p unsafe.Pointer) Value {
 		if err != nil {
 			return faultyf("%s has no JSON form: %w", t.typ, err)
 		}
-		return checkedRaw(jsontext.AsString(text))
+		if t.typ == reflect.TypeFor[json.RawMessage]() {
+			return checkedRaw(jsontext.AsString(text))
+		}
+		return checkedRaw(string(text)) // a marshaler may use its buffer again
 	case asTextMarshaler:
 		return ofText(v.Addr().Interface().(encoding.TextMarshaler))
 	case asBytes:

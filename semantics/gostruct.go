@@ -9,23 +9,27 @@ import (
 	"unsafe"
 )
 
-// A structField is a member of a struct as encoding/json sees it.
-type structField struct {
-	name     string
+// A StructField is a member of a struct as encoding/json sees it.
+type StructField struct {
+	Name   string
+	Index  []int // as for reflect.Value.FieldByIndex
+	Quoted bool  // has the ",string" option
+
 	typ      *goType
 	pointers []uintptr // offsets of the embedded pointers on the way to it
 	offset   uintptr
-	quoted   bool // has the ",string" option
 	tagged   bool
-	index    []int
 }
 
-func (t *goType) field(name string) *structField {
+// StructFields returns the members of a struct type, in the order written. The caller must not change them.
+func StructFields(typ reflect.Type) []StructField { return goTypeOf(typ, true).fields }
+
+func (t *goType) field(name string) *StructField {
 	if len(t.fields) > 12 {
 		return t.byName[name]
 	}
 	for i := range t.fields {
-		if t.fields[i].name == name {
+		if t.fields[i].Name == name {
 			return &t.fields[i]
 		}
 	}
@@ -33,14 +37,14 @@ func (t *goType) field(name string) *structField {
 }
 
 // load reads the field from the struct at p. Behind a nil embedded pointer it is missing.
-func (f *structField) load(p unsafe.Pointer) Value {
+func (f *StructField) load(p unsafe.Pointer) Value {
 	for _, offset := range f.pointers {
 		if p = *(*unsafe.Pointer)(unsafe.Add(p, offset)); p == nil {
 			return Value{}
 		}
 	}
 	p = unsafe.Add(p, f.offset)
-	if f.quoted {
+	if f.Quoted {
 		if text, err := json.Marshal(f.typ.at(p).Interface()); err == nil && string(text) != "null" {
 			return String(string(text))
 		}
@@ -50,23 +54,23 @@ func (f *structField) load(p unsafe.Pointer) Value {
 
 // embedded is a struct whose fields are promoted, and the way to it.
 type embedded struct {
-	structField
+	StructField
 	of          reflect.Type
 	addressable bool
 }
 
 // structFields lists the members of a struct in the order written. Of fields
 // with one name the shallowest wins, then the tagged; a tie hides them all.
-func structFields(typ reflect.Type, addressable bool) []structField {
-	var fields []structField
+func structFields(typ reflect.Type, addressable bool) []StructField {
+	var fields []StructField
 	taken, visited := map[string]bool{}, map[reflect.Type]bool{}
 	for level := []embedded{{of: typ, addressable: addressable}}; len(level) > 0; {
-		rivals := map[string][]structField{}
+		rivals := map[string][]StructField{}
 		var deeper []embedded
 		for _, parent := range level {
 			own, inner := parent.members()
 			for _, f := range own {
-				rivals[f.name] = append(rivals[f.name], f)
+				rivals[f.Name] = append(rivals[f.Name], f)
 			}
 			if !visited[parent.of] {
 				visited[parent.of], deeper = true, append(deeper, inner...)
@@ -74,7 +78,7 @@ func structFields(typ reflect.Type, addressable bool) []structField {
 		}
 		for name, same := range rivals {
 			if len(same) > 1 {
-				same = slices.DeleteFunc(same, func(f structField) bool { return !f.tagged })
+				same = slices.DeleteFunc(same, func(f StructField) bool { return !f.tagged })
 			}
 			if !taken[name] && len(same) == 1 {
 				fields = append(fields, same[0])
@@ -83,11 +87,11 @@ func structFields(typ reflect.Type, addressable bool) []structField {
 		}
 		level = deeper
 	}
-	slices.SortFunc(fields, func(a, b structField) int { return slices.Compare(a.index, b.index) })
+	slices.SortFunc(fields, func(a, b StructField) int { return slices.Compare(a.Index, b.Index) })
 	return fields
 }
 
-func (e embedded) members() (own []structField, inner []embedded) {
+func (e embedded) members() (own []StructField, inner []embedded) {
 	for i := range e.of.NumField() {
 		declared := e.of.Field(i)
 		target, indirect := declared.Type, false
@@ -100,9 +104,9 @@ func (e embedded) members() (own []structField, inner []embedded) {
 			continue
 		}
 		name, options, _ := strings.Cut(tag, ",")
-		f := structField{
-			name: name, tagged: isTagName(name), pointers: e.pointers,
-			offset: e.offset + declared.Offset, index: append(slices.Clip(e.index), i),
+		f := StructField{
+			Name: name, tagged: isTagName(name), pointers: e.pointers,
+			offset: e.offset + declared.Offset, Index: append(slices.Clip(e.Index), i),
 		}
 		if promotes && !f.tagged {
 			if indirect {
@@ -112,10 +116,10 @@ func (e embedded) members() (own []structField, inner []embedded) {
 			continue
 		}
 		if !f.tagged {
-			f.name = declared.Name
+			f.Name = declared.Name
 		}
 		f.typ = buildGoType(declared.Type, e.addressable)
-		f.quoted = slices.Contains(strings.Split(options, ","), "string") && isQuotable(howToRead(target, e.addressable || indirect))
+		f.Quoted = slices.Contains(strings.Split(options, ","), "string") && isQuotable(howToRead(target, e.addressable || indirect))
 		own = append(own, f)
 	}
 	return own, inner

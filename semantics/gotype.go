@@ -18,10 +18,10 @@ type goType struct {
 	typ         reflect.Type
 	size        uintptr
 	how         reading
-	predeclared bool
+	predeclared bool          // an integer type that the language names
 	elem        *goType       // of a pointer, slice or array
-	fields      []structField // of a struct
-	byName      map[string]*structField
+	fields      []StructField // of a struct
+	byName      map[string]*StructField
 }
 
 // reading is a reflect.Kind, or one of the cases that take precedence over it.
@@ -83,7 +83,7 @@ func buildGoType(typ reflect.Type, addressable bool) *goType {
 	}
 	t := &goType{
 		id: uint32(len(goTypes.all)), typ: typ, size: typ.Size(), how: howToRead(typ, addressable),
-		predeclared: typ.PkgPath() == "" && typ.Name() != "",
+		predeclared: typ.PkgPath() == "" && reflect.Int <= typ.Kind() && typ.Kind() <= reflect.Uintptr,
 	}
 	goTypes.begun[key], goTypes.all = t, append(goTypes.all, t)
 	switch reflect.Kind(t.how) {
@@ -91,11 +91,12 @@ func buildGoType(typ reflect.Type, addressable bool) *goType {
 		t.elem = buildGoType(typ.Elem(), true)
 	case reflect.Array:
 		t.elem = buildGoType(typ.Elem(), addressable)
-	case reflect.Struct:
+	}
+	if typ.Kind() == reflect.Struct && t.how != asTime { // even one that marshals itself may be decoded field by field
 		t.fields = structFields(typ, addressable)
-		t.byName = make(map[string]*structField, len(t.fields))
+		t.byName = make(map[string]*StructField, len(t.fields))
 		for i := range t.fields {
-			t.byName[t.fields[i].name] = &t.fields[i]
+			t.byName[t.fields[i].Name] = &t.fields[i]
 		}
 	}
 	return t

@@ -14,9 +14,9 @@ func Raw(s string) Value {
 		v, _ := rawAt(s, 0)
 		return v
 	case '{':
-		return textual(formRawObject, s, 0)
+		return textual(formRawObject, s, borrowed)
 	case '[':
-		return textual(formRawArray, s, 0)
+		return textual(formRawArray, s, borrowed)
 	case 't':
 		return Bool(true)
 	case 'f':
@@ -49,10 +49,9 @@ func rawAt(s string, i int) (Value, int) {
 // rawMember reads the whole object, because the last duplicate wins.
 func rawMember(s, key string) Value {
 	var found string
-	for i, more := jsontext.Next(s, 1); more; i, more = jsontext.Next(s, i) {
-		name, start := jsontext.KeyAt(s, i)
-		if i = jsontext.SkipValue(s, start); name == key {
-			found = s[start:i]
+	for name, text := range jsontext.Members(s) {
+		if name == key {
+			found = text
 		}
 	}
 	if found == "" {
@@ -62,11 +61,8 @@ func rawMember(s, key string) Value {
 }
 
 func appendRawMembers(members []member, s string) []member {
-	for i, more := jsontext.Next(s, 1); more; i, more = jsontext.Next(s, i) {
-		var m member
-		m.key, i = jsontext.KeyAt(s, i)
-		m.value, i = rawAt(s, i)
-		members = append(members, m)
+	for key, text := range jsontext.Members(s) {
+		members = append(members, member{key, Raw(text)})
 	}
 	return members
 }

@@ -45,17 +45,17 @@ const (
 	formTime      = form(KindTime << 4)   // num and aux are Unix seconds and nanoseconds; ptr is the zone, if any
 	formAnys      = form(KindArray << 4)  // ptr and num are a []any
 	formList      = formAnys + 1          // ptr and num are a []Value
-	formRawArray  = formAnys + 2          // ptr and num are valid JSON text
+	formRawArray  = formAnys + 2          // as formString, of valid JSON text
 	formGoArray   = formAnys + 3          // num elements at ptr, of goType aux
 	formMap       = form(KindObject << 4) // ptr is a map[string]any
 	formRecord    = formMap + 1           // ptr and num are a []Value of keys and values in turn
-	formRawObject = formMap + 2           // ptr and num are valid JSON text
+	formRawObject = formMap + 2           // as formString, of valid JSON text
 	formStruct    = formMap + 3           // ptr points to a struct of goType aux
 	formGoMap     = formMap + 4           // ptr points to a map of goType aux
 	formBad       = form(KindBad << 4)    // ptr is a *Fault
 )
 
-// borrowed marks a string whose bytes may be overwritten later.
+// borrowed marks text whose bytes may be overwritten later.
 const borrowed = 1
 
 // A Value is a view of a JSON value, wherever that lives: in decoded data, in
@@ -144,12 +144,10 @@ func (v Value) Raw() string {
 // borrowed string, a List or a Record.
 func (v Value) Clone() Value {
 	switch v.form {
-	case formString:
+	case formString, formRawArray, formRawObject:
 		if v.aux == borrowed {
-			return String(strings.Clone(v.text()))
+			return textual(v.form, strings.Clone(v.text()), 0)
 		}
-	case formRawArray, formRawObject:
-		return textual(v.form, strings.Clone(v.text()), 0)
 	case formList, formRecord:
 		values := make([]Value, v.num)
 		for i, e := range v.values() {

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/winnow/winnow/internal/jsontext"
 )
@@ -35,6 +36,8 @@ func (v Value) appendJSON(dst []byte, lenient bool, room int) ([]byte, error) {
 		return dst, &NonFiniteError{Number: v.float()}
 	case v.IsScalar():
 		return v.appendText(dst), nil
+	case v.Raw() != "" && lenient && room < jsontext.MaxDepth && !utf8.ValidString(v.text()):
+		return jsontext.AppendCompact(dst, string([]rune(v.text()))), nil // a step has read it, so stray bytes are U+FFFD
 	case v.Raw() != "":
 		return jsontext.AppendCompact(dst, v.text()), nil
 	case v.form == formBad:

@@ -72,7 +72,7 @@ func (a allowList) step(s *Step) error {
 }
 
 func (a allowList) cond(c *Cond) error {
-	if c.Op == plan.Any && c.Field.IsPath() {
+	if c.Op == plan.Any && c.Field.IsPath() && !c.Field.Path.IsRoot() {
 		// Going into items is allowed on the way to items.sku.
 		if a = a.within(c.Field); len(a) == 0 {
 			return notAllowed(c.Field)

@@ -38,21 +38,29 @@ func (e *envelope) send(l *rawLane) error {
 		return l.settle(&badRow{field: e.path.String(), err: errNoRows})
 	}
 	at, passed, lasting := r.origin, 0, r.lasting
-	for v := range (field.Result{Value: v, Many: many}).Items {
-		if raw := v.Raw(); raw != "" {
+	sendItem := func(v semantics.Value, raw string) error {
+		if raw != "" {
 			offset := jsontext.Offset(text, raw)
 			at, passed = at.after(text[passed:offset]), offset
 		}
-		var err error
 		if r.origin, r.lasting = at, lasting; v.Kind() != semantics.KindObject {
-			err = l.settle(notAnObject(v))
-		} else {
-			row, _ := l.inner.One(v.Raw()) // valid as part of the envelope; scanned for its notes
-			r.setRaw(row, l.inner.Notes())
-			err = l.send()
+			return l.settle(notAnObject(v))
 		}
-		if err != nil {
-			return err
+		row, _ := l.inner.One(raw) // valid as part of the envelope; scanned for its notes
+		r.setRaw(row, l.inner.Notes())
+		return l.send()
+	}
+	for v := range (field.Result{Value: v, Many: many}).Reached {
+		if v.Kind() != semantics.KindArray {
+			if err := sendItem(v, v.Raw()); err != nil {
+				return err
+			}
+			continue
+		}
+		for element := range jsontext.Elements(v.Raw()) {
+			if err := sendItem(semantics.Raw(element), element); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

@@ -1,6 +1,8 @@
 package exec
 
 import (
+	"bytes"
+	"crypto/sha256"
 	"fmt"
 	"strings"
 
@@ -19,12 +21,13 @@ type grouping struct {
 	rows    int
 
 	values []semantics.Value // of the row at hand
+	parts  [][]byte          // their keys
 	key    []byte
 	joined []int
 }
 
 func newGrouping(by []getter) grouping {
-	return grouping{by: by, numbers: map[string]int{}, values: make([]semantics.Value, len(by))}
+	return grouping{by: by, numbers: map[string]int{}, values: make([]semantics.Value, len(by)), parts: make([][]byte, len(by))}
 }
 
 func (g *grouping) reset() {
@@ -45,7 +48,7 @@ func (g *grouping) join(r *row) ([]int, *badRow) {
 		v, many := by.get(r)
 		if !v.IsScalar() {
 			result, several := field.Result{Value: v, Many: many}, false
-			switch v, several = soleItem(result); {
+			switch v, several = g.soleItem(result, i); {
 			case v.Fault() != nil:
 				return nil, badField(by.Field, v.Fault())
 			case several && spreadAt >= 0:
@@ -54,41 +57,57 @@ func (g *grouping) join(r *row) ([]int, *badRow) {
 				spread, spreadAt = result, i
 			}
 		}
-		g.values[i] = v
+		g.set(i, v)
 	}
 	g.rows++
 	if g.joined = g.joined[:0]; spreadAt < 0 {
 		g.joinValues()
 		return g.joined, nil
 	}
-	for g.values[spreadAt] = range spread.Items {
+	for v := range spread.Items {
+		g.set(spreadAt, v)
 		g.joinValues()
 	}
 	return g.joined, nil
 }
 
-// soleItem returns the first item and whether any differs from it, or else an item that is bad.
-func soleItem(result field.Result) (first semantics.Value, several bool) {
+// soleItem returns the first item of key i and whether any differs from it, or else an item that is bad.
+func (g *grouping) soleItem(result field.Result, i int) (first semantics.Value, several bool) {
 	for v := range result.Items {
-		if fault := v.Check(); fault != nil {
+		var fault *semantics.Fault
+		if g.key, fault = v.AppendKey(g.key[:0]); fault != nil {
 			return semantics.Faulty(fault), false
 		}
 		if first.Kind() == semantics.KindMissing {
-			first = v
-		} else {
-			several = several || !semantics.Equal(first, v)
+			first, g.parts[i] = v, append(g.parts[i][:0], g.key...)
 		}
+		several = several || !bytes.Equal(g.key, g.parts[i])
 	}
 	return first, several
 }
 
+// set takes the value of key i, which has no fault.
+func (g *grouping) set(i int, v semantics.Value) {
+	const longest, digestMark = 256, 0xFE
+	if g.values[i] = v; g.isOwnKey(v.Str()) {
+		return
+	}
+	if g.parts[i], _ = v.AppendKey(g.parts[i][:0]); len(g.parts[i]) > longest {
+		// Or else each group that one row joins would hold a copy.
+		digest := sha256.Sum256(g.parts[i])
+		g.parts[i] = append(append(g.parts[i][:0], digestMark), digest[:]...)
+	}
+}
+
+// isOwnKey reports whether a string needs no encoding. Encoded keys begin with a zero.
+func (g *grouping) isOwnKey(s string) bool { return len(g.by) == 1 && s != "" && s[0] != 0 }
+
 func (g *grouping) joinValues() {
 	key := g.values[0].Str()
-	// One string is its own key, unless it could be taken for an encoded one.
-	if len(g.values) > 1 || key == "" || key[0] == 0 {
+	if !g.isOwnKey(key) {
 		g.key = append(g.key[:0], 0)
-		for _, v := range g.values {
-			g.key, _ = v.AppendKey(g.key) // join has checked it
+		for _, part := range g.parts {
+			g.key = append(g.key, part...)
 		}
 		key = jsontext.AsString(g.key)
 	}

@@ -2,6 +2,7 @@ package exec
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"runtime"
 	"sync"
@@ -37,13 +38,16 @@ type crew[W any] struct {
 	exhausted bool
 }
 
+// errGoexit has the caller's goroutine end as a worker's did, by t.Fatal in a Func for example.
+var errGoexit = errors.New("runtime.Goexit was called")
+
 // inOrder spreads batches over the workers. None is running when it returns.
 func inOrder[W any](r *run, newBatch func() batch[W]) error {
-	ctx, cancel := context.WithCancel(r.ctx)
+	ctx, cancel := context.WithCancelCause(r.ctx)
 	var workers sync.WaitGroup
 	defer func() {
 		r.halted.Store(true)
-		cancel()
+		cancel(nil)
 		workers.Wait()
 		if r.halted.Store(false); r.ctx.Err() != nil {
 			r.halted.Store(true)
@@ -55,7 +59,16 @@ func inOrder[W any](r *run, newBatch func() batch[W]) error {
 		c.done[i] = make(chan *slot[W], 1)
 	}
 	for range r.workers() {
-		workers.Go(func() { c.work(ctx) })
+		workers.Go(func() {
+			returned := false
+			defer func() {
+				if !returned {
+					cancel(errGoexit)
+				}
+			}()
+			c.work(ctx)
+			returned = true
+		})
 	}
 	for i := 0; ; i = (i + 1) % len(c.done) {
 		select {
@@ -65,6 +78,9 @@ func inOrder[W any](r *run, newBatch func() batch[W]) error {
 			}
 			s.home <- s
 		case <-ctx.Done():
+			if errors.Is(context.Cause(ctx), errGoexit) {
+				runtime.Goexit()
+			}
 			return r.ctx.Err()
 		}
 	}

@@ -1,9 +1,11 @@
 package exec
 
 import (
+	"bytes"
 	"context"
 	"io"
 	"io/fs"
+	"strings"
 	"time"
 
 	"github.com/winnow/winnow/internal/jsontext"
@@ -36,8 +38,8 @@ type reader struct {
 
 func newReader(r io.Reader) reader {
 	switch r := r.(type) {
-	case interface{ Len() int }: // in memory
-		return reader{Reader: r.(io.Reader)}
+	case *bytes.Reader, *bytes.Buffer, *strings.Reader:
+		return reader{Reader: r}
 	case fs.File:
 		if info, err := r.Stat(); err == nil && info.Mode().IsRegular() {
 			return reader{Reader: r}

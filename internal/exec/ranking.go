@@ -68,13 +68,11 @@ func (k *ranking) push(r *row) error {
 	keys := grown(k.keys.bytes, 64)
 	for i := range k.by {
 		by := &k.by[i]
-		v, many := by.get(r)
-		if !v.IsScalar() {
-			if v = firstItem(field.Result{Value: v, Many: many}, by.order); v.Fault() != nil {
-				return badField(by.Field, v.Fault())
-			}
+		if v, many := by.get(r); v.IsScalar() {
+			keys = by.order.AppendKey(keys, v)
+		} else if keys, v = by.appendFirst(keys, field.Result{Value: v, Many: many}); v.Fault() != nil {
+			return badField(by.Field, v.Fault())
 		}
-		keys = by.order.AppendKey(keys, v)
 	}
 	if k.keys.bytes = keys[:start]; k.admits(keys[start:]) {
 		e := entry{item: r.item}
@@ -89,17 +87,26 @@ func (k *ranking) push(r *row) error {
 	return nil
 }
 
-// firstItem returns the item that a row sorts by, or else one that is bad.
-func firstItem(result field.Result, order semantics.Order) (first semantics.Value) {
+// appendFirst appends the key of the item that would come first, or else returns an item that is bad.
+func (by *sortKey) appendFirst(keys []byte, result field.Result) (_ []byte, bad semantics.Value) {
+	start := len(keys)
 	for v := range result.Items {
 		if v.Fault() != nil {
-			return v
+			return keys, v
 		}
-		if !v.IsNull() && (first.IsNull() || order.Compare(v, first) < 0) {
-			first = v
+		if v.IsNull() {
+			continue
 		}
+		end := len(keys)
+		if keys = by.order.AppendKey(keys, v); end == start || bytes.Compare(keys[end:], keys[start:end]) < 0 {
+			end = start + copy(keys[start:], keys[end:])
+		}
+		keys = keys[:end]
 	}
-	return first
+	if len(keys) == start {
+		keys = by.order.AppendKey(keys, semantics.Value{})
+	}
+	return keys, bad
 }
 
 func (k *ranking) admits(key []byte) bool { return k.worst == nil || bytes.Compare(key, k.worst) < 0 }

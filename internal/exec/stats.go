@@ -18,13 +18,14 @@ type measure struct {
 // A tally keeps accumulators for each group, and no rows.
 type tally struct {
 	grouping
+	run          *run
 	measures     []measure
 	accumulators []aggregate.Accumulator // of each group, one for each measure
 	results      []field.Result          // of the row at hand
 }
 
-func newTally(by []getter, measures []measure) tally {
-	t := tally{grouping: newGrouping(by), measures: measures, results: make([]field.Result, len(measures))}
+func newTally(r *run, by []getter, measures []measure) tally {
+	t := tally{grouping: newGrouping(by), run: r, measures: measures, results: make([]field.Result, len(measures))}
 	t.begin()
 	return t
 }
@@ -62,21 +63,30 @@ func (t *tally) push(r *row) error {
 			}
 		}
 	}
-	if len(t.by) == 0 {
-		t.addTo(0)
-	} else {
-		groups, bad := t.join(r)
-		if bad != nil {
+	groups := theOnlyGroup
+	if len(t.by) > 0 {
+		var bad *badRow
+		if groups, bad = t.join(r); bad != nil {
 			return bad
 		}
 		t.addAccumulators()
-		for _, group := range groups {
-			t.addTo(group)
+	}
+	for i := range t.measures {
+		if v := t.results[i].Value; t.measures[i].of.Field == nil {
+			t.addTo(groups, i, semantics.Bool(true)) // the row itself
+		} else if !v.IsScalar() {
+			if err := t.addItemsTo(groups, i); err != nil {
+				return err
+			}
+		} else if !v.IsNull() {
+			t.addTo(groups, i, v)
 		}
 	}
 	r.scratch.Release(level)
 	return nil
 }
+
+var theOnlyGroup = []int{0}
 
 func (m *measure) admitAll(result field.Result) (fault *semantics.Fault) {
 	for v := range result.Items {
@@ -90,33 +100,36 @@ func (m *measure) admitAll(result field.Result) (fault *semantics.Fault) {
 	return fault
 }
 
-func (t *tally) addTo(group int) {
-	for i, accumulator := range t.accumulatorsOf(group) {
-		switch v := t.results[i].Value; {
-		case t.measures[i].of.Field == nil:
-			accumulator.Add(semantics.Bool(true)) // the row itself
-		case v.IsNull():
-		case v.IsScalar():
-			accumulator.Add(v)
-		default:
-			addItems(accumulator, t.results[i])
-		}
+func (t *tally) addTo(groups []int, measure int, item semantics.Value) {
+	for _, group := range groups {
+		t.accumulators[group*len(t.measures)+measure].Add(item)
 	}
 }
 
-func addItems(accumulator aggregate.Accumulator, result field.Result) {
-	for v := range result.Items {
+// addItemsTo reads the items once, however many groups take them.
+func (t *tally) addItemsTo(groups []int, measure int) error {
+	items := t.accumulatorsOf(groups[0])[measure]
+	if len(groups) > 1 {
+		items = t.measures[measure].New()
+	}
+	for v := range t.results[measure].Items {
 		if !v.IsNull() {
-			accumulator.Add(v)
+			items.Add(v)
 		}
 	}
+	for i := 0; i < len(groups) && len(groups) > 1; i++ {
+		if t.run.halted.Load() {
+			return t.run.whyHalted()
+		}
+		t.accumulatorsOf(groups[i])[measure].Merge(items)
+	}
+	return nil
 }
 
 // stats is the stats step.
 type stats struct {
 	tally
 	names []string
-	run   *run
 	next  push
 }
 
@@ -125,7 +138,7 @@ func newStats(r *run, step *check.Step, keys *jsontext.Keys) *stats {
 	for i, a := range step.Aggregates {
 		measures[i] = measure{a.Spec, newGetter(a.Of, keys)}
 	}
-	return &stats{tally: newTally(newGetters(step.Fields, keys), measures), names: step.Names, run: r}
+	return &stats{tally: newTally(r, newGetters(step.Fields, keys), measures), names: step.Names}
 }
 
 func (s *stats) pause() error { return nil }
@@ -145,7 +158,7 @@ func (s *stats) finish() error {
 	})
 }
 
-func (s *stats) share() share { return &statsShare{newTally(s.by, s.measures), s} }
+func (s *stats) share() share { return &statsShare{newTally(s.run, s.by, s.measures), s} }
 
 type statsShare struct {
 	tally

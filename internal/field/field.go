@@ -25,12 +25,13 @@ type reading struct {
 
 func newField(path Path, readings []reading) *Field {
 	f := &Field{Path: path, readings: readings, text: path.String()}
-	for _, r := range readings {
+	for i, r := range readings {
 		arg := ""
 		if r.arg != "" {
 			arg = ", " + r.arg
 		}
-		f.text = r.name + "(" + f.text + arg + ")" + r.then.suffix()
+		readings[i].then.after = r.name + "(" + f.text + arg + ")"
+		f.text = readings[i].then.after + r.then.suffix()
 	}
 	return f
 }

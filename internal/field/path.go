@@ -16,6 +16,7 @@ const MaxSegments = 32
 // A Path leads from a value to the values inside it. With no segments it is the value itself.
 type Path struct {
 	segments []segment
+	after    string // the text of the reading that it follows, if any
 }
 
 type segment struct {
@@ -47,7 +48,7 @@ func newPath(segments []segment) Path {
 			end++
 		}
 		// Every join is a slice of the whole run's, so they take no memory of their own.
-		run := Path{segments[start : end+1]}.Name()
+		run := Path{segments: segments[start : end+1]}.Name()
 		for i := start; i < end; i++ {
 			size := len(segments[i].key)
 			for _, next := range segments[i+1 : end+1] {
@@ -57,7 +58,7 @@ func newPath(segments []segment) Path {
 			run = run[len(segments[i].key)+1:]
 		}
 	}
-	return Path{segments}
+	return Path{segments: segments}
 }
 
 // Keys returns the text of each segment.

@@ -64,7 +64,7 @@ func (r *reading) convertAll(in Result, s *Scratch) (semantics.Value, bool) {
 		}
 	default:
 		for item := range in.Items {
-			w := walker{segments: r.then.segments, scratch: s, crossedAt: -1}
+			w := walker{Path: r.then, scratch: s, crossedAt: -1}
 			w.visit(r.convert(item), 0)
 		}
 	}

@@ -33,7 +33,7 @@ func (p Path) afterMiss(v semantics.Value, missed int, s *Scratch) (semantics.Va
 // walkFrom is Walk for any path, from one of its segments on.
 func (p Path) walkFrom(v semantics.Value, from int, s *Scratch) (semantics.Value, bool) {
 	start := len(s.values)
-	w := walker{segments: p.segments, scratch: s, crossedAt: -1}
+	w := walker{Path: p, scratch: s, crossedAt: -1}
 	if w.visit(v, from) && !w.many {
 		reached := s.values[start]
 		s.values = s.values[:start]
@@ -43,7 +43,7 @@ func (p Path) walkFrom(v semantics.Value, from int, s *Scratch) (semantics.Value
 }
 
 type walker struct {
-	segments  []segment
+	Path
 	scratch   *Scratch
 	crossedAt int  // the segment being applied to the elements of an array, or -1
 	many      bool // something was reached that way
@@ -101,6 +101,10 @@ func (w *walker) cross(array semantics.Value, i int) (reached bool) {
 var errSecondArray = errors.New("the path crosses a second array")
 
 func (w *walker) secondArray() semantics.Value {
-	outer, inner := Path{w.segments[:w.crossedAt]}, Path{w.segments[w.crossedAt:]}
+	before, inner := Path{segments: w.segments[:w.crossedAt]}, Path{segments: w.segments[w.crossedAt:]}
+	outer := before.String()
+	if w.after != "" {
+		outer = w.after + before.suffix()
+	}
 	return semantics.Faulty(&semantics.Fault{Err: errSecondArray, Fix: fmt.Sprintf("write any(%s, %s ...)", outer, inner)})
 }

@@ -1,6 +1,9 @@
 package jsontext
 
-import "unsafe"
+import (
+	"iter"
+	"unsafe"
+)
 
 // The functions in this file take text that has been validated.
 
@@ -39,6 +42,30 @@ func Next(s string, i int) (int, bool) {
 		return SkipSpace(s, i+1), true
 	}
 	return i, true
+}
+
+// Elements iterates over the text of an array's elements.
+func Elements(array string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for i, more := Next(array, 1); more; i, more = Next(array, i) {
+			start := i
+			if i = SkipValue(array, start); !yield(array[start:i]) {
+				return
+			}
+		}
+	}
+}
+
+// Members iterates over an object's keys, duplicates too, and the text of their values.
+func Members(object string) iter.Seq2[string, string] {
+	return func(yield func(key, text string) bool) {
+		for i, more := Next(object, 1); more; i, more = Next(object, i) {
+			key, start := KeyAt(object, i)
+			if i = SkipValue(object, start); !yield(key, object[start:i]) {
+				return
+			}
+		}
+	}
 }
 
 // SkipValue returns the position after the value that begins at s[i].

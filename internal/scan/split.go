@@ -170,19 +170,18 @@ func (s *Splitter) outsideArray() Event {
 		return Drained
 	}
 	first, mayHavePrefix := s.data[s.pos], s.options.SkipPrefix && !s.midLine
+	var opening byte
 	if (first == '{' || first == '[') && (s.mode == betweenRows || s.offset() == s.lineStart) {
 		if first == '{' && !mayHavePrefix {
 			return s.row()
 		}
-		switch opens, known := s.opensRows(); {
-		case !known:
+		var known bool
+		if opening, known = s.opening(); !known {
 			return Drained
-		case opens && first == '{':
-			return s.row()
-		case opens:
-			s.pass(1, 0)
-			s.mode = beforeFirstElement
-			return again
+		}
+		// {} and [] may also be the start of a prefix.
+		if opening == '"' || opening != 0 && !mayHavePrefix {
+			return s.enter()
 		}
 	}
 	const hintRange = 4096
@@ -197,31 +196,45 @@ func (s *Splitter) outsideArray() Event {
 	case at >= 0 && mayHavePrefix:
 		s.pos = at
 		return s.row()
+	case opening != 0:
+		return s.enter()
 	}
 	s.locate()
 	s.Problem, s.mode = s.describeJunk(at), skippingLine
 	return BadRow
 }
 
-// opensRows looks past the bracket at pos for the start of a row or of an array of rows.
-func (s *Splitter) opensRows() (opens, known bool) {
-	at, bracket := s.pos, s.data[s.pos]
-	for k := range s.blankTo {
+// enter begins the row or the array of rows at pos.
+func (s *Splitter) enter() Event {
+	if s.data[s.pos] == '{' {
+		return s.row()
+	}
+	s.pass(1, 0)
+	s.mode = beforeFirstElement
+	return again
+}
+
+// opening looks past the bracket at pos. If that begins a row or an array of
+// rows, it returns the quote or closing bracket that shows it, and else 0.
+func (s *Splitter) opening() (shownBy byte, known bool) {
+	at, wanted := s.pos, `"}`
+	if s.data[at] == '[' {
+		wanted = "{]"
+	}
+	for k := 0; ; k, wanted = k+1, `"}` {
 		at = jsontext.SkipSpace(s.data, int(max(int64(at+1), s.blankTo[k]-s.base)))
 		s.blankTo[k] = s.base + int64(at)
 		switch {
 		case at-s.pos > s.options.MaxRowBytes:
-			return false, true
+			return 0, true
 		case at == len(s.data):
-			return false, s.final
-		case bracket == '{':
-			return s.data[at] == '"' || s.data[at] == '}', true
+			return 0, s.final
+		case strings.IndexByte(wanted, s.data[at]) < 0:
+			return 0, true
 		case s.data[at] != '{':
-			return s.data[at] == ']', true
+			return s.data[at], true
 		}
-		bracket = '{'
 	}
-	return false, true
 }
 
 // findOnLine looks for two bytes on the rest of the line, at most reach bytes on.

@@ -116,7 +116,8 @@ var durationUnits = []durationUnit{
 
 // AtDuration reports whether the next token ends like a duration.
 func (c *Cursor) AtDuration() bool {
-	word := c.PeekWord()
+	c.Skip()
+	word := LeadingWord(strings.TrimLeft(c.Rest(), "0123456789."))
 	return word != "" && word[len(word)-1] > '9'
 }
 

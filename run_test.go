@@ -137,9 +137,9 @@ func TestWorkersAndCutsChangeNothing(t *testing.T) {
 
 func TestABoundedSortEqualsTheFullOne(t *testing.T) {
 	q := winnow.FromBytes(damaged(t))
-	for _, later := range []string{`limit 1`, `offset 70 | limit 200`, `latency_ms > 800 | select user, number(message) as m | limit 5`, `latency_ms > 990 | limit 9`} {
+	for _, later := range []string{`limit 1`, `offset 70 | limit 200`, `latency_ms > 800 | select user, number(message) as m | limit 5`, `latency_ms > 990 | limit 9`, `latency_ms > 900 | select message, tags`} {
 		for _, order := range []string{`sort level, http.status desc`, `sort time desc`, `sort items.qty desc, tags`} {
-			// The distinct drops no row, and hides the limit from the sort.
+			// The distinct drops no row, and hides the later steps from the sort.
 			assert.Equal(t, transcript(t, q, order+` | distinct . | `+later), transcript(t, q, order+` | `+later), "%s | %s", order, later)
 		}
 	}

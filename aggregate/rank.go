@@ -2,6 +2,7 @@ package aggregate
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/winnow/winnow/semantics"
@@ -57,10 +58,10 @@ func (p *percentile) Result() semantics.Value {
 	if n == 0 {
 		return semantics.Null()
 	}
-	if slices.Sort(p.floats); len(p.floats) > 0 && math.IsNaN(p.floats[0]) {
+	if slices.ContainsFunc(p.floats, math.IsNaN) {
 		return semantics.Float(math.NaN())
 	}
-	at := func(rank int) semantics.Value { return semantics.Float(p.floats[rank]) }
+	at := func(rank int) semantics.Value { return semantics.Float(nth(p.floats, rank)) }
 	if len(p.large) > 0 {
 		all := slices.Clone(p.large)
 		for _, f := range p.floats {
@@ -70,14 +71,48 @@ func (p *percentile) Result() semantics.Value {
 		at = func(rank int) semantics.Value { return all[rank] }
 	}
 	rank, fraction := math.Modf(float64(n-1) * p.percent / 100)
-	if fraction == 0 || semantics.Equal(at(int(rank)), at(int(rank)+1)) {
-		return at(int(rank))
+	below := at(int(rank))
+	if fraction == 0 {
+		return below
 	}
-	low, _ := at(int(rank)).Float()
-	high, _ := at(int(rank) + 1).Float()
+	above := at(int(rank) + 1)
+	if semantics.Equal(below, above) {
+		return below
+	}
+	low, _ := below.Float()
+	high, _ := above.Float()
 	// The conversions forbid fused arithmetic, which would vary by processor.
 	if gap := high - low; gap-gap == 0 {
 		return semantics.Float(low + float64(gap*fraction))
 	}
 	return semantics.Float(float64(low*(1-fraction)) + float64(high*fraction))
+}
+
+// nth returns the number that sorting would put at rank, in linear time on average. It reorders s.
+func nth(s []float64, rank int) float64 {
+	for len(s) > 16 {
+		pivot, i, j := s[rand.IntN(len(s))], 0, len(s)-1 // at random, so that no input is slow
+		for ; i <= j; i, j = i+1, j-1 {
+			for s[i] < pivot {
+				i++
+			}
+			for s[j] > pivot {
+				j--
+			}
+			if i > j {
+				break
+			}
+			s[i], s[j] = s[j], s[i]
+		}
+		switch {
+		case rank <= j:
+			s = s[:j+1]
+		case rank >= i:
+			s, rank = s[i:], rank-i
+		default:
+			return pivot
+		}
+	}
+	slices.Sort(s)
+	return s[rank]
 }

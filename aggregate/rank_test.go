@@ -2,6 +2,8 @@ package aggregate
 
 import (
 	"math"
+	"math/rand/v2"
+	"slices"
 	"testing"
 	"time"
 
@@ -44,4 +46,17 @@ func TestPercentile(t *testing.T) {
 		{"beside an infinity", Percentile("f", 50), []any{1, 2, inf}, "2"},
 		{"large integers stay exact", Percentile("f", 50), []any{int64(1<<53 + 3), 0.5, int64(1<<53 + 1)}, "9007199254740993"},
 	})
+}
+
+func TestNthAgreesWithSorting(t *testing.T) {
+	dice := rand.New(rand.NewPCG(1, 2))
+	for _, distinct := range []int{1, 3, 1000} {
+		numbers := make([]float64, 300)
+		for i := range numbers {
+			numbers[i] = float64(dice.IntN(distinct))
+		}
+		for rank, want := range slices.Sorted(slices.Values(numbers)) {
+			assert.InDelta(t, want, nth(slices.Clone(numbers), rank), 0)
+		}
+	}
 }

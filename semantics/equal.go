@@ -37,23 +37,21 @@ func (v Value) appendKey(dst []byte, room int) ([]byte, *Fault) {
 		return v.appendScalarKey(dst), nil
 	case v.form == formBad:
 		return dst, v.Fault()
-	case v.Raw() != "":
-		// Walking the text would pass over each level again for every level above it.
+	case v.isDeepRaw(room):
 		return Of(decodeRaw(v.text())).appendKey(dst, math.MaxInt)
 	case room == 0:
 		return dst, errTooDeep
 	}
 	var fault *Fault
 	dst = append(dst, byte(v.Kind()))
-	if v.Kind() == KindArray {
-		for i := 0; i < v.Len() && fault == nil; i++ {
-			dst, fault = v.Index(i).appendKey(dst, room-1)
+	for e := range v.Elements {
+		if dst, fault = e.appendKey(dst, room-1); fault != nil {
+			return dst, fault
 		}
-	} else {
-		for _, m := range v.sortedMembers(nil) {
-			if dst, fault = m.value.appendKey(String(m.key).appendScalarKey(dst), room-1); fault != nil {
-				break
-			}
+	}
+	for _, m := range v.sortedMembers(make([]member, 0, 16)) {
+		if dst, fault = m.value.appendKey(String(m.key).appendScalarKey(dst), room-1); fault != nil {
+			break
 		}
 	}
 	return append(dst, 0xFF), fault

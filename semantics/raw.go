@@ -67,6 +67,10 @@ func appendRawMembers(members []member, s string) []member {
 	return members
 }
 
+// isDeepRaw reports whether a recursion with so much room left should decode v.
+// Walking raw text passes over each level again for every level above it.
+func (v Value) isDeepRaw(room int) bool { return v.Raw() != "" && room < jsontext.MaxDepth-4 }
+
 // decodeRaw decodes an array or object. Its strings share one copy of s.
 func decodeRaw(s string) any {
 	var d decoder

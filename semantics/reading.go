@@ -135,19 +135,18 @@ func appendTexts(dst []Value, v Value, room int) ([]Value, *Fault) {
 		return dst, nil
 	case v.IsScalar() || v.form == formBad:
 		return append(dst, ReadText(v)), v.Fault()
-	case v.Raw() != "":
+	case v.isDeepRaw(room):
 		return appendTexts(dst, Of(decodeRaw(v.text())), math.MaxInt)
 	case room == 0:
 		return dst, errTooDeep
 	}
 	var fault *Fault
-	if v.Kind() == KindArray {
-		for i := 0; i < v.Len() && fault == nil; i++ {
-			dst, fault = appendTexts(dst, v.Index(i), room-1)
+	for e := range v.Elements {
+		if dst, fault = appendTexts(dst, e, room-1); fault != nil {
+			return dst, fault
 		}
-		return dst, fault
 	}
-	for _, m := range v.sortedMembers(nil) {
+	for _, m := range v.sortedMembers(make([]member, 0, 16)) {
 		if dst, fault = appendTexts(dst, m.value, room-1); fault != nil {
 			break
 		}

@@ -47,17 +47,23 @@ func (r *run) compileFirst(steps []*check.Step, keys *jsontext.Keys) (link, []*c
 	for (kind == plan.Where || kind == plan.Sort) && n < len(steps) && steps[n].Plan.Kind == kind {
 		n++
 	}
-	l := r.compile(steps[:n], steps[n:], keys)
-	for _, s := range steps[:n] {
+	same, later := steps[:n], steps[n:]
+	var l link
+	if kind == plan.Sort {
+		l, later = r.compileSort(same, later, keys)
+	} else {
+		l = r.compile(same, keys)
+	}
+	for _, s := range same {
 		l.reads = append(l.reads, s.Reads()...)
 	}
 	if kind == plan.Sort || steps[0].Reshapes() {
 		keys = nil // the scanner's notes go no further
 	}
-	return l, steps[n:], keys
+	return l, later, keys
 }
 
-func (r *run) compile(steps, later []*check.Step, keys *jsontext.Keys) link {
+func (r *run) compile(steps []*check.Step, keys *jsontext.Keys) link {
 	switch s := steps[0]; s.Plan.Kind {
 	case plan.Where:
 		conds := make([]*check.Cond, len(steps))
@@ -77,35 +83,28 @@ func (r *run) compile(steps, later []*check.Step, keys *jsontext.Keys) link {
 	case plan.Distinct:
 		d := &distinct{fields: newGetters(s.Fields, keys), seen: map[string]struct{}{}}
 		return link{stage: d, next: &d.next}
-	case plan.Sort:
-		sort := &sort{ranking: newRanking(r.compileSort(steps, later, keys)), run: r}
-		return link{stage: sort, next: &sort.next}
 	default:
 		stats := newStats(r, s, keys)
 		return link{stage: stats, next: &stats.next}
 	}
 }
 
-func (r *run) compileSort(steps, later []*check.Step, keys *jsontext.Keys) ordering {
+// compileSort also takes in the where and select steps that come next, and returns the steps after those.
+func (r *run) compileSort(sorts, later []*check.Step, keys *jsontext.Keys) (link, []*check.Step) {
 	var o ordering
-	for _, s := range steps {
+	for _, s := range sorts {
 		o.by = append(o.by, sortKey{newGetter(s.Fields[0], keys), s.Plan.Order})
 	}
-	n := 0
-	for n < len(later) && (later[n].Plan.Kind == plan.Where || later[n].Plan.Kind == plan.Select) {
-		n++
-	}
-	if o.limit = rowsNeeded(later[n:]); o.limit == math.MaxInt {
-		return o
-	}
-	for between := later[:n]; len(between) > 0; {
-		var l link
-		if l, between, keys = r.compileFirst(between, keys); l.callsFunc {
-			return ordering{by: o.by, limit: math.MaxInt} // it must see each row once, in sorted order
+	for len(later) > 0 && (later[0].Plan.Kind == plan.Where || later[0].Plan.Kind == plan.Select) {
+		l, rest, restKeys := r.compileFirst(later, keys)
+		if l.callsFunc {
+			break // it must see the rows in sorted order
 		}
-		o.trial = append(o.trial, l.stateless)
+		o.ahead, later, keys = append(o.ahead, l.stateless), rest, restKeys
 	}
-	return o
+	o.limit = rowsNeeded(later)
+	s := &sort{ranking: newRanking(o), run: r}
+	return link{stage: s, next: &s.next}, later
 }
 
 // rowsNeeded returns how many rows steps can take, as far as their leading offsets and limit show.

@@ -17,9 +17,9 @@ type sortKey struct {
 type ordering struct {
 	by    []sortKey
 	limit int // how many rows the later steps can take, or math.MaxInt
-	// trial is the steps between the sort and that limit. Only a row that gets
-	// through them counts towards it.
-	trial []func(next push) push
+	// ahead is the where and select steps that follow the sort. They run before
+	// it, on the workers, so that it keeps only what gets through them.
+	ahead []func(next push) push
 }
 
 // A ranking collects rows, each with all its sort keys as one string of bytes.
@@ -34,8 +34,8 @@ type ranking struct {
 	keys    keyList
 	kept    int // the entries before this one are lasting
 
-	tryOut push
-	passed bool
+	goAhead push
+	passed  bool
 
 	spareEntries paged[entry]
 	spareKeys    keyList
@@ -44,7 +44,7 @@ type ranking struct {
 
 type entry struct {
 	item
-	doomed bool // the trial finds it bad, which is reported only if its turn comes
+	bad *badRow // from the steps ahead; reported only if the row's turn comes
 }
 
 const trimSlack = 64
@@ -54,12 +54,10 @@ func newRanking(o ordering) *ranking {
 	if o.limit < math.MaxInt/4 {
 		k.trimAt = 2*o.limit + trimSlack
 	}
-	if len(o.trial) > 0 {
-		k.tryOut = chain(o.trial, func(*row) error {
-			k.passed = true
-			return nil
-		})
-	}
+	k.goAhead = chain(o.ahead, func(*row) error {
+		k.passed = true
+		return nil
+	})
 	return k
 }
 
@@ -75,12 +73,10 @@ func (k *ranking) push(r *row) error {
 		}
 	}
 	if k.keys.bytes = keys[:start]; k.admits(keys[start:]) {
-		e := entry{item: r.item}
-		if k.passed = k.tryOut == nil; !k.passed {
-			e.doomed = k.tryOut(r) != nil
-		}
-		if k.passed || e.doomed {
-			k.add(keys, e)
+		k.passed = false
+		if bad, _ := asBadRow(k.goAhead(r)); k.passed || bad != nil {
+			k.add(keys, entry{r.item, bad})
+			return nil
 		}
 	}
 	r.scratch.Release(level)
@@ -119,6 +115,15 @@ func (k *ranking) add(keys []byte, e entry) {
 	}
 }
 
+// detach copies the rows that are about to be overwritten.
+func (k *ranking) detach() {
+	for ; k.kept < k.entries.len; k.kept++ {
+		if e := k.entries.at(k.kept); !e.lasting {
+			e.value, e.lasting = e.value.Clone(), true
+		}
+	}
+}
+
 // trim keeps the best rows. Ties stay in the order they came in.
 func (k *ranking) trim() {
 	entries, keys, wanted := paged[entry]{pages: k.spareEntries.pages}, k.spareKeys.emptied(), k.limit
@@ -126,7 +131,7 @@ func (k *ranking) trim() {
 		key, e := k.keys.at(best.index), k.entries.at(best.index)
 		keys.bytes = append(keys.bytes, key...)
 		keys.ends = append(keys.ends, len(keys.bytes))
-		if entries.add(*e); !e.doomed {
+		if entries.add(*e); e.bad == nil {
 			if wanted--; wanted == 0 {
 				k.worst = bytes.Clone(key)
 				break

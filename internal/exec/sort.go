@@ -14,11 +14,7 @@ type sort struct {
 }
 
 func (s *sort) pause() error {
-	for ; s.kept < s.entries.len; s.kept++ {
-		if e := s.entries.at(s.kept); !e.lasting {
-			e.value, e.lasting = e.value.Clone(), true
-		}
-	}
+	s.detach()
 	if bar := s.bar.Load(); s.worst != nil && (bar == nil || &(*bar)[0] != &s.worst[0]) {
 		s.bar.Store(new(s.worst))
 	}
@@ -28,7 +24,16 @@ func (s *sort) pause() error {
 func (s *sort) finish() error {
 	order := s.sorter.sort(s.keys)
 	s.keys = keyList{}
-	return s.run.emit(len(order), s.next, func(i int) item { return s.entries.at(order[i].index).item })
+	var e *entry
+	return s.run.emit(len(order), func(r *row) error {
+		if e.bad != nil {
+			return e.bad
+		}
+		return s.next(r)
+	}, func(i int) item {
+		e = s.entries.at(order[i].index)
+		return e.item
+	})
 }
 
 func (s *sort) share() share { return &sortShare{newRanking(s.ordering), s} }
@@ -39,7 +44,7 @@ type sortShare struct {
 }
 
 func (s *sortShare) begin() {
-	s.entries.len, s.keys, s.worst = 0, s.keys.emptied(), nil
+	s.entries.len, s.kept, s.keys, s.worst = 0, 0, s.keys.emptied(), nil
 	if bar := s.whole.bar.Load(); bar != nil {
 		s.worst = *bar
 	}
@@ -49,6 +54,7 @@ func (s *sortShare) end() {
 	if s.entries.len > s.limit {
 		s.trim()
 	}
+	s.detach()
 }
 
 func (s *sortShare) ready() int { return 0 }

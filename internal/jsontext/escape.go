@@ -19,9 +19,13 @@ func AppendUnescaped(dst []byte, s string) []byte {
 		if s == "" {
 			return dst
 		}
+		if s[0] == '\\' && s[1] != 'u' {
+			dst, s = append(dst, unescaped[s[1]]), s[2:]
+			continue
+		}
 		r, size := utf8.DecodeRuneInString(s)
 		if r == '\\' {
-			r, size = decodeEscape(s)
+			r, size = decodeUnicodeEscape(s)
 		}
 		dst, s = utf8.AppendRune(dst, r), s[size:]
 	}
@@ -32,10 +36,7 @@ func Unescape(s string) string {
 	return AsString(AppendUnescaped(make([]byte, 0, len(s)), s))
 }
 
-func decodeEscape(s string) (r rune, size int) {
-	if s[1] != 'u' {
-		return rune(unescaped[s[1]]), 2
-	}
+func decodeUnicodeEscape(s string) (r rune, size int) {
 	r = hexRune(s[2:6])
 	if utf16.IsSurrogate(r) && len(s) >= 12 && s[6:8] == `\u` {
 		if pair := utf16.DecodeRune(r, hexRune(s[8:12])); pair != utf8.RuneError {

@@ -84,8 +84,10 @@ func ScanString(s string, i int, lenient bool) (stop int, coded bool, p Problem)
 		switch c := s[i]; {
 		case c == '"':
 			return i, coded, OK
+		case c == '\\' && i+1 < len(s) && unescaped[s[i+1]] != 0:
+			i, coded = i+2, true
 		case c == '\\':
-			size, p := scanEscape(s[i:])
+			size, p := scanUnicodeEscape(s[i:])
 			if p != OK {
 				return i, coded, p
 			}
@@ -94,6 +96,10 @@ func ScanString(s string, i int, lenient bool) (stop int, coded bool, p Problem)
 			return i, coded, ControlInString
 		}
 		for i < len(s) && s[i] >= utf8.RuneSelf {
+			if i+2 < len(s) && s[i]-0xE1 <= 0xEC-0xE1 && s[i+1]&0xC0 == 0x80 && s[i+2]&0xC0 == 0x80 {
+				i += 3 // the range of most Asian scripts has no exceptions
+				continue
+			}
 			_, size := utf8.DecodeRuneInString(s[i:])
 			if size == 1 {
 				if !utf8.FullRuneInString(s[i:]) {
@@ -109,12 +115,10 @@ func ScanString(s string, i int, lenient bool) (stop int, coded bool, p Problem)
 	}
 }
 
-func scanEscape(s string) (size int, p Problem) {
+func scanUnicodeEscape(s string) (size int, p Problem) {
 	switch {
 	case len(s) < 2:
 		return 0, Incomplete
-	case unescaped[s[1]] != 0:
-		return 2, OK
 	case s[1] != 'u':
 		return 0, BadEscape
 	}

@@ -32,7 +32,7 @@ const (
 
 // logJobs are the five workloads, on a set whose rows have all these columns.
 func logJobs(all string) []job {
-	jobs := []job{{
+	return []job{{
 		name: "filter", query: `level == "error"`, compare: []string{"trace_id"},
 		sql:    []string{"SELECT json FROM " + wholeRows + " WHERE json->>'level' = 'error'", "SELECT * FROM " + typed(all) + " WHERE level = 'error'"},
 		jq:     `inputs | select(.level == "error")`,
@@ -44,7 +44,10 @@ func logJobs(all string) []job {
 		miller: []string{"filter", `is_present($http) && is_present($latency_ms) && $http["status"] >= 500 && $latency_ms > 250`, "then", "count"},
 	}, {
 		name: "substring", query: `message contains "timeout" | count`, compare: []string{"count"},
-		sql:    []string{"SELECT count(*) AS count FROM " + typed("message: 'VARCHAR'") + " WHERE contains(message, 'timeout')"},
+		sql: []string{
+			"SELECT count(*) AS count FROM " + typed("message: 'VARCHAR'") + " WHERE contains(message, 'timeout')",
+			"SELECT count(*) AS count FROM " + wholeRows + " WHERE contains(json->>'message', 'timeout')",
+		},
 		jq:     `{count: reduce (inputs | select(.message | contains("timeout"))) as $row (0; . + 1)}`,
 		miller: []string{"filter", `contains($message, "timeout")`, "then", "count"},
 	}, {
@@ -65,7 +68,6 @@ func logJobs(all string) []job {
 		jq:     `reduce (inputs | select(.latency_ms)) as $row ([]; if length < 10 or $row.latency_ms > .[-1].latency_ms then (. + [$row] | sort_by(-.latency_ms))[:10] else . end) | .[]`,
 		miller: []string{"top", "-n", "10", "-f", "latency_ms", "-a"},
 	}}
-	return jobs
 }
 
 const (

@@ -55,7 +55,7 @@ func sorted(rows []row, compare func(a, b row) int) []row {
 
 func slowest(rows []row, n int) []row { return sorted(rows, slowestFirst)[:min(n, len(rows))] }
 
-// The peers' sorts that are not stable break ties by position, or leave the work to the others.
+// expr and gojsonq have no stable sort, so they are left out where ties show in the answer.
 var decodedWorkloads = []workload{{
 	name: "filter", loopTarget: 1.5,
 	query: func(q winnow.Query) winnow.Query {

@@ -19,6 +19,7 @@ type grouping struct {
 	shown   []semantics.Value // of each group, one for each of by
 	lastRow []int             // that joined each group
 	rows    int
+	recent  [256]int32 // guesses at a group by a glance at its key, which save hashing it
 
 	values []semantics.Value // of the row at hand
 	parts  [][]byte          // their keys
@@ -27,7 +28,14 @@ type grouping struct {
 }
 
 func newGrouping(by []getter) grouping {
-	return grouping{by: by, numbers: map[string]int{}, values: make([]semantics.Value, len(by)), parts: make([][]byte, len(by))}
+	g := grouping{
+		by: by, numbers: map[string]int{}, lastRow: private[int](0),
+		values: private[semantics.Value](len(by)), parts: private[[]byte](len(by)), key: private[byte](0), joined: private[int](0),
+	}
+	for i := range g.parts {
+		g.parts[i] = private[byte](0)
+	}
+	return g
 }
 
 func (g *grouping) reset() {
@@ -111,16 +119,25 @@ func (g *grouping) joinValues() {
 		}
 		key = jsontext.AsString(g.key)
 	}
-	group, ok := g.numbers[key]
-	if !ok {
-		for i, v := range g.values {
-			g.values[i] = v.Clone()
-		}
-		group = g.add(strings.Clone(key), g.values)
+	guess := &g.recent[byte(len(key))*29+key[len(key)-1]*7+key[min(2, len(key)-1)]]
+	group := int(*guess)
+	if uint(group) >= uint(len(g.keys)) || g.keys[group] != key {
+		group = g.find(key)
+		*guess = int32(group)
 	}
 	if g.lastRow[group] != g.rows {
 		g.lastRow[group], g.joined = g.rows, append(g.joined, group)
 	}
+}
+
+func (g *grouping) find(key string) int {
+	if group, ok := g.numbers[key]; ok {
+		return group
+	}
+	for i, v := range g.values {
+		g.values[i] = v.Clone()
+	}
+	return g.add(strings.Clone(key), g.values)
 }
 
 func (g *grouping) add(key string, shown []semantics.Value) (group int) {

@@ -103,6 +103,7 @@ type relay struct {
 	marks  []int
 	handed int
 	notes  jsontext.Notes
+	_      padding
 }
 
 type relayed struct {

@@ -56,6 +56,7 @@ type outputShare[T any] struct {
 	whole  *output[T]
 	rows   []T
 	handed int
+	_      padding
 }
 
 func (s *outputShare[T]) begin()     { s.rows, s.handed = s.rows[:0], 0 }

@@ -22,6 +22,7 @@ type row struct {
 	scratch field.Scratch
 	now     time.Time
 	cause   *cause // why the last condition was bad
+	_       padding
 }
 
 // An item is what must be kept of a row to push it again later.

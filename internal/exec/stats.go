@@ -25,7 +25,7 @@ type tally struct {
 }
 
 func newTally(r *run, by []getter, measures []measure) tally {
-	t := tally{grouping: newGrouping(by), run: r, measures: measures, results: make([]field.Result, len(measures))}
+	t := tally{grouping: newGrouping(by), run: r, measures: measures, results: private[field.Result](len(measures))}
 	t.begin()
 	return t
 }

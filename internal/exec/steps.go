@@ -38,7 +38,7 @@ func projection(names []string, columns []getter) func(next push) push {
 
 // namedPairs returns the contents of a record, with its values still to be filled in.
 func namedPairs(names []string) []semantics.Value {
-	pairs := make([]semantics.Value, 2*len(names))
+	pairs := private[semantics.Value](2 * len(names))
 	for i, name := range names {
 		pairs[2*i] = semantics.String(name)
 	}

@@ -82,6 +82,7 @@ type writerShare struct {
 	encoder
 	whole  *writer
 	handed int
+	_      padding
 }
 
 func (s *writerShare) begin()     { s.lines, s.handed = s.lines[:0], 0 }

@@ -65,7 +65,7 @@ type Notes struct {
 // Reset readies the notes for a scan for keys.
 func (n *Notes) Reset(keys *Keys) {
 	if len(n.Marks) != 2*keys.slots {
-		n.Marks = make([]int, 2*keys.slots)
+		n.Marks = make([]int, 2*keys.slots, (2*keys.slots+7)&^7) // whole cache lines, shared with no other core
 	}
 	clear(n.Marks)
 	n.Lines, n.Repeated, n.Coded = 0, false, false

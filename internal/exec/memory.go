@@ -1,6 +1,22 @@
 package exec
 
-import "slices"
+import (
+	"slices"
+	"unsafe"
+)
+
+// What a worker writes for each row must share no cache line with what other
+// cores use, or each write takes the line away from them.
+const cacheLine = 64
+
+// padding ends such a struct.
+type padding struct{ _ [cacheLine]byte }
+
+// private makes such a slice.
+func private[T any](n int) []T {
+	margin := cacheLine/int(unsafe.Sizeof(*new(T))) + 1
+	return make([]T, n+3*margin)[margin : margin+n : n+2*margin]
+}
 
 const pageSize = 1024
 

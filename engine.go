@@ -165,7 +165,7 @@ func (q Query) SkipBadRows() Query { return q.OnBadRow(func(*RowError) error { r
 const maxWorkers = 1024
 
 // Workers sets how many goroutines share the work, which never changes the
-// answer. By default a large input gets one for each core.
+// answer. By default a large input gets one for each core, up to 16.
 //
 // With more than one, a [Func] runs on them too: concurrently, out of order,
 // and at times on a row whose result is then discarded.

@@ -57,7 +57,7 @@ func parseFlags(args []string) (o options, err error) {
 	lenient := flags.Bool("lenient", false, "accept NaN, Infinity and bytes that are not UTF-8")
 	rowBytes := flags.Int("max-row-bytes", 64<<20, "a longer row is bad")
 	depth := flags.Int("max-depth", 512, "a row that nests deeper is bad")
-	flags.IntVar(&o.workers, "workers", 0, "how many cores to use (default all)")
+	flags.IntVar(&o.workers, "workers", 0, "how many cores to use (default all, up to 16)")
 	flags.BoolVarP(&o.help, "help", "h", false, "show this help")
 	o.usage = fmt.Sprintf(usage, flags.FlagUsages())
 

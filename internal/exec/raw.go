@@ -21,7 +21,7 @@ func (Bytes) mayBeRaw() bool { return true }
 func (b Bytes) feed(r *run) error { return r.feedRaw("", &memory{b.Data}, b.Format) }
 
 const (
-	pieceSize  = 256 << 10 // stays in a core's own cache from being read to being scanned
+	pieceSize  = 512 << 10 // stays in a core's own cache from being read to being scanned
 	aloneUpTo  = 256 << 10 // a short input, or an early limit, starts no workers and reads nothing ahead
 	earlyPiece = 16 << 10  // and needs no large buffer
 )

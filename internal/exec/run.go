@@ -24,7 +24,7 @@ type Query struct {
 	Input    Input
 	Pipeline check.Pipeline
 	OnBadRow func(*source.RowError) error // if nil, the first ends the run
-	Workers  int                          // if 0, one for each core
+	Workers  int                          // if 0, one for each core, up to maxWorkers
 	// BatchSize, in rows or bytes, is for tests to cut small inputs. If 0, it is chosen.
 	BatchSize int
 }
@@ -35,8 +35,8 @@ type Input interface {
 	mayBeRaw() bool
 }
 
-// maxWorkers is about where handing on the batches becomes the limit.
-const maxWorkers = 32
+// maxWorkers bounds the default, and so the memory that batches take on a large machine.
+const maxWorkers = 16
 
 // A push takes a row to the next step. It fails with a *badRow if the row is
 // bad, and with errEnough if a limit has been met.

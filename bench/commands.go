@@ -132,16 +132,20 @@ func installed(program string) bool {
 	return err == nil
 }
 
+// duckDB tries each way to ask with each way to write the result.
 func (j job) duckDB(file string) (peers []contender) {
+	if !installed("duckdb") {
+		return nil
+	}
 	for _, sql := range j.sql {
-		format := "FORMAT json"
-		if strings.HasPrefix(sql, "SELECT json ") { // the text as it is
-			format = "FORMAT csv, HEADER false, QUOTE '', ESCAPE ''"
-		}
 		sql = strings.Replace(sql, "FILE", strings.ReplaceAll(file, "'", "''"), 1)
-		if installed("duckdb") {
-			peers = append(peers, j.command("DuckDB", "duckdb", "-c", "COPY ("+sql+") TO '/dev/stdout' ("+format+")"))
+		format, mode := "FORMAT json", "-jsonlines"
+		if strings.HasPrefix(sql, "SELECT json ") { // the text as it is
+			format, mode = "FORMAT csv, HEADER false, QUOTE '', ESCAPE ''", "-list"
 		}
+		peers = append(peers,
+			j.command("DuckDB", "duckdb", "-c", "COPY ("+sql+") TO '/dev/stdout' ("+format+")"),
+			j.command("DuckDB", "duckdb", mode, "-noheader", "-c", sql))
 	}
 	return peers
 }

@@ -22,12 +22,11 @@ type sum struct {
 func (s *sum) Add(item semantics.Value) {
 	if n, ok := item.Int64(); ok {
 		s.addWhole(n)
-	} else if item.IsInteger() {
-		s.spill(item.BigFloat())
-	} else {
-		f, _ := item.Float()
+	} else if f, ok := item.HeldFloat(); ok {
 		s.rounds = true
 		s.addFloat(f)
+	} else {
+		s.spill(item.BigFloat())
 	}
 }
 

@@ -5,9 +5,6 @@ import (
 	"math"
 	"math/big"
 	"strconv"
-	"strings"
-
-	"github.com/winnow/winnow/internal/jsontext"
 )
 
 // maxSafe bounds the range in which a float64 holds every integer.
@@ -34,6 +31,9 @@ func (v Value) integerAsFloat() (f float64, exact bool) {
 	f, accuracy := v.BigFloat().Float64()
 	return f, accuracy == big.Exact
 }
+
+// HeldFloat returns v if it is held as a float64, and not as an exact integer.
+func (v Value) HeldFloat() (float64, bool) { return v.float(), v.form == formFloat }
 
 // IsInteger reports whether v is an exact integer, or a whole float within ±2^53.
 func (v Value) IsInteger() bool {
@@ -73,88 +73,6 @@ func compareNumbers(a, b Value) int {
 		return cmp.Compare(x, y)
 	}
 	return a.BigFloat().Cmp(b.BigFloat())
-}
-
-var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
-
-// numeral reads a well-formed numeral: an exact integer if it has no fraction
-// or exponent, and else the nearest float64.
-func numeral(s string) Value {
-	digits, sign := s, int64(1)
-	if s[0] == '-' {
-		digits, sign = s[1:], -1
-	}
-	if len(digits) > 15 {
-		return longNumeral(s)
-	}
-	n, point := int64(0), -1
-	for i := range len(digits) {
-		switch c := digits[i]; {
-		case c-'0' <= 9:
-			n = n*10 + int64(c-'0')
-		case c == '.':
-			point = i
-		default:
-			return longNumeral(s)
-		}
-	}
-	if point >= 0 {
-		// Both sides of the division are exact, so it rounds once.
-		return Float(float64(n) / powersOfTen[len(digits)-1-point] * float64(sign))
-	}
-	if n == 0 && sign < 0 {
-		return Float(math.Copysign(0, -1))
-	}
-	return Int(n * sign)
-}
-
-func longNumeral(s string) Value {
-	if skipDigits(s, skipSign(s, 0)) < len(s) {
-		f, _ := strconv.ParseFloat(s, 64)
-		return Float(f)
-	}
-	if n, err := strconv.ParseInt(s, 10, 64); err == nil {
-		return Int(n)
-	}
-	n, _ := new(big.Int).SetString(s, 10)
-	return BigInt(n)
-}
-
-// parseNumber reads a string that, trimmed, is a decimal numeral in range.
-func parseNumber(s string) (Value, bool) {
-	s = strings.TrimSpace(s)
-	start := skipSign(s, 0)
-	i := skipDigits(s, start)
-	digits := i - start
-	if i < len(s) && s[i] == '.' {
-		i = skipDigits(s, i+1)
-		digits = i - start - 1
-	}
-	if digits > 0 && i < len(s) && s[i]|0x20 == 'e' {
-		start = skipSign(s, i+1)
-		i = skipDigits(s, start)
-		digits = i - start
-	}
-	if digits == 0 || i < len(s) || len(s) > jsontext.MaxNumeral {
-		return Value{}, false
-	}
-	v := numeral(strings.TrimPrefix(s, "+"))
-	f, _ := v.Float()
-	return v, !math.IsInf(f, 0)
-}
-
-func skipSign(s string, i int) int {
-	if i < len(s) && (s[i] == '+' || s[i] == '-') {
-		return i + 1
-	}
-	return i
-}
-
-func skipDigits(s string, i int) int {
-	for i < len(s) && s[i]-'0' <= 9 {
-		i++
-	}
-	return i
 }
 
 // appendFloat writes f so that it reads back as the same number.

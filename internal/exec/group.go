@@ -65,7 +65,9 @@ func (g *grouping) join(r *row) ([]int, *badRow) {
 				spread, spreadAt = result, i
 			}
 		}
-		g.set(i, v)
+		if g.values[i] = v; !g.isOwnKey(v.Str()) {
+			g.encode(i)
+		}
 	}
 	g.rows++
 	if g.joined = g.joined[:0]; spreadAt < 0 {
@@ -73,7 +75,9 @@ func (g *grouping) join(r *row) ([]int, *badRow) {
 		return g.joined, nil
 	}
 	for v := range spread.Items {
-		g.set(spreadAt, v)
+		if g.values[spreadAt] = v; !g.isOwnKey(v.Str()) {
+			g.encode(spreadAt)
+		}
 		g.joinValues()
 	}
 	return g.joined, nil
@@ -94,13 +98,10 @@ func (g *grouping) soleItem(result field.Result, i int) (first semantics.Value, 
 	return first, several
 }
 
-// set takes the value of key i, which has no fault.
-func (g *grouping) set(i int, v semantics.Value) {
+// encode makes the part for key i, whose value has no fault.
+func (g *grouping) encode(i int) {
 	const longest, digestMark = 256, 0xFE
-	if g.values[i] = v; g.isOwnKey(v.Str()) {
-		return
-	}
-	if g.parts[i], _ = v.AppendKey(g.parts[i][:0]); len(g.parts[i]) > longest {
+	if g.parts[i], _ = g.values[i].AppendKey(g.parts[i][:0]); len(g.parts[i]) > longest {
 		// Or else each group that one row joins would hold a copy.
 		digest := sha256.Sum256(g.parts[i])
 		g.parts[i] = append(append(g.parts[i][:0], digestMark), digest[:]...)

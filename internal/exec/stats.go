@@ -26,6 +26,9 @@ type tally struct {
 
 func newTally(r *run, by []getter, measures []measure) tally {
 	t := tally{grouping: newGrouping(by), run: r, measures: measures, results: private[field.Result](len(measures))}
+	for i := range t.results {
+		t.results[i].Value = semantics.Bool(true) // stands for the row, where a measure has no field
+	}
 	t.begin()
 	return t
 }
@@ -71,15 +74,15 @@ func (t *tally) push(r *row) error {
 		}
 		t.addAccumulators()
 	}
-	for i := range t.measures {
-		if v := t.results[i].Value; t.measures[i].of.Field == nil {
-			t.addTo(groups, i, semantics.Bool(true)) // the row itself
-		} else if !v.IsScalar() {
+	for i, width := 0, len(t.measures); i < width; i++ {
+		if v := t.results[i].Value; !v.IsScalar() {
 			if err := t.addItemsTo(groups, i); err != nil {
 				return err
 			}
 		} else if !v.IsNull() {
-			t.addTo(groups, i, v)
+			for _, group := range groups {
+				t.accumulators[group*width+i].Add(v)
+			}
 		}
 	}
 	r.scratch.Release(level)
@@ -98,12 +101,6 @@ func (m *measure) admitAll(result field.Result) (fault *semantics.Fault) {
 		}
 	}
 	return fault
-}
-
-func (t *tally) addTo(groups []int, measure int, item semantics.Value) {
-	for _, group := range groups {
-		t.accumulators[group*len(t.measures)+measure].Add(item)
-	}
 }
 
 // addItemsTo reads the items once, however many groups take them.

@@ -1,0 +1,124 @@
+package semantics
+
+import (
+	"math"
+	"math/big"
+	"strconv"
+	"strings"
+
+	"github.com/winnow/winnow/internal/jsontext"
+)
+
+var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
+
+// numeral reads a well-formed numeral: an exact integer if it has no fraction
+// or exponent, and else the nearest float64.
+func numeral(s string) Value {
+	n := len(s)
+	if n < 4 || n > 8 || s[0] == '-' {
+		return otherNumeral(s)
+	}
+	// All in one word, after leading zeros: a loop would mispredict the length and the point.
+	const zeros = 0x3030303030303030
+	text := uint64(halfWord(s))<<((64-8*n)&63) | uint64(halfWord(s[n-4:]))<<32 | zeros>>8>>((8*n-8)&63)
+	flags := jsontext.NonDigit(text)
+	if flags == 0 {
+		return Int(eightDigits(text))
+	}
+	point, upToPoint := jsontext.First(flags)&7, flags^(flags-1)
+	digits := text&^upToPoint | text<<8&upToPoint | '0' // the whole part moves over the point
+	if byte(text>>(8*point)) != '.' || jsontext.NonDigit(digits) != 0 {
+		return otherNumeral(s)
+	}
+	return Float(float64(eightDigits(digits)) / powersOfTen[7-point])
+}
+
+func halfWord(s string) uint32 {
+	_ = s[3]
+	return uint32(s[0]) | uint32(s[1])<<8 | uint32(s[2])<<16 | uint32(s[3])<<24
+}
+
+// eightDigits joins digits into pairs, those into fours, and those into one number.
+func eightDigits(text uint64) int64 {
+	n := (text & 0x0F0F0F0F0F0F0F0F) * (10<<8 + 1) >> 8
+	n = (n & 0x00FF00FF00FF00FF) * (100<<16 + 1) >> 16
+	return int64((n & 0x0000FFFF0000FFFF) * (10000<<32 + 1) >> 32)
+}
+
+func otherNumeral(s string) Value {
+	digits, sign := s, int64(1)
+	if s[0] == '-' {
+		digits, sign = s[1:], -1
+	}
+	if len(digits) > 15 {
+		return longNumeral(s)
+	}
+	n, point := int64(0), -1
+	for i := range len(digits) {
+		switch c := digits[i]; {
+		case c-'0' <= 9:
+			n = n*10 + int64(c-'0')
+		case c == '.':
+			point = i
+		default:
+			return longNumeral(s)
+		}
+	}
+	if point >= 0 {
+		// Both sides of the division are exact, so it rounds once.
+		return Float(float64(n) / powersOfTen[len(digits)-1-point] * float64(sign))
+	}
+	if n == 0 && sign < 0 {
+		return Float(math.Copysign(0, -1))
+	}
+	return Int(n * sign)
+}
+
+func longNumeral(s string) Value {
+	if skipDigits(s, skipSign(s, 0)) < len(s) {
+		f, _ := strconv.ParseFloat(s, 64)
+		return Float(f)
+	}
+	if n, err := strconv.ParseInt(s, 10, 64); err == nil {
+		return Int(n)
+	}
+	n, _ := new(big.Int).SetString(s, 10)
+	return BigInt(n)
+}
+
+// parseNumber reads a string that, trimmed, is a decimal numeral in range.
+func parseNumber(s string) (Value, bool) {
+	s = strings.TrimSpace(s)
+	start := skipSign(s, 0)
+	i := skipDigits(s, start)
+	digits := i - start
+	if i < len(s) && s[i] == '.' {
+		i = skipDigits(s, i+1)
+		digits = i - start - 1
+	}
+	if digits > 0 && i < len(s) && s[i]|0x20 == 'e' {
+		start = skipSign(s, i+1)
+		i = skipDigits(s, start)
+		digits = i - start
+	}
+	if digits == 0 || i < len(s) || len(s) > jsontext.MaxNumeral {
+		return Value{}, false
+	}
+	v := numeral(strings.TrimPrefix(s, "+"))
+	f, _ := v.Float()
+	return v, !math.IsInf(f, 0)
+}
+
+func skipSign(s string, i int) int {
+	if i < len(s) && (s[i] == '+' || s[i] == '-') {
+		return i + 1
+	}
+	return i
+}
+
+func skipDigits(s string, i int) int {
+	for i < len(s) && s[i]-'0' <= 9 {
+		i++
+	}
+	return i
+}

@@ -7,6 +7,7 @@ import (
 	"reflect"
 
 	"github.com/winnow/winnow/internal/bind"
+	"github.com/winnow/winnow/internal/exec"
 	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/semantics"
 )
@@ -23,12 +24,9 @@ func Collect[T any](ctx context.Context, q Query) ([]T, error) {
 		return originals(ctx, q, input.elements)
 	}
 	if typ == reflect.TypeFor[Row]() || typ == reflect.TypeFor[any]() {
-		return gather(ctx, q, func(row semantics.Value, _ int) (decoded T, _ error) {
-			object, fault := row.Any()
-			if fault != nil {
-				return decoded, fault
-			}
-			return object.(T), nil
+		return gather(ctx, q, func(row semantics.Value, position int) (T, error) {
+			object, err := exec.AsMap(row, position)
+			return any(object).(T), err
 		})
 	}
 	return gather(ctx, q.fail(fitColumns(typ, columns)), func(row semantics.Value, _ int) (decoded T, err error) {

@@ -1,8 +1,6 @@
 package winnow
 
 import (
-	"fmt"
-
 	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/internal/syntax"
 	"github.com/winnow/winnow/semantics"
@@ -13,12 +11,9 @@ type Path struct{ path field.Path }
 
 // ParsePath reads a path such as a.b, items[0].sku or a["x.y"].
 func ParsePath(text string) (Path, error) {
-	f, err := field.Parse(text)
+	f, err := field.ParsePath(text)
 	if err != nil {
 		return Path{}, err
-	}
-	if !f.IsPath() {
-		return Path{}, fmt.Errorf("%s is a reading, not a path", f)
 	}
 	return Path{f.Path}, nil
 }
@@ -48,21 +43,12 @@ func export(v semantics.Value) any {
 // it contains: "labels" + Key("app.kubernetes.io/name").
 func Key(key string) string { return "[" + syntax.Quote(key) + "]" }
 
+// canonical is field.Canonical, for functions with a parameter named field.
+func canonical(text string) string { return field.Canonical(text) }
+
 // SetPathCacheSize bounds how many parsed fields are kept for reuse. The
 // default is 2,048, and 0 turns the cache off. One over 1 KiB is never kept.
 func SetPathCacheSize(size int) { field.SetCacheSize(size) }
 
 // ClearCaches forgets the parsed fields that are kept for reuse.
 func ClearCaches() { field.ClearCache() }
-
-// canonical spells a field as the parser would. A bad one is left for the check to refuse.
-func canonical(text string) string {
-	if text == "" {
-		return ""
-	}
-	f, err := field.Parse(text)
-	if err != nil {
-		return text
-	}
-	return f.String()
-}

@@ -8,6 +8,7 @@ import (
 	"reflect"
 
 	"github.com/winnow/winnow/aggregate"
+	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/semantics"
 )
@@ -93,7 +94,7 @@ func (s Step) store() storedStep {
 	case Where:
 		stored.storedCond = s.Cond.store()
 	case Sort:
-		if stored.Key, stored.Direction = keyText(s.Key), "asc"; s.Order.Descending {
+		if stored.Key, stored.Direction = field.Canonical(s.Key), "asc"; s.Order.Descending {
 			stored.Direction = "desc"
 		}
 		if s.Order.NullsFirst {
@@ -115,7 +116,7 @@ func (c Cond) store() storedCond {
 	if c.Op == Func {
 		return storedCond{Predicate: true}
 	}
-	stored := storedCond{Key: keyText(c.Key), Op: c.Op, IgnoreCase: c.IgnoreCase}
+	stored := storedCond{Key: field.Canonical(c.Key), Op: c.Op, IgnoreCase: c.IgnoreCase}
 	if c.Op.TakesValue() {
 		var p printer
 		if p.operand(c.Value); p.beyondJSON {

@@ -85,16 +85,8 @@ func (p *printer) step(s Step) {
 	separated(p, s.Columns, ", ", (*printer).column)
 }
 
-// keyText spells a field in the syntax of a query, in case Go code gave it another way.
-func keyText(key string) string {
-	if f, err := field.Parse(key); err == nil {
-		return f.String()
-	}
-	return key
-}
-
 func (p *printer) sortKey(s Step) {
-	if p.put(keyText(s.Key)); s.Order.Descending {
+	if p.put(field.Canonical(s.Key)); s.Order.Descending {
 		p.put(" desc")
 	}
 	if s.Order.NullsFirst {
@@ -103,7 +95,7 @@ func (p *printer) sortKey(s Step) {
 }
 
 func (p *printer) column(c Column) {
-	p.put(keyText(c.Key))
+	p.put(field.Canonical(c.Key))
 	p.alias(c.Name)
 }
 
@@ -116,7 +108,7 @@ func (p *printer) alias(name string) {
 }
 
 func (p *printer) aggregate(a aggregate.Spec) {
-	if p.put(string(a.Func), "(", keyText(a.Field)); a.Func == aggregate.FuncPercentile {
+	if p.put(string(a.Func), "(", field.Canonical(a.Field)); a.Func == aggregate.FuncPercentile {
 		p.put(", ", syntax.FormatNumber(semantics.Float(a.Percent)))
 	}
 	p.put(")")
@@ -141,13 +133,13 @@ func (p *printer) cond(c Cond) {
 	case (c.Op == And || c.Op == Or) && len(c.Conds) > 0:
 		separated(p, c.Conds, " "+string(c.Op)+" ", child)
 	case c.Op == Between && len(bounds) == 2:
-		p.put(keyText(c.Key), " between ")
+		p.put(field.Canonical(c.Key), " between ")
 		separated(p, bounds, " and ", (*printer).operand)
 	case c.Op.TakesValue():
-		p.put(keyText(c.Key), " ", string(c.Op), " ")
+		p.put(field.Canonical(c.Key), " ", string(c.Op), " ")
 		p.operand(c.Value)
 	default:
-		p.put(string(c.Op), "(", keyText(c.Key))
+		p.put(string(c.Op), "(", field.Canonical(c.Key))
 		for _, inner := range c.Conds {
 			p.put(", ")
 			p.cond(inner)

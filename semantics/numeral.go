@@ -75,7 +75,7 @@ func otherNumeral(s string) Value {
 }
 
 func longNumeral(s string) Value {
-	if skipDigits(s, skipSign(s, 0)) < len(s) {
+	if jsontext.SkipDigits(s, skipSign(s, 0)) < len(s) {
 		f, _ := strconv.ParseFloat(s, 64)
 		return Float(f)
 	}
@@ -90,15 +90,15 @@ func longNumeral(s string) Value {
 func parseNumber(s string) (Value, bool) {
 	s = strings.TrimSpace(s)
 	start := skipSign(s, 0)
-	i := skipDigits(s, start)
+	i := jsontext.SkipDigits(s, start)
 	digits := i - start
 	if i < len(s) && s[i] == '.' {
-		i = skipDigits(s, i+1)
+		i = jsontext.SkipDigits(s, i+1)
 		digits = i - start - 1
 	}
 	if digits > 0 && i < len(s) && s[i]|0x20 == 'e' {
 		start = skipSign(s, i+1)
-		i = skipDigits(s, start)
+		i = jsontext.SkipDigits(s, start)
 		digits = i - start
 	}
 	if digits == 0 || i < len(s) || len(s) > jsontext.MaxNumeral {
@@ -112,13 +112,6 @@ func parseNumber(s string) (Value, bool) {
 func skipSign(s string, i int) int {
 	if i < len(s) && (s[i] == '+' || s[i] == '-') {
 		return i + 1
-	}
-	return i
-}
-
-func skipDigits(s string, i int) int {
-	for i < len(s) && s[i]-'0' <= 9 {
-		i++
 	}
 	return i
 }

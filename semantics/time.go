@@ -6,6 +6,8 @@ import (
 	"math/big"
 	"time"
 	"unsafe"
+
+	"github.com/winnow/winnow/internal/jsontext"
 )
 
 // Unix seconds of the first instant of year 1 and of the last second of year 9999.
@@ -90,8 +92,8 @@ func epochUnit(v Value, size float64) time.Duration {
 
 // spellsEpoch reports whether s is nine or more digits, with an optional fraction.
 func spellsEpoch(s string) bool {
-	i := skipDigits(s, 0)
-	return i >= 9 && (i == len(s) || s[i] == '.' && i+1 < len(s) && skipDigits(s, i+1) == len(s))
+	i := jsontext.SkipDigits(s, 0)
+	return i >= 9 && (i == len(s) || s[i] == '.' && i+1 < len(s) && jsontext.SkipDigits(s, i+1) == len(s))
 }
 
 // appendSortable writes a time as 2026-03-01T12:00:00.000000000Z, its place among strings.

@@ -3,6 +3,8 @@ package semantics
 import (
 	"strings"
 	"time"
+
+	"github.com/winnow/winnow/internal/jsontext"
 )
 
 // SpelledTime returns the time that v is, or that it spells as a string. An
@@ -112,7 +114,7 @@ func parseClock(s string) (seconds, nanos int, rest string) {
 	if s = s[5:]; len(s) >= 3 && s[0] == ':' {
 		second, s = twoDigits(s[1:]), s[3:]
 		if len(s) > 1 && (s[0] == '.' || s[0] == ',') && s[1]-'0' <= 9 {
-			end := skipDigits(s, 1)
+			end := jsontext.SkipDigits(s, 1)
 			digits := min(end-1, 9)
 			for i := range digits {
 				nanos = nanos*10 + int(s[1+i]-'0')

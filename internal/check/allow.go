@@ -14,12 +14,9 @@ import (
 func (p Pipeline) Allow(paths []string) error {
 	var allowed allowList
 	for _, path := range paths {
-		f, err := field.Parse(path)
+		f, err := field.ParsePath(path)
 		if err != nil {
 			return fmt.Errorf("allowed path: %w", err)
-		}
-		if !f.IsPath() {
-			return fmt.Errorf("allowed path %s: it is a reading, not a path", f)
 		}
 		allowed = append(allowed, f.Path.Keys())
 	}

@@ -40,11 +40,8 @@ func NewFormat(options []source.Option) (Format, error) {
 		return f, nil
 	}
 	var err error
-	if f.at, err = field.Parse(given.At); err != nil {
+	if f.at, err = field.ParsePath(given.At); err != nil {
 		return f, fmt.Errorf("the path for At: %w", err)
-	}
-	if !f.at.IsPath() {
-		return f, fmt.Errorf("the path for At: %s is a reading", f.at)
 	}
 	return f, nil
 }

@@ -87,7 +87,7 @@ func inOrder[W any](r *run, newBatch func() batch[W]) error {
 }
 
 // work is one worker. It makes and keeps its own batches, so that their memory
-// stays in its core's cache and shares no cache line with another's.
+// tends to stay in one core's cache.
 func (c *crew[W]) work(ctx context.Context) {
 	state, free := new(W), make(chan *slot[W], batchesEach)
 	for made := 0; ; {

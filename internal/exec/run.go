@@ -135,8 +135,8 @@ func (r *run) pause() error {
 	return r.ctx.Err()
 }
 
-// emit pushes the n rows that a stage held back.
-func (r *run) emit(n int, next push, load func(i int) item) error {
+// emit has a stage set and push each of the n rows that it held back.
+func (r *run) emit(n int, send func(i int, r *row) error) error {
 	const batch = 1024
 	for i := range n {
 		if i%batch == 0 || r.halted.Load() {
@@ -144,8 +144,7 @@ func (r *run) emit(n int, next push, load func(i int) item) error {
 				return err
 			}
 		}
-		r.row.set(load(i))
-		if err := next(&r.row); err != nil {
+		if err := send(i, &r.row); err != nil {
 			if err = r.settle(err, r.row.origin); err != nil {
 				return err
 			}

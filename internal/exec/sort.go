@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"bytes"
 	"math"
 	"sync/atomic"
 )
@@ -15,7 +16,7 @@ type sort struct {
 
 func (s *sort) pause() error {
 	s.detach()
-	if bar := s.bar.Load(); s.worst != nil && (bar == nil || &(*bar)[0] != &s.worst[0]) {
+	if bar := s.bar.Load(); s.worst != nil && (bar == nil || !bytes.Equal(*bar, s.worst)) {
 		s.bar.Store(new(s.worst))
 	}
 	return nil
@@ -24,15 +25,12 @@ func (s *sort) pause() error {
 func (s *sort) finish() error {
 	order := s.sorter.sort(s.keys)
 	s.keys = keyList{}
-	var e *entry
-	return s.run.emit(len(order), func(r *row) error {
-		if e.bad != nil {
+	return s.run.emit(len(order), func(i int, r *row) error {
+		e := s.entries.at(order[i].index)
+		if r.set(e.item); e.bad != nil {
 			return e.bad
 		}
 		return s.next(r)
-	}, func(i int) item {
-		e = s.entries.at(order[i].index)
-		return e.item
 	})
 }
 

@@ -144,14 +144,15 @@ var statsResult = &input{name: "the stats result"}
 
 func (s *stats) finish() error {
 	pairs := namedPairs(s.names)
-	return s.run.emit(len(s.keys), s.next, func(group int) item {
+	return s.run.emit(len(s.keys), func(group int, r *row) error {
 		for i, key := range s.shownBy(group) {
 			pairs[2*i+1] = key
 		}
 		for i, accumulator := range s.accumulatorsOf(group) {
 			pairs[2*(len(s.by)+i)+1] = accumulator.Result()
 		}
-		return item{value: semantics.Record(s.run.row.scratch.Keep(pairs)), origin: origin{input: statsResult, line: group + 1}}
+		r.set(item{value: semantics.Record(r.scratch.Keep(pairs)), origin: origin{input: statsResult, line: group + 1}})
+		return s.next(r)
 	})
 }
 

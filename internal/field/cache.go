@@ -1,6 +1,7 @@
 package field
 
 import (
+	"fmt"
 	"strings"
 	"sync"
 )
@@ -39,6 +40,26 @@ func Parse(text string) (*Field, error) {
 		cache.fields[text] = f
 	}
 	return f, nil
+}
+
+// ParsePath is Parse for a field that must have no readings.
+func ParsePath(text string) (*Field, error) {
+	f, err := Parse(text)
+	if err == nil && !f.IsPath() {
+		return nil, fmt.Errorf("%s is a reading, not a path", f)
+	}
+	return f, err
+}
+
+// Canonical spells a field as a query would. One that does not parse stays as it is.
+func Canonical(text string) string {
+	if text == "" { // common, and not worth making an error of
+		return ""
+	}
+	if f, err := Parse(text); err == nil {
+		return f.String()
+	}
+	return text
 }
 
 // evictTo drops entries at random, which needs no bookkeeping on a hit.

@@ -178,11 +178,11 @@ func scanNumeral(s string, start int) (stop int, p Problem) {
 	if i < len(s) && s[i] == '0' {
 		i++
 	} else {
-		i = skipDigits(s, i)
+		i = SkipDigits(s, i)
 	}
 	if i > digits && i < len(s) && s[i] == '.' {
 		digits = i + 1
-		i = skipDigits(s, digits)
+		i = SkipDigits(s, digits)
 	}
 	mayOverflow := i-start > 300
 	if i > digits && i < len(s) && s[i]|0x20 == 'e' {
@@ -190,7 +190,7 @@ func scanNumeral(s string, start int) (stop int, p Problem) {
 			i++
 		}
 		digits = i
-		i = skipDigits(s, digits)
+		i = SkipDigits(s, digits)
 		mayOverflow = i-start > 200 || i-digits > 2
 	}
 	switch {
@@ -208,7 +208,8 @@ func scanNumeral(s string, start int) (stop int, p Problem) {
 	return i, OK
 }
 
-func skipDigits(s string, i int) int {
+// SkipDigits returns the position of the first byte from i on that is not a decimal digit.
+func SkipDigits(s string, i int) int {
 	for i < len(s) && s[i]-'0' <= 9 {
 		i++
 	}

@@ -63,9 +63,6 @@ func (v *Validator) Forget() (passed int) {
 	return passed
 }
 
-// Depth returns how many brackets are open.
-func (v *Validator) Depth() int { return len(v.closers) }
-
 // Run scans the value at the start of s, and returns its end or the place of a
 // problem. After Incomplete, Run may be called again with s extended; after a
 // Passable problem, with the same s.

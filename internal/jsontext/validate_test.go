@@ -119,7 +119,7 @@ func TestAScanGoesOnPastLimitsAndForgetsItsText(t *testing.T) {
 	}
 	assert.Equal(t, []Problem{TooDeep, BadUTF8, HugeNumeral, LongNumeral, OK}, met)
 	assert.Empty(t, text)
-	assert.Zero(t, v.Depth())
+	assert.Empty(t, v.closers)
 }
 
 func BenchmarkValidator(b *testing.B) {

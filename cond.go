@@ -171,6 +171,9 @@ func (c Cond) IgnoreCase() Cond {
 		c.node.IgnoreCase = true
 		return c
 	}
+	if check.TooLarge(c.node) {
+		return c // the call that takes it will refuse it
+	}
 	return Cond{ignoringCase(c.node)}
 }
 

@@ -162,6 +162,21 @@ func (q Query) OnBadRow(handle func(*RowError) error) Query {
 // SkipBadRows drops bad rows without a report.
 func (q Query) SkipBadRows() Query { return q.OnBadRow(func(*RowError) error { return nil }) }
 
+// MaxHeldBytes bounds what a run may hold in memory: the rows of a sort, groups
+// and their aggregates, distinct values, and any one row that a step makes.
+// Past it the run fails with an error that wraps [ErrMaxHeldBytes], even if bad
+// rows are skipped. By default there is no bound.
+//
+// The count is an estimate. It leaves out the input, buffers of a fixed size,
+// and the result of [Query.Rows] or [Collect], which a [Query.Limit] bounds.
+func (q Query) MaxHeldBytes(n int) Query {
+	if n < 1 {
+		return q.fail(fmt.Errorf("MaxHeldBytes must be above zero, not %d", n))
+	}
+	q.run.MaxHeldBytes = n
+	return q
+}
+
 const maxWorkers = 1024
 
 // Workers sets how many goroutines share the work, which never changes the

@@ -3,6 +3,7 @@ package winnow
 import (
 	"errors"
 
+	"github.com/winnow/winnow/internal/exec"
 	"github.com/winnow/winnow/plan"
 	"github.com/winnow/winnow/source"
 )
@@ -15,3 +16,6 @@ type SyntaxError = plan.SyntaxError
 
 // ErrEmpty is wrapped by First, Avg, Min and Max when there is nothing to give.
 var ErrEmpty = errors.New("the result is empty")
+
+// ErrMaxHeldBytes is wrapped by the error of a run that passes [Query.MaxHeldBytes].
+var ErrMaxHeldBytes = exec.ErrMaxHeldBytes

@@ -41,6 +41,10 @@ func FromBytes(data []byte, options ...InputOption) Query {
 // FromJSON is like [FromBytes], but streams from r: a complete row is handed on
 // before r is waited for again. r can be read once, so a second run of the
 // query, or of one built from it, is an error.
+//
+// If the run ends while r is blocked, r is interrupted with its SetReadDeadline
+// method, or closed if it is an *io.PipeReader. Any other reader keeps one
+// goroutine until its Read returns.
 func FromJSON(r io.Reader, options ...InputOption) Query {
 	_, err := exec.NewFormat(options)
 	if r == nil {

@@ -34,6 +34,8 @@ func (e *extreme) Result() semantics.Value {
 	return e.best
 }
 
+func (e *extreme) Size() int { return 64 + len(e.best.Str()) }
+
 type percentile struct {
 	percent float64
 	floats  []float64
@@ -52,6 +54,8 @@ func (p *percentile) Merge(later Accumulator) {
 	other := later.(*percentile)
 	p.floats, p.large = append(p.floats, other.floats...), append(p.large, other.large...)
 }
+
+func (p *percentile) Size() int { return 64 + 8*len(p.floats) + semantics.ValueSize*len(p.large) }
 
 func (p *percentile) Result() semantics.Value {
 	n := len(p.floats) + len(p.large)

@@ -106,6 +106,11 @@ func (s *Spec) admitOther(item semantics.Value) *semantics.Fault {
 	return &semantics.Fault{Err: fmt.Errorf("%s takes %s, not %s", s.Func, wanted, item.Describe()), Reading: "number"}
 }
 
+// KeepsItems reports whether the size of an accumulator depends on its items.
+func (s *Spec) KeepsItems() bool {
+	return s.Func != FuncCount && s.Func != FuncSum && s.Func != FuncAvg
+}
+
 // An Accumulator computes one aggregate. It is not safe for concurrent use.
 type Accumulator interface {
 	// Add takes an item that is not null and that the Spec admits.
@@ -115,6 +120,8 @@ type Accumulator interface {
 	Merge(later Accumulator)
 	// Result is the aggregate of the items so far.
 	Result() semantics.Value
+	// Size is roughly how many bytes the accumulator holds.
+	Size() int
 }
 
 // New returns an empty accumulator, or nil if the function is unknown.

@@ -81,6 +81,8 @@ func (s *sum) merge(other *sum) {
 	s.rounds = s.rounds || other.rounds
 }
 
+func (s *sum) Size() int { return 48 }
+
 func (s *sum) Result() semantics.Value {
 	if s.nonFinite != 0 {
 		return semantics.Float(s.nonFinite)
@@ -124,6 +126,8 @@ func (a *average) Merge(later Accumulator) {
 	a.total.merge(&other.total)
 	a.items += other.items
 }
+
+func (a *average) Size() int { return a.total.Size() + 8 }
 
 func (a *average) Result() semantics.Value {
 	if a.items == 0 {

@@ -10,6 +10,7 @@ import (
 	"github.com/winnow/winnow/aggregate"
 	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/internal/jsontext"
+	"github.com/winnow/winnow/internal/syntax"
 	"github.com/winnow/winnow/semantics"
 )
 
@@ -50,8 +51,20 @@ func marshal[T any](stored T) ([]byte, error) {
 	return bytes.TrimSpace(text.Bytes()), err
 }
 
+// checkSize refuses, before any work on it, what no query within the limit on length is stored as.
+func checkSize(data []byte) error {
+	const mostBytes, mostCommas = 32 * syntax.MaxLength, 2 * syntax.MaxLength
+	if len(data) > mostBytes || bytes.Count(data, []byte(",")) > mostCommas {
+		return fmt.Errorf("it is too large for a query of at most %d bytes", syntax.MaxLength)
+	}
+	return nil
+}
+
 // unmarshal refuses unknown keys, since a misspelled one would change the query unseen.
 func unmarshal[T any](data []byte, stored *T) error {
+	if err := checkSize(data); err != nil {
+		return err
+	}
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields()
 	return decoder.Decode(stored)
@@ -224,7 +237,7 @@ func (s storedCond) load() (c Cond, err error) {
 	if c.Op.TakesList() {
 		level = -1
 	}
-	// The stored form has no limit on length: a plan from Go may have a long list.
+	// Escapes may make this longer than a query; the limit is checked when the plan is applied.
 	p := &parser{}
 	p.Text = text
 	c.Value = p.value(level)

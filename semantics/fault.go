@@ -37,28 +37,37 @@ func (v Value) Fault() *Fault {
 var errTooDeep = &Fault{Err: fmt.Errorf("the value holds a cycle or nests more than %d levels deep", jsontext.MaxDepth)}
 
 // Check returns why v, or something inside it, has no JSON form, or else nil.
-func (v Value) Check() *Fault { return v.check(jsontext.MaxDepth) }
+func (v Value) Check() *Fault {
+	_, fault := v.Size()
+	return fault
+}
 
-func (v Value) check(room int) *Fault {
+// Size is Check, and also returns roughly how many bytes a copy of v would take.
+func (v Value) Size() (int, *Fault) { return v.size(jsontext.MaxDepth) }
+
+func (v Value) size(room int) (int, *Fault) {
 	switch {
 	case v.IsScalar() || v.Raw() != "":
-		return nil
+		return ValueSize + len(v.Str()) + len(v.Raw()), nil
 	case v.form == formBad:
-		return v.Fault()
+		return 0, v.Fault()
 	case room == 0:
-		return errTooDeep
+		return 0, errTooDeep
 	}
+	total := ValueSize
 	for e := range v.Elements {
-		if fault := e.check(room - 1); fault != nil {
-			return fault
+		size, fault := e.size(room - 1)
+		if total += size; fault != nil {
+			return 0, fault
 		}
 	}
-	for _, e := range v.Members {
-		if fault := e.check(room - 1); fault != nil {
-			return fault
+	for key, e := range v.Members {
+		size, fault := e.size(room - 1)
+		if total += ValueSize + len(key) + size; fault != nil {
+			return 0, fault
 		}
 	}
-	return nil
+	return total, nil
 }
 
 // Describe names v for a message, briefly and with control characters escaped.

@@ -89,7 +89,7 @@ func ofNumber(n json.Number) Value {
 	if v := checkedRaw(string(n)); v.Kind() == KindNumber {
 		return v
 	}
-	return faultyf("the json.Number %.40q is not a numeral in range", string(n))
+	return faultyf("the json.Number is not a numeral in range")
 }
 
 // Any returns v as encoding/json decodes into an any, except that an integer

@@ -15,7 +15,7 @@ type set struct {
 
 // memberOf tests for equality with one of the operands. Missing counts as
 // null, and a time equals a string that spells the same instant.
-func memberOf(operands []Operand, ignoreCase bool) (judge, error) {
+func memberOf(operands []Operand, ignoreCase bool) (Judge, error) {
 	s := &set{ignoreCase: ignoreCase}
 	for _, o := range operands {
 		if fault := s.add(o); fault != nil {

@@ -3,6 +3,7 @@ package semantics
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"time"
 )
@@ -50,16 +51,17 @@ func (o Operand) at(now *time.Time) Value {
 
 // A Test is an operator bound to its operands. It is safe for concurrent use.
 type Test struct {
-	// Judge tests one candidate. A missing one stands for a field that has
-	// none. Only relative operands read now.
-	Judge func(candidate Value, now *time.Time) Truth
+	Judge Judge
 	// Instructions is the size of the compiled pattern, if there is one.
 	Instructions int
 
 	operands []Operand
+	pattern  *regexp.Regexp
 }
 
-type judge = func(Value, *time.Time) Truth
+// A Judge tests one candidate. A missing one stands for a field that has none.
+// Only relative operands read now.
+type Judge func(candidate Value, now *time.Time) Truth
 
 // NewTest binds op to its operands, or says why they can never fit it.
 func NewTest(op Op, operands []Operand, ignoreCase bool) (Test, error) {
@@ -73,7 +75,11 @@ func NewTest(op Op, operands []Operand, ignoreCase bool) (Test, error) {
 		if operands[0].Kind() != KindString {
 			return t, fmt.Errorf("%s takes a string, not %s", op, operands[0].describe())
 		}
-		t.Judge, t.Instructions, err = stringTest(op, operands[0].Value.text(), ignoreCase)
+		if op == Matches {
+			err = t.bindPattern(operands[0].Value.text(), ignoreCase)
+		} else {
+			t.Judge = stringTest(op, operands[0].Value.text(), ignoreCase)
+		}
 		return t, err
 	case Lt, Le, Gt, Ge, Between:
 		t.Judge, err = inRange(op, operands)

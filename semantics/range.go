@@ -14,7 +14,7 @@ type bound struct {
 }
 
 // inRange tests one candidate against the bounds of <, <=, >, >= or between.
-func inRange(op Op, operands []Operand) (judge, error) {
+func inRange(op Op, operands []Operand) (Judge, error) {
 	bounds := make([]bound, len(operands))
 	for i, o := range operands {
 		if kind := o.Kind(); kind != KindNumber && kind != KindString && kind != KindTime {
@@ -109,7 +109,7 @@ func finiteFloat(v Value) (float64, bool) {
 }
 
 // floatRange is the fast path for numbers that a float64 holds. It leaves other values to complete.
-func floatRange(low, high float64, complete judge) judge {
+func floatRange(low, high float64, complete Judge) Judge {
 	return func(v Value, now *time.Time) Truth {
 		f := v.float()
 		if v.form == formInt && isSafe(int64(v.num)) {

@@ -67,6 +67,9 @@ type Value struct {
 	form form
 }
 
+// ValueSize is how many bytes a Value takes, besides what it is a view of.
+const ValueSize = int(unsafe.Sizeof(Value{}))
+
 // Null returns null.
 func Null() Value { return Value{form: formNull} }
 

@@ -20,6 +20,8 @@ type Sink interface {
 	// value that is a JSON object. It must not change afterwards.
 	Row(row any) error
 	// JSON takes all the rows of raw JSON in r. Bad rows carry name as their source.
+	// A reader that wraps one which may block should have the method
+	// Unwrap() io.Reader, so that a run which has ended can interrupt that one.
 	JSON(name string, r io.Reader, options ...Option) error
 	// BadRow reports a row that the source could not read.
 	BadRow(err *RowError) error

@@ -18,7 +18,7 @@ func (p Pipeline) Allow(paths []string) error {
 		if err != nil {
 			return fmt.Errorf("allowed path: %w", err)
 		}
-		allowed = append(allowed, f.Path.Keys())
+		allowed = append(allowed, f.Path)
 	}
 	for _, s := range p.Steps {
 		if err := allowed.step(s); err != nil {
@@ -32,21 +32,21 @@ func (p Pipeline) Allow(paths []string) error {
 }
 
 // allowList holds paths from some scope. An empty path allows everything in it.
-type allowList [][]string
+type allowList []field.Path
 
 // within returns what is allowed inside the values that f's path reaches.
 func (a allowList) within(f *field.Field) (inside allowList) {
-	keys := f.Path.Keys()
 	for _, allowed := range a {
-		if n := min(len(allowed), len(keys)); slices.Equal(allowed[:n], keys[:n]) {
-			inside = append(inside, allowed[n:])
+		// any(...) goes through every element, so one that is allowed does not open the others.
+		if rest, ok := f.Path.Inside(allowed); ok && !rest.BeginsWithIndex() {
+			inside = append(inside, rest)
 		}
 	}
 	return inside
 }
 
 func (a allowList) field(f *field.Field) error {
-	if f == nil || slices.ContainsFunc(a.within(f), func(rest []string) bool { return len(rest) == 0 }) {
+	if f == nil || slices.ContainsFunc(a.within(f), field.Path.IsRoot) {
 		return nil
 	}
 	return notAllowed(f)

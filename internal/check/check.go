@@ -3,6 +3,7 @@
 package check
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -21,8 +22,9 @@ type Pipeline struct {
 	// Columns names the keys of the rows that come out, once a step has reshaped them.
 	Columns []string
 
-	isColumn map[string]bool
-	spent    budget
+	weights   map[string]int // of the columns
+	rowWeight int
+	spent     budget
 }
 
 // A Step is a plan.Step, resolved.
@@ -83,6 +85,9 @@ func (p *Pipeline) resolve(s *Step) (err error) {
 	if s.Plan.Kind != plan.Where {
 		p.spent.conditionPatterns = 0
 	}
+	if err := p.spent.write(min(len(p.Steps), 1)); err != nil {
+		return err
+	}
 	switch s.Plan.Kind {
 	case plan.Where:
 		s.Cond, err = p.cond(s.Plan.Cond, 0, true)
@@ -105,22 +110,23 @@ func (p *Pipeline) resolve(s *Step) (err error) {
 // field parses a field. One that starts at the row must fit the columns, if those are known.
 func (p *Pipeline) field(key string, atRow bool) (*field.Field, error) {
 	f, err := field.Parse(key)
-	if err != nil || !atRow || p.isColumn == nil || f.Path.IsRoot() {
-		return f, err
+	if err == nil {
+		err = p.spent.write(f.LeastLength())
 	}
-	for _, first := range f.Path.FirstKeys() {
-		if p.isColumn[first] {
-			return f, nil
-		}
+	if err != nil || !atRow || p.weight(f) > 0 {
+		return f, err
 	}
 	return nil, fmt.Errorf("no column can give %s: the columns here are %s", syntax.Brief(f.Path.String(), 80), syntax.Brief(fmt.Sprintf("%q", p.Columns), 200))
 }
 
 // Keys resolves the fields by which rows are grouped.
-func (p Pipeline) Keys(columns []plan.Column) ([]*field.Field, error) {
+func (p Pipeline) Keys(columns []plan.Column) ([]*field.Field, error) { return p.keys(columns) }
+
+func (p *Pipeline) keys(columns []plan.Column) ([]*field.Field, error) {
 	fields := make([]*field.Field, len(columns))
 	for i, c := range columns {
 		var err error
+		p.spent.length += 1 + len(c.Name)
 		if fields[i], err = p.field(c.Key, true); err != nil {
 			return nil, err
 		}
@@ -135,7 +141,7 @@ func (p *Pipeline) resolveColumns(s *Step) (err error) {
 	case kind != plan.Stats && len(s.Plan.Columns) == 0:
 		return errors.New("it needs a field")
 	}
-	if s.Fields, err = p.Keys(s.Plan.Columns); err != nil {
+	if s.Fields, err = p.keys(s.Plan.Columns); err != nil {
 		return err
 	}
 	for i, c := range s.Plan.Columns {
@@ -160,19 +166,30 @@ func (p *Pipeline) resolveColumns(s *Step) (err error) {
 		}
 		s.Aggregates, s.Names = append(s.Aggregates, a), append(s.Names, a.name())
 	}
-	p.Columns, p.isColumn = s.Names, make(map[string]bool, len(s.Names))
-	for _, name := range s.Names {
-		if p.isColumn[name] {
+	return p.reshape(s)
+}
+
+func (p *Pipeline) reshape(s *Step) error {
+	weights, total := make(map[string]int, len(s.Names)), 0
+	p.spent.columns += len(s.Names)
+	for i, name := range s.Names {
+		if weights[name] > 0 {
 			return fmt.Errorf(`two columns are named %.80q: rename one with "as"`, name)
 		}
-		p.isColumn[name] = true
+		if weights[name] = 1; i < len(s.Fields) {
+			weights[name] = p.weight(s.Fields[i])
+		}
+		if total += weights[name]; total > p.spent.columns+maxCopies {
+			return fmt.Errorf("each row would hold over %d more copies of values than the query has columns", maxCopies)
+		}
 	}
+	p.Columns, p.weights, p.rowWeight = s.Names, weights, total
 	return nil
 }
 
 func (p *Pipeline) aggregate(spec aggregate.Spec) (a Aggregate, err error) {
 	a.Spec = spec
-	if err = spec.Validate(); err == nil && spec.Field != "" {
+	if err = cmp.Or(spec.Validate(), p.spent.write(len(spec.Func)+len("()")+len(spec.Name))); err == nil && spec.Field != "" {
 		a.Of, err = p.field(spec.Field, true)
 	}
 	return a, err

@@ -20,26 +20,12 @@ type Cond struct {
 	Conds []*Cond
 }
 
-// Limits that text cannot pass, but plans from JSON or Go could; and one on
-// the patterns of all the conditions in a query.
-const (
-	maxNodes         = syntax.MaxLength / 2
-	maxQueryPatterns = 10 * semantics.MaxInstructions
-)
-
-// budget is how much of the limits a query has used.
-type budget struct {
-	nodes, conditionPatterns, queryPatterns int
-}
-
-var errTooDeep = fmt.Errorf("the query nests more than %d deep", syntax.MaxDepth)
-
 func not(c *Cond) *Cond { return &Cond{Op: plan.Not, Conds: []*Cond{c}} }
 
 // cond resolves c, whose text would nest depth deep.
 func (p *Pipeline) cond(c plan.Cond, depth int, atRow bool) (*Cond, error) {
-	if p.spent.nodes++; p.spent.nodes > maxNodes {
-		return nil, fmt.Errorf("the query has more than %d conditions", maxNodes)
+	if err := p.spent.write(1); err != nil {
+		return nil, err
 	}
 	if depth > syntax.MaxDepth {
 		return nil, errTooDeep
@@ -127,7 +113,7 @@ func (p *Pipeline) test(c plan.Cond, atRow bool) (*Cond, error) {
 	if err != nil {
 		return nil, err
 	}
-	operands, err := operandsOf(c)
+	operands, err := p.operands(c)
 	if err != nil {
 		return nil, err
 	}
@@ -145,16 +131,9 @@ func (p *Pipeline) test(c plan.Cond, atRow bool) (*Cond, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.spent.conditionPatterns += test.Instructions
-	p.spent.queryPatterns += test.Instructions
-	switch resolved := (&Cond{Op: op, Field: f, Test: test}); {
-	case p.spent.conditionPatterns > semantics.MaxInstructions:
-		return nil, semantics.ErrPatternSize
-	case p.spent.queryPatterns > maxQueryPatterns:
-		return nil, fmt.Errorf("the patterns of the whole query compile to more than %d instructions", maxQueryPatterns)
-	case op != c.Op:
-		return not(resolved), nil
-	default:
-		return resolved, nil
+	resolved := &Cond{Op: op, Field: f, Test: test}
+	if op != c.Op {
+		resolved = not(resolved)
 	}
+	return resolved, p.spent.compilePattern(test.Instructions)
 }

@@ -3,6 +3,7 @@ package check
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/winnow/winnow/internal/field"
@@ -11,7 +12,7 @@ import (
 	"github.com/winnow/winnow/semantics"
 )
 
-func operandsOf(c plan.Cond) ([]semantics.Operand, error) {
+func (p *Pipeline) operands(c plan.Cond) ([]semantics.Operand, error) {
 	values, room := []any{c.Value}, syntax.MaxDepth
 	switch {
 	case c.Op == plan.Exists:
@@ -28,38 +29,20 @@ func operandsOf(c plan.Cond) ([]semantics.Operand, error) {
 	}
 	operands := make([]semantics.Operand, len(values))
 	for i, value := range values {
+		p.spent.length += min(i, 1)
 		if now, ok := value.(plan.Now); ok {
+			if now.Offset == math.MinInt64 {
+				return nil, errors.New("the duration is longer than 292 years") // it has no opposite, so no text
+			}
 			operands[i] = semantics.Operand{Relative: true, FromNow: now.Offset}
-			continue
+		} else {
+			operands[i].Value = semantics.Of(value)
 		}
-		operands[i].Value = semantics.Of(value)
-		if err := fitsIn(operands[i].Value, room); err != nil {
+		if err := p.spent.writeOperand(operands[i].Value, room); err != nil {
 			return nil, err
 		}
 	}
 	return operands, nil
-}
-
-// fitsIn checks that v has a JSON form, and no more than room levels.
-func fitsIn(v semantics.Value, room int) error {
-	switch {
-	case v.IsScalar():
-		return nil
-	case v.Fault() != nil:
-		return v.Fault()
-	case room == 0:
-		return errTooDeep
-	}
-	inside := slices.Collect(v.Elements)
-	for _, member := range v.Members {
-		inside = append(inside, member)
-	}
-	for _, e := range inside {
-		if err := fitsIn(e, room-1); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // fit makes a field and its operands agree, or says why they never can. A time

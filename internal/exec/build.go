@@ -70,7 +70,7 @@ func (r *run) compile(steps []*check.Step, keys *jsontext.Keys) link {
 		for i, where := range steps {
 			conds[i] = where.Cond
 		}
-		all := new(compiler).cond(&check.Cond{Op: plan.And, Conds: conds}, keys)
+		all := (&compiler{halted: &r.halted}).cond(&check.Cond{Op: plan.And, Conds: conds}, keys)
 		return link{stateless: all.filter, callsFunc: all.cost == costOfFunc, reads: []*field.Field{all.first}}
 	case plan.Select:
 		return link{stateless: projection(s.Names, newGetters(s.Fields, keys))}
@@ -103,7 +103,7 @@ func (r *run) compileSort(sorts, later []*check.Step, keys *jsontext.Keys) (link
 		o.ahead, later, keys = append(o.ahead, l.stateless), rest, restKeys
 	}
 	o.limit = rowsNeeded(later)
-	s := &sort{ranking: newRanking(o), run: r}
+	s := &sort{ranking: newRanking(o, &r.halted), run: r}
 	return link{stage: s, next: &s.next}, later
 }
 

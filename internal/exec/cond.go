@@ -3,6 +3,7 @@ package exec
 import (
 	"cmp"
 	"slices"
+	"sync/atomic"
 
 	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/field"
@@ -36,7 +37,11 @@ var costOfTest = map[plan.Op]int{plan.Eq: 0, plan.In: 1, plan.Exists: 3, plan.Co
 type compiler struct {
 	written  int
 	readsNow bool
+	halted   *atomic.Bool
 }
+
+// cutShort is the cause of every test once the run has been halted. Being bad, they decide nothing.
+var cutShort = &cause{explain: func() *badRow { return &badRow{err: errHalted} }}
 
 func (c *compiler) cond(n *check.Cond, keys *jsontext.Keys) condition {
 	c.written++
@@ -97,7 +102,8 @@ func (r *row) badOr(bad *cause, outcome semantics.Truth) semantics.Truth {
 
 // test is the "or" of a field's candidates.
 func (c *compiler) test(n *check.Cond, keys *jsontext.Keys) condition {
-	g, judge, written := newGetter(n.Field, keys), n.Test.Judge, c.written
+	test, halted := n.Test.Until(c.halted), c.halted
+	g, judge, written := newGetter(n.Field, keys), test.Judge, c.written
 	c.readsNow = c.readsNow || n.Test.ReadsNow()
 	cost, known := costOfTest[n.Op]
 	if !known {
@@ -107,12 +113,15 @@ func (c *compiler) test(n *check.Cond, keys *jsontext.Keys) condition {
 		cost += 8
 	}
 	return condition{func(r *row) (outcome semantics.Truth) {
+		if halted.Load() {
+			return r.badOr(cutShort, semantics.Bad)
+		}
 		level := r.scratch.Level()
 		v, many := g.get(r)
 		if v.IsScalar() {
 			outcome = judge(v, &r.now)
 		} else {
-			outcome, v = r.someCandidate(field.Result{Value: v, Many: many}, &n.Test)
+			outcome, v = r.someCandidate(field.Result{Value: v, Many: many}, judge)
 		}
 		if outcome == semantics.Bad {
 			candidate := v.Clone()
@@ -125,9 +134,9 @@ func (c *compiler) test(n *check.Cond, keys *jsontext.Keys) condition {
 
 // someCandidate tests each value reached, and the elements of those that are
 // arrays. It also returns the first that was bad.
-func (r *row) someCandidate(result field.Result, test *semantics.Test) (outcome semantics.Truth, bad semantics.Value) {
+func (r *row) someCandidate(result field.Result, judge semantics.Judge) (outcome semantics.Truth, bad semantics.Value) {
 	settles := func(candidate semantics.Value) bool {
-		t := test.Judge(candidate, &r.now)
+		t := judge(candidate, &r.now)
 		if t == semantics.Bad && outcome == semantics.False {
 			bad = candidate
 		}
@@ -149,7 +158,7 @@ func (r *row) someCandidate(result field.Result, test *semantics.Test) (outcome 
 
 // someItem is the "or" of a condition over items, each of which in turn stands in for the row.
 func (c *compiler) someItem(n *check.Cond, keys *jsontext.Keys) condition {
-	g, written := newGetter(n.Field, keys), c.written
+	g, written, halted := newGetter(n.Field, keys), c.written, c.halted
 	inner := c.cond(n.Conds[0], nil)
 	return condition{func(r *row) semantics.Truth {
 		level, whole := r.scratch.Level(), r.value
@@ -165,7 +174,10 @@ func (c *compiler) someItem(n *check.Cond, keys *jsontext.Keys) condition {
 			if outcome == semantics.Bad && first == nil {
 				first = r.cause
 			}
-			return outcome == semantics.True
+			return outcome == semantics.True || halted.Load()
+		}
+		if halted.Load() {
+			return r.badOr(cutShort, semantics.Bad)
 		}
 		v, many := g.get(r)
 		for reached := range (field.Result{Value: v, Many: many}).Reached {
@@ -180,16 +192,20 @@ func (c *compiler) someItem(n *check.Cond, keys *jsontext.Keys) condition {
 			}
 		}
 		r.value = whole
-		r.scratch.Release(level)
+		if r.scratch.Release(level); halted.Load() {
+			first = cutShort
+		}
 		return r.badOr(first, outcome)
 	}, min(inner.cost+costOfAny, costOfFunc), n.Field}
 }
 
 func (c *compiler) call(predicate func(map[string]any) bool) condition {
-	written := c.written
+	written, halted := c.written, c.halted
 	return condition{func(r *row) semantics.Truth {
 		object, bad := asMap(r.value)
 		switch {
+		case halted.Load():
+			return r.badOr(cutShort, semantics.Bad)
 		case bad != nil:
 			return r.badOr(&cause{written, func() *badRow { return bad }}, semantics.Bad)
 		case predicate(object):

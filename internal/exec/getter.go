@@ -7,7 +7,7 @@ import (
 )
 
 // maxKeys bounds what the scanner looks for. Further fields are found by walking.
-const maxKeys = 4096
+const maxKeys = 1 << 17
 
 // A getter hands the one evaluator a field's value, whatever the row is made of.
 type getter struct {

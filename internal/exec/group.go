@@ -18,13 +18,16 @@ type grouping struct {
 	keys    []string          // of each group, as bytes
 	shown   []semantics.Value // of each group, one for each of by
 	lastRow []int             // that joined each group
+	sizes   []int             // of each group's key and what it shows
 	rows    int
 	recent  [256]int32 // guesses at a group by a glance at its key, which save hashing it
 
-	values []semantics.Value // of the row at hand
-	parts  [][]byte          // their keys
-	key    []byte
-	joined []int
+	values   []semantics.Value // of the row at hand
+	parts    [][]byte          // their keys
+	key      []byte
+	joined   []int
+	spreadAt int // the key with several items, or -1
+	clonedIn int // the last row whose values were cloned
 }
 
 func newGrouping(by []getter) grouping {
@@ -40,7 +43,7 @@ func newGrouping(by []getter) grouping {
 
 func (g *grouping) reset() {
 	clear(g.numbers)
-	g.keys, g.shown, g.lastRow = g.keys[:0], g.shown[:0], g.lastRow[:0]
+	g.keys, g.shown, g.lastRow, g.sizes = g.keys[:0], g.shown[:0], g.lastRow[:0], g.sizes[:0]
 }
 
 func (g *grouping) shownBy(group int) []semantics.Value {
@@ -49,9 +52,9 @@ func (g *grouping) shownBy(group int) []semantics.Value {
 
 // join returns the groups of a row, making those that are new. One key may have
 // several distinct items, and the row then joins a group for each.
-func (g *grouping) join(r *row) ([]int, *badRow) {
+func (g *grouping) join(r *row) ([]int, error) {
 	var spread field.Result
-	spreadAt := -1
+	g.spreadAt = -1
 	for i, by := range g.by {
 		v, many := by.get(r)
 		if !v.IsScalar() {
@@ -59,26 +62,31 @@ func (g *grouping) join(r *row) ([]int, *badRow) {
 			switch v, several = g.soleItem(result, i); {
 			case v.Fault() != nil:
 				return nil, badField(by.Field, v.Fault())
-			case several && spreadAt >= 0:
-				return nil, &badRow{err: fmt.Errorf("the keys %s and %s each have several items", g.by[spreadAt], by)}
+			case several && g.spreadAt >= 0:
+				return nil, &badRow{err: fmt.Errorf("the keys %s and %s each have several items", g.by[g.spreadAt], by)}
 			case several:
-				spread, spreadAt = result, i
+				spread, g.spreadAt = result, i
 			}
 		}
 		if g.values[i] = v; !g.isOwnKey(v.Str()) {
 			g.encode(i)
+			if err := r.afford(0, overInGroups); err != nil {
+				return nil, err
+			}
 		}
 	}
 	g.rows++
-	if g.joined = g.joined[:0]; spreadAt < 0 {
-		g.joinValues()
-		return g.joined, nil
+	if g.joined = g.joined[:0]; g.spreadAt < 0 {
+		err := g.joinValues(r)
+		return g.joined, err
 	}
 	for v := range spread.Items {
-		if g.values[spreadAt] = v; !g.isOwnKey(v.Str()) {
-			g.encode(spreadAt)
+		if g.values[g.spreadAt] = v; !g.isOwnKey(v.Str()) {
+			g.encode(g.spreadAt)
 		}
-		g.joinValues()
+		if err := g.joinValues(r); err != nil {
+			return nil, err
+		}
 	}
 	return g.joined, nil
 }
@@ -111,7 +119,7 @@ func (g *grouping) encode(i int) {
 // isOwnKey reports whether a string needs no encoding. Encoded keys begin with a zero.
 func (g *grouping) isOwnKey(s string) bool { return len(g.by) == 1 && s != "" && s[0] != 0 }
 
-func (g *grouping) joinValues() {
+func (g *grouping) joinValues(r *row) (err error) {
 	key := g.values[0].Str()
 	if !g.isOwnKey(key) {
 		g.key = append(g.key[:0], 0)
@@ -123,28 +131,41 @@ func (g *grouping) joinValues() {
 	guess := &g.recent[byte(len(key))*29+key[len(key)-1]*7+key[min(2, len(key)-1)]]
 	group := int(*guess)
 	if uint(group) >= uint(len(g.keys)) || g.keys[group] != key {
-		group = g.find(key)
+		if group, err = g.find(r, key); err != nil {
+			return err
+		}
 		*guess = int32(group)
 	}
 	if g.lastRow[group] != g.rows {
 		g.lastRow[group], g.joined = g.rows, append(g.joined, group)
 	}
+	return nil
 }
 
-func (g *grouping) find(key string) int {
+func (g *grouping) find(r *row, key string) (int, error) {
 	if group, ok := g.numbers[key]; ok {
-		return group
+		return group, nil
 	}
+	total := mapEntrySize + 32 + len(key) + len(g.values)*semantics.ValueSize
 	for i, v := range g.values {
+		if g.clonedIn == g.rows && i != g.spreadAt {
+			continue // the groups of one row share it
+		}
+		size, _ := v.Size()
+		total += size - semantics.ValueSize
+		if err := r.afford(total, overInGroups); err != nil {
+			return 0, err
+		}
 		g.values[i] = v.Clone()
 	}
-	return g.add(strings.Clone(key), g.values)
+	g.clonedIn = g.rows
+	return g.add(strings.Clone(key), g.values, total), r.hold(total, overInGroups)
 }
 
-func (g *grouping) add(key string, shown []semantics.Value) (group int) {
+func (g *grouping) add(key string, shown []semantics.Value, size int) (group int) {
 	group = len(g.keys)
 	g.numbers[key] = group
 	g.keys, g.shown = append(grown(g.keys, 1), key), append(grown(g.shown, len(shown)), shown...)
-	g.lastRow = append(grown(g.lastRow, 1), 0)
+	g.lastRow, g.sizes = append(grown(g.lastRow, 1), 0), append(grown(g.sizes, 1), size)
 	return group
 }

@@ -1,7 +1,9 @@
 package exec
 
 import (
+	"errors"
 	"math"
+	"unsafe"
 
 	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/internal/jsontext"
@@ -43,6 +45,7 @@ func (r *run) mainLane() *lane { return &lane{run: r, row: &r.row, entry: r.entr
 
 func (r *run) workerLane() *lane {
 	l := &lane{run: r, row: &row{now: r.now}, share: &relay{run: r}}
+	l.row.budget = budget{room: batchRoom, halted: &r.halted}
 	if r.share != nil {
 		l.share = r.share()
 	}
@@ -53,27 +56,33 @@ func (r *run) workerLane() *lane {
 // send pushes the row that the feeder has set, and returns an error if the feeder must stop.
 func (l *lane) send() error {
 	err := l.entry(l.row)
-	if err != nil || l.run.halted.Load() {
+	if err != nil || l.run.halted.Load() || l.row.scratch.Size() > batchRoom {
 		return l.settle(err)
 	}
 	return nil
 }
 
 func (l *lane) settle(err error) error {
-	switch bad, ok := asBadRow(err); {
-	case l.run.halted.Load():
-		return l.run.whyHalted()
-	case ok && l.share != nil:
+	const heldBadRowSize = 256
+	if bad, ok := asBadRow(err); ok && l.share != nil {
 		l.bad = append(l.bad, heldBadRow{bad, l.row.origin, l.share.ready()})
-		return nil
+		err = l.row.hold(heldBadRowSize, overInBatch)
 	}
-	return l.run.settle(err, l.row.origin)
+	switch err = l.run.settle(err, l.row.origin); {
+	case l.run.halted.Load():
+		return errHalted
+	case err != nil || l.row.scratch.Size() <= batchRoom:
+		return err
+	case l.share != nil:
+		return overInBatch
+	}
+	return l.run.pause()
 }
 
 // work takes a batch into the share. A panic is held until the rows before it have had their turn.
 func (l *lane) work(feed func() error) {
 	l.row.scratch.Release(field.Level{})
-	l.bad = l.bad[:0]
+	l.bad, l.row.held = l.bad[:0], 0
 	l.share.begin()
 	l.err = recovered(feed)
 	l.share.end()
@@ -81,6 +90,9 @@ func (l *lane) work(feed func() error) {
 
 // handOver replays what happened in the batch, on the caller's goroutine.
 func (l *lane) handOver(lines int) error {
+	if errors.Is(l.err, errHalted) {
+		return errHalted // the share may have been left in the middle of a row
+	}
 	for _, held := range l.bad {
 		if err := l.share.handOver(held.after, lines); err != nil {
 			return err
@@ -123,7 +135,7 @@ func (s *relay) push(r *row) error {
 		kept.noted, kept.coded, kept.marksEnd = true, r.notes.Coded, len(s.marks)
 	}
 	s.rows = append(s.rows, kept)
-	return nil
+	return r.afford(len(s.rows)*int(unsafe.Sizeof(kept))+8*len(s.marks), overInBatch)
 }
 
 func (s *relay) handOver(upTo, lines int) error {

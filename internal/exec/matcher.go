@@ -3,6 +3,7 @@ package exec
 import (
 	"errors"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/winnow/winnow/internal/check"
@@ -30,7 +31,7 @@ func NewMatcher(cond *check.Cond, format Format) (*Matcher, error) {
 	if format.at != nil || format.SkipPrefix {
 		return nil, errors.New("the options At and SkipPrefix are for streams, not single events")
 	}
-	m, c := new(Matcher), new(compiler)
+	m, c := new(Matcher), &compiler{halted: new(atomic.Bool)}
 	m.condition = c.cond(cond, &m.keys)
 	m.readsNow = c.readsNow
 	m.benches.New = func() any {

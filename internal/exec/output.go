@@ -63,10 +63,17 @@ func (s *outputShare[T]) begin()     { s.rows, s.handed = s.rows[:0], 0 }
 func (s *outputShare[T]) end()       {}
 func (s *outputShare[T]) ready() int { return len(s.rows) }
 
+func (s *outputShare[T]) push(r *row) error {
+	if err := r.hold(r.size(), overInBatch); err != nil {
+		return err
+	}
+	return s.output.push(r)
+}
+
 func (s *outputShare[T]) handOver(upTo, _ int) error {
 	for ; s.handed < min(upTo, len(s.rows)); s.handed++ {
-		if r := s.whole.run; r.halted.Load() {
-			return r.whyHalted()
+		if s.whole.run.halted.Load() {
+			return errHalted
 		}
 		if !s.whole.yield(s.rows[s.handed]) {
 			return errEnough
@@ -102,9 +109,9 @@ func (g *gatherer) push(r *row) error {
 	if bad != nil {
 		return bad
 	}
-	joined, bad := g.join(r)
-	if bad != nil {
-		return bad
+	joined, err := g.join(r)
+	if err != nil {
+		return err
 	}
 	for _, group := range joined {
 		if group == len(g.groups) {
@@ -112,5 +119,5 @@ func (g *gatherer) push(r *row) error {
 		}
 		g.groups[group].Rows = append(g.groups[group].Rows, object)
 	}
-	return nil
+	return r.hold(r.size()+8*len(joined), overInGroups)
 }

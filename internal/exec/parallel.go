@@ -124,14 +124,6 @@ func (c *crew[W]) fetch(ctx context.Context, s *slot[W]) chan<- *slot[W] {
 	return done
 }
 
-// whyHalted returns what a feeder stops with once the run has been halted.
-func (r *run) whyHalted() error {
-	if err := r.ctx.Err(); err != nil {
-		return err
-	}
-	return errEnough // only a worker sees this, and its batch is never collected
-}
-
 // A panicked carries a panic in the caller's own code back to the caller's goroutine.
 type panicked struct{ value any }
 

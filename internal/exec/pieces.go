@@ -67,8 +67,8 @@ func (r reader) next(ctx context.Context, p *piece, size int) error {
 // patience is how long a run that has ended waits for a Read to return.
 const patience = 20 * time.Millisecond
 
-// read gives up when ctx ends. Nothing can interrupt a Read, so that is then
-// left to end by itself, with the buffer.
+// read gives up when ctx ends. A Read that cannot be interrupted is then left
+// to end by itself, with the buffer.
 func (r reader) read(ctx context.Context, buffer []byte) (int, error) {
 	if err := ctx.Err(); err != nil {
 		return 0, err
@@ -91,9 +91,33 @@ func (r reader) read(ctx context.Context, buffer []byte) (int, error) {
 		return n, err
 	case <-ctx.Done():
 	}
-	select {
-	case <-done:
-	case <-time.After(patience):
+	if !endsSoon(done) {
+		interrupt(r.Reader, done)
 	}
 	return 0, ctx.Err()
+}
+
+func endsSoon(done <-chan struct{}) bool {
+	select {
+	case <-done:
+		return true
+	case <-time.After(patience):
+		return false
+	}
+}
+
+// interrupt ends a blocked Read where that is known to be safe. Closing any
+// other reader could race with the Read, or wait for it.
+func interrupt(r io.Reader, done <-chan struct{}) {
+	switch r := r.(type) {
+	case interface{ SetReadDeadline(time.Time) error }:
+		if r.SetReadDeadline(time.Unix(1, 0)) == nil && endsSoon(done) {
+			_ = r.SetReadDeadline(time.Time{}) // a reader that refuses has been closed
+		}
+	case *io.PipeReader:
+		_ = r.Close() // it never fails
+		endsSoon(done)
+	case interface{ Unwrap() io.Reader }:
+		interrupt(r.Unwrap(), done)
+	}
 }

@@ -3,6 +3,7 @@ package exec
 import (
 	"encoding/binary"
 	"slices"
+	"sync/atomic"
 )
 
 // A keyList holds sort keys end to end. None is the start of another.
@@ -31,6 +32,7 @@ type ranked struct {
 type keySorter struct {
 	keys         keyList
 	order, spare []ranked
+	halted       *atomic.Bool // once set, the order is left unfinished
 }
 
 // sort returns the keys' indexes in order, valid until the next call.
@@ -49,7 +51,7 @@ func (s *keySorter) sort(keys keyList) []ranked {
 func (s *keySorter) sortTies(ties []ranked, depth int) {
 	var varying uint64
 	for ; varying == 0; depth += 8 {
-		if len(ties) < 2 || len(s.keys.at(ties[0].index)) <= depth {
+		if len(ties) < 2 || len(s.keys.at(ties[0].index)) <= depth || s.halted.Load() {
 			return
 		}
 		for i := range ties {

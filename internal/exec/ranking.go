@@ -3,6 +3,8 @@ package exec
 import (
 	"bytes"
 	"math"
+	"sync/atomic"
+	"unsafe"
 
 	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/semantics"
@@ -32,6 +34,7 @@ type ranking struct {
 
 	entries paged[entry]
 	keys    keyList
+	size    int // of the entries and their keys
 	kept    int // the entries before this one are lasting
 
 	goAhead push
@@ -49,8 +52,8 @@ type entry struct {
 
 const trimSlack = 64
 
-func newRanking(o ordering) *ranking {
-	k := &ranking{ordering: o, trimAt: math.MaxInt}
+func newRanking(o ordering, halted *atomic.Bool) *ranking {
+	k := &ranking{ordering: o, trimAt: math.MaxInt, sorter: keySorter{halted: halted}}
 	if o.limit < math.MaxInt/4 {
 		k.trimAt = 2*o.limit + trimSlack
 	}
@@ -71,12 +74,17 @@ func (k *ranking) push(r *row) error {
 		} else if keys, v = by.appendFirst(keys, field.Result{Value: v, Many: many}); v.Fault() != nil {
 			return badField(by.Field, v.Fault())
 		}
+		if err := r.afford(len(keys)-start, overInSort); err != nil {
+			return err
+		}
 	}
 	if k.keys.bytes = keys[:start]; k.admits(keys[start:]) {
 		k.passed = false
-		if bad, _ := asBadRow(k.goAhead(r)); k.passed || bad != nil {
-			k.add(keys, entry{r.item, bad})
-			return nil
+		err := k.goAhead(r)
+		if bad, _ := asBadRow(err); k.passed || bad != nil {
+			return k.add(r, keys, entry{r.item, bad})
+		} else if err != nil {
+			return err
 		}
 	}
 	r.scratch.Release(level)
@@ -108,11 +116,18 @@ func (by *sortKey) appendFirst(keys []byte, result field.Result) (_ []byte, bad 
 func (k *ranking) admits(key []byte) bool { return k.worst == nil || bytes.Compare(key, k.worst) < 0 }
 
 // add takes an entry, and the bytes of the keys with the entry's appended.
-func (k *ranking) add(keys []byte, e entry) {
+func (k *ranking) add(payer *row, keys []byte, e entry) error {
+	before := k.size
+	k.size += e.sizeWith(keys[len(k.keys.bytes):])
 	k.keys = keyList{keys, append(grown(k.keys.ends, 1), len(keys))}
 	if k.entries.add(e); k.entries.len >= k.trimAt {
 		k.trim()
 	}
+	return payer.hold(k.size-before, overInSort)
+}
+
+func (e *entry) sizeWith(key []byte) int {
+	return int(unsafe.Sizeof(*e)+2*unsafe.Sizeof(ranked{})) + e.size() + len(key)
 }
 
 // detach copies the rows that are about to be overwritten.
@@ -127,10 +142,12 @@ func (k *ranking) detach() {
 // trim keeps the best rows. Ties stay in the order they came in.
 func (k *ranking) trim() {
 	entries, keys, wanted := paged[entry]{pages: k.spareEntries.pages}, k.spareKeys.emptied(), k.limit
+	k.size = 0
 	for _, best := range k.sorter.sort(k.keys) {
 		key, e := k.keys.at(best.index), k.entries.at(best.index)
 		keys.bytes = append(keys.bytes, key...)
 		keys.ends = append(keys.ends, len(keys.bytes))
+		k.size += e.sizeWith(key)
 		if entries.add(*e); e.bad == nil {
 			if wanted--; wanted == 0 {
 				k.worst = bytes.Clone(key)

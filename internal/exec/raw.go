@@ -152,7 +152,7 @@ func (f *rawFeed) join(p *piece, start int, worked *rawLane) error {
 	err := f.resume(p.text[:start], false)
 	switch {
 	case err != nil || start == len(p.text):
-	case worked != nil && f.main.splitter.AtRestart():
+	case worked != nil && !isOverBudget(worked.err) && f.main.splitter.AtRestart():
 		lines := f.main.splitter.Breaks()
 		err = worked.handOver(lines)
 		f.main.splitter, worked.splitter = worked.splitter, f.main.splitter

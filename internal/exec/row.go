@@ -3,6 +3,7 @@ package exec
 import (
 	"errors"
 	"fmt"
+	"math"
 	"time"
 
 	"github.com/winnow/winnow/internal/field"
@@ -19,6 +20,7 @@ type row struct {
 	text  string          // of a raw row, while notes is set
 	notes *jsontext.Notes // where the fields lie in text, if that is known
 
+	budget
 	scratch field.Scratch
 	now     time.Time
 	cause   *cause // why the last condition was bad
@@ -29,7 +31,15 @@ type row struct {
 type item struct {
 	value semantics.Value
 	origin
-	lasting bool // value stays valid after the next pause
+	lasting bool  // value stays valid after the next pause
+	made    int32 // its size, if a step made it
+}
+
+// size is what keeping the row costs. A Go value stays the caller's, and costs nothing.
+func (it *item) size() int { return max(int(it.made), len(it.value.Raw())) }
+
+func madeRow(pairs []semantics.Value, size int, from origin) item {
+	return item{value: semantics.Record(pairs), origin: from, made: int32(min(size, math.MaxInt32))}
 }
 
 // An origin is where a row came from.
@@ -47,7 +57,7 @@ type input struct {
 func (r *row) set(it item) { r.item, r.notes = it, nil }
 
 func (r *row) setRaw(text string, notes *jsontext.Notes) {
-	r.value, r.text, r.notes = semantics.Raw(text), text, notes
+	r.value, r.made, r.text, r.notes = semantics.Raw(text), 0, text, notes
 	if notes.Repeated {
 		r.notes = nil
 	}

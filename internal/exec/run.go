@@ -7,8 +7,10 @@
 package exec
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"math"
 	"runtime"
 	"sync/atomic"
 	"time"
@@ -25,6 +27,8 @@ type Query struct {
 	Pipeline check.Pipeline
 	OnBadRow func(*source.RowError) error // if nil, the first ends the run
 	Workers  int                          // if 0, one for each core, up to maxWorkers
+	// MaxHeldBytes bounds what the steps hold, unless it is 0.
+	MaxHeldBytes int
 	// BatchSize, in rows or bytes, is for tests to cut small inputs. If 0, it is chosen.
 	BatchSize int
 }
@@ -79,23 +83,27 @@ func execute(ctx context.Context, q Query, output func(*run, *jsontext.Keys) sta
 		return err
 	}
 	r := &run{Query: q, ctx: ctx, now: time.Now()}
-	if r.row.now = r.now; ctx.Done() != nil {
+	r.row.now, r.row.budget = r.now, budget{room: cmp.Or(q.MaxHeldBytes, math.MaxInt), halted: &r.halted}
+	if ctx.Done() != nil {
 		defer context.AfterFunc(ctx, func() { r.halted.Store(true) })()
 	}
 	if q.Input.mayBeRaw() {
 		r.keys = new(jsontext.Keys)
 	}
+	var err error
 	if needsInput := r.build(output); needsInput {
-		if err := q.Input.feed(r); err != nil && !errors.Is(err, errEnough) {
-			return err
-		}
+		err = q.Input.feed(r)
 	}
-	for _, s := range r.stages {
-		if err := s.finish(); err != nil && !errors.Is(err, errEnough) {
-			return err
+	for ; err == nil || errors.Is(err, errEnough); r.stages = r.stages[1:] {
+		if len(r.stages) == 0 {
+			return nil
 		}
+		err = r.stages[0].finish()
 	}
-	return nil
+	if errors.Is(err, errHalted) {
+		return ctx.Err()
+	}
+	return r.inFull(err)
 }
 
 func (r *run) workers() int {
@@ -111,6 +119,8 @@ func (r *run) settle(err error, at origin) error {
 	switch {
 	case !ok:
 		return err
+	case r.halted.Load():
+		return errHalted // the row may be bad only because its tests were cut short
 	case bad.fatal:
 		return bad.at(at)
 	}
@@ -139,7 +149,7 @@ func (r *run) pause() error {
 func (r *run) emit(n int, send func(i int, r *row) error) error {
 	const batch = 1024
 	for i := range n {
-		if i%batch == 0 || r.halted.Load() {
+		if (i+1)%batch == 0 || r.halted.Load() || r.row.scratch.Size() > batchRoom {
 			if err := r.pause(); err != nil {
 				return err
 			}

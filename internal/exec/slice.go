@@ -68,7 +68,7 @@ func (s Slice) send(l *lane, from, to int) error {
 		} else {
 			r.value = s.Rows.Index(i)
 		}
-		r.line, r.lasting = i+1, true
+		r.line, r.lasting, r.made = i+1, true, 0
 		if err := l.sendDecoded(); err != nil {
 			return err
 		}
@@ -143,7 +143,13 @@ func (b *sliceBatch) work(*struct{}) {
 }
 
 func (b *sliceBatch) collect() error {
-	if err := b.lane.handOver(0); err != nil {
+	var err error
+	if isOverBudget(b.lane.err) {
+		err = b.send(b.lane.run.mainLane(), b.from, b.to)
+	} else {
+		err = b.lane.handOver(0)
+	}
+	if err != nil {
 		return err
 	}
 	return b.lane.run.pause()

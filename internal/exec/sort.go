@@ -25,6 +25,7 @@ func (s *sort) pause() error {
 func (s *sort) finish() error {
 	order := s.sorter.sort(s.keys)
 	s.keys = keyList{}
+	defer func() { s.run.row.held, s.ranking = s.run.row.held-s.size, nil }()
 	return s.run.emit(len(order), func(i int, r *row) error {
 		e := s.entries.at(order[i].index)
 		if r.set(e.item); e.bad != nil {
@@ -34,7 +35,7 @@ func (s *sort) finish() error {
 	})
 }
 
-func (s *sort) share() share { return &sortShare{newRanking(s.ordering), s} }
+func (s *sort) share() share { return &sortShare{newRanking(s.ordering, &s.run.halted), s} }
 
 type sortShare struct {
 	*ranking
@@ -42,7 +43,7 @@ type sortShare struct {
 }
 
 func (s *sortShare) begin() {
-	s.entries.len, s.kept, s.keys, s.worst = 0, 0, s.keys.emptied(), nil
+	s.entries.len, s.size, s.kept, s.keys, s.worst = 0, 0, 0, s.keys.emptied(), nil
 	if bar := s.whole.bar.Load(); bar != nil {
 		s.worst = *bar
 	}
@@ -65,7 +66,9 @@ func (s *sortShare) handOver(upTo, lines int) error {
 		if key := s.keys.at(i); s.whole.admits(key) {
 			e := *s.entries.at(i)
 			e.line += lines
-			s.whole.add(append(grown(s.whole.keys.bytes, len(key)), key...), e)
+			if err := s.whole.add(&s.whole.run.row, append(grown(s.whole.keys.bytes, len(key)), key...), e); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

@@ -38,7 +38,7 @@ func (k *sink) take(f func() error) error {
 func (k *sink) Row(row any) error {
 	return k.take(func() error {
 		k.position++
-		k.row.set(item{semantics.Of(row), origin{input: sliceInput, line: k.position}, true})
+		k.row.set(item{value: semantics.Of(row), origin: origin{input: sliceInput, line: k.position}, lasting: true})
 		if err := k.sendDecoded(); err != nil {
 			return err
 		}

@@ -2,6 +2,7 @@ package exec
 
 import (
 	"math"
+	"unsafe"
 
 	"github.com/winnow/winnow/aggregate"
 	"github.com/winnow/winnow/internal/check"
@@ -12,20 +13,20 @@ import (
 
 type measure struct {
 	aggregate.Spec
-	of getter // has no Field for count()
+	of    getter // has no Field for count()
+	grows bool   // its accumulators do
 }
 
 // A tally keeps accumulators for each group, and no rows.
 type tally struct {
 	grouping
-	run          *run
 	measures     []measure
 	accumulators []aggregate.Accumulator // of each group, one for each measure
 	results      []field.Result          // of the row at hand
 }
 
-func newTally(r *run, by []getter, measures []measure) tally {
-	t := tally{grouping: newGrouping(by), run: r, measures: measures, results: private[field.Result](len(measures))}
+func newTally(by []getter, measures []measure) tally {
+	t := tally{grouping: newGrouping(by), measures: measures, results: private[field.Result](len(measures))}
 	for i := range t.results {
 		t.results[i].Value = semantics.Bool(true) // stands for the row, where a measure has no field
 	}
@@ -36,15 +37,31 @@ func newTally(r *run, by []getter, measures []measure) tally {
 func (t *tally) begin() {
 	t.reset()
 	if t.accumulators = t.accumulators[:0]; len(t.by) == 0 {
-		t.add("", nil) // with no keys there is one group, even of no rows
+		t.add("", nil, 0) // with no keys there is one group, even of no rows
 		t.addAccumulators()
 	}
 }
 
-func (t *tally) addAccumulators() {
-	for len(t.accumulators) < len(t.keys)*len(t.measures) {
-		t.accumulators = append(t.accumulators, t.measures[len(t.accumulators)%len(t.measures)].New())
+// addAccumulators adds those of one group, and returns their size.
+func (t *tally) addAccumulators() int {
+	for i := range t.measures {
+		t.accumulators = append(t.accumulators, t.measures[i].New())
 	}
+	return sizeOf(t.accumulators[len(t.accumulators)-len(t.measures):])
+}
+
+func sizeOf(accumulators []aggregate.Accumulator) (size int) {
+	for _, a := range accumulators {
+		size += int(unsafe.Sizeof(a)) + a.Size()
+	}
+	return size
+}
+
+// merge is Merge, at the cost of a budget.
+func merge(payer *row, into, later aggregate.Accumulator) error {
+	before := into.Size()
+	into.Merge(later)
+	return payer.hold(into.Size()-before, overInGroups)
 }
 
 func (t *tally) accumulatorsOf(group int) []aggregate.Accumulator {
@@ -64,25 +81,29 @@ func (t *tally) push(r *row) error {
 			if fault := m.admitAll(t.results[i]); fault != nil {
 				return badField(m.of.Field, fault)
 			}
+			if err := r.afford(0, overInGroups); err != nil {
+				return err
+			}
 		}
 	}
 	groups := theOnlyGroup
 	if len(t.by) > 0 {
-		var bad *badRow
-		if groups, bad = t.join(r); bad != nil {
-			return bad
+		var err error
+		groups, err = t.join(r)
+		for err == nil && len(t.accumulators) < len(t.keys)*len(t.measures) {
+			err = r.hold(t.addAccumulators(), overInGroups)
 		}
-		t.addAccumulators()
+		if err != nil {
+			return err
+		}
 	}
 	for i, width := 0, len(t.measures); i < width; i++ {
-		if v := t.results[i].Value; !v.IsScalar() {
-			if err := t.addItemsTo(groups, i); err != nil {
+		if v := t.results[i].Value; !v.IsScalar() || t.measures[i].grows || len(groups) > 1 {
+			if err := t.addItemsTo(r, groups, i); err != nil {
 				return err
 			}
 		} else if !v.IsNull() {
-			for _, group := range groups {
-				t.accumulators[group*width+i].Add(v)
-			}
+			t.accumulators[groups[0]*width+i].Add(v)
 		}
 	}
 	r.scratch.Release(level)
@@ -104,28 +125,35 @@ func (m *measure) admitAll(result field.Result) (fault *semantics.Fault) {
 }
 
 // addItemsTo reads the items once, however many groups take them.
-func (t *tally) addItemsTo(groups []int, measure int) error {
-	items := t.accumulatorsOf(groups[0])[measure]
-	if len(groups) > 1 {
-		items = t.measures[measure].New()
+func (t *tally) addItemsTo(r *row, groups []int, measure int) error {
+	if len(groups) == 1 {
+		only := t.accumulatorsOf(groups[0])[measure]
+		before := only.Size()
+		addItems(only, t.results[measure])
+		return r.hold(only.Size()-before, overInGroups)
 	}
-	for v := range t.results[measure].Items {
-		if !v.IsNull() {
-			items.Add(v)
+	items := t.measures[measure].New()
+	addItems(items, t.results[measure])
+	for _, group := range groups {
+		if err := merge(r, t.accumulatorsOf(group)[measure], items); err != nil {
+			return err
 		}
-	}
-	for i := 0; i < len(groups) && len(groups) > 1; i++ {
-		if t.run.halted.Load() {
-			return t.run.whyHalted()
-		}
-		t.accumulatorsOf(groups[i])[measure].Merge(items)
 	}
 	return nil
+}
+
+func addItems(to aggregate.Accumulator, result field.Result) {
+	for v := range result.Items {
+		if !v.IsNull() {
+			to.Add(v)
+		}
+	}
 }
 
 // stats is the stats step.
 type stats struct {
 	tally
+	run   *run
 	names []string
 	next  push
 }
@@ -133,9 +161,9 @@ type stats struct {
 func newStats(r *run, step *check.Step, keys *jsontext.Keys) *stats {
 	measures := make([]measure, len(step.Aggregates))
 	for i, a := range step.Aggregates {
-		measures[i] = measure{a.Spec, newGetter(a.Of, keys)}
+		measures[i] = measure{a.Spec, newGetter(a.Of, keys), a.KeepsItems()}
 	}
-	return &stats{tally: newTally(r, newGetters(step.Fields, keys), measures), names: step.Names}
+	return &stats{tally: newTally(newGetters(step.Fields, keys), measures), run: r, names: step.Names}
 }
 
 func (s *stats) pause() error { return nil }
@@ -151,12 +179,12 @@ func (s *stats) finish() error {
 		for i, accumulator := range s.accumulatorsOf(group) {
 			pairs[2*(len(s.by)+i)+1] = accumulator.Result()
 		}
-		r.set(item{value: semantics.Record(r.scratch.Keep(pairs)), origin: origin{input: statsResult, line: group + 1}})
+		r.set(madeRow(r.scratch.Keep(pairs), len(pairs)*semantics.ValueSize, origin{input: statsResult, line: group + 1}))
 		return s.next(r)
 	})
 }
 
-func (s *stats) share() share { return &statsShare{newTally(s.run, s.by, s.measures), s} }
+func (s *stats) share() share { return &statsShare{newTally(s.by, s.measures), s} }
 
 type statsShare struct {
 	tally
@@ -170,16 +198,25 @@ func (s *statsShare) handOver(upTo, _ int) error {
 	if upTo != math.MaxInt {
 		return nil
 	}
-	whole := s.whole
-	for group, key := range s.keys {
-		same, ok := whole.numbers[key]
-		if !ok {
-			whole.add(key, s.shownBy(group))
-			whole.accumulators = append(grown(whole.accumulators, len(s.measures)), s.accumulatorsOf(group)...)
-			continue
+	for group := range s.keys {
+		if err := s.handOverGroup(group); err != nil {
+			return err
 		}
-		for i, later := range s.accumulatorsOf(group) {
-			whole.accumulatorsOf(same)[i].Merge(later)
+	}
+	return nil
+}
+
+func (s *statsShare) handOverGroup(group int) error {
+	whole, payer, own := s.whole, &s.whole.run.row, s.accumulatorsOf(group)
+	same, ok := whole.numbers[s.keys[group]]
+	if !ok {
+		whole.add(s.keys[group], s.shownBy(group), s.sizes[group])
+		whole.accumulators = append(grown(whole.accumulators, len(own)), own...)
+		return payer.hold(s.sizes[group]+sizeOf(own), overInGroups)
+	}
+	for i, later := range own {
+		if err := merge(payer, whole.accumulatorsOf(same)[i], later); err != nil {
+			return err
 		}
 	}
 	return nil

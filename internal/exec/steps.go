@@ -23,14 +23,19 @@ func projection(names []string, columns []getter) func(next push) push {
 	return func(next push) push {
 		pairs := namedPairs(names)
 		return func(r *row) error {
+			total := 0
 			for i, column := range columns {
 				v, _ := column.get(r)
-				if fault := v.Check(); fault != nil {
+				size, fault := v.Size()
+				if fault != nil {
 					return badField(column.Field, fault)
 				}
-				pairs[2*i+1] = v
+				pairs[2*i+1], total = v, total+semantics.ValueSize+len(names[i])+size
+				if err := r.afford(total, overInRow); err != nil {
+					return err
+				}
 			}
-			r.set(item{value: semantics.Record(r.scratch.Keep(pairs)), origin: r.origin})
+			r.set(madeRow(r.scratch.Keep(pairs), total, r.origin))
 			return next(r)
 		}
 	}
@@ -100,11 +105,17 @@ func (d *distinct) push(r *row) error {
 		if d.key, fault = v.AppendKey(d.key); fault != nil {
 			return badField(f.Field, fault)
 		}
+		if err := r.afford(len(d.key), overInDistinct); err != nil {
+			return err
+		}
 	}
 	r.scratch.Release(level)
 	if _, ok := d.seen[string(d.key)]; ok {
 		return nil
 	}
 	d.seen[string(d.key)] = struct{}{}
+	if err := r.hold(mapEntrySize+len(d.key), overInDistinct); err != nil {
+		return err
+	}
 	return d.next(r)
 }

@@ -89,6 +89,13 @@ func (s *writerShare) begin()     { s.lines, s.handed = s.lines[:0], 0 }
 func (s *writerShare) end()       {}
 func (s *writerShare) ready() int { return len(s.lines) }
 
+func (s *writerShare) push(r *row) error {
+	if err := r.afford(len(s.lines), overInBatch); err != nil {
+		return err
+	}
+	return s.encoder.push(r)
+}
+
 func (s *writerShare) handOver(upTo, _ int) error {
 	upTo = min(upTo, len(s.lines))
 	s.whole.lines, s.handed = append(s.whole.lines, s.lines[s.handed:upTo]...), upTo

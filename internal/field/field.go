@@ -39,6 +39,15 @@ func newField(path Path, readings []reading) *Field {
 // String returns the field in the syntax of a query.
 func (f *Field) String() string { return f.text }
 
+// LeastLength returns a length that no spelling of the field is below.
+func (f *Field) LeastLength() int {
+	length := max(f.Path.leastLength()-len("."), 1)
+	for i := range f.readings {
+		length += len(f.readings[i].name) + len("()") + f.readings[i].then.leastLength()
+	}
+	return length
+}
+
 // IsPath reports whether the field has no readings.
 func (f *Field) IsPath() bool { return len(f.readings) == 0 }
 

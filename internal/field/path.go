@@ -76,6 +76,32 @@ func (p Path) Name() string { return strings.Join(p.Keys(), ".") }
 // Len returns how many segments the path has.
 func (p Path) Len() int { return len(p.segments) }
 
+// leastLength counts each segment with a dot before it.
+func (p Path) leastLength() (length int) {
+	for i := range p.segments {
+		length += len(".") + len(p.segments[i].key)
+	}
+	return length
+}
+
+// Inside returns what is left of allowed once p has been followed, which is "."
+// if p is at or under it. It is false if p may reach anything that lies beside it.
+func (p Path) Inside(allowed Path) (rest Path, ok bool) {
+	shared := min(p.Len(), allowed.Len())
+	for i, want := range allowed.segments[:shared] {
+		got := p.segments[i]
+		isJoined := len(got.joins) > 0 || i > 0 && len(p.segments[i-1].joins) > 0
+		// An index and the key that spells it differ in arrays, and a quoted key is never part of a dotted one.
+		if got.key != want.key || got.isIndex != want.isIndex || want.quoted && isJoined {
+			return Path{}, false
+		}
+	}
+	return Path{segments: allowed.segments[shared:]}, true
+}
+
+// BeginsWithIndex reports whether the first segment picks an element of an array.
+func (p Path) BeginsWithIndex() bool { return !p.IsRoot() && p.segments[0].isIndex }
+
 // Prefix returns the path of the first n segments.
 func (p Path) Prefix(n int) Path {
 	segments := slices.Clone(p.segments[:n])

@@ -18,6 +18,9 @@ type Level struct{ values, bytes int }
 // Level returns how much is in use.
 func (s *Scratch) Level() Level { return Level{len(s.values), len(s.bytes)} }
 
+// Size returns how many bytes are in use.
+func (s *Scratch) Size() int { return len(s.values)*semantics.ValueSize + len(s.bytes) }
+
 // Release frees what was taken since the level was read.
 func (s *Scratch) Release(to Level) { s.values, s.bytes = s.values[:to.values], s.bytes[:to.bytes] }
 

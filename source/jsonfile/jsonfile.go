@@ -90,6 +90,9 @@ func (d *decoder) Read(p []byte) (n int, err error) {
 	return d.text.Read(p)
 }
 
+// Unwrap lets a run that has ended interrupt a blocked Read.
+func (d *decoder) Unwrap() io.Reader { return d.from }
+
 func decoded(r io.Reader, mayBeCompressed bool) (io.Reader, error) {
 	buffered := bufio.NewReader(r) // large reads go past its buffer
 	first, err := buffered.Peek(2)

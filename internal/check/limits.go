@@ -1,0 +1,108 @@
+package check
+
+import (
+	"fmt"
+
+	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/syntax"
+	"github.com/winnow/winnow/plan"
+	"github.com/winnow/winnow/semantics"
+)
+
+const (
+	maxQueryPatterns = 10 * semantics.MaxInstructions
+	// maxCopies stops "select . as a, . as b", said over and over, from doubling a row each time.
+	maxCopies = 1024
+)
+
+var (
+	errTooDeep = fmt.Errorf("the query nests more than %d deep", syntax.MaxDepth)
+	errTooLong = fmt.Errorf("the text of the query would be longer than %d bytes", syntax.MaxLength)
+)
+
+// budget is how much of the limits a query has used.
+type budget struct {
+	// length is the least that its text can have, so a plan from Go or JSON
+	// meets the limit on text, and a plan from text always passes.
+	length                           int
+	columns                          int
+	conditionPatterns, queryPatterns int
+}
+
+func (b *budget) write(bytes int) error {
+	if b.length += bytes; b.length > syntax.MaxLength {
+		return errTooLong
+	}
+	return nil
+}
+
+// writeOperand also checks that v has a JSON form, and no more than room levels.
+func (b *budget) writeOperand(v semantics.Value, room int) error {
+	switch _, isFloat := v.HeldFloat(); {
+	case v.Kind() == semantics.KindString:
+		return b.write(len(v.Str()) + len(`""`))
+	case v.Kind() == semantics.KindTime:
+		return b.write(len(`datetime("100000000")`))
+	case v.Kind() == semantics.KindNumber && !isFloat:
+		return b.write(len(syntax.FormatNumber(v)))
+	case v.IsScalar():
+		return b.write(1)
+	case v.Fault() != nil:
+		return v.Fault()
+	case room == 0:
+		return errTooDeep
+	}
+	for e := range v.Elements {
+		b.length++
+		if err := b.writeOperand(e, room-1); err != nil {
+			return err
+		}
+	}
+	for key, e := range v.Members {
+		b.length += len(key) + len(`"":,`)
+		if err := b.writeOperand(e, room-1); err != nil {
+			return err
+		}
+	}
+	return b.write(1)
+}
+
+func (b *budget) compilePattern(instructions int) error {
+	if b.conditionPatterns += instructions; b.conditionPatterns > semantics.MaxInstructions {
+		return semantics.ErrPatternSize
+	}
+	if b.queryPatterns += instructions; b.queryPatterns > maxQueryPatterns {
+		return fmt.Errorf("the patterns of the whole query compile to more than %d instructions", maxQueryPatterns)
+	}
+	return nil
+}
+
+// weight returns how many copies of values from the source f may give: 0 if it fits no column.
+func (p *Pipeline) weight(f *field.Field) (most int) {
+	switch {
+	case p.weights == nil:
+		return 1
+	case f.Path.IsRoot():
+		return p.rowWeight
+	}
+	for _, first := range f.Path.FirstKeys() {
+		most = max(most, p.weights[first])
+	}
+	return most
+}
+
+// TooLarge reports whether c is so far past the limits that it must not even be walked.
+func TooLarge(c plan.Cond) bool {
+	nodes := 0
+	var visit func(c *plan.Cond, depth int) bool
+	visit = func(c *plan.Cond, depth int) (tooLarge bool) {
+		// Between two levels of nesting there can be an "or" and an "and".
+		nodes++
+		tooLarge = nodes > syntax.MaxLength || depth > 3*(syntax.MaxDepth+1)
+		for i := 0; i < len(c.Conds) && !tooLarge; i++ {
+			tooLarge = visit(&c.Conds[i], depth+1)
+		}
+		return tooLarge
+	}
+	return visit(&c, 0)
+}

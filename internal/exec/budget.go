@@ -1,0 +1,71 @@
+package exec
+
+import (
+	"errors"
+	"fmt"
+	"sync/atomic"
+)
+
+// ErrMaxHeldBytes is wrapped by the error of a run that passes Query.MaxHeldBytes.
+var ErrMaxHeldBytes = errors.New("the query holds too much in memory")
+
+// batchRoom bounds what one batch may hold until the next pause, however much
+// a query makes of each row. A worker that passes it leaves its batch to the
+// caller's goroutine, which can pause at any row.
+const batchRoom = 8 << 20
+
+// mapEntrySize is roughly what a map takes for an entry, besides the bytes of its key.
+const mapEntrySize = 48
+
+// A budget counts, roughly in bytes, what the steps on one goroutine hold.
+type budget struct {
+	held, room int
+	halted     *atomic.Bool
+}
+
+// An overBudget names what passed a budget.
+type overBudget string
+
+const (
+	overInRow      overBudget = "one row that it makes; name fewer fields"
+	overInSort     overBudget = "the rows of a sort; filter before it, or put a limit after it"
+	overInDistinct overBudget = "the values of distinct; filter before it"
+	overInGroups   overBudget = "its groups and aggregates; filter before them, or group by fewer values"
+	overInBatch    overBudget = "one batch"
+)
+
+func (o overBudget) Error() string { return string(o) }
+
+func isOverBudget(err error) bool {
+	_, ok := errors.AsType[overBudget](err)
+	return ok
+}
+
+// inFull words an overBudget for the caller, and returns any other error as it is.
+func (r *run) inFull(err error) error {
+	if isOverBudget(err) {
+		return fmt.Errorf("%w: over %d bytes, with %w", ErrMaxHeldBytes, r.MaxHeldBytes, err)
+	}
+	return err
+}
+
+// errHalted stops a step in the middle of a row. Whoever pushed the row asks why.
+var errHalted = errors.New("the run was halted")
+
+// afford fails unless there is room for n more bytes and time to go on. A step
+// asks after each field, since one row under a long query can take much of both.
+func (r *row) afford(n int, what overBudget) error {
+	if n+max(r.scratch.Size()-batchRoom, 0) > r.room-r.held {
+		return what
+	}
+	if r.halted.Load() {
+		return errHalted
+	}
+	return nil
+}
+
+// hold is afford for bytes that stay after the row has gone.
+func (r *row) hold(n int, what overBudget) error {
+	r.held += n
+	return r.afford(0, what)
+}

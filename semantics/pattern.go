@@ -1,0 +1,125 @@
+package semantics
+
+import (
+	"fmt"
+	"io"
+	"regexp"
+	"regexp/syntax"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"time"
+)
+
+// MaxInstructions bounds the compiled size of the patterns in one condition.
+const MaxInstructions = 20_000
+
+// ErrPatternSize reports patterns that compile to more than MaxInstructions.
+var ErrPatternSize = fmt.Errorf("the patterns compile to more than %d instructions", MaxInstructions)
+
+func (t *Test) bindPattern(pattern string, ignoreCase bool) error {
+	flags, prefix := syntax.Perl, ""
+	if ignoreCase {
+		flags, prefix = flags|syntax.FoldCase, "(?i)"
+	}
+	// Parsing or compiling a huge pattern just to measure it would be slow.
+	if t.Instructions = classSurcharge(prefix + pattern); t.Instructions > MaxInstructions {
+		return ErrPatternSize
+	}
+	parsed, err := syntax.Parse(pattern, flags)
+	if err != nil {
+		return fmt.Errorf("bad pattern: %.200q", strings.TrimPrefix(err.Error(), "error parsing regexp: "))
+	}
+	if leastInstructions(parsed) > MaxInstructions {
+		return ErrPatternSize
+	}
+	program, _ := syntax.Compile(parsed.Simplify()) // it has no error to return
+	re, err := regexp.Compile(prefix + pattern)
+	t.pattern, t.Instructions = re, t.Instructions+len(program.Inst)
+	t.Judge = func(v Value, _ *time.Time) Truth {
+		return v.unlessBad(v.form == formString && re.MatchString(v.text()))
+	}
+	return err
+}
+
+var (
+	foldFlag = regexp.MustCompile(`\(\?[a-zA-Z]*i`)
+	rangeEnd = regexp.MustCompile(`-(?:\\x\{([[:xdigit:]]+)|([^[:ascii:]]))`)
+)
+
+// classSurcharge prices, in instructions, the classes that compile to one but
+// are slow to parse: a Unicode class copies a table, and a range that ignores
+// case is folded a rune at a time.
+func classSurcharge(pattern string) int {
+	const perUnicodeClass, runesPerInstruction = 40, 64
+	total := perUnicodeClass * (strings.Count(pattern, `\p`) + strings.Count(pattern, `\P`))
+	if foldFlag.MatchString(pattern) {
+		for _, end := range rangeEnd.FindAllStringSubmatch(pattern, MaxInstructions+1) {
+			last, _ := strconv.ParseUint(end[1], 16, 21)
+			for _, r := range end[2] {
+				last = uint64(r)
+			}
+			total += 1 + int(min(last, lastFolded))/runesPerInstruction
+		}
+	}
+	return total
+}
+
+// lastFolded lies past every rune that has another case.
+const lastFolded = 0x1FFFF
+
+// leastInstructions is a lower bound on the compiled size of re.
+func leastInstructions(re *syntax.Regexp) int {
+	if re.Op == syntax.OpLiteral {
+		return len(re.Rune)
+	}
+	n := 0
+	for _, sub := range re.Sub {
+		n += leastInstructions(sub)
+	}
+	if re.Op == syntax.OpRepeat && re.Max >= 0 {
+		n *= re.Max
+	} else if re.Op == syntax.OpRepeat {
+		n *= max(re.Min, 1)
+	}
+	if len(re.Sub) == 0 && re.Op != syntax.OpEmptyMatch {
+		return 1
+	}
+	return n
+}
+
+// Until returns the test for a caller that may lose interest. Once stop is set,
+// a long match is cut short, and its candidate is Bad.
+func (t Test) Until(stop *atomic.Bool) Test {
+	// Matching from a reader is slower, so it serves only where the worst case is long.
+	const smallPattern, longMatch = 64, 1 << 22
+	if t.pattern == nil {
+		return t
+	}
+	whole := t.Judge
+	t.Judge = func(v Value, now *time.Time) Truth {
+		switch {
+		case stop.Load():
+			return Bad
+		case t.Instructions <= smallPattern || len(v.Str()) <= longMatch/t.Instructions:
+			return whole(v, now)
+		}
+		if matched := t.pattern.MatchReader(stoppable{strings.NewReader(v.text()), stop}); !stop.Load() {
+			return truth(matched)
+		}
+		return Bad
+	}
+	return t
+}
+
+type stoppable struct {
+	text *strings.Reader
+	stop *atomic.Bool
+}
+
+func (s stoppable) ReadRune() (rune, int, error) {
+	if s.stop.Load() {
+		return 0, 0, io.EOF
+	}
+	return s.text.ReadRune()
+}

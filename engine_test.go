@@ -100,13 +100,7 @@ func TestConditions(t *testing.T) {
 }
 
 func TestMistakesAreRecordedByTheCall(t *testing.T) {
-	q, deep, doubled := winnow.From(users()), winnow.Eq("a", 1), winnow.Eq("a", 1)
-	for range 10_000 {
-		deep = winnow.Not(deep)
-	}
-	for range 100 {
-		doubled = winnow.And(doubled, doubled)
-	}
+	q := winnow.From(users())
 	for want, mistaken := range map[string]winnow.Query{
 		"limit -1: the count cannot be negative": q.Limit(-1),
 		"offset -2":                              q.Offset(-2).Limit(-1),
@@ -119,8 +113,6 @@ func TestMistakesAreRecordedByTheCall(t *testing.T) {
 		"chan int has no JSON form":              q.Where(winnow.Eq("a", make(chan int))),
 		"ignorecase does not apply to <":         q.Where(winnow.Not(winnow.Lt("a", "b")).IgnoreCase()),
 		`the string "soon" is not a time`:        q.Where(winnow.DateAfter("a", "soon")),
-		"nests more than 128 deep":               q.Where(deep),
-		"the query has more than":                q.Where(doubled),
 		"it needs a field":                       q.Select(),
 		"it needs an aggregate":                  q.GroupBy("a").Aggregate(),
 		"GroupBy needs a key":                    q.GroupBy().Aggregate(aggregate.Count()),
@@ -257,39 +249,6 @@ func TestCollect(t *testing.T) {
 	maps, err := winnow.Collect[winnow.Row](ctx, winnow.From(accounts).Select("name").Limit(1))
 	require.NoError(t, err)
 	assert.Equal(t, []winnow.Row{{"name": "b"}}, maps)
-}
-
-func TestAllow(t *testing.T) {
-	allow := winnow.Allow("name", "user.address", "items.sku")
-	for text, allowed := range map[string]bool{
-		`name == "x" | sort len(name)`:          true,
-		`user["address"].city == "Oslo"`:        true,
-		`any(items, sku == "A")`:                true,
-		`select name as secret | secret == 1`:   true,
-		`count`:                                 true,
-		`secret == 1`:                           false,
-		`exists(user)`:                          false,
-		`text(.) contains "x"`:                  false,
-		`any(items, price > 1)`:                 false,
-		`any(items, text(.) contains "x")`:      false,
-		`any(., name == 1)`:                     false,
-		`not any(secret, and())`:                false,
-		`distinct name, secret`:                 false,
-		`stats max(secret) by name`:             false,
-		`name == "x" or json(secret).name == 1`: false,
-	} {
-		if _, err := winnow.Parse(text, allow); allowed {
-			assert.NoError(t, err, text)
-		} else {
-			assert.ErrorContains(t, err, "is not allowed", text)
-		}
-	}
-	_, err := winnow.ParseCond(`name == "x"`, winnow.Allow())
-	require.Error(t, err, "allowing nothing is not allowing everything")
-	_, err = winnow.ParseSort(`name desc, secret`, allow)
-	require.ErrorContains(t, err, "secret is not allowed")
-	_, err = winnow.ParseCond(" ")
-	require.Error(t, err)
 }
 
 func TestPaths(t *testing.T) {

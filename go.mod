@@ -7,6 +7,7 @@ require (
 	github.com/spf13/pflag v1.1.0
 	github.com/stretchr/testify v1.12.1
 	github.com/tidwall/gjson v1.21.0
+	go.uber.org/goleak v1.3.0
 	golang.org/x/text v0.44.0
 )
 

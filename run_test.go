@@ -26,10 +26,8 @@ import (
 // transcript returns a run's rows, then its bad rows, then its error.
 func transcript(t *testing.T, q winnow.Query, text string) string {
 	t.Helper()
-	steps, err := winnow.Parse(text)
-	require.NoError(t, err)
 	var rows, bad strings.Builder
-	err = q.Apply(steps).OnBadRow(func(e *winnow.RowError) error {
+	err := apply(t, q, text).OnBadRow(func(e *winnow.RowError) error {
 		fmt.Fprintln(&bad, "bad", e)
 		return nil
 	}).WriteJSON(ctx, &rows)
@@ -310,10 +308,8 @@ func TestOneLargeRowCostsLinearMemory(t *testing.T) {
 		{`{"a":[{"k":1` + strings.Repeat(" ", 10*n) + `}` + strings.Repeat(`,{"k":1}`, n) + `]}`, `count by a`, `{"a":{"k":1},"count":1}`},
 		{`{"m":{"k":"` + long + `"},"a":` + string(numbers) + `}`, `count by m, a | count`, `{"count":20000}`},
 	} {
-		var before, after runtime.MemStats
-		runtime.ReadMemStats(&before)
-		assert.Equal(t, c.want, transcript(t, winnow.FromBytes([]byte(c.row)), c.query))
-		runtime.ReadMemStats(&after)
-		assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(100<<20), c.query)
+		assert.Less(t, allocated(func() {
+			assert.Equal(t, c.want, transcript(t, winnow.FromBytes([]byte(c.row)), c.query))
+		}), 100*mebibyte, c.query)
 	}
 }

@@ -17,13 +17,21 @@ const MaxInstructions = 20_000
 // ErrPatternSize reports patterns that compile to more than MaxInstructions.
 var ErrPatternSize = fmt.Errorf("the patterns compile to more than %d instructions", MaxInstructions)
 
+// bytesPerInstruction is the most text that one instruction pays for: some takes quadratic time to parse.
+const bytesPerInstruction = 4
+
 func (t *Test) bindPattern(pattern string, ignoreCase bool) error {
 	flags, prefix := syntax.Perl, ""
 	if ignoreCase {
 		flags, prefix = flags|syntax.FoldCase, "(?i)"
 	}
 	// Parsing or compiling a huge pattern just to measure it would be slow.
-	if t.Instructions = classSurcharge(prefix + pattern); t.Instructions > MaxInstructions {
+	least := len(pattern) / bytesPerInstruction
+	if least > MaxInstructions {
+		return ErrPatternSize
+	}
+	surcharge := classSurcharge(prefix + pattern)
+	if surcharge > MaxInstructions {
 		return ErrPatternSize
 	}
 	parsed, err := syntax.Parse(pattern, flags)
@@ -35,7 +43,7 @@ func (t *Test) bindPattern(pattern string, ignoreCase bool) error {
 	}
 	program, _ := syntax.Compile(parsed.Simplify()) // it has no error to return
 	re, err := regexp.Compile(prefix + pattern)
-	t.pattern, t.Instructions = re, t.Instructions+len(program.Inst)
+	t.pattern, t.Instructions = re, max(len(program.Inst)+surcharge, least)
 	t.Judge = func(v Value, _ *time.Time) Truth {
 		return v.unlessBad(v.form == formString && re.MatchString(v.text()))
 	}
@@ -54,7 +62,7 @@ func classSurcharge(pattern string) int {
 	const perUnicodeClass, runesPerInstruction = 40, 64
 	total := perUnicodeClass * (strings.Count(pattern, `\p`) + strings.Count(pattern, `\P`))
 	if foldFlag.MatchString(pattern) {
-		for _, end := range rangeEnd.FindAllStringSubmatch(pattern, MaxInstructions+1) {
+		for _, end := range rangeEnd.FindAllStringSubmatch(pattern, -1) {
 			last, _ := strconv.ParseUint(end[1], 16, 21)
 			for _, r := range end[2] {
 				last = uint64(r)
@@ -82,10 +90,10 @@ func leastInstructions(re *syntax.Regexp) int {
 	} else if re.Op == syntax.OpRepeat {
 		n *= max(re.Min, 1)
 	}
-	if len(re.Sub) == 0 && re.Op != syntax.OpEmptyMatch {
-		return 1
+	if re.Op == syntax.OpCapture {
+		n += 2
 	}
-	return n
+	return max(n, 1)
 }
 
 // Until returns the test for a caller that may lose interest. Once stop is set,

@@ -189,7 +189,7 @@ func (p *Pipeline) reshape(s *Step) error {
 
 func (p *Pipeline) aggregate(spec aggregate.Spec) (a Aggregate, err error) {
 	a.Spec = spec
-	if err = cmp.Or(spec.Validate(), p.spent.write(len(spec.Func)+len("()")+len(spec.Name))); err == nil && spec.Field != "" {
+	if err = cmp.Or(spec.Validate(), p.spent.write(len(spec.Func)+len(spec.Name))); err == nil && spec.Field != "" {
 		a.Of, err = p.field(spec.Field, true)
 	}
 	return a, err

@@ -75,11 +75,10 @@ func (t *tally) push(r *row) error {
 		if m := &t.measures[i]; m.of.Field != nil {
 			v, many := m.of.get(r)
 			t.results[i] = field.Result{Value: v, Many: many}
-			if v.Kind() == semantics.KindNumber {
-				continue
-			}
-			if fault := m.admitAll(t.results[i]); fault != nil {
-				return badField(m.of.Field, fault)
+			if v.Kind() != semantics.KindNumber {
+				if fault := m.admitAll(t.results[i]); fault != nil {
+					return badField(m.of.Field, fault)
+				}
 			}
 			if err := r.afford(0, overInGroups); err != nil {
 				return err

@@ -118,7 +118,7 @@ var durationUnits = []durationUnit{
 func (c *Cursor) AtDuration() bool {
 	c.Skip()
 	word := LeadingWord(strings.TrimLeft(c.Rest(), "0123456789."))
-	return word != "" && word[len(word)-1] > '9'
+	return word != "" && word[len(word)-1] > '9' && !strings.EqualFold(word, "e") // as in 1e+21
 }
 
 // Duration takes one or more amounts such as 30s or 7d, with no space between them.

@@ -1,0 +1,74 @@
+package winnow_test
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"testing"
+	"testing/iotest"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/winnow/winnow"
+)
+
+// growing are jobs of size n that could easily cost n squared.
+var growing = []struct {
+	name         string
+	usual        int
+	input, query func(n int) string
+}{
+	{"broken lines", 20_000, func(n int) string { return numbered(`{"a":#,"b":"cut`, "\n", n) }, fixed("count")},
+	{"lines that each open an object", 20_000, func(n int) string { return numbered(`{"a":`, "\n", n) }, fixed("count")},
+	{"one array on one line", 20_000, func(n int) string { return "[" + numbered(`{"a":#}`, ",", n) + "]" }, fixed("a > 5 | count")},
+	{"one array in one row", 20_000, func(n int) string { return `{"a":[` + numbered(`{"b":#}`, ",", n) + "]}" }, fixed("count by a.b | count")},
+	{"wide rows", 2000, wideRows, fixed(`text(.) != "x" | distinct . | count`)},
+	{"wide rows, every key selected", 2000, wideRows, func(n int) string { return "select " + numbered("k#", ",", n) }},
+	{"a long in list", 5000, func(n int) string { return numbered(`{"a":"id#"}`, "\n", n) }, func(n int) string { return "a in [" + numbered(`"id#"`, ",", n) + "]" }},
+	{"distinct paths", 3000, fixed(`{"a":1}`), func(n int) string { return numbered("a#.b.c == 1", " or ", n) }},
+	{"many steps", 1000, fixed(`{"a":1}`), func(n int) string { return numbered("sort a | limit 9", "|", n) }},
+}
+
+func fixed(text string) func(int) string { return func(int) string { return text } }
+
+func wideRows(n int) string { return strings.Repeat("{"+numbered(`"k#":#`, ",", n)+"}\n", 5) }
+
+func runGrowing(t testing.TB, input, query string) {
+	q := winnow.FromJSON(iotest.HalfReader(strings.NewReader(input))).Workers(1).SkipBadRows()
+	require.NoError(t, apply(t, q, query).WriteJSON(ctx, io.Discard))
+}
+
+func TestMemoryGrowsLinearly(t *testing.T) {
+	for _, job := range growing {
+		cost := func(n int) int {
+			input, query := job.input(n), job.query(n)
+			return allocated(func() { runGrowing(t, input, query) })
+		}
+		assert.Less(t, cost(job.usual), 20*cost(job.usual/10), job.name)
+	}
+}
+
+func BenchmarkGrowth(b *testing.B) {
+	for _, job := range growing {
+		for _, times := range []int{1, 10} {
+			input, query := job.input(times*job.usual), job.query(times*job.usual)
+			b.Run(fmt.Sprintf("%s/%dx", job.name, times), func(b *testing.B) {
+				b.ReportAllocs()
+				for b.Loop() {
+					runGrowing(b, input, query)
+				}
+			})
+		}
+	}
+}
+
+func TestThePathCacheStaysBounded(t *testing.T) {
+	winnow.ClearCaches()
+	before := liveHeap()
+	for i := range 30_000 {
+		_, err := winnow.ParsePath(fmt.Sprintf("a.b%d.%s", i, strings.Repeat("x", i%2000+1)))
+		require.NoError(t, err)
+	}
+	assert.Less(t, liveHeap()-before, 8*mebibyte)
+}

@@ -1,0 +1,319 @@
+package winnow_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"math"
+	"runtime"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/winnow/winnow"
+	"github.com/winnow/winnow/aggregate"
+	"github.com/winnow/winnow/plan"
+)
+
+const mebibyte = 1 << 20
+
+// allocated returns how many bytes f allocates. Unlike time, that repeats from run to run.
+func allocated(f func()) int {
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	f()
+	runtime.ReadMemStats(&after)
+	return int(after.TotalAlloc - before.TotalAlloc)
+}
+
+// numbered joins n copies of a text, each with its number in place of "#".
+func numbered(text, separator string, n int) string {
+	copies := make([]string, n)
+	for i := range copies {
+		copies[i] = strings.ReplaceAll(text, "#", strconv.Itoa(i))
+	}
+	return strings.Join(copies, separator)
+}
+
+func wrapped[T any](inner T, n int, wrap func(T) T) T {
+	for range n {
+		inner = wrap(inner)
+	}
+	return inner
+}
+
+func nestedText(opener, inner, closer string, n int) string {
+	return strings.Repeat(opener, n) + inner + strings.Repeat(closer, n)
+}
+
+// queryLimits has, for each limit, a query of a given size as text, as JSON and in Go.
+var queryLimits = []struct {
+	name, refusal string
+	most, farPast int
+	text, stored  func(n int) string
+	cond          func(n int) winnow.Cond
+}{
+	{
+		"length", "1048576 bytes", mebibyte - len(`a=""`), 40 * mebibyte,
+		func(n int) string { return `a="` + strings.Repeat("x", n) + `"` },
+		func(n int) string { return `"key":"a","op":"==","value":"` + strings.Repeat("x", n) + `"` },
+		func(n int) winnow.Cond { return winnow.Eq("a", strings.Repeat("x", n)) },
+	},
+	{
+		"nested conditions", "128 deep|max depth", 128, 10_000,
+		func(n int) string { return strings.Repeat("not ", n) + "exists(a)" },
+		func(n int) string { return nestedText(`"op":"not","conds":[{`, `"key":"a","op":"exists"`, "}]", n) },
+		func(n int) winnow.Cond { return wrapped(winnow.Exists("a"), n, winnow.Not) },
+	},
+	{
+		"nested any", "128 deep|max depth", 128, 10_000,
+		func(n int) string { return nestedText("any(a,", "exists(a)", ")", n) },
+		func(n int) string {
+			return nestedText(`"key":"a","op":"any","conds":[{`, `"key":"a","op":"exists"`, "}]", n)
+		},
+		func(n int) winnow.Cond {
+			return wrapped(winnow.Exists("a"), n, func(c winnow.Cond) winnow.Cond { return winnow.Any("a", c) })
+		},
+	},
+	{
+		"nested operand", "128 deep|max depth|512 levels deep", 128, 10_000,
+		func(n int) string { return "a ==" + nestedText("[", "1", "]", n) },
+		func(n int) string { return `"key":"a","op":"==","value":` + nestedText("[", "1", "]", n) },
+		func(n int) winnow.Cond {
+			return winnow.Eq("a", wrapped[any](1, n, func(v any) any { return []any{v} }))
+		},
+	},
+	{
+		"segments", "more than 32 segments", 32, 100_000,
+		func(n int) string { return "exists(" + numbered("a", ".", n) + ")" },
+		func(n int) string { return `"op":"exists","key":"` + numbered("a", ".", n) + `"` },
+		func(n int) winnow.Cond { return winnow.Exists(numbered("a", ".", n)) },
+	},
+	{
+		"readings", "more than 32 deep", 32, 100_000,
+		func(n int) string { return "exists(" + nestedText("text(", "a", ")", n) + ")" },
+		func(n int) string { return `"op":"exists","key":"` + nestedText("text(", "a", ")", n) + `"` },
+		func(n int) winnow.Cond { return winnow.Exists(nestedText("text(", "a", ")", n)) },
+	},
+	{
+		// Every program has two instructions of its own.
+		"pattern", "20000 instructions", 20_000 - 2, 1_000_000,
+		func(n int) string { return `a matches "` + strings.Repeat(".", n) + `"` },
+		func(n int) string { return `"key":"a","op":"matches","value":"` + strings.Repeat(".", n) + `"` },
+		func(n int) winnow.Cond { return winnow.Matches("a", strings.Repeat(".", n)) },
+	},
+	{
+		"patterns of one condition", "20000 instructions", 20, 10_000,
+		func(n int) string { return numbered(`a matches "x{998}"`, " or ", n) },
+		func(n int) string {
+			return `"op":"or","conds":[` + numbered(`{"key":"a","op":"matches","value":"x{998}"}`, ",", n) + "]"
+		},
+		func(n int) winnow.Cond {
+			conds := make([]winnow.Cond, n)
+			for i := range conds {
+				conds[i] = winnow.Matches("a", "x{998}")
+			}
+			return winnow.Or(conds...)
+		},
+	},
+}
+
+func applyStored(stored string) error {
+	var p plan.Plan
+	if err := json.Unmarshal([]byte(stored), &p); err != nil {
+		return err
+	}
+	return winnow.From(users()).Apply(p).WriteJSON(ctx, io.Discard)
+}
+
+func applyText(text string) error {
+	p, err := winnow.Parse(text)
+	if err != nil {
+		return err
+	}
+	return winnow.From(users()).Apply(p).WriteJSON(ctx, io.Discard)
+}
+
+func TestQueryLimitsHoldForTextJSONAndGo(t *testing.T) {
+	for _, limit := range queryLimits {
+		for _, n := range []int{limit.most, limit.most + 1, limit.farPast} {
+			text, stored, cond := limit.text(n), `[{"kind":"where",`+limit.stored(n)+`}]`, limit.cond(n)
+			for form, run := range map[string]func() error{
+				"text":    func() error { return applyText(text) },
+				"JSON":    func() error { return applyStored(stored) },
+				"Go":      func() error { return winnow.From(users()).Where(cond).WriteJSON(ctx, io.Discard) },
+				"Compile": func() error { _, err := winnow.Compile(cond); return err },
+			} {
+				t.Run(fmt.Sprint(limit.name, "/", n, "/", form), func(t *testing.T) {
+					var err error
+					assert.Less(t, allocated(func() { err = run() }), 64*mebibyte)
+					if n == limit.most {
+						require.NoError(t, err)
+						return
+					}
+					require.Error(t, err)
+					assert.Regexp(t, limit.refusal, err.Error())
+					assert.Less(t, len(err.Error()), 400)
+				})
+			}
+		}
+	}
+}
+
+func TestWhatParsesIsNotTooLongToApply(t *testing.T) {
+	if raceDetector {
+		t.Skip("one goroutine, and slow")
+	}
+	for _, c := range []struct{ first, more, last string }{
+		{"count", "|count", ""}, {"a in[1", ",now,[],{'':1}", "]"}, {"!a=1", "&&exists(len(.))", ""}, {"sort .", ",json(a)[0].b", ""},
+	} {
+		text := c.first + strings.Repeat(c.more, (mebibyte-len(c.first+c.last))/len(c.more)) + c.last
+		_, err := winnow.Parse(text)
+		assert.NoError(t, err, c.more)
+	}
+}
+
+func TestQueriesThatWouldExplodeAreRefused(t *testing.T) {
+	const doubling = "|select . as a, . as b"
+	require.NoError(t, applyText("select name"+strings.Repeat(doubling, 10)))
+	require.NoError(t, applyText("select "+numbered("a#", ",", 5000)+"|select . as all"))
+	for text, want := range map[string]string{
+		"select name" + strings.Repeat(doubling, 11):                              "over 1024 more copies",
+		"select name" + strings.Repeat("|count by . as a, . as b", 100):           "over 1024 more copies",
+		numbered(`a matches "x{998}"`, "|offset 0|", 201):                         "200000 instructions",
+		`a matches '[` + strings.Repeat(`\pL`, 501) + `]'`:                        "20000 instructions",
+		`a matches '[` + strings.Repeat("[:", 500_000) + `'`:                      "20000 instructions",
+		`a matches '[` + strings.Repeat("B-\U0001E942", 10_000) + `]' ignorecase`: "20000 instructions",
+		`a matches '(?si:[` + strings.Repeat(`B-\x{1E942}`, 5000) + `])'`:         "20000 instructions",
+		`a matches '(?:` + strings.Repeat("(?:)*", 1000) + `){1000}'`:             "20000 instructions",
+	} {
+		assert.Less(t, allocated(func() { assert.ErrorContains(t, applyText(text), want, "%.60s", text) }), 64*mebibyte, "%.60s", text)
+	}
+
+	q, a := winnow.From(users()), winnow.Eq("a", "x")
+	cyclic := make([]plan.Cond, 2)
+	cyclic[0], cyclic[1] = plan.Join(plan.And, cyclic...), plan.Join(plan.Or, cyclic...)
+	for _, c := range []struct {
+		query winnow.Query
+		want  string
+	}{
+		{q.Where(wrapped(a, 100, func(c winnow.Cond) winnow.Cond { return winnow.And(c, c) }).IgnoreCase()), "1048576 bytes"},
+		{q.Where(wrapped(a, 200_000, winnow.Not).IgnoreCase()), "128 deep"},
+		{q.Where(winnow.In("a", make([]bool, mebibyte))), "1048576 bytes"},
+		{q.Aggregate(aggregate.Count().As(strings.Repeat("x", mebibyte))), "1048576 bytes"},
+		{q.Where(winnow.Gt("a", plan.Now{Offset: math.MinInt64})), "292 years"},
+		{q.Apply(plan.Plan{{Kind: plan.Where, Cond: cyclic[0]}}), "128 deep"},
+	} {
+		assert.ErrorContains(t, c.query.Err(), c.want)
+	}
+	stored := `[{"kind":"where","op":"or","conds":[{}` + strings.Repeat(",{}", 3*mebibyte) + `]}]`
+	assert.Less(t, allocated(func() { assert.ErrorContains(t, applyStored(stored), "too large") }), 64*mebibyte)
+}
+
+func TestRowLimits(t *testing.T) {
+	for _, c := range []struct {
+		refusal       string
+		most, farPast int
+		value         func(n int) string
+	}{
+		{"longer than 67108864 bytes", 64*mebibyte - len(`{"a":""}`), 0, func(n int) string { return `"` + strings.Repeat("x", n) + `"` }},
+		{"more than 512 levels deep", 511, 1_000_000, func(n int) string { return nestedText("[", "", "]", n) }},
+		{"more than 512 levels deep", 511, 100_000, func(n int) string { return nestedText(`{"a":`, "1", "}", n) }},
+		{"longer than 1000 characters", 998, 1_000_000, func(n int) string { return "0." + strings.Repeat("1", n) }},
+		{"beyond the range of float64", 308, 999_999_999, func(n int) string { return "1e" + strconv.Itoa(n) }},
+		{"beyond the range of float64", 308, 999, func(n int) string { return "1" + strings.Repeat("0", n) }},
+	} {
+		if raceDetector && c.most > mebibyte {
+			continue
+		}
+		for _, n := range []int{c.most, c.most + 1, max(c.farPast, c.most+2)} {
+			row := `{"a":` + c.value(n) + "}"
+			matched, err := compile(t, `exists(a)`).MatchJSON([]byte(row))
+			lines := transcript(t, winnow.FromJSON(strings.NewReader(row+"\n{}")), "count")
+			elements := transcript(t, winnow.FromBytes([]byte("["+row+",{}]")), "count")
+			if assert.Equal(t, n == c.most, matched); n == c.most {
+				assert.Equal(t, []any{nil, `{"count":2}`, `{"count":2}`}, []any{err, lines, elements})
+				continue
+			}
+			assert.ErrorContains(t, err, c.refusal)
+			assert.Regexp(t, "^{\"count\":1}\nbad line 1.*"+c.refusal+".*$", lines, "the next row is not lost")
+			assert.Regexp(t, "^{\"count\":1}\nbad line 1.*"+c.refusal+".*$", elements)
+		}
+	}
+}
+
+// An endless repeats a text after its start, and counts what it has given.
+type endless struct {
+	rest, again string
+	given       int
+}
+
+func newEndless(start, again string) *endless {
+	return &endless{rest: start, again: strings.Repeat(again, 1<<16/len(again)+1)}
+}
+
+func (e *endless) Read(p []byte) (int, error) {
+	if e.rest == "" {
+		e.rest = e.again
+	}
+	n := copy(p, e.rest)
+	e.rest, e.given = e.rest[n:], e.given+n
+	return n, nil
+}
+
+func TestAnEndlessLineIsRefusedAtTheLimit(t *testing.T) {
+	for _, c := range []struct {
+		start, again, refusal string
+		option                winnow.InputOption
+	}{
+		{`{"a":"`, "x", "longer than 1048576 bytes", nil},
+		{`{"`, "x", "longer than 1048576 bytes", nil},
+		{`{`, `"a":1,`, "longer than 1048576 bytes", nil},
+		{`{`, " ", "longer than 1048576 bytes", nil},
+		{`[{"a":[`, "1,\n", "longer than 1048576 bytes", nil},
+		{`{"a":`, "1", "longer than 1000 characters", nil},
+		{`{"a":`, "[", "512 levels deep", nil},
+		{`[{"a":`, "[", "512 levels deep", nil},
+		{``, "[", "not a JSON object", nil},
+		{`[`, " ", "not a JSON object", nil},
+		{``, "x", "not a JSON object", nil},
+		{``, "x", "not a JSON object", winnow.SkipPrefix()},
+	} {
+		input := newEndless(c.start, c.again)
+		assert.Less(t, allocated(func() {
+			_, err := winnow.FromJSON(input, winnow.MaxRowBytes(mebibyte), c.option).Workers(2).Count(ctx)
+			assert.ErrorContains(t, err, c.refusal, c.start+c.again)
+		}), 16*mebibyte)
+		assert.Less(t, input.given, 2*mebibyte)
+
+		// Skipping the rest of the line holds none of it.
+		assert.Less(t, allocated(func() {
+			long := io.LimitReader(newEndless(c.start, c.again), 32*mebibyte)
+			_, _ = winnow.FromJSON(long, winnow.MaxRowBytes(mebibyte), c.option).Workers(2).SkipBadRows().Count(ctx)
+		}), 30*mebibyte, c.start+c.again)
+	}
+}
+
+func TestGoValuesPastTheDepthLimit(t *testing.T) {
+	inArrays := func(n int) any { return wrapped[any](1, n, func(v any) any { return []any{v} }) }
+	cycle := winnow.Row{}
+	cycle["left"], cycle["right"], cycle["list"] = cycle, cycle, []any{cycle, cycle}
+	type node struct{ Left, Right *node }
+	loop := new(node)
+	loop.Left, loop.Right = loop, loop
+	var pointer any
+	pointer = &pointer
+
+	for _, text := range []string{"", "select v", "distinct v", "count by v", "stats count_distinct(v)", `text(v) == "x"`, `v in [[], {}]`} {
+		assert.NotContains(t, transcript(t, winnow.From([]winnow.Row{{"v": inArrays(510)}}), text), "bad", text)
+		for _, v := range []any{inArrays(514), inArrays(100_000), cycle, loop, pointer} {
+			assert.Less(t, allocated(func() {
+				assert.Contains(t, transcript(t, winnow.From([]winnow.Row{{"v": v}}), text), "a cycle or nests more than 512 levels", text)
+			}), 4*mebibyte)
+		}
+	}
+	assert.ErrorContains(t, winnow.From(users()).Where(winnow.Eq("a", cycle)).Err(), "deep")
+}

@@ -1,0 +1,150 @@
+package winnow_test
+
+import (
+	"io"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/winnow/winnow"
+)
+
+func apply(t testing.TB, q winnow.Query, text string) winnow.Query {
+	steps, err := winnow.Parse(text)
+	require.NoError(t, err)
+	return q.Apply(steps)
+}
+
+func TestMaxHeldBytes(t *testing.T) {
+	structs, maps, lines := requests(t, 4000)
+	for _, input := range []winnow.Query{winnow.From(structs), winnow.From(maps), winnow.FromBytes(lines)} {
+		for _, workers := range []int{1, 3} {
+			q := input.Workers(workers).InBatchesOf(1000)
+			for text, culprit := range map[string]string{
+				`sort user`:                  "the rows of a sort",
+				`sort user | limit 3000`:     "the rows of a sort",
+				`distinct http.path`:         "the values of distinct",
+				`count by http.path`:         "its groups and aggregates",
+				`stats count_distinct(http)`: "its groups and aggregates",
+				`stats percentile(user, 50), percentile(user, 60), percentile(user, 70), percentile(user, 80) by level`: "its groups and aggregates",
+				`select ` + numbered(". as a#", ",", 500): "one row that it makes",
+
+				`level == "error"`:          "",
+				`sort user desc | limit 10`: "",
+				`select user, message`:      "",
+				`distinct service`:          "",
+				`stats sum(user), max(time), count_distinct(level) by service, tags | sort sum_user`: "",
+			} {
+				err := apply(t, q, text).MaxHeldBytes(100_000).SkipBadRows().WriteJSON(ctx, io.Discard)
+				if culprit == "" {
+					assert.NoError(t, err, text)
+					continue
+				}
+				require.ErrorIs(t, err, winnow.ErrMaxHeldBytes, text)
+				assert.ErrorContains(t, err, "over 100000 bytes, with "+culprit, text)
+			}
+			_, err := q.MaxHeldBytes(10_000).GroupBy("level").Groups(ctx)
+			assert.ErrorIs(t, err, winnow.ErrMaxHeldBytes)
+		}
+	}
+	assert.ErrorContains(t, winnow.From(maps).MaxHeldBytes(0).Err(), "above zero")
+}
+
+// A heapWatch is a writer and a reader that note the most that is live on the heap when they are called.
+type heapWatch struct {
+	io.Reader
+	calls, every int
+	before, peak int
+}
+
+func liveHeap() int {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&stats)
+	return int(stats.HeapAlloc)
+}
+
+func (w *heapWatch) look() {
+	if w.calls++; w.calls%w.every == 0 {
+		w.peak = max(w.peak, liveHeap()-w.before)
+	}
+}
+
+func (w *heapWatch) Read(p []byte) (int, error) {
+	w.look()
+	return w.Reader.Read(p[:min(len(p), 64<<10)])
+}
+
+func (w *heapWatch) Write(p []byte) (int, error) {
+	w.look()
+	return len(p), nil
+}
+
+func TestMaxHeldBytesIsCloseToTheTruth(t *testing.T) {
+	const limit = 4 * mebibyte
+	input := numbered(`{"n":#,"s":"request-#"}`, "\n", 700_000)
+	for _, text := range []string{`sort s`, `sort n | select s, n`, `distinct s`, `stats avg(n), min(n) by s`, `stats count_distinct(s)`, `stats percentile(n, 50)`} {
+		watch := &heapWatch{Reader: strings.NewReader(input), every: 2, before: liveHeap()}
+		_, err := apply(t, winnow.FromJSON(watch).Workers(1).MaxHeldBytes(limit), text).Count(ctx)
+		require.ErrorIs(t, err, winnow.ErrMaxHeldBytes, text)
+		assert.Greater(t, watch.peak, limit/2, text)
+		assert.Less(t, watch.peak, 2*limit, text)
+	}
+}
+
+func TestOneRowCannotPassMaxHeldBytes(t *testing.T) {
+	row := []byte(`{"s":"` + strings.Repeat("x", 100_000) + `","a":[` + numbered("#", ",", 20_000) + `]}`)
+	for _, text := range []string{
+		"select " + numbered(". as c#", ",", 5000),
+		numbered("select text(a) as a", "|", 5000),
+		"sort " + numbered("s", ",", 5000),
+		"sort " + numbered("text(a)", ",", 5000),
+		"distinct " + numbered("s", ",", 5000),
+		"count by " + numbered("s as c#", ",", 1000),
+		"stats " + numbered("count(text(a)) as c#", ",", 5000),
+		"stats " + numbered("count_distinct(s) as c#", ",", 5000),
+		"stats " + numbered("count() as c#", ",", 5000) + " by a",
+		"stats count_distinct(a) by a",
+		"count by a, . as row | count by row.a as a, a as b",
+	} {
+		q := apply(t, winnow.FromBytes(row).MaxHeldBytes(4*mebibyte), text)
+		assert.Less(t, allocated(func() {
+			assert.ErrorIs(t, q.WriteJSON(ctx, io.Discard), winnow.ErrMaxHeldBytes, "%.40s", text)
+		}), 256*mebibyte, "%.40s", text)
+	}
+}
+
+// Each of these makes a thousand times its input, which a batch must not hold.
+func TestAStreamingQueryStaysSmallWhateverItMakesOfARow(t *testing.T) {
+	const rows = 10_000
+	input := []byte(strings.Repeat("{\"a\":1}\n", rows))
+	maps, err := winnow.FromBytes(input).Rows(ctx)
+	require.NoError(t, err)
+	for _, text := range []string{
+		"select " + numbered("a as c#", ",", 200),
+		"select " + numbered("a as c#", ",", 200) + "| offset 0",
+		"select a as " + strings.Repeat("x", 10_000),
+	} {
+		for _, q := range []winnow.Query{winnow.FromBytes(input).Workers(1), winnow.FromBytes(input).Workers(2), winnow.From(maps).Workers(2)} {
+			q = apply(t, q.InBatchesOf(len(input)), text)
+			watch := &heapWatch{every: 100, before: liveHeap()}
+			require.NoError(t, q.WriteJSON(ctx, watch))
+			assert.Greater(t, watch.calls, watch.every)
+			assert.Less(t, watch.peak, 48*mebibyte, "%.40s", text)
+			count, err := q.Count(ctx)
+			require.NoError(t, err)
+			assert.Equal(t, rows, count)
+		}
+	}
+}
+
+func TestABatchTooFullForAWorkerLosesNothing(t *testing.T) {
+	input := []byte(numbered("{\"a\":#}\nx\n", "", 40_000))
+	q := winnow.FromBytes(input).InBatchesOf(len(input) - 100)
+	for _, text := range []string{``, `stats sum(a)`, `sort a desc | limit 3`} {
+		assert.Equal(t, transcript(t, q.Workers(1), text), transcript(t, q.Workers(2), text))
+	}
+}

@@ -1,0 +1,180 @@
+package winnow_test
+
+import (
+	"encoding/json"
+	"math/big"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/winnow/winnow"
+	"github.com/winnow/winnow/source"
+)
+
+// fuzzDecode is encoding/json, with the differences that docs/input.md states.
+// It does not know the NaN and Infinity of Lenient.
+func fuzzDecode(text string, options ...winnow.InputOption) (v any, ok bool) {
+	format := source.Format{MaxRowBytes: 64 << 20, MaxDepth: 512}
+	for _, option := range options {
+		option(&format)
+	}
+	if !json.Valid([]byte(text)) || !format.Lenient && !utf8.ValidString(text) || len(strings.TrimSpace(text)) > format.MaxRowBytes {
+		return nil, false
+	}
+	tokens := json.NewDecoder(strings.NewReader(text))
+	tokens.UseNumber()
+	return fuzzDecodeNext(tokens, format.MaxDepth)
+}
+
+// fuzzDecodeNext goes by tokens, because the limits also hold of a value that a duplicate key hides.
+func fuzzDecodeNext(tokens *json.Decoder, room int) (v any, ok bool) {
+	token, _ := tokens.Token()
+	if numeral, ok := token.(json.Number); ok {
+		return fuzzNumber(string(numeral))
+	}
+	if _, opens := token.(json.Delim); !opens {
+		return token, true
+	}
+	inside := []any{}
+	for tokens.More() {
+		if v, ok = fuzzDecodeNext(tokens, room-1); !ok {
+			return nil, false
+		}
+		inside = append(inside, v)
+	}
+	if closer, _ := tokens.Token(); closer == json.Delim(']') {
+		return inside, room > 0
+	}
+	object := winnow.Row{}
+	for member := range slices.Chunk(inside, 2) {
+		object[member[0].(string)] = member[1]
+	}
+	return object, room > 0
+}
+
+func fuzzNumber(numeral string) (v any, ok bool) {
+	f, err := strconv.ParseFloat(numeral, 64)
+	switch n, isInteger := new(big.Int).SetString(numeral, 10); {
+	case err != nil || len(numeral) > 1000:
+		return nil, false
+	case !isInteger || n.CmpAbs(big.NewInt(1<<53)) <= 0:
+		return f, true
+	case n.IsInt64():
+		return n.Int64(), true
+	case n.IsUint64():
+		return n.Uint64(), true
+	}
+	return json.Number(numeral), true
+}
+
+func fuzzDecodeRow(text string, options ...winnow.InputOption) (winnow.Row, bool) {
+	v, ok := fuzzDecode(strings.TrimPrefix(text, "\uFEFF"), options...)
+	row, isObject := v.(winnow.Row)
+	return row, ok && isObject
+}
+
+// fuzzLessons is more rows than the scanner needs to learn a shape.
+const fuzzLessons = 5
+
+// The options of FuzzScanner, one bit each.
+const (
+	fuzzLenient uint8 = 1 << iota
+	fuzzShallow
+	fuzzShort
+	fuzzSkipPrefix
+	fuzzAt
+	fuzzSelect
+)
+
+func fuzzOptions(chosen, limit uint8) (options []winnow.InputOption) {
+	for bit, option := range []winnow.InputOption{
+		winnow.Lenient(), winnow.MaxDepth(1 + int(limit%4)), winnow.MaxRowBytes(2 + int(limit)), winnow.SkipPrefix(), winnow.At("b"),
+	} {
+		if chosen>>bit&1 == 1 {
+			options = append(options, option)
+		}
+	}
+	return options
+}
+
+// FuzzScanner makes its row by patching a template, so that the row strays from
+// a shape that the scanner has learned.
+func FuzzScanner(f *testing.F) {
+	add := func(template, patch string, at, cut, chosen uint8) {
+		f.Add(template, patch, at, cut, chosen, uint8(30), uint8(6))
+	}
+	for i, e := range fuzzExamples(f) {
+		add(e.Input, "", 0, 0, uint8(i))
+	}
+	for _, value := range []string{
+		`-0`, `01`, `1.`, `-`, `1e308`, `1e309`, `1e-999`, `9007199254740992`, `-9007199254740993`, `9223372036854775808`,
+		`18446744073709551616`, strings.Repeat("9", 309), "0." + strings.Repeat("1", 998), "0." + strings.Repeat("1", 999),
+		`true`, `nul`, `NaN`, `-Infinity`, `\ud83d\ude00\ud800`, `\u12`, `\"`, "é", "\xed\xa0\x80", "\xff", "\t", "\n", `1,"a":2`,
+		strings.Repeat("[", 511) + strings.Repeat("]", 511), strings.Repeat("[", 512) + strings.Repeat("]", 512),
+	} {
+		for _, chosen := range []uint8{fuzzSelect, fuzzLenient} {
+			const template = `{"a":1,"s":"x","b":{"c":[2,{}],"d":null}}`
+			add(template, value, uint8(strings.Index(template, "1")), 1, chosen)
+			add(template, value, uint8(strings.Index(template, "x")), 1, chosen)
+		}
+	}
+	add("\uFEFF{\n \"b\": [\n{\"a\": 1}, 2]\r\n}", "", 0, 0, fuzzAt)
+	add(`web-1 | {"a":1}`, "[] ", 0, 0, fuzzSkipPrefix)
+	add(`[{"a":[[[1]]]},{"s":"longer than the limit on a row"}]`, "", 0, 0, fuzzShallow|fuzzShort)
+
+	f.Fuzz(func(t *testing.T, template, patch string, at, cut, chosen, limit, batch uint8) {
+		start := int(at) % (len(template) + 1)
+		row := template[:start] + patch + template[min(start+int(cut), len(template)):]
+		texts := append(slices.Repeat([]string{template}, fuzzLessons), row, template)
+
+		if chosen&fuzzLenient == 0 || !strings.Contains(template+row, "NaN") && !strings.Contains(template+row, "Infinity") {
+			fuzzCheckRows(t, texts, fuzzOptions(chosen&^(fuzzSkipPrefix|fuzzAt), limit))
+		}
+
+		query, options := "", fuzzOptions(chosen, limit)
+		if chosen&fuzzSelect != 0 {
+			query = "select a, b.c, number(s)"
+		}
+		stream, size := strings.Join(texts, "\n"), 1+int(batch)
+		want := transcript(t, winnow.FromBytes([]byte(stream), options...).Workers(1), query)
+		require.Equal(t, want, transcript(t, winnow.FromJSON(strings.NewReader(stream), options...).Workers(1).InBatchesOf(size), query), "in pieces")
+		require.Equal(t, want, transcript(t, winnow.FromBytes([]byte(stream), options...).Workers(3).InBatchesOf(size), query), "with workers")
+	})
+}
+
+// fuzzCheckRows requires that just the valid texts are accepted, and that they decode rightly.
+func fuzzCheckRows(t *testing.T, texts []string, options []winnow.InputOption) {
+	filter, err := winnow.Compile(winnow.And(), options...)
+	require.NoError(t, err)
+	var stream []byte
+	var row winnow.Row
+	var valid bool
+	want := []winnow.Row{}
+	for i, text := range texts {
+		if i == 0 || text != texts[i-1] {
+			row, valid = fuzzDecodeRow(text, options...)
+		}
+		accepted, err := filter.MatchJSON([]byte(text))
+		require.True(t, accepted == valid && valid == (err == nil), "text %d, %q: valid is %v, and MatchJSON gave %v, %v", i, text, valid, accepted, err)
+		if valid {
+			stream, want = append(append(stream, text...), '\n'), append(want, row)
+		}
+	}
+	rows := winnow.FromBytes(stream, options...)
+	require.Equal(t, fuzzAnswer{rows: want}, fuzzRun(rows))
+
+	// A field is read from where the scanner noted it, which a whole row is not.
+	var paths []string
+	for _, row := range want {
+		for key := range row {
+			paths = append(paths, winnow.Key(key))
+		}
+	}
+	if slices.Sort(paths); len(paths) > 0 {
+		require.Equal(t, fuzzAnswer{rows: want}, fuzzRun(rows.Select(slices.Compact(paths)...)), "field by field")
+	}
+}

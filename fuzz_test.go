@@ -1,0 +1,267 @@
+package winnow_test
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/winnow/winnow"
+	"github.com/winnow/winnow/plan"
+)
+
+// fuzzQueries has what the shared cases lack of the syntax.
+var fuzzQueries = []string{
+	`a in [NaN, Infinity, -Infinity, -0, 1e21, 1e18, 9007199254740993, 18446744073709551616, "\xff\u0000"]`,
+	`t between now-1h30m and datetime("2026-03-01 12:00+01") || !(a = {"b": [null, 'c']}) && and()`,
+	`where not ["not"] not in ["A"] ignorecase | sort sort desc nulls first, a.["b c"][-1] | offset 1 | limit 2`,
+	`stats percentile(a, 99.9) as "p 1", count_distinct(.) by bucket(t, 5m), bucket(a, 0.1) as by`,
+	`select datetime(t, "Europe/Oslo"), datetime(a, "ms") as m, json(s).b[0], len(text(.)) | distinct .`,
+	`any(b, none(c, . matches '^\d+(x|y)$') or all(., exists(d))) | count by duration(s)`,
+	`stats sum(a), avg(a), min(t), max(a) by b.c`,
+}
+
+// fuzzRows gives fuzzQueries something to read.
+const fuzzRows = `{"a":9007199254740993,"b":[{"c":["1x"]},{"c":null}],"s":"{\"b\":[1]}","t":"2026-03-01T12:00:00+01:00"}
+{"a":-0.0,"b":{"c":1},"b":{"d":2},"b.c":3,"s":"2m3s","t":1772366400.25}
+{"\u0061":[1e18,"2",null],"s":"\ud800\u00e9"}`
+
+func fuzzExamples(f *testing.F) []example {
+	all := examples(f)
+	for _, query := range fuzzQueries {
+		all = append(all, example{Query: query, Input: fuzzRows})
+	}
+	return all
+}
+
+var fuzzWords = strings.Fields(`where sort limit offset select distinct stats count by as asc desc nulls first and or not in
+	between contains startswith matches ignorecase exists( any( all( none( number( datetime( duration( bucket( len( text( json(
+	count( count_distinct( sum( avg( min( max( percentile( now null true NaN Infinity == != <= | ["a"] .["a"] [-1] 5m 1e18`)
+
+// fuzzSpellOut turns stray bytes from 0x80 up into words of the language, which
+// mutation would seldom spell. Higher bytes stay, as text that is not UTF-8.
+func fuzzSpellOut(text string) string {
+	var spelled strings.Builder
+	for text != "" {
+		_, size := utf8.DecodeRuneInString(text)
+		if word := int(text[0] - 0x80); word < len(fuzzWords) {
+			spelled.WriteString(fuzzWords[word])
+		} else {
+			spelled.WriteString(text[:size])
+		}
+		text = text[size:]
+	}
+	return spelled.String()
+}
+
+// fuzzSame is require.Equal, except that NaN is the same as NaN.
+func fuzzSame(t *testing.T, want, got any, context ...any) {
+	t.Helper()
+	require.Equal(t, fmt.Sprintf("%#v", want), fmt.Sprintf("%#v", got), context...)
+}
+
+// fuzzCheckError holds an error to what can be logged or shown to whoever caused it.
+func fuzzCheckError(t *testing.T, err error) {
+	t.Helper()
+	message := err.Error()
+	require.LessOrEqual(t, len(message), 3000, "the error is long: %.300s", message)
+	if _, hasCaret := errors.AsType[*winnow.SyntaxError](err); hasCaret {
+		message = strings.Replace(message, "\n", "", 2)
+	}
+	require.True(t, utf8.ValidString(message) && !strings.ContainsFunc(message, unicode.IsControl), "the error is not printable: %q", message)
+}
+
+// fuzzReload stores a plan and loads it again.
+func fuzzReload(t *testing.T, p plan.Plan) (loaded plan.Plan) {
+	stored, err := json.Marshal(p)
+	require.NoError(t, err)
+	require.NoError(t, json.Unmarshal(stored, &loaded), "%s", stored)
+	return loaded
+}
+
+func fuzzReparse(t *testing.T, p plan.Plan) plan.Plan {
+	reparsed, err := winnow.Parse(p.String())
+	require.NoError(t, err)
+	return reparsed
+}
+
+// fuzzMayReadNow reports whether two runs of p may rightly differ.
+func fuzzMayReadNow(p plan.Plan) bool {
+	return strings.Contains(p.String(), "now")
+}
+
+// A fuzzAnswer is all that a run gave. It places a bad row by one number, line or position.
+type fuzzAnswer struct {
+	rows    []winnow.Row
+	bad     []string
+	failure string
+}
+
+func fuzzRun(q winnow.Query) (a fuzzAnswer) {
+	rows, err := q.OnBadRow(func(e *winnow.RowError) error {
+		a.bad = append(a.bad, fmt.Sprintln(e.Source, e.Line+e.Position, e.Field, e.Err, e.Fix))
+		return nil
+	}).Rows(ctx)
+	if a.rows = rows; err != nil {
+		a.failure = err.Error()
+	}
+	return a
+}
+
+func FuzzParse(f *testing.F) {
+	for _, e := range fuzzExamples(f) {
+		f.Add(e.Query, uint8(0), uint16(0))
+	}
+	for word := range byte(len(fuzzWords)) {
+		for _, template := range []string{`? ? 1`, `sort ?, a ?`, `select ? as ?`, `not ?a) == 1`} {
+			f.Add(strings.ReplaceAll(template, "?", string([]byte{0x80 + word})), uint8(0), uint16(0))
+		}
+	}
+	for _, times := range []uint16{126, 127, 128, 4000} {
+		f.Add(`!a == 1`, uint8(0), times)
+		f.Add(`a == 1`, uint8(5), times)
+		f.Add(`a == x`, uint8(5), times)
+	}
+	f.Fuzz(func(t *testing.T, text string, at uint8, times uint16) {
+		// Mutation alone seldom makes a token long enough to reach a limit or swell an error.
+		if i := int(at); i < len(text) {
+			text = text[:i] + strings.Repeat(text[i:i+1], int(times%4096)) + text[i:]
+		}
+		text = fuzzSpellOut(text)
+		for _, parse := range []func(string, ...winnow.ParseOption) (plan.Plan, error){winnow.Parse, winnow.ParseSort} {
+			p, err := parse(text)
+			if err != nil {
+				fuzzCheckError(t, err)
+				continue
+			}
+			fuzzSame(t, p, fuzzReparse(t, p), "as text")
+			fuzzSame(t, p, fuzzReload(t, p), "as JSON")
+		}
+	})
+}
+
+func FuzzPlanJSON(f *testing.F) {
+	for _, e := range fuzzExamples(f) {
+		if p, err := plan.Parse(e.Query); err == nil {
+			stored, err := json.Marshal(p)
+			require.NoError(f, err)
+			f.Add(stored, []byte(e.Input))
+		}
+	}
+	for _, stored := range []string{
+		`null`, `[null]`, `{"version":2,"steps":[]}`, `[{"kind":"where","predicate":true}]`,
+		`[{"kind":"sort","key":"b.0.first name","nulls":"last"},{"kind":"select","keys":["a as b c"]}]`,
+		`[{"kind":"where","op":"and","conds":[{"op":"or","conds":[{"key":"a","op":"between","expr":"[-1, Infinity]"}]}]}]`,
+	} {
+		f.Add([]byte(stored), []byte(fuzzRows))
+	}
+	f.Fuzz(func(t *testing.T, stored, input []byte) {
+		var p plan.Plan
+		rows := winnow.FromBytes(input)
+		err := json.Unmarshal(stored, &p)
+		if err == nil {
+			err = rows.Apply(p).Err()
+		}
+		if err != nil {
+			fuzzCheckError(t, err)
+			return
+		}
+		// A stored field has several spellings, such as a.0 and a[0]. Both forms write the same one.
+		reloaded := fuzzReload(t, p)
+		require.Equal(t, p.String(), reloaded.String())
+		fuzzSame(t, fuzzReparse(t, p), reloaded)
+		if want := fuzzRun(rows.Apply(p)); !fuzzMayReadNow(p) {
+			fuzzSame(t, want, fuzzRun(rows.Apply(reloaded)))
+		}
+	})
+}
+
+func FuzzPath(f *testing.F) {
+	for _, path := range []string{
+		`.`, `a`, `b.c`, `b.c.d`, `b[0].c[-1]`, `a.1`, `["b.c"]`, `b.["c"]`, `['s']`, `[""]`, `not`, `first name`,
+		`-0`, `a[99999999999999999999]`, `len(a)`, `a as b`, "\xff\x00\"\\", strings.Repeat("a.", 31) + "a",
+	} {
+		for row := range strings.Lines(fuzzRows) {
+			f.Add(path, row)
+		}
+	}
+	f.Add(`a.b.c`, `{"a":[{"b":[{"c":1}]}]}`)
+	f.Add(`a.b.c`, `{"a":{"b":{},"b.c":null},"a.b":{"c":1}}`)
+	f.Fuzz(func(t *testing.T, text, row string) {
+		fuzzCheckKey(t, text)
+		path, err := winnow.ParsePath(text)
+		if err != nil {
+			fuzzCheckError(t, err)
+			return
+		}
+		reparsed, err := winnow.ParsePath(path.String())
+		require.NoError(t, err)
+		require.Equal(t, path.String(), reparsed.String())
+
+		decoded, ok := fuzzDecodeRow(row)
+		if !ok {
+			return
+		}
+		got := fuzzRun(winnow.FromBytes([]byte(row)).Select(path.String() + " as v"))
+		switch value, err := path.Get(decoded); {
+		case err != nil:
+			require.Empty(t, got.rows)
+			require.Len(t, got.bad, 1)
+		case value == winnow.Missing:
+			require.Equal(t, fuzzAnswer{rows: []winnow.Row{{}}}, got)
+		default:
+			require.Equal(t, fuzzAnswer{rows: []winnow.Row{{"v": value}}}, got)
+		}
+	})
+}
+
+// fuzzCheckKey sets key among what a looser reading of it would reach.
+func fuzzCheckKey(t *testing.T, key string) {
+	path, err := winnow.ParsePath("in" + winnow.Key(key))
+	require.NoError(t, err)
+	reaches := func(want, in any) {
+		got, err := path.Get(winnow.Row{"in": in, "in." + key: "joined"})
+		require.NoError(t, err)
+		require.Equal(t, want, got)
+	}
+	object := winnow.Row{strings.ToUpper(key): "folded", strings.TrimSpace(key): "trimmed", string([]rune(key)): "mended"}
+	if head, tail, dotted := strings.Cut(key, "."); dotted {
+		object[head] = winnow.Row{tail: "split"}
+	}
+	object[key] = "exact"
+	reaches("exact", object)
+	delete(object, key)
+	reaches(winnow.Missing, object)
+	reaches(winnow.Missing, []any{"first", "last"})
+}
+
+func FuzzRawAgainstDecoded(f *testing.F) {
+	for _, e := range fuzzExamples(f) {
+		f.Add(e.Query, e.Input, false)
+	}
+	for _, query := range fuzzQueries {
+		f.Add(query, fuzzRows+"{\"a\":NaN,\"b\":[-Infinity],\"s\":\"\xff\",\"\xfe\":1}", true)
+	}
+	f.Fuzz(func(t *testing.T, query, input string, lenient bool) {
+		p, err := winnow.Parse(fuzzSpellOut(query))
+		if err != nil || fuzzMayReadNow(p) {
+			return
+		}
+		var option winnow.InputOption
+		if lenient {
+			option = winnow.Lenient()
+		}
+		// With one valid row on each line, a row's line is its position. The second
+		// copy is read by the shapes that the scanner has learned from the first.
+		lines := written(winnow.FromBytes([]byte(input), option)).lines
+		raw := winnow.FromBytes([]byte(lines+lines), option)
+		decoded, err := raw.Rows(ctx)
+		require.NoError(t, err)
+		fuzzSame(t, fuzzRun(winnow.From(decoded).Apply(p)), fuzzRun(raw.Apply(p)))
+	})
+}

@@ -155,7 +155,7 @@ func FuzzPlanJSON(f *testing.F) {
 	}
 	for _, stored := range []string{
 		`null`, `[null]`, `{"version":2,"steps":[]}`, `[{"kind":"where","predicate":true}]`,
-		`[{"kind":"sort","key":"b.0.first name","nulls":"last"},{"kind":"select","keys":["a as b c"]}]`,
+		`[{"kind":"sort","key":"b.0.first name","direction":"desc","nulls":"first"},{"kind":"select","keys":["a as b c"]}]`,
 		`[{"kind":"where","op":"and","conds":[{"op":"or","conds":[{"key":"a","op":"between","expr":"[-1, Infinity]"}]}]}]`,
 	} {
 		f.Add([]byte(stored), []byte(fuzzRows))

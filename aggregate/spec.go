@@ -71,7 +71,7 @@ func (s Spec) As(name string) Spec {
 func (s Spec) Validate() error {
 	switch {
 	case s.New() == nil:
-		return fmt.Errorf("unknown aggregate %q: there are count, count_distinct, sum, avg, min, max and percentile", s.Func)
+		return fmt.Errorf("unknown aggregate %.40q: there are count, count_distinct, sum, avg, min, max and percentile", s.Func)
 	case s.Field == "" && s.Func != FuncCount:
 		return fmt.Errorf("%s needs a field", s.Func)
 	case s.Func != FuncPercentile && s.Percent != 0:

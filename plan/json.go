@@ -67,7 +67,15 @@ func unmarshal[T any](data []byte, stored *T) error {
 	}
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields()
-	return decoder.Decode(stored)
+	return brief(decoder.Decode(stored))
+}
+
+// brief cuts short an error of encoding/json, which repeats a key or a numeral whole.
+func brief(err error) error {
+	if _, ours := errors.AsType[*SyntaxError](err); err == nil || ours || len(err.Error()) <= 400 {
+		return err
+	}
+	return errors.New(syntax.Brief(err.Error(), 400))
 }
 
 // MarshalJSON writes the stored form.
@@ -83,7 +91,7 @@ func (p *Plan) UnmarshalJSON(data []byte) error {
 	}
 	var header struct{ Version int }
 	if err := json.Unmarshal(data, &header); err != nil {
-		return fmt.Errorf("stored plan: %w", err)
+		return fmt.Errorf("stored plan: %w", brief(err))
 	}
 	if header.Version != formatVersion {
 		return fmt.Errorf(`stored plan: "version" is %d, and this release reads version %d`, header.Version, formatVersion)
@@ -190,7 +198,7 @@ func (s storedStep) load() (step Step, err error) {
 		return step, errors.New(`unknown "kind"`)
 	}
 	if left, _ := marshal(s); err == nil && string(left) != `{"kind":""}` {
-		err = fmt.Errorf("it has no use for %.80s", bytes.TrimPrefix(left[:len(left)-1], []byte(`{"kind":"",`)))
+		err = fmt.Errorf("it has no use for %.80s", syntax.Printable(string(bytes.TrimPrefix(left[:len(left)-1], []byte(`{"kind":"",`)))))
 	}
 	return step, err
 }

@@ -152,7 +152,7 @@ func (p *Pipeline) resolveColumns(s *Step) (err error) {
 		case c.Name != "":
 			name = c.Name
 		case !ok && s.Plan.Kind != plan.Distinct:
-			return fmt.Errorf("the column %s needs a name: write %[1]s as NAME", s.Fields[i])
+			return fmt.Errorf("the column %.80s needs a name: write %.80[1]s as NAME", s.Fields[i])
 		}
 		s.Names = append(s.Names, name)
 	}

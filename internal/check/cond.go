@@ -47,7 +47,7 @@ func (p *Pipeline) cond(c plan.Cond, depth int, atRow bool) (*Cond, error) {
 			return nil, at(string(c.Op), err)
 		}
 		if _, scalar := resolved.Field.Gives(); scalar {
-			return nil, fmt.Errorf("%s takes a path, not the reading %s", c.Op, resolved.Field)
+			return nil, fmt.Errorf("%s takes a path, not the reading %.80s", c.Op, resolved.Field)
 		}
 		resolved.Op, atRow = plan.Any, false
 	}

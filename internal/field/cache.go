@@ -46,7 +46,7 @@ func Parse(text string) (*Field, error) {
 func ParsePath(text string) (*Field, error) {
 	f, err := Parse(text)
 	if err == nil && !f.IsPath() {
-		return nil, fmt.Errorf("%s is a reading, not a path", f)
+		return nil, fmt.Errorf("%.80s is a reading, not a path", f)
 	}
 	return f, err
 }

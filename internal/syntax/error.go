@@ -34,7 +34,7 @@ func (e *Error) Error() string {
 	}
 	after, _, _ := strings.Cut(e.Text[e.Offset:], "\n")
 	return fmt.Sprintf("%s: %s\n  %s\n  %s^", where, e.Message,
-		printable(string(before)+Brief(after, context)), strings.Repeat(" ", len(before)))
+		Printable(string(before)+Brief(after, context)), strings.Repeat(" ", len(before)))
 }
 
 // Brief cuts s short after n characters.
@@ -47,8 +47,8 @@ func Brief(s string, n int) string {
 	return s
 }
 
-// printable keeps control sequences in a query away from the terminal.
-func printable(s string) string {
+// Printable keeps control sequences in a query away from the terminal.
+func Printable(s string) string {
 	return strings.Map(func(r rune) rune {
 		switch {
 		case unicode.IsSpace(r):

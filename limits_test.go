@@ -168,7 +168,7 @@ func TestWhatParsesIsNotTooLongToApply(t *testing.T) {
 		t.Skip("one goroutine, and slow")
 	}
 	for _, c := range []struct{ first, more, last string }{
-		{"count", "|count", ""}, {"a in[1", ",now,[],{'':1}", "]"}, {"!a=1", "&&exists(len(.))", ""}, {"sort .", ",json(a)[0].b", ""},
+		{"count", "|count", ""}, {"a in[1", ",null,[],{'':1}", "]"}, {"!a=1", "&&exists(len(.))", ""}, {"sort .", ",json(a)[0].b", ""},
 	} {
 		text := c.first + strings.Repeat(c.more, (mebibyte-len(c.first+c.last))/len(c.more)) + c.last
 		_, err := winnow.Parse(text)

@@ -62,9 +62,6 @@ func checkSize(data []byte) error {
 
 // unmarshal refuses unknown keys, since a misspelled one would change the query unseen.
 func unmarshal[T any](data []byte, stored *T) error {
-	if err := checkSize(data); err != nil {
-		return err
-	}
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields()
 	return brief(decoder.Decode(stored))
@@ -85,6 +82,9 @@ func (p Plan) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON reads the stored form, or a bare array of steps.
 func (p *Plan) UnmarshalJSON(data []byte) error {
+	if err := checkSize(data); err != nil {
+		return fmt.Errorf("stored plan: %w", err)
+	}
 	var stored storedPlan
 	if bytes.HasPrefix(bytes.TrimSpace(data), []byte("[")) {
 		data = fmt.Appendf(nil, `{"version":%d,"steps":%s}`, formatVersion, data)
@@ -155,6 +155,9 @@ func (c Cond) store() storedCond {
 // UnmarshalJSON reads one entry of a stored plan.
 func (s *Step) UnmarshalJSON(data []byte) (err error) {
 	var stored storedStep
+	if err = checkSize(data); err != nil {
+		return err
+	}
 	if err = unmarshal(data, &stored); err != nil {
 		return err
 	}

@@ -63,7 +63,7 @@ func (p Pipeline) Add(steps ...plan.Step) (Pipeline, error) {
 		checked := &Step{Plan: step}
 		if err := p.resolve(checked); err != nil {
 			if step.Kind != plan.Where { // a condition names its own test
-				err = at(step.String(), err)
+				err = at(step, err)
 			}
 			return Pipeline{}, err
 		}
@@ -73,12 +73,11 @@ func (p Pipeline) Add(steps ...plan.Step) (Pipeline, error) {
 }
 
 // at puts the text of the part of a query that is wrong before its error.
-func at(text string, err error) error {
-	var located *syntax.Error
-	if errors.As(err, &located) {
+func at(part fmt.Stringer, err error) error {
+	if _, located := errors.AsType[*syntax.Error](err); located || errors.Is(err, errTooLong) {
 		return err
 	}
-	return fmt.Errorf("%s: %w", syntax.Brief(strings.TrimSpace(text), 80), err)
+	return fmt.Errorf("%s: %w", syntax.Brief(strings.TrimSpace(part.String()), 80), err)
 }
 
 func (p *Pipeline) resolve(s *Step) (err error) {

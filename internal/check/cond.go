@@ -36,7 +36,7 @@ func (p *Pipeline) cond(c plan.Cond, depth int, atRow bool) (*Cond, error) {
 	if c.Op.TakesValue() || c.Op == plan.Exists {
 		test, err := p.test(c, atRow)
 		if err != nil {
-			return nil, at(c.String(), err)
+			return nil, at(c, err)
 		}
 		return test, nil
 	}
@@ -44,7 +44,7 @@ func (p *Pipeline) cond(c plan.Cond, depth int, atRow bool) (*Cond, error) {
 	var err error
 	if isQuantifier(c.Op) {
 		if resolved.Field, err = p.field(c.Key, atRow); err != nil {
-			return nil, at(string(c.Op), err)
+			return nil, at(plan.Cond{Op: c.Op, Key: c.Key}, err)
 		}
 		if _, scalar := resolved.Field.Gives(); scalar {
 			return nil, fmt.Errorf("%s takes a path, not the reading %.80s", c.Op, resolved.Field)

@@ -130,3 +130,21 @@ func TestAdmit(t *testing.T) {
 	}
 	assert.Equal(t, "number", new(Sum("f")).Admit(semantics.String("1")).Reading)
 }
+
+func TestSizeGrowsOnlyWithWhatIsKept(t *testing.T) {
+	for _, s := range everySpec {
+		items := []any{1, 2, 3}
+		if s.Func == FuncMin || s.Func == FuncMax {
+			items = []any{"2026-03-01"}
+		}
+		merged := s.New()
+		merged.Merge(fill(s, items))
+		assert.Positive(t, s.New().Size(), s.Func)
+		assert.Equal(t, s.KeepsItems(), merged.Size() > s.New().Size(), s.Func)
+		assert.Equal(t, fill(s, items).Size(), merged.Size(), s.Func)
+	}
+	once := fill(CountDistinct("f"), []string{"a"})
+	before := once.Size()
+	once.Merge(fill(CountDistinct("f"), []string{"a", "a"}))
+	assert.Equal(t, before, once.Size(), "a repeat costs nothing")
+}

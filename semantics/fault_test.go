@@ -1,6 +1,7 @@
 package semantics
 
 import (
+	"encoding/json"
 	"strings"
 	"testing"
 
@@ -13,4 +14,10 @@ func TestDescribeIsBriefAndPrintable(t *testing.T) {
 	assert.Equal(t, `the string "`+strings.Repeat("é", 40)+`"`, String(strings.Repeat("é", 40)).Describe(), "nothing was cut")
 	assert.Equal(t, "an object", Raw(`{"secret":1}`).Describe())
 	assert.Nil(t, Raw(`{"a":1}`).Check())
+}
+
+func TestSize(t *testing.T) {
+	size, fault := Of(object{"key": array{"text", 1}, "raw": json.RawMessage(`[1,2]`)}).Size()
+	assert.Nil(t, fault)
+	assert.Equal(t, 7*ValueSize+len("keytextraw[1,2]"), size)
 }

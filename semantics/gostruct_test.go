@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"reflect"
 	"testing"
+
+	"github.com/stretchr/testify/assert"
 )
 
 func TestStructsAgreeWithEncodingJSON(t *testing.T) {
@@ -89,4 +91,16 @@ func TestStructsAgreeWithEncodingJSON(t *testing.T) {
 	} {
 		t.Run(reason, func(t *testing.T) { assertMeansItsJSON(t, x) })
 	}
+}
+
+func TestStructFields(t *testing.T) {
+	type base struct {
+		ID int `json:"id,string"`
+	}
+	fields := StructFields(reflect.TypeFor[struct {
+		Hidden bool `json:"-"`
+		base
+	}]())
+	assert.Len(t, fields, 1)
+	assert.Equal(t, []any{"id", []int{1, 0}, true}, []any{fields[0].Name, fields[0].Index, fields[0].Quoted})
 }

@@ -102,12 +102,6 @@ func TestOperandsThatCanNeverFit(t *testing.T) {
 	assert.ErrorContains(t, err, "ignorecase")
 }
 
-func TestPatternsReportTheirSize(t *testing.T) {
-	test, err := NewTest(Matches, operands(strings.Repeat("a{1000}", 19)), false)
-	require.NoError(t, err)
-	assert.InDelta(t, 19000, test.Instructions, 10)
-}
-
 func TestWhyNamesTheRemedy(t *testing.T) {
 	for _, c := range []struct {
 		candidate any

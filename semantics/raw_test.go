@@ -3,6 +3,7 @@ package semantics
 import (
 	"encoding/json"
 	"math"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -31,4 +32,17 @@ func TestRawKeepsLargeIntegers(t *testing.T) {
 	assert.Equal(t, array{
 		int64(1<<53 + 1), int64(math.MinInt64), uint64(1 << 63), json.Number("18446744073709551616"), json.Number("-9223372036854775809"),
 	}, got)
+}
+
+func TestDeepRawTextReadsAsItsDecodedForm(t *testing.T) {
+	raw := Raw(strings.Repeat(`[0,`, 9) + `{"b":"x","a":1,"a":2}` + strings.Repeat(`]`, 9))
+	decoded, _ := raw.Any()
+	assert.True(t, Equal(raw, Of(decoded)))
+	assert.Equal(t, `["0","0","0","0","0","0","0","0","0","2","x"]`, show(List(AppendTexts(nil, raw))))
+}
+
+func TestStrayBytesAreReplacedOnceAStepHasReadThem(t *testing.T) {
+	raw := Raw("[\"\xff\"]")
+	assert.Equal(t, "[\"\xff\"]", show(raw))
+	assert.Equal(t, "[[\"\uFFFD\"]]", show(List([]Value{raw})))
 }

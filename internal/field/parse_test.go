@@ -21,6 +21,7 @@ func TestParse(t *testing.T) {
 		{"the row has no name", ".", ".", ""},
 		{"readings in any case", `DateTime( t ,'ms' )`, `datetime(t, "ms")`, "t"},
 		{"a zone", `datetime(t, "Europe/Oslo")`, `datetime(t, "Europe/Oslo")`, "t"},
+		{"a width with an exponent", "bucket(a,1e21)", "bucket(a, 1e+21)", "a"},
 		{"a width", "bucket(t,90m)", "bucket(t, 1h30m)", "t"},
 		{"len is in the name", "len(tags)", "len(tags)", "len_tags"},
 		{"so is the path after json", "number(json(log).ms)", "number(json(log).ms)", "log.ms"},

@@ -1,0 +1,53 @@
+package semantics
+
+import (
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestPatternsReportTheirSize(t *testing.T) {
+	for _, c := range []struct {
+		reason, pattern string
+		want            int
+	}{
+		{"repeats are spelled out", strings.Repeat("a{1000}", 19), 19_002},
+		{"a group has two ends", "(a)", 5},
+		{"long text counts, whatever it compiles to", "[" + strings.Repeat("ab", 199) + "]", 100},
+		{"a Unicode class copies a table", `[\pL\PN]`, 3 + 2*40},
+		{"a range is cheap with its case", `[а-я]`, 3},
+		{"without, it is folded a rune at a time", `(?i)[а-я]`, 3 + 1 + 'я'/64},
+		{"however its end is spelled", `(?mi:[а-\x{44F}])`, 3 + 1 + 'я'/64},
+	} {
+		test, err := NewTest(Matches, operands(c.pattern), false)
+		require.NoError(t, err, c.reason)
+		assert.Equal(t, c.want, test.Instructions, c.reason)
+	}
+	for _, pattern := range []string{strings.Repeat("[:", 50_000), strings.Repeat(`\pL`, 501), strings.Repeat("(){1000}", 7)} {
+		_, err := NewTest(Matches, operands(pattern), false)
+		assert.ErrorIs(t, err, ErrPatternSize, "%.20s", pattern)
+	}
+}
+
+func TestUntil(t *testing.T) {
+	var stop atomic.Bool
+	until := func(op Op, operand string) Judge {
+		test, err := NewTest(op, operands(operand), false)
+		require.NoError(t, err)
+		return test.Until(&stop).Judge
+	}
+	anchored, long := until(Matches, `^x{200}é|\bend$`), strings.Repeat("y", 30_000)
+	for text, want := range map[string]Truth{"end": True, "bend": False, long + " end": True, long + "end": False, long + "\xff": False} {
+		assert.Equal(t, want, anchored(String(text), nil), "%.20s", text)
+	}
+
+	endless := until(Matches, strings.Repeat("[xy]{1000}", 19)+"z")
+	time.AfterFunc(50*time.Millisecond, func() { stop.Store(true) })
+	assert.Equal(t, Bad, endless(String(strings.Repeat(long, 100)), nil), "it would take many minutes")
+	assert.Equal(t, Bad, anchored(String("end"), nil))
+	assert.Equal(t, True, until(Contains, "n")(String("end"), nil), "other tests are quick")
+}

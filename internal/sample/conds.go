@@ -1,0 +1,110 @@
+package sample
+
+import (
+	"encoding/json"
+	"slices"
+	"time"
+)
+
+func (g Gen) cond(topics []topic, depth int) Cond {
+	inner := func() Cond { return g.cond(topics, depth-1) }
+	switch n := g.Rand.IntN(100); {
+	case depth == 0:
+	case n < 1:
+		return Cond{Op: pick(g, "and", "or")}
+	case n < 30:
+		return Cond{Op: pick(g, "and", "or", "or"), Conds: several(g, 2, 3, inner)}
+	case n < 40:
+		return Cond{Op: "not", Conds: []Cond{inner()}}
+	case n < 70:
+		if t := pick(g, topics...); t.inside != nil {
+			return Cond{Op: pick(g, "any", "any", "all", "none"), Field: t.field, Conds: []Cond{g.cond(t.inside, depth-1)}}
+		}
+	}
+	return g.test(g.field(topics))
+}
+
+// test draws a test whose operands fit the field.
+func (g Gen) test(t topic) Cond {
+	gives := t.field.gives()
+	// A time among other operands would have them all read as times.
+	operand := func() any { return untimed(t.value()) }
+	if gives == "time" || gives == "" && isTime(t.value()) && g.oneIn(2) {
+		operand = func() any { return g.timeOperand(gives == "time") }
+	} else if gives == "" && g.oneIn(8) {
+		operand = Gen{Rand: g.Rand, NonFinite: true}.Value
+	}
+	orNull := func() any {
+		if g.oneIn(8) {
+			return nil
+		}
+		return operand()
+	}
+	c := Cond{Field: t.field, Op: "exists"}
+	first := operand()
+	switch n := g.Rand.IntN(20); {
+	case n < 1:
+	case n < 6 && is[string](first) && gives != "time":
+		c.Op, c.IgnoreCase = pick(g, "contains", "startswith", "endswith", "matches"), g.oneIn(2)
+		if c.Operands = []any{first}; c.Op == "matches" {
+			c.Operands[0] = pick(g, "a", "^a", "b$", "^.$", "[ks]", `\d+`, "^$", "a|é", `\pL\pL`, "a.b", "σ")
+		}
+	case n < 13 && (is[string](first) || isNumber(first) || isTime(first)):
+		c.Op, c.Operands = pick(g, "<", "<=", ">", ">="), []any{first}
+		if second := operand(); g.oneIn(3) && sameKind(first, second) {
+			c.Op, c.Operands = "between", []any{first, second}
+		} else if gives == "time" && g.oneIn(8) {
+			c.Operands[0] = FromNow(pick(g, 0, -time.Hour, 90*time.Minute))
+		}
+	case n%3 == 0:
+		c.Op, c.Operands = pick(g, "in", "not in"), several(g, 0, pick(g, 3, 3, 20), orNull)
+		c.IgnoreCase = g.oneIn(4)
+	default:
+		c.Op, c.Operands, c.IgnoreCase = pick(g, "==", "!="), []any{orNull()}, g.oneIn(4)
+	}
+	return c
+}
+
+// timeOperand draws a time or, for a field that reads its operands as times, also what is one in every unit and zone.
+func (g Gen) timeOperand(read bool) any {
+	if !read || g.oneIn(2) {
+		return g.instant()
+	}
+	return pick(g, slices.Concat(timeSpellings[:len(timeSpellings)-2], epochs[:2])...)
+}
+
+// untimed replaces each time in v with its spelling.
+func untimed(v any) any {
+	switch v := v.(type) {
+	case time.Time:
+		return v.Format(time.RFC3339Nano)
+	case []any:
+		for i := range v {
+			v[i] = untimed(v[i])
+		}
+	case map[string]any:
+		for key := range v {
+			v[key] = untimed(v[key])
+		}
+	}
+	return v
+}
+
+func isNumber(v any) bool {
+	switch v.(type) {
+	case int, int64, uint64, json.Number, float64:
+		return true
+	}
+	return false
+}
+
+func is[T any](v any) bool {
+	_, ok := v.(T)
+	return ok
+}
+
+func isTime(v any) bool { return is[time.Time](v) || slices.Contains(timeSpellings, v) }
+
+func sameKind(a, b any) bool {
+	return isNumber(a) && isNumber(b) || is[string](a) && is[string](b) || is[time.Time](a) && is[time.Time](b)
+}

@@ -1,0 +1,144 @@
+package sample
+
+import (
+	"fmt"
+	"slices"
+	"time"
+)
+
+// Query draws a valid query about the rows that Rows draws.
+func (g Gen) Query() Query {
+	topics := g.topics()
+	return several(g, 1, 4, func() Step {
+		step := Step{Kind: pick(g, "where", "where", "where", "sort", "sort", "sort", "limit", "offset", "select", "select", "distinct", "stats", "stats")}
+		var made result
+		switch step.Kind {
+		case "where":
+			step.Cond = g.cond(topics, 2)
+		case "sort":
+			step.Keys = several(g, 1, 2, func() SortKey { return g.sortKey(topics) })
+		case "limit":
+			step.Count = g.Rand.IntN(8)
+		case "offset":
+			step.Count = g.Rand.IntN(3)
+		case "distinct":
+			step.Columns = several(g, 1, 2, func() Column { return Column{Field: g.field(topics).field} })
+		case "select":
+			step.Columns = several(g, 1, 4, func() Column { return g.column(topics, &made) })
+		case "stats":
+			step.Columns = several(g, 0, 2, func() Column { return g.column(topics, &made) })
+			step.Aggregates = several(g, 1, 3, func() Aggregate { return g.aggregate(topics, &made) })
+		}
+		if made.topics != nil {
+			topics = made.topics
+		}
+		return step
+	})
+}
+
+// Cond draws a valid condition on the rows that Rows draws.
+func (g Gen) Cond() Cond { return g.cond(g.topics(), 2) }
+
+// SortKey draws a key to sort the rows that Rows draws by.
+func (g Gen) SortKey() SortKey { return g.sortKey(g.topics()) }
+
+func (g Gen) sortKey(topics []topic) SortKey {
+	return SortKey{g.field(topics).field, g.oneIn(2), g.oneIn(4)}
+}
+
+// A result collects the columns of a select or stats, which are all that later steps can read.
+type result struct {
+	names  []string
+	topics []topic
+}
+
+// add takes a column that would be called name, and returns another name for it if it needs or happens to get one.
+func (r *result) add(g Gen, name string, field *Field, holds topic) (as string) {
+	rename := field != nil && len(field.Path) == 0 || name == "" || g.oneIn(4)
+	for n := 0; rename && as == "" || slices.Contains(r.names, name); n++ {
+		as = fmt.Sprint("c", n)
+		name = as
+	}
+	path := Path{{Key: name, Style: Quoted}}
+	if dotted := split(name); g.oneIn(2) && (Column{Field: Field{Path: dotted}}).Name() == name {
+		path = dotted
+	}
+	holds.field, holds.readings = Field{Path: path}, nil
+	r.names, r.topics = append(r.names, name), append(r.topics, holds)
+	return as
+}
+
+func (g Gen) column(topics []topic, made *result) Column {
+	t := g.field(topics)
+	c := Column{Field: t.field}
+	c.As = made.add(g, c.Name(), &c.Field, t)
+	return c
+}
+
+func (g Gen) aggregate(topics []topic, made *result) Aggregate {
+	a := Aggregate{Func: pick(g, "count", "count", "count_distinct", "sum", "sum", "avg", "min", "max", "percentile")}
+	t := g.field(topics)
+	if a.Func != "count" && a.Func != "count_distinct" {
+		// Look a few times for a field that will not make most rows bad.
+		for tries := 0; tries < 5 && !isNumber(t.value()) && (t.field.gives() != "time" || a.Func[0] != 'm'); tries++ {
+			t = g.field(topics)
+		}
+	}
+	if a.Func != "count" || g.oneIn(2) {
+		a.Field = &t.field
+	}
+	if a.Func == "percentile" {
+		a.Percent = pick(g, 0, 25, 50, 50, 90, 99, 99.9, 100)
+	}
+	a.As = made.add(g, a.Name(), a.Field, topic{value: g.Number})
+	return a
+}
+
+// field picks a topic and puts readings around it: mostly one that suits it, at times any.
+func (g Gen) field(topics []topic) topic {
+	t := pick(g, topics...)
+	if t.readings != nil {
+		t = g.read(t, pick(g, t.readings...))
+	}
+	if g.oneIn(8) {
+		t = g.read(t, pick(g, "number", "datetime", "duration", "bucket", "timebucket", "len", "text", "text", "json"))
+	}
+	return t
+}
+
+func (g Gen) read(t topic, name string) topic {
+	r := Reading{Name: name}
+	switch name {
+	case "":
+		return t
+	case "datetime":
+		r.Arg = pick[any](g, nil, nil, nil, nil, nil, "s", "ms", "us", "ns", "Europe/Oslo", "America/St_Johns")
+	case "timebucket":
+		r = Reading{Name: "bucket", Arg: pick(g, 500*time.Millisecond, 5*time.Minute, time.Hour, 7*24*time.Hour)}
+	case "bucket":
+		r.Arg = pick[any](g, 1, 2, 100, 0.1, 2.5)
+	}
+	t.field.Readings = append(slices.Clip(t.field.Readings), r)
+	if value, ok := map[string]func() any{"number": g.Number, "string": g.word, "time": g.moment}[t.field.gives()]; ok {
+		t.value, t.inside = value, nil
+	}
+	return t
+}
+
+// gives returns the one kind that the field's readings leave, or "" if it can be any.
+func (f Field) gives() string {
+	if len(f.Readings) == 0 {
+		return ""
+	}
+	last := f.Readings[len(f.Readings)-1]
+	_, timed := last.Arg.(time.Duration)
+	switch {
+	case last.Name == "json":
+		return ""
+	case last.Name == "text":
+		return "string"
+	case last.Name == "datetime" || timed:
+		return "time"
+	}
+	return "number"
+}

@@ -1,0 +1,217 @@
+package sample
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"time"
+)
+
+// A Query is a syntax tree. Each part of it prints as the text of a query.
+type Query []Step
+
+// A Step is one stage of a query. Its Kind is the keyword, which says what else is set.
+type Step struct {
+	Kind       string
+	Cond       Cond        // of where
+	Keys       []SortKey   // of sort
+	Count      int         // of limit and offset
+	Columns    []Column    // of select and distinct, and the keys of stats
+	Aggregates []Aggregate // of stats
+}
+
+// A Cond is a test of Field, or a combination of Conds. Any, all and none have both.
+type Cond struct {
+	Op         string // as a query spells it
+	Field      Field
+	Operands   []any // values, or FromNow
+	IgnoreCase bool
+	Conds      []Cond
+}
+
+// FromNow is the operand now, moved by a duration.
+type FromNow time.Duration
+
+// A SortKey is one key of a sort.
+type SortKey struct {
+	Field            Field
+	Desc, NullsFirst bool
+}
+
+// A Column is a field, and perhaps a name for it.
+type Column struct {
+	Field Field
+	As    string
+}
+
+// An Aggregate is a function of a field, or of the rows if Field is nil.
+type Aggregate struct {
+	Func    string
+	Field   *Field
+	Percent float64
+	As      string
+}
+
+// A Field is a path and the readings of it, innermost first.
+type Field struct {
+	Path     Path
+	Readings []Reading
+}
+
+// A Reading converts the items of a field.
+type Reading struct {
+	Name string
+	Arg  any  // the unit or zone of datetime; the number or time.Duration of bucket
+	Then Path // after json
+}
+
+// A Path leads into a value. The empty one is the value itself.
+type Path []Segment
+
+// A Segment is one key or index of a path.
+type Segment struct {
+	Key   string
+	Style Style
+}
+
+// A Style is a way to write a segment. Only Quoted changes what it means.
+type Style int
+
+// The styles are a.0, a[0] and a["0"]. Indexed is Dotted unless the key is an integer.
+const (
+	Dotted Style = iota
+	Indexed
+	Quoted
+)
+
+func split(path string) (p Path) {
+	for key := range strings.FieldsFuncSeq(path, func(r rune) bool { return r == '.' }) {
+		p = append(p, Segment{Key: key})
+	}
+	return p
+}
+
+func join[T any](parts []T, separator string, text func(T) string) string {
+	texts := make([]string, len(parts))
+	for i, part := range parts {
+		texts[i] = text(part)
+	}
+	return strings.Join(texts, separator)
+}
+
+// when returns text if it is wanted.
+func when(wanted bool, text string) string {
+	if wanted {
+		return text
+	}
+	return ""
+}
+
+func (q Query) String() string { return join(q, " | ", Step.String) }
+
+func (s Step) String() string {
+	columns := join(s.Columns, ", ", Column.String)
+	switch s.Kind {
+	case "where":
+		return "where " + s.Cond.String()
+	case "sort":
+		return "sort " + join(s.Keys, ", ", SortKey.String)
+	case "limit", "offset":
+		return fmt.Sprint(s.Kind, " ", s.Count)
+	case "stats":
+		return "stats " + join(s.Aggregates, ", ", Aggregate.String) + when(columns != "", " by "+columns)
+	}
+	return s.Kind + " " + columns
+}
+
+func (c Cond) String() string {
+	operands := join(c.Operands, ", ", Text)
+	switch c.Op {
+	case "and", "or":
+		return when(len(c.Conds) == 0, c.Op) + "(" + join(c.Conds, " "+c.Op+" ", Cond.String) + ")"
+	case "not":
+		return "not " + c.Conds[0].String()
+	case "any", "all", "none":
+		return fmt.Sprintf("%s(%s, %s)", c.Op, c.Field, c.Conds[0])
+	case "exists":
+		return fmt.Sprintf("exists(%s)", c.Field)
+	case "between":
+		operands = join(c.Operands, " and ", Text)
+	case "in", "not in":
+		operands = "[" + operands + "]"
+	}
+	return fmt.Sprint(c.Field, " ", c.Op, " ", operands, when(c.IgnoreCase, " ignorecase"))
+}
+
+func (k SortKey) String() string {
+	return k.Field.String() + when(k.Desc, " desc") + when(k.NullsFirst, " nulls first")
+}
+
+func (c Column) String() string { return c.Field.String() + when(c.As != "", " as "+c.As) }
+
+func (a Aggregate) String() string {
+	arguments := ""
+	if a.Field != nil {
+		arguments = a.Field.String() + when(a.Func == "percentile", fmt.Sprint(", ", a.Percent))
+	}
+	return a.Func + "(" + arguments + ")" + when(a.As != "", " as "+a.As)
+}
+
+func (f Field) String() string {
+	text := f.Path.suffix()
+	if len(f.Path) == 0 {
+		text = "."
+	} else if !strings.HasPrefix(text, ".[") {
+		text = strings.TrimPrefix(text, ".")
+	}
+	for _, r := range f.Readings {
+		text = r.Name + "(" + text + when(r.Arg != nil, ", "+Text(r.Arg)) + ")" + r.Then.suffix()
+	}
+	return text
+}
+
+var (
+	bare    = regexp.MustCompile(`^[\pL\d_@$-]+$`)
+	integer = regexp.MustCompile(`^-?\d+$`)
+)
+
+// suffix spells the path as it would follow something else.
+func (p Path) suffix() string {
+	return join(p, "", func(s Segment) string {
+		switch {
+		case s.Style == Quoted:
+			return "[" + Text(s.Key) + "]"
+		case s.Style == Indexed && integer.MatchString(s.Key):
+			return "[" + s.Key + "]"
+		case bare.MatchString(s.Key):
+			return "." + s.Key
+		}
+		return ".[" + Text(s.Key) + "]"
+	})
+}
+
+// Name returns the key of the column in a result.
+func (c Column) Name() string {
+	if c.As != "" {
+		return c.As
+	}
+	prefix, path := "", c.Field.Path
+	for _, r := range c.Field.Readings {
+		prefix += when(r.Name == "len", "len_")
+		path = append(path[:len(path):len(path)], r.Then...)
+	}
+	return prefix + join(path, ".", func(s Segment) string { return s.Key })
+}
+
+// Name returns the key of the aggregate in a result.
+func (a Aggregate) Name() string {
+	switch {
+	case a.As != "":
+		return a.As
+	case a.Field == nil:
+		return a.Func
+	case a.Func == "percentile":
+		return fmt.Sprint("p", a.Percent, "_", Column{Field: *a.Field}.Name())
+	}
+	return a.Func + "_" + Column{Field: *a.Field}.Name()
+}

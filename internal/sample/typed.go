@@ -1,0 +1,99 @@
+package sample
+
+import (
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"regexp"
+	"slices"
+)
+
+type (
+	label  string
+	amount float64
+	flag   bool
+)
+
+// Typed draws another Go value that means v: objects become structs with json
+// tags, arrays typed slices, and scalars other widths, named types and pointers.
+func (g Gen) Typed(v any) any {
+	typed := g.typed(v)
+	if typed == nil || !g.oneIn(6) {
+		return typed
+	}
+	pointer := reflect.New(reflect.TypeOf(typed))
+	pointer.Elem().Set(reflect.ValueOf(typed))
+	return pointer.Interface()
+}
+
+func (g Gen) typed(v any) any {
+	switch v := v.(type) {
+	case nil:
+		return pick[any](g, nil, (*int)(nil), []string(nil), map[string]int(nil), json.RawMessage("null"))
+	case bool:
+		return pick[any](g, v, flag(v))
+	case string:
+		return pick[any](g, v, v, label(v), json.RawMessage(g.quote(v)))
+	case float64:
+		return pick[any](g, v, v, amount(v))
+	case int:
+		if v >= 0 && v < 128 {
+			return pick[any](g, v, int8(v), uint16(v), int32(v), uint64(v))
+		}
+		return pick[any](g, v, int64(v), json.Number(fmt.Sprint(v)))
+	case []any:
+		return g.slice(v)
+	case map[string]any:
+		return g.structure(v)
+	}
+	return v
+}
+
+func (g Gen) slice(array []any) any {
+	elements := make([]any, len(array))
+	for i, element := range array {
+		elements[i] = g.Typed(element)
+	}
+	if len(elements) == 0 {
+		return pick[any](g, elements, []int{}, [0]string{})
+	}
+	kind := reflect.TypeOf(elements[0])
+	if slices.ContainsFunc(elements, func(e any) bool { return e == nil || reflect.TypeOf(e) != kind }) {
+		// An array, since a result keeps a []any as it is, typed elements and all.
+		return reflect.ValueOf(elements).Convert(reflect.ArrayOf(len(elements), reflect.TypeFor[any]())).Interface()
+	}
+	typed := reflect.MakeSlice(reflect.SliceOf(kind), 0, len(elements))
+	for _, element := range elements {
+		typed = reflect.Append(typed, reflect.ValueOf(element))
+	}
+	return typed.Interface()
+}
+
+var taggable = regexp.MustCompile(`^[\pL\d_. -]+$`)
+
+// structure makes a struct, or a map if a key cannot stand in a tag.
+func (g Gen) structure(object map[string]any) any {
+	keys, members := g.keysOf(object), map[label]any{}
+	for _, key := range keys {
+		members[label(key)] = g.Typed(object[key])
+	}
+	if slices.ContainsFunc(keys, func(key string) bool { return !taggable.MatchString(key) }) {
+		return members
+	}
+	fields := []reflect.StructField{{Name: "Hidden", Type: reflect.TypeFor[int](), Tag: `json:"-"`}}
+	for i, key := range keys {
+		kind := reflect.TypeOf(members[label(key)])
+		if kind == nil || g.oneIn(8) {
+			kind = reflect.TypeFor[any]()
+		}
+		tag := fmt.Sprintf(`json:"%s%s"`, key, pick(g, "", "", ",omitempty", ",omitzero"))
+		fields = append(fields, reflect.StructField{Name: fmt.Sprint("F", i), Type: kind, Tag: reflect.StructTag(tag)})
+	}
+	typed := reflect.New(reflect.StructOf(fields)).Elem()
+	for i, key := range keys {
+		if value := members[label(key)]; value != nil {
+			typed.Field(i + 1).Set(reflect.ValueOf(value))
+		}
+	}
+	return typed.Interface()
+}

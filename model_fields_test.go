@@ -1,0 +1,220 @@
+package winnow_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"math"
+	"math/big"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/winnow/winnow/internal/sample"
+)
+
+// reach returns the values at a path, and whether it crossed an array to get them.
+func (m model) reach(path sample.Path, v any, crossed bool) (values []any, many bool) {
+	if len(path) == 0 {
+		return []any{v}, crossed
+	}
+	switch v := v.(type) {
+	case map[string]any:
+		var keys []string
+		for i, segment := range path {
+			if i > 0 && (segment.Style == sample.Quoted || path[0].Style == sample.Quoted) {
+				break
+			}
+			keys = append(keys, segment.Key)
+			if member, ok := v[strings.Join(keys, ".")]; ok {
+				if values, many = m.reach(path[i+1:], member, crossed); len(values) > 0 {
+					return values, many
+				}
+			}
+		}
+	case []any:
+		if i, err := strconv.Atoi(path[0].Key); err == nil && path[0].Style != sample.Quoted {
+			if i < -len(v) || i >= len(v) {
+				return nil, false
+			}
+			return m.reach(path[1:], v[(i+len(v))%len(v)], crossed)
+		}
+		if crossed && len(v) > 0 {
+			return []any{modelBad{}}, true
+		}
+		for _, element := range v {
+			found, _ := m.reach(path, element, true)
+			values = append(values, found...)
+		}
+	}
+	return values, len(values) > 0
+}
+
+// field returns the values that a field gives, and whether select shows them as an array.
+func (m model) field(f sample.Field, row any) (values []any, many bool) {
+	values, many = m.reach(f.Path, row, false)
+	for _, reading := range f.Readings {
+		if reading.Name != "len" {
+			many = many || slices.ContainsFunc(values, m.isArray)
+			values = m.spread(values)
+		}
+		var converted []any
+		for _, v := range m.nonNull(values) {
+			found, several := m.read(reading, v)
+			converted, many = append(converted, found...), many || several
+		}
+		values = converted
+	}
+	return values, many
+}
+
+func (m model) items(f sample.Field, row any) []any {
+	values, _ := m.field(f, row)
+	return m.spread(values)
+}
+
+func (model) isArray(v any) bool {
+	_, ok := v.([]any)
+	return ok
+}
+
+// spread replaces each array with its elements.
+func (m model) spread(values []any) (items []any) {
+	for _, v := range values {
+		if m.isArray(v) {
+			items = append(items, v.([]any)...)
+		} else {
+			items = append(items, v)
+		}
+	}
+	return items
+}
+
+// read converts one value that is not null.
+func (m model) read(reading sample.Reading, v any) (values []any, many bool) {
+	width, timed := reading.Arg.(time.Duration)
+	switch {
+	case v == modelBad{}:
+	case reading.Name == "text":
+		_, isObject := v.(map[string]any)
+		return m.texts(v), isObject || m.isArray(v)
+	case reading.Name == "json":
+		return m.decoded(v, reading.Then)
+	case reading.Name == "len":
+		v = m.length(v)
+	case v == "" || v == "-":
+		return nil, false
+	case reading.Name == "number":
+		v = m.number(v)
+	case reading.Name == "duration":
+		v = m.duration(v)
+	case reading.Name == "datetime":
+		v = m.datetime(v, reading.Arg)
+	case timed:
+		v = m.timeBucket(m.datetime(v, nil), width)
+	default:
+		v = m.bucket(m.number(v), m.value(reading.Arg))
+	}
+	return []any{v}, false
+}
+
+func (m model) texts(v any) (texts []any) {
+	switch v := v.(type) {
+	case nil:
+	case []any:
+		for _, element := range v {
+			texts = append(texts, m.texts(element)...)
+		}
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(v)) {
+			texts = append(texts, m.texts(v[key])...)
+		}
+	case time.Time:
+		return []any{v.UTC().Format(time.RFC3339Nano)}
+	case float64:
+		if size := math.Abs(v); size > 1<<53 && size < 1e21 {
+			return []any{m.rat(v).RatString()} // every digit, or it would read back as another integer
+		}
+		if text, err := json.Marshal(v); err == nil {
+			return []any{string(text)}
+		}
+		return []any{sample.Text(v)}
+	default:
+		return []any{fmt.Sprint(v)}
+	}
+	return texts
+}
+
+// decoded is the reading json, and the path after it.
+func (m model) decoded(v any, then sample.Path) (values []any, many bool) {
+	if text, ok := v.(string); ok {
+		text = strings.TrimSpace(text)
+		switch {
+		case json.Valid([]byte(text)) && strings.ContainsAny(text[:1], "{["):
+			v = m.parse(text)
+		case strings.HasPrefix(text, `{"`):
+			return []any{modelBad{}}, false
+		default:
+			return nil, false
+		}
+	}
+	return m.reach(then, v, false)
+}
+
+func (m model) parse(text string) (v any) {
+	decoder := json.NewDecoder(strings.NewReader(text))
+	decoder.UseNumber()
+	if decoder.Decode(&v) != nil {
+		return modelBad{}
+	}
+	return m.value(v)
+}
+
+func (m model) length(v any) any {
+	switch v := v.(type) {
+	case string:
+		return m.value(utf8.RuneCountInString(v))
+	case []any:
+		return m.value(len(v))
+	case map[string]any:
+		return m.value(len(v))
+	}
+	return modelBad{}
+}
+
+var modelNumeral = regexp.MustCompile(`^[+-]?\d+(\.\d+)?([eE][+-]?\d+)?$`)
+
+func (m model) number(v any) any {
+	if text, ok := v.(string); ok && modelNumeral.MatchString(strings.TrimSpace(text)) {
+		return m.numeral(strings.TrimSpace(text))
+	}
+	if m.isNumber(v) {
+		return v
+	}
+	return modelBad{}
+}
+
+func (m model) duration(v any) any {
+	if text, ok := v.(string); ok {
+		if d, err := time.ParseDuration(text); err == nil {
+			return m.float(big.NewRat(int64(d), 1e9))
+		}
+		return modelBad{}
+	}
+	return m.number(v)
+}
+
+func (m model) bucket(v, width any) any {
+	if !m.isNumber(v) || m.rat(v) == nil {
+		return v
+	}
+	r := m.decimal(v)
+	r.SetInt(m.floor(r.Quo(r, m.decimal(width)))).Mul(r, m.decimal(width))
+	if m.isInteger(v) && r.IsInt() {
+		return r.Num()
+	}
+	return m.float(r)
+}

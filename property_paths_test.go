@@ -1,0 +1,208 @@
+package winnow_test
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"testing/iotest"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/winnow/winnow"
+	"github.com/winnow/winnow/internal/sample"
+)
+
+// everywhere lists the ways that rows can reach a query. A new one needs only a line here.
+var everywhere = []struct {
+	name string
+	raw  bool // it reads JSON text, which can hold no time.Time
+	from func(*feed) winnow.Query
+}{
+	{"maps", false, func(f *feed) winnow.Query { return fromMaps(f.rows) }},
+	{"structs", false, func(f *feed) winnow.Query { return winnow.From(f.typed()) }},
+	{"bytes", true, func(f *feed) winnow.Query { return winnow.FromBytes([]byte(f.text), f.options...) }},
+	{"chunks", true, func(f *feed) winnow.Query { return winnow.FromJSON(f.chunks(), f.options...) }},
+	{"one byte", true, func(f *feed) winnow.Query { return winnow.FromJSON(iotest.OneByteReader(f.reader()), f.options...) }},
+}
+
+// A feed offers the rows of a trial in each form.
+type feed struct {
+	sample.Gen
+	rows    []any
+	text    string
+	starts  []int // of the rows in text
+	options []winnow.InputOption
+}
+
+func (tr trial) feed() *feed {
+	f := &feed{Gen: tr.gen(), rows: tr.rows}
+	f.text, f.starts = f.Document(tr.rows)
+	if tr.nonFinite {
+		f.options = append(f.options, winnow.Lenient())
+	}
+	return f
+}
+
+func (f *feed) typed() (structs []any) {
+	for _, row := range f.rows {
+		structs = append(structs, f.Typed(row))
+	}
+	return structs
+}
+
+func (f *feed) reader() io.Reader { return strings.NewReader(f.text) }
+
+// position returns the row that an error is about, counted from 1.
+func (f *feed) position(e *winnow.RowError) int {
+	if e.Line == 0 {
+		return e.Position
+	}
+	offset := len(strings.Join(strings.SplitAfter(f.text, "\n")[:e.Line-1], ""))
+	if strings.HasPrefix(f.text[offset:], "\ufeff") {
+		offset += len("\ufeff") // columns do not count it
+	}
+	before, _ := slices.BinarySearch(f.starts, offset+e.Column)
+	return before
+}
+
+// fromMaps gives From a []Row if the rows are all objects.
+func fromMaps(rows []any) winnow.Query {
+	objects := make([]winnow.Row, len(rows))
+	for i, row := range rows {
+		var ok bool
+		if objects[i], ok = row.(winnow.Row); !ok {
+			return winnow.From(rows)
+		}
+	}
+	return winnow.From(objects)
+}
+
+// chunks has its own random numbers, since a read may still be under way when a run ends.
+func (f *feed) chunks() io.Reader {
+	return chunked{f.reader(), rand.New(rand.NewPCG(f.Rand.Uint64(), 0))}
+}
+
+type chunked struct {
+	io.Reader
+	sizes *rand.Rand
+}
+
+func (c chunked) Read(p []byte) (int, error) {
+	return c.Reader.Read(p[:min(len(p), 1+c.sizes.IntN(1<<c.sizes.IntN(11)))])
+}
+
+// agreesEverywhere holds each path, to one of the terminals, against the model.
+func agreesEverywhere(tr trial, met []modelRow) error {
+	steps, err := winnow.Parse(tr.query.String())
+	if err != nil {
+		return err
+	}
+	f := tr.feed()
+	causes := tr.engine(tr.query).causes
+	for _, path := range everywhere {
+		if path.raw && tr.times {
+			continue
+		}
+		end := terminals[f.Rand.IntN(len(terminals))]
+		workers, batch := 1+f.Rand.IntN(4), 1+f.Rand.IntN(4)
+		if path.raw {
+			batch = 1 + f.Rand.IntN(1+len(f.text)>>f.Rand.IntN(5))
+		}
+		got := f.observe(path.from(f).Apply(steps).Workers(workers).InBatchesOf(batch), end)
+		if err := got.agrees(expected(met, end, path.raw && tr.nonFinite), causes); err != nil {
+			return fmt.Errorf("%s to %s, %d workers, batches of %d:\n%w\nas text: %q", path.name, end.name, workers, batch, err, f.text)
+		}
+	}
+	return nil
+}
+
+func drawQuery(g sample.Gen) (sample.Query, []any) { return g.Query(), g.Rows(16) }
+
+func TestPropertyOneAnswerEverywhere(t *testing.T) {
+	forAll(t, 500, drawQuery, func(tr trial) error { return agreesEverywhere(tr, model{}.run(tr.query, tr.rows)) })
+}
+
+func whereStep(c sample.Cond) sample.Query { return sample.Query{{Kind: "where", Cond: c}} }
+
+func drawCond(g sample.Gen) (sample.Query, []any) { return whereStep(g.Cond()), g.Rows(8) }
+
+func TestPropertyAFilterAgreesWithTheModel(t *testing.T) {
+	forAll(t, 600, drawCond, func(tr trial) error {
+		f := tr.feed()
+		cond, err := winnow.ParseCond(tr.query[0].Cond.String())
+		if err != nil {
+			return err
+		}
+		filter, err := winnow.Compile(cond, f.options...)
+		if err != nil {
+			return err
+		}
+		ways := []func(row any) (bool, error){
+			filter.Match,
+			func(row any) (bool, error) { return filter.Match(f.Typed(row)) },
+			func(row any) (bool, error) { return filter.MatchJSON([]byte(f.JSON(row))) },
+		}
+		if tr.times {
+			ways = ways[:2]
+		}
+		for _, row := range tr.rows {
+			met := model{}.run(tr.query, []any{row})
+			bad := len(met) == 1 && met[0].bad
+			for i, match := range ways {
+				matched, err := match(row)
+				if _, isBad := errors.AsType[*winnow.RowError](err); isBad != bad || matched != (len(met) == 1 && !bad) {
+					return errors.Join(fmt.Errorf("way %d gave %t, and the model %+v", i, matched, met), err)
+				}
+			}
+		}
+		return nil
+	})
+}
+
+// A property proves little if its queries find nothing. The floors are about two thirds of what was measured.
+func TestTheTrialsAreWorthRunning(t *testing.T) {
+	const trials = 500
+	results := func(query sample.Query, rows []any) answer {
+		return expected(model{}.run(query, rows), terminals[0], true)
+	}
+	var withRows, withSeveral, withBad, withTies int
+	var texts strings.Builder
+	count := func(counter *int, holds bool) {
+		if holds {
+			*counter++
+		}
+	}
+	for seed := range uint64(trials) {
+		g := trial{seed: seed, nonFinite: seed%3 == 0}.gen()
+		query, rows := drawQuery(g)
+		text, _ := g.Document(rows)
+		fmt.Fprintln(&texts, query, text)
+		want := results(query, rows)
+		count(&withRows, len(want.rows) > 0)
+		count(&withSeveral, len(want.rows) > 2)
+		count(&withBad, slices.ContainsFunc(want.blames, func(f *sample.Field) bool { return f != nil }))
+		if query[0].Kind == "sort" {
+			// Only ties let the order of the input show.
+			forward := results(query[:1], rows)
+			slices.Reverse(rows)
+			count(&withTies, !slices.Equal(forward.rows, results(query[:1], rows).rows))
+		}
+	}
+	assert.Greater(t, withRows, trials*50/100)
+	assert.Greater(t, withSeveral, trials*25/100)
+	assert.Greater(t, withBad, trials*28/100)
+	assert.Greater(t, withTies, trials*8/100)
+	for _, edge := range []string{
+		":-0.0", ":0.0", ":NaN", ":Infinity", ":-Infinity", ":9007199254740991", ":9007199254740993",
+		":9223372036854775807", ":-9223372036854775808", ":18446744073709551615",
+		`\u0061`, `\ud83d\ude00`, `"a.b":`, "+01:00", "Europe/Oslo", "ignorecase", "none(", "percentile(", "json(",
+	} {
+		assert.True(t, strings.Contains(texts.String(), edge), edge)
+	}
+	assert.True(t, regexp.MustCompile(`"id":[^{}\n]*"id":`).MatchString(texts.String()), "a duplicate key")
+}

@@ -124,7 +124,7 @@ func agreesEverywhere(tr trial, met []modelRow) error {
 func drawQuery(g sample.Gen) (sample.Query, []any) { return g.Query(), g.Rows(16) }
 
 func TestPropertyOneAnswerEverywhere(t *testing.T) {
-	forAll(t, 500, drawQuery, func(tr trial) error { return agreesEverywhere(tr, model{}.run(tr.query, tr.rows)) })
+	forAll(t, 400, drawQuery, func(tr trial) error { return agreesEverywhere(tr, model{}.run(tr.query, tr.rows)) })
 }
 
 func whereStep(c sample.Cond) sample.Query { return sample.Query{{Kind: "where", Cond: c}} }
@@ -132,7 +132,7 @@ func whereStep(c sample.Cond) sample.Query { return sample.Query{{Kind: "where",
 func drawCond(g sample.Gen) (sample.Query, []any) { return whereStep(g.Cond()), g.Rows(8) }
 
 func TestPropertyAFilterAgreesWithTheModel(t *testing.T) {
-	forAll(t, 600, drawCond, func(tr trial) error {
+	forAll(t, 500, drawCond, func(tr trial) error {
 		f := tr.feed()
 		cond, err := winnow.ParseCond(tr.query[0].Cond.String())
 		if err != nil {

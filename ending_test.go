@@ -57,7 +57,8 @@ var endings = map[string]func(t *testing.T, q winnow.Query, n int){
 	},
 	"panic": func(t *testing.T, q winnow.Query, n int) {
 		assert.PanicsWithError(t, errStop.Error(), func() {
-			for range q.Offset(n - 1).Iter(ctx) {
+			for _, err := range q.Offset(n - 1).Iter(ctx) {
+				require.NoError(t, err)
 				panic(errStop)
 			}
 		})

@@ -39,11 +39,11 @@ func (e *extreme) Size() int { return 64 + len(e.best.Str()) }
 type percentile struct {
 	percent float64
 	floats  []float64
-	large   []semantics.Value // the integers that no float64 holds
+	large   []semantics.Value // the integers from 2^53 on, which must stay exact
 }
 
 func (p *percentile) Add(item semantics.Value) {
-	if f, exact := item.Float(); exact {
+	if f, _ := item.Float(); math.Abs(f) < 1<<53 || !item.IsInteger() {
 		p.floats = append(p.floats, f+0) // -0 becomes 0, so that ties have one value
 	} else {
 		p.large = append(p.large, item)
@@ -71,7 +71,7 @@ func (p *percentile) Result() semantics.Value {
 		for _, f := range p.floats {
 			all = append(all, semantics.Float(f))
 		}
-		slices.SortFunc(all, semantics.Order{}.Compare)
+		slices.SortStableFunc(all, semantics.Order{}.Compare)
 		at = func(rank int) semantics.Value { return all[rank] }
 	}
 	rank, fraction := math.Modf(float64(n-1) * p.percent / 100)

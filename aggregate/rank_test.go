@@ -60,3 +60,8 @@ func TestNthAgreesWithSorting(t *testing.T) {
 		}
 	}
 }
+
+func TestPercentileKeepsALargeIntegerExact(t *testing.T) {
+	got, _ := fill(Percentile("f", 50), []int64{1, 1 << 60, 1 << 61}).Result().Any()
+	assert.Equal(t, int64(1<<60), got, "even one that a float64 could hold")
+}

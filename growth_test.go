@@ -25,6 +25,8 @@ var growing = []struct {
 	{"one array in one row", 20_000, func(n int) string { return `{"a":[` + numbered(`{"b":#}`, ",", n) + "]}" }, fixed("count by a.b | count")},
 	{"wide rows", 2000, wideRows, fixed(`text(.) != "x" | distinct . | count`)},
 	{"wide rows, every key selected", 2000, wideRows, func(n int) string { return "select " + numbered("k#", ",", n) }},
+	{"wide rows, selected twice", 2000, wideRows, func(n int) string { return strings.Repeat("select "+numbered("k#", ",", n)+"|", 2) + "count" }},
+	{"a long in list of times", 5000, func(n int) string { return `{"a":[` + numbered("#", ",", n) + "]}" }, func(n int) string { return "a in [" + numbered("now-#s", ",", n) + "]" }},
 	{"a long in list", 5000, func(n int) string { return numbered(`{"a":"id#"}`, "\n", n) }, func(n int) string { return "a in [" + numbered(`"id#"`, ",", n) + "]" }},
 	{"distinct paths", 3000, fixed(`{"a":1}`), func(n int) string { return numbered("a#.b.c == 1", " or ", n) }},
 	{"many steps", 1000, fixed(`{"a":1}`), func(n int) string { return numbered("sort a | limit 9", "|", n) }},

@@ -30,7 +30,7 @@ func TestMaxHeldBytes(t *testing.T) {
 				`count by http.path`:         "its groups and aggregates",
 				`stats count_distinct(http)`: "its groups and aggregates",
 				`stats percentile(user, 50), percentile(user, 60), percentile(user, 70), percentile(user, 80) by level`: "its groups and aggregates",
-				`select ` + numbered(". as a#", ",", 500): "one row that it makes",
+				`select ` + numbered(". as a#", ",", 500): "what it makes of one row",
 
 				`level == "error"`:          "",
 				`sort user desc | limit 10`: "",
@@ -46,7 +46,7 @@ func TestMaxHeldBytes(t *testing.T) {
 				require.ErrorIs(t, err, winnow.ErrMaxHeldBytes, text)
 				assert.ErrorContains(t, err, "over 100000 bytes, with "+culprit, text)
 			}
-			_, err := q.MaxHeldBytes(10_000).GroupBy("level").Groups(ctx)
+			_, err := q.MaxHeldBytes(10_000).GroupBy("user").Groups(ctx)
 			assert.ErrorIs(t, err, winnow.ErrMaxHeldBytes)
 		}
 	}
@@ -103,11 +103,12 @@ func TestOneRowCannotPassMaxHeldBytes(t *testing.T) {
 		"sort " + numbered("s", ",", 5000),
 		"sort " + numbered("text(a)", ",", 5000),
 		"distinct " + numbered("s", ",", 5000),
-		"count by " + numbered("s as c#", ",", 1000),
+		"count by " + numbered("s as c#", ",", 5000),
 		"stats " + numbered("count(text(a)) as c#", ",", 5000),
 		"stats " + numbered("count_distinct(s) as c#", ",", 5000),
 		"stats " + numbered("count() as c#", ",", 5000) + " by a",
 		"stats count_distinct(a) by a",
+		"select a, text(a) as t | select . as r, a | count by r, a | sort count",
 		"count by a, . as row | count by row.a as a, a as b",
 	} {
 		q := apply(t, winnow.FromBytes(row).MaxHeldBytes(4*mebibyte), text)
@@ -147,4 +148,40 @@ func TestABatchTooFullForAWorkerLosesNothing(t *testing.T) {
 	for _, text := range []string{``, `stats sum(a)`, `sort a desc | limit 3`} {
 		assert.Equal(t, transcript(t, q.Workers(1), text), transcript(t, q.Workers(2), text))
 	}
+}
+
+func TestWhatIsEasilyOverlookedCountsToo(t *testing.T) {
+	for text, row := range map[string]string{
+		`sort n | o.i.x == 1 | limit 1`:                    `{"n":1,"o":[{"i":[{"x":1}]}]}`,
+		`stats sum(a) as x, sum(a) as y, sum(a) as z by n`: `{"n":#,"a":[1e300,1e-300,1e150,1e-150]}`,
+	} {
+		q := winnow.FromBytes([]byte(numbered(row, "\n", 1000))).MaxHeldBytes(400_000).SkipBadRows()
+		assert.ErrorIs(t, apply(t, q, text).WriteJSON(ctx, io.Discard), winnow.ErrMaxHeldBytes, text)
+	}
+}
+
+func TestASortBeforeALimitNeedsRoomForLittleMore(t *testing.T) {
+	input := []byte(numbered(`{"n":#,"s":"`+strings.Repeat("x", 100_000)+`"}`, "\n", 100))
+	for _, workers := range []int{1, 2} {
+		assert.Equal(t, `{"n":99}`, transcript(t, winnow.FromBytes(input).Workers(workers).MaxHeldBytes(mebibyte), `sort n desc | select n, s | limit 1 | select n`))
+	}
+}
+
+func TestAnEnvelopeOutlastsThePausesBetweenItsRows(t *testing.T) {
+	envelope := `{"d":[` + numbered(`{"r":{"a":"{\"id\":#}"}}`, ",", 2000) + "]}\n"
+	q := winnow.FromBytes([]byte(envelope+envelope), winnow.At("d.r")).MaxHeldBytes(mebibyte)
+	for _, workers := range []int{1, 2} {
+		got := transcript(t, q.Workers(workers), "select "+numbered("json(a).id as c#", ",", 200)+" | stats count(), sum(c199) as sum")
+		assert.Equal(t, `{"count":4000,"sum":3998000}`, got)
+	}
+}
+
+func TestShortQueriesTakeLittleMemory(t *testing.T) {
+	row := []byte(`{"a":[1` + strings.Repeat(",1", 50_000) + `]}`)
+	for _, text := range []string{numbered(`a matches '^\pL{900}$'`, " or ", 20), nestedText("text(", "a", ")", 32) + ` == "x"`} {
+		assert.Less(t, allocated(func() { assert.Empty(t, transcript(t, winnow.FromBytes(row), text)) }), 32*mebibyte, text)
+	}
+	assert.Less(t, allocated(func() {
+		assert.NoError(t, wrapped(winnow.FromBytes(row), 10_000, func(q winnow.Query) winnow.Query { return q.Limit(1) }).Err())
+	}), 32*mebibyte)
 }

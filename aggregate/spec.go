@@ -106,11 +106,6 @@ func (s *Spec) admitOther(item semantics.Value) *semantics.Fault {
 	return &semantics.Fault{Err: fmt.Errorf("%s takes %s, not %s", s.Func, wanted, item.Describe()), Reading: "number"}
 }
 
-// KeepsItems reports whether the size of an accumulator depends on its items.
-func (s *Spec) KeepsItems() bool {
-	return s.Func != FuncCount && s.Func != FuncSum && s.Func != FuncAvg
-}
-
 // An Accumulator computes one aggregate. It is not safe for concurrent use.
 type Accumulator interface {
 	// Add takes an item that is not null and that the Spec admits.

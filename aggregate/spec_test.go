@@ -133,14 +133,14 @@ func TestAdmit(t *testing.T) {
 
 func TestSizeGrowsOnlyWithWhatIsKept(t *testing.T) {
 	for _, s := range everySpec {
-		items := []any{1, 2, 3}
+		items := []any{1e300, 1e-300, 1e150, 1e-150}
 		if s.Func == FuncMin || s.Func == FuncMax {
 			items = []any{"2026-03-01"}
 		}
 		merged := s.New()
 		merged.Merge(fill(s, items))
 		assert.Positive(t, s.New().Size(), s.Func)
-		assert.Equal(t, s.KeepsItems(), merged.Size() > s.New().Size(), s.Func)
+		assert.Equal(t, s.Func != FuncCount, merged.Size() > s.New().Size(), s.Func)
 		assert.Equal(t, fill(s, items).Size(), merged.Size(), s.Func)
 	}
 	once := fill(CountDistinct("f"), []string{"a"})

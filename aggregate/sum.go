@@ -81,7 +81,12 @@ func (s *sum) merge(other *sum) {
 	s.rounds = s.rounds || other.rounds
 }
 
-func (s *sum) Size() int { return 48 }
+func (s *sum) Size() int {
+	if s.spilled != nil {
+		return 48 + 96 + exactBits/8
+	}
+	return 48
+}
 
 func (s *sum) Result() semantics.Value {
 	if s.nonFinite != 0 {

@@ -34,6 +34,9 @@ func (v Value) Key(key string) Value {
 	return Value{}
 }
 
+// Column returns the value of the ith pair of a Record.
+func (v Value) Column(i int) Value { return v.values()[2*i+1] }
+
 // Index returns an element of an array, counting from the end if i is
 // negative. It is missing if there is none, or if v is not an array.
 func (v Value) Index(i int) Value {

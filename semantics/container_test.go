@@ -44,3 +44,7 @@ func TestEveryFormOfObject(t *testing.T) {
 		}
 	}
 }
+
+func TestColumn(t *testing.T) {
+	assert.Equal(t, "2", show(Record([]Value{String("a"), Int(1), String("b"), Int(2)}).Column(1)))
+}

@@ -8,7 +8,7 @@ import (
 type set struct {
 	strings    map[string]bool // folded, if ignoreCase
 	keys       map[string]bool // of the other values, and of the times that strings spell
-	relative   []Operand
+	relative   map[time.Duration]bool
 	kinds      [KindBad + 1]bool
 	ignoreCase bool
 }
@@ -48,7 +48,7 @@ func (s *set) add(o Operand) *Fault {
 	v := o.Value
 	s.kinds[o.Kind()] = true
 	if o.Relative {
-		s.relative = append(s.relative, o)
+		insert(&s.relative, o.FromNow)
 		return nil
 	}
 	if v.form == formString {
@@ -68,9 +68,9 @@ func (s *set) add(o Operand) *Fault {
 	return fault
 }
 
-func insert(m *map[string]bool, key string) {
+func insert[K comparable](m *map[K]bool, key K) {
 	if *m == nil {
-		*m = map[string]bool{}
+		*m = map[K]bool{}
 	}
 	(*m)[key] = true
 }
@@ -87,8 +87,9 @@ func (s *set) has(v Value, now *time.Time) Truth {
 	case v.form == formString:
 		return truth(s.strings[v.text()])
 	}
-	for _, o := range s.relative {
-		if Equal(v, o.at(now)) {
+	if s.relative != nil && v.form == formTime {
+		// Sub gives its bound for a time that is further off.
+		if offset := v.time().Sub(*now); s.relative[offset] && now.Add(offset).Equal(v.time()) {
 			return True
 		}
 	}

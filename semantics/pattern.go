@@ -42,12 +42,25 @@ func (t *Test) bindPattern(pattern string, ignoreCase bool) error {
 		return ErrPatternSize
 	}
 	program, _ := syntax.Compile(parsed.Simplify()) // it has no error to return
+	if copiesMuch(program) {
+		prefix = "()" + prefix
+	}
 	re, err := regexp.Compile(prefix + pattern)
 	t.pattern, t.Instructions = re, max(len(program.Inst)+surcharge, least)
 	t.Judge = func(v Value, _ *time.Time) Truth {
 		return v.unlessBad(v.form == formString && re.MatchString(v.text()))
 	}
 	return err
+}
+
+// copiesMuch reports whether package regexp must not build its one-pass form,
+// which copies the classes into each instruction. It does not if a group comes first.
+func copiesMuch(program *syntax.Prog) bool {
+	runes := 0
+	for i := range program.Inst {
+		runes += len(program.Inst[i].Rune)
+	}
+	return runes > 30_000/len(program.Inst)
 }
 
 var (
@@ -99,17 +112,18 @@ func leastInstructions(re *syntax.Regexp) int {
 // Until returns the test for a caller that may lose interest. Once stop is set,
 // a long match is cut short, and its candidate is Bad.
 func (t Test) Until(stop *atomic.Bool) Test {
-	// Matching from a reader is slower, so it serves only where the worst case is long.
-	const smallPattern, longMatch = 64, 1 << 22
+	// Matching from a reader cannot skip ahead to a literal, so it serves only where the worst case is long.
+	const longMatch = 1 << 23
 	if t.pattern == nil {
 		return t
 	}
 	whole := t.Judge
+	prefix, _ := t.pattern.LiteralPrefix()
 	t.Judge = func(v Value, now *time.Time) Truth {
 		switch {
 		case stop.Load():
 			return Bad
-		case t.Instructions <= smallPattern || len(v.Str()) <= longMatch/t.Instructions:
+		case len(v.Str()) <= longMatch/t.Instructions || !strings.Contains(v.text(), prefix):
 			return whole(v, now)
 		}
 		if matched := t.pattern.MatchReader(stoppable{strings.NewReader(v.text()), stop}); !stop.Load() {

@@ -33,6 +33,14 @@ func TestPatternsReportTheirSize(t *testing.T) {
 	}
 }
 
+func TestAPatternWithLargeClassesMeansTheSame(t *testing.T) {
+	test, err := NewTest(Matches, operands(`^\p{Lu}{30}$|^x`), true)
+	require.NoError(t, err)
+	for text, want := range map[string]Truth{strings.Repeat("é", 30): True, strings.Repeat("é", 31): False, "X1": True, "1x": False} {
+		assert.Equal(t, want, test.Judge(String(text), nil), text)
+	}
+}
+
 func TestUntil(t *testing.T) {
 	var stop atomic.Bool
 	until := func(op Op, operand string) Judge {
@@ -40,7 +48,7 @@ func TestUntil(t *testing.T) {
 		require.NoError(t, err)
 		return test.Until(&stop).Judge
 	}
-	anchored, long := until(Matches, `^x{200}é|\bend$`), strings.Repeat("y", 30_000)
+	anchored, long := until(Matches, `^x{200}é|\bend$`), strings.Repeat("y", 50_000)
 	for text, want := range map[string]Truth{"end": True, "bend": False, long + " end": True, long + "end": False, long + "\xff": False} {
 		assert.Equal(t, want, anchored(String(text), nil), "%.20s", text)
 	}

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/winnow/winnow/internal/syntax"
 )
 
 // A RowError reports a bad row: one that a query could not read, and so neither
@@ -30,7 +32,7 @@ func (e *RowError) Error() string {
 		parts = append(parts, place)
 	}
 	if e.Field != "" {
-		parts = append(parts, e.Field)
+		parts = append(parts, syntax.Brief(e.Field, 200))
 	}
 	message := strings.Join(append(parts, fmt.Sprint(e.Err)), ": ")
 	if e.Fix != "" {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/winnow/winnow/aggregate"
 	"github.com/winnow/winnow/internal/field"
@@ -24,6 +25,7 @@ type Pipeline struct {
 
 	weights   map[string]int // of the columns
 	rowWeight int
+	claimed   *atomic.Int64 // how much of the array behind Steps is in use
 	spent     budget
 }
 
@@ -58,7 +60,11 @@ type Aggregate struct {
 
 // Add returns the pipeline with more steps, which must not change afterwards.
 func (p Pipeline) Add(steps ...plan.Step) (Pipeline, error) {
-	p.Steps = slices.Grow(slices.Clip(p.Steps), len(steps))
+	// The first pipeline to claim the room after its steps takes it, so a chain of calls costs linear time.
+	if have, want := len(p.Steps), len(p.Steps)+len(steps); want > cap(p.Steps) || p.claimed == nil || !p.claimed.CompareAndSwap(int64(have), int64(want)) {
+		p.Steps, p.claimed = append(make([]*Step, 0, 2*want+2), p.Steps...), new(atomic.Int64)
+		p.claimed.Store(int64(want))
+	}
 	for _, step := range steps {
 		checked := &Step{Plan: step}
 		if err := p.resolve(checked); err != nil {

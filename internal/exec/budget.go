@@ -19,7 +19,7 @@ const mapEntrySize = 48
 
 // A budget counts, roughly in bytes, what the steps on one goroutine hold.
 type budget struct {
-	held, room int
+	held, room int64
 	halted     *atomic.Bool
 }
 
@@ -27,8 +27,8 @@ type budget struct {
 type overBudget string
 
 const (
-	overInRow      overBudget = "one row that it makes; name fewer fields"
-	overInSort     overBudget = "the rows of a sort; filter before it, or put a limit after it"
+	overInRow      overBudget = "what it makes of one row"
+	overInSort     overBudget = "the rows of a sort; filter before it, or put a low limit after it"
 	overInDistinct overBudget = "the values of distinct; filter before it"
 	overInGroups   overBudget = "its groups and aggregates; filter before them, or group by fewer values"
 	overInBatch    overBudget = "one batch"
@@ -44,7 +44,7 @@ func isOverBudget(err error) bool {
 // inFull words an overBudget for the caller, and returns any other error as it is.
 func (r *run) inFull(err error) error {
 	if isOverBudget(err) {
-		return fmt.Errorf("%w: over %d bytes, with %w", ErrMaxHeldBytes, r.MaxHeldBytes, err)
+		return fmt.Errorf("%w: over %d bytes, with %s", ErrMaxHeldBytes, r.MaxHeldBytes, err.Error())
 	}
 	return err
 }
@@ -55,10 +55,12 @@ var errHalted = errors.New("the run was halted")
 // afford fails unless there is room for n more bytes and time to go on. A step
 // asks after each field, since one row under a long query can take much of both.
 func (r *row) afford(n int, what overBudget) error {
-	if n+max(r.scratch.Size()-batchRoom, 0) > r.room-r.held {
+	switch left := r.room - r.held - int64(n); {
+	case left < 0:
 		return what
-	}
-	if r.halted.Load() {
+	case left < int64(r.scratch.Size()-batchRoom):
+		return overInRow
+	case r.halted.Load():
 		return errHalted
 	}
 	return nil
@@ -66,6 +68,6 @@ func (r *row) afford(n int, what overBudget) error {
 
 // hold is afford for bytes that stay after the row has gone.
 func (r *row) hold(n int, what overBudget) error {
-	r.held += n
+	r.held += int64(n)
 	return r.afford(0, what)
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/field"
-	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/plan"
 )
 
@@ -22,7 +21,7 @@ type link struct {
 }
 
 // build compiles the steps into a chain, and reports whether that needs any input.
-func (r *run) build(output func(*run, *jsontext.Keys) stage) (needsInput bool) {
+func (r *run) build(output func(*run, layout) stage) (needsInput bool) {
 	steps, needsInput := r.Pipeline.Steps, true
 	for i, s := range slices.Backward(steps) {
 		if s.Plan.Kind == plan.Limit && s.Plan.Count == 0 {
@@ -30,18 +29,18 @@ func (r *run) build(output func(*run, *jsontext.Keys) stage) (needsInput bool) {
 			break
 		}
 	}
-	links, keys := make([]link, 0, len(steps)+1), r.keys
+	links, rows := make([]link, 0, len(steps)+1), layout{keys: r.keys}
 	for len(steps) > 0 {
 		var l link
-		l, steps, keys = r.compileFirst(steps, keys)
+		l, steps, rows = r.compileFirst(steps, rows)
 		links = append(links, l)
 	}
-	r.connect(append(links, link{stage: output(r, keys), next: new(push)}))
+	r.connect(append(links, link{stage: output(r, rows), next: new(push)}))
 	return needsInput
 }
 
-// compileFirst returns the first link, the steps after it, and the keys for those to add their fields to.
-func (r *run) compileFirst(steps []*check.Step, keys *jsontext.Keys) (link, []*check.Step, *jsontext.Keys) {
+// compileFirst returns the first link, the steps after it, and the layout of their rows.
+func (r *run) compileFirst(steps []*check.Step, rows layout) (link, []*check.Step, layout) {
 	// Consecutive wheres are one condition, and consecutive sorts one ordering.
 	kind, n := steps[0].Plan.Kind, 1
 	for (kind == plan.Where || kind == plan.Sort) && n < len(steps) && steps[n].Plan.Kind == kind {
@@ -50,30 +49,30 @@ func (r *run) compileFirst(steps []*check.Step, keys *jsontext.Keys) (link, []*c
 	same, later := steps[:n], steps[n:]
 	var l link
 	if kind == plan.Sort {
-		l, later = r.compileSort(same, later, keys)
+		l, later, rows = r.compileSort(same, later, rows)
 	} else {
-		l = r.compile(same, keys)
+		l = r.compile(same, rows)
 	}
 	for _, s := range same {
 		l.reads = append(l.reads, s.Reads()...)
 	}
-	if kind == plan.Sort || steps[0].Reshapes() {
-		keys = nil // the scanner's notes go no further
+	if steps[0].Reshapes() {
+		rows = madeBy(steps[0])
 	}
-	return l, later, keys
+	return l, later, rows
 }
 
-func (r *run) compile(steps []*check.Step, keys *jsontext.Keys) link {
+func (r *run) compile(steps []*check.Step, rows layout) link {
 	switch s := steps[0]; s.Plan.Kind {
 	case plan.Where:
 		conds := make([]*check.Cond, len(steps))
 		for i, where := range steps {
 			conds[i] = where.Cond
 		}
-		all := (&compiler{halted: &r.halted}).cond(&check.Cond{Op: plan.And, Conds: conds}, keys)
+		all := (&compiler{halted: &r.halted}).cond(&check.Cond{Op: plan.And, Conds: conds}, rows)
 		return link{stateless: all.filter, callsFunc: all.cost == costOfFunc, reads: []*field.Field{all.first}}
 	case plan.Select:
-		return link{stateless: projection(s.Names, newGetters(s.Fields, keys))}
+		return link{stateless: projection(s.Names, newGetters(s.Fields, rows))}
 	case plan.Limit:
 		l := &limit{left: s.Plan.Count, run: r}
 		return link{stage: l, next: &l.next}
@@ -81,30 +80,30 @@ func (r *run) compile(steps []*check.Step, keys *jsontext.Keys) link {
 		o := &offset{left: s.Plan.Count}
 		return link{stage: o, next: &o.next}
 	case plan.Distinct:
-		d := &distinct{fields: newGetters(s.Fields, keys), seen: map[string]struct{}{}}
+		d := &distinct{fields: newGetters(s.Fields, rows), seen: map[string]struct{}{}}
 		return link{stage: d, next: &d.next}
 	default:
-		stats := newStats(r, s, keys)
+		stats := newStats(r, s, rows)
 		return link{stage: stats, next: &stats.next}
 	}
 }
 
-// compileSort also takes in the where and select steps that come next, and returns the steps after those.
-func (r *run) compileSort(sorts, later []*check.Step, keys *jsontext.Keys) (link, []*check.Step) {
+// compileSort is compileFirst for sorts, and also takes in the where and select steps that come next.
+func (r *run) compileSort(sorts, later []*check.Step, rows layout) (link, []*check.Step, layout) {
 	var o ordering
 	for _, s := range sorts {
-		o.by = append(o.by, sortKey{newGetter(s.Fields[0], keys), s.Plan.Order})
+		o.by = append(o.by, sortKey{newGetter(s.Fields[0], rows), s.Plan.Order})
 	}
 	for len(later) > 0 && (later[0].Plan.Kind == plan.Where || later[0].Plan.Kind == plan.Select) {
-		l, rest, restKeys := r.compileFirst(later, keys)
+		l, rest, after := r.compileFirst(later, rows)
 		if l.callsFunc {
 			break // it must see the rows in sorted order
 		}
-		o.ahead, later, keys = append(o.ahead, l.stateless), rest, restKeys
+		o.ahead, later, rows = append(o.ahead, l.stateless), rest, after
 	}
 	o.limit = rowsNeeded(later)
 	s := &sort{ranking: newRanking(o, &r.halted), run: r}
-	return link{stage: s, next: &s.next}, later
+	return link{stage: s, next: &s.next}, later, layout{columns: rows.columns} // the scanner's notes go no further
 }
 
 // rowsNeeded returns how many rows steps can take, as far as their leading offsets and limit show.

@@ -7,7 +7,6 @@ import (
 
 	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/field"
-	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/plan"
 	"github.com/winnow/winnow/semantics"
 )
@@ -43,32 +42,32 @@ type compiler struct {
 // cutShort is the cause of every test once the run has been halted. Being bad, they decide nothing.
 var cutShort = &cause{explain: func() *badRow { return &badRow{err: errHalted} }}
 
-func (c *compiler) cond(n *check.Cond, keys *jsontext.Keys) condition {
+func (c *compiler) cond(n *check.Cond, rows layout) condition {
 	c.written++
 	switch n.Op {
 	case plan.And:
-		return c.junction(n.Conds, keys, semantics.False)
+		return c.junction(n.Conds, rows, semantics.False)
 	case plan.Or:
-		return c.junction(n.Conds, keys, semantics.True)
+		return c.junction(n.Conds, rows, semantics.True)
 	case plan.Not:
-		inner := c.cond(n.Conds[0], keys)
+		inner := c.cond(n.Conds[0], rows)
 		return condition{func(r *row) semantics.Truth { return inner.holds(r).Not() }, min(inner.cost+2, costOfFunc), inner.first}
 	case plan.Any:
-		return c.someItem(n, keys)
+		return c.someItem(n, rows)
 	case plan.Func:
 		return c.call(n.Func)
 	}
-	return c.test(n, keys)
+	return c.test(n, rows)
 }
 
 // junction is "and" if the decisive outcome is False, and "or" if it is True.
-func (c *compiler) junction(conds []*check.Cond, keys *jsontext.Keys, decisive semantics.Truth) condition {
+func (c *compiler) junction(conds []*check.Cond, rows layout, decisive semantics.Truth) condition {
 	if len(conds) == 1 {
-		return c.cond(conds[0], keys)
+		return c.cond(conds[0], rows)
 	}
 	parts, cost := make([]condition, len(conds)), 0
 	for i, n := range conds {
-		parts[i] = c.cond(n, keys)
+		parts[i] = c.cond(n, rows)
 		cost += min(parts[i].cost, costOfFunc-cost)
 	}
 	slices.SortStableFunc(parts, func(a, b condition) int { return cmp.Compare(a.cost, b.cost) })
@@ -101,9 +100,9 @@ func (r *row) badOr(bad *cause, outcome semantics.Truth) semantics.Truth {
 }
 
 // test is the "or" of a field's candidates.
-func (c *compiler) test(n *check.Cond, keys *jsontext.Keys) condition {
+func (c *compiler) test(n *check.Cond, rows layout) condition {
 	test, halted := n.Test.Until(c.halted), c.halted
-	g, judge, written := newGetter(n.Field, keys), test.Judge, c.written
+	g, judge, written := newGetter(n.Field, rows), test.Judge, c.written
 	c.readsNow = c.readsNow || n.Test.ReadsNow()
 	cost, known := costOfTest[n.Op]
 	if !known {
@@ -157,9 +156,9 @@ func (r *row) someCandidate(result field.Result, judge semantics.Judge) (outcome
 }
 
 // someItem is the "or" of a condition over items, each of which in turn stands in for the row.
-func (c *compiler) someItem(n *check.Cond, keys *jsontext.Keys) condition {
-	g, written, halted := newGetter(n.Field, keys), c.written, c.halted
-	inner := c.cond(n.Conds[0], nil)
+func (c *compiler) someItem(n *check.Cond, rows layout) condition {
+	g, written, halted := newGetter(n.Field, rows), c.written, c.halted
+	inner := c.cond(n.Conds[0], layout{})
 	return condition{func(r *row) semantics.Truth {
 		level, whole := r.scratch.Level(), r.value
 		var first *cause

@@ -20,7 +20,7 @@ func newEnvelope(f Format) *envelope {
 		return nil
 	}
 	e := new(envelope)
-	e.path = newGetter(f.at, &e.keys)
+	e.path = newGetter(f.at, layout{keys: &e.keys})
 	return e
 }
 
@@ -29,12 +29,13 @@ var errNoRows = errors.New("the object has nothing at this path, where the rows 
 // send takes the object that the lane's splitter has just found.
 func (e *envelope) send(l *rawLane) error {
 	r, text := l.row, l.splitter.Text
-	r.setRaw(text, l.splitter.Notes())
-	v, many := e.path.get(r)
+	l.outer.scratch.Release(field.Level{})
+	l.outer.setRaw(text, l.splitter.Notes())
+	v, many := e.path.get(l.outer)
 	if v.Kind() == semantics.KindNull { // how many programs write an empty list
 		return nil
 	}
-	if v.Kind() == semantics.KindMissing && !e.endsInEmptyArray(r) {
+	if v.Kind() == semantics.KindMissing && !e.endsInEmptyArray(l.outer) {
 		return l.settle(&badRow{field: e.path.String(), err: errNoRows})
 	}
 	at, passed, lasting := r.origin, 0, r.lasting

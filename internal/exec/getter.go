@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/semantics"
@@ -9,33 +10,56 @@ import (
 // maxKeys bounds what the scanner looks for. Further fields are found by walking.
 const maxKeys = 1 << 17
 
+// A layout is what is known, when a step is compiled, about the rows that it will take.
+type layout struct {
+	keys    *jsontext.Keys // that the scanner notes, if they may come from it
+	columns field.Columns  // if a step made them
+}
+
+func madeBy(s *check.Step) layout {
+	columns := make(field.Columns, len(s.Names))
+	for i, name := range s.Names {
+		columns[name] = i
+	}
+	return layout{columns: columns}
+}
+
 // A getter hands the one evaluator a field's value, whatever the row is made of.
 type getter struct {
 	*field.Field
 	locator *field.Locator // nil where rows have no notes
+	column  *field.ColumnLocator
 }
 
-// newGetter adds f's path to keys, unless that is nil because the rows will not come from the scanner.
-func newGetter(f *field.Field, keys *jsontext.Keys) getter {
-	if keys == nil || f == nil || f.Path.IsRoot() || keys.Len() > maxKeys {
-		return getter{Field: f}
+// newGetter adds f's path to the keys of the layout, if it has those.
+func newGetter(f *field.Field, rows layout) getter {
+	g := getter{Field: f}
+	switch {
+	case f == nil || f.Path.IsRoot():
+	case rows.columns != nil:
+		g.column = field.NewColumnLocator(f.Path, rows.columns)
+	case rows.keys != nil && rows.keys.Len() <= maxKeys:
+		g.locator = new(field.NewLocator(f.Path, rows.keys))
 	}
-	return getter{f, new(field.NewLocator(f.Path, keys))}
+	return g
 }
 
-func newGetters(fields []*field.Field, keys *jsontext.Keys) []getter {
+func newGetters(fields []*field.Field, rows layout) []getter {
 	getters := make([]getter, len(fields))
 	for i, f := range fields {
-		getters[i] = newGetter(f, keys)
+		getters[i] = newGetter(f, rows)
 	}
 	return getters
 }
 
 // get returns the parts of a field.Result, which apart stay in registers.
 func (g getter) get(r *row) (v semantics.Value, many bool) {
-	if g.locator != nil && r.notes != nil {
+	switch {
+	case g.locator != nil && r.notes != nil:
 		v, many = g.locator.Locate(r.text, r.notes, &r.scratch)
-	} else {
+	case g.column != nil:
+		v, many = g.column.Locate(r.value, &r.scratch)
+	default:
 		v, many = g.Path.Walk(r.value, &r.scratch)
 	}
 	if g.IsPath() {

@@ -22,12 +22,14 @@ type grouping struct {
 	rows    int
 	recent  [256]int32 // guesses at a group by a glance at its key, which save hashing it
 
-	values   []semantics.Value // of the row at hand
-	parts    [][]byte          // their keys
-	key      []byte
-	joined   []int
-	spreadAt int // the key with several items, or -1
-	clonedIn int // the last row whose values were cloned
+	values     []semantics.Value // of the row at hand
+	parts      [][]byte          // their keys
+	first      []byte            // the key of a first item
+	key        []byte
+	joined     []int
+	spreadAt   int // the key with several items, or -1
+	clonedIn   int // the last row whose values were cloned
+	clonedSize int // of those, the one at spreadAt aside
 }
 
 func newGrouping(by []getter) grouping {
@@ -59,11 +61,11 @@ func (g *grouping) join(r *row) ([]int, error) {
 		v, many := by.get(r)
 		if !v.IsScalar() {
 			result, several := field.Result{Value: v, Many: many}, false
-			switch v, several = g.soleItem(result, i); {
+			switch v, several = g.soleItem(result); {
 			case v.Fault() != nil:
 				return nil, badField(by.Field, v.Fault())
 			case several && g.spreadAt >= 0:
-				return nil, &badRow{err: fmt.Errorf("the keys %s and %s each have several items", g.by[g.spreadAt], by)}
+				return nil, &badRow{err: fmt.Errorf("the keys %.200s and %.200s each have several items", g.by[g.spreadAt], by)}
 			case several:
 				spread, g.spreadAt = result, i
 			}
@@ -91,17 +93,17 @@ func (g *grouping) join(r *row) ([]int, error) {
 	return g.joined, nil
 }
 
-// soleItem returns the first item of key i and whether any differs from it, or else an item that is bad.
-func (g *grouping) soleItem(result field.Result, i int) (first semantics.Value, several bool) {
+// soleItem returns the first item of a key and whether any differs from it, or else an item that is bad.
+func (g *grouping) soleItem(result field.Result) (first semantics.Value, several bool) {
 	for v := range result.Items {
 		var fault *semantics.Fault
 		if g.key, fault = v.AppendKey(g.key[:0]); fault != nil {
 			return semantics.Faulty(fault), false
 		}
 		if first.Kind() == semantics.KindMissing {
-			first, g.parts[i] = v, append(g.parts[i][:0], g.key...)
+			first, g.first = v, append(g.first[:0], g.key...)
 		}
-		several = several || !bytes.Equal(g.key, g.parts[i])
+		several = several || !bytes.Equal(g.key, g.first)
 	}
 	return first, several
 }
@@ -109,11 +111,12 @@ func (g *grouping) soleItem(result field.Result, i int) (first semantics.Value, 
 // encode makes the part for key i, whose value has no fault.
 func (g *grouping) encode(i int) {
 	const longest, digestMark = 256, 0xFE
-	if g.parts[i], _ = g.values[i].AppendKey(g.parts[i][:0]); len(g.parts[i]) > longest {
+	if g.key, _ = g.values[i].AppendKey(g.key[:0]); len(g.key) > longest {
 		// Or else each group that one row joins would hold a copy.
-		digest := sha256.Sum256(g.parts[i])
-		g.parts[i] = append(append(g.parts[i][:0], digestMark), digest[:]...)
+		digest := sha256.Sum256(g.key)
+		g.key = append(append(g.key[:0], digestMark), digest[:]...)
 	}
+	g.parts[i] = append(g.parts[i][:0], g.key...)
 }
 
 // isOwnKey reports whether a string needs no encoding. Encoded keys begin with a zero.
@@ -146,19 +149,26 @@ func (g *grouping) find(r *row, key string) (int, error) {
 	if group, ok := g.numbers[key]; ok {
 		return group, nil
 	}
-	total := mapEntrySize + 32 + len(key) + len(g.values)*semantics.ValueSize
+	isFirst, total := g.clonedIn != g.rows, mapEntrySize+32+len(key)
+	if isFirst {
+		g.clonedIn, g.clonedSize = g.rows, 0
+	}
+	// The groups of one row share its other keys, but each gives a row that has them in full.
 	for i, v := range g.values {
-		if g.clonedIn == g.rows && i != g.spreadAt {
-			continue // the groups of one row share it
+		if !isFirst && i != g.spreadAt {
+			continue
 		}
-		size, _ := v.Size()
-		total += size - semantics.ValueSize
-		if err := r.afford(total, overInGroups); err != nil {
+		if size, _ := v.Size(); i == g.spreadAt {
+			total += size
+		} else {
+			g.clonedSize += size
+		}
+		if err := r.afford(total+g.clonedSize, overInGroups); err != nil {
 			return 0, err
 		}
 		g.values[i] = v.Clone()
 	}
-	g.clonedIn = g.rows
+	total += g.clonedSize
 	return g.add(strings.Clone(key), g.values, total), r.hold(total, overInGroups)
 }
 

@@ -45,7 +45,7 @@ func (r *run) mainLane() *lane { return &lane{run: r, row: &r.row, entry: r.entr
 
 func (r *run) workerLane() *lane {
 	l := &lane{run: r, row: &row{now: r.now}, share: &relay{run: r}}
-	l.row.budget = budget{room: batchRoom, halted: &r.halted}
+	l.row.budget, l.row.scratch.Stop = budget{room: batchRoom, halted: &r.halted}, &r.halted
 	if r.share != nil {
 		l.share = r.share()
 	}
@@ -63,10 +63,9 @@ func (l *lane) send() error {
 }
 
 func (l *lane) settle(err error) error {
-	const heldBadRowSize = 256
 	if bad, ok := asBadRow(err); ok && l.share != nil {
 		l.bad = append(l.bad, heldBadRow{bad, l.row.origin, l.share.ready()})
-		err = l.row.hold(heldBadRowSize, overInBatch)
+		err = l.row.hold(bad.size(), overInBatch)
 	}
 	switch err = l.run.settle(err, l.row.origin); {
 	case l.run.halted.Load():

@@ -32,7 +32,7 @@ func NewMatcher(cond *check.Cond, format Format) (*Matcher, error) {
 		return nil, errors.New("the options At and SkipPrefix are for streams, not single events")
 	}
 	m, c := new(Matcher), &compiler{halted: new(atomic.Bool)}
-	m.condition = c.cond(cond, &m.keys)
+	m.condition = c.cond(cond, layout{keys: &m.keys})
 	m.readsNow = c.readsNow
 	m.benches.New = func() any {
 		b := &bench{scanner: scan.NewScanner(format.Options, &m.keys)}

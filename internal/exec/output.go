@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/winnow/winnow/internal/field"
-	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/semantics"
 )
 
@@ -12,7 +11,7 @@ import (
 // false. convert may run on any goroutine, must copy what it keeps of the row,
 // and fails if the row is bad. position is the row's place in a Slice, from 1.
 func Each[T any](ctx context.Context, q Query, convert func(row semantics.Value, position int) (T, error), yield func(T) bool) error {
-	return execute(ctx, q, func(r *run, _ *jsontext.Keys) stage { return &output[T]{run: r, convert: convert, yield: yield} })
+	return execute(ctx, q, func(r *run, _ layout) stage { return &output[T]{run: r, convert: convert, yield: yield} })
 }
 
 // AsMap is the conversion to a map: the original one, if the row is one.
@@ -91,8 +90,8 @@ type Group struct {
 // Groups runs q, and groups the rows that come out.
 func Groups(ctx context.Context, q Query, by []*field.Field) ([]Group, error) {
 	var g gatherer
-	err := execute(ctx, q, func(_ *run, keys *jsontext.Keys) stage {
-		g.grouping = newGrouping(newGetters(by, keys))
+	err := execute(ctx, q, func(_ *run, rows layout) stage {
+		g.grouping = newGrouping(newGetters(by, rows))
 		return &g
 	})
 	return g.groups, err
@@ -119,5 +118,5 @@ func (g *gatherer) push(r *row) error {
 		}
 		g.groups[group].Rows = append(g.groups[group].Rows, object)
 	}
-	return r.hold(r.size()+8*len(joined), overInGroups)
+	return nil
 }

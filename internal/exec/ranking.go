@@ -50,12 +50,13 @@ type entry struct {
 	bad *badRow // from the steps ahead; reported only if the row's turn comes
 }
 
-const trimSlack = 64
+// Under a low limit, trimming waits for some more rows while they are small.
+const slackRows, slackBytes = 64, 64 << 10
 
 func newRanking(o ordering, halted *atomic.Bool) *ranking {
 	k := &ranking{ordering: o, trimAt: math.MaxInt, sorter: keySorter{halted: halted}}
 	if o.limit < math.MaxInt/4 {
-		k.trimAt = 2*o.limit + trimSlack
+		k.trimAt = 2 * o.limit
 	}
 	k.goAhead = chain(o.ahead, func(*row) error {
 		k.passed = true
@@ -120,14 +121,15 @@ func (k *ranking) add(payer *row, keys []byte, e entry) error {
 	before := k.size
 	k.size += e.sizeWith(keys[len(k.keys.bytes):])
 	k.keys = keyList{keys, append(grown(k.keys.ends, 1), len(keys))}
-	if k.entries.add(e); k.entries.len >= k.trimAt {
+	k.entries.add(e)
+	if over := k.entries.len - k.trimAt; over >= 0 && (over >= slackRows || k.size > slackBytes) {
 		k.trim()
 	}
 	return payer.hold(k.size-before, overInSort)
 }
 
 func (e *entry) sizeWith(key []byte) int {
-	return int(unsafe.Sizeof(*e)+2*unsafe.Sizeof(ranked{})) + e.size() + len(key)
+	return int(unsafe.Sizeof(*e)+2*unsafe.Sizeof(ranked{})) + e.size() + e.bad.size() + len(key)
 }
 
 // detach copies the rows that are about to be overwritten.
@@ -156,5 +158,5 @@ func (k *ranking) trim() {
 		}
 	}
 	k.spareEntries, k.spareKeys, k.entries, k.keys = k.entries, k.keys, entries, keys
-	k.kept, k.trimAt = 0, 2*max(entries.len, k.limit)+trimSlack
+	k.kept, k.trimAt = 0, 2*max(entries.len, k.limit)
 }

@@ -54,6 +54,7 @@ type rawLane struct {
 	feed     *rawFeed
 	splitter *scan.Splitter
 	inner    scan.Scanner // for rows in an envelope
+	outer    *row         // the envelope, whose memory must outlast the pauses between its rows
 }
 
 func (r *run) feedRaw(name string, from pieces, format Format) error {
@@ -74,7 +75,7 @@ func (r *run) feedRaw(name string, from pieces, format Format) error {
 func (f *rawFeed) newLane(l *lane) rawLane {
 	own, keys := rawLane{lane: l, feed: f}, f.run.keys
 	if f.at != nil {
-		own.inner, keys = scan.NewScanner(f.format.Options, keys), &f.at.keys
+		own.inner, own.outer, keys = scan.NewScanner(f.format.Options, keys), new(row), &f.at.keys
 	}
 	own.splitter = &scan.Splitter{Scanner: scan.NewScanner(f.format.Options, keys)}
 	return own

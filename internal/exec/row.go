@@ -73,6 +73,14 @@ type badRow struct {
 
 func (b *badRow) Error() string { return b.err.Error() }
 
+// size is roughly what keeping b costs, with its cause.
+func (b *badRow) size() int {
+	if b == nil {
+		return 0
+	}
+	return 256 + len(b.fix)
+}
+
 func (b *badRow) at(o origin) *source.RowError {
 	e := &source.RowError{Source: o.input.name, Field: b.field, Err: b.err, Fix: b.fix}
 	if o.input.raw {
@@ -94,7 +102,7 @@ func badField(f *field.Field, fault *semantics.Fault) *badRow {
 		bad.field = f.String()
 	}
 	if fault.Reading != "" {
-		bad.fix = fmt.Sprintf("use %s(%s)", fault.Reading, f)
+		bad.fix = fmt.Sprintf("use %s(%.200s)", fault.Reading, f)
 	}
 	return bad
 }

@@ -78,12 +78,13 @@ type run struct {
 }
 
 // execute builds the chain of steps that ends in an output, and runs it.
-func execute(ctx context.Context, q Query, output func(*run, *jsontext.Keys) stage) error {
+func execute(ctx context.Context, q Query, output func(*run, layout) stage) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
 	r := &run{Query: q, ctx: ctx, now: time.Now()}
-	r.row.now, r.row.budget = r.now, budget{room: cmp.Or(q.MaxHeldBytes, math.MaxInt), halted: &r.halted}
+	r.row.now, r.row.budget = r.now, budget{room: cmp.Or(int64(q.MaxHeldBytes), math.MaxInt64), halted: &r.halted}
+	r.row.scratch.Stop = &r.halted
 	if ctx.Done() != nil {
 		defer context.AfterFunc(ctx, func() { r.halted.Store(true) })()
 	}

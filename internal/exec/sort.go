@@ -25,7 +25,7 @@ func (s *sort) pause() error {
 func (s *sort) finish() error {
 	order := s.sorter.sort(s.keys)
 	s.keys = keyList{}
-	defer func() { s.run.row.held, s.ranking = s.run.row.held-s.size, nil }()
+	defer func() { s.run.row.held, s.ranking = s.run.row.held-int64(s.size), nil }()
 	return s.run.emit(len(order), func(i int, r *row) error {
 		e := s.entries.at(order[i].index)
 		if r.set(e.item); e.bad != nil {

@@ -7,26 +7,25 @@ import (
 	"github.com/winnow/winnow/aggregate"
 	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/field"
-	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/semantics"
 )
 
 type measure struct {
 	aggregate.Spec
-	of    getter // has no Field for count()
-	grows bool   // its accumulators do
+	of getter // has no Field for count()
 }
 
 // A tally keeps accumulators for each group, and no rows.
 type tally struct {
 	grouping
 	measures     []measure
+	bounded      bool                    // so it is worth asking how much each item adds
 	accumulators []aggregate.Accumulator // of each group, one for each measure
 	results      []field.Result          // of the row at hand
 }
 
-func newTally(by []getter, measures []measure) tally {
-	t := tally{grouping: newGrouping(by), measures: measures, results: private[field.Result](len(measures))}
+func newTally(by []getter, measures []measure, bounded bool) tally {
+	t := tally{grouping: newGrouping(by), measures: measures, bounded: bounded, results: private[field.Result](len(measures))}
 	for i := range t.results {
 		t.results[i].Value = semantics.Bool(true) // stands for the row, where a measure has no field
 	}
@@ -97,7 +96,7 @@ func (t *tally) push(r *row) error {
 		}
 	}
 	for i, width := 0, len(t.measures); i < width; i++ {
-		if v := t.results[i].Value; !v.IsScalar() || t.measures[i].grows || len(groups) > 1 {
+		if v := t.results[i].Value; !v.IsScalar() || t.bounded || len(groups) > 1 {
 			if err := t.addItemsTo(r, groups, i); err != nil {
 				return err
 			}
@@ -157,12 +156,12 @@ type stats struct {
 	next  push
 }
 
-func newStats(r *run, step *check.Step, keys *jsontext.Keys) *stats {
+func newStats(r *run, step *check.Step, rows layout) *stats {
 	measures := make([]measure, len(step.Aggregates))
 	for i, a := range step.Aggregates {
-		measures[i] = measure{a.Spec, newGetter(a.Of, keys), a.KeepsItems()}
+		measures[i] = measure{a.Spec, newGetter(a.Of, rows)}
 	}
-	return &stats{tally: newTally(newGetters(step.Fields, keys), measures), run: r, names: step.Names}
+	return &stats{tally: newTally(newGetters(step.Fields, rows), measures, r.MaxHeldBytes > 0), run: r, names: step.Names}
 }
 
 func (s *stats) pause() error { return nil }
@@ -178,12 +177,12 @@ func (s *stats) finish() error {
 		for i, accumulator := range s.accumulatorsOf(group) {
 			pairs[2*(len(s.by)+i)+1] = accumulator.Result()
 		}
-		r.set(madeRow(r.scratch.Keep(pairs), len(pairs)*semantics.ValueSize, origin{input: statsResult, line: group + 1}))
+		r.set(madeRow(r.scratch.Keep(pairs), len(pairs)*semantics.ValueSize+s.sizes[group], origin{input: statsResult, line: group + 1}))
 		return s.next(r)
 	})
 }
 
-func (s *stats) share() share { return &statsShare{newTally(s.by, s.measures), s} }
+func (s *stats) share() share { return &statsShare{newTally(s.by, s.measures, s.bounded), s} }
 
 type statsShare struct {
 	tally

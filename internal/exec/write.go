@@ -7,14 +7,13 @@ import (
 	"io"
 	"strings"
 
-	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/semantics"
 )
 
 // WriteJSON runs q and writes its rows as JSON Lines. If the run fails, the rows before that are written.
 func WriteJSON(ctx context.Context, q Query, to io.Writer) error {
 	w := &writer{to: to}
-	err := execute(ctx, q, func(r *run, _ *jsontext.Keys) stage {
+	err := execute(ctx, q, func(r *run, _ layout) stage {
 		w.run = r
 		return w
 	})

@@ -1,6 +1,10 @@
 package field
 
-import "github.com/winnow/winnow/semantics"
+import (
+	"errors"
+
+	"github.com/winnow/winnow/semantics"
+)
 
 // A Result is what a field gives for one row.
 type Result struct {
@@ -38,16 +42,27 @@ func (r Result) Items(yield func(semantics.Value) bool) {
 
 // Convert applies the field's readings to what its path reached.
 func (f *Field) Convert(v semantics.Value, many bool, s *Scratch) (semantics.Value, bool) {
+	base := len(s.values)
 	for i := range f.readings {
-		r := &f.readings[i]
-		if !v.IsScalar() {
-			v, many = r.convertAll(Result{v, many}, s)
-		} else if v = r.convert(v); !r.then.IsRoot() {
-			v, many = r.then.Walk(v, s)
+		switch r := &f.readings[i]; {
+		case i > 0 && s.Stop != nil && s.Stop.Load():
+			return stopped, false
+		case !v.IsScalar():
+			start := len(s.values)
+			if v, many = r.convertAll(Result{v, many}, s); many && start > base {
+				s.values = append(s.values[:base], s.values[start:]...) // over the list that it was made from
+				v, many = s.listFrom(base)
+			}
+		default:
+			if v = r.convert(v); !r.then.IsRoot() {
+				v, many = r.then.Walk(v, s)
+			}
 		}
 	}
 	return v, many
 }
+
+var stopped = semantics.Faulty(&semantics.Fault{Err: errors.New("the reading was stopped")})
 
 func (r *reading) convertAll(in Result, s *Scratch) (semantics.Value, bool) {
 	start := len(s.values)

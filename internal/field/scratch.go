@@ -1,6 +1,8 @@
 package field
 
 import (
+	"sync/atomic"
+
 	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/semantics"
 )
@@ -8,6 +10,9 @@ import (
 // Scratch is the memory behind lists and unescaped strings, reused so that
 // reading allocates nothing. They stay valid until it is released.
 type Scratch struct {
+	// Stop, once it is set, cuts a chain of readings short with a bad value. It may be nil.
+	Stop *atomic.Bool
+
 	values []semantics.Value
 	bytes  []byte
 }

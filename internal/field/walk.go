@@ -106,5 +106,5 @@ func (w *walker) secondArray() semantics.Value {
 	if w.after != "" {
 		outer = w.after + before.suffix()
 	}
-	return semantics.Faulty(&semantics.Fault{Err: errSecondArray, Fix: fmt.Sprintf("write any(%s, %s ...)", outer, inner)})
+	return semantics.Faulty(&semantics.Fault{Err: errSecondArray, Fix: fmt.Sprintf("write any(%.200s, %.200s ...)", outer, inner)})
 }

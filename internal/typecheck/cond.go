@@ -1,0 +1,112 @@
+package typecheck
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/winnow/winnow/internal/check"
+	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/types"
+	"github.com/winnow/winnow/plan"
+	"github.com/winnow/winnow/semantics"
+)
+
+func (c *checker) cond(n *check.Cond, scope *types.Type) {
+	switch {
+	case n.Op == plan.Any:
+		scope = c.quantified(n.Field, scope)
+	case n.Field != nil:
+		c.test(n, scope)
+	}
+	for _, inner := range n.Conds {
+		c.cond(inner, scope)
+	}
+}
+
+// quantified returns the type of the items of any, all and none.
+func (c *checker) quantified(f *field.Field, scope *types.Type) *types.Type {
+	r := c.field(f, scope)
+	if r.many.IsEmpty() && !r.values().Has(semantics.KindArray) {
+		c.note(fmt.Errorf("%s, and any, all and none take an array; test it directly", hasType(f, r.values())))
+		return types.Any
+	}
+	return r.items()
+}
+
+func (c *checker) test(n *check.Cond, scope *types.Type) {
+	f := n.Written
+	candidates := c.field(f, scope).candidates()
+	switch {
+	case candidates == types.Any || n.Op == plan.Exists:
+	case f != n.Field: // a time operand has made it datetime(f)
+		c.note(holdsTimes(f, candidates))
+	case n.Op == plan.Eq || n.Op == plan.In:
+		for _, operand := range n.Operands {
+			if !operand.Relative && !mayEqual(candidates, operand.Value, n.IgnoreCase) {
+				c.note(mismatch(f, candidates, operand.Value))
+			}
+		}
+	case n.Op.Orders():
+		c.note(ordered(n, candidates))
+	case !candidates.Has(semantics.KindString):
+		c.note(fmt.Errorf("%s, and %s tests strings; to test it as it is written, use text(%s)", hasType(f, candidates), n.Op, brief(f)))
+	}
+}
+
+func holdsTimes(f *field.Field, t *types.Type) error {
+	switch {
+	case t.MayHoldTimes():
+		return nil
+	case t.Has(semantics.KindNumber):
+		return fmt.Errorf("%s, not a time; if it is an epoch, write datetime(%s)", hasType(f, t), brief(f))
+	case t.Has(semantics.KindString):
+		return fmt.Errorf("%s, not a time; if it does spell one, write datetime(text(%s))", hasType(f, t), brief(f))
+	}
+	return fmt.Errorf("%s, not a time", hasType(f, t))
+}
+
+// mayEqual lets null pass, since a test for it asks whether there is a value.
+func mayEqual(t *types.Type, operand semantics.Value, ignoreCase bool) bool {
+	if operand.IsNull() || t.Validate(operand) == nil {
+		return true
+	}
+	test, _ := semantics.NewTest(semantics.Eq, []semantics.Operand{{Value: operand}}, ignoreCase) // check has made one like it
+	return slices.ContainsFunc(t.Members, func(m *types.Member) bool {
+		return slices.ContainsFunc(m.Enum, func(v semantics.Value) bool { return test.Judge(v, nil) == semantics.True })
+	})
+}
+
+func mismatch(f *field.Field, t *types.Type, operand semantics.Value) error {
+	var values []string
+	for _, m := range t.Members {
+		for _, v := range m.Enum {
+			values = append(values, v.Str())
+		}
+	}
+	var hint string
+	switch meant, isClose := closest([]string{operand.Str()}, values); {
+	case isClose && meant != "" && operand.Kind() == semantics.KindString:
+		hint = fmt.Sprintf("; did you mean %.40q?", meant)
+	case operand.Kind() == semantics.KindNumber && !t.Has(semantics.KindNumber):
+		hint = numeralHint(f, t)
+	case t.Has(semantics.KindNumber) && semantics.ReadNumber(operand).Kind() == semantics.KindNumber && operand.Kind() == semantics.KindString:
+		hint = "; write it without quotes"
+	}
+	return fmt.Errorf("%s, which %s does not fit%s", hasType(f, t), operand.Describe(), hint)
+}
+
+func ordered(n *check.Cond, t *types.Type) error {
+	for _, bound := range n.Operands {
+		_, isTime := bound.Value.SpelledTime()
+		switch {
+		case !t.Has(semantics.KindNumber, semantics.KindString, semantics.KindTime):
+			return fmt.Errorf("%s, which has no order for %s; test it with == or !=", hasType(n.Field, t), n.Op)
+		case t.Has(bound.Kind()) || isTime && t.Has(semantics.KindTime):
+		case isTime:
+			return holdsTimes(n.Field, t)
+		default:
+			return mismatch(n.Field, t, bound.Value)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,142 @@
+package typecheck
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/syntax"
+	"github.com/winnow/winnow/internal/types"
+	"github.com/winnow/winnow/semantics"
+)
+
+// reached is the types of what a field gives: one value, or many from across an array.
+type reached struct{ one, many *types.Type }
+
+func (r reached) values() *types.Type { return types.Union(r.one, r.many) }
+
+func (r reached) items() *types.Type {
+	return types.Union(r.values().WithoutArrays(), r.values().Elements())
+}
+
+func (r reached) candidates() *types.Type { return types.Union(r.values(), r.values().Elements()) }
+
+// column is the type that select gives.
+func (r reached) column() *types.Type {
+	if r.many.IsEmpty() {
+		return r.one
+	}
+	return types.Union(r.one, types.ArrayOf(r.many))
+}
+
+// A walker follows a path through a type, every way that a value could lead it.
+type walker struct {
+	segments  []field.Segment
+	seen      map[position]bool
+	one, many []*types.Type
+
+	furthest    int           // segment at which a way ended
+	deadEnds    []*types.Type // at that segment
+	secondArray int           // the segment after the first of two arrays, or -1
+}
+
+type position struct {
+	*types.Type
+	next      int
+	crossedAt int // or -1
+}
+
+func walk(from *types.Type, path field.Path) (reached, error) {
+	w := &walker{segments: path.Segments(), seen: map[position]bool{}, secondArray: -1}
+	w.visit(position{from, 0, -1})
+	switch r := (reached{types.Union(w.one...), types.Union(w.many...)}); {
+	case !r.values().IsEmpty():
+		return r, nil
+	case w.secondArray >= 0:
+		return reached{}, fmt.Errorf("%s crosses two arrays; write any(%s, %s ...)", brief(path), brief(path.Prefix(w.secondArray)), brief(path.Suffix(w.secondArray)))
+	case w.deadEnds == nil:
+		return reached{}, fmt.Errorf("the schema allows no value at %s", brief(path))
+	}
+	return reached{}, w.unknown(path)
+}
+
+func (w *walker) visit(at position) {
+	switch {
+	case w.seen[at]:
+		return
+	case at.next < len(w.segments) && at.Type != types.Any:
+	case at.crossedAt >= 0:
+		w.many = append(w.many, at.Type)
+		return
+	default:
+		w.one = append(w.one, at.Type)
+		return
+	}
+	if w.seen[at] = true; at.next > w.furthest {
+		w.furthest, w.deadEnds = at.next, nil
+	}
+	if at.next == w.furthest {
+		w.deadEnds = append(w.deadEnds, at.Type)
+	}
+	for _, m := range at.Members {
+		switch {
+		case m.Kind == semantics.KindObject:
+			w.enter(m, at)
+		case m.Kind != semantics.KindArray:
+		case w.segments[at.next].IsIndex:
+			w.visit(position{m.Items, at.next + 1, at.crossedAt})
+		case at.crossedAt >= 0:
+			w.secondArray = at.crossedAt
+		default:
+			w.visit(position{m.Items, at.next, at.next})
+		}
+	}
+}
+
+// enter tries a segment and its joins. Where one is declared, the undeclared keys are not meant.
+func (w *walker) enter(object *types.Member, at position) {
+	keys, declared := w.segments[at.next].Keys, false
+	for n, key := range keys {
+		if f, ok := object.Fields[key]; ok {
+			declared = true
+			w.visit(position{f.Type, at.next + n + 1, at.crossedAt})
+		}
+	}
+	if declared || object.Rest == nil || object.Unstated && isTypo(keys[0], object) {
+		return
+	}
+	for n := range keys {
+		w.visit(position{object.Rest, at.next + n + 1, at.crossedAt})
+	}
+}
+
+// unknown explains a path that leads nowhere.
+func (w *walker) unknown(path field.Path) error {
+	const mostListed = 12
+	known := map[string]types.Field{}
+	for _, t := range w.deadEnds {
+		for _, m := range t.Members {
+			maps.Copy(known, m.Fields)
+		}
+	}
+	before := path.Prefix(w.furthest)
+	if len(known) == 0 {
+		return fmt.Errorf("unknown field %s: the type of %s is %s, with no fields", brief(path), brief(before), w.deadEnds[0])
+	}
+	names := slices.Sorted(maps.Keys(known))
+	if name, ok := closest(w.segments[w.furthest].Keys, names); ok {
+		return fmt.Errorf("unknown field %s; did you mean %s?", brief(path), syntax.Brief(field.AppendKey(before.String(), name), 80))
+	}
+	listed := make([]string, min(len(names), mostListed))
+	for i := range listed {
+		listed[i] = syntax.Brief(field.AppendKey("", names[i]), 40)
+	}
+	if len(names) > mostListed {
+		listed = append(listed, "...")
+	}
+	return fmt.Errorf("unknown field %s; the fields there are %s", brief(path), strings.Join(listed, ", "))
+}
+
+func brief(s fmt.Stringer) string { return syntax.Brief(s.String(), 80) }

@@ -1,0 +1,51 @@
+package typecheck
+
+import (
+	"strings"
+
+	"github.com/winnow/winnow/internal/types"
+)
+
+// closest returns the name that one of the spellings was most likely meant to be.
+func closest(spellings, names []string) (best string, ok bool) {
+	least := 3
+	for _, spelling := range spellings {
+		for _, name := range names {
+			if d := distance(spelling, name); d < least && d <= max(1, len(name)/3) {
+				best, least, ok = name, d, true
+			}
+		}
+	}
+	return best, ok
+}
+
+// isTypo reports whether key is one slip away from a field. Short names and
+// numbered ones, such as ip or line2, are often that close on purpose.
+func isTypo(key string, object *types.Member) bool {
+	for name := range object.Fields {
+		if d := distance(key, name); d == 0 || d == 1 && len(key) >= 4 && !strings.ContainsAny(key+name, "0123456789") {
+			return true
+		}
+	}
+	return false
+}
+
+// distance counts the letters to add, drop, change or swap, ignoring case. Past 2 it is just some larger number.
+func distance(a, b string) int { return edits(strings.ToLower(a), strings.ToLower(b), 2) }
+
+func edits(a, b string, most int) int {
+	for a != "" && b != "" && a[0] == b[0] {
+		a, b = a[1:], b[1:]
+	}
+	switch {
+	case a == "" || b == "":
+		return len(a) + len(b)
+	case most == 0:
+		return 1
+	}
+	least := min(edits(a[1:], b, most-1), edits(a, b[1:], most-1), edits(a[1:], b[1:], most-1))
+	if len(a) > 1 && len(b) > 1 && a[0] == b[1] && a[1] == b[0] {
+		least = min(least, edits(a[2:], b[2:], most-1))
+	}
+	return 1 + least
+}

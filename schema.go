@@ -1,0 +1,57 @@
+package winnow
+
+import (
+	"reflect"
+
+	"github.com/winnow/winnow/internal/check"
+	"github.com/winnow/winnow/internal/typecheck"
+	"github.com/winnow/winnow/internal/types"
+	"github.com/winnow/winnow/schema"
+	"github.com/winnow/winnow/source"
+)
+
+// WithSchema says what the input's rows look like, wherever in the chain it
+// stands. [Query.Err] then reports every step that makes no sense for them,
+// such as one with a misspelled field. The answer to a query that passes is
+// unchanged, and rows are not checked: see [Query.CheckRows].
+//
+// A query over structs has the schema of their type, which this replaces.
+// schema.Any() allows everything.
+func (q Query) WithSchema(s schema.Schema) Query {
+	q.rowType = typeOf(s)
+	return q
+}
+
+// CheckRows makes every row of the input that breaks the query's schema a bad
+// row, whichever fields the query reads.
+func (q Query) CheckRows() Query {
+	q.checkRows = true
+	return q
+}
+
+// WithSchema is [Query.WithSchema] as an option of [Compile].
+func WithSchema(s schema.Schema) InputOption { return func(f *source.Format) { f.Schema = &s } }
+
+// CheckRows is [Query.CheckRows] as an option of [Compile].
+func CheckRows() InputOption { return func(f *source.Format) { f.CheckRows = true } }
+
+func typeOf(s schema.Schema) *types.Type { return types.Unwrap(types.Handle(s)).Type }
+
+// structType returns the type of the rows if they are structs, and else nil.
+func structType[T any]() *types.Type {
+	typ := reflect.TypeFor[T]()
+	if typ.Kind() == reflect.Pointer {
+		typ = typ.Elem()
+	}
+	if typ.Kind() != reflect.Struct {
+		return nil
+	}
+	return typeOf(schema.Of[T]())
+}
+
+func typeMistakes(steps []*check.Step, rowType *types.Type) error {
+	if rowType == nil {
+		return nil
+	}
+	return typecheck.Steps(steps, rowType)
+}

@@ -1,0 +1,205 @@
+package schema
+
+import (
+	"cmp"
+	"encoding/binary"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/winnow/winnow/internal/types"
+	"github.com/winnow/winnow/semantics"
+)
+
+// FromJSONSchema reads a JSON Schema of any draft, or a schema object of OpenAPI.
+//
+// It models type, properties, required, items, additionalProperties, enum,
+// const, format: date-time, nullable, allOf, anyOf, oneOf and a $ref within
+// the document. Any other keyword only widens the result, which so allows
+// every value that the document does.
+//
+// An object that does not state additionalProperties may have other keys, but
+// a query for one that is a slip away from a listed key is refused as a typo.
+func FromJSONSchema(data []byte) (Schema, error) {
+	root, err := readDocument(data)
+	if err != nil {
+		return Schema{}, fmt.Errorf("JSON Schema: %w", err)
+	}
+	m := &merger{merged: map[string]*types.Type{}, work: mostWork + len(data)}
+	t := m.merge(root)
+	for ; len(m.pending) > 0; m.pending = m.pending[1:] {
+		m.pending[0]()
+	}
+	return wrap(t), nil
+}
+
+// UnmarshalJSON is FromJSONSchema.
+func (s *Schema) UnmarshalJSON(data []byte) (err error) {
+	*s, err = FromJSONSchema(data)
+	return err
+}
+
+// Merging can take exponential work. Past these bounds the result is widened instead.
+const (
+	mostWork    = 1 << 20
+	mostChoices = 4096
+	mostNesting = 128
+)
+
+// A conjunction is nodes that a value must all fit, each by its own keywords alone.
+type conjunction []*node
+
+// A merger turns the nodes of a document into types, with one for each set of nodes that meet.
+type merger struct {
+	merged  map[string]*types.Type
+	pending []func()
+	work    int
+}
+
+// merge returns the type of the values that fit all the nodes. Its insides are filled in later.
+func (m *merger) merge(nodes ...*node) *types.Type {
+	var all []*types.Type
+	for _, c := range m.expand(&node{allOf: slices.DeleteFunc(nodes, func(n *node) bool { return n == nil })}, nil) {
+		slices.SortFunc(c, func(a, b *node) int { return cmp.Compare(a.id, b.id) })
+		c = slices.Compact(c)
+		var key []byte
+		for _, n := range c {
+			key = binary.AppendUvarint(key, uint64(n.id))
+		}
+		if m.merged[string(key)] == nil {
+			m.merged[string(key)] = m.typeOf(c)
+		}
+		all = append(all, m.merged[string(key)])
+	}
+	return types.Union(all...)
+}
+
+// isSilent reports whether n's own keywords allow everything.
+func (n *node) isSilent() bool {
+	return !n.never && n.kinds == nil && n.enum == nil && n.format == "" && n.items == nil && n.rest == nil && len(n.properties)+len(n.required) == 0
+}
+
+var onlyNull = &node{id: -1, kinds: []string{"null"}}
+
+// expand returns the ways to fit a node, one of which a value must take.
+func (m *merger) expand(n *node, above []*node) []conjunction {
+	ways := []conjunction{nil}
+	if m.work--; m.work < 0 || len(above) > mostNesting || slices.Contains(above, n) {
+		return ways
+	}
+	if above = append(above, n); !n.isSilent() {
+		ways[0] = conjunction{n}
+	}
+	for _, part := range n.allOf {
+		ways = m.product(ways, m.expand(part, above))
+	}
+	for _, choices := range n.anyOf {
+		var either []conjunction
+		for _, choice := range choices {
+			either = append(either, m.expand(choice, above)...)
+		}
+		ways = m.product(ways, either)
+	}
+	if n.nullable {
+		ways = append(ways, conjunction{onlyNull})
+	}
+	return ways
+}
+
+func (m *merger) product(ways, others []conjunction) (both []conjunction) {
+	if len(ways) > mostChoices/len(others) || m.work < 0 {
+		return []conjunction{nil}
+	}
+	for _, way := range ways {
+		for _, other := range others {
+			both = append(both, slices.Concat(way, other))
+			m.work -= len(way) + len(other)
+		}
+	}
+	return both
+}
+
+func (c conjunction) allows(names ...string) bool {
+	return !slices.ContainsFunc(c, func(n *node) bool {
+		return n.never || n.kinds != nil && !slices.ContainsFunc(names, func(name string) bool { return slices.Contains(n.kinds, name) })
+	})
+}
+
+func (m *merger) typeOf(c conjunction) *types.Type {
+	if len(c) == 0 {
+		return types.Any
+	}
+	t := new(types.Type)
+	for _, kind := range types.Kinds {
+		member := &types.Member{Kind: kind}
+		switch {
+		case kind == semantics.KindNumber && !c.allows("number") && c.allows("number", "integer"):
+			member.Integer = true
+		case !c.allows(kind.String()) || kind == semantics.KindTime:
+			continue
+		case kind == semantics.KindString:
+			c.readFormats(member)
+		case kind >= semantics.KindArray:
+			m.pending = append(m.pending, func() { m.fill(member, c) })
+		}
+		t.Members = append(t.Members, member)
+	}
+	for _, n := range c {
+		for _, values := range n.enum {
+			m.work -= len(values)
+			t = restricted(t, values)
+		}
+	}
+	return t
+}
+
+func (c conjunction) readFormats(member *types.Member) {
+	for _, n := range c {
+		if member.MaybeTime = member.MaybeTime || n.format != ""; n.format == "date-time" {
+			member.Kind = semantics.KindTime
+		}
+	}
+}
+
+// restricted returns the part of t that is among the values.
+func restricted(t *types.Type, values []semantics.Value) *types.Type {
+	return types.EnumOf(slices.DeleteFunc(slices.Clone(values), func(v semantics.Value) bool {
+		return !v.IsScalar() && !t.Has(v.Kind()) || v.IsScalar() && t.Validate(v) != nil
+	}))
+}
+
+func (m *merger) fill(member *types.Member, c conjunction) {
+	each := func(part func(*node) *node) *types.Type {
+		parts := make([]*node, len(c))
+		for i, n := range c {
+			parts[i] = part(n)
+		}
+		m.work -= len(c)
+		return m.merge(parts...)
+	}
+	if member.Kind == semantics.KindArray {
+		member.Items = each(func(n *node) *node { return n.items })
+		return
+	}
+	if m.work < 0 {
+		member.Rest = types.Any
+		return
+	}
+	var keys []string
+	required := map[string]bool{}
+	for _, n := range c {
+		keys = slices.AppendSeq(append(keys, n.required...), maps.Keys(n.properties))
+		for _, key := range n.required {
+			required[key] = true
+		}
+	}
+	slices.Sort(keys)
+	member.Fields = map[string]types.Field{}
+	for _, key := range slices.Compact(keys) {
+		member.Fields[key] = types.Field{Type: each(func(n *node) *node { return cmp.Or(n.properties[key], n.rest) }), Optional: !required[key]}
+	}
+	member.Unstated = !slices.ContainsFunc(c, func(n *node) bool { return n.rest != nil })
+	if rest := each(func(n *node) *node { return n.rest }); !rest.IsEmpty() {
+		member.Rest = rest
+	}
+}

@@ -105,26 +105,40 @@ func NotNull(field string) Cond { return Ne(field, nil) }
 
 // DateBefore tests for a time before t. Both the field and t are read as
 // times, from a time.Time, a spelling such as "2026-03-01" or an epoch.
-func DateBefore(field string, t any) Cond { return Lt(asTime(field), t) }
+func DateBefore(field string, t any) Cond { return dateTest(field, plan.Lt, t) }
 
 // DateAfter tests for a time after t. See [DateBefore].
-func DateAfter(field string, t any) Cond { return Gt(asTime(field), t) }
+func DateAfter(field string, t any) Cond { return dateTest(field, plan.Gt, t) }
 
 // DateBetween tests for a time from first to last, inclusive. See [DateBefore].
-func DateBetween(field string, first, last any) Cond { return Between(asTime(field), first, last) }
+func DateBetween(field string, first, last any) Cond {
+	return dateTest(field, plan.Between, first, last)
+}
 
 // DateEquals tests for the same instant as t. See [DateBefore].
-func DateEquals(field string, t any) Cond { return Eq(asTime(field), t) }
+func DateEquals(field string, t any) Cond { return dateTest(field, plan.Eq, t) }
 
-func asTime(key string) string {
-	f, err := field.Parse(key)
-	if err != nil {
-		return key
+// dateTest leaves a plain path as it is where it can, so that a schema sees
+// that the caller takes it for a time, and has not asked for it to be converted.
+func dateTest(key string, op plan.Op, times ...any) Cond {
+	values := operands(key, times)
+	if f, err := field.Parse(key); err == nil {
+		isPlain := f.IsPath()
+		for i, value := range values {
+			if t := (semantics.Clock{}).Read(semantics.Of(value)); f.IsPath() && t.Kind() == semantics.KindTime {
+				values[i], _ = t.Any()
+			} else if _, isNow := value.(plan.Now); !isNow {
+				isPlain = false
+			}
+		}
+		if kind, _ := f.Gives(); kind != semantics.KindTime && !isPlain {
+			key = f.AsTime().String()
+		}
 	}
-	if kind, _ := f.Gives(); kind != semantics.KindTime {
-		f = f.AsTime()
+	if op == plan.Between {
+		return test(key, op, values)
 	}
-	return f.String()
+	return test(key, op, values[0])
 }
 
 func nodes(conds ...Cond) []plan.Cond {

@@ -8,6 +8,7 @@ import (
 	"github.com/winnow/winnow/aggregate"
 	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/exec"
+	"github.com/winnow/winnow/internal/types"
 	"github.com/winnow/winnow/plan"
 )
 
@@ -22,12 +23,19 @@ type Row = map[string]any
 type Query struct {
 	run exec.Query
 	err error
+
+	rowType   *types.Type // nil without a schema
+	checkRows bool
 }
 
-// Err returns the first mistake made in building the query.
+// Err returns the first mistake made in building the query. With a schema, it
+// also has every mistake of type in the steps before that.
 func (q Query) Err() error {
 	if q.err == nil && q.run.Input == nil {
 		return errors.New("the query has no input: start with From, FromBytes, FromJSON or FromSource")
+	}
+	if mistakes := typeMistakes(q.run.Pipeline.Steps, q.rowType); mistakes != nil {
+		return errors.Join(mistakes, q.err)
 	}
 	return q.err
 }
@@ -43,11 +51,7 @@ func (q Query) add(steps ...plan.Step) Query {
 	if q.err != nil {
 		return q
 	}
-	pipeline, err := q.run.Pipeline.Add(steps...)
-	if err != nil {
-		return q.fail(err)
-	}
-	q.run.Pipeline = pipeline
+	q.run.Pipeline, q.err = q.run.Pipeline.Add(steps...)
 	return q
 }
 
@@ -132,10 +136,8 @@ func (q Query) stats(by []plan.Column, aggregates []aggregate.Spec) Query {
 func (q Query) Apply(p plan.Plan) Query {
 	// Only a checked plan is known to be of a size that can be copied.
 	applied := q.add(p...)
-	if applied.err == nil {
-		for _, step := range applied.run.Pipeline.Steps[len(q.run.Pipeline.Steps):] {
-			step.Plan = check.Copy(step.Plan)
-		}
+	for _, step := range applied.run.Pipeline.Steps[len(q.run.Pipeline.Steps):] {
+		step.Plan = check.Copy(step.Plan)
 	}
 	return applied
 }

@@ -1,28 +1,33 @@
 package winnow
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/exec"
+	"github.com/winnow/winnow/internal/types"
 	"github.com/winnow/winnow/plan"
 )
 
 // A Filter tests one event at a time. It is safe for concurrent use.
 type Filter struct{ matcher *exec.Matcher }
 
-// Compile readies a condition for testing single events. Of the options,
-// [Lenient], [MaxRowBytes] and [MaxDepth] apply, to [Filter.MatchJSON].
+// Compile readies a condition for testing single events. It takes the options
+// [WithSchema] and [CheckRows] and, for [Filter.MatchJSON], [Lenient],
+// [MaxRowBytes] and [MaxDepth].
 func Compile(cond Cond, options ...InputOption) (*Filter, error) {
 	pipeline, err := check.Pipeline{}.Add(plan.Step{Kind: plan.Where, Cond: cond.node})
-	if err != nil {
+	given := exec.Options(options)
+	var rowType *types.Type
+	if given.Schema != nil {
+		rowType = typeOf(*given.Schema)
+	}
+	toCheck, checkErr := rowsToCheck(given.CheckRows, rowType)
+	if err = cmp.Or(err, checkErr, typeMistakes(pipeline.Steps, rowType)); err != nil {
 		return nil, err
 	}
-	format, err := exec.NewFormat(options)
-	if err != nil {
-		return nil, err
-	}
-	matcher, err := exec.NewMatcher(pipeline.Steps[0].Cond, format)
+	matcher, err := exec.NewMatcher(pipeline.Steps[0].Cond, given, toCheck)
 	if err != nil {
 		return nil, err
 	}

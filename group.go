@@ -1,10 +1,13 @@
 package winnow
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/winnow/winnow/aggregate"
+	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/exec"
 	"github.com/winnow/winnow/plan"
 )
@@ -30,8 +33,15 @@ func (q Query) GroupBy(keys ...string) Grouped {
 	return Grouped{q.fail(err), by}
 }
 
-// Err returns the first mistake made in building the query.
-func (g Grouped) Err() error { return g.query.Err() }
+// Err is like [Query.Err].
+func (g Grouped) Err() error {
+	if g.query.err == nil && g.query.rowType != nil {
+		keys, _ := g.query.run.Pipeline.Keys(g.by) // GroupBy has checked them
+		step := &check.Step{Plan: plan.Step{Kind: plan.Stats}, Fields: keys}
+		return cmp.Or(typeMistakes(append(slices.Clip(g.query.run.Pipeline.Steps), step), g.query.rowType), g.query.Err())
+	}
+	return g.query.Err()
+}
 
 // Aggregate gives one row for each group: its keys, then the aggregates.
 func (g Grouped) Aggregate(aggregates ...aggregate.Spec) Query {
@@ -55,11 +65,12 @@ var Missing = missing{}
 
 // Groups runs the query and returns the groups, each with its rows in order.
 func (g Grouped) Groups(ctx context.Context) ([]Group, error) {
-	if err := g.query.ready(ctx); err != nil {
+	run, err := g.query.ready(ctx)
+	if err = cmp.Or(g.Err(), err); err != nil {
 		return nil, err
 	}
 	by, _ := g.query.run.Pipeline.Keys(g.by) // GroupBy has checked them
-	found, err := exec.Groups(ctx, g.query.run, by)
+	found, err := exec.Groups(ctx, run, by)
 	if err != nil {
 		return nil, err
 	}

@@ -14,14 +14,14 @@ import (
 
 // From starts a query over maps, structs, or any Go values that encoding/json
 // would write as objects. It neither copies nor changes them, and they must not
-// change while a terminal runs.
+// change while a terminal runs. A query over structs has their type as its schema.
 func From[T any](rows []T) Query {
 	elements := semantics.Of(rows)
 	if elements.Kind() == semantics.KindString {
 		return Query{err: errors.New("these are bytes, not rows: for raw JSON, use FromBytes")}
 	}
 	maps, _ := any(rows).([]Row)
-	return Query{run: exec.Query{Input: typedSlice[T]{exec.Slice{Rows: elements, Maps: maps}, rows}}}
+	return Query{run: exec.Query{Input: typedSlice[T]{exec.Slice{Rows: elements, Maps: maps}, rows}}, rowType: structType[T]()}
 }
 
 // typedSlice remembers the elements, for Collect to return as they were.

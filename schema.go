@@ -1,6 +1,7 @@
 package winnow
 
 import (
+	"errors"
 	"reflect"
 
 	"github.com/winnow/winnow/internal/check"
@@ -54,4 +55,15 @@ func typeMistakes(steps []*check.Step, rowType *types.Type) error {
 		return nil
 	}
 	return typecheck.Steps(steps, rowType)
+}
+
+// rowsToCheck returns the type to hold each row against, if any.
+func rowsToCheck(checkRows bool, rowType *types.Type) (*types.Type, error) {
+	switch {
+	case !checkRows:
+		return nil, nil
+	case rowType == nil:
+		return nil, errors.New("CheckRows needs a schema: add WithSchema")
+	}
+	return rowType, nil
 }

@@ -36,7 +36,9 @@ func Bool() Schema { return wrap(types.OfKind(semantics.KindBool)) }
 func Number() Schema { return wrap(types.OfKind(semantics.KindNumber)) }
 
 // Integer allows numbers with no fraction.
-func Integer() Schema { return wrap(types.Of(&types.Member{Kind: semantics.KindNumber, Integer: true})) }
+func Integer() Schema {
+	return wrap(types.Of(&types.Member{Kind: semantics.KindNumber, Integer: true}))
+}
 
 // String allows strings. A query may not treat them as times.
 func String() Schema { return wrap(types.OfKind(semantics.KindString)) }
@@ -88,7 +90,9 @@ func Union(members ...Schema) Schema {
 func (s Schema) Nullable() Schema { return Union(s, Null()) }
 
 // Optional is for a field that an object may lack.
-func (s Schema) Optional() Schema { return wrapField(types.Field{Type: s.field().Type, Optional: true}) }
+func (s Schema) Optional() Schema {
+	return wrapField(types.Field{Type: s.field().Type, Optional: true})
+}
 
 // IsOptional reports whether s is a field that its object may lack.
 func (s Schema) IsOptional() bool { return s.field().Optional }
@@ -113,7 +117,9 @@ func (s Schema) String() string { return s.field().String() }
 // spelled as in a query. The fields of an array's elements follow that array's
 // path. A recursive type is listed down to where it repeats.
 func (s Schema) Paths() iter.Seq2[string, Schema] {
-	return func(yield func(string, Schema) bool) { listPaths(s.field().Type, "", 0, map[*types.Member]bool{}, yield) }
+	return func(yield func(string, Schema) bool) {
+		listPaths(s.field().Type, "", 0, map[*types.Member]bool{}, yield)
+	}
 }
 
 func listPaths(t *types.Type, prefix string, depth int, above map[*types.Member]bool, yield func(string, Schema) bool) bool {

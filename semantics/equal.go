@@ -40,7 +40,7 @@ func (v Value) appendKey(dst []byte, room int) ([]byte, *Fault) {
 	case v.isDeepRaw(room):
 		return Of(decodeRaw(v.text())).appendKey(dst, math.MaxInt)
 	case room == 0:
-		return dst, errTooDeep
+		return dst, ErrTooDeep
 	}
 	var fault *Fault
 	dst = append(dst, byte(v.Kind()))

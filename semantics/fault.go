@@ -34,7 +34,8 @@ func (v Value) Fault() *Fault {
 	return (*Fault)(v.ptr)
 }
 
-var errTooDeep = &Fault{Err: fmt.Errorf("the value holds a cycle or nests more than %d levels deep", jsontext.MaxDepth)}
+// ErrTooDeep is the fault of a Go value that nests past the limit.
+var ErrTooDeep = &Fault{Err: fmt.Errorf("the value holds a cycle or nests more than %d levels deep", jsontext.MaxDepth)}
 
 // Check returns why v, or something inside it, has no JSON form, or else nil.
 func (v Value) Check() *Fault {
@@ -52,7 +53,7 @@ func (v Value) size(room int) (int, *Fault) {
 	case v.form == formBad:
 		return 0, v.Fault()
 	case room == 0:
-		return 0, errTooDeep
+		return 0, ErrTooDeep
 	}
 	total := ValueSize
 	for e := range v.Elements {

@@ -67,7 +67,7 @@ func (t *goType) load(p unsafe.Pointer) Value {
 			return t.loadRare(p)
 		}
 	}
-	return Faulty(errTooDeep)
+	return Faulty(ErrTooDeep)
 }
 
 func (t *goType) interfaceAt(p unsafe.Pointer) any {

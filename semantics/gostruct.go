@@ -11,9 +11,10 @@ import (
 
 // A StructField is a member of a struct as encoding/json sees it.
 type StructField struct {
-	Name   string
-	Index  []int // as for reflect.Value.FieldByIndex
-	Quoted bool  // has the ",string" option
+	Name     string
+	Index    []int // as for reflect.Value.FieldByIndex
+	Quoted   bool  // has the ",string" option
+	Optional bool  // JSON may lack it: by omitempty, omitzero or a nil embedded pointer
 
 	typ      *goType
 	pointers []uintptr // offsets of the embedded pointers on the way to it
@@ -119,7 +120,9 @@ func (e embedded) members() (own []StructField, inner []embedded) {
 			f.Name = declared.Name
 		}
 		f.typ = buildGoType(declared.Type, e.addressable)
-		f.Quoted = slices.Contains(strings.Split(options, ","), "string") && isQuotable(howToRead(target, e.addressable || indirect))
+		has := func(option string) bool { return slices.Contains(strings.Split(options, ","), option) }
+		f.Optional = has("omitempty") || has("omitzero") || len(f.pointers) > 0
+		f.Quoted = has("string") && isQuotable(howToRead(target, e.addressable || indirect))
 		own = append(own, f)
 	}
 	return own, inner

@@ -139,3 +139,24 @@ func howToRead(typ reflect.Type, addressable bool) reading {
 	}
 	return reading(kind)
 }
+
+// KindOf returns the kind that a Go type's values have, nil ones aside. It is
+// KindBad if that depends on the value, or if they have no JSON form.
+func KindOf(typ reflect.Type) Kind {
+	how := howToRead(typ, true)
+	switch kind := reflect.Kind(how); {
+	case how == asTime:
+		return KindTime
+	case how == asNumber || reflect.Int <= kind && kind <= reflect.Float64:
+		return KindNumber
+	case kind == reflect.String || how == asBytes || how == asTextMarshaler && typ.Implements(textMarshalerType):
+		return KindString
+	case kind == reflect.Bool:
+		return KindBool
+	case kind == reflect.Slice || kind == reflect.Array || how == asAnys:
+		return KindArray
+	case kind == reflect.Struct || kind == reflect.Map || how == asMap || how == asStringMap:
+		return KindObject
+	}
+	return KindBad
+}

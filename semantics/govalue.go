@@ -111,7 +111,7 @@ func (v Value) toAny(room int) (any, *Fault) {
 	case v.form == formBad:
 		return nil, v.Fault()
 	case room == 0:
-		return nil, errTooDeep
+		return nil, ErrTooDeep
 	}
 	var fault *Fault
 	if v.Kind() == KindArray {

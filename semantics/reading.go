@@ -138,7 +138,7 @@ func appendTexts(dst []Value, v Value, room int) ([]Value, *Fault) {
 	case v.isDeepRaw(room):
 		return appendTexts(dst, Of(decodeRaw(v.text())), math.MaxInt)
 	case room == 0:
-		return dst, errTooDeep
+		return dst, ErrTooDeep
 	}
 	var fault *Fault
 	for e := range v.Elements {

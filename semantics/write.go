@@ -43,7 +43,7 @@ func (v Value) appendJSON(dst []byte, lenient bool, room int) ([]byte, error) {
 	case v.form == formBad:
 		return dst, v.Fault()
 	case room == 0:
-		return dst, errTooDeep
+		return dst, ErrTooDeep
 	}
 	var err error
 	if v.Kind() == KindArray {

@@ -4,6 +4,8 @@ package source
 import (
 	"context"
 	"io"
+
+	"github.com/winnow/winnow/schema"
 )
 
 // A Source yields rows in an order that it defines.
@@ -34,6 +36,10 @@ type Format struct {
 	SkipPrefix  bool
 	MaxRowBytes int
 	MaxDepth    int
+
+	// For single events only. A query has methods for these.
+	Schema    *schema.Schema
+	CheckRows bool
 }
 
 // An Option changes a Format. Package winnow has one for each of its fields.

@@ -58,7 +58,8 @@ type Aggregate struct {
 	Of *field.Field
 }
 
-// Add returns the pipeline with more steps, which must not change afterwards.
+// Add returns the pipeline with more steps, which must not change
+// afterwards. With an error, it has those before the one that is wrong.
 func (p Pipeline) Add(steps ...plan.Step) (Pipeline, error) {
 	// The first pipeline to claim the room after its steps takes it, so a chain of calls costs linear time.
 	if have, want := len(p.Steps), len(p.Steps)+len(steps); want > cap(p.Steps) || p.claimed == nil || !p.claimed.CompareAndSwap(int64(have), int64(want)) {
@@ -71,7 +72,7 @@ func (p Pipeline) Add(steps ...plan.Step) (Pipeline, error) {
 			if step.Kind != plan.Where { // a condition names its own test
 				err = at(step, err)
 			}
-			return Pipeline{}, err
+			return p, err
 		}
 		p.Steps = append(p.Steps, checked)
 	}
@@ -121,7 +122,7 @@ func (p *Pipeline) field(key string, atRow bool) (*field.Field, error) {
 	if err != nil || !atRow || p.weight(f) > 0 {
 		return f, err
 	}
-	return nil, fmt.Errorf("no column can give %s: the columns here are %s", syntax.Brief(f.Path.String(), 80), syntax.Brief(fmt.Sprintf("%q", p.Columns), 200))
+	return nil, fmt.Errorf("no column can give %s, which an earlier step selected away: the columns here are %s", syntax.Brief(f.Path.String(), 80), syntax.Brief(fmt.Sprintf("%q", p.Columns), 200))
 }
 
 // Keys resolves the fields by which rows are grouped.

@@ -18,6 +18,11 @@ type Cond struct {
 	Test  semantics.Test
 	Func  func(map[string]any) bool
 	Conds []*Cond
+
+	// What Test was made from. Field is Written, or datetime() of it.
+	Written    *field.Field
+	Operands   []semantics.Operand
+	IgnoreCase bool
 }
 
 func not(c *Cond) *Cond { return &Cond{Op: plan.Not, Conds: []*Cond{c}} }
@@ -109,7 +114,7 @@ func wellFormed(c plan.Cond) error {
 }
 
 func (p *Pipeline) test(c plan.Cond, atRow bool) (*Cond, error) {
-	f, err := p.field(c.Key, atRow)
+	written, err := p.field(c.Key, atRow)
 	if err != nil {
 		return nil, err
 	}
@@ -124,14 +129,15 @@ func (p *Pipeline) test(c plan.Cond, atRow bool) (*Cond, error) {
 	case plan.NotIn:
 		op = plan.In
 	}
-	if f, err = fit(f, op, operands); err != nil {
+	f, err := fit(written, op, operands)
+	if err != nil {
 		return nil, err
 	}
 	test, err := semantics.NewTest(semantics.Op(op), operands, c.IgnoreCase)
 	if err != nil {
 		return nil, err
 	}
-	resolved := &Cond{Op: op, Field: f, Test: test}
+	resolved := &Cond{Op: op, Field: f, Test: test, Written: written, Operands: operands, IgnoreCase: c.IgnoreCase}
 	if op != c.Op {
 		resolved = not(resolved)
 	}

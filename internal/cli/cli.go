@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"github.com/winnow/winnow"
+	"github.com/winnow/winnow/plan"
 	"github.com/winnow/winnow/source"
 	"github.com/winnow/winnow/source/jsonfile"
 )
@@ -48,7 +49,12 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 			return nil
 		})
 	}
-	if err := q.WriteJSON(ctx, stdout); err != nil {
+	if opts.inferSchema {
+		err = writeSchema(ctx, q, stdout)
+	} else {
+		err = q.WriteJSON(ctx, stdout)
+	}
+	if err != nil {
 		complain(stderr, err)
 		return exitBadInput
 	}
@@ -56,7 +62,7 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 }
 
 func (o options) buildQuery(stdin io.Reader) (winnow.Query, error) {
-	steps, err := winnow.Parse(o.query)
+	steps, err := plan.Parse(o.query) // Apply checks it, together with the schema
 	if err != nil {
 		return winnow.Query{}, fmt.Errorf("query: %w", err)
 	}
@@ -75,6 +81,16 @@ func (o options) buildQuery(stdin io.Reader) (winnow.Query, error) {
 	q := winnow.FromSource(inputs).Apply(steps)
 	if o.workers != 0 {
 		q = q.Workers(o.workers)
+	}
+	if o.schemaFile != "" {
+		s, err := readSchema(o.schemaFile)
+		if err != nil {
+			return q, fmt.Errorf("--schema: %w", err)
+		}
+		q = q.WithSchema(s)
+	}
+	if o.checkRows {
+		q = q.CheckRows()
 	}
 	return q, q.Err()
 }

@@ -13,6 +13,7 @@ import (
 )
 
 const usage = `Usage: winnow [flags] QUERY [FILE...]
+       winnow [flags] --infer-schema [FILE...]
 
 Filter, sort and group JSON logs. Reads standard input if there is no FILE, or
 for "-". Writes JSON Lines.
@@ -29,13 +30,15 @@ warning, 2 for a bad query or flag.
 `
 
 type options struct {
-	query   string
-	files   []string
-	badRows string
-	workers int
-	input   []winnow.InputOption
-	help    bool
-	usage   string
+	query                  string
+	files                  []string
+	badRows                string
+	workers                int
+	input                  []winnow.InputOption
+	schemaFile             string
+	checkRows, inferSchema bool
+	help                   bool
+	usage                  string
 }
 
 // asFlags turns the library's names for its options into the command's.
@@ -57,6 +60,9 @@ func parseFlags(args []string) (o options, err error) {
 	lenient := flags.Bool("lenient", false, "accept NaN, Infinity and bytes that are not UTF-8")
 	rowBytes := flags.Int("max-row-bytes", 64<<20, "a longer row is bad")
 	depth := flags.Int("max-depth", 512, "a row that nests deeper is bad")
+	flags.StringVar(&o.schemaFile, "schema", "", "refuse a query that does not fit the JSON Schema in this `file`")
+	flags.BoolVar(&o.checkRows, "check-rows", false, "make a row that breaks --schema a bad row")
+	flags.BoolVar(&o.inferSchema, "infer-schema", false, "take no query, and print a JSON Schema of the rows")
 	flags.IntVar(&o.workers, "workers", 0, "how many cores to use (default all, up to 16)")
 	flags.BoolVarP(&o.help, "help", "h", false, "show this help")
 	o.usage = fmt.Sprintf(usage, flags.FlagUsages())
@@ -64,12 +70,17 @@ func parseFlags(args []string) (o options, err error) {
 	switch err := flags.Parse(args); {
 	case err != nil || o.help:
 		return o, err
-	case flags.NArg() == 0:
+	case flags.NArg() == 0 && !o.inferSchema:
 		return o, errors.New("the query is missing")
+	case o.checkRows && o.schemaFile == "":
+		return o, errors.New("--check-rows needs --schema")
 	case !slices.Contains([]string{"warn", "skip", "fail"}, o.badRows):
 		return o, fmt.Errorf("--bad-rows takes warn, skip or fail, not %q", o.badRows)
 	}
-	if o.query, o.files = flags.Arg(0), flags.Args()[1:]; len(o.files) == 0 {
+	if o.files = flags.Args(); !o.inferSchema {
+		o.query, o.files = o.files[0], o.files[1:]
+	}
+	if len(o.files) == 0 {
 		o.files = []string{"-"}
 	}
 	o.input = []winnow.InputOption{winnow.At(*at), winnow.MaxRowBytes(*rowBytes), winnow.MaxDepth(*depth)}

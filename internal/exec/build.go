@@ -7,6 +7,7 @@ import (
 	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/plan"
+	"github.com/winnow/winnow/semantics"
 )
 
 // A link is a compiled step. It is either a stage or, if it holds no state, a
@@ -30,6 +31,9 @@ func (r *run) build(output func(*run, layout) stage) (needsInput bool) {
 		}
 	}
 	links, rows := make([]link, 0, len(steps)+1), layout{keys: r.keys}
+	if r.RowType != nil {
+		links = append(links, link{stateless: new(compiler).junction(nil, rows, semantics.False).within(r.RowType).filter})
+	}
 	for len(steps) > 0 {
 		var l link
 		l, steps, rows = r.compileFirst(steps, rows)

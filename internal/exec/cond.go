@@ -7,6 +7,7 @@ import (
 
 	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/types"
 	"github.com/winnow/winnow/plan"
 	"github.com/winnow/winnow/semantics"
 )
@@ -212,4 +213,18 @@ func (c *compiler) call(predicate func(map[string]any) bool) condition {
 		}
 		return semantics.False
 	}, costOfFunc, nil}
+}
+
+// within makes a row that breaks a type bad, and leaves any other to c.
+func (c condition) within(rowType *types.Type) condition {
+	holds := c.holds
+	c.holds = func(r *row) semantics.Truth {
+		offence := rowType.Validate(r.value)
+		if offence == nil {
+			return holds(r)
+		}
+		bad := &badRow{field: offence.Path(), err: offence.Cause()}
+		return r.badOr(&cause{explain: func() *badRow { return bad }}, semantics.Bad)
+	}
+	return c
 }

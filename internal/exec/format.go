@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/winnow/winnow/internal/field"
@@ -20,14 +21,27 @@ type Format struct {
 	at *field.Field
 }
 
-// NewFormat applies options to the defaults.
-func NewFormat(options []source.Option) (Format, error) {
+// Options returns what options make of the defaults.
+func Options(options []source.Option) source.Format {
 	given := source.Format{MaxRowBytes: defaultRowBytes, MaxDepth: jsontext.MaxDepth}
 	for _, option := range options {
 		if option != nil {
 			option(&given)
 		}
 	}
+	return given
+}
+
+// NewFormat checks the options of a stream.
+func NewFormat(options []source.Option) (Format, error) {
+	given := Options(options)
+	if given.Schema != nil || given.CheckRows {
+		return Format{}, errors.New("the options WithSchema and CheckRows are for Compile: on a query, call the methods of those names")
+	}
+	return checkFormat(given)
+}
+
+func checkFormat(given source.Format) (Format, error) {
 	f := Format{Options: scan.Options{
 		Lenient: given.Lenient, SkipPrefix: given.SkipPrefix, MaxRowBytes: given.MaxRowBytes, MaxDepth: given.MaxDepth,
 	}}

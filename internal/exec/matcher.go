@@ -9,7 +9,9 @@ import (
 	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/internal/scan"
+	"github.com/winnow/winnow/internal/types"
 	"github.com/winnow/winnow/semantics"
+	"github.com/winnow/winnow/source"
 )
 
 // A Matcher tests single rows against a condition. It is safe for concurrent use.
@@ -26,14 +28,20 @@ type bench struct {
 	scanner scan.Scanner
 }
 
-// NewMatcher compiles a condition.
-func NewMatcher(cond *check.Cond, format Format) (*Matcher, error) {
+// NewMatcher compiles a condition. Unless rowType is nil, a row that breaks it is bad.
+func NewMatcher(cond *check.Cond, given source.Format, rowType *types.Type) (*Matcher, error) {
+	format, err := checkFormat(given)
+	if err != nil {
+		return nil, err
+	}
 	if format.at != nil || format.SkipPrefix {
 		return nil, errors.New("the options At and SkipPrefix are for streams, not single events")
 	}
 	m, c := new(Matcher), &compiler{halted: new(atomic.Bool)}
 	m.condition = c.cond(cond, layout{keys: &m.keys})
-	m.readsNow = c.readsNow
+	if m.readsNow = c.readsNow; rowType != nil {
+		m.condition = m.within(rowType)
+	}
 	m.benches.New = func() any {
 		b := &bench{scanner: scan.NewScanner(format.Options, &m.keys)}
 		b.scanner.Shapes = new(scan.Shapes)

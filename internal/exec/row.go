@@ -78,7 +78,7 @@ func (b *badRow) size() int {
 	if b == nil {
 		return 0
 	}
-	return 256 + len(b.fix)
+	return 256 + min(len(b.field), 1024) + len(b.fix)
 }
 
 func (b *badRow) at(o origin) *source.RowError {

@@ -18,6 +18,7 @@ import (
 	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/internal/jsontext"
+	"github.com/winnow/winnow/internal/types"
 	"github.com/winnow/winnow/source"
 )
 
@@ -25,6 +26,7 @@ import (
 type Query struct {
 	Input    Input
 	Pipeline check.Pipeline
+	RowType  *types.Type                  // unless it is nil, a row that breaks it is bad
 	OnBadRow func(*source.RowError) error // if nil, the first ends the run
 	Workers  int                          // if 0, one for each core, up to maxWorkers
 	// MaxHeldBytes bounds what the steps hold, unless it is 0.

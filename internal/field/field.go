@@ -59,6 +59,21 @@ func (f *Field) Reading() string {
 	return f.readings[len(f.readings)-1].name
 }
 
+// A Reading describes one conversion of a field.
+type Reading struct {
+	Name  string
+	Gives semantics.Kind // or KindMissing, for any
+	Then  Path           // after json
+}
+
+// Readings returns the field's readings, innermost first.
+func (f *Field) Readings() (all []Reading) {
+	for i := range f.readings {
+		all = append(all, Reading{f.readings[i].name, f.readings[i].gives, f.readings[i].then})
+	}
+	return all
+}
+
 // Gives returns the only kind of item that the field can have, if there is one.
 func (f *Field) Gives() (semantics.Kind, bool) {
 	if f.IsPath() {

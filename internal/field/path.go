@@ -96,7 +96,7 @@ func (p Path) Inside(allowed Path) (rest Path, ok bool) {
 			return Path{}, false
 		}
 	}
-	return Path{segments: allowed.segments[shared:]}, true
+	return allowed.Suffix(shared), true
 }
 
 // BeginsWithIndex reports whether the first segment picks an element of an array.
@@ -109,6 +109,35 @@ func (p Path) Prefix(n int) Path {
 		segments[i].joins = nil
 	}
 	return newPath(segments)
+}
+
+// Suffix returns the path of the segments after the first n.
+func (p Path) Suffix(n int) Path { return Path{segments: p.segments[n:]} }
+
+// A Segment is a step of a path, for following it through something other than values.
+type Segment struct {
+	Keys    []string // its own, then that joined with the next segment, with the next two, and so on
+	IsIndex bool
+}
+
+// Segments returns the steps of the path.
+func (p Path) Segments() []Segment {
+	segments := make([]Segment, len(p.segments))
+	for i := range segments {
+		segments[i] = Segment{p.Suffix(i).FirstKeys(), p.segments[i].isIndex}
+	}
+	return segments
+}
+
+// AppendKey spells the path to a key, given that to its object. For a row, that is "" or ".".
+func AppendKey(object, key string) string {
+	switch isRow := object == "" || object == "."; {
+	case !syntax.IsWord(key) || isInteger(key) || isRow && strings.EqualFold(key, "not"):
+		return strings.TrimSuffix(object, ".") + "[" + syntax.Quote(key) + "]"
+	case isRow:
+		return key
+	}
+	return object + "." + key
 }
 
 // IsRoot reports whether the path is ".".

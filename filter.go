@@ -21,7 +21,7 @@ func Compile(cond Cond, options ...InputOption) (*Filter, error) {
 	given := exec.Options(options)
 	var rowType *types.Type
 	if given.Schema != nil {
-		rowType = typeOf(*given.Schema)
+		rowType = rowTypeOf(*given.Schema)
 	}
 	toCheck, checkErr := rowsToCheck(given.CheckRows, rowType)
 	if err = cmp.Or(err, checkErr, typeMistakes(pipeline.Steps, rowType)); err != nil {

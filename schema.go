@@ -8,6 +8,7 @@ import (
 	"github.com/winnow/winnow/internal/typecheck"
 	"github.com/winnow/winnow/internal/types"
 	"github.com/winnow/winnow/schema"
+	"github.com/winnow/winnow/semantics"
 	"github.com/winnow/winnow/source"
 )
 
@@ -19,7 +20,7 @@ import (
 // A query over structs has the schema of their type, which this replaces.
 // schema.Any() allows everything.
 func (q Query) WithSchema(s schema.Schema) Query {
-	q.rowType = typeOf(s)
+	q.rowType = rowTypeOf(s)
 	return q
 }
 
@@ -36,7 +37,14 @@ func WithSchema(s schema.Schema) InputOption { return func(f *source.Format) { f
 // CheckRows is [Query.CheckRows] as an option of [Compile].
 func CheckRows() InputOption { return func(f *source.Format) { f.CheckRows = true } }
 
-func typeOf(s schema.Schema) *types.Type { return types.Unwrap(types.Handle(s)).Type }
+// rowTypeOf takes the schema of a file that is one array for that of its elements.
+func rowTypeOf(s schema.Schema) *types.Type {
+	t := types.Unwrap(types.Handle(s)).Type
+	if !t.Has(semantics.KindObject) && t.Has(semantics.KindArray) {
+		t = t.Elements()
+	}
+	return t.WithoutArrays()
+}
 
 // structType returns the type of the rows if they are structs, and else nil.
 func structType[T any]() *types.Type {
@@ -47,7 +55,7 @@ func structType[T any]() *types.Type {
 	if typ.Kind() != reflect.Struct {
 		return nil
 	}
-	return typeOf(schema.Of[T]())
+	return rowTypeOf(schema.Of[T]())
 }
 
 func typeMistakes(steps []*check.Step, rowType *types.Type) error {

@@ -128,7 +128,7 @@ func (d *document) fill(n *node, pointer string, value any) error {
 	r := &reader{document: d, pointer: pointer, keywords: keywords}
 	n.nullable, _ = keyword[bool](r, "nullable", "a boolean")
 	if ref, ok := keyword[string](r, "$ref", "a string"); ok {
-		target, err := d.resolve(ref)
+		target, err := d.resolve(ref, pointer)
 		if n.allOf = append(n.allOf, target); err != nil || d.refStandsAlone {
 			return err
 		}
@@ -188,22 +188,31 @@ func (r *reader) containers(n *node) {
 }
 
 // resolve follows a JSON Pointer into the document. Any other reference allows anything, and is never fetched.
-func (d *document) resolve(ref string) (*node, error) {
+func (d *document) resolve(ref, from string) (*node, error) {
 	pointer, err := url.PathUnescape(ref)
-	if err != nil || pointer != "#" && !strings.HasPrefix(pointer, "#/") {
+	if _, isEmbedded := d.at(from); err != nil || isEmbedded || pointer != "#" && !strings.HasPrefix(pointer, "#/") {
 		return d.node("anything", true), nil
 	}
-	at := d.root
-	for _, key := range strings.Split(pointer, "/")[1:] {
-		object, _ := at.(map[string]any)
-		array, _ := at.([]any)
-		at = object[pointerUnescape.Replace(key)]
-		if i, err := strconv.ParseUint(key, 10, 31); err == nil && int(i) < len(array) {
-			at = array[i]
-		}
-		if at == nil {
-			return nil, fmt.Errorf(`"$ref" is %.200q, where the document has nothing`, ref)
-		}
+	target, _ := d.at(pointer)
+	if target == nil {
+		return nil, fmt.Errorf(`"$ref" is %.200q, where the document has nothing`, ref)
 	}
-	return d.node(pointer, at), nil
+	return d.node(pointer, target), nil
+}
+
+// at returns the value at a pointer, and whether it lies in a part with an
+// "$id" of its own, whose references start from there.
+func (d *document) at(pointer string) (value any, isEmbedded bool) {
+	value = d.root
+	for _, key := range strings.Split(pointer, "/")[1:] {
+		object, _ := value.(map[string]any)
+		array, _ := value.([]any)
+		value = object[pointerUnescape.Replace(key)]
+		if i, err := strconv.ParseUint(key, 10, 31); err == nil && int(i) < len(array) {
+			value = array[i]
+		}
+		id := semantics.Of(value).Key("$id").Str()
+		isEmbedded = isEmbedded || id != "" && id[0] != '#'
+	}
+	return value, isEmbedded
 }

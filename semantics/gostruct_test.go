@@ -2,6 +2,7 @@ package semantics
 
 import (
 	"encoding/json"
+	"net/netip"
 	"reflect"
 	"testing"
 
@@ -103,4 +104,11 @@ func TestStructFields(t *testing.T) {
 	}]())
 	assert.Len(t, fields, 1)
 	assert.Equal(t, []any{"id", []int{1, 0}, true}, []any{fields[0].Name, fields[0].Index, fields[0].Quoted})
+}
+
+func TestKindOf(t *testing.T) {
+	for _, x := range []any{noon, json.Number("1"), uint8(1), "", []byte{}, netip.Addr{}, true, [1]int{}, array{}, struct{}{}, map[int]int{}, noForm} {
+		assert.Equal(t, Of(x).Kind(), KindOf(reflect.TypeOf(x)), "%T", x)
+	}
+	assert.Equal(t, KindBad, KindOf(reflect.TypeFor[json.RawMessage]()), "it depends on the value")
 }

@@ -25,7 +25,7 @@ func TestRun(t *testing.T) {
 
 	t.Chdir(t.TempDir())
 	for name, text := range map[string]string{
-		"clean": clean, "dirty": "{\"a\":1}\noops\n{\"a\":2}", "empty": "", "wide": wide,
+		"clean": clean, "dirty": "{\"a\":1}\noops\n{\"a\":2}", "empty": "", "a.json": `{"properties":{"a":{"type":"string"}},"additionalProperties":false}`, "wide": wide,
 		"zipped": compressed.String(), "cut": compressed.String()[:compressed.Len()-4],
 	} {
 		require.NoError(t, os.WriteFile(name, []byte(text), 0o600))
@@ -49,6 +49,14 @@ func TestRun(t *testing.T) {
 		{"a fix names the flag", `{"a":NaN}`, []string{""}, 1, "", "stdin:1:6: NaN and Infinity are not JSON; use --lenient"},
 		{"and the flag works", `x {"r":[{"a":NaN}]}`, []string{"--lenient", "--skip-prefix", "--at=r", ""}, 0, "{\"a\":NaN}\n", ""},
 		{"a bad query", "", []string{"a ==", "no"}, 2, "", "column 5: expected a value, found the end\n  a ==\n      ^\n"},
+		{"a schema refuses a query", "", []string{"--schema=a.json", "A == 1", "no"}, 2, "", "unknown field A; did you mean a?"},
+		{"or lets it run", "", []string{"--schema=a.json", "limit 1", "dirty"}, 0, "{\"a\":1}\n", ""},
+		{"and checks rows if asked", `{"a":1}`, []string{"--schema=a.json", "--check-rows", ""}, 1, "", "stdin:1: a: the schema has string, not the number 1"},
+		{"which takes a schema", "", []string{"--check-rows", ""}, 2, "", "--check-rows needs --schema"},
+		{"a schema in UTF-16", clean, []string{"--schema=wide", ""}, 0, clean, ""},
+		{"not a schema", "", []string{"--schema=dirty", ""}, 2, "", "--schema: dirty: JSON Schema: unexpected 'o'"},
+		{"no schema", "", []string{"--schema=no", ""}, 2, "", "--schema: open no"},
+		{"nothing to infer from", "", []string{"--infer-schema"}, 1, "", "there are no rows"},
 		{"no query", "", nil, 2, "", "the query is missing"},
 		{"an unknown flag", "", []string{"--nope", ""}, 2, "", "unknown flag: --nope"},
 		{"an unknown policy", "", []string{"--bad-rows=drop", ""}, 2, "", "takes warn, skip or fail"},
@@ -69,4 +77,11 @@ func TestHelp(t *testing.T) {
 	var stdout strings.Builder
 	assert.Zero(t, Run(context.Background(), []string{"-h"}, nil, &stdout, nil))
 	assert.Contains(t, stdout.String(), "--bad-rows warn|skip|fail")
+}
+
+func TestInferSchema(t *testing.T) {
+	var stdout strings.Builder
+	assert.Zero(t, Run(context.Background(), []string{"--infer-schema", "--at=r"}, strings.NewReader(`{"r":[{"a":1},{"a":null,"b":"2026-03-01"}]}`), &stdout, nil))
+	assert.JSONEq(t, `{"$schema":"https://json-schema.org/draft/2020-12/schema","type":"object","required":["a"],"additionalProperties":false,
+		"properties":{"a":{"type":["number","null"]},"b":{"type":"string","format":"date-time"}}}`, stdout.String())
 }

@@ -163,6 +163,9 @@ func (t *Type) describe(depth int) string {
 	}
 	var names []string
 	for _, m := range t.Members {
+		if m.Enum != nil && slices.ContainsFunc(t.Members, func(whole *Member) bool { return whole.Kind == m.Kind && whole.Enum == nil }) {
+			continue
+		}
 		for _, name := range m.names(depth) {
 			if len(names) <= mostNames && !slices.Contains(names, name) {
 				names = append(names, name)

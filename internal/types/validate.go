@@ -94,19 +94,27 @@ func (c *validator) check(t *Type, v semantics.Value) *Offence {
 	return offence
 }
 
-// choose tries each member. If none allows v, the one that it came closest to explains why.
+// choose tries the members that fit v best at a glance. If none allows it, the closest explains why.
 func (c *validator) choose(t *Type, v semantics.Value) (closest *Offence) {
 	outer := *c
 	defer func() { c.depth, c.choosing = outer.depth, outer.choosing }()
 	c.depth++
+	parts := make([]part, 0, 16)
+	for key, value := range v.Members {
+		parts = append(parts, part{key, value})
+	}
+	candidates := slices.DeleteFunc(append(make([]*Member, 0, 4), t.Members...), func(m *Member) bool { return m.Kind != v.Kind() })
+	if len(candidates) > 1 && v.Kind() == semantics.KindObject {
+		candidates = c.likeliest(candidates, parts)
+	}
+	c.choosing = c.choosing || len(candidates) > 1
 	fewest := math.MaxInt
-	for i, m := range t.Members {
-		if m.Kind != v.Kind() {
-			continue
+	for _, m := range candidates {
+		first, count := c.elements(m, v), 1
+		if m.Kind == semantics.KindObject {
+			first, count = c.members(m, parts, true)
 		}
-		c.choosing = c.choosing || (&Type{t.Members[i+1:]}).Has(m.Kind)
-		first, count := c.contents(m, v)
-		if count == 0 {
+		if first == nil {
 			return nil
 		}
 		if count < fewest || count == fewest && first.depth > closest.depth {
@@ -116,49 +124,77 @@ func (c *validator) choose(t *Type, v semantics.Value) (closest *Offence) {
 	return closest
 }
 
-// contents returns the first offence in an array or object, and how many of its parts offend.
-func (c *validator) contents(m *Member, v semantics.Value) (first *Offence, count int) {
+type part struct {
+	key   string
+	value semantics.Value
+}
+
+// likeliest returns the objects with the fewest offences among the keys and scalars.
+func (c *validator) likeliest(objects []*Member, parts []part) (best []*Member) {
+	fewest := math.MaxInt
+	for _, m := range objects {
+		_, count := c.members(m, parts, false)
+		if count < fewest {
+			best, fewest = best[:0], count
+		}
+		if count == fewest {
+			best = append(best, m)
+		}
+	}
+	return best
+}
+
+func (c *validator) elements(array *Member, v semantics.Value) *Offence {
 	i := 0
 	for element := range v.Elements {
-		if offence := c.check(m.Items, element); offence != nil {
-			return offence.under(strconv.Itoa(i), true), 1
+		if offence := c.check(array.Items, element); offence != nil {
+			return offence.under(strconv.Itoa(i), true)
 		}
 		i++
 	}
+	return nil
+}
+
+// members returns the first offence in an object, and how many of its keys offend.
+func (c *validator) members(m *Member, parts []part, deep bool) (first *Offence, count int) {
 	note := func(key string, offence *Offence) {
-		if count++; first == nil || key < first.key {
+		if count++; deep && (first == nil || key < first.key) {
 			first = offence.under(key, false)
 		}
 	}
-	required := 0
-	for key, member := range v.Members {
-		f, declared := m.Fields[key]
-		if !declared {
-			f = Field{m.Rest, true}
-		}
-		if !f.Optional {
-			required++
-		}
-		if f.Type == nil {
-			note(key, new(Offence))
-		} else if offence := c.check(f.Type, member); offence != nil {
-			note(key, offence)
-		}
-	}
+	lacking := 0
 	for _, f := range m.Fields {
 		if !f.Optional {
-			required--
+			lacking++
 		}
 	}
-	if required < 0 {
-		for key, f := range m.Fields {
-			if !f.Optional && v.Key(key).Kind() == semantics.KindMissing {
-				note(key, &Offence{wanted: f.Type})
+	for _, p := range parts {
+		f, declared := m.Fields[p.key]
+		if !declared {
+			f.Type = m.Rest
+		} else if !f.Optional {
+			lacking--
+		}
+		if f.Type == nil {
+			note(p.key, undeclared)
+		} else if deep || p.value.IsScalar() {
+			if offence := c.check(f.Type, p.value); offence != nil {
+				note(p.key, offence)
 			}
+		}
+	}
+	if !deep || lacking == 0 {
+		return first, count + lacking
+	}
+	for key, f := range m.Fields {
+		if !f.Optional && !slices.ContainsFunc(parts, func(p part) bool { return p.key == key }) {
+			note(key, &Offence{wanted: f.Type})
 		}
 	}
 	return first, count
 }
+
+var undeclared = new(Offence)
 
 func (m *Member) allowsScalar(v semantics.Value) bool {
 	if m.Kind == semantics.KindTime {

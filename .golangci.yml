@@ -15,6 +15,9 @@ linters:
     - unconvert
     - unparam
   settings:
+    misspell:
+      ignore-rules:
+        - nmae # the typo that tests and docs give a schema to catch
     nolintlint:
       require-explanation: true
       require-specific: true

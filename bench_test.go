@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/winnow/winnow"
+	"github.com/winnow/winnow/schema"
 )
 
 type request struct {
@@ -160,6 +161,33 @@ func TestAllocationsDoNotGrowWithRows(t *testing.T) {
 		for _, q := range []winnow.Query{winnow.From(maps), winnow.From(structs), winnow.FromBytes(lines)} {
 			allocations := testing.AllocsPerRun(3, func() { require.NoError(t, q.Apply(steps).Workers(1).WriteJSON(ctx, io.Discard)) })
 			assert.Less(t, allocations, 500.0, text)
+		}
+	}
+}
+
+func BenchmarkSchema(b *testing.B) {
+	steps, err := winnow.Parse(benchQueries[0].text)
+	require.NoError(b, err)
+	s := schema.Of[request]()
+	b.Run("check a query", func(b *testing.B) {
+		q := winnow.FromBytes(nil).Apply(steps).WithSchema(s)
+		for b.Loop() {
+			require.NoError(b, q.Err())
+		}
+	})
+	for _, size := range []int{1000, 150_000} {
+		_, _, lines := requests(b, size)
+		q := winnow.FromBytes(lines)
+		for name, run := range map[string]func() error{
+			"check rows": func() error { return q.Apply(steps).WithSchema(s).CheckRows().WriteJSON(ctx, io.Discard) },
+			"infer":      func() error { _, err := schema.InferFrom(q.Iter(ctx)); return err },
+		} {
+			b.Run(fmt.Sprintf("%s/%d", name, size), func(b *testing.B) {
+				b.SetBytes(int64(len(lines)))
+				for b.Loop() {
+					require.NoError(b, run())
+				}
+			})
 		}
 	}
 }

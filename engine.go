@@ -1,6 +1,7 @@
 package winnow
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -37,7 +38,8 @@ func (q Query) Err() error {
 	if mistakes := typeMistakes(q.run.Pipeline.Steps, q.rowType); mistakes != nil {
 		return errors.Join(mistakes, q.err)
 	}
-	return q.err
+	_, err := rowsToCheck(q.checkRows, q.rowType)
+	return cmp.Or(q.err, err)
 }
 
 func (q Query) fail(err error) Query {

@@ -8,7 +8,6 @@ import (
 	"github.com/winnow/winnow/internal/typecheck"
 	"github.com/winnow/winnow/internal/types"
 	"github.com/winnow/winnow/schema"
-	"github.com/winnow/winnow/semantics"
 	"github.com/winnow/winnow/source"
 )
 
@@ -39,11 +38,8 @@ func CheckRows() InputOption { return func(f *source.Format) { f.CheckRows = tru
 
 // rowTypeOf takes the schema of a file that is one array for that of its elements.
 func rowTypeOf(s schema.Schema) *types.Type {
-	t := types.Unwrap(types.Handle(s)).Type
-	if !t.Has(semantics.KindObject) && t.Has(semantics.KindArray) {
-		t = t.Elements()
-	}
-	return t.WithoutArrays()
+	t := types.Unwrap(types.Handle(s)).Meant()
+	return types.Union(t.WithoutArrays(), t.Elements().Meant().WithoutArrays())
 }
 
 // structType returns the type of the rows if they are structs, and else nil.

@@ -101,7 +101,7 @@ func TestWhatASchemaAccepts(t *testing.T) {
 		`id == 1 or id == "a" or id startswith "a" | sort id | stats sum(id)`,
 		`age == null and name != null and exists(joined) and age between 1 and 2.5`,
 		`role == "ADMIN" ignorecase and role > "a" and role contains "x" | sort role`,
-		`joined > now-1h and joined == "2026-03-01" and joined < "2026-03-01" and text(joined) contains "2026"`,
+		`joined > now-1h and joined == "2026-03-01" and joined < "2026-03" and text(joined) contains "2026"`,
 		`datetime(age) > now and datetime(text(name)) > now and number(name) > 1 and duration(name) > 1`,
 		`tags == "a" and tags == ["a"] and tags[-1] > "a" and len(tags) > 1 | sort tags`,
 		`address.geo.lat > 1 and address["geo.lat"] > 1 and text(.) contains "x"`,
@@ -117,14 +117,29 @@ func TestWhatASchemaAccepts(t *testing.T) {
 
 func TestSchemasAsPeopleWriteThem(t *testing.T) {
 	const properties = `"properties":{"name":{"type":"string"},"id":true,"line1":true}`
-	for _, document := range []string{`{` + properties + `}`, `{"type":"array","items":{"type":"object",` + properties + `}}`} {
+	for _, document := range []string{
+		`{` + properties + `}`,
+		`{"items":{` + properties + `}}`,
+		`{"type":"array","items":{"type":"object",` + properties + `}}`,
+		`{"oneOf":[{"type":"object","properties":{"error":true}},{"type":"array","items":{` + properties + `}}]}`,
+	} {
 		s, err := schema.FromJSONSchema([]byte(document))
 		require.NoError(t, err)
 		require.NoError(t, mistakes(t, s, `name == "x" and other == 1 and ip == 1 and line2 == 1`), "nothing says that there are no other keys")
 		require.ErrorContains(t, mistakes(t, s, `nmae == "x"`), "did you mean name?")
 		require.ErrorContains(t, mistakes(t, s, `name == 1`), "name has type string")
-		require.NoError(t, mistakes(t, s.Open(), `other == 1`))
+		require.NoError(t, mistakes(t, s, `name.first == 1`), "a dotted key may stand beside it")
+		assert.Equal(t, `{"count":1}`, transcript(t, winnow.FromBytes([]byte(`[{"name":"x"}]`)).WithSchema(s).CheckRows(), "count"))
 	}
+
+	s, err := schema.FromJSONSchema([]byte(`{"properties":{"user":{` + properties + `},"day":{"type":"string","format":"date"},"gone":false}}`))
+	require.NoError(t, err)
+	stored, err := json.Marshal(s)
+	require.NoError(t, errors.Join(err, json.Unmarshal(stored, &s)))
+	require.NoError(t, mistakes(t, s, `day > now and day startswith "2026"`))
+	require.ErrorContains(t, mistakes(t, s, `user.nmae == "x"`), "did you mean user.name?")
+	require.ErrorContains(t, mistakes(t, s, `user.name > 5`), "has type string")
+	require.ErrorContains(t, mistakes(t, s, `gone == 1`), "allows no value at gone")
 }
 
 func TestMistakesAreReportedTogether(t *testing.T) {
@@ -183,6 +198,17 @@ bad line 6: other: the schema has no such field`
 		matched, err := filter.MatchJSON([]byte(line))
 		assert.Equal(t, []bool{i == 0, i > 0}, []bool{matched, errors.As(err, new(*winnow.RowError))}, line)
 	}
+}
+
+func TestCheckRowsOnDeepAndCyclicGoValues(t *testing.T) {
+	const member = `{"type":"object","additionalProperties":{"$ref":"#"},"properties":{"#":true}}`
+	s, err := schema.FromJSONSchema([]byte(`{"anyOf":[` + member + "," + member + `]}`))
+	require.NoError(t, err)
+	type nest map[string]nest
+	cycle := nest{}
+	cycle["a"], cycle["b"] = cycle, cycle
+	got := transcript(t, winnow.From([]nest{wrapped(nil, 60, func(n nest) nest { return nest{"a": n} }), cycle}).WithSchema(s).CheckRows(), "count")
+	assert.Regexp(t, "bad row 1: .*the schema has object, not null\nbad row 2: .*holds a cycle", got)
 }
 
 func TestCompileTakesASchema(t *testing.T) {

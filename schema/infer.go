@@ -55,7 +55,8 @@ func InferFrom[T any](rows iter.Seq2[T, error]) (Schema, error) {
 // The bounds on an inferred schema.
 const (
 	mostPlaces = 20_000
-	mostKeys   = 500 // of one object
+	mostKeys   = 5000 // of one object
+	manyKeys   = 500  // past which the rare ones are taken for ids
 	longestKey = 256
 )
 
@@ -106,10 +107,10 @@ func (s *survey) member(object *sighting, key string) *sighting {
 	if known != nil {
 		return known
 	}
-	if len(object.fields) == mostKeys && !object.crowded {
+	if len(object.fields) >= manyKeys && object.kinds[semantics.KindObject] > 3 && !object.crowded {
 		s.thinOut(object)
 	}
-	if object.crowded = object.crowded || s.room <= 0; object.crowded || isID(key) {
+	if object.crowded = object.crowded || s.room <= 0 || len(object.fields) >= mostKeys; object.crowded || isID(key) {
 		return s.place(&object.rest)
 	}
 	if object.fields == nil {
@@ -133,7 +134,7 @@ func isID(key string) bool {
 func (s *survey) thinOut(object *sighting) {
 	object.crowded = true
 	for key, member := range object.fields {
-		if objects := object.kinds[semantics.KindObject]; objects == 1 || member.values*2 < objects {
+		if member.values*2 < object.kinds[semantics.KindObject] {
 			object.rest = s.merged(object.rest, member)
 			delete(object.fields, key)
 		}

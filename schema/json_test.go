@@ -22,7 +22,7 @@ var documents = []struct {
 	{"types", "\uFEFF" + `{"type":["integer","null"]}`, []string{`1`, `1.0`, `1e30`, `null`}, []string{`1.5`, `"1"`}},
 	{"nullable", `{"type":"string","enum":["a"],"nullable":true}`, []string{`"a"`, `null`}, []string{`"b"`}},
 	{"enum and const", `{"type":["number","array"],"enum":[1,2,"a",[1]],"allOf":[{"anyOf":[{"const":2},{"const":[1]}]}]}`, []string{`2`, `[1]`}, []string{`1`, `"a"`}},
-	{"times", `{"type":["string","boolean"],"format":"date-time"}`, []string{`"2026-03-01T12:00:00Z"`, `true`}, []string{`"soon"`}},
+	{"times", `{"type":["string","boolean"],"format":"date-time"}`, []string{`"2026-03-01T12:00:00Z"`, `"2016-12-31T23:59:60Z"`, `"0001-01-01T00:00:00+01:00"`, `true`}, []string{`"soon"`}},
 	{"keywords apply to their own kind", `{"required":["a"],"items":false}`, []string{`1`, `[]`, `{"a":null}`}, []string{`{}`, `[1]`}},
 	{"objects are open", `{"properties":{"a":{"type":"number"}}}`, []string{`{"b":"x"}`}, []string{`{"a":"x"}`}},
 	{"unless closed", `{"properties":{"a":true},"additionalProperties":false}`, []string{`{"a":1}`}, []string{`{"b":1}`}},
@@ -125,6 +125,9 @@ func TestExponentialDocumentsAndValues(t *testing.T) {
 	assert.Empty(t, offence(load(t, `{"$ref":"#/$defs/0","$defs":{"60":{"type":"number"},`+strings.Join(defs, ",")+`}}`), `1`))
 	assert.Empty(t, offence(load(t, `{"allOf":[`+strings.Join(choices, ",")+`]}`), `{"b":1}`))
 
+	arrays := load(t, `{"anyOf":[`+strings.Repeat(`{"type":"array","items":{"$ref":"#"}},`, 500)+`false]}`)
+	assert.Less(t, len(offence(arrays, `1`)), 500)
+
 	expression := load(t, `{"type":"object","anyOf":[{"properties":{"a":{"$ref":"#"},"op":{"const":"+"}}},{"properties":{"a":{"$ref":"#"},"op":{"const":"-"}}}]}`)
 	assert.Equal(t, strings.Repeat("a.", 59)+"a: the schema has object, not the number 1", offence(expression, strings.Repeat(`{"op":"-","a":`, 60)+"1"+strings.Repeat("}", 60)))
 }
@@ -144,4 +147,12 @@ func FuzzJSONSchema(f *testing.F) {
 
 		assert.Equal(t, offence(s, value) == "", offence(load(t, store(t, s)), value) == "", "storing changes nothing")
 	})
+}
+
+func TestADeepSchemaLoadsOnceStored(t *testing.T) {
+	s := Number()
+	for range 1000 {
+		s = Object(Fields{"a": s.Optional()})
+	}
+	assert.Equal(t, "a.a: the schema has object, not null", offence(load(t, store(t, s)), `{"a":{"a":null}}`))
 }

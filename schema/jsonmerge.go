@@ -11,7 +11,7 @@ import (
 	"github.com/winnow/winnow/semantics"
 )
 
-// FromJSONSchema reads a JSON Schema of any draft, or a schema object of OpenAPI.
+// FromJSONSchema reads a JSON Schema of draft 4 or later, or a schema object of OpenAPI.
 //
 // It models type, properties, required, items, additionalProperties, enum,
 // const, format: date-time, nullable, allOf, anyOf, oneOf and a $ref within

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/url"
@@ -162,6 +163,9 @@ func (r *reader) scalars(n *node) {
 		n.enum = append(n.enum, []semantics.Value{semantics.Of(r.keywords["const"])})
 	}
 	n.format, _ = keyword[string](r, "format", "a string")
+	if n.format == "" && r.keywords["$comment"] == maybeTime {
+		n.format = maybeTime
+	}
 }
 
 func (r *reader) containers(n *node) {
@@ -211,7 +215,7 @@ func (d *document) at(pointer string) (value any, isEmbedded bool) {
 		if i, err := strconv.ParseUint(key, 10, 31); err == nil && int(i) < len(array) {
 			value = array[i]
 		}
-		id := semantics.Of(value).Key("$id").Str()
+		id := cmp.Or(semantics.Of(value).Key("$id").Str(), semantics.Of(value).Key("id").Str()) // draft 4 has no "$"
 		isEmbedded = isEmbedded || id != "" && id[0] != '#'
 	}
 	return value, isEmbedded

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"math"
@@ -17,6 +18,7 @@ type stored struct {
 	Ref        string             `json:"$ref,omitempty"`
 	Type       typeList           `json:"type,omitempty"`
 	Format     string             `json:"format,omitempty"`
+	Comment    string             `json:"$comment,omitempty"`
 	Enum       []any              `json:"enum,omitzero"`
 	Items      *stored            `json:"items,omitempty"`
 	Properties map[string]*stored `json:"properties,omitempty"`
@@ -25,6 +27,9 @@ type stored struct {
 	AnyOf      []*stored          `json:"anyOf,omitempty"`
 	Defs       map[string]*stored `json:"$defs,omitempty"`
 }
+
+// maybeTime marks a string that a query may also treat as a time, for which JSON Schema has no keyword.
+const maybeTime = "may spell a time"
 
 type typeList []string
 
@@ -49,6 +54,7 @@ type writer struct {
 	uses  map[*types.Member]int
 	names map[*types.Member]string
 	defs  map[string]*stored
+	depth int
 }
 
 func (w *writer) count(t *types.Type) {
@@ -78,6 +84,7 @@ func (w *writer) union(t *types.Type) *stored {
 			return c.Type != nil && c.Enum == nil && !slices.Contains(c.Type, m.Kind.String()) && (!m.Integer || !slices.Contains(c.Type, "integer"))
 		})
 		if host >= 0 && m.Kind < semantics.KindTime && m.Enum == nil {
+			choices[host].Comment = cmp.Or(choices[host].Comment, choice.Comment)
 			choices[host].Type = append(choices[host].Type, choice.Type...)
 		} else {
 			choices = append(choices, choice)
@@ -93,13 +100,15 @@ func (w *writer) union(t *types.Type) *stored {
 }
 
 func (w *writer) member(m *types.Member) *stored {
-	if m.Kind < semantics.KindArray || w.uses[m] == 1 {
+	const deepest = 32 // far within what a reader of JSON allows
+	defer func(outer int) { w.depth = outer }(w.depth)
+	if w.depth++; m.Kind < semantics.KindArray || w.uses[m] == 1 && w.depth <= deepest {
 		return w.inline(m)
 	}
 	name, begun := w.names[m]
 	if !begun {
 		name = m.Kind.String() + strconv.Itoa(len(w.names)+1)
-		w.names[m] = name
+		w.names[m], w.depth = name, 0
 		w.defs[name] = w.inline(m)
 	}
 	return &stored{Ref: "#/$defs/" + name}
@@ -119,6 +128,8 @@ func (w *writer) inline(m *types.Member) *stored {
 		s.Type[0] = "integer"
 	case m.Kind == semantics.KindTime:
 		s.Type[0], s.Format = "string", "date-time"
+	case m.MaybeTime && m.Enum == nil:
+		s.Comment = maybeTime
 	case m.Kind == semantics.KindArray && m.Items != types.Any:
 		s.Items = w.union(m.Items)
 	case m.Kind == semantics.KindObject:

@@ -138,5 +138,10 @@ func TestInferStaysSmallWhenKeysAreIDs(t *testing.T) {
 			assert.Contains(t, offence(s, strings.Replace(c.row(99_999), `{"n":1}`, `{"n":true}`, 1)), "the schema has number", "their values keep a type")
 		}
 	}
+	wide := `{"n":1`
+	for i := range 600 {
+		wide += `,"_` + word(i) + `":1`
+	}
+	assert.Equal(t, 600, strings.Count(listing(infer(t, wide+"}", wide+"}", wide+"}", wide+"}", wide+`,"z":1}`)), ";"), "a wide row keeps its fields")
 	infer(t, strings.Repeat(`{"a":`, 500)+"1"+strings.Repeat("}", 500))
 }

@@ -2,6 +2,7 @@ package typecheck
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 
 	"github.com/winnow/winnow/internal/check"
@@ -95,13 +96,16 @@ func mismatch(f *field.Field, t *types.Type, operand semantics.Value) error {
 	return fmt.Errorf("%s, which %s does not fit%s", hasType(f, t), operand.Describe(), hint)
 }
 
+// Times order as their text, so "2026-02" is a bound too.
+var beginsWithYear = regexp.MustCompile(`^\d{4}(-|$)`)
+
 func ordered(n *check.Cond, t *types.Type) error {
 	for _, bound := range n.Operands {
 		_, isTime := bound.Value.SpelledTime()
 		switch {
 		case !t.Has(semantics.KindNumber, semantics.KindString, semantics.KindTime):
 			return fmt.Errorf("%s, which has no order for %s; test it with == or !=", hasType(n.Field, t), n.Op)
-		case t.Has(bound.Kind()) || isTime && t.Has(semantics.KindTime):
+		case t.Has(bound.Kind()) || t.Has(semantics.KindTime) && (isTime || beginsWithYear.MatchString(bound.Value.Str())):
 		case isTime:
 			return holdsTimes(n.Field, t)
 		default:

@@ -64,14 +64,14 @@ func walk(from *types.Type, path field.Path) (reached, error) {
 
 func (w *walker) visit(at position) {
 	switch {
-	case w.seen[at]:
+	case w.seen[at] || at.IsEmpty():
 		return
 	case at.next < len(w.segments) && at.Type != types.Any:
 	case at.crossedAt >= 0:
-		w.many = append(w.many, at.Type)
+		w.many = append(w.many, at.Meant())
 		return
 	default:
-		w.one = append(w.one, at.Type)
+		w.one = append(w.one, at.Meant())
 		return
 	}
 	if w.seen[at] = true; at.next > w.furthest {
@@ -80,10 +80,14 @@ func (w *walker) visit(at position) {
 	if at.next == w.furthest {
 		w.deadEnds = append(w.deadEnds, at.Type)
 	}
-	for _, m := range at.Members {
+	members, keys := at.Meant().Members, w.segments[at.next].Keys
+	// A key that one member lists, or nearly so, is not among those of which another says nothing.
+	isTaken := slices.ContainsFunc(members, func(m *types.Member) bool { return m.Unstated }) &&
+		slices.ContainsFunc(members, func(m *types.Member) bool { return isLike(keys[0], m) })
+	for _, m := range members {
 		switch {
 		case m.Kind == semantics.KindObject:
-			w.enter(m, at)
+			w.enter(m, at, m.Rest != nil && (!m.Unstated || !isTaken))
 		case m.Kind != semantics.KindArray:
 		case w.segments[at.next].IsIndex:
 			w.visit(position{m.Items, at.next + 1, at.crossedAt})
@@ -95,19 +99,18 @@ func (w *walker) visit(at position) {
 	}
 }
 
-// enter tries a segment and its joins. Where one is declared, the undeclared keys are not meant.
-func (w *walker) enter(object *types.Member, at position) {
-	keys, declared := w.segments[at.next].Keys, false
+// enter tries a segment and its joins among the fields of an object or, if none is there, among its other keys.
+func (w *walker) enter(object *types.Member, at position, isOpen bool) {
+	keys, firstUndeclared := w.segments[at.next].Keys, 0
 	for n, key := range keys {
 		if f, ok := object.Fields[key]; ok {
-			declared = true
 			w.visit(position{f.Type, at.next + n + 1, at.crossedAt})
+			// A key service.name may stand beside a string named service, but is not meant if that is an object.
+			isOpen = object.Rest != nil && firstUndeclared == 0 && !f.Has(semantics.KindObject, semantics.KindArray)
+			firstUndeclared = n + 1
 		}
 	}
-	if declared || object.Rest == nil || object.Unstated && isTypo(keys[0], object) {
-		return
-	}
-	for n := range keys {
+	for n := firstUndeclared; isOpen && n < len(keys); n++ {
 		w.visit(position{object.Rest, at.next + n + 1, at.crossedAt})
 	}
 }
@@ -126,7 +129,9 @@ func (w *walker) unknown(path field.Path) error {
 		return fmt.Errorf("unknown field %s: the type of %s is %s, with no fields", brief(path), brief(before), w.deadEnds[0])
 	}
 	names := slices.Sorted(maps.Keys(known))
-	if name, ok := closest(w.segments[w.furthest].Keys, names); ok {
+	if name, ok := closest(w.segments[w.furthest].Keys, names); ok && known[name].IsEmpty() {
+		return fmt.Errorf("the schema allows no value at %s", brief(path))
+	} else if ok {
 		return fmt.Errorf("unknown field %s; did you mean %s?", brief(path), syntax.Brief(field.AppendKey(before.String(), name), 80))
 	}
 	listed := make([]string, min(len(names), mostListed))

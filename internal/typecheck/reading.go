@@ -41,7 +41,9 @@ func (r reached) through(reading field.Reading) (reached, error) {
 		}
 	case reading.Gives == semantics.KindTime:
 		if out = instant; !in.MayHoldTimes() && !in.Has(semantics.KindNumber) {
-			wanted = "a time or an epoch; if a string does spell one, put text() around it"
+			if wanted = "a time or an epoch"; in.Has(semantics.KindString) {
+				wanted += "; if the string does spell one, put text() around it"
+			}
 		}
 	case !in.Has(semantics.KindNumber, semantics.KindString):
 		wanted = "a number or a string"

@@ -1,6 +1,7 @@
 package typecheck
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/winnow/winnow/internal/types"
@@ -9,7 +10,7 @@ import (
 // closest returns the name that one of the spellings was most likely meant to be.
 func closest(spellings, names []string) (best string, ok bool) {
 	least := 3
-	for _, spelling := range spellings {
+	for _, spelling := range slices.Backward(spellings) {
 		for _, name := range names {
 			if d := distance(spelling, name); d < least && d <= max(1, len(name)/3) {
 				best, least, ok = name, d, true
@@ -19,9 +20,9 @@ func closest(spellings, names []string) (best string, ok bool) {
 	return best, ok
 }
 
-// isTypo reports whether key is one slip away from a field. Short names and
+// isLike reports whether key is a field, or one slip away from one. Short names and
 // numbered ones, such as ip or line2, are often that close on purpose.
-func isTypo(key string, object *types.Member) bool {
+func isLike(key string, object *types.Member) bool {
 	for name := range object.Fields {
 		if d := distance(key, name); d == 0 || d == 1 && len(key) >= 4 && !strings.ContainsAny(key+name, "0123456789") {
 			return true

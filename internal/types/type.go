@@ -142,6 +142,22 @@ func (t *Type) Elements() *Type {
 	return Union(all...)
 }
 
+// Meant returns what the author of t had in mind. A JSON Schema that describes
+// an object or array but states no "type" also allows every other kind.
+func (t *Type) Meant() *Type {
+	lacks := func(whole *Member) bool { return !t.Has(whole.Kind) }
+	if t == Any || slices.ContainsFunc(Any.Members, lacks) {
+		return t
+	}
+	described := slices.DeleteFunc(slices.Clone(t.Members), func(m *Member) bool {
+		return m.Kind < semantics.KindArray || m.Items == Any || m.Unstated && len(m.Fields) == 0
+	})
+	if len(described) == 0 {
+		return t
+	}
+	return Of(described...)
+}
+
 // WithoutArrays returns the members of t that are not arrays.
 func (t *Type) WithoutArrays() *Type {
 	if t == Any || !t.Has(semantics.KindArray) {
@@ -162,9 +178,15 @@ func (t *Type) describe(depth int) string {
 		return "nothing"
 	}
 	var names []string
+	arrays := 0
 	for _, m := range t.Members {
 		if m.Enum != nil && slices.ContainsFunc(t.Members, func(whole *Member) bool { return whole.Kind == m.Kind && whole.Enum == nil }) {
 			continue
+		}
+		if m.Kind == semantics.KindArray {
+			if arrays++; arrays > 3 {
+				depth = 0 // or the work would multiply at each level
+			}
 		}
 		for _, name := range m.names(depth) {
 			if len(names) <= mostNames && !slices.Contains(names, name) {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 
@@ -21,6 +22,7 @@ type Offence struct {
 	isIndex bool
 	inner   *Offence
 	depth   int
+	isFault bool // it ends the check, which in a cycle would go down every branch
 }
 
 // Path returns the place of the offence, as a query spells it.
@@ -53,69 +55,71 @@ func (o *Offence) Cause() error {
 }
 
 func (o *Offence) under(key string, isIndex bool) *Offence {
-	return &Offence{key: key, isIndex: isIndex, inner: o, depth: o.depth + 1}
+	return &Offence{key: key, isIndex: isIndex, inner: o, depth: o.depth + 1, isFault: o.isFault}
 }
 
 // Validate returns nil if t allows v.
-func (t *Type) Validate(v semantics.Value) *Offence { return new(validator).check(t, v) }
+func (t *Type) Validate(v semantics.Value) *Offence { return (&part{value: v}).check(t) }
 
-type validator struct {
-	depth    int
-	choosing bool
-	// known spares each member of a union from checking again what another has, which would take exponential time.
-	known map[question]*Offence
+// A part is a value inside a row. It keeps what it has found out, or each
+// member of a union would look at it anew, which takes exponential time.
+type part struct {
+	key     string
+	value   semantics.Value
+	depth   int
+	members []part
+	known   []verdict
 }
 
-type question struct {
-	*Type
-	semantics.Value
+type verdict struct {
+	on      *Type
+	offence *Offence
 }
 
-func (c *validator) check(t *Type, v semantics.Value) *Offence {
-	switch {
+func (p *part) check(t *Type) *Offence {
+	switch v := p.value; {
 	case t == Any:
 		return nil
 	case v.IsScalar() && slices.ContainsFunc(t.Members, func(m *Member) bool { return m.allowsScalar(v) }):
 		return nil
 	case v.IsScalar() || !t.Has(v.Kind()):
 		return &Offence{value: v, wanted: t}
-	case c.depth == jsontext.MaxDepth && v.Raw() == "":
-		return &Offence{value: semantics.Faulty(semantics.ErrTooDeep), wanted: t}
-	case !c.choosing:
-		return c.choose(t, v)
+	case p.depth == jsontext.MaxDepth && v.Raw() == "":
+		return &Offence{value: semantics.Faulty(semantics.ErrTooDeep), wanted: t, isFault: true}
 	}
-	offence, ok := c.known[question{t, v}]
-	if !ok {
-		if offence = c.choose(t, v); c.known == nil {
-			c.known = map[question]*Offence{}
-		}
-		c.known[question{t, v}] = offence
+	if i := slices.IndexFunc(p.known, func(v verdict) bool { return v.on == t }); i >= 0 {
+		return p.known[i].offence
 	}
+	offence := p.choose(t)
+	p.known = append(p.known, verdict{t, offence})
 	return offence
 }
 
-// choose tries the members that fit v best at a glance. If none allows it, the closest explains why.
-func (c *validator) choose(t *Type, v semantics.Value) (closest *Offence) {
-	outer := *c
-	defer func() { c.depth, c.choosing = outer.depth, outer.choosing }()
-	c.depth++
-	parts := make([]part, 0, 16)
-	for key, value := range v.Members {
-		parts = append(parts, part{key, value})
+func (p *part) open() {
+	if p.members != nil {
+		return
 	}
-	candidates := slices.DeleteFunc(append(make([]*Member, 0, 4), t.Members...), func(m *Member) bool { return m.Kind != v.Kind() })
-	if len(candidates) > 1 && v.Kind() == semantics.KindObject {
-		candidates = c.likeliest(candidates, parts)
+	p.members = make([]part, 0, 8)
+	for element := range p.value.Elements {
+		p.members = append(p.members, part{value: element, depth: p.depth + 1})
 	}
-	c.choosing = c.choosing || len(candidates) > 1
+	for key, member := range p.value.Members {
+		p.members = append(p.members, part{key: key, value: member, depth: p.depth + 1})
+	}
+}
+
+// choose tries the members of t that fit best at a glance. If none allows p, the closest explains why.
+func (p *part) choose(t *Type) (closest *Offence) {
+	p.open()
+	candidates := slices.DeleteFunc(append(make([]*Member, 0, 4), t.Members...), func(m *Member) bool { return m.Kind != p.value.Kind() })
+	if len(candidates) > 1 && p.value.Kind() == semantics.KindObject {
+		candidates = p.likeliest(candidates)
+	}
 	fewest := math.MaxInt
 	for _, m := range candidates {
-		first, count := c.elements(m, v), 1
-		if m.Kind == semantics.KindObject {
-			first, count = c.members(m, parts, true)
-		}
-		if first == nil {
-			return nil
+		first, count := p.against(m, true)
+		if count == 0 || first.isFault {
+			return first
 		}
 		if count < fewest || count == fewest && first.depth > closest.depth {
 			closest, fewest = first, count
@@ -124,16 +128,11 @@ func (c *validator) choose(t *Type, v semantics.Value) (closest *Offence) {
 	return closest
 }
 
-type part struct {
-	key   string
-	value semantics.Value
-}
-
 // likeliest returns the objects with the fewest offences among the keys and scalars.
-func (c *validator) likeliest(objects []*Member, parts []part) (best []*Member) {
+func (p *part) likeliest(objects []*Member) (best []*Member) {
 	fewest := math.MaxInt
 	for _, m := range objects {
-		_, count := c.members(m, parts, false)
+		_, count := p.against(m, false)
 		if count < fewest {
 			best, fewest = best[:0], count
 		}
@@ -144,19 +143,17 @@ func (c *validator) likeliest(objects []*Member, parts []part) (best []*Member) 
 	return best
 }
 
-func (c *validator) elements(array *Member, v semantics.Value) *Offence {
-	i := 0
-	for element := range v.Elements {
-		if offence := c.check(array.Items, element); offence != nil {
-			return offence.under(strconv.Itoa(i), true)
+// against returns the first offence against an array or object, and how many
+// keys offend. Unless deep, it only counts, and looks no further than scalars.
+func (p *part) against(m *Member, deep bool) (first *Offence, count int) {
+	if m.Kind == semantics.KindArray {
+		for i := range p.members {
+			if offence := p.members[i].check(m.Items); offence != nil {
+				return offence.under(strconv.Itoa(i), true), 1
+			}
 		}
-		i++
+		return nil, 0
 	}
-	return nil
-}
-
-// members returns the first offence in an object, and how many of its keys offend.
-func (c *validator) members(m *Member, parts []part, deep bool) (first *Offence, count int) {
 	note := func(key string, offence *Offence) {
 		if count++; deep && (first == nil || key < first.key) {
 			first = offence.under(key, false)
@@ -168,18 +165,21 @@ func (c *validator) members(m *Member, parts []part, deep bool) (first *Offence,
 			lacking++
 		}
 	}
-	for _, p := range parts {
-		f, declared := m.Fields[p.key]
+	for i := range p.members {
+		member := &p.members[i]
+		f, declared := m.Fields[member.key]
 		if !declared {
 			f.Type = m.Rest
 		} else if !f.Optional {
 			lacking--
 		}
 		if f.Type == nil {
-			note(p.key, undeclared)
-		} else if deep || p.value.IsScalar() {
-			if offence := c.check(f.Type, p.value); offence != nil {
-				note(p.key, offence)
+			note(member.key, undeclared)
+		} else if deep || member.value.IsScalar() {
+			if offence := member.check(f.Type); offence != nil && offence.isFault {
+				return offence.under(member.key, false), 1
+			} else if offence != nil {
+				note(member.key, offence)
 			}
 		}
 	}
@@ -187,7 +187,7 @@ func (c *validator) members(m *Member, parts []part, deep bool) (first *Offence,
 		return first, count + lacking
 	}
 	for key, f := range m.Fields {
-		if !f.Optional && !slices.ContainsFunc(parts, func(p part) bool { return p.key == key }) {
+		if !f.Optional && !slices.ContainsFunc(p.members, func(member part) bool { return member.key == key }) {
 			note(key, &Offence{wanted: f.Type})
 		}
 	}
@@ -196,9 +196,15 @@ func (c *validator) members(m *Member, parts []part, deep bool) (first *Offence,
 
 var undeclared = new(Offence)
 
+// rfc3339 also has what JSON Schema calls a date-time and winnow does not: leap seconds, and instants outside its years.
+var rfc3339 = regexp.MustCompile(`^(?i)(\d{4}-\d\d-\d\d.\d\d:\d\d:60|(000[01]|9999)-\d\d-\d\d.\d\d:\d\d:\d\d)(\.\d+)?(Z|[+-]\d\d:\d\d)$`)
+
 func (m *Member) allowsScalar(v semantics.Value) bool {
 	if m.Kind == semantics.KindTime {
-		v, _ = v.SpelledTime()
+		text := v.Str()
+		if v, _ = v.SpelledTime(); v.Kind() != semantics.KindTime {
+			return m.Enum == nil && rfc3339.MatchString(text)
+		}
 	} else if v.Kind() == semantics.KindTime {
 		v = semantics.ReadText(v) // as JSON has it
 	}

@@ -106,6 +106,21 @@ func (v Value) Elements(yield func(Value) bool) {
 // other in the byte order of its keys. Any other kind has no members.
 func (v Value) Members(yield func(string, Value) bool) {
 	switch v.form {
+	case formRecord, formStruct:
+		v.declaredMembers(yield)
+	case formMap, formRawObject, formGoMap:
+		var room [16]member
+		for _, m := range v.sortedMembers(room[:0]) {
+			if !yield(m.key, m.value) {
+				return
+			}
+		}
+	}
+}
+
+// declaredMembers stands apart so that sortedMembers does not recurse, which would put its buffer on the heap.
+func (v Value) declaredMembers(yield func(string, Value) bool) {
+	switch v.form {
 	case formRecord:
 		for pairs := v.values(); len(pairs) > 0; pairs = pairs[2:] {
 			if pairs[1].Kind() != KindMissing && !yield(pairs[0].text(), pairs[1]) {
@@ -116,13 +131,6 @@ func (v Value) Members(yield func(string, Value) bool) {
 		fields := goTypeByID(v.aux).fields
 		for i := range fields {
 			if e := fields[i].load(v.ptr); e.Kind() != KindMissing && !yield(fields[i].Name, e) {
-				return
-			}
-		}
-	case formMap, formRawObject, formGoMap:
-		var room [16]member
-		for _, m := range v.sortedMembers(room[:0]) {
-			if !yield(m.key, m.value) {
 				return
 			}
 		}
@@ -148,7 +156,7 @@ func (v Value) sortedMembers(buffer []member) []member {
 	case formGoMap:
 		members = goTypeByID(v.aux).appendEntries(members, v.ptr)
 	default:
-		for key, e := range v.Members {
+		for key, e := range v.declaredMembers {
 			members = append(members, member{key, e})
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"sync"
 
 	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/internal/jsontext"
@@ -59,7 +60,20 @@ func (o *Offence) under(key string, isIndex bool) *Offence {
 }
 
 // Validate returns nil if t allows v.
-func (t *Type) Validate(v semantics.Value) *Offence { return (&part{value: v}).check(t) }
+func (t *Type) Validate(v semantics.Value) *Offence {
+	room := rooms.Get().(*[]part)
+	*room = append(*room, part{value: v, room: room})
+	offence := (*room)[0].check(t)
+	clear(*room)
+	if *room = (*room)[:0]; cap(*room) <= mostPooledParts {
+		rooms.Put(room)
+	}
+	return offence
+}
+
+var rooms = sync.Pool{New: func() any { return new([]part) }}
+
+const mostPooledParts = 4096
 
 // A part is a value inside a row. It keeps what it has found out, or each
 // member of a union would look at it anew, which takes exponential time.
@@ -67,8 +81,10 @@ type part struct {
 	key     string
 	value   semantics.Value
 	depth   int
+	room    *[]part // for all the parts of the row
 	members []part
-	known   []verdict
+	first   verdict
+	further []verdict
 }
 
 type verdict struct {
@@ -87,30 +103,33 @@ func (p *part) check(t *Type) *Offence {
 	case p.depth == jsontext.MaxDepth && v.Raw() == "":
 		return &Offence{value: semantics.Faulty(semantics.ErrTooDeep), wanted: t, isFault: true}
 	}
-	if i := slices.IndexFunc(p.known, func(v verdict) bool { return v.on == t }); i >= 0 {
-		return p.known[i].offence
+	if p.first.on == nil {
+		p.open()
+		p.first = verdict{t, p.choose(t)}
 	}
-	offence := p.choose(t)
-	p.known = append(p.known, verdict{t, offence})
-	return offence
+	if p.first.on == t {
+		return p.first.offence
+	}
+	i := slices.IndexFunc(p.further, func(v verdict) bool { return v.on == t })
+	if i < 0 {
+		i, p.further = len(p.further), append(p.further, verdict{t, p.choose(t)})
+	}
+	return p.further[i].offence
 }
 
 func (p *part) open() {
-	if p.members != nil {
-		return
-	}
-	p.members = make([]part, 0, 8)
+	parts := *p.room
 	for element := range p.value.Elements {
-		p.members = append(p.members, part{value: element, depth: p.depth + 1})
+		parts = append(parts, part{value: element, depth: p.depth + 1, room: p.room})
 	}
 	for key, member := range p.value.Members {
-		p.members = append(p.members, part{key: key, value: member, depth: p.depth + 1})
+		parts = append(parts, part{key: key, value: member, depth: p.depth + 1, room: p.room})
 	}
+	p.members, *p.room = parts[len(*p.room):], parts
 }
 
 // choose tries the members of t that fit best at a glance. If none allows p, the closest explains why.
 func (p *part) choose(t *Type) (closest *Offence) {
-	p.open()
 	candidates := slices.DeleteFunc(append(make([]*Member, 0, 4), t.Members...), func(m *Member) bool { return m.Kind != p.value.Kind() })
 	if len(candidates) > 1 && p.value.Kind() == semantics.KindObject {
 		candidates = p.likeliest(candidates)

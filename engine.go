@@ -1,7 +1,6 @@
 package winnow
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -9,7 +8,6 @@ import (
 	"github.com/winnow/winnow/aggregate"
 	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/exec"
-	"github.com/winnow/winnow/internal/types"
 	"github.com/winnow/winnow/plan"
 )
 
@@ -24,9 +22,6 @@ type Row = map[string]any
 type Query struct {
 	run exec.Query
 	err error
-
-	rowType   *types.Type // nil without a schema
-	checkRows bool
 }
 
 // Err returns the first mistake made in building the query. With a schema, it
@@ -35,11 +30,7 @@ func (q Query) Err() error {
 	if q.err == nil && q.run.Input == nil {
 		return errors.New("the query has no input: start with From, FromBytes, FromJSON or FromSource")
 	}
-	if mistakes := typeMistakes(q.run.Pipeline.Steps, q.rowType); mistakes != nil {
-		return errors.Join(mistakes, q.err)
-	}
-	_, err := rowsToCheck(q.checkRows, q.rowType)
-	return cmp.Or(q.err, err)
+	return q.mistakes()
 }
 
 func (q Query) fail(err error) Query {

@@ -1,13 +1,9 @@
 package winnow
 
 import (
-	"cmp"
 	"errors"
 
-	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/exec"
-	"github.com/winnow/winnow/internal/types"
-	"github.com/winnow/winnow/plan"
 )
 
 // A Filter tests one event at a time. It is safe for concurrent use.
@@ -17,17 +13,14 @@ type Filter struct{ matcher *exec.Matcher }
 // [WithSchema] and [CheckRows] and, for [Filter.MatchJSON], [Lenient],
 // [MaxRowBytes] and [MaxDepth].
 func Compile(cond Cond, options ...InputOption) (*Filter, error) {
-	pipeline, err := check.Pipeline{}.Add(plan.Step{Kind: plan.Where, Cond: cond.node})
-	given := exec.Options(options)
-	var rowType *types.Type
-	if given.Schema != nil {
-		rowType = rowTypeOf(*given.Schema)
+	q, given := Query{}.Where(cond), exec.Options(options)
+	if q.run.CheckRows = given.CheckRows; given.Schema != nil {
+		q = q.WithSchema(*given.Schema)
 	}
-	toCheck, checkErr := rowsToCheck(given.CheckRows, rowType)
-	if err = cmp.Or(err, checkErr, typeMistakes(pipeline.Steps, rowType)); err != nil {
+	if err := q.mistakes(); err != nil {
 		return nil, err
 	}
-	matcher, err := exec.NewMatcher(pipeline.Steps[0].Cond, given, toCheck)
+	matcher, err := exec.NewMatcher(q.run, given)
 	if err != nil {
 		return nil, err
 	}

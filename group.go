@@ -1,7 +1,6 @@
 package winnow
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -9,6 +8,7 @@ import (
 	"github.com/winnow/winnow/aggregate"
 	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/exec"
+	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/plan"
 )
 
@@ -17,6 +17,7 @@ import (
 type Grouped struct {
 	query Query
 	by    []plan.Column
+	keys  []*field.Field // of by
 }
 
 // GroupBy groups the rows, in the order first seen. A key is a field, with an
@@ -24,23 +25,26 @@ type Grouped struct {
 // joins a group for each distinct element of an array.
 func (q Query) GroupBy(keys ...string) Grouped {
 	by, err := parseColumns(keys)
+	var fields []*field.Field
 	if err == nil {
-		_, err = q.run.Pipeline.Keys(by)
+		fields, err = q.run.Pipeline.Keys(by)
 	}
 	if len(keys) == 0 {
 		err = errors.New("GroupBy needs a key")
 	}
-	return Grouped{q.fail(err), by}
+	return Grouped{q.fail(err), by, fields}
 }
 
 // Err is like [Query.Err].
-func (g Grouped) Err() error {
-	if g.query.err == nil && g.query.rowType != nil {
-		keys, _ := g.query.run.Pipeline.Keys(g.by) // GroupBy has checked them
-		step := &check.Step{Plan: plan.Step{Kind: plan.Stats}, Fields: keys}
-		return cmp.Or(typeMistakes(append(slices.Clip(g.query.run.Pipeline.Steps), step), g.query.rowType), g.query.Err())
+func (g Grouped) Err() error { return g.withKeys().Err() }
+
+// withKeys returns the query with a last step for the keys, to be checked and not run.
+func (g Grouped) withKeys() Query {
+	q := g.query
+	if q.err == nil {
+		q.run.Pipeline.Steps = append(slices.Clip(q.run.Pipeline.Steps), &check.Step{Plan: plan.Step{Kind: plan.Stats}, Fields: g.keys})
 	}
-	return g.query.Err()
+	return q
 }
 
 // Aggregate gives one row for each group: its keys, then the aggregates.
@@ -65,18 +69,16 @@ var Missing = missing{}
 
 // Groups runs the query and returns the groups, each with its rows in order.
 func (g Grouped) Groups(ctx context.Context) ([]Group, error) {
-	run, err := g.query.ready(ctx)
-	if err = cmp.Or(g.Err(), err); err != nil {
+	if err := g.withKeys().ready(ctx); err != nil {
 		return nil, err
 	}
-	by, _ := g.query.run.Pipeline.Keys(g.by) // GroupBy has checked them
-	found, err := exec.Groups(ctx, run, by)
+	found, err := exec.Groups(ctx, g.query.run, g.keys)
 	if err != nil {
 		return nil, err
 	}
 	groups := make([]Group, len(found))
 	for i, group := range found {
-		groups[i] = Group{Key: make([]any, len(by)), Rows: group.Rows}
+		groups[i] = Group{Key: make([]any, len(g.keys)), Rows: group.Rows}
 		for k, v := range group.Key {
 			groups[i].Key[k] = export(v)
 		}

@@ -21,7 +21,7 @@ func From[T any](rows []T) Query {
 		return Query{err: errors.New("these are bytes, not rows: for raw JSON, use FromBytes")}
 	}
 	maps, _ := any(rows).([]Row)
-	return Query{run: exec.Query{Input: typedSlice[T]{exec.Slice{Rows: elements, Maps: maps}, rows}}, rowType: structType[T]()}
+	return Query{run: exec.Query{Input: typedSlice[T]{exec.Slice{Rows: elements, Maps: maps}, rows}, RowType: structType[T]()}}
 }
 
 // typedSlice remembers the elements, for Collect to return as they were.

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"reflect"
 
-	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/typecheck"
 	"github.com/winnow/winnow/internal/types"
 	"github.com/winnow/winnow/schema"
@@ -19,14 +18,14 @@ import (
 // A query over structs has the schema of their type, which this replaces.
 // schema.Any() allows everything.
 func (q Query) WithSchema(s schema.Schema) Query {
-	q.rowType = rowTypeOf(s)
+	q.run.RowType = rowTypeOf(s)
 	return q
 }
 
 // CheckRows makes every row of the input that breaks the query's schema a bad
 // row, whichever fields the query reads.
 func (q Query) CheckRows() Query {
-	q.checkRows = true
+	q.run.CheckRows = true
 	return q
 }
 
@@ -54,20 +53,14 @@ func structType[T any]() *types.Type {
 	return rowTypeOf(schema.Of[T]())
 }
 
-func typeMistakes(steps []*check.Step, rowType *types.Type) error {
-	if rowType == nil {
-		return nil
+// mistakes returns those that the schema shows, and the one that a call has recorded.
+func (q Query) mistakes() error {
+	if q.run.RowType != nil {
+		if ofType := typecheck.Steps(q.run.Pipeline.Steps, q.run.RowType); ofType != nil {
+			return errors.Join(ofType, q.err)
+		}
+	} else if q.run.CheckRows && q.err == nil {
+		return errors.New("CheckRows needs a schema: add WithSchema")
 	}
-	return typecheck.Steps(steps, rowType)
-}
-
-// rowsToCheck returns the type to hold each row against, if any.
-func rowsToCheck(checkRows bool, rowType *types.Type) (*types.Type, error) {
-	switch {
-	case !checkRows:
-		return nil, nil
-	case rowType == nil:
-		return nil, errors.New("CheckRows needs a schema: add WithSchema")
-	}
-	return rowType, nil
+	return q.err
 }

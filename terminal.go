@@ -14,26 +14,21 @@ import (
 	"github.com/winnow/winnow/semantics"
 )
 
-// ready returns what to run, or why the query cannot.
-func (q Query) ready(ctx context.Context) (exec.Query, error) {
-	err := q.Err()
-	if err == nil && ctx == nil {
-		err = errors.New("the context is nil")
+// ready returns why the query cannot run.
+func (q Query) ready(ctx context.Context) error {
+	if err := q.Err(); err != nil || ctx != nil {
+		return err
 	}
-	if err == nil {
-		q.run.RowType, err = rowsToCheck(q.checkRows, q.rowType)
-	}
-	return q.run, err
+	return errors.New("the context is nil")
 }
 
 // gather runs q and returns its rows, each as convert makes it.
 func gather[T any](ctx context.Context, q Query, convert func(semantics.Value, int) (T, error)) ([]T, error) {
-	run, err := q.ready(ctx)
-	if err != nil {
+	if err := q.ready(ctx); err != nil {
 		return nil, err
 	}
 	rows := []T{}
-	err = exec.Each(ctx, run, convert, func(row T) bool {
+	err := exec.Each(ctx, q.run, convert, func(row T) bool {
 		if len(rows) == cap(rows) {
 			rows = slices.Grow(rows, len(rows)+8) // doubles, where append would add a quarter
 		}
@@ -59,10 +54,9 @@ func (q Query) Rows(ctx context.Context) ([]Row, error) { return gather(ctx, q, 
 func (q Query) Iter(ctx context.Context) iter.Seq2[Row, error] {
 	return func(yield func(Row, error) bool) {
 		var canceled error
-		wanted := true
-		run, err := q.ready(ctx)
+		err, wanted := q.ready(ctx), true
 		if err == nil {
-			err = exec.Each(ctx, run, exec.AsMap, func(row Row) bool {
+			err = exec.Each(ctx, q.run, exec.AsMap, func(row Row) bool {
 				wanted = yield(row, nil)
 				if wanted {
 					canceled = ctx.Err()
@@ -108,11 +102,10 @@ func (q Query) WriteJSON(ctx context.Context, w io.Writer) error {
 	if w == nil {
 		q = q.fail(errors.New("the writer is nil"))
 	}
-	run, err := q.ready(ctx)
-	if err != nil {
+	if err := q.ready(ctx); err != nil {
 		return err
 	}
-	return exec.WriteJSON(ctx, run, w)
+	return exec.WriteJSON(ctx, q.run, w)
 }
 
 // Count returns how many rows the query has.

@@ -7,6 +7,7 @@ import (
 	"regexp/syntax"
 	"strconv"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 )
@@ -64,8 +65,12 @@ func copiesMuch(program *syntax.Prog) bool {
 }
 
 var (
-	foldFlag = regexp.MustCompile(`\(\?[a-zA-Z]*i`)
-	rangeEnd = regexp.MustCompile(`-(?:\\x\{([[:xdigit:]]+)|([^[:ascii:]]))`)
+	foldFlag = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\(\?[a-zA-Z]*i`)
+	})
+	rangeEnd = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`-(?:\\x\{([[:xdigit:]]+)|([^[:ascii:]]))`)
+	})
 )
 
 // classSurcharge prices, in instructions, the classes that compile to one but
@@ -74,8 +79,8 @@ var (
 func classSurcharge(pattern string) int {
 	const perUnicodeClass, runesPerInstruction = 40, 64
 	total := perUnicodeClass * (strings.Count(pattern, `\p`) + strings.Count(pattern, `\P`))
-	if foldFlag.MatchString(pattern) {
-		for _, end := range rangeEnd.FindAllStringSubmatch(pattern, -1) {
+	if foldFlag().MatchString(pattern) {
+		for _, end := range rangeEnd().FindAllStringSubmatch(pattern, -1) {
 			last, _ := strconv.ParseUint(end[1], 16, 21)
 			for _, r := range end[2] {
 				last = uint64(r)

@@ -96,8 +96,8 @@ func TooLarge(c plan.Cond) bool {
 	nodes := 0
 	var visit func(c *plan.Cond, depth int) bool
 	visit = func(c *plan.Cond, depth int) (tooLarge bool) {
-		// Between two levels of nesting there can be an "or" and an "and".
 		nodes++
+		// Between two levels of nesting there can be an "or" and an "and".
 		tooLarge = nodes > syntax.MaxLength || depth > 3*(syntax.MaxDepth+1)
 		for i := 0; i < len(c.Conds) && !tooLarge; i++ {
 			tooLarge = visit(&c.Conds[i], depth+1)

@@ -3,7 +3,6 @@ package exec
 import (
 	"errors"
 	"fmt"
-	"sync/atomic"
 )
 
 // ErrMaxHeldBytes is wrapped by the error of a run that passes Query.MaxHeldBytes.
@@ -18,9 +17,11 @@ const batchRoom = 8 << 20
 const mapEntrySize = 48
 
 // A budget counts, roughly in bytes, what the steps on one goroutine hold.
-type budget struct {
-	held, room int64
-	halted     *atomic.Bool
+type budget struct{ held, room int64 }
+
+// equip readies the row of one goroutine.
+func (r *run) equip(own *row, room int64) {
+	own.now, own.room, own.scratch.Stop = r.now, room, &r.halted
 }
 
 // An overBudget names what passed a budget.
@@ -60,7 +61,7 @@ func (r *row) afford(n int, what overBudget) error {
 		return what
 	case left < int64(r.scratch.Size()-batchRoom):
 		return overInRow
-	case r.halted.Load():
+	case r.scratch.Stop.Load():
 		return errHalted
 	}
 	return nil

@@ -7,7 +7,6 @@ import (
 	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/plan"
-	"github.com/winnow/winnow/semantics"
 )
 
 // A link is a compiled step. It is either a stage or, if it holds no state, a
@@ -31,8 +30,8 @@ func (r *run) build(output func(*run, layout) stage) (needsInput bool) {
 		}
 	}
 	links, rows := make([]link, 0, len(steps)+1), layout{keys: r.keys}
-	if r.RowType != nil {
-		links = append(links, link{stateless: new(compiler).junction(nil, rows, semantics.False).within(r.RowType).filter})
+	if r.CheckRows {
+		links = append(links, link{stateless: anyRow.within(r.RowType).filter})
 	}
 	for len(steps) > 0 {
 		var l link

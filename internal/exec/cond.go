@@ -215,6 +215,8 @@ func (c *compiler) call(predicate func(map[string]any) bool) condition {
 	}, costOfFunc, nil}
 }
 
+var anyRow = condition{holds: func(*row) semantics.Truth { return semantics.True }}
+
 // within makes a row that breaks a type bad, and leaves any other to c.
 func (c condition) within(rowType *types.Type) condition {
 	holds := c.holds

@@ -44,8 +44,8 @@ type heldBadRow struct {
 func (r *run) mainLane() *lane { return &lane{run: r, row: &r.row, entry: r.entry} }
 
 func (r *run) workerLane() *lane {
-	l := &lane{run: r, row: &row{now: r.now}, share: &relay{run: r}}
-	l.row.budget, l.row.scratch.Stop = budget{room: batchRoom, halted: &r.halted}, &r.halted
+	l := &lane{run: r, row: new(row), share: &relay{run: r}}
+	r.equip(l.row, batchRoom)
 	if r.share != nil {
 		l.share = r.share()
 	}

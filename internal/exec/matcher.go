@@ -6,10 +6,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/internal/scan"
-	"github.com/winnow/winnow/internal/types"
 	"github.com/winnow/winnow/semantics"
 	"github.com/winnow/winnow/source"
 )
@@ -28,8 +26,8 @@ type bench struct {
 	scanner scan.Scanner
 }
 
-// NewMatcher compiles a condition. Unless rowType is nil, a row that breaks it is bad.
-func NewMatcher(cond *check.Cond, given source.Format, rowType *types.Type) (*Matcher, error) {
+// NewMatcher compiles a query of one where step.
+func NewMatcher(q Query, given source.Format) (*Matcher, error) {
 	format, err := checkFormat(given)
 	if err != nil {
 		return nil, err
@@ -38,9 +36,9 @@ func NewMatcher(cond *check.Cond, given source.Format, rowType *types.Type) (*Ma
 		return nil, errors.New("the options At and SkipPrefix are for streams, not single events")
 	}
 	m, c := new(Matcher), &compiler{halted: new(atomic.Bool)}
-	m.condition = c.cond(cond, layout{keys: &m.keys})
-	if m.readsNow = c.readsNow; rowType != nil {
-		m.condition = m.within(rowType)
+	m.condition = c.cond(q.Pipeline.Steps[0].Cond, layout{keys: &m.keys})
+	if m.readsNow = c.readsNow; q.CheckRows {
+		m.condition = m.within(q.RowType)
 	}
 	m.benches.New = func() any {
 		b := &bench{scanner: scan.NewScanner(format.Options, &m.keys)}

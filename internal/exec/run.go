@@ -24,11 +24,12 @@ import (
 
 // A Query is everything that a run needs but its output.
 type Query struct {
-	Input    Input
-	Pipeline check.Pipeline
-	RowType  *types.Type                  // unless it is nil, a row that breaks it is bad
-	OnBadRow func(*source.RowError) error // if nil, the first ends the run
-	Workers  int                          // if 0, one for each core, up to maxWorkers
+	Input     Input
+	Pipeline  check.Pipeline
+	RowType   *types.Type                  // nil without a schema
+	CheckRows bool                         // a row that breaks RowType is bad
+	OnBadRow  func(*source.RowError) error // if nil, the first ends the run
+	Workers   int                          // if 0, one for each core, up to maxWorkers
 	// MaxHeldBytes bounds what the steps hold, unless it is 0.
 	MaxHeldBytes int
 	// BatchSize, in rows or bytes, is for tests to cut small inputs. If 0, it is chosen.
@@ -85,8 +86,7 @@ func execute(ctx context.Context, q Query, output func(*run, layout) stage) erro
 		return err
 	}
 	r := &run{Query: q, ctx: ctx, now: time.Now()}
-	r.row.now, r.row.budget = r.now, budget{room: cmp.Or(int64(q.MaxHeldBytes), math.MaxInt64), halted: &r.halted}
-	r.row.scratch.Stop = &r.halted
+	r.equip(&r.row, cmp.Or(int64(q.MaxHeldBytes), math.MaxInt64))
 	if ctx.Done() != nil {
 		defer context.AfterFunc(ctx, func() { r.halted.Store(true) })()
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"sync"
 
 	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/field"
@@ -27,7 +28,7 @@ func (c *checker) cond(n *check.Cond, scope *types.Type) {
 // quantified returns the type of the items of any, all and none.
 func (c *checker) quantified(f *field.Field, scope *types.Type) *types.Type {
 	r := c.field(f, scope)
-	if r.many.IsEmpty() && !r.values().Has(semantics.KindArray) {
+	if !r.mayHaveSeveralItems() {
 		c.note(fmt.Errorf("%s, and any, all and none take an array; test it directly", hasType(f, r.values())))
 		return types.Any
 	}
@@ -97,7 +98,9 @@ func mismatch(f *field.Field, t *types.Type, operand semantics.Value) error {
 }
 
 // Times order as their text, so "2026-02" is a bound too.
-var beginsWithYear = regexp.MustCompile(`^\d{4}(-|$)`)
+var beginsWithYear = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\d{4}(-|$)`)
+})
 
 func ordered(n *check.Cond, t *types.Type) error {
 	for _, bound := range n.Operands {
@@ -105,7 +108,7 @@ func ordered(n *check.Cond, t *types.Type) error {
 		switch {
 		case !t.Has(semantics.KindNumber, semantics.KindString, semantics.KindTime):
 			return fmt.Errorf("%s, which has no order for %s; test it with == or !=", hasType(n.Field, t), n.Op)
-		case t.Has(bound.Kind()) || t.Has(semantics.KindTime) && (isTime || beginsWithYear.MatchString(bound.Value.Str())):
+		case t.Has(bound.Kind()) || t.Has(semantics.KindTime) && (isTime || beginsWithYear().MatchString(bound.Value.Str())):
 		case isTime:
 			return holdsTimes(n.Field, t)
 		default:

@@ -18,10 +18,18 @@ type reached struct{ one, many *types.Type }
 func (r reached) values() *types.Type { return types.Union(r.one, r.many) }
 
 func (r reached) items() *types.Type {
-	return types.Union(r.values().WithoutArrays(), r.values().Elements())
+	values := r.values()
+	return types.Union(values.WithoutArrays(), values.Elements())
 }
 
-func (r reached) candidates() *types.Type { return types.Union(r.values(), r.values().Elements()) }
+func (r reached) candidates() *types.Type {
+	values := r.values()
+	return types.Union(values, values.Elements())
+}
+
+func (r reached) mayHaveSeveralItems() bool {
+	return !r.many.IsEmpty() || r.one.Has(semantics.KindArray)
+}
 
 // column is the type that select gives.
 func (r reached) column() *types.Type {

@@ -29,7 +29,7 @@ func read(f *field.Field, scope *types.Type) (reached, error) {
 
 func (r reached) through(reading field.Reading) (reached, error) {
 	in, out, wanted := r.items(), number, ""
-	several := !r.many.IsEmpty() || r.values().Has(semantics.KindArray)
+	several := r.mayHaveSeveralItems()
 	switch {
 	case reading.Name == "json":
 		return r.decoded(reading.Then)
@@ -63,7 +63,7 @@ func (r reached) decoded(then field.Path) (reached, error) {
 		return reached{one: types.Any}, nil
 	}
 	inner, err := walk(r.items(), then)
-	if !r.many.IsEmpty() || r.values().Has(semantics.KindArray) {
+	if r.mayHaveSeveralItems() {
 		inner.many = inner.values()
 	}
 	return inner, err

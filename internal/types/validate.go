@@ -216,13 +216,15 @@ func (p *part) against(m *Member, deep bool) (first *Offence, count int) {
 var undeclared = new(Offence)
 
 // rfc3339 also has what JSON Schema calls a date-time and winnow does not: leap seconds, and instants outside its years.
-var rfc3339 = regexp.MustCompile(`^(?i)(\d{4}-\d\d-\d\d.\d\d:\d\d:60|(000[01]|9999)-\d\d-\d\d.\d\d:\d\d:\d\d)(\.\d+)?(Z|[+-]\d\d:\d\d)$`)
+var rfc3339 = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?i)(\d{4}-\d\d-\d\d.\d\d:\d\d:60|(000[01]|9999)-\d\d-\d\d.\d\d:\d\d:\d\d)(\.\d+)?(Z|[+-]\d\d:\d\d)$`)
+})
 
 func (m *Member) allowsScalar(v semantics.Value) bool {
 	if m.Kind == semantics.KindTime {
 		text := v.Str()
 		if v, _ = v.SpelledTime(); v.Kind() != semantics.KindTime {
-			return m.Enum == nil && rfc3339.MatchString(text)
+			return m.Enum == nil && rfc3339().MatchString(text)
 		}
 	} else if v.Kind() == semantics.KindTime {
 		v = semantics.ReadText(v) // as JSON has it

@@ -67,7 +67,9 @@ var benchQueries = []struct{ name, text string }{
 	{"distinct", `distinct user | count`},
 	{"top", `sort latency_ms desc | limit 10`},
 	{"latest", `sort time desc | select time, message | limit 10`},
-	{"sort", `sort service, latency_ms desc | count`},
+	{"sort", `sort service, latency_ms desc | offset 1 | count`},
+	{"search", `search "ord 12" in http.path^2, message | limit 10`},
+	{"tag", `tag "slow" when latency_ms > 900, "api" when service == "api", "web" when tags == "web" | count by $tags`},
 	{"group", `stats count(), avg(latency_ms) by service`},
 	{"many groups", `count by user | count`},
 	{"percentile", `stats percentile(latency_ms, 99) by bucket(time, 5m)`},
@@ -123,6 +125,54 @@ func BenchmarkMatch(b *testing.B) {
 				}
 			}
 		})
+	}
+}
+
+func BenchmarkTags(b *testing.B) {
+	_, _, lines := requests(b, 1000)
+	events := slices.Collect(bytes.Lines(lines))
+	for _, when := range []string{`user == #`, `level == "error" and user == #`, `message contains "code #"`, `latency_ms between #.1 and #.2`} {
+		for _, count := range []int{1, 10_000} {
+			rules := numberedRules(b, when, count)
+			b.Run(fmt.Sprintf("build/%s/%d", when, count), func(b *testing.B) {
+				for b.Loop() {
+					newTagger(b, rules...)
+				}
+			})
+			tagger := newTagger(b, rules...)
+			b.Run(fmt.Sprintf("json/%s/%d", when, count), func(b *testing.B) {
+				for i := 0; b.Loop(); i++ {
+					if _, err := tagger.TagsJSON(events[i%len(events)]); err != nil {
+						b.Fatal(err)
+					}
+				}
+			})
+		}
+	}
+}
+
+func BenchmarkPages(b *testing.B) {
+	for _, size := range []int{1000, 150_000} {
+		_, maps, lines := requests(b, size)
+		for name, start := range map[string]func() winnow.Query{
+			"maps":   func() winnow.Query { return winnow.From(maps) },
+			"reader": func() winnow.Query { return winnow.FromJSON(bytes.NewReader(lines)) },
+		} {
+			for _, text := range []string{`level == "error"`, `sort latency_ms`} {
+				for way, run := range map[string]func(winnow.Query){
+					"limit": func(q winnow.Query) { _, _ = q.Limit(20).Rows(ctx) },
+					"first": func(q winnow.Query) { p := q.Paginate(20); _, _ = p.Next(ctx); p.Close() },
+					"rows":  func(q winnow.Query) { _, _ = q.Rows(ctx) },
+					"walk":  func(q winnow.Query) { _, _ = walk(q.Paginate(20)) },
+				} {
+					b.Run(fmt.Sprintf("%s/%s/%d/%s", text, name, size, way), func(b *testing.B) {
+						for b.Loop() {
+							run(apply(b, start(), text))
+						}
+					})
+				}
+			}
+		}
 	}
 }
 

@@ -1,10 +1,10 @@
-// Package winnow filters, sorts and groups schemaless JSON: rows decoded into
+// Package winnow filters, sorts, groups and searches schemaless JSON: rows decoded into
 // maps, Go structs, and raw logs and events that were never decoded.
 //
 // A query starts at an input ([From], [FromBytes], [FromJSON] or [FromSource]),
 // goes through steps that are built with calls or parsed from text ([Parse]),
 // and ends in a terminal such as [Query.Rows] or [Query.WriteJSON]. [Compile]
-// tests one event at a time.
+// and [NewTagger] take one event at a time.
 //
 // The answer depends on the data and the query alone, not on the kind of input
 // or the number of workers. A row that a query cannot read is never dropped in

@@ -128,7 +128,7 @@ func TestAFailureLeavesNoGoroutine(t *testing.T) {
 	require.ErrorIs(t, err, errStop)
 	_, err = after(newEndless("", "junk\n")).OnBadRow(func(*winnow.RowError) error { return errStop }).Count(ctx)
 	require.ErrorIs(t, err, errStop)
-	_, err = after(newEndless("", "{}\n")).Sort("a").MaxHeldBytes(mebibyte).Count(ctx)
+	_, err = after(newEndless("", "{}\n")).Sort("a").MaxHeldBytes(mebibyte).Rows(ctx)
 	require.ErrorIs(t, err, winnow.ErrMaxHeldBytes)
 	assert.PanicsWithError(t, errStop.Error(), func() { _, _ = after(panickingReader{}).Count(ctx) })
 }

@@ -157,7 +157,7 @@ func (q Query) OnBadRow(handle func(*RowError) error) Query {
 // SkipBadRows drops bad rows without a report.
 func (q Query) SkipBadRows() Query { return q.OnBadRow(func(*RowError) error { return nil }) }
 
-// MaxHeldBytes bounds what a run may hold in memory: the rows of a sort, groups
+// MaxHeldBytes bounds what a run may hold in memory: the rows of a sort or a pager, groups
 // and their aggregates, distinct values, and any one row that a step makes.
 // Past it the run fails with an error that wraps [ErrMaxHeldBytes], even if bad
 // rows are skipped. By default there is no bound.

@@ -13,18 +13,26 @@ type Filter struct{ matcher *exec.Matcher }
 // [WithSchema] and [CheckRows] and, for [Filter.MatchJSON], [Lenient],
 // [MaxRowBytes] and [MaxDepth].
 func Compile(cond Cond, options ...InputOption) (*Filter, error) {
-	q, given := Query{}.Where(cond), exec.Options(options)
+	matcher, err := newMatcher(Query{}.Where(cond), options)
+	if err != nil {
+		return nil, err
+	}
+	return &Filter{matcher}, nil
+}
+
+func newMatcher(q Query, options []InputOption) (*exec.Matcher, error) {
+	given := exec.Options(options)
 	if q.run.CheckRows = given.CheckRows; given.Schema != nil {
 		q = q.WithSchema(*given.Schema)
 	}
 	if err := q.mistakes(); err != nil {
 		return nil, err
 	}
-	matcher, err := exec.NewMatcher(q.run, given)
-	if err != nil {
-		return nil, err
-	}
-	return &Filter{matcher}, nil
+	return exec.NewMatcher(q.run, given)
+}
+
+func notDecoded(rawMethod string) error {
+	return &RowError{Err: errors.New("these are bytes, not a row"), Fix: "for raw JSON, use " + rawMethod}
 }
 
 var errNotCompiled = errors.New("the filter did not come from Compile")
@@ -36,9 +44,10 @@ func (f *Filter) Match(row any) (bool, error) {
 		return false, errNotCompiled
 	}
 	if _, ok := row.([]byte); ok {
-		return false, &RowError{Err: errors.New("these are bytes, not a row"), Fix: "for raw JSON, use MatchJSON"}
+		return false, notDecoded("MatchJSON")
 	}
-	return f.matcher.Match(row)
+	matched, _, err := f.matcher.Match(row)
+	return matched, err
 }
 
 // MatchJSON is like [Filter.Match] for the text of one JSON object. It validates
@@ -47,5 +56,6 @@ func (f *Filter) MatchJSON(event []byte) (bool, error) {
 	if f == nil || f.matcher == nil {
 		return false, errNotCompiled
 	}
-	return f.matcher.MatchJSON(event)
+	matched, _, err := f.matcher.MatchJSON(event)
+	return matched, err
 }

@@ -86,9 +86,9 @@ func (w *heapWatch) Write(p []byte) (int, error) {
 func TestMaxHeldBytesIsCloseToTheTruth(t *testing.T) {
 	const limit = 4 * mebibyte
 	input := numbered(`{"n":#,"s":"request-#"}`, "\n", 700_000)
-	for _, text := range []string{`sort s`, `sort n | select s, n`, `distinct s`, `stats avg(n), min(n) by s`, `stats count_distinct(s)`, `stats percentile(n, 50)`} {
+	for _, text := range []string{`sort s`, `sort n | select s, n`, `search "rq" in s`, `tag "a" when n > 5 | sort s`, `distinct s`, `stats avg(n), min(n) by s`, `stats count_distinct(s)`, `stats percentile(n, 50)`} {
 		watch := &heapWatch{Reader: strings.NewReader(input), every: 2, before: liveHeap()}
-		_, err := apply(t, winnow.FromJSON(watch).Workers(1).MaxHeldBytes(limit), text).Count(ctx)
+		_, err := apply(t, winnow.FromJSON(watch).Workers(1).MaxHeldBytes(limit), text).Offset(0).Count(ctx)
 		require.ErrorIs(t, err, winnow.ErrMaxHeldBytes, text)
 		assert.Greater(t, watch.peak, limit/2, text)
 		assert.Less(t, watch.peak, 2*limit, text)

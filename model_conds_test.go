@@ -61,7 +61,7 @@ func (m model) judge(c sample.Cond, row any) (truth modelTruth, blame *sample.Fi
 			if item == (modelBad{}) {
 				or(modelUnknown, &c.Field)
 			} else {
-				or(m.judge(c.Conds[0], item))
+				or(model{}.judge(c.Conds[0], item))
 			}
 		}
 	default:

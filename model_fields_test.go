@@ -55,6 +55,9 @@ func (m model) reach(path sample.Path, v any, crossed bool) (values []any, many 
 
 // field returns the values that a field gives, and whether select shows them as an array.
 func (m model) field(f sample.Field, row any) (values []any, many bool) {
+	if len(f.Path) > 0 && f.Path[0].Style != sample.Quoted && m.marks[f.Path[0].Key] != nil {
+		row = m.marks
+	}
 	values, many = m.reach(f.Path, row, false)
 	for _, reading := range f.Readings {
 		if reading.Name != "len" {

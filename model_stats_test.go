@@ -12,10 +12,10 @@ import (
 
 func (m model) stats(step sample.Step, rows iter.Seq[modelRow]) iter.Seq[modelRow] {
 	return func(yield func(modelRow) bool) {
-		var keys []any      // of each group, as an object
-		var members [][]any // its rows
+		var keys []any           // of each group, as an object
+		var members [][]modelRow // its rows
 		if len(step.Columns) == 0 {
-			keys, members = []any{map[string]any{}}, [][]any{nil}
+			keys, members = []any{map[string]any{}}, [][]modelRow{nil}
 		}
 		for row := range rows {
 			joined, row := m.groupsOf(step, row)
@@ -27,7 +27,7 @@ func (m model) stats(step sample.Step, rows iter.Seq[modelRow]) iter.Seq[modelRo
 					keys, members = append(keys, key), append(members, nil)
 				}
 				i := slices.IndexFunc(keys, func(other any) bool { return m.equal(key, other) })
-				members[i] = append(members[i], row.value)
+				members[i] = append(members[i], row)
 			}
 		}
 		for i, key := range keys {
@@ -44,6 +44,7 @@ func (m model) stats(step sample.Step, rows iter.Seq[modelRow]) iter.Seq[modelRo
 
 // groupsOf returns the key of each group that a row joins, or else the row made bad.
 func (m model) groupsOf(step sample.Step, row modelRow) ([]map[string]any, modelRow) {
+	m = m.on(row)
 	for _, a := range step.Aggregates {
 		if a.Field != nil && slices.ContainsFunc(m.items(*a.Field, row.value), func(v any) bool { return !m.admits(a.Func, v) }) {
 			return nil, row.spoiledBy(a.Field)
@@ -84,13 +85,13 @@ func (m model) admits(function string, item any) bool {
 	return isTime && (function == "min" || function == "max")
 }
 
-func (m model) aggregate(a sample.Aggregate, rows []any) any {
+func (m model) aggregate(a sample.Aggregate, rows []modelRow) any {
 	if a.Field == nil {
 		return m.value(len(rows))
 	}
 	var items []any
 	for _, row := range rows {
-		items = append(items, m.nonNull(m.items(*a.Field, row))...)
+		items = append(items, m.nonNull(m.on(row).items(*a.Field, row.value))...)
 	}
 	ascending := func(a, b any) int { return m.order(sample.SortKey{}, a, b) }
 	switch {

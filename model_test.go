@@ -3,6 +3,7 @@ package winnow_test
 import (
 	"cmp"
 	"iter"
+	"maps"
 	"slices"
 
 	"github.com/winnow/winnow/internal/sample"
@@ -14,21 +15,45 @@ import (
 //
 // Its values are nil, bool, *big.Int, float64, string, time.Time, []any and
 // map[string]any. A modelBad stands for one that could not be read.
-type model struct{}
+type model struct {
+	marks map[string]any // of the row at hand, outside any(...)
+}
 
 type modelBad struct{}
 
 // A modelRow is a row on its way through the steps, or else the report of a bad one.
 type modelRow struct {
 	value     any
-	position  int  // from 1, in the input or in the result of a stats
-	fromStats bool // which of those
+	marks     map[string]any // $score and $tags
+	hidden    []string       // the columns of a select after those
+	position  int            // from 1, in the input or in the result of a stats
+	fromStats bool           // which of those
 	bad       bool
 	blame     *sample.Field // what made it bad, if one field did
 }
 
 func (r modelRow) spoiledBy(f *sample.Field) modelRow {
 	r.bad, r.blame = true, f
+	return r
+}
+
+// on returns the model that reads a row's marks.
+func (model) on(row modelRow) model {
+	marks := maps.Clone(row.marks)
+	for _, name := range row.hidden {
+		delete(marks, name)
+	}
+	return model{marks}
+}
+
+func (r modelRow) marked(name string, value any) modelRow {
+	marks := map[string]any{name: value}
+	for other, v := range r.marks {
+		if other != name {
+			marks[other] = v
+		}
+	}
+	r.marks, r.hidden = marks, slices.DeleteFunc(slices.Clone(r.hidden), func(column string) bool { return column == name })
 	return r
 }
 
@@ -43,9 +68,16 @@ func (m model) run(query sample.Query, input []any) []modelRow {
 			}
 		}
 	}
+	var declared []string
 	for _, step := range m.merged(query) {
+		for _, rule := range step.Rules {
+			declared = append(slices.Clip(declared), rule.Tag)
+		}
+		if step.Kind == "stats" {
+			declared = nil
+		}
 		// Each step takes its bad rows out of the stream, so the next never sees them.
-		rows = m.step(step, m.sound(rows, &out))
+		rows = m.step(step, declared, m.sound(rows, &out))
 	}
 	for row := range rows {
 		out = append(out, row)
@@ -81,10 +113,12 @@ func (model) merged(query sample.Query) (steps sample.Query) {
 	return steps
 }
 
-func (m model) step(step sample.Step, rows iter.Seq[modelRow]) iter.Seq[modelRow] {
+func (m model) step(step sample.Step, declared []string, rows iter.Seq[modelRow]) iter.Seq[modelRow] {
 	switch step.Kind {
 	case "sort":
 		return m.sort(step.Keys, rows)
+	case "search":
+		return m.search(step, rows)
 	case "stats":
 		return m.stats(step, rows)
 	}
@@ -101,12 +135,18 @@ func (m model) step(step sample.Step, rows iter.Seq[modelRow]) iter.Seq[modelRow
 			case "offset":
 				keep = count > step.Count
 			case "where":
-				truth, blame := m.judge(step.Cond, row.value)
+				truth, blame := m.on(row).judge(step.Cond, row.value)
 				if keep = truth != modelFalse; truth == modelUnknown {
 					row = row.spoiledBy(blame)
 				}
+			case "tag":
+				row = m.tag(step.Rules, declared, row)
 			case "select":
 				row = m.project(step.Columns, row, sample.Column.Name)
+				row.hidden = nil
+				for _, column := range step.Columns {
+					row.hidden = append(row.hidden, column.Name())
+				}
 			case "distinct":
 				if key := m.project(step.Columns, row, sample.Column.String); key.bad {
 					row = key
@@ -124,7 +164,7 @@ func (m model) step(step sample.Step, rows iter.Seq[modelRow]) iter.Seq[modelRow
 func (m model) project(columns []sample.Column, row modelRow, name func(sample.Column) string) modelRow {
 	object := map[string]any{}
 	for _, column := range columns {
-		switch values, many := m.field(column.Field, row.value); {
+		switch values, many := m.on(row).field(column.Field, row.value); {
 		case m.anyBad(values):
 			return row.spoiledBy(&column.Field)
 		case len(values) == 0:
@@ -142,7 +182,7 @@ func (m model) sort(keys []sample.SortKey, rows iter.Seq[modelRow]) iter.Seq[mod
 	return func(yield func(modelRow) bool) {
 		var kept []modelRow
 		for row := range rows {
-			bad := slices.IndexFunc(keys, func(key sample.SortKey) bool { return m.anyBad(m.items(key.Field, row.value)) })
+			bad := slices.IndexFunc(keys, func(key sample.SortKey) bool { return m.anyBad(m.on(row).items(key.Field, row.value)) })
 			if bad < 0 {
 				kept = append(kept, row)
 			} else {
@@ -151,7 +191,7 @@ func (m model) sort(keys []sample.SortKey, rows iter.Seq[modelRow]) iter.Seq[mod
 		}
 		slices.SortStableFunc(kept, func(a, b modelRow) (order int) {
 			for _, key := range keys {
-				order = cmp.Or(order, m.order(key, m.sortValue(key, a.value), m.sortValue(key, b.value)))
+				order = cmp.Or(order, m.order(key, m.on(a).sortValue(key, a.value), m.on(b).sortValue(key, b.value)))
 			}
 			return order
 		})

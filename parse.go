@@ -1,7 +1,10 @@
 package winnow
 
 import (
+	"slices"
+
 	"github.com/winnow/winnow/internal/check"
+	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/plan"
 )
 
@@ -55,6 +58,11 @@ func checked(p plan.Plan, err error, options []ParseOption) (plan.Plan, error) {
 	}
 	if err == nil && r.onlyAllowed {
 		err = pipeline.Allow(r.allowed)
+		// The text may read the tags that it gives, which would join any that the host gave.
+		first := slices.IndexFunc(p, func(s plan.Step) bool { return s.Kind == plan.Tag })
+		if first >= 0 && !slices.Contains(r.allowed, string(field.Tags)) {
+			p[first].NoEarlierTags = true
+		}
 	}
 	if err != nil {
 		return nil, err

@@ -59,12 +59,30 @@ type terminal struct {
 
 var terminals = []terminal{
 	{name: "Rows", run: canonicalRows},
+	{name: "Hits", run: canonicalHits},
+	{name: "Paginate", run: canonicalPages},
 	{name: "WriteJSON", run: canonicalLines, written: true},
 	{name: "WriteJSON up to a bad row", run: canonicalLines, written: true, stops: true},
 }
 
 func canonicalRows(q winnow.Query) (texts []string, err error) {
 	rows, err := q.Rows(ctx)
+	for _, row := range rows {
+		texts = append(texts, canonical(row, false))
+	}
+	return texts, err
+}
+
+func canonicalHits(q winnow.Query) (texts []string, err error) {
+	hits, err := q.Hits(ctx)
+	for _, hit := range hits {
+		texts = append(texts, canonical(hit.Row, false))
+	}
+	return texts, err
+}
+
+func canonicalPages(q winnow.Query) (texts []string, err error) {
+	rows, err := walk(q.Paginate(2))
 	for _, row := range rows {
 		texts = append(texts, canonical(row, false))
 	}

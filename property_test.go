@@ -93,6 +93,12 @@ func shrinkStep(step sample.Step) (smaller []sample.Step) {
 	for _, aggregates := range shrinkEach(step.Aggregates, nil) {
 		add().Aggregates = aggregates
 	}
+	for _, fields := range shrinkEach(step.Fields, nil) {
+		add().Fields = fields
+	}
+	for _, rules := range shrinkEach(step.Rules, nil) {
+		add().Rules = rules
+	}
 	return smaller
 }
 

@@ -209,7 +209,7 @@ func TestPropertyAccumulatorsAgreeHoweverTheyAreMerged(t *testing.T) {
 				spec := aggregate.Spec{Func: aggregate.Func(name), Field: "v", Percent: a.Percent}
 				items := slices.DeleteFunc(m.nonNull(tr.rows), func(v any) bool { return !m.admits(name, m.value(v)) })
 				// The model reads the items of each row, so all of them make one row.
-				want := canonical(m.aggregate(a, []any{m.value(items)}), false)
+				want := canonical(m.aggregate(a, []modelRow{{value: m.value(items)}}), false)
 				for _, accumulator := range []aggregate.Accumulator{added(spec.New(), items), accumulated(g, spec, items)} {
 					if got, _ := accumulator.Result().Any(); canonical(got, false) != want {
 						return fmt.Errorf("%s is %s, not %s", a, canonical(got, false), want)

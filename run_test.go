@@ -304,7 +304,7 @@ func TestOneLargeRowCostsLinearMemory(t *testing.T) {
 	long := strings.Repeat("x", 10*n)
 	for _, c := range []struct{ row, query, want string }{
 		{`{"a":` + string(numbers) + `}`, `stats count(text(a)) as n, min(a) by a | distinct n, min_a | select n, min_a`, `{"n":20000,"min_a":0}`},
-		{`{"a":["` + long + `"` + strings.Repeat(",true", n) + `]}`, `sort a | count`, `{"count":1}`},
+		{`{"a":["` + long + `"` + strings.Repeat(",true", n) + `]}`, `sort a | offset 0 | count`, `{"count":1}`},
 		{`{"a":[{"k":1` + strings.Repeat(" ", 10*n) + `}` + strings.Repeat(`,{"k":1}`, n) + `]}`, `count by a`, `{"a":{"k":1},"count":1}`},
 		{`{"m":{"k":"` + long + `"},"a":` + string(numbers) + `}`, `count by m, a | count`, `{"count":20000}`},
 	} {

@@ -64,7 +64,7 @@ func TestWhatASchemaRefuses(t *testing.T) {
 		{`age in [1, "two"]`, `the string "two" does not fit`},
 		{`role == "admn"`, `role has type "admin" | "guest", which the string "admn" does not fit; did you mean "admin"?`},
 		{`role not in ["ADMIN"]`, `the string "ADMIN" does not fit`},
-		{`age contains "3"`, `age has type number | null, and contains tests strings; to test it as it is written, use text(age)`},
+		{`age contains "3"`, `age has type number | null, and contains tests strings; to read it as it is written, use text(age)`},
 		{`joined startswith "2026"`, `joined has type time, and startswith tests strings`},
 		{`joined > "soon"`, `joined has type time, which the string "soon" does not fit`},
 		{`name > now-1h`, `name has type string, not a time`},

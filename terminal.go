@@ -98,14 +98,23 @@ func (q Query) mayHoldGoValues() bool {
 // WriteJSON writes the rows to w as JSON Lines. A raw row that no step reshaped
 // keeps its bytes, compacted to one line if it spanned several. If the run
 // fails, the rows before the failure have been written.
-func (q Query) WriteJSON(ctx context.Context, w io.Writer) error {
+func (q Query) WriteJSON(ctx context.Context, w io.Writer) error { return q.write(ctx, w, false) }
+
+// WriteTagged is like [Query.WriteJSON], but each row gains its tags as a last
+// member, "$tags". Rows that Select or Aggregate made after the last
+// [Query.Tag] have only their columns.
+func (q Query) WriteTagged(ctx context.Context, w io.Writer) error {
+	return q.write(ctx, w, q.run.Pipeline.EndsTagged())
+}
+
+func (q Query) write(ctx context.Context, w io.Writer, withTags bool) error {
 	if w == nil {
 		q = q.fail(errors.New("the writer is nil"))
 	}
 	if err := q.ready(ctx); err != nil {
 		return err
 	}
-	return exec.WriteJSON(ctx, q.run, w)
+	return exec.WriteJSON(ctx, q.run, w, withTags)
 }
 
 // Count returns how many rows the query has.

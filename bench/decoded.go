@@ -43,6 +43,8 @@ func decodedRows(c config) {
 	for _, w := range decodedWorkloads {
 		t.race(w.name, func() race { return race{winnow: w.onMaps(large()), peers: w.libraries(large()), target: 3} })
 	}
+	fuzzySearch(c, large)
+
 	t = table{config: c, id: "decoded/loop", title: "Maps against a plain loop", columns: raceColumns}
 	againstLoop := func(name string, w workload, rows func() []row, target float64) {
 		t.race(name, func() race {

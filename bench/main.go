@@ -36,6 +36,7 @@ func main() {
 	commands(c)
 	memory(c)
 	singleEvents(c)
+	tagging(c)
 	decodedRows(c)
 }
 

@@ -25,11 +25,18 @@ type storedPlan struct {
 type storedStep struct {
 	Kind Kind `json:"kind"`
 	storedCond
-	Direction  string   `json:"direction,omitempty"`
-	Nulls      string   `json:"nulls,omitempty"`
-	Count      *int     `json:"count,omitempty"`
-	Aggregates []string `json:"aggregates,omitempty"`
-	Keys       []string `json:"keys,omitempty"`
+	Direction  string       `json:"direction,omitempty"`
+	Nulls      string       `json:"nulls,omitempty"`
+	Count      *int         `json:"count,omitempty"`
+	Aggregates []string     `json:"aggregates,omitempty"`
+	Text       *string      `json:"text,omitempty"`
+	Keys       []string     `json:"keys,omitempty"`
+	Rules      []storedRule `json:"rules,omitzero"`
+}
+
+type storedRule struct {
+	Tag string `json:"tag"`
+	storedCond
 }
 
 type storedCond struct {
@@ -55,7 +62,7 @@ func marshal[T any](stored T) ([]byte, error) {
 func checkSize(data []byte) error {
 	const mostBytes, mostCommas = 32 * syntax.MaxLength, 2 * syntax.MaxLength
 	if len(data) > mostBytes || bytes.Count(data, []byte(",")) > mostCommas {
-		return fmt.Errorf("it is too large for a query of at most %d bytes", syntax.MaxLength)
+		return fmt.Errorf("it is too large: it has over %d bytes or %d values, which no query of %d bytes needs", mostBytes, mostCommas, syntax.MaxLength)
 	}
 	return nil
 }
@@ -75,9 +82,13 @@ func brief(err error) error {
 	return errors.New(syntax.Brief(err.Error(), 400))
 }
 
-// MarshalJSON writes the stored form.
+// MarshalJSON writes the stored form, unless it has so many rules that it could not be read back.
 func (p Plan) MarshalJSON() ([]byte, error) {
-	return marshal(storedPlan{formatVersion, append([]Step{}, p...)})
+	data, err := marshal(storedPlan{formatVersion, append([]Step{}, p...)})
+	if err == nil {
+		err = checkSize(data)
+	}
+	return data, err
 }
 
 // UnmarshalJSON reads the stored form, or a bare array of steps.
@@ -123,6 +134,16 @@ func (s Step) store() storedStep {
 		}
 	case Limit, Offset:
 		stored.Count = &s.Count
+	case Search:
+		stored.Text = &s.Text
+	case Tag:
+		stored.Rules = make([]storedRule, len(s.Rules))
+		for i, r := range s.Rules {
+			stored.Rules[i] = storedRule{r.Tag, r.When.store()}
+		}
+	}
+	for _, w := range s.Fields {
+		stored.Keys = append(stored.Keys, printed((*printer).weighted, w))
 	}
 	for _, a := range s.Aggregates {
 		stored.Aggregates = append(stored.Aggregates, printed((*printer).aggregate, a))
@@ -188,6 +209,18 @@ func (s storedStep) load() (step Step, err error) {
 			return step, errors.New(`"count" is missing`)
 		}
 		step.Count, s.Count = *s.Count, nil
+	case Search:
+		if s.Text == nil {
+			return step, errors.New(`"text" is missing`)
+		}
+		step.Fields, err = loadEach(s.Keys, ParseWeighted)
+		step.Text, s.Text, s.Keys = *s.Text, nil, nil
+	case Tag:
+		if s.Rules == nil {
+			return step, errors.New(`"rules" is missing`)
+		}
+		step.Rules, err = loadEach(s.Rules, storedRule.load)
+		s.Rules = nil
 	case Stats:
 		if step.Aggregates, err = loadEach(s.Aggregates, parseAggregate); err != nil {
 			return step, err
@@ -204,6 +237,14 @@ func (s storedStep) load() (step Step, err error) {
 		err = fmt.Errorf("it has no use for %.80s", syntax.Printable(string(bytes.TrimPrefix(left[:len(left)-1], []byte(`{"kind":"",`)))))
 	}
 	return step, err
+}
+
+func (s storedRule) load() (Rule, error) {
+	when, err := s.storedCond.load()
+	if err != nil {
+		return Rule{}, fmt.Errorf("rule %.80q: %w", s.Tag, err)
+	}
+	return Rule{s.Tag, when}, nil
 }
 
 func parseAggregate(text string) (aggregate.Spec, error) {

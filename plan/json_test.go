@@ -18,7 +18,8 @@ func TestFormatVersion1(t *testing.T) {
 		| a in ["x", 1] ignorecase or a not in [] or number(a) between 1 and 2
 		| any(a, . contains "x") | all(a, b startswith "x") | none(a, b endswith "x")
 		| not a matches '\d' | exists(a["x.y"][0])
-		| sort a, b desc nulls first | offset 0 | limit 3 | distinct a, b
+		| sort a, b desc nulls first | search "two words" in a^2.5, text(b)
+		| tag "x" when $score > 0.5, "y" when not exists(a) | tag() | offset 0 | limit 3 | distinct a, b
 		| select a, t, json(log).level as "log level"
 		| stats count(), count(a), count_distinct(a), sum(a), avg(a) as mean, min(a), max(a), percentile(a, 99.9)
 		  by bucket(t, 5m) as at`)

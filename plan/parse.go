@@ -68,6 +68,24 @@ func ParseColumn(text string) (Column, error) {
 	return Column{Key: f.String(), Name: name}, nil
 }
 
+// ParseWeighted reads a field as Go code gives it, with an optional trailing "^weight".
+func ParseWeighted(text string) (Weighted, error) {
+	key, weight := text, 1.0
+	if at := strings.LastIndexByte(text, '^'); at >= 0 && !strings.ContainsAny(text[at:], `"'`) {
+		p := &parser{syntax.NewCursor(text)}
+		p.Pos = max(p.Pos, at)
+		key, weight = strings.TrimSpace(text[:at]), p.weight()
+		if err := p.Finish("the end of the weight"); err != nil {
+			return Weighted{}, err
+		}
+	}
+	f, err := field.Parse(key)
+	if err != nil {
+		return Weighted{}, err
+	}
+	return Weighted{f.String(), weight}, nil
+}
+
 func list[T any](p *parser, rule func(*parser) T) (items []T) {
 	for more := true; more; more = p.Symbol(",") {
 		items = append(items, rule(p))
@@ -92,6 +110,16 @@ func (p *parser) stage() []Step {
 		step = Step{Kind: Distinct, Columns: list(p, func(p *parser) Column { return Column{Key: p.field()} })}
 	case p.Keyword("stats"):
 		step = p.groupedBy(list(p, (*parser).aggregate))
+	case p.Keyword("search"):
+		if step = (Step{Kind: Search, Text: p.Quoted()}); !p.Keyword("in") {
+			p.Expected(`"in" and the fields to search`)
+		}
+		step.Fields = list(p, (*parser).weighted)
+	case p.Call("tag"): // with no rules
+		step.Kind = Tag
+		p.Expect(")")
+	case p.Keyword("tag"):
+		step = Step{Kind: Tag, Rules: list(p, (*parser).rule)}
 	case p.Keyword("count"):
 		if p.Peek() == '(' {
 			p.FailAt(p.Pos, "an aggregate follows the word stats, as in: stats count()")
@@ -127,6 +155,24 @@ func (p *parser) count() int {
 }
 
 func (p *parser) column() Column { return Column{Key: p.field(), Name: p.alias()} }
+
+func (p *parser) weighted() Weighted { return Weighted{Key: p.field(), Weight: p.weight()} }
+
+func (p *parser) weight() float64 {
+	if !p.Symbol("^") {
+		return 1
+	}
+	weight, _ := p.Number().Float()
+	return weight
+}
+
+func (p *parser) rule() Rule {
+	tag := p.Quoted()
+	if !p.Keyword("when") {
+		p.Expected(`"when" and a condition`)
+	}
+	return Rule{tag, p.cond()}
+}
 
 func (p *parser) alias() (name string) {
 	if !p.Keyword("as") {

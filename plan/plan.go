@@ -28,6 +28,8 @@ const (
 	Select   Kind = "select"
 	Distinct Kind = "distinct"
 	Stats    Kind = "stats"
+	Search   Kind = "search"
+	Tag      Kind = "tag"
 )
 
 // A Step is one call on a query. Only the fields for its Kind are set.
@@ -39,6 +41,25 @@ type Step struct {
 	Count      int              // limit, offset
 	Columns    []Column         // select, distinct, and the keys of stats
 	Aggregates []aggregate.Spec // stats
+	Text       string           // search
+	Fields     []Weighted       // search
+	Rules      []Rule           // tag
+
+	// NoEarlierTags makes a tag step an error where rows already have tags. Allow
+	// sets it, so that $tags cannot show them. It is neither printed nor stored.
+	NoEarlierTags bool
+}
+
+// A Weighted is a field to search, and what its scores are multiplied by.
+type Weighted struct {
+	Key    string
+	Weight float64
+}
+
+// A Rule gives a tag to the rows that meet a condition.
+type Rule struct {
+	Tag  string
+	When Cond
 }
 
 // A Column is a field, and the name that "as" gave it, if any.

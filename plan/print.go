@@ -77,6 +77,13 @@ func (p *printer) step(s Step) {
 		p.sortKey(s)
 	case Limit, Offset:
 		p.put(strconv.Itoa(s.Count))
+	case Search:
+		p.put(syntax.Quote(s.Text), " in ")
+		separated(p, s.Fields, ", ", (*printer).weighted)
+	case Tag:
+		if separated(p, s.Rules, ", ", (*printer).rule); len(s.Rules) == 0 {
+			p.put("()")
+		}
 	case Stats:
 		if separated(p, s.Aggregates, ", ", (*printer).aggregate); len(s.Columns) > 0 {
 			p.put(" by ")
@@ -97,6 +104,17 @@ func (p *printer) sortKey(s Step) {
 func (p *printer) column(c Column) {
 	p.put(field.Canonical(c.Key))
 	p.alias(c.Name)
+}
+
+func (p *printer) weighted(w Weighted) {
+	if p.put(field.Canonical(w.Key)); w.Weight != 1 {
+		p.put("^", syntax.FormatNumber(semantics.Float(w.Weight)))
+	}
+}
+
+func (p *printer) rule(r Rule) {
+	p.put(syntax.Quote(r.Tag), " when ")
+	p.cond(r.When)
 }
 
 func (p *printer) alias(name string) {

@@ -12,8 +12,8 @@ import (
 
 func TestEveryRuneFoldsWithinItsOwnOrbit(t *testing.T) {
 	for r := range rune(0x20000) { // no later plane has cased letters
-		folded := string(appendFolded(nil, string(r)))
-		if !strings.EqualFold(folded, string(r)) || folded != string(appendFolded(nil, string(unicode.SimpleFold(r)))) {
+		folded := string(AppendFolded(nil, string(r)))
+		if !strings.EqualFold(folded, string(r)) || folded != string(AppendFolded(nil, string(unicode.SimpleFold(r)))) {
 			t.Fatalf("%U folds to %q", r, folded)
 		}
 	}

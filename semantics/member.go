@@ -54,7 +54,7 @@ func (s *set) add(o Operand) *Fault {
 	if v.form == formString {
 		text := v.text()
 		if s.ignoreCase {
-			text = string(appendFolded(nil, text))
+			text = string(AppendFolded(nil, text))
 		}
 		insert(&s.strings, text)
 		var isTime bool
@@ -83,7 +83,7 @@ func (s *set) has(v Value, now *time.Time) Truth {
 	case !s.kinds[v.Kind()]:
 		return v.unlessBad(false)
 	case v.form == formString && s.ignoreCase:
-		return truth(s.strings[string(appendFolded(room[:0], v.text()))])
+		return truth(s.strings[string(AppendFolded(room[:0], v.text()))])
 	case v.form == formString:
 		return truth(s.strings[v.text()])
 	}

@@ -114,6 +114,12 @@ func leastInstructions(re *syntax.Regexp) int {
 	return max(n, 1)
 }
 
+// Literal returns text that is in every string that a pattern matches. It may be empty.
+func (t Test) Literal() string {
+	prefix, _ := t.pattern.LiteralPrefix()
+	return prefix
+}
+
 // Until returns the test for a caller that may lose interest. Once stop is set,
 // a long match is cut short, and its candidate is Bad.
 func (t Test) Until(stop *atomic.Bool) Test {
@@ -122,8 +128,7 @@ func (t Test) Until(stop *atomic.Bool) Test {
 	if t.pattern == nil {
 		return t
 	}
-	whole := t.Judge
-	prefix, _ := t.pattern.LiteralPrefix()
+	whole, prefix := t.Judge, t.Literal()
 	t.Judge = func(v Value, now *time.Time) Truth {
 		switch {
 		case stop.Load():

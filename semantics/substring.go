@@ -17,7 +17,7 @@ func stringTest(op Op, operand string, ignoreCase bool) Judge {
 		holds = strings.HasSuffix
 	}
 	if ignoreCase {
-		holds, operand = folding(holds), string(appendFolded(nil, operand))
+		holds, operand = folding(holds), string(AppendFolded(nil, operand))
 	}
 	return func(v Value, _ *time.Time) Truth {
 		return v.unlessBad(v.form == formString && holds(v.text(), operand))
@@ -30,7 +30,7 @@ func folding(holds func(s, operand string) bool) func(s, folded string) bool {
 	return func(s, folded string) bool {
 		buffer := foldBuffers.Get().(*[]byte)
 		defer foldBuffers.Put(buffer)
-		*buffer = appendFolded((*buffer)[:0], s)
+		*buffer = AppendFolded((*buffer)[:0], s)
 		return holds(jsontext.AsString(*buffer), folded)
 	}
 }

@@ -21,6 +21,8 @@ type RowError struct {
 	// Position counts any other row from 1.
 	Position int
 
+	// Rules has the tags of the rules that were bad, if any. The first one's cause follows.
+	Rules []string
 	Field string // the field that could not be read, if it was one
 	Err   error  // the cause
 	Fix   string // what would help, if anything is known to
@@ -31,12 +33,22 @@ func (e *RowError) Error() string {
 	if place := e.place(); place != "" {
 		parts = append(parts, place)
 	}
+	if len(e.Rules) > 0 {
+		parts = append(parts, fmt.Sprintf("rule %.80q", e.Rules[0]))
+	}
 	if e.Field != "" {
 		parts = append(parts, syntax.Brief(e.Field, 200))
 	}
 	message := strings.Join(append(parts, fmt.Sprint(e.Err)), ": ")
 	if e.Fix != "" {
 		message += "; " + e.Fix
+	}
+	const mostNamed = 10
+	if len(e.Rules) > 1 {
+		message += fmt.Sprintf("; also bad: %.80q", e.Rules[1:min(len(e.Rules), mostNamed)])
+	}
+	if len(e.Rules) > mostNamed {
+		message += fmt.Sprintf(" and %d more", len(e.Rules)-mostNamed)
 	}
 	return message
 }

@@ -16,6 +16,25 @@ type Source interface {
 	Read(ctx context.Context, sink Sink) error
 }
 
+// Hints says how a source behaves. The zero Hints is right for any source.
+type Hints struct {
+	// Repeatable promises that every Read starts from the first row.
+	Repeatable bool
+}
+
+// A Hinter is a Source that has Hints.
+type Hinter interface {
+	Hints() Hints
+}
+
+// HintsOf returns those of s, if it has any.
+func HintsOf(s Source) Hints {
+	if h, ok := s.(Hinter); ok {
+		return h.Hints()
+	}
+	return Hints{}
+}
+
 // A Sink takes the rows of a Source.
 type Sink interface {
 	// Row takes one decoded row: a map[string]any, a struct, or any other Go

@@ -46,7 +46,7 @@ func (a allowList) within(f *field.Field) (inside allowList) {
 }
 
 func (a allowList) field(f *field.Field) error {
-	if f == nil || slices.ContainsFunc(a.within(f), field.Path.IsRoot) {
+	if f == nil || f.Mark != "" || slices.ContainsFunc(a.within(f), field.Path.IsRoot) {
 		return nil
 	}
 	return notAllowed(f)
@@ -62,14 +62,16 @@ func (a allowList) step(s *Step) error {
 			return err
 		}
 	}
-	if s.Cond != nil {
-		return a.cond(s.Cond)
+	for _, c := range s.Conds() {
+		if err := a.cond(c); err != nil {
+			return err
+		}
 	}
 	return nil
 }
 
 func (a allowList) cond(c *Cond) error {
-	if c.Op == plan.Any && c.Field.IsPath() && !c.Field.Path.IsRoot() {
+	if c.Op == plan.Any && c.Field.IsPath() && !c.Field.Path.IsRoot() && c.Field.Mark == "" {
 		// Going into items is allowed on the way to items.sku.
 		if a = a.within(c.Field); len(a) == 0 {
 			return notAllowed(c.Field)

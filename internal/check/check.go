@@ -23,17 +23,19 @@ type Pipeline struct {
 	// Columns names the keys of the rows that come out, once a step has reshaped them.
 	Columns []string
 
-	weights   map[string]int // of the columns
-	rowWeight int
-	claimed   *atomic.Int64 // how much of the array behind Steps is in use
-	spent     budget
+	score, tags markState
+	weights     map[string]int // of the columns
+	rowWeight   int
+	claimed     *atomic.Int64 // how much of the array behind Steps is in use
+	spent       budget
 }
 
 // A Step is a plan.Step, resolved.
 type Step struct {
 	Plan       plan.Step
 	Cond       *Cond
-	Fields     []*field.Field // of the sort key, or of Plan.Columns
+	Rules      []*Cond        // of Plan.Rules
+	Fields     []*field.Field // of the sort key, or of Plan.Columns or Plan.Fields
 	Aggregates []Aggregate
 	Names      []string // of the columns that select or stats makes
 }
@@ -50,6 +52,14 @@ func (s *Step) Reads() []*field.Field {
 		}
 	}
 	return fields
+}
+
+// Conds returns the step's condition, or those of its rules.
+func (s *Step) Conds() []*Cond {
+	if s.Cond != nil {
+		return []*Cond{s.Cond}
+	}
+	return s.Rules
 }
 
 // An Aggregate is an aggregate.Spec with its field, which count() does not have.
@@ -69,7 +79,7 @@ func (p Pipeline) Add(steps ...plan.Step) (Pipeline, error) {
 	for _, step := range steps {
 		checked := &Step{Plan: step}
 		if err := p.resolve(checked); err != nil {
-			if step.Kind != plan.Where { // a condition names its own test
+			if step.Kind != plan.Where && step.Kind != plan.Tag { // these name their own test or rule
 				err = at(step, err)
 			}
 			return p, err
@@ -109,6 +119,10 @@ func (p *Pipeline) resolve(s *Step) (err error) {
 		return nil
 	case plan.Select, plan.Distinct, plan.Stats:
 		return p.resolveColumns(s)
+	case plan.Search:
+		return p.resolveSearch(s)
+	case plan.Tag:
+		return p.resolveTag(s)
 	}
 	return errors.New("unknown kind of step")
 }
@@ -119,8 +133,11 @@ func (p *Pipeline) field(key string, atRow bool) (*field.Field, error) {
 	if err == nil {
 		err = p.spent.write(f.LeastLength())
 	}
-	if err != nil || !atRow || p.weight(f) > 0 {
+	if err != nil || !atRow {
 		return f, err
+	}
+	if f = p.marked(f); p.weight(f) > 0 {
+		return f, nil
 	}
 	return nil, fmt.Errorf("no column can give %s, which an earlier step selected away: the columns here are %s", syntax.Brief(f.Path.String(), 80), syntax.Brief(fmt.Sprintf("%q", p.Columns), 200))
 }
@@ -190,6 +207,10 @@ func (p *Pipeline) reshape(s *Step) error {
 		}
 	}
 	p.Columns, p.weights, p.rowWeight = s.Names, weights, total
+	p.score, p.tags = min(p.score, carried), min(p.tags, carried)
+	if s.Plan.Kind == plan.Stats {
+		p.score, p.tags = unmarked, unmarked
+	}
 	return nil
 }
 

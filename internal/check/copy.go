@@ -12,6 +12,10 @@ import (
 // Copy returns a checked step that shares no memory with s.
 func Copy(s plan.Step) plan.Step {
 	s.Cond, s.Columns, s.Aggregates = copyCond(s.Cond), slices.Clone(s.Columns), slices.Clone(s.Aggregates)
+	s.Fields, s.Rules = slices.Clone(s.Fields), slices.Clone(s.Rules)
+	for i := range s.Rules {
+		s.Rules[i].When = copyCond(s.Rules[i].When)
+	}
 	return s
 }
 

@@ -13,6 +13,9 @@ const (
 	maxQueryPatterns = 10 * semantics.MaxInstructions
 	// maxCopies stops "select . as a, . as b", said over and over, from doubling a row each time.
 	maxCopies = 1024
+
+	maxRulesLength = 16 * syntax.MaxLength
+	maxWeight      = 1e6
 )
 
 var (
@@ -25,6 +28,7 @@ type budget struct {
 	// length is the least that its text can have, so a plan from Go or JSON
 	// meets the limit on text, and a plan from text always passes.
 	length                           int
+	rulesLength                      int // apart from length, since a file of rules may be much longer than a query
 	columns                          int
 	conditionPatterns, queryPatterns int
 }
@@ -80,7 +84,7 @@ func (b *budget) compilePattern(instructions int) error {
 // weight returns how many copies of values from the source f may give: 0 if it fits no column.
 func (p *Pipeline) weight(f *field.Field) (most int) {
 	switch {
-	case p.weights == nil:
+	case p.weights == nil || f.Mark != "":
 		return 1
 	case f.Path.IsRoot():
 		return p.rowWeight

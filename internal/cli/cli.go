@@ -11,6 +11,7 @@ import (
 
 	"github.com/winnow/winnow"
 	"github.com/winnow/winnow/plan"
+	"github.com/winnow/winnow/schema"
 	"github.com/winnow/winnow/source"
 	"github.com/winnow/winnow/source/jsonfile"
 )
@@ -49,9 +50,12 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 			return nil
 		})
 	}
-	if opts.inferSchema {
+	switch {
+	case opts.inferSchema:
 		err = writeSchema(ctx, q, stdout)
-	} else {
+	case opts.rulesFile != "":
+		err = q.WriteTagged(ctx, stdout)
+	default:
 		err = q.WriteJSON(ctx, stdout)
 	}
 	if err != nil {
@@ -78,12 +82,19 @@ func (o options) buildQuery(stdin io.Reader) (winnow.Query, error) {
 			inputs = append(inputs, jsonfile.Open([]string{path}, o.input...))
 		}
 	}
-	q := winnow.FromSource(inputs).Apply(steps)
-	if o.workers != 0 {
+	q := winnow.FromSource(inputs)
+	if o.rulesFile != "" {
+		rules, err := readFile(o.rulesFile, func(data []byte) ([]winnow.Rule, error) { return winnow.ParseRules(data) })
+		if err != nil {
+			return q, fmt.Errorf("--rules: %w", err)
+		}
+		q = q.Tag(rules...)
+	}
+	if q = q.Apply(steps); o.workers != 0 {
 		q = q.Workers(o.workers)
 	}
 	if o.schemaFile != "" {
-		s, err := readSchema(o.schemaFile)
+		s, err := readFile(o.schemaFile, schema.FromJSONSchema)
 		if err != nil {
 			return q, fmt.Errorf("--schema: %w", err)
 		}

@@ -21,7 +21,7 @@ type budget struct{ held, room int64 }
 
 // equip readies the row of one goroutine.
 func (r *run) equip(own *row, room int64) {
-	own.now, own.room, own.scratch.Stop = r.now, room, &r.halted
+	own.now, own.room, own.scratch.Stop = r.Now, room, &r.halted
 }
 
 // An overBudget names what passed a budget.
@@ -32,6 +32,7 @@ const (
 	overInSort     overBudget = "the rows of a sort; filter before it, or put a low limit after it"
 	overInDistinct overBudget = "the values of distinct; filter before it"
 	overInGroups   overBudget = "its groups and aggregates; filter before them, or group by fewer values"
+	overInPages    overBudget = "the rows of its pages; filter them, or put a limit before Paginate"
 	overInBatch    overBudget = "one batch"
 )
 
@@ -43,9 +44,9 @@ func isOverBudget(err error) bool {
 }
 
 // inFull words an overBudget for the caller, and returns any other error as it is.
-func (r *run) inFull(err error) error {
+func (q Query) inFull(err error) error {
 	if isOverBudget(err) {
-		return fmt.Errorf("%w: over %d bytes, with %s", ErrMaxHeldBytes, r.MaxHeldBytes, err.Error())
+		return fmt.Errorf("%w: over %d bytes, with %s", ErrMaxHeldBytes, q.MaxHeldBytes, err.Error())
 	}
 	return err
 }

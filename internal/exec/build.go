@@ -7,6 +7,7 @@ import (
 	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/plan"
+	"github.com/winnow/winnow/semantics"
 )
 
 // A link is a compiled step. It is either a stage or, if it holds no state, a
@@ -51,7 +52,7 @@ func (r *run) compileFirst(steps []*check.Step, rows layout) (link, []*check.Ste
 	}
 	same, later := steps[:n], steps[n:]
 	var l link
-	if kind == plan.Sort {
+	if kind == plan.Sort || kind == plan.Search {
 		l, later, rows = r.compileSort(same, later, rows)
 	} else {
 		l = r.compile(same, rows)
@@ -76,6 +77,16 @@ func (r *run) compile(steps []*check.Step, rows layout) link {
 		return link{stateless: all.filter, callsFunc: all.cost == costOfFunc, reads: []*field.Field{all.first}}
 	case plan.Select:
 		return link{stateless: projection(s.Names, newGetters(s.Fields, rows))}
+	case plan.Tag:
+		if r.tags == nil {
+			r.tags = new(tagList)
+		}
+		rules := (&compiler{halted: &r.halted}).rules(s, rows, r.tags)
+		l := link{stateless: rules.tag, callsFunc: rules.callsFunc}
+		for _, reach := range rules.reaches[:min(len(rules.reaches), 4)] {
+			l.reads = append(l.reads, reach[0].Field)
+		}
+		return l
 	case plan.Limit:
 		l := &limit{left: s.Plan.Count, run: r}
 		return link{stage: l, next: &l.next}
@@ -86,18 +97,19 @@ func (r *run) compile(steps []*check.Step, rows layout) link {
 		d := &distinct{fields: newGetters(s.Fields, rows), seen: map[string]struct{}{}}
 		return link{stage: d, next: &d.next}
 	default:
+		r.tags = nil // its rows have none
 		stats := newStats(r, s, rows)
 		return link{stage: stats, next: &stats.next}
 	}
 }
 
-// compileSort is compileFirst for sorts, and also takes in the where and select steps that come next.
+// compileSort is compileFirst for sorts or a search, and also takes in the steps without state that come next.
 func (r *run) compileSort(sorts, later []*check.Step, rows layout) (link, []*check.Step, layout) {
-	var o ordering
-	for _, s := range sorts {
-		o.by = append(o.by, sortKey{newGetter(s.Fields[0], rows), s.Plan.Order})
+	o := ordering{newKeyer: r.compileKeyer(sorts, rows)}
+	if len(later) > 0 && onlyCounts(later[0]) {
+		return link{stateless: o.unordered}, later, rows
 	}
-	for len(later) > 0 && (later[0].Plan.Kind == plan.Where || later[0].Plan.Kind == plan.Select) {
+	for len(later) > 0 && slices.Contains([]plan.Kind{plan.Where, plan.Select, plan.Tag}, later[0].Plan.Kind) {
 		l, rest, after := r.compileFirst(later, rows)
 		if l.callsFunc {
 			break // it must see the rows in sorted order
@@ -108,6 +120,20 @@ func (r *run) compileSort(sorts, later []*check.Step, rows layout) (link, []*che
 	s := &sort{ranking: newRanking(o, &r.halted), run: r}
 	return link{stage: s, next: &s.next}, later, layout{columns: rows.columns} // the scanner's notes go no further
 }
+
+func (r *run) compileKeyer(sorts []*check.Step, rows layout) func() keyer {
+	if s := sorts[0]; s.Plan.Kind == plan.Search {
+		return (&search{semantics.NewSearch(s.Plan.Text), newGetters(s.Fields, rows), s.Plan.Fields, r.locates}).newKeyer
+	}
+	keys := make(sortKeys, len(sorts))
+	for i, s := range sorts {
+		keys[i] = sortKey{newGetter(s.Fields[0], rows), s.Plan.Order}
+	}
+	return keys.newKeyer
+}
+
+// onlyCounts reports whether a step reads nothing of its rows, so that their order cannot show.
+func onlyCounts(s *check.Step) bool { return s.Plan.Kind == plan.Stats && len(s.Reads()) == 0 }
 
 // rowsNeeded returns how many rows steps can take, as far as their leading offsets and limit show.
 func rowsNeeded(steps []*check.Step) (rows int) {

@@ -135,22 +135,13 @@ func (c *compiler) test(n *check.Cond, rows layout) condition {
 // someCandidate tests each value reached, and the elements of those that are
 // arrays. It also returns the first that was bad.
 func (r *row) someCandidate(result field.Result, judge semantics.Judge) (outcome semantics.Truth, bad semantics.Value) {
-	settles := func(candidate semantics.Value) bool {
+	for candidate := range result.Candidates {
 		t := judge(candidate, &r.now)
 		if t == semantics.Bad && outcome == semantics.False {
 			bad = candidate
 		}
-		outcome = outcome.Or(t)
-		return outcome == semantics.True
-	}
-	for v := range result.Reached {
-		if settles(v) {
-			return outcome, bad
-		}
-		for element := range v.Elements {
-			if settles(element) {
-				return outcome, bad
-			}
+		if outcome = outcome.Or(t); outcome == semantics.True {
+			break
 		}
 	}
 	return outcome, bad
@@ -161,34 +152,26 @@ func (c *compiler) someItem(n *check.Cond, rows layout) condition {
 	g, written, halted := newGetter(n.Field, rows), c.written, c.halted
 	inner := c.cond(n.Conds[0], layout{})
 	return condition{func(r *row) semantics.Truth {
+		if halted.Load() {
+			return r.badOr(cutShort, semantics.Bad)
+		}
 		level, whole := r.scratch.Level(), r.value
 		var first *cause
 		outcome := semantics.False
-		settles := func(item semantics.Value) bool {
+		v, many := g.get(r)
+		for item := range (field.Result{Value: v, Many: many}).Quantified {
 			if fault := item.Fault(); fault != nil {
 				outcome, r.cause = semantics.Bad, &cause{written, func() *badRow { return badField(n.Field, fault) }}
 			} else {
 				r.value = item
 				outcome = inner.holds(r)
 			}
-			if outcome == semantics.Bad && first == nil {
-				first = r.cause
-			}
-			return outcome == semantics.True || halted.Load()
-		}
-		if halted.Load() {
-			return r.badOr(cutShort, semantics.Bad)
-		}
-		v, many := g.get(r)
-		for reached := range (field.Result{Value: v, Many: many}).Reached {
-			for element := range reached.Elements {
-				if settles(element) {
-					break
-				}
-			}
-			if outcome == semantics.True || reached.Kind() != semantics.KindArray && !reached.IsNull() && settles(reached) {
+			if outcome == semantics.True || halted.Load() {
 				first = nil
 				break
+			}
+			if outcome == semantics.Bad && first == nil {
+				first = r.cause
 			}
 		}
 		r.value = whole

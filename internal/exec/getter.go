@@ -35,7 +35,7 @@ type getter struct {
 func newGetter(f *field.Field, rows layout) getter {
 	g := getter{Field: f}
 	switch {
-	case f == nil || f.Path.IsRoot():
+	case f == nil || f.Path.IsRoot() || f.Mark != "":
 	case rows.columns != nil:
 		g.column = field.NewColumnLocator(f.Path, rows.columns)
 	case rows.keys != nil && rows.keys.Len() <= maxKeys:
@@ -59,6 +59,8 @@ func (g getter) get(r *row) (v semantics.Value, many bool) {
 		v, many = g.locator.Locate(r.text, r.notes, &r.scratch)
 	case g.column != nil:
 		v, many = g.column.Locate(r.value, &r.scratch)
+	case g.Mark != "":
+		v, many = g.Path.WalkMark(r.marks.value(g.Mark), &r.scratch)
 	default:
 		v, many = g.Path.Walk(r.value, &r.scratch)
 	}

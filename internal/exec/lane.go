@@ -133,7 +133,7 @@ func (s *relay) push(r *row) error {
 		s.marks = append(s.marks, r.notes.Marks...)
 		kept.noted, kept.coded, kept.marksEnd = true, r.notes.Coded, len(s.marks)
 	}
-	s.rows = append(s.rows, kept)
+	s.rows, r.held = append(s.rows, kept), r.held+int64(r.marks.size())
 	return r.afford(len(s.rows)*int(unsafe.Sizeof(kept))+8*len(s.marks), overInBatch)
 }
 
@@ -144,7 +144,7 @@ func (s *relay) handOver(upTo, lines int) error {
 		kept.line += lines
 		if main.row.set(kept.item); kept.noted {
 			s.notes.Marks, s.notes.Coded = s.marks[kept.marksEnd-2*s.run.keys.Len():kept.marksEnd], kept.coded
-			main.row.setRaw(kept.value.Raw(), &s.notes)
+			main.row.text, main.row.notes = kept.value.Raw(), &s.notes
 		}
 		if err := main.send(); err != nil {
 			return err

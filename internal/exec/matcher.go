@@ -12,9 +12,10 @@ import (
 	"github.com/winnow/winnow/source"
 )
 
-// A Matcher tests single rows against a condition. It is safe for concurrent use.
+// A Matcher takes single rows through one where or tag step. It is safe for concurrent use.
 type Matcher struct {
 	condition
+	rules    *ruleSet // nil for a where step
 	readsNow bool
 	keys     jsontext.Keys
 	benches  sync.Pool
@@ -24,9 +25,10 @@ type Matcher struct {
 type bench struct {
 	row     row
 	scanner scan.Scanner
+	tagger  *tagger
 }
 
-// NewMatcher compiles a query of one where step.
+// NewMatcher compiles a query of one where or tag step.
 func NewMatcher(q Query, given source.Format) (*Matcher, error) {
 	format, err := checkFormat(given)
 	if err != nil {
@@ -35,14 +37,20 @@ func NewMatcher(q Query, given source.Format) (*Matcher, error) {
 	if format.at != nil || format.SkipPrefix {
 		return nil, errors.New("the options At and SkipPrefix are for streams, not single events")
 	}
-	m, c := new(Matcher), &compiler{halted: new(atomic.Bool)}
-	m.condition = c.cond(q.Pipeline.Steps[0].Cond, layout{keys: &m.keys})
+	m, c := &Matcher{condition: anyRow}, &compiler{halted: new(atomic.Bool)}
+	if step, rows := q.Pipeline.Steps[0], (layout{keys: &m.keys}); step.Cond != nil {
+		m.condition = c.cond(step.Cond, rows)
+	} else {
+		m.rules = c.rules(step, rows, new(tagList))
+	}
 	if m.readsNow = c.readsNow; q.CheckRows {
 		m.condition = m.within(q.RowType)
 	}
 	m.benches.New = func() any {
 		b := &bench{scanner: scan.NewScanner(format.Options, &m.keys)}
-		b.scanner.Shapes = new(scan.Shapes)
+		if b.scanner.Shapes, b.row.scratch.Stop = new(scan.Shapes), c.halted; m.rules != nil {
+			b.tagger = m.rules.newTagger()
+		}
 		return b
 	}
 	return m, nil
@@ -50,37 +58,42 @@ func NewMatcher(q Query, given source.Format) (*Matcher, error) {
 
 var singleRow = origin{input: &input{}}
 
-// Match tests a decoded row.
-func (m *Matcher) Match(row any) (bool, error) {
+// Match tests a decoded row, and returns its tags if there are rules.
+func (m *Matcher) Match(row any) (matched bool, tags []string, err error) {
 	v := semantics.Of(row)
 	if v.Kind() != semantics.KindObject {
-		return false, notAnObject(v).at(singleRow)
+		return false, nil, notAnObject(v).at(singleRow)
 	}
 	b := m.benches.Get().(*bench)
 	b.row.value, b.row.notes = v, nil
 	return m.decide(b)
 }
 
-// MatchJSON validates and tests a raw row.
-func (m *Matcher) MatchJSON(event []byte) (bool, error) {
+// MatchJSON is Match for a raw row, which it validates.
+func (m *Matcher) MatchJSON(event []byte) (matched bool, tags []string, err error) {
 	b := m.benches.Get().(*bench)
 	text, problem := b.scanner.One(jsontext.AsString(event))
 	if problem != nil {
 		m.benches.Put(b)
-		return false, badText(problem).at(singleRow)
+		return false, nil, badText(problem).at(singleRow)
 	}
 	b.row.setRaw(text, b.scanner.Notes())
 	return m.decide(b)
 }
 
-func (m *Matcher) decide(b *bench) (matched bool, err error) {
+func (m *Matcher) decide(b *bench) (matched bool, tags []string, err error) {
 	if m.readsNow {
 		b.row.now = time.Now()
 	}
 	outcome := m.holds(&b.row)
 	if outcome == semantics.Bad {
 		err = b.row.cause.explain().at(singleRow)
+	} else if b.tagger != nil {
+		met, bad := b.tagger.apply(&b.row)
+		if tags = m.rules.names(met); bad != nil {
+			err = bad.at(singleRow)
+		}
 	}
 	m.benches.Put(b)
-	return outcome == semantics.True, err
+	return outcome == semantics.True, tags, err
 }

@@ -11,6 +11,10 @@ import (
 // false. convert may run on any goroutine, must copy what it keeps of the row,
 // and fails if the row is bad. position is the row's place in a Slice, from 1.
 func Each[T any](ctx context.Context, q Query, convert func(row semantics.Value, position int) (T, error), yield func(T) bool) error {
+	return each(ctx, q, func(r *row) (T, error) { return convert(r.value, r.line) }, yield)
+}
+
+func each[T any](ctx context.Context, q Query, convert func(*row) (T, error), yield func(T) bool) error {
 	return execute(ctx, q, func(r *run, _ layout) stage { return &output[T]{run: r, convert: convert, yield: yield} })
 }
 
@@ -26,12 +30,12 @@ func AsMap(row semantics.Value, _ int) (map[string]any, error) {
 type output[T any] struct {
 	holdsNoRows
 	run     *run
-	convert func(semantics.Value, int) (T, error)
+	convert func(*row) (T, error)
 	yield   func(T) bool
 }
 
 func (o *output[T]) push(r *row) error {
-	converted, err := o.convert(r.value, r.line)
+	converted, err := o.convert(r)
 	switch {
 	case err != nil:
 		return &badRow{err: err}

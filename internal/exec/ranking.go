@@ -5,21 +5,13 @@ import (
 	"math"
 	"sync/atomic"
 	"unsafe"
-
-	"github.com/winnow/winnow/internal/field"
-	"github.com/winnow/winnow/semantics"
 )
 
-type sortKey struct {
-	getter
-	order semantics.Order
-}
-
-// An ordering is a compiled sort.
+// An ordering is a compiled sort or search.
 type ordering struct {
-	by    []sortKey
-	limit int // how many rows the later steps can take, or math.MaxInt
-	// ahead is the where and select steps that follow the sort. They run before
+	newKeyer func() keyer // for one goroutine
+	limit    int          // how many rows the later steps can take, or math.MaxInt
+	// ahead is the where, select and tag steps that follow the sort. They run before
 	// it, on the workers, so that it keeps only what gets through them.
 	ahead []func(next push) push
 }
@@ -29,6 +21,7 @@ type ordering struct {
 // and from then on turns away a row that is no better than the worst it kept.
 type ranking struct {
 	ordering
+	keyer
 	worst  []byte // nil until limit rows have been seen; its bytes never change
 	trimAt int
 
@@ -54,7 +47,7 @@ type entry struct {
 const slackRows, slackBytes = 64, 64 << 10
 
 func newRanking(o ordering, halted *atomic.Bool) *ranking {
-	k := &ranking{ordering: o, trimAt: math.MaxInt, sorter: keySorter{halted: halted}}
+	k := &ranking{ordering: o, keyer: o.newKeyer(), trimAt: math.MaxInt, sorter: keySorter{halted: halted}}
 	if o.limit < math.MaxInt/4 {
 		k.trimAt = 2 * o.limit
 	}
@@ -67,19 +60,13 @@ func newRanking(o ordering, halted *atomic.Bool) *ranking {
 
 func (k *ranking) push(r *row) error {
 	level, start := r.scratch.Level(), len(k.keys.bytes)
-	keys := grown(k.keys.bytes, 64)
-	for i := range k.by {
-		by := &k.by[i]
-		if v, many := by.get(r); v.IsScalar() {
-			keys = by.order.AppendKey(keys, v)
-		} else if keys, v = by.appendFirst(keys, field.Result{Value: v, Many: many}); v.Fault() != nil {
-			return badField(by.Field, v.Fault())
-		}
-		if err := r.afford(len(keys)-start, overInSort); err != nil {
-			return err
-		}
+	k.keys.bytes = grown(k.keys.bytes, 64)
+	keys, kept, err := k.appendKey(r, k.keys.bytes)
+	if err != nil {
+		return err
 	}
-	if k.keys.bytes = keys[:start]; k.admits(keys[start:]) {
+	if k.keys.bytes = keys[:start]; kept && k.admits(keys[start:]) {
+		k.taken(r)
 		k.passed = false
 		err := k.goAhead(r)
 		if bad, _ := asBadRow(err); k.passed || bad != nil {
@@ -90,28 +77,6 @@ func (k *ranking) push(r *row) error {
 	}
 	r.scratch.Release(level)
 	return nil
-}
-
-// appendFirst appends the key of the item that would come first, or else returns an item that is bad.
-func (by *sortKey) appendFirst(keys []byte, result field.Result) (_ []byte, bad semantics.Value) {
-	start := len(keys)
-	for v := range result.Items {
-		if v.Fault() != nil {
-			return keys, v
-		}
-		if v.IsNull() {
-			continue
-		}
-		end := len(keys)
-		if keys = by.order.AppendKey(keys, v); end == start || bytes.Compare(keys[end:], keys[start:end]) < 0 {
-			end = start + copy(keys[start:], keys[end:])
-		}
-		keys = keys[:end]
-	}
-	if len(keys) == start {
-		keys = by.order.AppendKey(keys, semantics.Value{})
-	}
-	return keys, bad
 }
 
 func (k *ranking) admits(key []byte) bool { return k.worst == nil || bytes.Compare(key, k.worst) < 0 }

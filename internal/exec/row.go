@@ -30,16 +30,18 @@ type row struct {
 // An item is what must be kept of a row to push it again later.
 type item struct {
 	value semantics.Value
+	marks *marks // nil unless a search or tag step has passed the row
 	origin
 	lasting bool  // value stays valid after the next pause
 	made    int32 // its size, if a step made it
 }
 
 // size is what keeping the row costs. A Go value stays the caller's, and costs nothing.
-func (it *item) size() int { return max(int(it.made), len(it.value.Raw())) }
+func (it *item) size() int { return max(int(it.made), len(it.value.Raw())) + it.marks.size() }
 
-func madeRow(pairs []semantics.Value, size int, from origin) item {
-	return item{value: semantics.Record(pairs), origin: from, made: int32(min(size, math.MaxInt32))}
+// madeRow keeps the origin and marks of the row that it is made from.
+func madeRow(pairs []semantics.Value, size int, from item) item {
+	return item{value: semantics.Record(pairs), marks: from.marks, origin: from.origin, made: int32(min(size, math.MaxInt32))}
 }
 
 // An origin is where a row came from.
@@ -57,7 +59,7 @@ type input struct {
 func (r *row) set(it item) { r.item, r.notes = it, nil }
 
 func (r *row) setRaw(text string, notes *jsontext.Notes) {
-	r.value, r.made, r.text, r.notes = semantics.Raw(text), 0, text, notes
+	r.value, r.marks, r.made, r.text, r.notes = semantics.Raw(text), nil, 0, text, notes
 	if notes.Repeated {
 		r.notes = nil
 	}
@@ -67,6 +69,7 @@ func (r *row) setRaw(text string, notes *jsontext.Notes) {
 // origin, and reports it.
 type badRow struct {
 	field, fix string
+	rules      []string
 	err        error
 	fatal      bool // it ends the run even if bad rows are skipped
 }
@@ -78,11 +81,11 @@ func (b *badRow) size() int {
 	if b == nil {
 		return 0
 	}
-	return 256 + min(len(b.field), 1024) + len(b.fix)
+	return 256 + min(len(b.field), 1024) + len(b.fix) + 16*len(b.rules)
 }
 
 func (b *badRow) at(o origin) *source.RowError {
-	e := &source.RowError{Source: o.input.name, Field: b.field, Err: b.err, Fix: b.fix}
+	e := &source.RowError{Source: o.input.name, Rules: b.rules, Field: b.field, Err: b.err, Fix: b.fix}
 	if o.input.raw {
 		e.Line, e.Column = o.line, o.column
 	} else {

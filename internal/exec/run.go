@@ -34,6 +34,10 @@ type Query struct {
 	MaxHeldBytes int
 	// BatchSize, in rows or bytes, is for tests to cut small inputs. If 0, it is chosen.
 	BatchSize int
+	// Now is the time of the run. If zero, it is when the run starts.
+	Now time.Time
+
+	locates bool // a search notes where it matched
 }
 
 // An Input is where the rows of a run come from.
@@ -65,9 +69,9 @@ type run struct {
 	Query
 	ctx     context.Context
 	halted  atomic.Bool // cheaper to ask than ctx
-	now     time.Time
-	lenient bool // some input was, so the output is
+	lenient bool        // some input was, so the output is
 	keys    *jsontext.Keys
+	tags    *tagList
 
 	head   []func(next push) push // the leading steps, which workers may take
 	body   push                   // the steps after those
@@ -85,7 +89,10 @@ func execute(ctx context.Context, q Query, output func(*run, layout) stage) erro
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	r := &run{Query: q, ctx: ctx, now: time.Now()}
+	r := &run{Query: q, ctx: ctx}
+	if r.Now.IsZero() {
+		r.Now = time.Now()
+	}
 	r.equip(&r.row, cmp.Or(int64(q.MaxHeldBytes), math.MaxInt64))
 	if ctx.Done() != nil {
 		defer context.AfterFunc(ctx, func() { r.halted.Store(true) })()

@@ -68,7 +68,7 @@ func (s Slice) send(l *lane, from, to int) error {
 		} else {
 			r.value = s.Rows.Index(i)
 		}
-		r.line, r.lasting, r.made = i+1, true, 0
+		r.line, r.lasting, r.made, r.marks = i+1, true, 0, nil
 		if err := l.sendDecoded(); err != nil {
 			return err
 		}

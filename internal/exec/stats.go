@@ -177,7 +177,7 @@ func (s *stats) finish() error {
 		for i, accumulator := range s.accumulatorsOf(group) {
 			pairs[2*(len(s.by)+i)+1] = accumulator.Result()
 		}
-		r.set(madeRow(r.scratch.Keep(pairs), len(pairs)*semantics.ValueSize+s.sizes[group], origin{input: statsResult, line: group + 1}))
+		r.set(madeRow(r.scratch.Keep(pairs), len(pairs)*semantics.ValueSize+s.sizes[group], item{origin: origin{input: statsResult, line: group + 1}}))
 		return s.next(r)
 	})
 }

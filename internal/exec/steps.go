@@ -35,7 +35,7 @@ func projection(names []string, columns []getter) func(next push) push {
 					return err
 				}
 			}
-			r.set(madeRow(r.scratch.Keep(pairs), total, r.origin))
+			r.set(madeRow(r.scratch.Keep(pairs), total, r.item))
 			return next(r)
 		}
 	}

@@ -7,12 +7,14 @@ import (
 	"io"
 	"strings"
 
+	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/semantics"
 )
 
 // WriteJSON runs q and writes its rows as JSON Lines. If the run fails, the rows before that are written.
-func WriteJSON(ctx context.Context, q Query, to io.Writer) error {
-	w := &writer{to: to}
+func WriteJSON(ctx context.Context, q Query, to io.Writer, withTags bool) error {
+	w := &writer{encoder: encoder{withTags: withTags}, to: to}
 	err := execute(ctx, q, func(r *run, _ layout) stage {
 		w.run = r
 		return w
@@ -25,11 +27,34 @@ func WriteJSON(ctx context.Context, q Query, to io.Writer) error {
 
 // An encoder turns rows into lines.
 type encoder struct {
-	run   *run
-	lines []byte
+	run      *run
+	withTags bool
+	lines    []byte
 }
 
 func (e *encoder) push(r *row) error {
+	start := len(e.lines)
+	err := e.appendLine(r)
+	if err == nil && e.withTags {
+		e.addTags(start, r.marks.value(field.Tags))
+	}
+	return err
+}
+
+// addTags makes the tags the last member of the last line, in the place of any of their name.
+func (e *encoder) addTags(start int, tags semantics.Value) {
+	line := jsontext.AsString(e.lines[start : len(e.lines)-len("\n")])
+	if strings.IndexByte(line, '$') >= 0 || strings.Contains(line, `\u0024`) {
+		line = jsontext.Without(line, string(field.Tags))
+	}
+	if e.lines = append(e.lines[:start], strings.TrimRight(line[:len(line)-1], " \t\r")...); len(e.lines) > start+1 {
+		e.lines = append(e.lines, ',')
+	}
+	e.lines, _ = tags.AppendJSON(append(e.lines, `"`+field.Tags+`":`...), false) // strings always have a JSON form
+	e.lines = append(e.lines, "}\n"...)
+}
+
+func (e *encoder) appendLine(r *row) error {
 	e.lines = grown(e.lines, 1024)
 	if raw := r.value.Raw(); raw != "" && strings.IndexByte(raw, '\n') < 0 {
 		e.lines = append(append(e.lines, raw...), '\n')
@@ -74,7 +99,9 @@ func (w *writer) pause() error {
 
 func (w *writer) finish() error { return nil }
 
-func (w *writer) share() share { return &writerShare{encoder: encoder{run: w.run}, whole: w} }
+func (w *writer) share() share {
+	return &writerShare{encoder: encoder{run: w.run, withTags: w.withTags}, whole: w}
+}
 
 // A writerShare counts in bytes, not rows.
 type writerShare struct {

@@ -10,6 +10,7 @@ import (
 // changes, so it may be shared.
 type Field struct {
 	Path     Path
+	Mark     Mark      // where Path begins, if not in the row
 	readings []reading // innermost first
 	text     string
 }
@@ -96,7 +97,7 @@ func (f *Field) Clock() semantics.Clock {
 // AsTime returns datetime(f).
 func (f *Field) AsTime() *Field {
 	n := len(f.readings)
-	return newField(f.Path, append(f.readings[:n:n], plainReadings["datetime"]))
+	return newField(f.Path, append(f.readings[:n:n], plainReadings["datetime"])).OnMark(f.Mark)
 }
 
 // Name returns the name of the field's column, or false if it has no segment to be named by.

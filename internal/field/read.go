@@ -40,6 +40,34 @@ func (r Result) Items(yield func(semantics.Value) bool) {
 	}
 }
 
+// Candidates iterates over the values reached, each array followed by its elements.
+func (r Result) Candidates(yield func(semantics.Value) bool) {
+	for v := range r.Reached {
+		if !yield(v) {
+			return
+		}
+		for element := range v.Elements {
+			if !yield(element) {
+				return
+			}
+		}
+	}
+}
+
+// Quantified iterates over what any, all and none test: the items, less the nulls outside arrays.
+func (r Result) Quantified(yield func(semantics.Value) bool) {
+	for v := range r.Reached {
+		if v.Kind() != semantics.KindArray && !v.IsNull() && !yield(v) {
+			return
+		}
+		for element := range v.Elements {
+			if !yield(element) {
+				return
+			}
+		}
+	}
+}
+
 // Convert applies the field's readings to what its path reached.
 func (f *Field) Convert(v semantics.Value, many bool, s *Scratch) (semantics.Value, bool) {
 	base := len(s.values)

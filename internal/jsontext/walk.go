@@ -2,6 +2,7 @@ package jsontext
 
 import (
 	"iter"
+	"strings"
 	"unsafe"
 )
 
@@ -66,6 +67,24 @@ func Members(object string) iter.Seq2[string, string] {
 			}
 		}
 	}
+}
+
+// Without returns an object less its members of one key. The others keep their bytes.
+func Without(object, key string) string {
+	kept, found := []byte{'{'}, false
+	for i, more := Next(object, 1); more; i, more = Next(object, i) {
+		start := i
+		name, value := KeyAt(object, i)
+		if i = SkipValue(object, value); name == key {
+			found = true
+		} else {
+			kept = append(append(kept, object[start:i]...), ',')
+		}
+	}
+	if !found {
+		return object
+	}
+	return strings.TrimSuffix(AsString(kept), ",") + "}"
 }
 
 // SkipValue returns the position after the value that begins at s[i].

@@ -3,20 +3,29 @@ package sample
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 )
 
 // Query draws a valid query about the rows that Rows draws.
 func (g Gen) Query() Query {
 	topics := g.topics()
+	var marks []topic // which search and tag have made
 	return several(g, 1, 4, func() Step {
-		step := Step{Kind: pick(g, "where", "where", "where", "sort", "sort", "sort", "limit", "offset", "select", "select", "distinct", "stats", "stats")}
+		step := Step{Kind: pick(g, "where", "where", "where", "sort", "sort", "sort", "limit", "offset", "select", "select", "distinct", "stats", "stats", "search", "search", "tag", "tag")}
 		var made result
 		switch step.Kind {
 		case "where":
 			step.Cond = g.cond(topics, 2)
 		case "sort":
 			step.Keys = several(g, 1, 2, func() SortKey { return g.sortKey(topics) })
+		case "search":
+			step.Text, step.Fields = g.searchText(), several(g, 1, 3, func() Weighted { return g.searched(topics) })
+			marks = append(marks, topic{field: Field{Path: split("$score")}, value: func() any { return pick(g, 0.2, 0.5, 0.75, 1) }})
+		case "tag":
+			step.Rules = g.rules(topics, pick(g, 2, 8))
+			marks = append(marks, topic{field: Field{Path: split(pick(g, "$tags", "$tags", "$tags.0"))}, value: func() any { return g.tag() },
+				readings: []string{"", "", "len"}, inside: []topic{{value: func() any { return g.tag() }}}})
 		case "limit":
 			step.Count = g.Rand.IntN(8)
 		case "offset":
@@ -32,8 +41,38 @@ func (g Gen) Query() Query {
 		if made.topics != nil {
 			topics = made.topics
 		}
+		if step.Kind == "stats" {
+			marks = nil
+		}
+		topics = slices.Concat(topics, slices.Repeat(marks, 1+len(topics)/4))
 		return step
 	})
+}
+
+func (g Gen) searchText() string {
+	return strings.Join(several(g, 0, 2, func() string {
+		return pick(g, "a", "a", "b", "B", "ab", "s", "k", "é", "ln", "0", "1", "12", "er", "th")
+	}), " ")
+}
+
+func (g Gen) searched(topics []topic) Weighted {
+	t := g.field(topics)
+	if gives := t.field.gives(); gives != "string" && (gives != "" || !is[string](t.value()) && !g.oneIn(4)) {
+		t = g.read(t, "text")
+	}
+	return Weighted{t.field, pick(g, 1, 1, 2, 0.3)}
+}
+
+func (g Gen) tag() string { return pick(g, "a", "b", "c", "d", "e f", "é") }
+
+// Rules draws up to most rules. They ask about a few fields, so that they have much in common.
+func (g Gen) Rules(most int) []Rule {
+	all := g.topics()
+	return g.rules(several(g, 1, 3, func() topic { return pick(g, all...) }), most)
+}
+
+func (g Gen) rules(topics []topic, most int) []Rule {
+	return several(g, 1, most, func() Rule { return Rule{g.tag(), g.cond(topics, g.Rand.IntN(3))} })
 }
 
 // Cond draws a valid condition on the rows that Rows draws.

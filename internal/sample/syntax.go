@@ -18,6 +18,21 @@ type Step struct {
 	Count      int         // of limit and offset
 	Columns    []Column    // of select and distinct, and the keys of stats
 	Aggregates []Aggregate // of stats
+	Text       string      // of search
+	Fields     []Weighted  // of search
+	Rules      []Rule      // of tag
+}
+
+// A Weighted is a field to search.
+type Weighted struct {
+	Field  Field
+	Weight float64
+}
+
+// A Rule gives a tag.
+type Rule struct {
+	Tag  string
+	When Cond
 }
 
 // A Cond is a test of Field, or a combination of Conds. Any, all and none have both.
@@ -118,6 +133,10 @@ func (s Step) String() string {
 		return "sort " + join(s.Keys, ", ", SortKey.String)
 	case "limit", "offset":
 		return fmt.Sprint(s.Kind, " ", s.Count)
+	case "search":
+		return "search " + Text(s.Text) + " in " + join(s.Fields, ", ", func(w Weighted) string { return fmt.Sprint(w.Field, when(w.Weight != 1, fmt.Sprint("^", w.Weight))) })
+	case "tag":
+		return "tag " + join(s.Rules, ", ", func(r Rule) string { return Text(r.Tag) + " when " + r.When.String() })
 	case "stats":
 		return "stats " + join(s.Aggregates, ", ", Aggregate.String) + when(columns != "", " by "+columns)
 	}

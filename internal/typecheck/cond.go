@@ -50,9 +50,16 @@ func (c *checker) test(n *check.Cond, scope *types.Type) {
 		}
 	case n.Op.Orders():
 		c.note(ordered(n, candidates))
-	case !candidates.Has(semantics.KindString):
-		c.note(fmt.Errorf("%s, and %s tests strings; to test it as it is written, use text(%s)", hasType(f, candidates), n.Op, brief(f)))
+	default:
+		c.note(holdsStrings(f, candidates, string(n.Op)+" tests"))
 	}
+}
+
+func holdsStrings(f *field.Field, t *types.Type, user string) error {
+	if t.Has(semantics.KindString) {
+		return nil
+	}
+	return fmt.Errorf("%s, and %s strings; to read it as it is written, use text(%s)", hasType(f, t), user, brief(f))
 }
 
 func holdsTimes(f *field.Field, t *types.Type) error {

@@ -22,6 +22,7 @@ const mostMistakes = 20
 type checker struct {
 	step     int
 	kind     plan.Kind
+	rule     string // the tag of the rule at hand, if any
 	mistakes []error
 }
 
@@ -37,12 +38,18 @@ func Steps(steps []*check.Step, row *types.Type) error {
 
 func (c *checker) note(err error) {
 	if err != nil && len(c.mistakes) < mostMistakes {
+		if c.kind == plan.Tag {
+			err = check.InRule(c.rule, err)
+		}
 		c.mistakes = append(c.mistakes, fmt.Errorf("step %d (%s): %w", c.step, c.kind, err))
 	}
 }
 
 // field returns what f gives. After a mistake that is anything, so that one mistake is reported once.
 func (c *checker) field(f *field.Field, scope *types.Type) reached {
+	if f.Mark != "" {
+		scope = marks
+	}
 	if len(c.mistakes) < mostMistakes {
 		r, err := read(f, scope)
 		if c.note(err); err == nil {
@@ -57,11 +64,17 @@ func (c *checker) follow(s *check.Step, row *types.Type) *types.Type {
 	if s.Cond != nil {
 		c.cond(s.Cond, row)
 	}
+	for i, when := range s.Rules {
+		c.rule = s.Plan.Rules[i].Tag
+		c.cond(when, row)
+	}
 	var columns []*types.Type
 	for _, f := range s.Fields {
 		switch r := c.field(f, row); s.Plan.Kind {
 		case plan.Sort:
 			c.note(sortable(f, r.items()))
+		case plan.Search:
+			c.note(holdsStrings(f, r.items(), "search reads"))
 		case plan.Stats:
 			columns = append(columns, r.items())
 		default:
@@ -94,6 +107,11 @@ var (
 	number       = types.OfKind(semantics.KindNumber)
 	null         = types.OfKind(semantics.KindNull)
 	numberOrNull = types.Union(number, null)
+
+	marks = types.Of(&types.Member{Kind: semantics.KindObject, Fields: map[string]types.Field{
+		string(field.Score): {Type: number},
+		string(field.Tags):  {Type: types.ArrayOf(text)},
+	}})
 )
 
 // aggregate returns the type of an aggregate's result.

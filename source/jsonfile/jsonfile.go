@@ -28,6 +28,13 @@ type files struct {
 	options []source.Option
 }
 
+func (f files) Hints() source.Hints {
+	return source.Hints{Repeatable: !slices.ContainsFunc(f.paths, func(path string) bool {
+		info, err := os.Stat(path)
+		return err == nil && !info.Mode().IsRegular() // a pipe, say
+	})}
+}
+
 func (f files) Read(ctx context.Context, sink source.Sink) error {
 	for _, path := range f.paths {
 		file, err := os.Open(path)

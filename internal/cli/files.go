@@ -14,25 +14,19 @@ import (
 	"github.com/winnow/winnow/schema"
 )
 
-// readText returns a file as UTF-8. PowerShell's ">" writes UTF-16.
-func readText(path string) ([]byte, error) {
+// readFile parses a file as UTF-8. PowerShell's ">" writes UTF-16.
+func readFile[T any](path string, parse func([]byte) (T, error)) (parsed T, err error) {
 	data, err := os.ReadFile(path)
-	if err == nil {
-		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	}
-	return data, err
-}
-
-func readSchema(path string) (schema.Schema, error) {
-	data, err := readText(path)
 	if err != nil {
-		return schema.Schema{}, err
+		return parsed, err
 	}
-	s, err := schema.FromJSONSchema(data)
+	if data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err == nil {
+		parsed, err = parse(data)
+	}
 	if err != nil {
-		return s, fmt.Errorf("%s: %w", path, err)
+		return parsed, fmt.Errorf("%s: %w", path, err)
 	}
-	return s, nil
+	return parsed, nil
 }
 
 func writeSchema(ctx context.Context, q winnow.Query, to io.Writer) error {

@@ -1,0 +1,69 @@
+package exec
+
+import (
+	"context"
+	"errors"
+	"runtime"
+)
+
+// A Cursor is a run that waits, on a goroutine of its own, whenever it has given the rows asked for.
+type Cursor struct {
+	asks    chan int
+	replies chan reply
+	cancel  context.CancelFunc
+	ended   chan struct{}
+}
+
+type reply struct {
+	rows []Kept
+	err  error
+}
+
+// NewCursor readies a run with the values of ctx, and not its end.
+func NewCursor(ctx context.Context, q Query) *Cursor {
+	c := &Cursor{asks: make(chan int, 1), replies: make(chan reply, 1), ended: make(chan struct{})}
+	ctx, c.cancel = context.WithCancel(context.WithoutCancel(ctx))
+	go c.run(ctx, q)
+	return c
+}
+
+func (c *Cursor) run(ctx context.Context, q Query) {
+	defer close(c.ended)
+	last, wanted := reply{err: errGoexit}, <-c.asks
+	defer func() { c.replies <- last }()
+	last.err = recovered(func() error {
+		return Keep(ctx, q, func(row Kept) bool {
+			if last.rows = append(last.rows, row); len(last.rows) == wanted {
+				c.replies <- reply{rows: last.rows}
+				select {
+				case wanted = <-c.asks:
+				case <-ctx.Done():
+				}
+				last.rows = nil
+			}
+			return ctx.Err() == nil
+		})
+	})
+}
+
+// Take returns the next n rows, or fewer if the run has ended, which the end of ctx brings about.
+// After that, an error or a panic, it must not be called again.
+func (c *Cursor) Take(ctx context.Context, n int) ([]Kept, error) {
+	c.asks <- n
+	select {
+	case r := <-c.replies:
+		if errors.Is(r.err, errGoexit) {
+			runtime.Goexit()
+		}
+		return r.rows, raised(r.err)
+	case <-ctx.Done():
+		c.cancel()
+		return (<-c.replies).rows, ctx.Err()
+	}
+}
+
+// Stop ends the run, and returns a channel that is closed when it has ended.
+func (c *Cursor) Stop() <-chan struct{} {
+	c.cancel()
+	return c.ended
+}

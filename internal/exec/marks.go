@@ -1,0 +1,80 @@
+package exec
+
+import (
+	"context"
+	"slices"
+	"unsafe"
+
+	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/semantics"
+)
+
+// marks is what search and tag have said of a row. Once a row has them they never change.
+type marks struct {
+	score   float64
+	matches []Match // only for Hits
+	tags    []semantics.Value
+	numbers []int32 // of the tags, rising
+}
+
+// A Match is where the words of a search were found in one string.
+type Match struct {
+	Field string
+	Item  int
+	Text  string
+	Spans []semantics.Span
+}
+
+// copyOf returns marks to be changed, given those of a row, which may have none.
+func copyOf(m *marks) *marks {
+	if m == nil {
+		return new(marks)
+	}
+	return new(*m)
+}
+
+func (m *marks) size() int {
+	if m == nil {
+		return 0
+	}
+	size := int(unsafe.Sizeof(*m)) + len(m.tags)*(semantics.ValueSize+4)
+	for _, match := range m.matches {
+		size += int(unsafe.Sizeof(match)) + len(match.Text) + len(match.Spans)*int(unsafe.Sizeof(semantics.Span{}))
+	}
+	return size
+}
+
+func (m *marks) value(mark field.Mark) semantics.Value {
+	if mark == field.Score {
+		return semantics.Float(m.score)
+	}
+	return semantics.List(m.tags)
+}
+
+// tagNames returns nil if there are none.
+func (m *marks) tagNames() (names []string) {
+	names = slices.Grow(names, len(m.tags))
+	for _, tag := range m.tags {
+		names = append(names, tag.Str())
+	}
+	return names
+}
+
+// A Hit is a row with its marks.
+type Hit struct {
+	Row     map[string]any
+	Score   float64
+	Tags    []string
+	Matches []Match
+}
+
+// Hits is Each for rows with their marks.
+func Hits(ctx context.Context, q Query, yield func(Hit) bool) error {
+	q.locates = true
+	return each(ctx, q, func(r *row) (hit Hit, err error) {
+		if hit.Row, err = AsMap(r.value, 0); r.marks != nil {
+			hit.Score, hit.Tags, hit.Matches = r.marks.score, r.marks.tagNames(), r.marks.matches
+		}
+		return hit, err
+	}, yield)
+}

@@ -1,0 +1,78 @@
+package exec
+
+import (
+	"strings"
+	"unsafe"
+
+	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/plan"
+	"github.com/winnow/winnow/semantics"
+)
+
+// search is the search step: a sort whose key is a score, which not every row has.
+type search struct {
+	semantics.Search
+	fields  []getter
+	weights []plan.Weighted
+	locates bool
+}
+
+// A searcher is the working memory of a search on one goroutine.
+type searcher struct {
+	*search
+	texts  []semantics.Text // of the row at hand
+	places []place          // of texts
+	score  float64
+	_      padding
+}
+
+type place struct{ field, item int }
+
+func (s *search) newKeyer() keyer {
+	return &searcher{search: s, texts: private[semantics.Text](0), places: private[place](0)}
+}
+
+func (s *searcher) appendKey(r *row, keys []byte) (_ []byte, kept bool, _ error) {
+	s.texts, s.places = s.texts[:0], s.places[:0]
+	for i := range s.fields {
+		if v, many := s.fields[i].get(r); v.IsScalar() {
+			s.add(v, place{field: i})
+		} else if err := s.addItems(r, i, field.Result{Value: v, Many: many}); err != nil {
+			return nil, false, err
+		}
+	}
+	if s.score, kept = s.Score(s.texts, r.scratch.Stop); kept {
+		keys = semantics.Order{Descending: true}.AppendKey(keys, semantics.Float(s.score))
+	}
+	return keys, kept, r.afford(0, overInRow) // the search may have been cut short
+}
+
+func (s *searcher) add(v semantics.Value, at place) {
+	if v.Kind() == semantics.KindString {
+		s.texts, s.places = append(s.texts, semantics.Text{String: v.Str(), Weight: s.weights[at.field].Weight}), append(s.places, at)
+	}
+}
+
+func (s *searcher) addItems(r *row, i int, result field.Result) error {
+	at := place{field: i}
+	for v := range result.Items {
+		if v.Fault() != nil {
+			return badField(s.fields[i].Field, v.Fault())
+		}
+		s.add(v, at)
+		at.item++
+	}
+	return r.afford(len(s.texts)*int(unsafe.Sizeof(semantics.Text{})+unsafe.Sizeof(at)), overInRow)
+}
+
+func (s *searcher) taken(r *row) {
+	r.marks = copyOf(r.marks)
+	if r.marks.score, r.marks.matches = s.score, nil; !s.locates {
+		return
+	}
+	for i, spans := range s.Spans(s.texts, r.scratch.Stop) {
+		if at := s.places[i]; len(spans) > 0 {
+			r.marks.matches = append(r.marks.matches, Match{s.fields[at.field].String(), at.item, strings.Clone(s.texts[i].String), spans})
+		}
+	}
+}

@@ -1,0 +1,222 @@
+package winnow_test
+
+import (
+	"context"
+	"io"
+	"math"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"go.uber.org/goleak"
+
+	"github.com/winnow/winnow"
+	"github.com/winnow/winnow/plan"
+	"github.com/winnow/winnow/source"
+	"github.com/winnow/winnow/source/jsonfile"
+)
+
+// walk returns the rows of all the pages from here on.
+func walk(pages *winnow.Pager) (all []winnow.Row, _ error) {
+	for {
+		rows, err := pages.Next(ctx)
+		if all = append(all, rows...); len(rows) == 0 {
+			return all, err
+		}
+	}
+}
+
+// pagedInputs gives some JSON Lines in each way that a pager treats differently.
+func pagedInputs(t *testing.T, lines string) map[string]func() winnow.Query {
+	maps, err := winnow.FromBytes([]byte(lines)).Rows(ctx)
+	require.NoError(t, err)
+	path := filepath.Join(t.TempDir(), "rows")
+	require.NoError(t, os.WriteFile(path, []byte(lines), 0o600))
+	return map[string]func() winnow.Query{
+		"maps":   func() winnow.Query { return winnow.From(maps) },
+		"bytes":  func() winnow.Query { return winnow.FromBytes([]byte(lines)) },
+		"file":   func() winnow.Query { return winnow.FromSource(jsonfile.Open([]string{path})) },
+		"reader": func() winnow.Query { return winnow.FromJSON(strings.NewReader(lines)) },
+	}
+}
+
+func TestAPagerMovesBothWays(t *testing.T) {
+	defer goleak.VerifyNone(t, goleak.IgnoreCurrent())
+	for name, input := range pagedInputs(t, numbered(`{"n":#}`, "\n", 5)) {
+		pages := input().Paginate(2)
+		page := func(n int) func(context.Context) ([]winnow.Row, error) {
+			return func(ctx context.Context) ([]winnow.Row, error) { return pages.Page(ctx, n) }
+		}
+		for i, turn := range []struct {
+			to     func(context.Context) ([]winnow.Row, error)
+			number int
+			rows   []float64
+		}{
+			{pages.Prev, 0, nil}, {pages.Next, 1, []float64{0, 1}}, {pages.Prev, 0, nil}, {page(3), 3, []float64{4}},
+			{pages.Next, 4, nil}, {pages.Next, 4, nil}, {pages.Prev, 3, []float64{4}}, {pages.Prev, 2, []float64{2, 3}},
+			{page(math.MaxInt), 4, nil},
+		} {
+			rows, err := turn.to(ctx)
+			require.NoError(t, err)
+			require.NotNil(t, rows)
+			var got []float64
+			for _, row := range rows {
+				got = append(got, row["n"].(float64))
+			}
+			assert.Equal(t, turn.rows, got, "%s, turn %d", name, i)
+			assert.Equal(t, turn.number, pages.Number(), "%s, turn %d", name, i)
+		}
+		_, err := pages.Page(ctx, 0)
+		require.ErrorContains(t, err, "pages count from 1")
+
+		rows, err := walk(input().Paginate(math.MaxInt))
+		require.NoError(t, err)
+		assert.Len(t, rows, 5)
+		_, err = input().Paginate(0).Total(ctx)
+		require.ErrorContains(t, err, "at least 1 row")
+	}
+}
+
+func TestWhatPagesCost(t *testing.T) {
+	const rows, size = 3000, 10
+	for name, input := range pagedInputs(t, numbered(`{"n":#,"tied":1}`, "\n", rows)) {
+		var seen int
+		counting := winnow.Func(func(winnow.Row) bool { seen++; return true })
+
+		pages := input().Where(counting).Paginate(size)
+		_, err := pages.Next(ctx)
+		require.NoError(t, err)
+		assert.Equal(t, size, seen, name)
+		rest, err := walk(pages)
+		require.NoError(t, err)
+		total, err := pages.Total(ctx)
+		require.NoError(t, err)
+		assert.Equal(t, []int{rows - size, rows}, []int{len(rest), total}, name)
+		assert.LessOrEqual(t, seen, rows+size, name)
+
+		seen = 0
+		sorted, err := walk(input().Where(counting).Sort("tied").Paginate(size))
+		require.NoError(t, err)
+		assert.Equal(t, rest, sorted[size:], name)
+		assert.LessOrEqual(t, seen, 2*rows, name)
+
+		seen, pages = 0, input().Where(counting).Sort("n").Paginate(size)
+		for range 2 {
+			total, err = pages.Total(ctx)
+			require.NoError(t, err)
+			assert.Equal(t, []int{rows, rows}, []int{total, seen}, name)
+		}
+		last, err := pages.Page(ctx, rows/size)
+		require.NoError(t, err)
+		assert.Equal(t, rest[len(rest)-size:], last, name)
+
+		// A sort before a limit holds little. Only the reader has to be sorted whole.
+		pages = input().Sort("n").MaxHeldBytes(32 << 10).Paginate(size)
+		_, err = pages.Next(ctx)
+		assert.Equal(t, name == "reader", err != nil, name)
+		_, err = walk(input().MaxHeldBytes(32 << 10).Paginate(size))
+		assert.ErrorIs(t, err, winnow.ErrMaxHeldBytes, name)
+	}
+}
+
+func TestPagesAndBadRows(t *testing.T) {
+	for name, input := range pagedInputs(t, `{"n":"1"} {"n":2} {"n":3} {"n":4} {"n":"5"} {"n":6}`) {
+		reports := 0
+		pages := input().Where(winnow.Gt("n", 0)).OnBadRow(func(*winnow.RowError) error { reports++; return nil }).Paginate(1)
+		_, err := pages.Next(ctx)
+		require.NoError(t, err)
+		total, err := pages.Total(ctx)
+		require.NoError(t, err)
+		rest, err := walk(pages)
+		require.NoError(t, err)
+		assert.Equal(t, []int{4, 3, 2}, []int{total, len(rest), reports}, name)
+
+		pages = input().Offset(1).Where(winnow.Gt("n", 0)).Paginate(1)
+		for range 2 {
+			_, err = walk(pages)
+			require.ErrorContains(t, err, `"5"`, name)
+			assert.Equal(t, 3, pages.Number(), "%s: the pages before the bad row stand", name)
+		}
+	}
+
+	type holder struct{ Value any }
+	pages := winnow.From([]holder{{func() {}}, {1}, {2}}).SkipBadRows().Paginate(2)
+	rows, err := pages.Next(ctx)
+	require.NoError(t, err)
+	total, err := pages.Total(ctx)
+	require.NoError(t, err)
+	assert.Equal(t, []int{2, 2}, []int{len(rows), total}, "a row with no JSON form takes no place")
+}
+
+func TestAllPagesShareOneNow(t *testing.T) {
+	rows := []winnow.Row{{}, {}}
+	pages := winnow.From(rows).Where(winnow.Gt("t", plan.Now{})).Paginate(1)
+	rows[0]["t"] = time.Now().Add(time.Nanosecond)
+	rows[1]["t"] = rows[0]["t"]
+	found, err := walk(pages)
+	require.NoError(t, err)
+	assert.Len(t, found, 2)
+}
+
+func TestAPagerOutlivesTheContextOfOneCall(t *testing.T) {
+	defer goleak.VerifyNone(t, goleak.IgnoreCurrent())
+	r, w := io.Pipe()
+	go func() { _, _ = io.WriteString(w, "{}\n{}\n") }()
+	pages := winnow.FromJSON(r).Paginate(1)
+	for range 2 {
+		brief, cancel := context.WithCancel(ctx)
+		rows, err := pages.Next(brief)
+		cancel()
+		require.NoError(t, err)
+		assert.Len(t, rows, 1)
+	}
+	brief, cancel := context.WithTimeout(ctx, time.Millisecond*20)
+	defer cancel()
+	_, err := pages.Next(brief)
+	require.ErrorIs(t, err, context.DeadlineExceeded)
+	_, err = pages.Total(ctx)
+	require.Error(t, err, "what was read is not all there is")
+	rows, err := pages.Page(ctx, 2)
+	require.NoError(t, err)
+	assert.Len(t, rows, 1)
+}
+
+type sourceFunc func(context.Context, source.Sink) error
+
+func (f sourceFunc) Read(ctx context.Context, sink source.Sink) error { return f(ctx, sink) }
+
+func TestAWaitingRunEndsWithItsPager(t *testing.T) {
+	defer goleak.VerifyNone(t, goleak.IgnoreCurrent())
+	var ended atomic.Int32
+	start := func() *winnow.Pager {
+		pages := winnow.FromSource(sourceFunc(func(_ context.Context, sink source.Sink) error {
+			defer ended.Add(1)
+			return sink.JSON("", newEndless("", "{}\n"))
+		})).Workers(2).SkipBadRows().Paginate(100_000)
+		_, err := pages.Next(ctx)
+		require.NoError(t, err)
+		return pages
+	}
+	pages := start()
+	pages.Close()
+	assert.EqualValues(t, 1, ended.Load())
+	_, err := pages.Next(ctx)
+	require.ErrorContains(t, err, "closed")
+
+	for start(); ended.Load() < 2; {
+		runtime.GC()
+	}
+}
+
+func TestAPanicInAWaitingRunIsNoEndOfTheRows(t *testing.T) {
+	pages := winnow.FromJSON(strings.NewReader("{}")).Where(winnow.Func(func(winnow.Row) bool { panic("mine") })).Paginate(1)
+	assert.PanicsWithValue(t, "mine", func() { _, _ = pages.Next(ctx) })
+	_, err := pages.Next(ctx)
+	assert.Error(t, err)
+}

@@ -1,0 +1,55 @@
+package winnow
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/winnow/winnow/internal/check"
+	"github.com/winnow/winnow/internal/jsontext"
+	"github.com/winnow/winnow/semantics"
+)
+
+// ParseRules reads a rule file: a JSON array, or JSON Lines, of objects such as
+// {"tag": "slow", "when": "latency_ms > 500"}. An error has the line and the tag.
+func ParseRules(data []byte, options ...ParseOption) ([]Rule, error) {
+	if len(bytes.Trim(data, " \t\r\n\uFEFF")) == 0 {
+		return nil, errors.New("it is empty; a file with no rules holds []")
+	}
+	return gather(context.Background(), FromBytes(data).Workers(1), func(entry semantics.Value, _ int) (Rule, error) {
+		return parseRule(entry.Raw(), options)
+	})
+}
+
+// parseRule refuses keys that are unknown or repeated, since either would lose a condition unseen.
+func parseRule(object string, options []ParseOption) (rule Rule, err error) {
+	members := map[string]string{}
+	for key, text := range jsontext.Members(object) {
+		v := semantics.Raw(text)
+		switch _, repeated := members[key]; {
+		case key != "tag" && key != "when":
+			err = fmt.Errorf(`unknown key %.40q: a rule has "tag" and "when"`, key)
+		case repeated:
+			err = fmt.Errorf("%q is given twice", key)
+		case v.Kind() != semantics.KindString:
+			err = fmt.Errorf("%q must be a string, not %s", key, v.Describe())
+		}
+		members[key] = v.Clone().Str()
+	}
+	rule.Tag = members["tag"]
+	switch {
+	case rule.Tag == "":
+		return rule, cmp.Or(err, errors.New(`a rule has no "tag"`))
+	case err != nil:
+	case members["when"] == "":
+		err = errors.New(`it has no "when"`)
+	default:
+		rule.When, err = ParseCond(members["when"], options...)
+	}
+	if err != nil {
+		return rule, check.InRule(rule.Tag, err)
+	}
+	return rule, nil
+}

@@ -1,0 +1,66 @@
+package winnow
+
+import (
+	"context"
+	"strings"
+
+	"github.com/winnow/winnow/internal/exec"
+	"github.com/winnow/winnow/plan"
+	"github.com/winnow/winnow/semantics"
+)
+
+// Search keeps the rows in which each word of text is a subsequence of a string
+// in one of the fields, ignoring case. The best come first, and ties keep their
+// order. A text with no words keeps every row.
+//
+// A field may end in a weight, as in "title^2", which multiplies its scores.
+// Later steps can read the field "$score". With a [Query.Limit] next, only that
+// many rows are held.
+func (q Query) Search(text string, fields ...string) Query {
+	step := plan.Step{Kind: plan.Search, Text: strings.ToValidUTF8(text, "\uFFFD")}
+	for _, field := range fields {
+		weighted, err := plan.ParseWeighted(field)
+		q, step.Fields = q.fail(err), append(step.Fields, weighted)
+	}
+	return q.add(step)
+}
+
+// A Hit is a row, with what [Query.Search] and [Query.Tag] found.
+type Hit struct {
+	Row     Row
+	Score   float64 // of the last search: above 0, and at most the highest weight
+	Tags    []string
+	Matches []Match // of the last search, in the order of its fields
+}
+
+// A Match says where a search found words in one string.
+type Match struct {
+	Field string
+	Item  int    // which of the field's items, from 0
+	Text  string // that item
+	Spans []Span // in order, and not touching
+}
+
+// A Span is the bytes Text[Start:End] of a [Match].
+type Span = semantics.Span
+
+// Hits is like [Query.Rows], with the score, tags and matches of each row.
+// These pass through Select, and end at Aggregate.
+func (q Query) Hits(ctx context.Context) ([]Hit, error) {
+	if err := q.ready(ctx); err != nil {
+		return nil, err
+	}
+	hits := []Hit{}
+	err := exec.Hits(ctx, q.run, func(found exec.Hit) bool {
+		hit := Hit{Row: found.Row, Score: found.Score, Tags: found.Tags}
+		for _, match := range found.Matches {
+			hit.Matches = append(hit.Matches, Match(match))
+		}
+		hits = append(hits, hit)
+		return true
+	})
+	if err != nil {
+		return nil, err
+	}
+	return hits, nil
+}

@@ -1,0 +1,229 @@
+package semantics
+
+import (
+	"math"
+	"sync/atomic"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/winnow/winnow/internal/jsontext"
+)
+
+// A word is one word of a search, folded.
+type word struct {
+	letters []rune
+	sieve   uint64 // rules out most other letters
+}
+
+func newWord(folded string) word {
+	w := word{letters: []rune(folded)}
+	for _, letter := range w.letters {
+		w.sieve |= 1 << (letter & 63)
+	}
+	return w
+}
+
+// A tier is a way for a word to lie in a string. Each has a fifth of the scores from 0 to 1.
+type tier int
+
+const (
+	scattered tier = iota
+	substring
+	wordStart
+	wholeWord
+	wholeValue
+)
+
+// A fit is the best place for a word in a string.
+type fit struct {
+	Span
+	tier  tier
+	cost  int // which orders the fits of a tier
+	score float64
+}
+
+const (
+	midPartCost = 2 // of starting anywhere but at a part
+	jumpCost    = 2 // the most that skipping ahead to a part costs
+)
+
+func (w *word) fit(s string, stop *atomic.Bool) (f fit, ok bool) {
+	first, end := nextLetter(s, 0, w.letters[0])
+	for i := 1; i < len(w.letters) && end > 0; i++ {
+		_, end = nextLetter(s, end, w.letters[i])
+	}
+	if end == 0 {
+		return f, false
+	}
+	length := w.unbroken(s, first, &f, stop)
+	if f.tier == scattered {
+		best := w.align(s, false, stop)
+		f.cost, f.End, length = best.cost, best.end, len(w.letters)
+	}
+	// Between equal costs, the word that is more of its string wins, and the earlier.
+	share := float64(length) / float64(len(s)+f.Start)
+	f.score = (float64(f.tier) + 1/(float64(f.cost)+2-share)) / float64(wholeValue+1)
+	return f, true
+}
+
+// nextLetter returns where a folded letter next stands from i on. If nowhere, end is 0.
+func nextLetter(s string, i int, letter rune) (start, end int) {
+	const lows, highs, caseBits = 0x0101010101010101, 0x8080808080808080, 0x2020202020202020
+	wanted := uint64(byte(letter))*lows | caseBits
+	for i < len(s) {
+		// Eight bytes at a time, pass the ASCII that differs from the letter in more than case.
+		if i+8 <= len(s) {
+			eight := jsontext.Word(s, i)
+			differs := (eight | caseBits) ^ wanted
+			passed := jsontext.First(((differs-lows)&^differs | eight) & highs)
+			if i += passed; passed == 8 {
+				continue
+			}
+		}
+		r, size := utf8.DecodeRuneInString(s[i:])
+		if i += size; fold(r) == letter {
+			return i - size, i
+		}
+	}
+	return 0, 0
+}
+
+// unbroken sets best to the first of the best places where w stands in one piece, and returns its length.
+func (w *word) unbroken(s string, from int, best *fit, stop *atomic.Bool) int {
+	for start, next := nextLetter(s, from, w.letters[0]); next > 0 && best.tier < wholeWord && !stop.Load(); start, next = nextLetter(s, next, w.letters[0]) {
+		f := fit{Span: Span{start, endOf(w.letters[1:], s, next)}, tier: substring}
+		if f.End == 0 {
+			continue
+		}
+		switch edge := edgeAt(s, start); {
+		case f.End-start == len(s):
+			f.tier = wholeValue
+		case edge == wordEdge && edgeAt(s, f.End) == wordEdge:
+			f.tier = wholeWord
+		case edge == wordEdge:
+			f.tier = wordStart
+		case edge == noEdge:
+			f.cost = midPartCost
+		}
+		if f.tier > best.tier || f.tier == best.tier && f.cost < best.cost {
+			*best = f
+		}
+	}
+	return best.End - best.Start
+}
+
+// endOf returns the end of letters if they stand at s[i], and else 0.
+func endOf(letters []rune, s string, i int) int {
+	for _, letter := range letters {
+		r, size := utf8.DecodeRuneInString(s[i:])
+		if i += size; size == 0 || fold(r) != letter {
+			return 0
+		}
+	}
+	return i
+}
+
+// An edge is what lies between two characters.
+type edge int
+
+const (
+	noEdge   edge = iota
+	partEdge      // inside a word, as in getUser and base64
+	wordEdge
+)
+
+func edgeAt(s string, i int) edge {
+	if i == 0 || i == len(s) {
+		return wordEdge
+	}
+	before, _ := utf8.DecodeLastRuneInString(s[:i])
+	after, _ := utf8.DecodeRuneInString(s[i:])
+	switch a, b := classOf(before), classOf(after); {
+	case a == separator || b == separator:
+		return wordEdge
+	case a == lower && b == upper || (a == digit) != (b == digit):
+		return partEdge
+	}
+	return noEdge
+}
+
+type class uint8
+
+const (
+	separator class = iota
+	lower
+	upper
+	digit
+	caseless
+)
+
+func classOf(r rune) class {
+	switch {
+	case uint32(r-'a') < 26 || unicode.IsLower(r):
+		return lower
+	case unicode.IsUpper(r):
+		return upper
+	case unicode.IsDigit(r):
+		return digit
+	case r >= utf8.RuneSelf && unicode.In(r, unicode.Letter, unicode.Mark):
+		return caseless
+	}
+	return separator
+}
+
+// An alignment places the first letters of a word.
+type alignment struct {
+	cost, end int
+	trail     *trail // nil unless asked for
+}
+
+type trail struct {
+	Span
+	before *trail
+}
+
+// align returns the first of the cheapest ways to scatter w over s, where each
+// character skipped between two letters costs 1.
+func (w *word) align(s string, traced bool, stop *atomic.Bool) alignment {
+	// For each length of prefix, the best way so far to jump on from, and to skip on from.
+	// The latter's cost is less the characters passed, so that it need not grow with each.
+	type prefix struct{ jump, skip alignment }
+	prefixes, passed := make([]prefix, 0, 8), 0
+	for i, r := range s {
+		passed++
+		letter := fold(r)
+		if w.sieve>>(letter&63)&1 == 0 {
+			continue
+		}
+		if stop.Load() {
+			return alignment{}
+		}
+		for k := min(len(prefixes), len(w.letters)-1); k >= 0; k-- {
+			if w.letters[k] != letter {
+				continue
+			}
+			here, jump := alignment{cost: midPartCost}, alignment{}
+			if k > 0 {
+				here, jump = prefixes[k-1].skip, prefixes[k-1].jump
+				here.cost, jump.cost = here.cost+passed-1, jump.cost+jumpCost
+			}
+			if jump.cost < here.cost && edgeAt(s, i) != noEdge {
+				here = jump
+			}
+			_, size := utf8.DecodeRuneInString(s[i:])
+			if here.end = i + size; traced {
+				here.trail = &trail{Span{i, here.end}, here.trail}
+			}
+			if k == len(prefixes) {
+				prefixes = append(prefixes, prefix{alignment{cost: math.MaxInt}, alignment{cost: math.MaxInt}})
+			}
+			if here.cost < prefixes[k].jump.cost {
+				prefixes[k].jump = here
+			}
+			if here.cost -= passed; here.cost <= prefixes[k].skip.cost {
+				prefixes[k].skip = here
+			}
+		}
+	}
+	return prefixes[len(w.letters)-1].jump
+}

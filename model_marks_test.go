@@ -153,5 +153,6 @@ func (model) edge(text []rune, i int) (ofWord, ofPart bool) {
 	if i == 0 || i == len(text) || !inWord(text[i-1]) || !inWord(text[i]) {
 		return true, true
 	}
-	return false, unicode.IsLower(text[i-1]) && unicode.IsUpper(text[i]) || unicode.IsDigit(text[i-1]) != unicode.IsDigit(text[i])
+	endsAcronym := unicode.IsUpper(text[i-1]) && i+1 < len(text) && unicode.IsLower(text[i+1])
+	return false, (unicode.IsLower(text[i-1]) || endsAcronym) && unicode.IsUpper(text[i]) || unicode.IsDigit(text[i-1]) != unicode.IsDigit(text[i])
 }

@@ -118,8 +118,10 @@ func TestWhatPagesCost(t *testing.T) {
 
 		// A sort before a limit holds little. Only the reader has to be sorted whole.
 		pages = input().Sort("n").MaxHeldBytes(32 << 10).Paginate(size)
-		_, err = pages.Next(ctx)
-		assert.Equal(t, name == "reader", err != nil, name)
+		for range 2 {
+			_, err = pages.Next(ctx)
+			assert.Equal(t, name == "reader", err != nil, name)
+		}
 		_, err = walk(input().MaxHeldBytes(32 << 10).Paginate(size))
 		assert.ErrorIs(t, err, winnow.ErrMaxHeldBytes, name)
 	}
@@ -219,4 +221,51 @@ func TestAPanicInAWaitingRunIsNoEndOfTheRows(t *testing.T) {
 	assert.PanicsWithValue(t, "mine", func() { _, _ = pages.Next(ctx) })
 	_, err := pages.Next(ctx)
 	assert.Error(t, err)
+}
+
+func TestPagesOfAFileThatChanges(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "log")
+	for later, want := range map[string][]winnow.Row{
+		numbered(`{"n":#}`, "\n", 7): {{"n": 1.0}, {"n": 0.0}},
+		numbered(`{"n":#}`, "\n", 3): nil,
+	} {
+		require.NoError(t, os.WriteFile(path, []byte(numbered(`{"n":#}`, "\n", 4)), 0o600))
+		pages := winnow.FromSource(jsonfile.Open([]string{path})).Sort("n", winnow.Desc).Paginate(2)
+		_, err := pages.Next(ctx)
+		require.NoError(t, err)
+		require.NoError(t, os.WriteFile(path, []byte(later), 0o600))
+		rest, err := walk(pages)
+		assert.Equal(t, want, rest)
+		assert.Equal(t, want == nil, err != nil, err)
+	}
+}
+
+func TestAPagerKeepsNoPartOfItsInput(t *testing.T) {
+	data := []byte(`{"s":"abc"}`)
+	pages := winnow.FromBytes(data).Search("ac", "s").Paginate(2)
+	want, err := pages.Hits(ctx, 1)
+	require.NoError(t, err)
+	require.Equal(t, []winnow.Span{{Start: 0, End: 1}, {Start: 2, End: 3}}, want[0].Matches[0].Spans)
+	clear(data)
+	got, err := pages.Hits(ctx, 1)
+	require.NoError(t, err)
+	assert.Equal(t, want, got)
+}
+
+func TestCloseEndsACallThatWaits(t *testing.T) {
+	defer goleak.VerifyNone(t, goleak.IgnoreCurrent())
+	r, w := io.Pipe()
+	pages, failed := winnow.FromJSON(r).Paginate(2), make(chan error)
+	go func() {
+		_, err := pages.Next(ctx)
+		failed <- err
+	}()
+	_, err := io.WriteString(w, "{}\n")
+	require.NoError(t, err)
+	brief, cancel := context.WithTimeout(ctx, time.Millisecond)
+	defer cancel()
+	_, err = pages.Total(brief)
+	require.ErrorIs(t, err, context.DeadlineExceeded)
+	pages.Close()
+	assert.ErrorContains(t, <-failed, "closed")
 }

@@ -52,7 +52,7 @@ func checked(p plan.Plan, err error, options []ParseOption) (plan.Plan, error) {
 			option(&r)
 		}
 	}
-	var pipeline check.Pipeline
+	pipeline := check.Pipeline{IsText: true}
 	if err == nil {
 		pipeline, err = pipeline.Add(p...)
 	}

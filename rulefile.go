@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"unicode/utf8"
 
 	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/jsontext"
@@ -15,12 +17,29 @@ import (
 // ParseRules reads a rule file: a JSON array, or JSON Lines, of objects such as
 // {"tag": "slow", "when": "latency_ms > 500"}. An error has the line and the tag.
 func ParseRules(data []byte, options ...ParseOption) ([]Rule, error) {
-	if len(bytes.Trim(data, " \t\r\n\uFEFF")) == 0 {
-		return nil, errors.New("it is empty; a file with no rules holds []")
+	if err := checkRuleFile(data); err != nil {
+		return nil, err
 	}
 	return gather(context.Background(), FromBytes(data).Workers(1), func(entry semantics.Value, _ int) (Rule, error) {
 		return parseRule(entry.Raw(), options)
 	})
+}
+
+// checkRuleFile finds the mistakes that the reader of logs would explain in terms of rows.
+func checkRuleFile(data []byte) error {
+	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
+	if !utf8.Valid(data) {
+		return errors.New("it is not UTF-8; save it in that encoding")
+	}
+	if len(bytes.TrimSpace(data)) == 0 {
+		return errors.New("it is empty; a file with no rules holds []")
+	}
+	if bytes.TrimSpace(data)[0] == '[' {
+		if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data, new(json.RawMessage))); ok {
+			return fmt.Errorf("line %d: %w", 1+bytes.Count(data[:syntax.Offset-1], []byte("\n")), syntax)
+		}
+	}
+	return nil
 }
 
 // parseRule refuses keys that are unknown or repeated, since either would lose a condition unseen.

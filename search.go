@@ -2,6 +2,7 @@ package winnow
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/winnow/winnow/internal/exec"
@@ -52,15 +53,20 @@ func (q Query) Hits(ctx context.Context) ([]Hit, error) {
 	}
 	hits := []Hit{}
 	err := exec.Hits(ctx, q.run, func(found exec.Hit) bool {
-		hit := Hit{Row: found.Row, Score: found.Score, Tags: found.Tags}
-		for _, match := range found.Matches {
-			hit.Matches = append(hit.Matches, Match(match))
-		}
-		hits = append(hits, hit)
+		hits = appendDoubling(hits, exportHit(found))
 		return true
 	})
 	if err != nil {
 		return nil, err
 	}
 	return hits, nil
+}
+
+func exportHit(found exec.Hit) Hit {
+	hit := Hit{Row: found.Row, Score: found.Score, Tags: found.Tags}
+	for _, match := range found.Matches {
+		match.Spans = slices.Clone(match.Spans) // a pager keeps the original
+		hit.Matches = append(hit.Matches, Match(match))
+	}
+	return hit
 }

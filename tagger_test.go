@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -78,7 +79,10 @@ func TestRulesHaveLimitsOfTheirOwn(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, []string{"7"}, hits[0].Tags)
 
-	require.ErrorContains(t, q.Tag(numberedRules(t, `s matches '#x{1000}'`, 300)...).Err(), "200000 instructions")
+	_, err = winnow.Parse("tag " + numbered(`"#" when s matches 'x{1000}'`, ",", 300))
+	require.ErrorContains(t, err, "200000 instructions")
+	heavy := winnow.Rule{Tag: "x", When: winnow.Matches("s", strings.Repeat(`\pL`, 450))}
+	require.ErrorContains(t, q.Tag(slices.Repeat([]winnow.Rule{heavy}, 300)...).Err(), "4000000 instructions")
 	require.ErrorContains(t, q.Tag(numberedRules(t, `s == "`+strings.Repeat("x", mebibyte/2)+`"`, 33)...).Err(), `rule "31": the text of the rules`)
 }
 
@@ -157,8 +161,10 @@ func TestParseRules(t *testing.T) {
 	}
 	for file, want := range map[string]string{
 		"\n":                                     "it is empty",
-		"[" + slow + ",]":                        "line 1, column 38",
-		"[" + slow:                               "cut short",
+		"[" + slow + ",]":                        "line 1: invalid character ']'",
+		"[\n// slow\n" + slow + "]":              "line 2: invalid character '/'",
+		`[{"tag":"caf` + "\xe9" + `"}]`:          "not UTF-8",
+		"[" + slow:                               "unexpected end",
 		"[" + slow + ",\n7]":                     "line 2",
 		`{"rules": []}`:                          `unknown key "rules"`,
 		`{"when": "a == 1"}`:                     `has no "tag"`,

@@ -29,16 +29,21 @@ func gather[T any](ctx context.Context, q Query, convert func(semantics.Value, i
 	}
 	rows := []T{}
 	err := exec.Each(ctx, q.run, convert, func(row T) bool {
-		if len(rows) == cap(rows) {
-			rows = slices.Grow(rows, len(rows)+8) // doubles, where append would add a quarter
-		}
-		rows = append(rows, row)
+		rows = appendDoubling(rows, row)
 		return true
 	})
 	if err != nil {
 		return nil, err
 	}
 	return rows, nil
+}
+
+// appendDoubling copies less than append, which adds only a quarter to a large slice.
+func appendDoubling[T any](s []T, element T) []T {
+	if len(s) == cap(s) {
+		s = slices.Grow(s, len(s)+8)
+	}
+	return append(s, element)
 }
 
 // Rows runs the query and returns its rows in a new slice. A map that no step

@@ -1,30 +1,55 @@
 package semantics
 
 import (
+	"encoding/binary"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/winnow/winnow/internal/jsontext"
 )
+
+// The lowest and the highest bit of each of eight bytes.
+const lows, highs = 0x0101010101010101, 0x8080808080808080
 
 // AppendFolded appends a form of s that is the same for two strings exactly
 // when strings.EqualFold holds of them.
 func AppendFolded(dst []byte, s string) []byte {
+	for ; len(s) >= 8; s = s[8:] {
+		eight := jsontext.Word(s, 0)
+		if eight&highs != 0 {
+			break
+		}
+		isSmall := (eight + (0x80-'a')*lows) &^ (eight + (0x7F-'z')*lows) & highs
+		dst = binary.LittleEndian.AppendUint64(dst, eight^isSmall>>2)
+	}
 	for _, r := range s {
-		dst = utf8.AppendRune(dst, fold(r))
+		if r < utf8.RuneSelf {
+			dst = append(dst, foldedASCII[r])
+		} else {
+			dst = utf8.AppendRune(dst, leastFold(r))
+		}
 	}
 	return dst
 }
 
 // fold returns the smallest of the runes that fold together with r.
 func fold(r rune) rune {
-	if r >= utf8.RuneSelf {
-		return leastFold(r)
+	if r < utf8.RuneSelf {
+		return rune(foldedASCII[r])
 	}
-	if uint32(r-'a') < 26 {
-		r -= 'a' - 'A'
-	}
-	return r
+	return leastFold(r)
 }
 
+var foldedASCII = func() (table [utf8.RuneSelf]byte) {
+	for c := range table {
+		table[c] = byte(unicode.ToUpper(rune(c)))
+	}
+	return table
+}()
+
+// leastFold stays out of line, so that fold can be inlined.
+//
+//go:noinline
 func leastFold(r rune) rune {
 	for {
 		next := unicode.SimpleFold(r)

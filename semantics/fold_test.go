@@ -32,3 +32,10 @@ func TestIgnoreCaseAgreesWithEqualFold(t *testing.T) {
 		}
 	}
 }
+
+func TestFoldingEightBytesAtOnceAgreesWithOneByOne(t *testing.T) {
+	for r := range rune(0x180) {
+		one := string(AppendFolded(nil, string(r)))
+		assert.Equal(t, strings.Repeat("A"+one, 9), string(AppendFolded(nil, strings.Repeat("a"+string(r), 9))))
+	}
+}

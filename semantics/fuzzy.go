@@ -68,7 +68,7 @@ func (w *word) fit(s string, stop *atomic.Bool) (f fit, ok bool) {
 
 // nextLetter returns where a folded letter next stands from i on. If nowhere, end is 0.
 func nextLetter(s string, i int, letter rune) (start, end int) {
-	const lows, highs, caseBits = 0x0101010101010101, 0x8080808080808080, 0x2020202020202020
+	const caseBits = ('a' - 'A') * lows
 	wanted := uint64(byte(letter))*lows | caseBits
 	for i < len(s) {
 		// Eight bytes at a time, pass the ASCII that differs from the letter in more than case.
@@ -128,7 +128,7 @@ type edge int
 
 const (
 	noEdge   edge = iota
-	partEdge      // inside a word, as in getUser and base64
+	partEdge      // inside a word, as in getUser, HTTPServer and base64
 	wordEdge
 )
 
@@ -137,12 +137,16 @@ func edgeAt(s string, i int) edge {
 		return wordEdge
 	}
 	before, _ := utf8.DecodeLastRuneInString(s[:i])
-	after, _ := utf8.DecodeRuneInString(s[i:])
+	after, size := utf8.DecodeRuneInString(s[i:])
 	switch a, b := classOf(before), classOf(after); {
 	case a == separator || b == separator:
 		return wordEdge
 	case a == lower && b == upper || (a == digit) != (b == digit):
 		return partEdge
+	case a == upper && b == upper:
+		if next, _ := utf8.DecodeRuneInString(s[i+size:]); unicode.IsLower(next) {
+			return partEdge
+		}
 	}
 	return noEdge
 }

@@ -54,6 +54,7 @@ type Test struct {
 	Judge Judge
 	// Instructions is the size of the compiled pattern, if there is one.
 	Instructions int
+	Literal      Literal // of the pattern
 
 	operands []Operand
 	pattern  *regexp.Regexp

@@ -120,3 +120,11 @@ func TestWhyNamesTheRemedy(t *testing.T) {
 		assert.Equal(t, c.want, fault.Reading+fault.Fix)
 	}
 }
+
+func TestNeedsReadingIsWhenOrderingAgainstANumberIsBad(t *testing.T) {
+	test, err := NewTest(Gt, operands(1), false)
+	require.NoError(t, err)
+	for _, text := range []string{"503", "2026-03-01", "-", "", "x"} {
+		assert.Equal(t, test.Judge(String(text), nil) == Bad, String(text).NeedsReading(), text)
+	}
+}

@@ -2,6 +2,7 @@ package semantics
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"math"
 	"math/big"
@@ -129,9 +130,9 @@ func compareTexts(a, b Value) int {
 	case aIsTime && bIsTime:
 		return compareTimes(x, y)
 	case aIsTime:
-		return strings.Compare(jsontext.AsString(x.appendSortable(room[:0])), b.text())
+		return cmp.Compare(jsontext.AsString(x.appendSortable(room[:0])), b.text())
 	case bIsTime:
-		return strings.Compare(a.text(), jsontext.AsString(y.appendSortable(room[:0])))
+		return cmp.Compare(a.text(), jsontext.AsString(y.appendSortable(room[:0])))
 	}
 	return strings.Compare(a.text(), b.text())
 }

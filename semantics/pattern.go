@@ -5,11 +5,13 @@ import (
 	"io"
 	"regexp"
 	"regexp/syntax"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
+	"unicode/utf8"
 )
 
 // MaxInstructions bounds the compiled size of the patterns in one condition.
@@ -47,7 +49,7 @@ func (t *Test) bindPattern(pattern string, ignoreCase bool) error {
 		prefix = "()" + prefix
 	}
 	re, err := regexp.Compile(prefix + pattern)
-	t.pattern, t.Instructions = re, max(len(program.Inst)+surcharge, least)
+	t.pattern, t.Instructions, t.Literal = re, max(len(program.Inst)+surcharge, least), longestLiteral(parsed)
 	t.Judge = func(v Value, _ *time.Time) Truth {
 		return v.unlessBad(v.form == formString && re.MatchString(v.text()))
 	}
@@ -114,10 +116,25 @@ func leastInstructions(re *syntax.Regexp) int {
 	return max(n, 1)
 }
 
-// Literal returns text that is in every string that a pattern matches. It may be empty.
-func (t Test) Literal() string {
-	prefix, _ := t.pattern.LiteralPrefix()
-	return prefix
+// A Literal is text that is in every string that a pattern matches. It may be empty.
+type Literal struct {
+	Text       string
+	IgnoreCase bool
+}
+
+func longestLiteral(re *syntax.Regexp) (longest Literal) {
+	switch {
+	case re.Op == syntax.OpLiteral:
+		// U+FFFD also matches a stray byte, as it does when folded.
+		return Literal{string(re.Rune), re.Flags&syntax.FoldCase != 0 || slices.Contains(re.Rune, utf8.RuneError)}
+	case re.Op == syntax.OpConcat || re.Op == syntax.OpCapture || re.Op == syntax.OpPlus || re.Op == syntax.OpRepeat && re.Min > 0:
+		for _, sub := range re.Sub {
+			if literal := longestLiteral(sub); len(literal.Text) > len(longest.Text) {
+				longest = literal
+			}
+		}
+	}
+	return longest
 }
 
 // Until returns the test for a caller that may lose interest. Once stop is set,
@@ -128,7 +145,8 @@ func (t Test) Until(stop *atomic.Bool) Test {
 	if t.pattern == nil {
 		return t
 	}
-	whole, prefix := t.Judge, t.Literal()
+	whole := t.Judge
+	prefix, _ := t.pattern.LiteralPrefix()
 	t.Judge = func(v Value, now *time.Time) Truth {
 		switch {
 		case stop.Load():

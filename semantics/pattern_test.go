@@ -59,3 +59,16 @@ func TestUntil(t *testing.T) {
 	assert.Equal(t, Bad, anchored(String("end"), nil))
 	assert.Equal(t, True, until(Contains, "n")(String("end"), nil), "other tests are quick")
 }
+
+func TestTheLiteralOfAPatternIsInEveryMatch(t *testing.T) {
+	for pattern, want := range map[string]Literal{
+		`^a.(bcd)+(efgh)?(ijkl){0,2}`: {Text: "bcd"},
+		`(?i)ab\d`:                    {"AB", true},
+		`a\x{FFFD}`:                   {"a\uFFFD", true},
+		`abc|de`:                      {},
+	} {
+		test, err := NewTest(Matches, operands(pattern), false)
+		require.NoError(t, err)
+		assert.Equal(t, want, test.Literal, pattern)
+	}
+}

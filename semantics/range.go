@@ -99,6 +99,9 @@ func readingToOrder(a, b Value) string {
 	return ""
 }
 
+// NeedsReading reports whether v is a time or a string that it is bad to order against a number.
+func (v Value) NeedsReading() bool { return readingToOrder(Int(0), v) != "" }
+
 // finiteFloat returns v if it is a finite number that a float64 holds exactly.
 func finiteFloat(v Value) (float64, bool) {
 	if v.Kind() != KindNumber {

@@ -23,6 +23,7 @@ func TestSearchRanks(t *testing.T) {
 			"PORT", "port x", "x port", "sport, ports and the port of a long voyage", "ports", "sport and ports",
 			"passPort", "sport and 2port", "sport", "p-ort", "p-o-r-t", "spoorrt",
 		},
+		"server":   {"HTTPServer", "observer", "HTTPSERVER"},
 		"nyc":      {"New York City", "Nonny Mac"},
 		"new york": {"New York", "York New", "New Yorker"},
 		"σκ":       {"ΣΚ", "ςκι", "日σκ", "σαααααααακ"},

@@ -22,6 +22,8 @@ type Pipeline struct {
 	Steps []*Step
 	// Columns names the keys of the rows that come out, once a step has reshaped them.
 	Columns []string
+	// IsText counts the patterns of rules towards those of the query, as befits a stranger's text.
+	IsText bool
 
 	score, tags markState
 	weights     map[string]int // of the columns

@@ -14,8 +14,9 @@ const (
 	// maxCopies stops "select . as a, . as b", said over and over, from doubling a row each time.
 	maxCopies = 1024
 
-	maxRulesLength = 16 * syntax.MaxLength
-	maxWeight      = 1e6
+	maxRulesLength   = 16 * syntax.MaxLength
+	maxRulesPatterns = 20 * maxQueryPatterns
+	maxWeight        = 1e6
 )
 
 var (
@@ -28,7 +29,7 @@ type budget struct {
 	// length is the least that its text can have, so a plan from Go or JSON
 	// meets the limit on text, and a plan from text always passes.
 	length                           int
-	rulesLength                      int // apart from length, since a file of rules may be much longer than a query
+	rulesLength, rulesPatterns       int // apart, since a file of rules may be much larger than a query
 	columns                          int
 	conditionPatterns, queryPatterns int
 }

@@ -84,15 +84,18 @@ func (p *Pipeline) rule(rule plan.Rule) (*Cond, error) {
 	when, err := p.cond(rule.When, 0, true)
 	own := p.spent
 	p.spent = query
-	if p.spent.rulesLength += own.length; err == nil && p.spent.rulesLength > maxRulesLength {
+	p.spent.rulesLength, p.spent.rulesPatterns = query.rulesLength+own.length, query.rulesPatterns+own.queryPatterns
+	switch {
+	case err != nil:
+	case p.spent.rulesLength > maxRulesLength:
 		err = fmt.Errorf("the text of the rules up to this one would be longer than %d bytes", maxRulesLength)
+	case p.spent.rulesPatterns > maxRulesPatterns:
+		err = fmt.Errorf("the patterns of the rules up to this one compile to more than %d instructions", maxRulesPatterns)
+	case p.IsText:
+		p.spent.conditionPatterns = 0
+		err = p.spent.compilePattern(own.queryPatterns)
 	}
-	if err != nil {
-		return nil, err
-	}
-	// An ordinary pattern compiles to about an instruction a byte, which the rule's length has paid for.
-	p.spent.conditionPatterns = 0
-	return when, p.spent.compilePattern(max(own.queryPatterns-own.length, 0))
+	return when, err
 }
 
 // InRule puts the tag of a rule before a mistake in it.

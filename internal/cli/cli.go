@@ -53,7 +53,7 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	switch {
 	case opts.inferSchema:
 		err = writeSchema(ctx, q, stdout)
-	case opts.rulesFile != "":
+	case opts.ruleFiles != nil:
 		err = q.WriteTagged(ctx, stdout)
 	default:
 		err = q.WriteJSON(ctx, stdout)
@@ -83,8 +83,8 @@ func (o options) buildQuery(stdin io.Reader) (winnow.Query, error) {
 		}
 	}
 	q := winnow.FromSource(inputs)
-	if o.rulesFile != "" {
-		rules, err := readFile(o.rulesFile, func(data []byte) ([]winnow.Rule, error) { return winnow.ParseRules(data) })
+	for _, path := range o.ruleFiles {
+		rules, err := readFile(path, func(data []byte) ([]winnow.Rule, error) { return winnow.ParseRules(data) })
 		if err != nil {
 			return q, fmt.Errorf("--rules: %w", err)
 		}

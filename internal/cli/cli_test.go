@@ -27,7 +27,7 @@ func TestRun(t *testing.T) {
 	for name, text := range map[string]string{
 		"clean": clean, "dirty": "{\"a\":1}\noops\n{\"a\":2}", "empty": "", "a.json": `{"properties":{"a":{"type":"string"}},"additionalProperties":false}`, "wide": wide,
 		"rules": `[{"tag": "one", "when": "a == 1"},` + "\r\n" + `{"tag": "some", "when": "a > 0"}]`, "wrong": `[` + "\n" + `{"tag": "x", "when": "a =="}]`,
-		"zipped": compressed.String(), "cut": compressed.String()[:compressed.Len()-4],
+		"none": "[]", "zipped": compressed.String(), "cut": compressed.String()[:compressed.Len()-4],
 	} {
 		require.NoError(t, os.WriteFile(name, []byte(text), 0o600))
 	}
@@ -60,6 +60,7 @@ func TestRun(t *testing.T) {
 		{"nothing to infer from", "", []string{"--infer-schema"}, 1, "", "there are no rows"},
 		{"rules tag the rows", `{"a":1} {} {"$tags":0, "a":2 }`, []string{"--rules=rules", ""}, 0, `{"a":1,"$tags":["one","some"]}` + "\n" + `{"$tags":[]}` + "\n" + `{"a":2,"$tags":["some"]}` + "\n", ""},
 		{"before the query", `{"a":1} {"a":2}`, []string{"--rules=rules", `$tags != "one" | select a`}, 0, "{\"a\":2}\n", ""},
+		{"from each file", `{"a":1}`, []string{"--rules=rules", "--rules=none", "select $tags"}, 0, `{"$tags":["one","some"]}` + "\n", ""},
 		{"a bad rule is named", `{"a":"1"}`, []string{"--rules=rules", ""}, 1, "", `stdin:1: rule "some": a: cannot order`},
 		{"and so is a wrong one", "", []string{"--rules=wrong", ""}, 2, "", `--rules: wrong: line 2: rule "x": column 5: expected a value`},
 		{"no query", "", nil, 2, "", "the query is missing"},

@@ -35,7 +35,8 @@ type options struct {
 	badRows                string
 	workers                int
 	input                  []winnow.InputOption
-	schemaFile, rulesFile  string
+	ruleFiles              []string
+	schemaFile             string
 	checkRows, inferSchema bool
 	help                   bool
 	usage                  string
@@ -60,7 +61,7 @@ func parseFlags(args []string) (o options, err error) {
 	lenient := flags.Bool("lenient", false, "accept NaN, Infinity and bytes that are not UTF-8")
 	rowBytes := flags.Int("max-row-bytes", 64<<20, "a longer row is bad")
 	depth := flags.Int("max-depth", 512, "a row that nests deeper is bad")
-	flags.StringVar(&o.rulesFile, "rules", "", "first tag the rows by the rules in this `file`; they gain $tags")
+	flags.StringArrayVar(&o.ruleFiles, "rules", nil, "first tag the rows by the rules in this `file`; they gain $tags (may be repeated)")
 	flags.StringVar(&o.schemaFile, "schema", "", "refuse a query that does not fit the JSON Schema in this `file`")
 	flags.BoolVar(&o.checkRows, "check-rows", false, "make a row that breaks --schema a bad row")
 	flags.BoolVar(&o.inferSchema, "infer-schema", false, "take no query, and print a JSON Schema of the rows")

@@ -21,7 +21,7 @@ type budget struct{ held, room int64 }
 
 // equip readies the row of one goroutine.
 func (r *run) equip(own *row, room int64) {
-	own.now, own.room, own.scratch.Stop = r.Now, room, &r.halted
+	own.now, own.room, own.scratch.Stop = r.now, room, &r.halted
 }
 
 // An overBudget names what passed a budget.

@@ -6,8 +6,8 @@ import (
 	"runtime"
 )
 
-// A Cursor is a run that waits, on a goroutine of its own, whenever it has given the rows asked for.
-type Cursor struct {
+// A cursor is a run that waits, on a goroutine of its own, whenever it has given the rows asked for.
+type cursor struct {
 	asks    chan int
 	replies chan reply
 	cancel  context.CancelFunc
@@ -19,20 +19,20 @@ type reply struct {
 	err  error
 }
 
-// NewCursor readies a run with the values of ctx, and not its end.
-func NewCursor(ctx context.Context, q Query) *Cursor {
-	c := &Cursor{asks: make(chan int, 1), replies: make(chan reply, 1), ended: make(chan struct{})}
+// newCursor readies a run with the values of ctx, and not its end.
+func newCursor(ctx context.Context, q Query) *cursor {
+	c := &cursor{asks: make(chan int, 1), replies: make(chan reply, 1), ended: make(chan struct{})}
 	ctx, c.cancel = context.WithCancel(context.WithoutCancel(ctx))
 	go c.run(ctx, q)
 	return c
 }
 
-func (c *Cursor) run(ctx context.Context, q Query) {
+func (c *cursor) run(ctx context.Context, q Query) {
 	defer close(c.ended)
 	last, wanted := reply{err: errGoexit}, <-c.asks
 	defer func() { c.replies <- last }()
 	last.err = recovered(func() error {
-		return Keep(ctx, q, func(row Kept) bool {
+		return keep(ctx, q, func(row Kept) bool {
 			if last.rows = append(last.rows, row); len(last.rows) == wanted {
 				c.replies <- reply{rows: last.rows}
 				select {
@@ -46,9 +46,9 @@ func (c *Cursor) run(ctx context.Context, q Query) {
 	})
 }
 
-// Take returns the next n rows, or fewer if the run has ended, which the end of ctx brings about.
+// take returns the next n rows, or fewer if the run has ended, which the end of ctx brings about.
 // After that, an error or a panic, it must not be called again.
-func (c *Cursor) Take(ctx context.Context, n int) ([]Kept, error) {
+func (c *cursor) take(ctx context.Context, n int) ([]Kept, error) {
 	c.asks <- n
 	select {
 	case r := <-c.replies:
@@ -62,8 +62,8 @@ func (c *Cursor) Take(ctx context.Context, n int) ([]Kept, error) {
 	}
 }
 
-// Stop ends the run, and returns a channel that is closed when it has ended.
-func (c *Cursor) Stop() <-chan struct{} {
+// stop ends the run, and returns a channel that is closed when it has ended.
+func (c *cursor) stop() <-chan struct{} {
 	c.cancel()
 	return c.ended
 }

@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"bytes"
 	"context"
 	"unsafe"
 
@@ -8,7 +9,10 @@ import (
 )
 
 // A Kept is a result row that outlasts its run. Raw JSON stays as it is, which is smaller than a map.
-type Kept struct{ value semantics.Value }
+type Kept struct {
+	value semantics.Value
+	marks *marks
+}
 
 // Row returns the row as Each would with AsMap.
 func (k Kept) Row() map[string]any {
@@ -16,23 +20,33 @@ func (k Kept) Row() map[string]any {
 	return object
 }
 
-// Keep is Each for a caller that holds on to every row, so they count towards MaxHeldBytes.
-func Keep(ctx context.Context, q Query, yield func(Kept) bool) error {
+// Hit returns the row as Hits would.
+func (k Kept) Hit() Hit { return k.marks.hit(k.Row()) }
+
+// equals takes what has no JSON form to be the same.
+func (k Kept) equals(other Kept) bool {
+	a, _ := k.value.AppendKey(nil)
+	b, _ := other.value.AppendKey(nil)
+	return bytes.Equal(a, b)
+}
+
+// keep is Each for a caller that holds on to every row, so they count towards MaxHeldBytes.
+func keep(ctx context.Context, q Query, yield func(Kept) bool) error {
 	type sized struct {
 		Kept
 		size int
 	}
 	held := 0
 	isOver := func() bool { return q.MaxHeldBytes > 0 && held > q.MaxHeldBytes }
+	q.locates = true
 	err := each(ctx, q, func(r *row) (kept sized, err error) {
-		if kept.value, kept.size = r.value, r.size()+int(unsafe.Sizeof(kept)); r.value.Raw() == "" {
-			object, err := AsMap(r.value, 0)
-			return sized{Kept{semantics.Map(object)}, kept.size}, err
+		if kept.marks, kept.size = r.marks, r.size()+int(unsafe.Sizeof(kept)); r.value.Raw() != "" {
+			kept.value = r.value.Clone()
+			return kept, nil
 		}
-		if !r.lasting {
-			kept.value = kept.value.Clone()
-		}
-		return kept, nil
+		object, err := AsMap(r.value, 0)
+		kept.value = semantics.Map(object)
+		return kept, err
 	}, func(kept sized) bool {
 		held += kept.size
 		return !isOver() && yield(kept.Kept)

@@ -51,15 +51,6 @@ func (m *marks) value(mark field.Mark) semantics.Value {
 	return semantics.List(m.tags)
 }
 
-// tagNames returns nil if there are none.
-func (m *marks) tagNames() (names []string) {
-	names = slices.Grow(names, len(m.tags))
-	for _, tag := range m.tags {
-		names = append(names, tag.Str())
-	}
-	return names
-}
-
 // A Hit is a row with its marks.
 type Hit struct {
 	Row     map[string]any
@@ -68,13 +59,22 @@ type Hit struct {
 	Matches []Match
 }
 
+func (m *marks) hit(row map[string]any) Hit {
+	hit := Hit{Row: row}
+	if m != nil {
+		hit.Score, hit.Matches, hit.Tags = m.score, m.matches, slices.Grow(hit.Tags, len(m.tags))
+		for _, tag := range m.tags {
+			hit.Tags = append(hit.Tags, tag.Str())
+		}
+	}
+	return hit
+}
+
 // Hits is Each for rows with their marks.
 func Hits(ctx context.Context, q Query, yield func(Hit) bool) error {
 	q.locates = true
-	return each(ctx, q, func(r *row) (hit Hit, err error) {
-		if hit.Row, err = AsMap(r.value, 0); r.marks != nil {
-			hit.Score, hit.Tags, hit.Matches = r.marks.score, r.marks.tagNames(), r.marks.matches
-		}
-		return hit, err
+	return each(ctx, q, func(r *row) (Hit, error) {
+		object, err := AsMap(r.value, 0)
+		return r.marks.hit(object), err
 	}, yield)
 }

@@ -60,8 +60,7 @@ func newRanking(o ordering, halted *atomic.Bool) *ranking {
 
 func (k *ranking) push(r *row) error {
 	level, start := r.scratch.Level(), len(k.keys.bytes)
-	k.keys.bytes = grown(k.keys.bytes, 64)
-	keys, kept, err := k.appendKey(r, k.keys.bytes)
+	keys, kept, err := k.appendKey(r, grown(k.keys.bytes, 64))
 	if err != nil {
 		return err
 	}

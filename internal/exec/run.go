@@ -34,10 +34,9 @@ type Query struct {
 	MaxHeldBytes int
 	// BatchSize, in rows or bytes, is for tests to cut small inputs. If 0, it is chosen.
 	BatchSize int
-	// Now is the time of the run. If zero, it is when the run starts.
-	Now time.Time
 
-	locates bool // a search notes where it matched
+	now     time.Time // if zero, when the run starts
+	locates bool      // a search notes where it matched
 }
 
 // An Input is where the rows of a run come from.
@@ -90,8 +89,8 @@ func execute(ctx context.Context, q Query, output func(*run, layout) stage) erro
 		return err
 	}
 	r := &run{Query: q, ctx: ctx}
-	if r.Now.IsZero() {
-		r.Now = time.Now()
+	if r.now.IsZero() {
+		r.now = time.Now()
 	}
 	r.equip(&r.row, cmp.Or(int64(q.MaxHeldBytes), math.MaxInt64))
 	if ctx.Done() != nil {

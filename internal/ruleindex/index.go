@@ -99,7 +99,7 @@ func (x *Index) build(entries []entry, levels int) *node {
 type filing struct {
 	entries int
 	drawers []*drawer // in the order first seen, so that the tree is the same each time
-	byClue  map[clue]*drawer
+	byClue  map[sought]*drawer
 }
 
 type drawer struct {
@@ -110,7 +110,7 @@ type drawer struct {
 
 func (f *filing) count(needs []need) {
 	if f.byClue == nil {
-		f.byClue = make(map[clue]*drawer, f.entries)
+		f.byClue = make(map[sought]*drawer, f.entries)
 	}
 	for _, n := range needs {
 		for _, way := range n.ways {
@@ -119,12 +119,12 @@ func (f *filing) count(needs []need) {
 		if n.clue == nil {
 			continue
 		}
-		d := f.byClue[*n.clue]
+		d := f.byClue[n.clue.sought]
 		if d == nil {
 			d = &drawer{clue: n.clue}
-			f.byClue[*n.clue], f.drawers = d, append(f.drawers, d)
+			f.byClue[n.clue.sought], f.drawers = d, append(f.drawers, d)
 		}
-		d.needed++
+		d.needed, n.clue.drawer = d.needed+1, d
 	}
 }
 
@@ -140,8 +140,7 @@ func (f *filing) file(e entry, among []need) {
 		f.file(e, way)
 	}
 	if c := among[i].clue; c != nil {
-		d := f.byClue[*c]
-		d.entries = append(d.entries, e)
+		c.drawer.entries = append(c.drawer.entries, e)
 	}
 }
 
@@ -161,9 +160,9 @@ func (f *filing) best(needs []need) (best, least int) {
 				through *= 2
 			}
 		case c.kind == equalString || c.kind == equalOther:
-			through = f.byClue[*c].needed
+			through = c.drawer.needed
 		default:
-			through = f.byClue[*c].needed + 1
+			through = c.drawer.needed + 1
 		}
 		if i == 0 || through < least {
 			best, least = i, through

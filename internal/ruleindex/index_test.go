@@ -17,6 +17,7 @@ import (
 // The root package's properties hold that no rule is lost. This holds that the others are ruled out.
 func TestOneOfManyRulesIsLeft(t *testing.T) {
 	const rules, wanted = 5000, 1234
+	const long = "some text that is the same in each rule, and goes on for a long way"
 	for _, c := range []struct {
 		rule string // # is its number, and A, B, C and D are the digits of that
 		row  string // by the last field of each reach
@@ -33,6 +34,10 @@ func TestOneOfManyRulesIsLeft(t *testing.T) {
 		{`host endswith "#.example" ignorecase`, `{"host":"4321.ex.1234.EXAMPLE"}`},
 		{`text contains "code # in"`, `{"text":"failed with code 1234 in the end"}`},
 		{`text matches 'E#:\d+'`, `{"text":"E1234:5"}`},
+		{`text matches '^/(svc#)+/.*x'`, `{"text":"/svc1234/x"}`},
+		{`text matches '\d+ svc#' ignorecase`, `{"text":"1 SVC1234"}`},
+		{`text startswith "` + long + `/#/` + long + `"`, `{"text":"` + long + `/1234/` + long + `"}`},
+		{`n > # or id == #`, `{"n":"-","id":1234}`},
 		{`n between #.1 and #.9`, `{"n":1234.5}`},
 		{`n > #.1 and n <= #.9`, `{"n":1234.5}`},
 		{`n > #`, `{"n":-1}`},

@@ -32,7 +32,7 @@ func (l *Lookup) Rules() []int32 {
 		l.isReached[n.number] = false
 	}
 	l.reached, l.rules = append(l.reached[:0], l.root), l.rules[:0]
-	for i := 0; i < len(l.reached); i++ {
+	for i := 0; i < len(l.reached); i++ { //nolint:intrange // it grows on the way
 		n := l.reached[i]
 		l.rules = append(l.rules, n.rules...)
 		for _, other := range n.also {

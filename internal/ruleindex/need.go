@@ -19,6 +19,11 @@ type need struct {
 
 // A clue is what a table can look for among the candidates of a reach.
 type clue struct {
+	sought
+	drawer *drawer // in the filing at hand
+}
+
+type sought struct {
 	reach   int
 	kind    kind
 	folded  bool
@@ -101,9 +106,9 @@ func (r *reader) needs(all []need, c *check.Cond, inside int) []need {
 		case 1:
 			return append(all, need{clue: &clues[0]})
 		default:
-			ways := make([][]need, len(clues))
+			ways, each := make([][]need, len(clues)), make([]need, len(clues))
 			for i := range clues {
-				ways[i] = []need{{clue: &clues[i]}}
+				each[i].clue, ways[i] = &clues[i], each[i:i+1]
 			}
 			return append(all, need{ways: ways})
 		}
@@ -131,10 +136,10 @@ func (r *reader) needsOf(c *check.Cond, inside int) []need {
 // cluesOf returns clues of which a test needs one, or none if it has no such clues.
 func cluesOf(c *check.Cond, reach int) (clues []clue) {
 	of := func(k kind, text string) clue {
-		if c.IgnoreCase && k != equalOther && k != equalContainer {
-			return clue{reach: reach, kind: k, folded: true, text: string(semantics.AppendFolded(nil, text))}
+		if (c.IgnoreCase || c.Test.Literal.IgnoreCase) && k != equalOther && k != equalContainer {
+			return clue{sought: sought{reach: reach, kind: k, folded: true, text: string(semantics.AppendFolded(nil, text))}}
 		}
-		return clue{reach: reach, kind: k, text: text}
+		return clue{sought: sought{reach: reach, kind: k, text: text}}
 	}
 	switch {
 	case c.Test.ReadsNow():
@@ -143,6 +148,7 @@ func cluesOf(c *check.Cond, reach int) (clues []clue) {
 	case c.Op.Orders():
 		return rangeOf(c, reach)
 	case c.Op == plan.Eq || c.Op == plan.In:
+		clues = make([]clue, 0, len(c.Operands))
 		for _, o := range c.Operands {
 			v := o.Value
 			if v.Kind() == semantics.KindString {
@@ -160,8 +166,8 @@ func cluesOf(c *check.Cond, reach int) (clues []clue) {
 			}
 		}
 	case c.Op == plan.Matches:
-		if literal := c.Test.Literal(); literal != "" {
-			return []clue{{reach: reach, kind: infix, text: literal}}
+		if c.Test.Literal.Text != "" {
+			return []clue{of(infix, c.Test.Literal.Text)}
 		}
 	case c.Operands[0].Value.Str() != "":
 		return []clue{of(needleKinds[c.Op], c.Operands[0].Value.Str())}
@@ -178,7 +184,7 @@ var (
 
 // rangeOf takes every bound as inclusive, and numbers as rounded, which keeps their order.
 func rangeOf(c *check.Cond, reach int) []clue {
-	r := clue{reach: reach, kind: textRange, numbers: allNumbers, texts: allTexts}
+	r := sought{reach: reach, kind: textRange, numbers: allNumbers, texts: allTexts}
 	for i, o := range c.Operands {
 		isHigh := c.Op == plan.Lt || c.Op == plan.Le || i == 1
 		switch {
@@ -191,5 +197,5 @@ func rangeOf(c *check.Cond, reach int) []clue {
 			r.texts = r.texts.bounded(string(semantics.Order{}.AppendKey(nil, o.Value)), isHigh)
 		}
 	}
-	return []clue{r}
+	return []clue{{sought: r}}
 }

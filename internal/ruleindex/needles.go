@@ -2,6 +2,7 @@ package ruleindex
 
 import (
 	"iter"
+	"math"
 	"math/bits"
 	"slices"
 
@@ -51,35 +52,56 @@ func wordAt(s string, i int) (word uint64) {
 	return word
 }
 
-// gramsOf iterates over the grams at the two ends of a needle, where needles tend to differ.
 func gramsOf(needle string) iter.Seq[uint64] {
-	const mostAtEachEnd = 32
 	return func(yield func(uint64) bool) {
 		width := gramWidth(needle)
-		for i, last := 0, len(needle)-width; i <= last && yield(wordAt(needle, i)&maskOf(width)); i++ {
-			if i == mostAtEachEnd {
-				i = max(i, last-mostAtEachEnd)
+		for i := range len(needle) - width + 1 {
+			if !yield(wordAt(needle, i) & maskOf(width)) {
+				return
 			}
 		}
 	}
 }
 
-func (n *needles) seal(x *Index) {
-	shared := map[uint64]int{}
-	for _, each := range n.all {
+// gramCounts says how many needles have a gram, or one with the same hash.
+type gramCounts []int32
+
+func countGrams(all []needle) gramCounts {
+	bytes := 0
+	for _, each := range all {
+		bytes += len(each.text)
+	}
+	counts := make(gramCounts, min(2*bytes, 1<<22))
+	for _, each := range all {
 		for gram := range gramsOf(each.text) {
-			shared[gram]++
+			*counts.of(gram)++
 		}
 	}
-	size := bits.Len(uint(len(n.all))) + 7 // so that under one bit in 128 is set
+	return counts
+}
+
+func (c gramCounts) of(gram uint64) *int32 { return &c[gram*scatter>>32*uint64(len(c))>>32] }
+
+func (c gramCounts) rarest(needle string) (rarest uint64) {
+	least := int32(math.MaxInt32)
+	for gram := range gramsOf(needle) {
+		if *c.of(gram) < least {
+			rarest, least = gram, *c.of(gram)
+		}
+	}
+	*c.of(rarest)++ // which spreads needles whose grams are all as common
+	return rarest
+}
+
+func (n *needles) seal(x *Index) {
+	counts, size := countGrams(n.all), bits.Len(uint(len(n.all)))+7 // so that under one bit in 128 is set
 	n.sieve, n.shift, n.grams = make([]uint64, 1<<size/64), uint(64-size), map[uint64]*node{}
 	for _, each := range n.all {
-		gram := slices.MinFunc(slices.Collect(gramsOf(each.text)), func(a, b uint64) int { return shared[a] - shared[b] })
+		gram := counts.rarest(each.text)
 		if n.grams[gram] == nil {
 			n.grams[gram] = x.newNode()
 			n.sieve[n.hash(gram)/64] |= 1 << (n.hash(gram) % 64)
 		}
-		shared[gram]++ // which spreads needles whose grams are all as common
 		n.grams[gram].also, n.longest = append(n.grams[gram].also, each.node), max(n.longest, len(each.text))
 		if mask := maskOf(gramWidth(each.text)); !slices.Contains(n.masks, mask) {
 			n.masks = append(n.masks, mask)
@@ -88,12 +110,16 @@ func (n *needles) seal(x *Index) {
 	n.all = nil
 }
 
-func (n *needles) hash(gram uint64) uint64 { return gram * 0x9E3779B97F4A7C15 >> (n.shift & 63) }
+// scatter spreads the bits of a gram over the high bits of their product.
+const scatter = 0x9E3779B97F4A7C15
+
+func (n *needles) hash(gram uint64) uint64 { return gram * scatter >> (n.shift & 63) }
 
 func (n *needles) find(text string, l *Lookup) {
-	if n.kind == prefix {
+	switch n.kind {
+	case prefix:
 		text = text[:min(len(text), n.longest)]
-	} else if n.kind == suffix {
+	case suffix:
 		text = text[max(len(text)-n.longest, 0):]
 	}
 	for _, mask := range n.masks {

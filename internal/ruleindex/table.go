@@ -83,7 +83,10 @@ func (t *table) find(candidates []semantics.Value, l *Lookup) {
 			numbers.add(f)
 			texts = hull[string]{allTexts, true}
 		case kind == semantics.KindString || kind == semantics.KindTime:
-			if numbers = (hull[float64]{allNumbers, true}); t.texts != nil {
+			if t.numbers != nil && v.NeedsReading() {
+				numbers = hull[float64]{allNumbers, true}
+			}
+			if t.texts != nil {
 				start := len(l.keys)
 				l.keys = semantics.Order{}.AppendKey(l.keys, v)
 				texts.add(jsontext.AsString(l.keys[start:]))

@@ -1,0 +1,232 @@
+package exec
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"runtime"
+	"time"
+
+	"github.com/winnow/winnow/aggregate"
+	"github.com/winnow/winnow/plan"
+	"github.com/winnow/winnow/semantics"
+	"github.com/winnow/winnow/source"
+)
+
+// A Result is the rows of a query, fetched as far as they are asked for, and kept.
+//
+// If the input can be read again, the first request is a run with a limit. The
+// next is a run to the end in memory, and over a source a run that waits between
+// requests. Each run carries on after the rows that earlier ones gave.
+type Result struct {
+	query                Query
+	inMemory, repeatable bool
+	mayLoseRows          bool // as Go values become maps, which a limit and a count do not see
+
+	turn   chan struct{}
+	closed context.Context
+	close  context.CancelFunc
+
+	rows     []Kept
+	passed   int // how many of those the current run has given again
+	started  bool
+	complete bool
+	total    int  // or -1
+	reports  *int // of bad rows; apart, since a run must not keep the result alive
+	cursor   *cursor
+	cleanup  runtime.Cleanup
+	failure  error // of a run that cannot be repeated
+}
+
+// NewResult reads nothing yet.
+func NewResult(q Query, mayHoldGoValues bool) *Result {
+	q.now = time.Now()
+	from, isSource := q.Input.(Source)
+	r := &Result{
+		query: q, inMemory: !isSource, repeatable: !isSource || source.HintsOf(from.Source).Repeatable,
+		mayLoseRows: mayHoldGoValues && q.OnBadRow != nil,
+		turn:        make(chan struct{}, 1), total: -1, reports: new(int),
+	}
+	r.closed, r.close = context.WithCancel(context.Background())
+	return r
+}
+
+var (
+	errClosed  = errors.New("the pager is closed")
+	errChanged = errors.New("the source no longer has the rows of the earlier pages; start again with a new pager")
+)
+
+// Use waits for its turn, and then calls work, which alone may call First and Total.
+func (r *Result) Use(ctx context.Context, work func(context.Context) error) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	select {
+	case r.turn <- struct{}{}:
+		defer func() { <-r.turn }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(r.closed, cancel)()
+	err := work(ctx)
+	if errors.Is(err, context.Canceled) && r.closed.Err() != nil {
+		return errClosed
+	}
+	return err
+}
+
+// Close ends any run, and allows no other.
+func (r *Result) Close() {
+	r.close()
+	r.turn <- struct{}{}
+	r.endCursor(errClosed)
+	<-r.turn
+}
+
+// First returns the first n rows, or all if there are fewer.
+func (r *Result) First(ctx context.Context, n int) ([]Kept, error) {
+	var err error
+	lacks := func() bool { return !r.complete && len(r.rows) < n }
+	if lacks() && r.closed.Err() != nil {
+		return nil, errClosed
+	}
+	if lacks() && r.repeatable && !r.started && n < math.MaxInt {
+		err = r.runUpTo(ctx, n)
+	}
+	if lacks() && err == nil {
+		if r.inMemory {
+			err = r.runUpTo(ctx, math.MaxInt)
+		} else {
+			err = r.resume(ctx, n)
+		}
+		if lacks() && r.repeatable && errors.Is(err, ErrMaxHeldBytes) { // a sort with a limit may still fit
+			err = cmp.Or(r.runUpTo(ctx, n), err)
+		}
+	}
+	if lacks() { // else a failure further on comes again with the request that meets it
+		return nil, err
+	}
+	return r.rows[:min(n, len(r.rows))], nil
+}
+
+// Total returns how many rows there are.
+func (r *Result) Total(ctx context.Context) (int, error) {
+	switch {
+	case r.complete:
+	case r.total >= 0:
+		return r.total, nil
+	case r.repeatable && (!r.inMemory || !r.mayLoseRows) && r.closed.Err() == nil:
+		q, err := r.anew().then(plan.Step{Kind: plan.Stats, Aggregates: []aggregate.Spec{aggregate.Count()}})
+		if err == nil {
+			err = Each(ctx, q, func(row semantics.Value, _ int) (semantics.Value, error) { return row.Column(0), nil }, func(count semantics.Value) bool {
+				n, _ := count.Int64()
+				r.total = int(n)
+				return true
+			})
+		}
+		return max(r.total, 0), err
+	}
+	rows, err := r.First(ctx, math.MaxInt)
+	return len(rows), err
+}
+
+func (q Query) then(step plan.Step) (_ Query, err error) {
+	q.Pipeline, err = q.Pipeline.Add(step)
+	return q, err
+}
+
+// anew returns the query for another run, which reports only the bad rows that earlier ones did not.
+func (r *Result) anew() Query {
+	q, handle, reports, met := r.query, r.query.OnBadRow, r.reports, 0
+	if handle != nil {
+		q.OnBadRow = func(bad *source.RowError) (err error) {
+			if met++; met > *reports {
+				if err = handle(bad); err == nil {
+					*reports = met
+				}
+			}
+			return err
+		}
+	}
+	return q
+}
+
+// add takes the next row of a run. It drops those up to the last that earlier
+// runs gave, among which a source may have gained others.
+func (r *Result) add(row Kept) {
+	if r.passed == len(r.rows) {
+		r.rows = append(grown(r.rows, 1), row)
+	} else if !r.inMemory && !row.equals(r.rows[r.passed]) {
+		return
+	}
+	r.passed++
+}
+
+// ended notes that a run has given its last row.
+func (r *Result) ended() error {
+	if r.complete = r.passed == len(r.rows); !r.complete {
+		return errChanged
+	}
+	return nil
+}
+
+func (r *Result) runUpTo(ctx context.Context, limit int) (err error) {
+	q, given := r.anew(), 0
+	if r.started, r.passed = true, 0; limit < math.MaxInt {
+		q, err = q.then(plan.Step{Kind: plan.Limit, Count: limit})
+	}
+	if err == nil {
+		err = keep(ctx, q, func(row Kept) bool {
+			given++
+			r.add(row)
+			return true
+		})
+	}
+	if err != nil || limit < math.MaxInt && (given == limit || r.mayLoseRows && *r.reports > 0) {
+		return err
+	}
+	return r.ended()
+}
+
+// resume takes rows from a run that waits between requests.
+func (r *Result) resume(ctx context.Context, n int) (err error) {
+	if r.failure != nil {
+		return r.failure
+	}
+	if r.cursor == nil {
+		r.cursor, r.started, r.passed = newCursor(ctx, r.anew()), true, 0
+		r.cleanup = runtime.AddCleanup(r, func(c *cursor) { c.stop() }, r.cursor)
+	}
+	failure := errors.New("an earlier call on the pager did not return")
+	defer func() {
+		if failure != nil || r.complete {
+			r.endCursor(failure)
+		}
+	}()
+	for err == nil && !r.complete && len(r.rows) < n {
+		var rows []Kept
+		wanted := n - r.passed
+		rows, err = r.cursor.take(ctx, wanted)
+		for _, row := range rows {
+			r.add(row)
+		}
+		if err == nil && len(rows) < wanted {
+			err = r.ended()
+		}
+	}
+	failure = err
+	return err
+}
+
+func (r *Result) endCursor(failure error) {
+	if r.cursor != nil {
+		r.cleanup.Stop()
+		<-r.cursor.stop()
+	}
+	if r.cursor = nil; !r.repeatable && r.failure == nil {
+		r.failure = failure
+	}
+}

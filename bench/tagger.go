@@ -49,6 +49,9 @@ var ruleKinds = []ruleKind{
 	}},
 	{"1,000 `contains`", 1000, 0, func(i int) (string, string) {
 		needle := fmt.Sprintf("tenant %03x", i*4)
+		if i == 0 {
+			needle = "timeout"
+		}
 		return fmt.Sprintf(`message contains %q`, needle), fmt.Sprintf(`{"message":[{"wildcard":"*%s*"}]}`, needle)
 	}},
 }

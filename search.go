@@ -51,15 +51,7 @@ func (q Query) Hits(ctx context.Context) ([]Hit, error) {
 	if err := q.ready(ctx); err != nil {
 		return nil, err
 	}
-	hits := []Hit{}
-	err := exec.Hits(ctx, q.run, func(found exec.Hit) bool {
-		hits = appendDoubling(hits, exportHit(found))
-		return true
-	})
-	if err != nil {
-		return nil, err
-	}
-	return hits, nil
+	return exec.Hits(ctx, q.run, exportHit)
 }
 
 func exportHit(found exec.Hit) Hit {

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"slices"
 
 	"github.com/winnow/winnow/aggregate"
 	"github.com/winnow/winnow/internal/exec"
@@ -27,23 +26,7 @@ func gather[T any](ctx context.Context, q Query, convert func(semantics.Value, i
 	if err := q.ready(ctx); err != nil {
 		return nil, err
 	}
-	rows := []T{}
-	err := exec.Each(ctx, q.run, convert, func(row T) bool {
-		rows = appendDoubling(rows, row)
-		return true
-	})
-	if err != nil {
-		return nil, err
-	}
-	return rows, nil
-}
-
-// appendDoubling copies less than append, which adds only a quarter to a large slice.
-func appendDoubling[T any](s []T, element T) []T {
-	if len(s) == cap(s) {
-		s = slices.Grow(s, len(s)+8)
-	}
-	return append(s, element)
+	return exec.All(ctx, q.run, convert)
 }
 
 // Rows runs the query and returns its rows in a new slice. A map that no step
@@ -167,11 +150,8 @@ func (q Query) number(ctx context.Context, spec aggregate.Spec) (float64, error)
 
 func (q Query) reduce(ctx context.Context, spec aggregate.Spec) (semantics.Value, error) {
 	q = q.Aggregate(spec)
-	results, err := gather(ctx, q, func(row semantics.Value, _ int) (semantics.Value, error) {
-		return row.Key(q.run.Pipeline.Columns[0]), nil
-	})
-	if err != nil {
+	if err := q.ready(ctx); err != nil {
 		return semantics.Value{}, err
 	}
-	return results[0], nil
+	return exec.Reduce(ctx, q.run)
 }

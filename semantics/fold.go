@@ -8,18 +8,15 @@ import (
 	"github.com/winnow/winnow/internal/jsontext"
 )
 
-// The lowest and the highest bit of each of eight bytes.
-const lows, highs = 0x0101010101010101, 0x8080808080808080
-
 // AppendFolded appends a form of s that is the same for two strings exactly
 // when strings.EqualFold holds of them.
 func AppendFolded(dst []byte, s string) []byte {
 	for ; len(s) >= 8; s = s[8:] {
 		eight := jsontext.Word(s, 0)
-		if eight&highs != 0 {
+		if eight&jsontext.Highs != 0 {
 			break
 		}
-		isSmall := (eight + (0x80-'a')*lows) &^ (eight + (0x7F-'z')*lows) & highs
+		isSmall := (eight + (0x80-'a')*jsontext.Lows) &^ (eight + (0x7F-'z')*jsontext.Lows) & jsontext.Highs
 		dst = binary.LittleEndian.AppendUint64(dst, eight^isSmall>>2)
 	}
 	for _, r := range s {

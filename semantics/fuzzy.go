@@ -68,14 +68,14 @@ func (w *word) fit(s string, stop *atomic.Bool) (f fit, ok bool) {
 
 // nextLetter returns where a folded letter next stands from i on. If nowhere, end is 0.
 func nextLetter(s string, i int, letter rune) (start, end int) {
-	const caseBits = ('a' - 'A') * lows
-	wanted := uint64(byte(letter))*lows | caseBits
+	const caseBits = ('a' - 'A') * jsontext.Lows
+	wanted := uint64(byte(letter))*jsontext.Lows | caseBits
 	for i < len(s) {
 		// Eight bytes at a time, pass the ASCII that differs from the letter in more than case.
 		if i+8 <= len(s) {
 			eight := jsontext.Word(s, i)
 			differs := (eight | caseBits) ^ wanted
-			passed := jsontext.First(((differs-lows)&^differs | eight) & highs)
+			passed := jsontext.First(((differs-jsontext.Lows)&^differs | eight) & jsontext.Highs)
 			if i += passed; passed == 8 {
 				continue
 			}

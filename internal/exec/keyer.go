@@ -38,13 +38,13 @@ type sortKey struct {
 	order semantics.Order
 }
 
-func (all sortKeys) newKeyer() keyer { return all }
-func (sortKeys) taken(*row)          {}
+func (list sortKeys) newKeyer() keyer { return list }
+func (sortKeys) taken(*row)           {}
 
-func (all sortKeys) appendKey(r *row, keys []byte) (_ []byte, kept bool, _ error) {
+func (list sortKeys) appendKey(r *row, keys []byte) (_ []byte, kept bool, _ error) {
 	start := len(keys)
-	for i := range all {
-		by := &all[i]
+	for i := range list {
+		by := &list[i]
 		if v, many := by.get(r); v.IsScalar() {
 			keys = by.order.AppendKey(keys, v)
 		} else if keys, v = by.appendFirst(keys, field.Result{Value: v, Many: many}); v.Fault() != nil {

@@ -70,11 +70,11 @@ func (m *marks) hit(row map[string]any) Hit {
 	return hit
 }
 
-// Hits is Each for rows with their marks.
-func Hits(ctx context.Context, q Query, yield func(Hit) bool) error {
+// Hits is All for rows with their marks.
+func Hits[T any](ctx context.Context, q Query, convert func(Hit) T) ([]T, error) {
 	q.locates = true
-	return each(ctx, q, func(r *row) (Hit, error) {
+	return all(ctx, q, func(r *row) (T, error) {
 		object, err := AsMap(r.value, 0)
-		return r.marks.hit(object), err
-	}, yield)
+		return convert(r.marks.hit(object)), err
+	})
 }

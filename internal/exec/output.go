@@ -18,6 +18,32 @@ func each[T any](ctx context.Context, q Query, convert func(*row) (T, error), yi
 	return execute(ctx, q, func(r *run, _ layout) stage { return &output[T]{run: r, convert: convert, yield: yield} })
 }
 
+// All is Each for a caller that wants every row, in a slice that is never nil.
+func All[T any](ctx context.Context, q Query, convert func(row semantics.Value, position int) (T, error)) ([]T, error) {
+	return all(ctx, q, func(r *row) (T, error) { return convert(r.value, r.line) })
+}
+
+func all[T any](ctx context.Context, q Query, convert func(*row) (T, error)) ([]T, error) {
+	rows := []T{}
+	err := each(ctx, q, convert, func(row T) bool {
+		rows = append(grown(rows, 8), row)
+		return true
+	})
+	if err != nil {
+		return nil, err
+	}
+	return rows, nil
+}
+
+// Reduce runs a query that ends in one aggregate with no keys, and returns its value.
+func Reduce(ctx context.Context, q Query) (semantics.Value, error) {
+	results, err := all(ctx, q, func(r *row) (semantics.Value, error) { return r.value.Column(0), nil })
+	if err != nil {
+		return semantics.Value{}, err
+	}
+	return results[0], nil
+}
+
 // AsMap is the conversion to a map: the original one, if the row is one.
 func AsMap(row semantics.Value, _ int) (map[string]any, error) {
 	object, bad := asMap(row)

@@ -10,7 +10,6 @@ import (
 
 	"github.com/winnow/winnow/aggregate"
 	"github.com/winnow/winnow/plan"
-	"github.com/winnow/winnow/semantics"
 	"github.com/winnow/winnow/source"
 )
 
@@ -120,14 +119,16 @@ func (r *Result) Total(ctx context.Context) (int, error) {
 		return r.total, nil
 	case r.repeatable && (!r.inMemory || !r.mayLoseRows) && r.closed.Err() == nil:
 		q, err := r.anew().then(plan.Step{Kind: plan.Stats, Aggregates: []aggregate.Spec{aggregate.Count()}})
-		if err == nil {
-			err = Each(ctx, q, func(row semantics.Value, _ int) (semantics.Value, error) { return row.Column(0), nil }, func(count semantics.Value) bool {
-				n, _ := count.Int64()
-				r.total = int(n)
-				return true
-			})
+		if err != nil {
+			return 0, err
 		}
-		return max(r.total, 0), err
+		count, err := Reduce(ctx, q)
+		if err != nil {
+			return 0, err
+		}
+		n, _ := count.Int64()
+		r.total = int(n)
+		return r.total, nil
 	}
 	rows, err := r.First(ctx, math.MaxInt)
 	return len(rows), err

@@ -35,9 +35,10 @@ const (
 // Passable reports whether the text around the problem is still well formed.
 func (p Problem) Passable() bool { return p >= BadUTF8 }
 
+// The lowest and the highest bit of each byte of a Word.
 const (
-	lows  = 0x0101010101010101
-	highs = 0x8080808080808080
+	Lows  = 0x0101010101010101
+	Highs = 0x8080808080808080
 )
 
 // Word returns s[i:i+8] as a little-endian number. The caller checks the bounds.
@@ -48,13 +49,13 @@ func Word(s string, i int) uint64 {
 // Special flags, by its high bit, the first byte of w that is a quote, a
 // backslash, a control character or not ASCII. Later flags mean nothing.
 func Special(w uint64) uint64 {
-	return ((w ^ 0x02*lows - 0x21*lows) | (w ^ '\\'*lows - lows)) & highs
+	return ((w ^ 0x02*Lows - 0x21*Lows) | (w ^ '\\'*Lows - Lows)) & Highs
 }
 
 // NonDigit is like Special, for the first byte that is not a decimal digit.
 func NonDigit(w uint64) uint64 {
-	w ^= '0' * lows
-	return (w + 0x76*lows | w) & highs
+	w ^= '0' * Lows
+	return (w + 0x76*Lows | w) & Highs
 }
 
 // First returns the position of the first flagged byte, or 8 if there is none.

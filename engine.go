@@ -1,6 +1,7 @@
 package winnow
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -30,7 +31,7 @@ func (q Query) Err() error {
 	if q.err == nil && q.run.Input == nil {
 		return errors.New("the query has no input: start with From, FromBytes, FromJSON or FromSource")
 	}
-	return q.mistakes()
+	return cmp.Or(q.mistakes(), q.run.Ends())
 }
 
 func (q Query) fail(err error) Query {

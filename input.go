@@ -78,7 +78,7 @@ func FromSource(s source.Source) Query {
 type InputOption = source.Option
 
 // At takes the rows from a path inside each top-level object, such as "Records"
-// or "data.items". That object is held whole, so [MaxRowBytes] applies to it.
+// or "data.items". An array there that runs past the object's first MiB is streamed.
 func At(path string) InputOption { return func(f *source.Format) { f.At = path } }
 
 // Lenient reads bytes that are not UTF-8 as U+FFFD, and reads and writes the

@@ -42,7 +42,8 @@ func (o Operand) Kind() Kind {
 	return o.Value.Kind()
 }
 
-func (o Operand) at(now *time.Time) Value {
+// At returns the operand's value at a given time.
+func (o Operand) At(now *time.Time) Value {
 	if o.Relative {
 		return Time(now.Add(o.FromNow))
 	}
@@ -115,7 +116,7 @@ func (t Test) Why(candidate Value) *Fault {
 		return fault
 	}
 	bound := t.operands[0] // a range is bad only if both its bounds are
-	reading := readingToOrder(candidate, bound.at(new(time.Unix(0, 0))))
+	reading := readingToOrder(candidate, bound.At(new(time.Unix(0, 0))))
 	err := fmt.Errorf("cannot order %s against %s", candidate.Describe(), bound.describe())
 	if reading == "number" && candidate.Kind() == KindNumber {
 		return &Fault{Err: err, Fix: "write the operand without quotes"}

@@ -60,7 +60,7 @@ func inRange(op Op, operands []Operand) (Judge, error) {
 }
 
 func (b *bound) admits(v Value, now *time.Time) Truth {
-	limit := b.at(now)
+	limit := b.At(now)
 	var order int
 	switch {
 	case v.form == formTime && limit.form == formTime:

@@ -18,6 +18,8 @@ type RowError struct {
 	// Line and Column place a row of raw JSON, or the mistake in it. They count
 	// from 1, Column in bytes.
 	Line, Column int
+	// Key names a row of a store: its rowid or primary key in a table, or its key in Redis.
+	Key string
 	// Position counts any other row from 1.
 	Position int
 
@@ -61,6 +63,8 @@ func (e *RowError) place() string {
 		name = strconv.Quote(name)
 	}
 	switch {
+	case e.Key != "":
+		return strings.TrimPrefix(fmt.Sprintf("%s, key %q", name, syntax.Brief(e.Key, 80)), ", ")
 	case e.Line > 0 && name != "" && e.Column > 1:
 		return fmt.Sprintf("%s:%d:%d", name, e.Line, e.Column)
 	case e.Line > 0 && name != "":

@@ -1,39 +1,28 @@
 // Package source is the contract between a query and where its rows live.
+//
+// A [Source] has one method. It may also be a [Hinter], to say how it behaves,
+// and a [Preparer], to do part of a query itself. Package sourcetest checks an
+// implementation.
 package source
 
 import (
 	"context"
 	"io"
-
-	"github.com/winnow/winnow/schema"
 )
 
 // A Source yields rows in an order that it defines.
 type Source interface {
-	// Read hands the rows to sink, from one goroutine. It must stop at the
-	// first error from sink and return it: that is also how a query says that
-	// it has enough.
+	// Read hands the rows to sink, from the caller's goroutine. It must stop at
+	// the first error from sink and return it: that is also how a query says that
+	// it has enough. It returns nil only if it has given every row.
 	Read(ctx context.Context, sink Sink) error
 }
 
-// Hints says how a source behaves. The zero Hints is right for any source.
-type Hints struct {
-	// Repeatable promises that every Read starts from the first row.
-	Repeatable bool
-}
+// Func makes a Source of a Read function.
+type Func func(ctx context.Context, sink Sink) error
 
-// A Hinter is a Source that has Hints.
-type Hinter interface {
-	Hints() Hints
-}
-
-// HintsOf returns those of s, if it has any.
-func HintsOf(s Source) Hints {
-	if h, ok := s.(Hinter); ok {
-		return h.Hints()
-	}
-	return Hints{}
-}
+// Read calls f.
+func (f Func) Read(ctx context.Context, sink Sink) error { return f(ctx, sink) }
 
 // A Sink takes the rows of a Source.
 type Sink interface {
@@ -44,22 +33,24 @@ type Sink interface {
 	// A reader that wraps one which may block should have the method
 	// Unwrap() io.Reader, so that a run which has ended can interrupt that one.
 	JSON(name string, r io.Reader, options ...Option) error
+	// Entries returns a function that takes the entries of a store, one at a
+	// time. Bad rows carry name and the entry's key.
+	Entries(name string, options ...Option) func(Entry) error
 	// BadRow reports a row that the source could not read.
 	BadRow(err *RowError) error
 }
 
-// A Format says how raw JSON is read.
-type Format struct {
-	At          string
-	Lenient     bool
-	SkipPrefix  bool
-	MaxRowBytes int
-	MaxDepth    int
+// An Entry is a row that is stored under a key. Unlike a position, a key is the
+// same whichever other rows a source leaves out.
+type Entry struct {
+	Key string // if empty, the row goes by its position
 
-	// For single events only. A query has methods for these.
-	Schema    *schema.Schema
-	CheckRows bool
+	// JSON is the text of the row, unless it has Columns.
+	JSON string
+	// Columns are distinct names, one for each of Values. Both slices may be used
+	// again for the next entry.
+	Columns []string
+	Values  []any
+
+	Err error // if set, the row is bad for this cause
 }
-
-// An Option changes a Format. Package winnow has one for each of its fields.
-type Option func(*Format)

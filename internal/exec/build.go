@@ -25,7 +25,7 @@ type link struct {
 func (r *run) build(output func(*run, layout) stage) (needsInput bool) {
 	steps, needsInput := r.Pipeline.Steps, true
 	for i, s := range slices.Backward(steps) {
-		if s.Plan.Kind == plan.Limit && s.Plan.Count == 0 {
+		if takesNoRow(s) {
 			steps, needsInput = steps[i+1:], false
 			break
 		}

@@ -13,6 +13,7 @@ import (
 type envelope struct {
 	path getter
 	keys jsontext.Keys
+	rows *jsontext.Keys // among those, the path taken a key at a time
 }
 
 func newEnvelope(f Format) *envelope {
@@ -21,6 +22,10 @@ func newEnvelope(f Format) *envelope {
 	}
 	e := new(envelope)
 	e.path = newGetter(f.at, layout{keys: &e.keys})
+	e.rows = &e.keys
+	for _, key := range f.at.Path.Keys() {
+		e.rows = e.rows.Add(key)
+	}
 	return e
 }
 
@@ -28,7 +33,7 @@ var errNoRows = errors.New("the object has nothing at this path, where the rows 
 
 // send takes the object that the lane's splitter has just found.
 func (e *envelope) send(l *rawLane) error {
-	r, text := l.row, l.splitter.Text
+	r, text, inner := l.row, l.splitter.Text, &l.splitter.Envelope.Inner
 	l.outer.scratch.Release(field.Level{})
 	l.outer.setRaw(text, l.splitter.Notes())
 	v, many := e.path.get(l.outer)
@@ -36,7 +41,7 @@ func (e *envelope) send(l *rawLane) error {
 		return nil
 	}
 	if v.Kind() == semantics.KindMissing && !e.endsInEmptyArray(l.outer) {
-		return l.settle(&badRow{field: e.path.String(), err: errNoRows})
+		return l.settle(&badRow{field: e.path.String(), err: errNoRows, fatal: l.feed.format.Reply})
 	}
 	at, passed, lasting := r.origin, 0, r.lasting
 	sendItem := func(v semantics.Value, raw string) error {
@@ -47,8 +52,8 @@ func (e *envelope) send(l *rawLane) error {
 		if r.origin, r.lasting = at, lasting; v.Kind() != semantics.KindObject {
 			return l.settle(notAnObject(v))
 		}
-		row, _ := l.inner.One(raw) // valid as part of the envelope; scanned for its notes
-		r.setRaw(row, l.inner.Notes())
+		row, _ := inner.One(raw) // valid as part of the envelope; scanned for its notes
+		r.setRaw(row, inner.Notes())
 		return l.send()
 	}
 	for v := range (field.Result{Value: v, Many: many}).Reached {

@@ -43,7 +43,8 @@ func NewFormat(options []source.Option) (Format, error) {
 
 func checkFormat(given source.Format) (Format, error) {
 	f := Format{Options: scan.Options{
-		Lenient: given.Lenient, SkipPrefix: given.SkipPrefix, MaxRowBytes: given.MaxRowBytes, MaxDepth: given.MaxDepth,
+		Lenient: given.Lenient, SkipPrefix: given.SkipPrefix, Reply: given.Reply,
+		MaxRowBytes: given.MaxRowBytes, MaxDepth: given.MaxDepth,
 	}}
 	switch {
 	case f.MaxRowBytes < len("{}"):

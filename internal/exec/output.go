@@ -24,8 +24,12 @@ func All[T any](ctx context.Context, q Query, convert func(row semantics.Value, 
 }
 
 func all[T any](ctx context.Context, q Query, convert func(*row) (T, error)) ([]T, error) {
-	rows := []T{}
-	err := each(ctx, q, convert, func(row T) bool {
+	expected, err := q.expected()
+	if err != nil {
+		return nil, err
+	}
+	rows := make([]T, 0, expected)
+	err = each(ctx, q, convert, func(row T) bool {
 		rows = append(grown(rows, 8), row)
 		return true
 	})
@@ -119,6 +123,9 @@ type Group struct {
 
 // Groups runs q, and groups the rows that come out.
 func Groups(ctx context.Context, q Query, by []*field.Field) ([]Group, error) {
+	if _, err := q.expected(); err != nil {
+		return nil, err
+	}
 	var g gatherer
 	err := execute(ctx, q, func(_ *run, rows layout) stage {
 		g.grouping = newGrouping(newGetters(by, rows))

@@ -53,8 +53,7 @@ type rawLane struct {
 	*lane
 	feed     *rawFeed
 	splitter *scan.Splitter
-	inner    scan.Scanner // for rows in an envelope
-	outer    *row         // the envelope, whose memory must outlast the pauses between its rows
+	outer    *row // the envelope, whose memory must outlast the pauses between its rows
 }
 
 func (r *run) feedRaw(name string, from pieces, format Format) error {
@@ -73,15 +72,22 @@ func (r *run) feedRaw(name string, from pieces, format Format) error {
 }
 
 func (f *rawFeed) newLane(l *lane) rawLane {
-	own, keys := rawLane{lane: l, feed: f}, f.run.keys
+	own := rawLane{lane: l, feed: f, splitter: &scan.Splitter{Scanner: scan.NewScanner(f.format.Options, f.run.keys)}}
 	if f.at != nil {
-		own.inner, own.outer, keys = scan.NewScanner(f.format.Options, keys), new(row), &f.at.keys
+		own.outer = new(row)
+		own.splitter = &scan.Splitter{
+			Scanner:  scan.NewScanner(f.format.Options, &f.at.keys),
+			Envelope: &scan.Envelope{Rows: f.at.rows, Inner: own.splitter.Scanner},
+		}
 	}
-	own.splitter = &scan.Splitter{Scanner: scan.NewScanner(f.format.Options, keys)}
 	return own
 }
 
-func (l *rawLane) use(s *shapes) { l.splitter.Shapes, l.inner.Shapes = &s.outer, &s.inner }
+func (l *rawLane) use(s *shapes) {
+	if l.splitter.Shapes = &s.outer; l.splitter.Envelope != nil {
+		l.splitter.Envelope.Inner.Shapes = &s.inner
+	}
+}
 
 // A piece is a stretch of the stream.
 type piece struct {
@@ -119,11 +125,14 @@ func (l *rawLane) split(text string, final, lasting bool) error {
 			bad := badText(s.Problem)
 			bad.fatal = true
 			return l.settle(bad)
-		case l.feed.at != nil:
-			err = l.feed.at.send(l)
-		default:
+		case l.feed.at == nil:
 			r.setRaw(s.Text, s.Notes())
 			err = l.send()
+		case s.InEnvelope():
+			r.setRaw(s.Text, s.Envelope.Inner.Notes())
+			err = l.send()
+		default:
+			err = l.feed.at.send(l)
 		}
 		if err != nil {
 			return err

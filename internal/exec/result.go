@@ -41,9 +41,9 @@ type Result struct {
 // NewResult reads nothing yet.
 func NewResult(q Query, mayHoldGoValues bool) *Result {
 	q.now = time.Now()
-	from, isSource := q.Input.(Source)
+	_, isSource := q.Input.(Source)
 	r := &Result{
-		query: q, inMemory: !isSource, repeatable: !isSource || source.HintsOf(from.Source).Repeatable,
+		query: q, inMemory: !isSource, repeatable: !isSource || q.Hints().Repeatable,
 		mayLoseRows: mayHoldGoValues && q.OnBadRow != nil,
 		turn:        make(chan struct{}, 1), total: -1, reports: new(int),
 	}
@@ -113,6 +113,9 @@ func (r *Result) First(ctx context.Context, n int) ([]Kept, error) {
 
 // Total returns how many rows there are.
 func (r *Result) Total(ctx context.Context) (int, error) {
+	if _, err := r.query.expected(); err != nil {
+		return 0, err
+	}
 	switch {
 	case r.complete:
 	case r.total >= 0:

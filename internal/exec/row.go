@@ -53,6 +53,7 @@ type origin struct {
 
 type input struct {
 	name string
+	key  string // of the one row that it stands for, if any
 	raw  bool
 }
 
@@ -85,7 +86,7 @@ func (b *badRow) size() int {
 }
 
 func (b *badRow) at(o origin) *source.RowError {
-	e := &source.RowError{Source: o.input.name, Rules: b.rules, Field: b.field, Err: b.err, Fix: b.fix}
+	e := &source.RowError{Source: o.input.name, Key: o.input.key, Rules: b.rules, Field: b.field, Err: b.err, Fix: b.fix}
 	if o.input.raw {
 		e.Line, e.Column = o.line, o.column
 	} else {

@@ -88,6 +88,14 @@ func execute(ctx context.Context, q Query, output func(*run, layout) stage) erro
 	if err := ctx.Err(); err != nil {
 		return err
 	}
+	if _, isSource := q.Input.(Source); isSource {
+		pushed, err := PushDown(ctx, q)
+		if err != nil {
+			return err
+		}
+		defer pushed.Close()
+		q = pushed.Rest
+	}
 	r := &run{Query: q, ctx: ctx}
 	if r.now.IsZero() {
 		r.now = time.Now()

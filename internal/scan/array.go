@@ -11,7 +11,7 @@ const deepestSkipped = 4 << 20
 
 // insideArray moves through an array of rows.
 func (s *Splitter) insideArray() Event {
-	if s.paused {
+	if s.elements().paused {
 		return s.element()
 	}
 	if !s.skipBlank() {
@@ -21,6 +21,9 @@ func (s *Splitter) insideArray() Event {
 		return Drained
 	}
 	switch c := s.data[s.pos]; {
+	case c == ']' && s.mode != beforeElement && s.InEnvelope():
+		s.mode = leavingEnvelope
+		return again
 	case c == ']' && s.mode != beforeElement:
 		s.mode = betweenRows
 	case s.mode != afterElement:
@@ -35,16 +38,16 @@ func (s *Splitter) insideArray() Event {
 }
 
 func (s *Splitter) element() Event {
-	text := s.data[s.pos:]
-	end, problem := s.scan(text, false)
+	text, scanner := s.data[s.pos:], s.elements()
+	end, problem := scanner.scan(text, false)
 	s.locate()
 	switch {
-	case s.paused && !s.final:
+	case scanner.paused && !s.final:
 		return Drained
 	case problem.Passable():
-		s.Problem, s.mode = s.describe(problem, text, end), skippingElement
-		s.validator.MaxDepth = deepestSkipped
-		s.passValidated(s.validator.Forget())
+		s.Problem, s.mode = scanner.describe(problem, text, end), skippingElement
+		scanner.validator.MaxDepth = deepestSkipped
+		s.passValidated(scanner.validator.Forget())
 		return BadRow
 	case problem != jsontext.OK:
 		return s.broken(problem, end)
@@ -53,25 +56,26 @@ func (s *Splitter) element() Event {
 	switch {
 	case text[0] != '{':
 		s.Problem = &Problem{Cause: "the element is not a JSON object"}
-	case s.validator.Lines > 0 && s.offset() < s.failedAt:
+	case scanner.validator.Lines > 0 && s.offset() < s.failedAt:
 		s.Problem = &Problem{Cause: "the element spans lines inside a broken row"}
 	default:
 		s.Text, event = text[:end], Row
 	}
-	s.pass(end, s.validator.Lines)
+	s.pass(end, scanner.validator.Lines)
 	s.mode = afterElement
 	return event
 }
 
 // skipElement finds the end of an element that is past a limit, holding none of it.
 func (s *Splitter) skipElement() Event {
-	end, problem := s.validator.Run(s.data[s.pos:])
+	scanner := s.elements()
+	end, problem := scanner.validator.Run(s.data[s.pos:])
 	switch {
 	case problem == jsontext.OK:
 		s.passValidated(end)
 		s.mode = afterElement
 	case problem == jsontext.Incomplete && !s.final:
-		s.passValidated(s.validator.Forget())
+		s.passValidated(scanner.validator.Forget())
 		return Drained
 	case problem == jsontext.TooDeep || !problem.Passable():
 		return s.broken(problem, end)
@@ -84,7 +88,7 @@ func (s *Splitter) passValidated(n int) { s.pass(n, strings.Count(s.data[s.pos:s
 // broken reports a syntax error so many bytes past pos. With no line ends to
 // recover at, nothing after it can be trusted.
 func (s *Splitter) broken(problem jsontext.Problem, at int) Event {
-	s.Problem = s.describe(problem, s.data[s.pos:], at)
+	s.Problem = s.elements().describe(problem, s.data[s.pos:], at)
 	s.Problem.Cause = "the array of rows is broken: " + s.Problem.Cause
 	s.passValidated(at)
 	s.locate()

@@ -12,6 +12,7 @@ import (
 type Options struct {
 	Lenient     bool
 	SkipPrefix  bool
+	Reply       bool
 	MaxRowBytes int
 	MaxDepth    int
 }

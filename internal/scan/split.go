@@ -29,12 +29,14 @@ const (
 	beforeElement
 	afterElement
 	skippingElement // the rest of a bad one
+	leavingEnvelope
 )
 
 // A Splitter turns a stream of text into rows and bad rows. How the stream is
 // cut into pieces changes neither those nor, beyond a constant, the time taken.
 type Splitter struct {
 	Scanner
+	Envelope *Envelope // or nil
 
 	// The last event: the text of a Row or the problem, and where it is.
 	Text         string
@@ -46,6 +48,7 @@ type Splitter struct {
 	pos   int
 	base  int64 // the offset of data in the stream, as the other int64s are offsets
 	mode  mode
+	shell []byte // the envelope so far, less the rows being streamed
 
 	breaks    int // how many line breaks lie before pos
 	lineStart int64
@@ -60,8 +63,10 @@ type Splitter struct {
 // Restart puts s at the start of a line, between rows, offset bytes into the
 // stream. It counts lines from there.
 func (s *Splitter) Restart(offset int64) {
-	*s = Splitter{Scanner: s.Scanner, base: offset, lineStart: offset}
-	s.paused = false
+	*s = Splitter{Scanner: s.Scanner, Envelope: s.Envelope, base: offset, lineStart: offset}
+	if s.paused = false; s.Envelope != nil {
+		s.Envelope.Inner.paused = false
+	}
 }
 
 // AtRestart reports whether s has drained its text, and would now treat a line
@@ -104,7 +109,9 @@ func (s *Splitter) Next() Event {
 	// JSON Lines: the next row begins on the next line.
 	if rest := s.data[s.pos:]; len(rest) > 2 && rest[:3] == "\n{\"" && s.mode == betweenRows {
 		s.newLine()
-		return s.row()
+		if event := s.row(); event != again {
+			return event
+		}
 	}
 	for {
 		var event Event
@@ -115,6 +122,8 @@ func (s *Splitter) Next() Event {
 			event = s.skipLine()
 		case skippingElement:
 			event = s.skipElement()
+		case leavingEnvelope:
+			event = s.leaveEnvelope()
 		default:
 			event = s.insideArray()
 		}
@@ -177,6 +186,9 @@ func (s *Splitter) outsideArray() Event {
 		}
 		var known bool
 		if opening, known = s.opening(); !known {
+			if s.final {
+				return s.broken(jsontext.Incomplete, 0)
+			}
 			return Drained
 		}
 		// {} and [] may also be the start of a prefix.
@@ -201,7 +213,7 @@ func (s *Splitter) outsideArray() Event {
 	}
 	s.locate()
 	s.Problem, s.mode = s.describeJunk(at), skippingLine
-	return BadRow
+	return s.badLine(false)
 }
 
 // enter begins the row or the array of rows at pos.
@@ -228,7 +240,7 @@ func (s *Splitter) opening() (shownBy byte, known bool) {
 		case at-s.pos > s.options.MaxRowBytes:
 			return 0, true
 		case at == len(s.data):
-			return 0, s.final
+			return 0, s.final && !s.options.Reply
 		case strings.IndexByte(wanted, s.data[at]) < 0:
 			return 0, true
 		case s.data[at] != '{':
@@ -272,6 +284,9 @@ func (s *Splitter) describeJunk(objectAt int) *Problem {
 func (s *Splitter) row() Event {
 	text := s.data[s.pos:]
 	end, problem := s.scan(text, s.offset() < s.failedAt)
+	if s.Envelope != nil && s.enterEnvelope(text, end) {
+		return again
+	}
 	s.locate()
 	if problem == jsontext.OK {
 		s.Text, s.mode = text[:end], betweenRows
@@ -289,6 +304,14 @@ func (s *Splitter) row() Event {
 		s.Column += end
 	}
 	s.failedAt, s.mode, s.paused = max(s.failedAt, s.offset()+int64(end)), skippingLine, false
+	return s.badLine(problem == jsontext.Incomplete)
+}
+
+// badLine is BadRow, unless it shows that a reply did not come whole.
+func (s *Splitter) badLine(isCut bool) Event {
+	if s.options.Reply && (isCut || s.Envelope != nil) {
+		return Broken
+	}
 	return BadRow
 }
 

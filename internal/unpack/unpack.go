@@ -1,0 +1,118 @@
+// Package unpack reads the text of a file that may be compressed, or UTF-16.
+package unpack
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Text returns what r holds, as UTF-8. It reads r only when it is read itself,
+// where a run can give up waiting.
+func Text(r io.Reader) io.Reader {
+	if file, ok := r.(*os.File); ok {
+		if packing, err := packingOf(bufio.NewReaderSize(io.NewSectionReader(file, 0, 4), 16)); packing == plain && err == nil {
+			return file // a file, which a pipe would have failed to be, is read faster than a stream
+		}
+	}
+	return &text{from: r}
+}
+
+type text struct {
+	from, unpacked io.Reader
+}
+
+func (t *text) Read(p []byte) (n int, err error) {
+	if t.unpacked == nil {
+		if t.unpacked, err = unpacked(t.from, true); err != nil {
+			return 0, err
+		}
+	}
+	return t.unpacked.Read(p)
+}
+
+// Unwrap lets a run that has ended interrupt a blocked Read.
+func (t *text) Unwrap() io.Reader { return t.from }
+
+type packing uint8
+
+const (
+	plain packing = iota
+	utf16
+	gzipped
+	zstandard
+)
+
+func packingOf(r *bufio.Reader) (packing, error) {
+	first, err := r.Peek(2) // no more, since a live pipe may have sent only {}
+	if string(first) == "P*" {
+		first, err = r.Peek(4)
+	}
+	switch string(first) {
+	case "\xFF\xFE", "\xFE\xFF":
+		return utf16, nil
+	case "\x1F\x8B":
+		return gzipped, nil
+	case "\x28\xB5", "P*M\x18": // pzstd begins with a frame to skip
+		return zstandard, nil
+	}
+	if err == io.EOF { //nolint:errorlint // a reader must not wrap it
+		err = nil
+	}
+	return plain, err
+}
+
+// largestWindow is what the zstd command accepts by default. A few bytes can ask for far more.
+const largestWindow = 128 << 20
+
+func unpacked(r io.Reader, mayBeCompressed bool) (io.Reader, error) {
+	buffered := bufio.NewReaderSize(r, 64<<10) // large reads go past its buffer
+	packing, err := packingOf(buffered)
+	switch {
+	case packing == utf16:
+		return transform.NewReader(buffered, unicode.BOMOverride(transform.Nop)), nil
+	case packing == gzipped && mayBeCompressed:
+		return unpacked(&members{from: buffered, ended: true}, false)
+	case packing == zstandard && mayBeCompressed:
+		// Without concurrency it starts no goroutines, and so needs no closing.
+		decoder, err := zstd.NewReader(buffered, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(largestWindow), zstd.WithDecoderLowmem(false))
+		if err != nil {
+			return nil, err
+		}
+		return unpacked(struct{ io.Reader }{decoder}, false)
+	}
+	return buffered, err
+}
+
+// members reads the members of a gzip stream one at a time, so that the end of
+// one does not wait for the header of the next.
+type members struct {
+	from   *bufio.Reader
+	member gzip.Reader
+	ended  bool
+}
+
+func (m *members) Read(p []byte) (n int, err error) {
+	for n == 0 && err == nil {
+		if m.ended {
+			if _, err := m.from.Peek(1); err != nil {
+				return 0, err
+			}
+			if err := m.member.Reset(m.from); err != nil {
+				return 0, fmt.Errorf("the gzip header: %w", err)
+			}
+			m.member.Multistream(false)
+		}
+		n, err = m.member.Read(p)
+		if m.ended = err == io.EOF; m.ended { //nolint:errorlint // a reader must not wrap it
+			err = nil
+		}
+	}
+	return n, err
+}

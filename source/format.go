@@ -1,0 +1,24 @@
+package source
+
+import "github.com/winnow/winnow/schema"
+
+// A Format says how raw JSON is read.
+type Format struct {
+	At          string
+	Lenient     bool
+	SkipPrefix  bool
+	MaxRowBytes int
+	MaxDepth    int
+
+	// Reply is for a message that is of use only if it came whole. An end in the
+	// middle of a row, or with At an object that is broken or has nothing at the
+	// path, then ends the run even if bad rows are skipped.
+	Reply bool
+
+	// For single events only. A query has methods for these.
+	Schema    *schema.Schema
+	CheckRows bool
+}
+
+// An Option changes a Format. Package winnow has those that a query's author may need.
+type Option func(*Format)

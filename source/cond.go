@@ -46,8 +46,13 @@ func ParseField(text string) (Field, error) {
 	return Field(f.String()), nil
 }
 
-// AsTime returns datetime(f).
-func (f Field) AsTime() Field { return "datetime(" + f + ")" }
+// WithoutTime returns the path p if f is datetime(p), and else f and false.
+func (f Field) WithoutTime() (Field, bool) {
+	if parsed, err := field.Parse(string(f)); err == nil && string(f) == "datetime("+parsed.Path.String()+")" {
+		return Field(parsed.Path.String()), true
+	}
+	return f, false
+}
 
 // Column returns the key that f reads in a row that holds no object or array,
 // as a table's does. It is false if f is a reading, or could reach nothing there.

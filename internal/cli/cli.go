@@ -12,8 +12,6 @@ import (
 	"github.com/winnow/winnow"
 	"github.com/winnow/winnow/plan"
 	"github.com/winnow/winnow/schema"
-	"github.com/winnow/winnow/source"
-	"github.com/winnow/winnow/source/jsonfile"
 )
 
 // The exit codes.
@@ -74,13 +72,9 @@ func (o options) buildQuery(stdin io.Reader) (winnow.Query, error) {
 	if err := winnow.FromBytes(nil, o.input...).Err(); err != nil {
 		return winnow.Query{}, errors.New(asFlags.Replace(err.Error()))
 	}
-	var inputs sources
-	for _, path := range o.files {
-		if path == "-" {
-			inputs = append(inputs, jsonfile.Stream("stdin", stdin, o.input...))
-		} else {
-			inputs = append(inputs, jsonfile.Open([]string{path}, o.input...))
-		}
+	inputs, err := o.inputs(stdin)
+	if err != nil {
+		return winnow.Query{}, err
 	}
 	q := winnow.FromSource(inputs)
 	for _, path := range o.ruleFiles {
@@ -104,18 +98,6 @@ func (o options) buildQuery(stdin io.Reader) (winnow.Query, error) {
 		q = q.CheckRows()
 	}
 	return q, q.Err()
-}
-
-// sources gives the rows of one source after another.
-type sources []source.Source
-
-func (all sources) Read(ctx context.Context, sink source.Sink) error {
-	for _, s := range all {
-		if err := s.Read(ctx, sink); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 func complain(stderr io.Writer, err error) {

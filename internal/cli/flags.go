@@ -12,8 +12,8 @@ import (
 	"github.com/winnow/winnow"
 )
 
-const usage = `Usage: winnow [flags] QUERY [FILE...]
-       winnow [flags] --infer-schema [FILE...]
+const usage = `Usage: winnow [flags] QUERY [FILE|URL...]
+       winnow [flags] --infer-schema [FILE|URL...]
 
 Filter, sort and group JSON logs. Reads standard input if there is no FILE, or
 for "-". Writes JSON Lines.
@@ -22,6 +22,7 @@ Examples:
   winnow 'level == "error"' app.log
   winnow 'http.status >= 500 | count by service | sort count desc' app.log
   winnow 'sort latency_ms desc | limit 10 | select time, http.path, latency_ms' app.log
+  winnow -H "Authorization: Bearer $TOKEN" --at items 'count by state' https://example.com/issues
 
 Flags:
 %s
@@ -35,6 +36,7 @@ type options struct {
 	badRows                string
 	workers                int
 	input                  []winnow.InputOption
+	headers                []string
 	ruleFiles              []string
 	schemaFile             string
 	checkRows, inferSchema bool
@@ -61,6 +63,7 @@ func parseFlags(args []string) (o options, err error) {
 	lenient := flags.Bool("lenient", false, "accept NaN, Infinity and bytes that are not UTF-8")
 	rowBytes := flags.Int("max-row-bytes", 64<<20, "a longer row is bad")
 	depth := flags.Int("max-depth", 512, "a row that nests deeper is bad")
+	flags.StringArrayVarP(&o.headers, "header", "H", nil, "send this `'Name: value'` to the URLs (may be repeated)")
 	flags.StringArrayVar(&o.ruleFiles, "rules", nil, "first tag the rows by the rules in this `file`; they gain $tags (may be repeated)")
 	flags.StringVar(&o.schemaFile, "schema", "", "refuse a query that does not fit the JSON Schema in this `file`")
 	flags.BoolVar(&o.checkRows, "check-rows", false, "make a row that breaks --schema a bad row")

@@ -1,0 +1,54 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"io"
+	"regexp"
+	"strings"
+
+	"github.com/winnow/winnow/source"
+	"github.com/winnow/winnow/source/httpjson"
+	"github.com/winnow/winnow/source/jsonfile"
+)
+
+// server matches the start of a URL, up to its port.
+var server = regexp.MustCompile(`(?i)^https?://[^/?#]*`)
+
+// inputs returns the rows of one file or URL after another.
+func (o options) inputs(stdin io.Reader) (source.Source, error) {
+	web := []httpjson.Option{httpjson.Input(o.input...)}
+	for _, header := range o.headers {
+		name, value, ok := strings.Cut(header, ":")
+		if !ok {
+			return nil, errors.New("-H takes 'Name: value'")
+		}
+		web = append(web, httpjson.Header(name, strings.TrimSpace(value)))
+	}
+	var all []source.Source
+	servers := map[string]bool{}
+	for _, name := range o.files {
+		switch start := server.FindString(name); {
+		case start != "":
+			all, servers[strings.ToLower(start)] = append(all, httpjson.Get(name, web...)), true
+		case name == "-":
+			all = append(all, jsonfile.Stream("stdin", stdin, o.input...))
+		default:
+			all = append(all, jsonfile.Open([]string{name}, o.input...))
+		}
+	}
+	switch {
+	case o.headers != nil && len(servers) == 0:
+		return nil, errors.New("-H needs an http or https URL to go to")
+	case o.headers != nil && len(servers) > 1:
+		return nil, errors.New("with -H, the URLs must have the same scheme, host and port, so that a credential for one goes to no other")
+	}
+	return source.Func(func(ctx context.Context, sink source.Sink) error {
+		for _, s := range all {
+			if err := s.Read(ctx, sink); err != nil {
+				return err
+			}
+		}
+		return nil
+	}), nil
+}

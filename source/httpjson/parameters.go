@@ -1,0 +1,123 @@
+package httpjson
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/winnow/winnow/plan"
+	"github.com/winnow/winnow/semantics"
+	"github.com/winnow/winnow/source"
+)
+
+// A mapping says that a parameter does a test.
+type mapping struct {
+	field     string
+	op        plan.Op
+	parameter string
+}
+
+// push adds the parameters for an offer. It leaves alone one that the URL has, which is part of what the source is.
+func (p *pager) push(offer source.Offer, added url.Values) (took source.Parts, _ error) {
+	var tests []source.Cond
+	for _, c := range offer.Filter {
+		tests = append(tests, split(c)...)
+	}
+	_, hasStart := parameter(p.first, p.parameter)
+	startsLate := hasStart && (p.by == byCursor || p.offset != 0) // a filter would move that place
+	done := make([]bool, len(tests))
+	for _, m := range p.filters {
+		field, err := m.check()
+		if err != nil {
+			return 0, err
+		}
+		for i, c := range tests {
+			if _, given := parameter(p.first, m.parameter); !given && !startsLate && !added.Has(m.parameter) && m.covers(field, c) {
+				added.Set(m.parameter, semantics.ReadText(c.Values[0]).Str())
+				took, done[i] = source.Filter, done[i] || c.Op == m.op
+			}
+		}
+	}
+	if p.sizeParameter == "" {
+		return took, nil
+	}
+	size := p.size
+	if offer.Sort == nil && !slices.Contains(done, false) && offer.Limit > 0 && offer.Limit < size-offer.Offset {
+		took, size = took|source.Limit, offer.Offset+offer.Limit
+	}
+	added.Set(p.sizeParameter, strconv.Itoa(size))
+	return took, nil
+}
+
+// split returns the tests of one operand that together are c, or else c.
+func split(c source.Cond) []source.Cond {
+	if c.Op != plan.Between || c.Not {
+		return []source.Cond{c}
+	}
+	return []source.Cond{{Op: plan.Ge, Field: c.Field, Values: c.Values[:1]}, {Op: plan.Le, Field: c.Field, Values: c.Values[1:]}}
+}
+
+func (m mapping) check() (source.Field, error) {
+	field, err := source.ParseField(m.field)
+	switch {
+	case err != nil:
+		return "", fmt.Errorf("the field of a Filter: %w", err)
+	case !m.op.TakesValue() || m.op.TakesList() || m.op == plan.Ne || m.parameter == "":
+		return "", fmt.Errorf("the Filter of %.80s needs a parameter and one of ==, <, <=, >, >=, contains, startswith, endswith and matches", field)
+	}
+	return field, nil
+}
+
+var orEqual = map[plan.Op]plan.Op{plan.Lt: plan.Le, plan.Gt: plan.Ge}
+
+// covers reports whether the server keeps every row that c does.
+func (m mapping) covers(field source.Field, c source.Cond) bool {
+	path, _ := c.Field.WithoutTime()
+	if c.Field != field && path != field || c.Not || c.IgnoreCase || c.Op != m.op && orEqual[c.Op] != m.op {
+		return false
+	}
+	v := c.Values[0]
+	if v.Kind() == semantics.KindNumber {
+		f, _ := v.Float()
+		return f-f == 0
+	}
+	return v.IsScalar() && !v.IsNull()
+}
+
+// The query string is kept as it is written: parsing it would drop a pair with a semicolon.
+
+func pairs(u *url.URL) []string {
+	return strings.FieldsFunc(u.RawQuery, func(r rune) bool { return r == '&' })
+}
+
+func cutPair(pair string) (name, value string) {
+	name, value, _ = strings.Cut(pair, "=")
+	unescaped, _ := url.QueryUnescape(name) // or ""
+	return cmp.Or(unescaped, name), value
+}
+
+func parameter(u *url.URL, wanted string) (value string, given bool) {
+	for _, pair := range pairs(u) {
+		if name, value := cutPair(pair); name == wanted {
+			return value, true
+		}
+	}
+	return "", false
+}
+
+// with returns u with more parameters, in the place of any of their names.
+func with(u *url.URL, added url.Values) *url.URL {
+	if len(added) == 0 {
+		return u
+	}
+	kept := slices.DeleteFunc(pairs(u), func(pair string) bool {
+		name, _ := cutPair(pair)
+		return added.Has(name)
+	})
+	changed := *u
+	changed.RawQuery = strings.Join(append(kept, added.Encode()), "&")
+	return &changed
+}

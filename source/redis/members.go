@@ -1,0 +1,94 @@
+package redis
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/winnow/winnow/semantics"
+	"github.com/winnow/winnow/source"
+)
+
+// A setReader is one run over a sorted set.
+type setReader struct {
+	*sortedSet
+	mirror *mirror // nil without a score field
+	scores span
+	order  *semantics.Order // of the score field, if the rows are sorted by it
+	sizes  batches
+	values fetcher
+
+	put  func(source.Entry) error
+	held []member // whose scores do not show their order
+}
+
+type member struct {
+	source.Entry
+	score float64
+	value semantics.Value // of the score field
+}
+
+func (r *setReader) read(ctx context.Context, sink source.Sink) error {
+	r.put = sink.Entries(r.name, r.input...)
+	walk := r.ascend
+	if r.descends() {
+		walk = r.descend
+	}
+	if err := walk(ctx, r.scores, func(members page) error { return r.givePage(ctx, members) }); err != nil {
+		return err
+	}
+	return r.release()
+}
+
+func (r *setReader) givePage(ctx context.Context, members page) (err error) {
+	var named []*source.Entry
+	if r.keyPrefix != nil {
+		keys := make([]string, len(members))
+		for i, z := range members {
+			keys[i] = *r.keyPrefix + nameOf(z)
+		}
+		if named, err = r.values.fetch(ctx, keys); err != nil {
+			return r.explain(err)
+		}
+	}
+	for i := 0; i < len(members) && err == nil; i++ {
+		switch z := members[i]; {
+		case named == nil:
+			err = r.give(member{Entry: source.Entry{Key: nameOf(z), JSON: nameOf(z)}, score: z.Score})
+		case named[i] != nil:
+			err = r.give(member{Entry: *named[i], score: z.Score})
+		}
+	}
+	return err
+}
+
+// give hands a member on, or holds it with those whose values may have been rounded to the same score.
+func (r *setReader) give(m member) error {
+	if r.mirror != nil {
+		r.mirror.check(&m)
+	}
+	if len(r.held) > 0 && r.mirror.step(m.score) != r.mirror.step(r.held[0].score) {
+		if err := r.release(); err != nil {
+			return err
+		}
+	}
+	if r.order == nil || r.mirror.isExact(m.score) {
+		return r.put(m.Entry)
+	}
+	m.value = m.value.Clone()
+	r.held = append(r.held, m)
+	return nil
+}
+
+func (r *setReader) release() error {
+	slices.SortStableFunc(r.held, func(a, b member) int {
+		return cmp.Or(r.order.Compare(a.value, b.value), cmp.Compare(a.score, b.score))
+	})
+	for _, m := range r.held {
+		if err := r.put(m.Entry); err != nil {
+			return err
+		}
+	}
+	r.held = r.held[:0]
+	return nil
+}

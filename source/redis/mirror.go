@@ -1,0 +1,180 @@
+package redis
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"math/big"
+	"slices"
+	"time"
+
+	"github.com/winnow/winnow/internal/exec"
+	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/jsontext"
+	"github.com/winnow/winnow/internal/scan"
+	"github.com/winnow/winnow/plan"
+	"github.com/winnow/winnow/semantics"
+	"github.com/winnow/winnow/source"
+)
+
+// A mirror is the field that the scores stand for. A score is a float64, so
+// unequal values may share one: large integers, and times within one unit.
+type mirror struct {
+	field *field.Field
+	unit  time.Duration // 0 if it holds numbers
+
+	scanner scan.Scanner
+	locator field.Locator
+	scratch field.Scratch
+}
+
+func newMirror(text string, s *settings) (*mirror, error) {
+	f, err := field.Parse(text)
+	if err != nil {
+		return nil, fmt.Errorf("the score field: %w", err)
+	}
+	format, err := exec.NewFormat(s.input)
+	m, keys := &mirror{field: f}, new(jsontext.Keys)
+	if s.timeUnit != nil {
+		m.unit = *s.timeUnit
+	}
+	switch {
+	case err != nil:
+		return nil, err
+	case f.Path.IsRoot():
+		return nil, errors.New("the score field cannot be the whole row")
+	case s.timeUnit == nil:
+	case !slices.Contains([]time.Duration{time.Second, time.Millisecond, time.Microsecond, time.Nanosecond}, m.unit):
+		return nil, fmt.Errorf("the unit of TimeScores is %s, and must be 1s, 1ms, 1µs or 1ns", m.unit)
+	}
+	m.locator = field.NewLocator(f.Path, keys)
+	m.scanner = scan.NewScanner(format.Options, keys)
+	m.scanner.Shapes = new(scan.Shapes)
+	return m, nil
+}
+
+// is reports whether f is the field, or with times that field read as one.
+func (m *mirror) is(f source.Field) bool {
+	path, _ := f.WithoutTime()
+	return string(f) == m.field.String() || m.unit != 0 && string(path) == m.field.String()
+}
+
+func (m *mirror) sorts(key source.SortKey) bool { return m.is(key.Field) }
+
+// scoreOf returns the score of a value, less any fraction of a unit of time.
+func (m *mirror) scoreOf(v semantics.Value) (score float64, ok bool) {
+	if m.unit == 0 {
+		if v.Kind() != semantics.KindNumber || v.IsNaN() {
+			return 0, false
+		}
+		score, _ = v.Float()
+		return score, true
+	}
+	read, _ := m.field.Clock().Read(v).Any()
+	t, ok := read.(time.Time)
+	if m.unit >= time.Microsecond {
+		return float64(t.Unix()*int64(time.Second/m.unit) + int64(t.Nanosecond())/int64(m.unit)), ok
+	}
+	nanos := new(big.Int).Mul(big.NewInt(t.Unix()), big.NewInt(1e9)) // past an int64 for most years
+	score, _ = nanos.Add(nanos, big.NewInt(int64(t.Nanosecond()))).Float64()
+	return score, ok
+}
+
+// step returns the part of a score that keeps the order of the values.
+func (m *mirror) step(score float64) float64 {
+	if m.unit != 0 {
+		return math.Floor(score)
+	}
+	return score
+}
+
+// isExact reports whether only one value can have the score.
+func (m *mirror) isExact(score float64) bool { return m.unit == 0 && math.Abs(score) < 1<<53 }
+
+// check finds the member's value, and makes the member bad unless that has its score.
+func (m *mirror) check(z *member) {
+	m.scratch.Release(field.Level{})
+	var many bool
+	if z.Err != nil {
+		return
+	} else if z.Columns != nil {
+		pairs := make([]semantics.Value, 0, 2*len(z.Columns))
+		for i, name := range z.Columns {
+			pairs = append(pairs, semantics.String(name), semantics.Of(z.Values[i]))
+		}
+		z.value, many = m.field.Path.Walk(semantics.Record(pairs), &m.scratch)
+	} else if text, problem := m.scanner.One(z.JSON); problem != nil {
+		return // the engine reports it
+	} else if notes := m.scanner.Notes(); notes.Repeated {
+		z.value, many = m.field.Path.Walk(semantics.Raw(text), &m.scratch)
+	} else {
+		z.value, many = m.locator.Locate(text, notes, &m.scratch)
+	}
+	z.value, _ = m.field.Convert(z.value, many, &m.scratch)
+	if score, ok := m.scoreOf(z.value); !ok || score != m.step(z.score) {
+		z.Err = fmt.Errorf("the score is %s, but %.80s is %s%s", bound{score: z.score}, m.field, z.value.Describe(), m.advice(z.value))
+	}
+}
+
+func (m *mirror) advice(v semantics.Value) string {
+	switch _, isTime := v.SpelledTime(); {
+	case m.unit != 0 || !v.NeedsReading():
+		return ""
+	case isTime:
+		return "; for times, use the option TimeScores"
+	}
+	return fmt.Sprintf("; name the score field number(%.80s)", m.field)
+}
+
+// narrow returns the scores that can pass a filter, and the tests that those alone do not settle.
+func (m *mirror) narrow(filter []source.Cond) (scores span, rest []source.Cond) {
+	scores = allScores
+	for _, c := range filter {
+		own, exact, _ := m.spanOf(c)
+		if !exact {
+			rest = append(rest, c)
+		}
+		if own.low.score > scores.low.score || own.low.score == scores.low.score && own.low.exclusive {
+			scores.low = own.low
+		}
+		if own.high.score < scores.high.score || own.high.score == scores.high.score && own.high.exclusive {
+			scores.high = own.high
+		}
+	}
+	return scores, rest
+}
+
+// mayBeBad is that of c, knowing what the score field holds.
+func (m *mirror) mayBeBad(c source.Cond) bool {
+	if c.Op == plan.And || c.Op == plan.Or {
+		return slices.ContainsFunc(c.Conds, m.mayBeBad)
+	}
+	c.Not = false
+	_, _, ok := m.spanOf(c)
+	return !ok && c.MayBeBad()
+}
+
+// spanOf returns the scores that can pass a test, and whether all of those do.
+func (m *mirror) spanOf(c source.Cond) (scores span, exact, ok bool) {
+	// Text that is compared with a field of times as it stands may be compared with an epoch.
+	if c.Not || !m.is(c.Field) || c.Op != plan.Eq && !c.Op.Orders() || m.unit != 0 && c.Values[0].Kind() != semantics.KindTime {
+		return allScores, false, false
+	}
+	low, lowOK := m.scoreOf(c.Values[0])
+	high, highOK := m.scoreOf(c.Values[len(c.Values)-1])
+	if !lowOK || !highOK {
+		return allScores, false, false
+	}
+	exact = m.isExact(low) && m.isExact(high)
+	scores = span{bound{low, exact && c.Op == plan.Gt}, bound{high, exact && c.Op == plan.Lt}}
+	if m.unit != 0 {
+		scores.high.score++ // for the fraction
+	}
+	switch c.Op {
+	case plan.Gt, plan.Ge:
+		scores.high = allScores.high
+	case plan.Lt, plan.Le:
+		scores.low = allScores.low
+	}
+	return scores, exact, true
+}

@@ -1,0 +1,117 @@
+// Package redis reads rows from Redis, in batches, through go-redis v9.
+//
+// A run is no snapshot. It gives once each row that stays in its place
+// throughout, whatever else comes, goes or moves meanwhile.
+package redis
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"time"
+
+	goredis "github.com/redis/go-redis/v9"
+
+	"github.com/winnow/winnow/source"
+)
+
+// An Option changes how rows are read.
+type Option func(*settings)
+
+// BatchSize sets how many rows one round trip fetches: 1,024 by default. Lower it for large values.
+func BatchSize(n int) Option { return func(s *settings) { s.batchSize = n } }
+
+// Input says how JSON text is read, as by winnow.Lenient.
+func Input(options ...source.Option) Option {
+	options = slices.Clone(options)
+	return func(s *settings) { s.input = append(s.input, options...) }
+}
+
+// MemberKeys says that the members of a [SortedSet] are not rows, but name them:
+// each row is at the key prefix+member, as for [Keys].
+func MemberKeys(prefix string) Option { return func(s *settings) { s.keyPrefix = &prefix } }
+
+// TimeScores says that the score field of a [SortedSet] holds times, either all as
+// text or all as epochs in one unit, and that a score counts these units since
+// 1970: time.Second, Millisecond, Microsecond or Nanosecond. It may have a fraction.
+func TimeScores(unit time.Duration) Option { return func(s *settings) { s.timeUnit = &unit } }
+
+type settings struct {
+	client    goredis.UniversalClient
+	name      string // for errors
+	batchSize int
+	input     []source.Option
+	keyPrefix *string
+	timeUnit  *time.Duration
+}
+
+func newSettings(client goredis.UniversalClient, name string, options []Option) settings {
+	s := settings{client: client, name: name, batchSize: 1024}
+	for _, option := range options {
+		if option != nil {
+			option(&s)
+		}
+	}
+	return s
+}
+
+func (*settings) Hints() source.Hints { return source.Hints{Repeatable: true} }
+
+func (s *settings) check() error {
+	switch {
+	case s.client == nil || reflect.ValueOf(s.client).IsZero():
+		return s.explain(errors.New("the client is nil"))
+	case s.batchSize < 1:
+		return s.explain(fmt.Errorf("a batch must have at least 1 row, not %d", s.batchSize))
+	}
+	return nil
+}
+
+func (s *settings) explain(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("redis %.80q: %w", s.name, err)
+}
+
+// batches sizes the round trips of a run: first for the rows that a limit needs, and then ever larger.
+type batches struct{ size, most int }
+
+func (s *settings) batchesFor(offer source.Offer) batches {
+	if offer.Limit == 0 {
+		return batches{s.batchSize, s.batchSize}
+	}
+	return batches{min(offer.Limit, s.batchSize-min(offer.Offset, s.batchSize)) + min(offer.Offset, s.batchSize), s.batchSize}
+}
+
+func (b *batches) next() int {
+	size := b.size
+	b.size += min(3*size, b.most-size)
+	return size
+}
+
+// await gives up on a call when ctx ends, which go-redis by default does not.
+// The call then ends by the client's own timeout.
+func await[T any](ctx context.Context, call func() (T, error)) (zero T, _ error) {
+	if ctx.Done() == nil {
+		return call()
+	}
+	var result T
+	var err error
+	done := make(chan any, 1)
+	go func() {
+		defer func() { done <- recover() }()
+		result, err = call()
+	}()
+	select {
+	case panicked := <-done:
+		if panicked != nil {
+			panic(panicked) // of the caller's hook, on the caller's goroutine
+		}
+		return result, err
+	case <-ctx.Done():
+		return zero, ctx.Err()
+	}
+}

@@ -1,0 +1,85 @@
+package redis
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	goredis "github.com/redis/go-redis/v9"
+
+	"github.com/winnow/winnow/plan"
+	"github.com/winnow/winnow/source"
+)
+
+// SortedSet returns a row for each member of a sorted set, which is a JSON
+// object, in the order of the scores. Ties go by the members' bytes.
+//
+// Naming a scoreField promises that every member is a valid row in which that
+// field equals the score. Redis then does ranges and sorts of the field, limits
+// and counts. A member that is fetched and breaks the promise is a bad row. With
+// "" for the field, the engine does all of the query.
+func SortedSet(client goredis.UniversalClient, key, scoreField string, options ...Option) source.Source {
+	return &sortedSet{newSettings(client, key, options), scoreField}
+}
+
+type sortedSet struct {
+	settings
+	scoreField string
+}
+
+func (s *sortedSet) Read(ctx context.Context, sink source.Sink) error {
+	scan, err := s.Prepare(ctx, source.Offer{})
+	if err != nil {
+		return err
+	}
+	return scan.Read(ctx, sink)
+}
+
+func (s *sortedSet) Prepare(ctx context.Context, offer source.Offer) (scan source.Scan, err error) {
+	if err := s.check(); err != nil {
+		return scan, err
+	}
+	r := &setReader{sortedSet: s, scores: allScores, values: fetcher{client: s.client}}
+	if s.scoreField != "" {
+		if r.mirror, err = newMirror(s.scoreField, &s.settings); err != nil {
+			return scan, s.explain(err)
+		}
+		var rest []source.Cond
+		if r.scores, rest = r.mirror.narrow(offer.Filter); r.scores != allScores {
+			scan.Took |= source.Filter
+		}
+		keys := slices.DeleteFunc(slices.Clone(offer.Sort), r.mirror.sorts)
+		// A key that a member names may have expired.
+		if offer.Count && rest == nil && s.keyPrefix == nil && !slices.ContainsFunc(keys, mayBeBad) {
+			return s.count(ctx, r.scores, scan.Took)
+		}
+		if len(offer.Sort) == 1 && len(keys) == 0 && !slices.ContainsFunc(rest, r.mirror.mayBeBad) {
+			scan.Took, r.order = scan.Took|source.Sort, &offer.Sort[0].Order
+		}
+	} else if s.timeUnit != nil {
+		return scan, s.explain(errors.New("the option TimeScores needs a score field"))
+	}
+	if offer.Sort != nil && r.order == nil {
+		offer.Limit = 0
+	} else if offer.Limit > 0 {
+		scan.Took |= source.Limit
+	}
+	r.sizes = s.batchesFor(offer)
+	scan.Read, scan.Commands = r.read, []source.Command{r.firstCommand()}
+	if s.keyPrefix != nil {
+		scan.Commands = append(scan.Commands, fetchCommand)
+	}
+	return scan, nil
+}
+
+// mayBeBad reports whether a row could be bad for a sort, which is so if it could be for any test of that field.
+func mayBeBad(key source.SortKey) bool {
+	return source.Cond{Op: plan.Exists, Field: key.Field}.MayBeBad()
+}
+
+func (s *sortedSet) count(ctx context.Context, scores span, took source.Parts) (source.Scan, error) {
+	low, high := scores.low.String(), scores.high.String()
+	count, err := await(ctx, func() (int64, error) { return s.client.ZCount(ctx, s.name, low, high).Result() })
+	command := source.Command{Text: "ZCOUNT ? ? ?", Args: []any{s.name, low, high}}
+	return source.Scan{Took: took | source.Count, Count: int(count), Commands: []source.Command{command}}, s.explain(err)
+}

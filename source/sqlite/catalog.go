@@ -1,0 +1,169 @@
+package sqlite
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/winnow/winnow/source"
+)
+
+// A table is a store as one transaction sees it. In SQL it goes by the name t.
+type table struct {
+	*store
+	tx *sql.Tx
+
+	from    string
+	columns []*column
+	rowid   string    // or "" if it has none
+	order   []orderBy // empty if it has none
+	key     []orderBy // names a row
+
+	fields map[string]*column       // by name, if the rows are the table's own
+	json   *column                  // if they are not
+	inJSON map[source.Field]*column // with a JSONIndex
+}
+
+type orderBy struct{ column, how string }
+
+// An affinity is how SQLite converts what a column is compared with.
+type affinity uint8
+
+const (
+	unknown affinity = iota // as in a view
+	unconverted
+	textual
+	numeric
+)
+
+type column struct {
+	name, sql string
+	declared  string // its type, in upper case
+	affinity  affinity
+	layout    string // of the times that it holds, if the caller has said so
+
+	isBoolean, isExtracted   bool
+	noNulls, noText, noBlobs bool
+
+	leadsIndex string // the collation of an index that begins with it
+	inIndex    bool
+	leadsOrder bool // the table is stored in its order
+}
+
+// each calls visit after scanning each row of a query into fields.
+func (t *table) each(ctx context.Context, query expr, fields []any, visit func() error) error {
+	rows, err := t.tx.QueryContext(ctx, query.sql, query.args...)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = rows.Close() }() // rows.Err has any error
+	for rows.Next() {
+		if err := rows.Scan(fields...); err != nil {
+			return err
+		}
+		if err := visit(); err != nil {
+			return err
+		}
+	}
+	return rows.Err()
+}
+
+// describe reads what SQLite knows of the table.
+func (t *table) describe(ctx context.Context) error {
+	var database, name, kind string
+	var withoutRowid, strict bool
+	// As for a name in SQL, a temporary table comes first, and then the databases in their order.
+	err := t.tx.QueryRowContext(ctx, `SELECT schema, name, type, wr, strict FROM pragma_table_list(?) ORDER BY schema != 'temp' LIMIT 1`, t.name).
+		Scan(&database, &name, &kind, &withoutRowid, &strict)
+	if errors.Is(err, sql.ErrNoRows) || err == nil && len(name) != len(t.name) {
+		return errors.New("there is no such table")
+	} else if err != nil {
+		return err
+	}
+	t.from, t.fields = quote(database)+"."+quote(name)+" AS t", map[string]*column{}
+	isStored := kind == "table" || kind == "shadow"
+
+	var c column
+	var keyPart, hidden int
+	var primary []*column
+	err = t.each(ctx, bind(`SELECT name, upper(type), "notnull", pk, hidden FROM pragma_table_xinfo(?, ?) WHERE hidden != 1`, name, database),
+		[]any{&c.name, &c.declared, &c.noNulls, &keyPart, &hidden}, func() error {
+			own := new(c)
+			own.sql, own.isBoolean, own.noNulls = "t."+quote(c.name), c.declared == "BOOLEAN" || c.declared == "BOOL", c.noNulls && isStored
+			if isStored {
+				own.setType(strict, hidden != 0)
+			}
+			if t.columns, t.fields[c.name] = append(t.columns, own), own; keyPart > 0 {
+				primary = append(primary, own)
+			}
+			return nil
+		})
+	if err != nil || !isStored {
+		return err
+	}
+	if err = t.describeIndexes(ctx, database, name); err != nil || withoutRowid {
+		return err
+	}
+	if len(primary) == 1 && t.order == nil { // a primary key with no index is the rowid
+		c := primary[0]
+		t.rowid, c.noNulls, c.noText, c.noBlobs = c.sql, true, true, true
+	}
+	for _, alias := range []string{"_rowid_", "rowid", "oid"} {
+		if t.rowid == "" && !slices.ContainsFunc(t.columns, func(c *column) bool { return strings.EqualFold(c.name, alias) }) {
+			t.rowid = "t." + alias
+		}
+	}
+	for _, c := range t.columns {
+		c.leadsOrder = c.sql == t.rowid
+	}
+	if t.order = nil; t.rowid != "" {
+		t.order = []orderBy{{column: t.rowid}}
+	}
+	return nil
+}
+
+// setType follows "Determination Of Column Affinity" in SQLite's manual.
+func (c *column) setType(strict, generated bool) {
+	switch {
+	case c.declares("INT"):
+		c.affinity = numeric
+	case c.declares("CHAR", "CLOB", "TEXT"):
+		c.affinity = textual
+	case c.declares("BLOB") || c.declared == "" || strict && c.declared == "ANY":
+		c.affinity = unconverted
+	default:
+		c.affinity = numeric
+	}
+	if strict && !generated { // not every version checks a generated column
+		c.noText, c.noBlobs = c.affinity == numeric, c.affinity != unconverted
+	}
+}
+
+func (c *column) declares(parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(c.declared, part) })
+}
+
+// describeIndexes also sets the order to that of the primary key, if that has an index.
+func (t *table) describeIndexes(ctx context.Context, database, table string) error {
+	var name, collation string
+	var isFirst, isPrimary, descending bool
+	return t.each(ctx, bind(`SELECT x.name, x.coll, x.seqno = 0, i.origin = 'pk', x."desc"
+		FROM pragma_index_list(?, ?) AS i, pragma_index_xinfo(i.name, ?) AS x
+		WHERE x."key" AND x.name IS NOT NULL AND NOT i.partial ORDER BY i.seq, x.seqno`, table, database, database),
+		[]any{&name, &collation, &isFirst, &isPrimary, &descending}, func() error {
+			c := t.fields[name]
+			if c.inIndex = true; isFirst && c.leadsIndex != binary {
+				c.leadsIndex = strings.ToUpper(collation)
+			}
+			if isPrimary {
+				by := orderBy{c.sql, " COLLATE " + quote(collation)}
+				if descending {
+					by.how += " DESC"
+				}
+				t.order, c.leadsOrder = append(t.order, by), isFirst
+			}
+			return nil
+		})
+}

@@ -1,0 +1,179 @@
+package sqlite
+
+import (
+	"math"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/winnow/winnow/plan"
+	"github.com/winnow/winnow/semantics"
+	"github.com/winnow/winnow/source"
+)
+
+// test translates a test of the column, if it can.
+func (c *column) test(t source.Cond, asTime bool) (f filter, ok bool) {
+	switch {
+	case t.Op.Orders() && t.Values[0].Kind() == semantics.KindNumber && !asTime:
+		f, ok = c.numberRange(t)
+	case c.layout != "" && (asTime || t.Op.Orders()):
+		f, ok = c.timeTest(t)
+	case t.Op == plan.Eq || t.Op == plan.In:
+		f, ok = c.member(t.Values)
+	case c.isExtracted:
+	case t.Op == plan.Exists:
+		f.truth, ok = always, true
+	case t.Op == plan.Contains || t.Op == plan.StartsWith:
+		f, ok = c.substring(t.Op, t.Values[0].Str())
+	}
+	if t.Not {
+		f.truth = f.truth.not()
+	} else if t.Op == plan.Eq || t.Op == plan.In || t.Op.Orders() {
+		f.seeks = c.leadsIndex != "" || c.leadsOrder
+		f.inTurn = f.seeks && (t.Op == plan.Eq || c.leadsOrder)
+	}
+	// json_extract gives 1 for true, and may round a numeral in its own way.
+	f.inexact, f.mayBeBad = c.isExtracted, c.isExtracted
+	return f, ok && !(t.Not && c.isExtracted)
+}
+
+// In SQL, numbers come before text and text before BLOBs, so an index finds these at once.
+
+func (c *column) unlessNumber() []doubt {
+	if c.noText {
+		return nil
+	}
+	return []doubt{{c, c.sql + " >= ''", true}}
+}
+
+// unlessText is for a BLOB, which to the engine is a string in base64.
+func (c *column) unlessText() []doubt {
+	if c.noBlobs {
+		return nil
+	}
+	return []doubt{{c, c.sql + " >= x''", false}}
+}
+
+// number returns v as SQLite can hold it.
+func number(v semantics.Value) (bound any, ok bool) {
+	if n, ok := v.Int64(); ok {
+		return n, true
+	}
+	f, exact := v.Float()
+	return f, exact && !v.IsNaN()
+}
+
+// bounds returns the comparisons of <, <=, >, >= or between.
+func bounds(op plan.Op) []plan.Op {
+	if op == plan.Between {
+		return []plan.Op{plan.Ge, plan.Le}
+	}
+	return []plan.Op{op}
+}
+
+func (c *column) numberRange(t source.Cond) (filter, bool) {
+	var parts []expr
+	for i, op := range bounds(t.Op) {
+		bound, ok := number(t.Values[i])
+		if !ok {
+			return filter{}, false
+		}
+		if c.isExtracted {
+			op, bound = widened(op, t.Values[i])
+		}
+		parts = append(parts, bind(c.sql+" "+string(op)+" ?", bound))
+	}
+	return filter{truth: and(and(parts...), c.noBoolean()), orElse: c.unlessNumber()}, true
+}
+
+// widened moves a bound outwards, by far more than a numeral can be misread by.
+func widened(op plan.Op, v semantics.Value) (plan.Op, float64) {
+	f, _ := v.Float()
+	margin := min(math.Abs(f), math.MaxFloat64)*1e-14 + 1e-300
+	if op == plan.Gt || op == plan.Ge {
+		return plan.Ge, f - margin
+	}
+	return plan.Le, f + margin
+}
+
+// noBoolean rules out the numbers that the engine is given as false and true.
+func (c *column) noBoolean() expr {
+	if c.isBoolean {
+		return expr{sql: c.sql + " NOT IN (0, 1)"}
+	}
+	return always
+}
+
+func (c *column) member(values []semantics.Value) (filter, bool) {
+	var numbers, texts []any
+	f := filter{truth: never}
+	var others []expr
+	for _, v := range values {
+		switch v.Kind() {
+		case semantics.KindNull:
+			others = append(others, expr{sql: c.sql + " IS NULL"})
+		case semantics.KindBool:
+			if bit := 0; c.isBoolean || c.isExtracted {
+				if v == semantics.Bool(true) {
+					bit = 1
+				}
+				numbers = append(numbers, int64(bit))
+			}
+		case semantics.KindString:
+			if !canBind(v.Str()) {
+				return f, false
+			}
+			texts = append(texts, v.Str())
+		case semantics.KindNumber:
+			switch n, ok := number(v); {
+			case !ok:
+				return f, false
+			case c.isExtracted:
+				near, _ := c.numberRange(source.Cond{Op: plan.Between, Values: []semantics.Value{v, v}})
+				others = append(others, near.truth)
+			case !c.isBoolean || n != int64(0) && n != int64(1):
+				numbers = append(numbers, n)
+			}
+		}
+		if len(others) > mostTests {
+			return f, false
+		}
+	}
+	if f.truth = or(c.numberIn(numbers), c.textIn(texts), or(others...)); texts != nil {
+		f.orElse = c.unlessText()
+	}
+	return f, true
+}
+
+// canBind is false for text that SQLite and the engine may not read alike.
+func canBind(text string) bool {
+	return utf8.ValidString(text) && !strings.ContainsAny(text, "\x00\uFFFD\uFFFE\uFFFF")
+}
+
+func (c *column) numberIn(numbers []any) expr {
+	in := oneOf(c.sql, numbers)
+	if c.affinity == textual || c.affinity == unknown { // 5 would equal '5'
+		return and(in, expr{sql: "typeof(" + c.sql + ") IN ('integer', 'real')"})
+	}
+	return in
+}
+
+func (c *column) textIn(texts []any) expr {
+	in := oneOf(c.sql+" COLLATE "+binary, texts)
+	if c.leadsIndex != "" && c.leadsIndex != binary { // which serves only tests in its own collation
+		in = and(oneOf(c.sql+" COLLATE "+quote(c.leadsIndex), texts), in)
+	}
+	if c.affinity == numeric || c.affinity == unknown { // '5' would equal 5
+		return and(in, c.isText())
+	}
+	return in
+}
+
+func (c *column) isText() expr { return expr{sql: "typeof(" + c.sql + ") = 'text'"} }
+
+func (c *column) substring(op plan.Op, text string) (filter, bool) {
+	place := " > 0"
+	if op == plan.StartsWith {
+		place = " = 1"
+	}
+	return filter{truth: and(bind("instr("+c.sql+", ?)"+place, text), c.isText()), orElse: c.unlessText()}, canBind(text)
+}

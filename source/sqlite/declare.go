@@ -1,0 +1,115 @@
+package sqlite
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/syntax"
+	"github.com/winnow/winnow/source"
+)
+
+// declare adds what the caller has said about the table.
+func (t *table) declare() (err error) {
+	var order []orderBy
+	for _, name := range t.orderBy {
+		c, err := t.named(name)
+		if err != nil {
+			return err
+		}
+		order = append(order, orderBy{column: c.sql})
+	}
+	t.key, t.order = t.order, append(order, t.order...)
+	if t.key == nil {
+		t.key = order
+	}
+	if order != nil {
+		t.rowid = "" // it is no longer the order
+	}
+
+	if t.document != nil {
+		if t.json, err = t.named(*t.document); err != nil {
+			return err
+		}
+	} else if t.jsonIndexes != nil || t.input != nil {
+		return errors.New("the options JSONIndex and Input are for JSONColumn")
+	}
+	t.inJSON = map[source.Field]*column{}
+	for _, text := range t.jsonIndexes {
+		if err := t.extract(text); err != nil {
+			return fmt.Errorf("JSONIndex: %w", err)
+		}
+	}
+	for _, declared := range t.times {
+		if err := t.declareTime(declared); err != nil {
+			return fmt.Errorf("UTCTime: %w", err)
+		}
+	}
+	return nil
+}
+
+func (t *table) named(name string) (*column, error) {
+	if c := t.fields[name]; c != nil {
+		return c, nil
+	}
+	var names []string
+	for _, c := range t.columns {
+		names = append(names, c.name)
+	}
+	return nil, fmt.Errorf("there is no column %.80q: the columns are %s", name, syntax.Brief(fmt.Sprintf("%q", names), 200))
+}
+
+// extract writes the path into the SQL, since an index serves only that very expression.
+func (t *table) extract(text string) error {
+	f, err := field.ParsePath(text)
+	if err != nil {
+		return err
+	}
+	path := "$"
+	for _, key := range f.Path.Keys() {
+		switch {
+		case strings.ContainsFunc(key, func(r rune) bool { return r < ' ' || r == '"' || r == '\\' }) || strings.Trim(key, "-0123456789") == "":
+			return fmt.Errorf("the key %.80q is empty, is a number or needs an escape", key)
+		case syntax.IsWord(key):
+			path += "." + key
+		default:
+			path += `."` + key + `"`
+		}
+	}
+	t.inJSON[source.Field(f.String())] = &column{
+		sql:      fmt.Sprintf("json_extract(%s, '%s')", t.json.sql, strings.ReplaceAll(path, "'", "''")),
+		affinity: unconverted, isExtracted: true, noBlobs: true, leadsIndex: binary,
+	}
+	return nil
+}
+
+func (t *table) declareTime(declared timeField) (err error) {
+	var c *column
+	if t.json == nil {
+		c, err = t.named(declared.field)
+	} else if f, _ := source.ParseField(declared.field); t.inJSON[f] == nil {
+		err = fmt.Errorf("the field %.80q has no JSONIndex", declared.field)
+	} else {
+		c = t.inJSON[f]
+	}
+	if err != nil {
+		return err
+	}
+	c.layout = declared.layout
+	return checkLayout(c.layout)
+}
+
+// column returns the one that f reads, as it is or as a declared time, or nil.
+func (t *table) column(f source.Field) (c *column, asTime bool) {
+	f, asTime = f.WithoutTime()
+	if t.json != nil {
+		c = t.inJSON[f]
+	} else if name, ok := f.Column(); ok {
+		c = t.fields[name]
+	}
+	if c == nil || asTime && c.layout == "" {
+		return nil, false
+	}
+	return c, asTime
+}

@@ -1,0 +1,118 @@
+package sqlite
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/winnow/winnow/source"
+)
+
+// A reader turns what a statement gives into entries.
+type reader struct {
+	*table
+	columns []*column // the first outputs
+	more    []string  // the parts of the key that are not among those
+	keyAt   []int
+}
+
+func (t *table) newReader(offer source.Offer) *reader {
+	r := &reader{table: t, columns: []*column{t.json}}
+	if t.json == nil {
+		r.columns = slices.DeleteFunc(slices.Clone(t.columns), func(c *column) bool { return !offer.Needs(c.name) })
+	}
+	for _, part := range t.key {
+		at := slices.IndexFunc(r.columns, func(c *column) bool { return c.sql == part.column })
+		if at < 0 {
+			at, r.more = len(r.columns)+len(r.more), append(r.more, part.column)
+		}
+		r.keyAt = append(r.keyAt, at)
+	}
+	return r
+}
+
+// outputs has a plus before each, without which a driver converts by the declared type.
+func (r *reader) outputs() string {
+	var list []string
+	for _, c := range r.columns {
+		list = append(list, c.sql)
+	}
+	return "+" + strings.Join(append(list, r.more...), ", +")
+}
+
+func (r *reader) read(ctx context.Context, query expr, sink source.Sink) error {
+	values := make([]any, len(r.columns)+len(r.more))
+	fields, names := make([]any, len(values)), make([]string, len(r.columns))
+	for i := range values {
+		fields[i] = &values[i]
+	}
+	for i, c := range r.columns {
+		names[i] = c.name
+	}
+	put := sink.Entries(r.name, r.input...)
+	var refusal error
+	err := r.each(ctx, query, fields, func() error {
+		entry := source.Entry{Key: r.keyOf(values)}
+		if r.json != nil {
+			entry.JSON, entry.Err = document(values[0])
+		} else {
+			entry.Columns, entry.Values = names, r.withBooleans(values[:len(names)])
+		}
+		refusal = put(entry)
+		return refusal
+	})
+	if err != nil && refusal == nil {
+		return r.explain(err)
+	}
+	return refusal
+}
+
+func (r *reader) keyOf(values []any) (key string) {
+	for i, at := range r.keyAt {
+		if i > 0 {
+			key += ", "
+		}
+		switch v := values[at].(type) {
+		case int64:
+			key += strconv.FormatInt(v, 10)
+		case []byte:
+			key += fmt.Sprintf("x'%x'", v)
+		default:
+			key += fmt.Sprint(v)
+		}
+	}
+	return key
+}
+
+func (r *reader) withBooleans(values []any) []any {
+	for i, c := range r.columns {
+		if !c.isBoolean {
+			continue
+		}
+		switch values[i] {
+		case int64(0), 0.0:
+			values[i] = false
+		case int64(1), 1.0:
+			values[i] = true
+		}
+	}
+	return values
+}
+
+func document(value any) (string, error) {
+	switch v := value.(type) {
+	case string:
+		return v, nil
+	case []byte:
+		if len(v) > 0 && v[0]&0x0F == 12 { // the type of an object
+			return "", errors.New("the column holds JSONB, not JSON text: read it through a view with json(column)")
+		}
+		return string(v), nil
+	case nil:
+		return "", errors.New("the column is NULL, not a JSON object")
+	}
+	return "", errors.New("the column holds a number, not a JSON object")
+}

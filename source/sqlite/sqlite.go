@@ -1,0 +1,128 @@
+// Package sqlite reads rows from a SQLite database, and has it do the part of a
+// query that it can do exactly as the engine would. It needs SQLite 3.37 or
+// later, through any database/sql driver.
+package sqlite
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/winnow/winnow/source"
+)
+
+// Table returns the rows of a table or view, in the order of their rowid or
+// primary key. Each column is a field. A run is one read transaction, and holds
+// a connection until it ends.
+func Table(db *sql.DB, name string, options ...Option) source.Source {
+	return newStore(db, name, nil, options)
+}
+
+// JSONColumn is like [Table], but each row is the JSON object in one column.
+// SQLite does none of the query, unless there is a [JSONIndex].
+func JSONColumn(db *sql.DB, table, column string, options ...Option) source.Source {
+	return newStore(db, table, &column, options)
+}
+
+// An Option declares something about a table.
+type Option func(*store)
+
+// OrderBy gives the rows in the order of these columns, which together must be
+// unique. A view has no order without it, and so takes only a count.
+func OrderBy(columns ...string) Option {
+	columns = slices.Clone(columns)
+	return func(s *store) { s.orderBy = columns }
+}
+
+// UTCTime promises that each text in a field which begins with a digit is a time
+// in UTC, written in one layout of package time, such as time.DateTime or
+// "2006-01-02T15:04:05.000Z". SQLite can then test and sort it as a time.
+func UTCTime(field, layout string) Option {
+	return func(s *store) { s.times = append(s.times, timeField{field, layout}) }
+}
+
+// JSONIndex has SQLite filter a [JSONColumn] on a field such as "user.id", for
+// the sake of an index on json_extract(column, '$.user.id'). It promises that
+// every row is a valid object with at most one scalar at that path, reached
+// through objects alone, by keys that have no escapes and are not repeated.
+func JSONIndex(field string) Option {
+	return func(s *store) { s.jsonIndexes = append(s.jsonIndexes, field) }
+}
+
+// Input says how the text of a [JSONColumn] is read, as by winnow.Lenient.
+func Input(options ...source.Option) Option {
+	options = slices.Clone(options)
+	return func(s *store) { s.input = append(s.input, options...) }
+}
+
+type store struct {
+	db       *sql.DB
+	name     string
+	document *string // the name of the JSON column, if the rows are there
+
+	orderBy     []string
+	times       []timeField
+	jsonIndexes []string
+	input       []source.Option
+}
+
+func newStore(db *sql.DB, name string, document *string, options []Option) *store {
+	s := &store{db: db, name: name, document: document}
+	for _, option := range options {
+		if option != nil {
+			option(s)
+		}
+	}
+	return s
+}
+
+func (*store) Hints() source.Hints { return source.Hints{Repeatable: true} }
+
+func (s *store) Read(ctx context.Context, sink source.Sink) error {
+	scan, err := s.Prepare(ctx, source.Offer{})
+	if err != nil {
+		return err
+	}
+	defer scan.Close()
+	return scan.Read(ctx, sink)
+}
+
+func (s *store) Prepare(ctx context.Context, offer source.Offer) (source.Scan, error) {
+	t, err := s.open(ctx)
+	if err != nil {
+		return source.Scan{}, err
+	}
+	scan, err := (&planner{table: t, offer: offer, cleared: map[string]bool{}}).plan(ctx)
+	if err != nil {
+		t.close()
+		return source.Scan{}, s.explain(err)
+	}
+	scan.Close = t.close
+	return scan, nil
+}
+
+// open begins a transaction, so that what is found out about the table stays true until it is closed.
+func (s *store) open(ctx context.Context) (*table, error) {
+	if s.db == nil {
+		return nil, s.explain(errors.New("the database is nil"))
+	}
+	tx, err := s.db.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
+	if err != nil {
+		return nil, s.explain(err)
+	}
+	t := &table{store: s, tx: tx}
+	if err = t.describe(ctx); err == nil {
+		err = t.declare()
+	}
+	if err != nil {
+		t.close()
+		return nil, s.explain(err)
+	}
+	return t, nil
+}
+
+func (t *table) close() { _ = t.tx.Rollback() } // nothing was written
+
+func (s *store) explain(err error) error { return fmt.Errorf("sqlite table %.80q: %w", s.name, err) }

@@ -1,0 +1,127 @@
+package sqlite_test
+
+import (
+	"database/sql"
+	"fmt"
+	"math"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/winnow/winnow/internal/sample"
+	"github.com/winnow/winnow/internal/trial"
+	"github.com/winnow/winnow/source/sourcetest"
+	"github.com/winnow/winnow/source/sqlite"
+)
+
+var (
+	oddNames = []string{`a"; DROP TABLE t; --`, "a.b", "x y", "é", "?", "true", "order", "rowid", "_ROWID_", "t", "0", "[a]", "'"}
+	types    = []string{"INTEGER", "REAL", "TEXT", "TEXT COLLATE NOCASE", "TEXT COLLATE RTRIM", "NUMERIC", "BLOB", "", "BOOLEAN", "DATETIME"}
+
+	numbers = []any{0, 1, 1, 2, 5, 9, 10, -3, 0.5, 2.0, 1.0, -0.0, 1e300, math.Inf(1), int64(1<<53 + 1), float64(1 << 53), int64(math.MaxInt64), float64(1 << 63), int64(math.MinInt64)}
+	texts   = []any{"", "a", "A", "a ", "ab", "é", "10", "9", "1.0", " 5", "info", "a\x00b", "\xff", "2026-03-01", "2026-03-01T01:00:00+02:00", "%", "YQ=="}
+	blobs   = []any{[]byte{}, []byte("a"), []byte("10"), []byte("\x8A\x77\xE8")}
+	layouts = []string{time.DateTime, time.RFC3339, time.DateOnly, "2006-01-02T15:04:05.000Z", "2006/01/02 15:04 MST"}
+)
+
+func quote(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
+
+// drawer returns how the values of one column are drawn: mostly of one kind, and in some columns of any.
+func drawer(g sample.Gen, usual func() any) func() any {
+	strays := trial.Pick(g, nil, nil, texts, blobs, numbers)
+	return func() any {
+		switch n := g.Rand.IntN(10); {
+		case n == 0:
+			return nil
+		case n == 1 && strays != nil:
+			return trial.Pick(g, strays...)
+		}
+		return usual()
+	}
+}
+
+func drawTime(g sample.Gen, layout string) string {
+	return time.Date(2026, 3, 1+g.Rand.IntN(2), 12, 0, g.Rand.IntN(3), g.Rand.IntN(3)*250e6, time.UTC).Format(layout)
+}
+
+// drawTable makes a table or view named t, and returns the options that are true of it.
+func drawTable(t *testing.T, g sample.Gen, db *sql.DB) (options []sqlite.Option) {
+	kind := trial.Pick(g, "plain", "plain", "rowid alias", "strict", "without rowid", "view", "ordered view", "ordered")
+	columns, draws := []string{"id"}, []func() any{nil}
+	definitions := []string{"id " + map[string]string{"rowid alias": "INTEGER PRIMARY KEY", "without rowid": "INT PRIMARY KEY DESC", "strict": "INT"}[kind]}
+	for _, i := range g.Rand.Perm(len(oddNames))[:3] {
+		declared, pool := trial.Pick(g, types...), trial.Pick(g, numbers, numbers[:8], numbers[:3], texts)
+		draw := drawer(g, func() any { return trial.Pick(g, pool...) })
+		if layout := trial.Pick(g, layouts...); declared == "DATETIME" {
+			draw = func() any {
+				return trial.Pick[any](g, drawTime(g, layout), drawTime(g, layout), drawTime(g, layout), nil)
+			}
+			if g.Rand.IntN(3) == 0 {
+				draw = func() any { return trial.Pick[any](g, drawTime(g, layout), "", "soon", 1772366400, []byte("a")) }
+			}
+			options = append(options, sqlite.UTCTime(oddNames[i], layout))
+		}
+		if kind == "strict" && declared == "REAL" {
+			draw = func() any { return trial.Pick(g, numbers...) }
+		} else if kind == "strict" {
+			declared = "ANY"
+		}
+		columns, draws, definitions = append(columns, quote(oddNames[i])), append(draws, draw), append(definitions, quote(oddNames[i])+" "+declared)
+	}
+	name := "t"
+	if strings.HasSuffix(kind, "view") {
+		name = "stored"
+	}
+	exec(t, db, fmt.Sprintf("CREATE TABLE %s (%s) %s", name, strings.Join(definitions, ", "), map[string]string{"strict": "STRICT", "without rowid": "WITHOUT ROWID"}[kind]))
+	for _, id := range g.Rand.Perm(25) {
+		exec(t, db, "INSERT INTO "+name+" VALUES (?, ?, ?, ?)", id-5, draws[1](), draws[2](), draws[3]())
+	}
+	for i := range g.Rand.IntN(4) {
+		exec(t, db, fmt.Sprintf("CREATE INDEX i%d ON %s (%s %s %s)", i, name, trial.Pick(g, columns...), trial.Pick(g, "", "", "DESC", "COLLATE NOCASE"), trial.Pick(g, "", ", "+trial.Pick(g, columns...))))
+	}
+	if name == "stored" {
+		// The second half has other affinities, and no times.
+		more := ""
+		if options == nil {
+			more = fmt.Sprintf("UNION ALL SELECT id + 100, %s, %s, %s FROM stored WHERE id > 10", columns[2], columns[3], columns[1])
+		}
+		exec(t, db, "CREATE VIEW t AS SELECT * FROM stored "+trial.Pick(g, "", more))
+	}
+	if strings.HasPrefix(kind, "ordered") {
+		options = append(options, sqlite.OrderBy("id"))
+	}
+	return options
+}
+
+func TestPropertyPushdownKeepsTheAnswersOfATable(t *testing.T) {
+	trial.ForAll(t, 40, func(g sample.Gen) error {
+		db := open(t)
+		defer func() { _ = db.Close() }()
+		if err := sourcetest.Test(t.Context(), sqlite.Table(db, "t", drawTable(t, g, db)...)); err != nil {
+			return fmt.Errorf("%w\n%s", err, trial.Outcome(t, sqlite.Table(db, "sqlite_schema"), "select sql"))
+		}
+		return nil
+	})
+}
+
+func TestPropertyPushdownKeepsTheAnswersOfAJSONColumn(t *testing.T) {
+	trial.ForAll(t, 10, func(g sample.Gen) error {
+		db := open(t, "CREATE TABLE t (doc)", "CREATE INDEX byN ON t (json_extract(doc, '$.n'))")
+		defer func() { _ = db.Close() }()
+		layout := trial.Pick(g, layouts...)
+		options := []sqlite.Option{sqlite.JSONIndex("n"), sqlite.JSONIndex(`u["it's.x"]`), sqlite.JSONIndex("at"), sqlite.UTCTime("at", layout)}
+		scalar := func() any {
+			return trial.Pick[any](g, nil, true, false, 1, 0, "1", "a", "A", "[1]", "a\x00b", g.Number())
+		}
+		for range 30 {
+			row := map[string]any{"n": g.Number(), "u": map[string]any{"it's.x": scalar()}, "at": drawTime(g, layout), "v": g.Value()}
+			delete(row, trial.Pick(g, "n", "u", "at", "", "", ""))
+			exec(t, db, "INSERT INTO t VALUES (?)", sample.Text(row))
+		}
+		if g.Rand.IntN(3) == 0 {
+			options = nil
+			exec(t, db, `DROP INDEX byN; INSERT INTO t VALUES (NULL), (5), ('{"n":'), ('{n:1}'), ('{"n":1,"n":[2]}'), (x'7B7D')`)
+		}
+		return sourcetest.Test(t.Context(), sqlite.JSONColumn(db, "t", "doc", options...), trial.Queries(g, 30)...)
+	})
+}

@@ -1,0 +1,247 @@
+package sqlite_test
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	_ "modernc.org/sqlite"
+
+	"github.com/winnow/winnow"
+	"github.com/winnow/winnow/internal/trial"
+	"github.com/winnow/winnow/source"
+	"github.com/winnow/winnow/source/sqlite"
+)
+
+func open(t testing.TB, statements ...string) *sql.DB {
+	db, err := sql.Open("sqlite", filepath.Join(t.TempDir(), "test.db")+"?_pragma=synchronous(off)&_pragma=journal_mode(wal)")
+	require.NoError(t, err)
+	t.Cleanup(func() { _ = db.Close() })
+	for _, statement := range statements {
+		exec(t, db, statement)
+	}
+	return db
+}
+
+func exec(t testing.TB, db *sql.DB, statement string, args ...any) {
+	t.Helper()
+	_, err := db.Exec(statement, args...)
+	require.NoError(t, err, statement)
+}
+
+// logs has a table of n requests, with an index on each of latency, time and (service, time).
+func logs(t testing.TB, n int) (*sql.DB, source.Source) {
+	db := open(t, `CREATE TABLE logs (id INTEGER PRIMARY KEY, time DATETIME, service TEXT, latency REAL, status INT, doc TEXT)`,
+		fmt.Sprintf(`WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < %d)
+			INSERT INTO logs SELECT i, datetime(1772323200 + i, 'unixepoch'), 's' || (i %% 7), i * 7919 %% 10007 / 2.0, 200 + i %% 4 * 100, json_object('user', json_object('id', i)) FROM n`, n),
+		`CREATE INDEX byLatency ON logs (latency); CREATE INDEX byTime ON logs (time); CREATE INDEX byService ON logs (service, time)`)
+	return db, sqlite.Table(db, "logs", sqlite.UTCTime("time", time.DateTime))
+}
+
+// physical returns what was pushed, and SQLite's plan for each statement.
+func physical(t *testing.T, db *sql.DB, q winnow.Query) (pushed string, plans []string) {
+	p, err := q.PhysicalPlan(t.Context())
+	require.NoError(t, err)
+	for _, command := range p.Commands {
+		rows, err := db.Query("EXPLAIN QUERY PLAN "+command.Text, command.Args...)
+		require.NoError(t, err)
+		var details []string
+		for rows.Next() {
+			var detail string
+			require.NoError(t, rows.Scan(new(int), new(int), new(int), &detail))
+			details = append(details, detail)
+		}
+		require.NoError(t, rows.Err())
+		plans = append(plans, strings.Join(details, "; "))
+	}
+	return p.Pushed.String(), plans
+}
+
+func TestEveryStatementUsesAnIndex(t *testing.T) {
+	db, table := logs(t, 2000)
+	for _, c := range []struct{ query, pushed, plan string }{
+		{`latency > 4990`, "filter", "INDEX byLatency (latency>?)"},
+		{`latency > 10 and latency <= 12 | select id`, "filter, fields", "INDEX byLatency (latency>? AND latency<?)"},
+		{`latency in [1, 2] or time < "2026-03-01 00:00:05"`, "filter", "MULTI-INDEX OR"},
+		{`time >= now-1h | limit 3`, "filter, limit", "INDEX byTime (time>?)"},
+		{`latency < 3 and status >= 500`, "filter", "INDEX byLatency (latency<?)"},
+		{`latency < 3 and status >= 500 | count`, "filter, count", "INDEX byLatency (latency<?)"},
+		{`service == "s1" | count`, "filter, count", "COVERING INDEX byService (service=?)"},
+		{`service == "s1" and time > datetime("2026-03-01T00:30:00Z")`, "filter", "INDEX byService (service=? AND time>?)"},
+		{`service == "s1" | sort time desc | limit 10`, "filter, sort, limit", "INDEX byService (service=?)"},
+		{`id == 7`, "filter", "INTEGER PRIMARY KEY (rowid=?)"},
+		{`sort latency desc | offset 20 | limit 10`, "sort, offset, limit", "INDEX byLatency"},
+		{`select id, latency as ms | sort ms | limit 10`, "sort, limit, fields", "INDEX byLatency"},
+		{`doc matches "7" | sort datetime(time) desc | limit 1`, "sort", "INDEX byTime"},
+		{`latency > 4990 | sort service | select id | count`, "filter, count", "COVERING INDEX byLatency"},
+	} {
+		pushed, plans := physical(t, db, trial.Query(t, table, c.query))
+		assert.Equal(t, c.pushed, pushed, c.query)
+		assert.Contains(t, plans[len(plans)-1], c.plan, c.query)
+		assert.NotRegexp(t, `SCAN t(;|$)|B-TREE FOR ORDER BY;.*LIMIT`, strings.Join(plans, "; "), c.query)
+		assert.Equal(t, trial.Outcome(t, source.Func(table.Read), c.query), trial.Outcome(t, table, c.query), c.query)
+	}
+
+	_, plans := physical(t, db, trial.Query(t, table, `latency > 1 | limit 5`))
+	assert.Equal(t, "SCAN t", plans[len(plans)-1], "the first rows do, so the whole index is not searched")
+
+	exec(t, db, `CREATE INDEX byUser ON logs (json_extract(doc, '$.user.id'))`)
+	documents := sqlite.JSONColumn(db, "logs", "doc", sqlite.JSONIndex("user.id"))
+	pushed, plans := physical(t, db, trial.Query(t, documents, `user.id == 7 | count`))
+	assert.Equal(t, "filter", pushed)
+	assert.Contains(t, plans[len(plans)-1], "INDEX byUser")
+	pushed, _ = physical(t, db, trial.Query(t, sqlite.JSONColumn(db, "logs", "doc"), `user.id == 7 | count`))
+	assert.Equal(t, "nothing", pushed)
+}
+
+func TestAStrayTextIsABadRowAndKeepsTheIndex(t *testing.T) {
+	db, table := logs(t, 100)
+	exec(t, db, `UPDATE logs SET latency = '2026-01-01' WHERE id = 50`)
+	const query = `latency > 10 and latency < 12 | count`
+	assert.Equal(t, `{"count":0} [bad logs, key "50": latency: cannot order the string "2026-01-01" against the number 10; use datetime(latency)]`, trial.Outcome(t, table, query))
+	pushed, plans := physical(t, db, trial.Query(t, table, query))
+	assert.Equal(t, "filter, fields", pushed)
+	assert.Contains(t, plans[len(plans)-1], "INDEX byLatency (latency>? AND latency<?)")
+}
+
+func TestValuesAreWhatIsStored(t *testing.T) {
+	db := open(t, `CREATE TABLE t (z INT, on_ BOOLEAN, at DATETIME, b BLOB, twice AS (z * 2))`,
+		`INSERT INTO t VALUES (9007199254740993, 1, '2026-03-01 12:00:00', x'61'), (NULL, 2, 5, x''), (1, 0, NULL, NULL)`)
+	assert.Equal(t, `{"z":9007199254740993,"on_":true,"at":"2026-03-01 12:00:00","b":"YQ==","twice":18014398509481986} `+
+		`{"z":null,"on_":2,"at":5,"b":"","twice":null} {"z":1,"on_":false,"at":null,"b":null,"twice":2}`, trial.Outcome(t, sqlite.Table(db, "T"), ""))
+	assert.Equal(t, `{"count":0}`, trial.Outcome(t, sqlite.Table(db, "t"), `Z == 1 or nope == "nope" | count`), "names match exactly")
+}
+
+func TestUsersTextStaysText(t *testing.T) {
+	const name = `a"; DROP TABLE t; --`
+	db := open(t, "CREATE TABLE t (x)", fmt.Sprintf("CREATE TABLE %[1]s (%[1]s)", quote(name)))
+	exec(t, db, "INSERT INTO "+quote(name)+" VALUES (?), (2)", "'; DROP TABLE t; --")
+	q := winnow.FromSource(sqlite.Table(db, name)).Where(winnow.Eq(winnow.Key(name), "'; DROP TABLE t; --"))
+	rows, err := q.Rows(t.Context())
+	require.NoError(t, err)
+	assert.Equal(t, []winnow.Row{{name: "'; DROP TABLE t; --"}}, rows)
+	p, err := q.PhysicalPlan(t.Context())
+	require.NoError(t, err)
+	assert.NotContains(t, p.Commands[0].Text, "'; DROP")
+	assert.Equal(t, `{"count":0}`, trial.Outcome(t, sqlite.Table(db, "t"), "count"), "t is still there")
+}
+
+func TestHugeConditionsAreLeftToTheEngine(t *testing.T) {
+	_, table := logs(t, 50)
+	ids, chain, nested := make([]int, 40_000), []winnow.Cond{}, winnow.Eq("id", 1)
+	for i := range ids {
+		ids[i] = i + 41
+	}
+	for _, id := range ids[:3000] {
+		chain = append(chain, winnow.Eq("id", id))
+	}
+	for i := range 60 {
+		nested = winnow.Or(winnow.Eq("id", i%9+2), winnow.And(winnow.Gt("id", 0), nested))
+	}
+	for _, c := range []winnow.Cond{winnow.In("id", ids), winnow.In("id", ids[:14_000]), winnow.Or(chain...), nested, winnow.And(winnow.Gt("id", 40), winnow.Lt("id", uint64(1<<63+1)))} {
+		count, err := winnow.FromSource(table).Where(c).Count(t.Context())
+		require.NoError(t, err)
+		assert.Equal(t, 10, count)
+	}
+}
+
+func TestJSONColumn(t *testing.T) {
+	db := open(t, `CREATE TABLE t (k TEXT, n INT, doc, PRIMARY KEY (k, n)) WITHOUT ROWID`,
+		`INSERT INTO t VALUES ('a', 1, '{"a": 1}'), ('b', 2, '{"a":NaN}'), ('c', 3, NULL), ('d', 4, jsonb('{"a":1}')), ('e', 5, CAST('{"a":2}' AS BLOB))`)
+	assert.Equal(t, `{"a": 1} {"a":2} [bad t, key "b, 2": NaN and Infinity are not JSON; use the Lenient option] `+
+		`[bad t, key "c, 3": the column is NULL, not a JSON object] [bad t, key "d, 4": the column holds JSONB, not JSON text: read it through a view with json(column)]`,
+		trial.Outcome(t, sqlite.JSONColumn(db, "t", "doc"), ""))
+	assert.Equal(t, `{"a": 1} {"a":NaN}`, trial.Outcome(t, sqlite.JSONColumn(db, "t", "doc", sqlite.Input(winnow.Lenient())), "limit 2"))
+}
+
+func TestMistakesAreLeftToTheRun(t *testing.T) {
+	db, closed := open(t, `CREATE TABLE t (a, doc)`), open(t)
+	require.NoError(t, closed.Close())
+	for want, s := range map[string]source.Source{
+		`sqlite table "nope": there is no such table`:           sqlite.Table(db, "nope"),
+		`"t\x00x": there is no such table`:                      sqlite.Table(db, "t\x00x"),
+		"the database is nil":                                   sqlite.Table(nil, "t"),
+		"database is closed":                                    sqlite.Table(closed, "t"),
+		`there is no column "Doc": the columns are ["a" "doc"]`: sqlite.JSONColumn(db, "t", "Doc"),
+		`there is no column "b"`:                                sqlite.Table(db, "t", sqlite.OrderBy("b")),
+		"do not sort as text":                                   sqlite.Table(db, "t", sqlite.UTCTime("a", time.RFC3339Nano)),
+		"are for JSONColumn":                                    sqlite.Table(db, "t", sqlite.JSONIndex("a")),
+		"has no JSONIndex":                                      sqlite.JSONColumn(db, "t", "doc", sqlite.UTCTime("a", time.DateTime)),
+		"is a number":                                           sqlite.JSONColumn(db, "t", "doc", sqlite.JSONIndex("a[0]")),
+		"are for streams":                                       sqlite.JSONColumn(db, "t", "doc", sqlite.Input(winnow.At("a"))),
+	} {
+		assert.Contains(t, trial.Outcome(t, s, "count"), want)
+	}
+	assert.Zero(t, db.Stats().InUse)
+}
+
+func TestARunIsOneSnapshotAndFreesItsConnection(t *testing.T) {
+	db, table := logs(t, 1000)
+	scan, err := source.Prepare(t.Context(), table, source.Offer{})
+	require.NoError(t, err)
+	exec(t, db, `DELETE FROM logs WHERE id > 500`)
+	assert.Equal(t, `{"count":1000}`, trial.Outcome(t, scan.Read, "count"))
+	scan.Close()
+
+	ctx, cancel := context.WithCancel(t.Context())
+	_, err = winnow.FromSource(table).Where(winnow.Func(func(winnow.Row) bool { cancel(); return true })).Rows(ctx)
+	require.ErrorIs(t, err, context.Canceled)
+
+	pages := trial.Query(t, table, "sort id desc | select id").Paginate(2)
+	for _, want := range []int64{500, 498} {
+		page, err := pages.Next(t.Context())
+		require.NoError(t, err)
+		assert.Equal(t, want, page[0]["id"])
+	}
+	pages.Close()
+	assert.Eventually(t, func() bool { return db.Stats().InUse == 0 }, 10*time.Second, time.Millisecond)
+}
+
+func TestSchema(t *testing.T) {
+	db := open(t, `CREATE TABLE t (id INTEGER PRIMARY KEY, name VARCHAR(9) NOT NULL, ok BOOL, at DATETIME, price DECIMAL(9, 2), other)`,
+		`INSERT INTO t VALUES (1, 'a', 1, '2026-03-01', 1.5, x'00'), (2, '2026-03-01', NULL, 5, NULL, 1)`)
+	s, err := sqlite.Schema(t.Context(), db, "t")
+	require.NoError(t, err)
+	check := func(text string) winnow.Query { return trial.Query(t, sqlite.Table(db, "t"), text).WithSchema(s) }
+	for _, text := range []string{`name contains "a" or name > now or at > now or at > 1 or ok == true or price > 1 or other == "x" or other == 1`, ""} {
+		assert.NoError(t, check(text).CheckRows().SkipBadRows().Err(), text)
+	}
+	require.NoError(t, check("").CheckRows().WriteJSON(t.Context(), io.Discard))
+	for _, text := range []string{`nmae == "a"`, `ok == 1`, `price contains "1"`, `name > 3`, `id == "1"`} {
+		assert.Error(t, check(text).Err(), text)
+	}
+	_, err = sqlite.Schema(t.Context(), db, "nope")
+	assert.ErrorContains(t, err, "no such table")
+}
+
+func TestMemoryStaysFlat(t *testing.T) {
+	n := trial.Scaled(100_000)
+	db, table := logs(t, n)
+	for _, s := range []source.Source{table, sqlite.JSONColumn(db, "logs", "doc")} {
+		rows, growth, err := trial.HeapGrowth(t.Context(), winnow.FromSource(s))
+		require.NoError(t, err)
+		assert.Equal(t, n, rows)
+		assert.Less(t, growth, int64(1<<20))
+	}
+}
+
+func BenchmarkTable(b *testing.B) {
+	for _, n := range []int{1000, 200_000} {
+		_, table := logs(b, n)
+		for _, text := range []string{"latency > 4990", "sort latency desc | limit 10", `service == "s1" | count`, "count by service"} {
+			q := trial.Query(b, table, text)
+			b.Run(fmt.Sprint(n, "/", text), func(b *testing.B) {
+				for b.Loop() {
+					require.NoError(b, q.WriteJSON(b.Context(), io.Discard))
+				}
+			})
+		}
+	}
+}

@@ -35,11 +35,7 @@ func WithSchema(s schema.Schema) InputOption { return func(f *source.Format) { f
 // CheckRows is [Query.CheckRows] as an option of [Compile].
 func CheckRows() InputOption { return func(f *source.Format) { f.CheckRows = true } }
 
-// rowTypeOf takes the schema of a file that is one array for that of its elements.
-func rowTypeOf(s schema.Schema) *types.Type {
-	t := types.Unwrap(types.Handle(s)).Meant()
-	return types.Union(t.WithoutArrays(), t.Elements().Meant().WithoutArrays())
-}
+func rowTypeOf(s schema.Schema) *types.Type { return types.Unwrap(types.Handle(s)).Rows() }
 
 // structType returns the type of the rows if they are structs, and else nil.
 func structType[T any]() *types.Type {

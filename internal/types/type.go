@@ -166,6 +166,12 @@ func (t *Type) WithoutArrays() *Type {
 	return Of(slices.DeleteFunc(slices.Clone(t.Members), func(m *Member) bool { return m.Kind == semantics.KindArray })...)
 }
 
+// Rows returns the type of the rows in a value of t: the elements of an array, and else the value itself.
+func (t *Type) Rows() *Type {
+	t = t.Meant()
+	return Union(t.WithoutArrays(), t.Elements().Meant().WithoutArrays())
+}
+
 // String describes t briefly, as in `"a" | "b" | null` or `array of object`.
 func (t *Type) String() string { return t.describe(3) }
 

@@ -93,7 +93,7 @@ func mismatch(f *field.Field, t *types.Type, operand semantics.Value) error {
 		}
 	}
 	var hint string
-	switch meant, isClose := closest([]string{operand.Str()}, values); {
+	switch meant, isClose := Closest([]string{operand.Str()}, values); {
 	case isClose && meant != "" && operand.Kind() == semantics.KindString:
 		hint = fmt.Sprintf("; did you mean %.40q?", meant)
 	case operand.Kind() == semantics.KindNumber && !t.Has(semantics.KindNumber):

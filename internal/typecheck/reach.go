@@ -44,6 +44,8 @@ type walker struct {
 	segments  []field.Segment
 	seen      map[position]bool
 	one, many []*types.Type
+	// listedOnly closes the objects that list keys and say nothing of others.
+	listedOnly bool
 
 	furthest    int           // segment at which a way ended
 	deadEnds    []*types.Type // at that segment
@@ -57,7 +59,18 @@ type position struct {
 }
 
 func walk(from *types.Type, path field.Path) (reached, error) {
-	w := &walker{segments: path.Segments(), seen: map[position]bool{}, secondArray: -1}
+	return new(walker).walk(from, path)
+}
+
+// Declared returns the type of the values at a path. A key that an object
+// allows only by saying nothing of it leads nowhere.
+func Declared(from *types.Type, path field.Path) (*types.Type, error) {
+	r, err := (&walker{listedOnly: true}).walk(from, path)
+	return r.values(), err
+}
+
+func (w *walker) walk(from *types.Type, path field.Path) (reached, error) {
+	w.segments, w.seen, w.secondArray = path.Segments(), map[position]bool{}, -1
 	w.visit(position{from, 0, -1})
 	switch r := (reached{types.Union(w.one...), types.Union(w.many...)}); {
 	case !r.values().IsEmpty():
@@ -95,7 +108,7 @@ func (w *walker) visit(at position) {
 	for _, m := range members {
 		switch {
 		case m.Kind == semantics.KindObject:
-			w.enter(m, at, m.Rest != nil && (!m.Unstated || !isTaken))
+			w.enter(m, at, w.hasOtherKeys(m) && (!m.Unstated || !isTaken))
 		case m.Kind != semantics.KindArray:
 		case w.segments[at.next].IsIndex:
 			w.visit(position{m.Items, at.next + 1, at.crossedAt})
@@ -107,6 +120,10 @@ func (w *walker) visit(at position) {
 	}
 }
 
+func (w *walker) hasOtherKeys(object *types.Member) bool {
+	return object.Rest != nil && (!w.listedOnly || !object.Unstated || len(object.Fields) == 0)
+}
+
 // enter tries a segment and its joins among the fields of an object or, if none is there, among its other keys.
 func (w *walker) enter(object *types.Member, at position, isOpen bool) {
 	keys, firstUndeclared := w.segments[at.next].Keys, 0
@@ -114,7 +131,7 @@ func (w *walker) enter(object *types.Member, at position, isOpen bool) {
 		if f, ok := object.Fields[key]; ok {
 			w.visit(position{f.Type, at.next + n + 1, at.crossedAt})
 			// A key service.name may stand beside a string named service, but is not meant if that is an object.
-			isOpen = object.Rest != nil && firstUndeclared == 0 && !f.Has(semantics.KindObject, semantics.KindArray)
+			isOpen = w.hasOtherKeys(object) && firstUndeclared == 0 && !f.Has(semantics.KindObject, semantics.KindArray)
 			firstUndeclared = n + 1
 		}
 	}
@@ -137,7 +154,7 @@ func (w *walker) unknown(path field.Path) error {
 		return fmt.Errorf("unknown field %s: the type of %s is %s, with no fields", brief(path), brief(before), w.deadEnds[0])
 	}
 	names := slices.Sorted(maps.Keys(known))
-	if name, ok := closest(w.segments[w.furthest].Keys, names); ok && known[name].IsEmpty() {
+	if name, ok := Closest(w.segments[w.furthest].Keys, names); ok && known[name].IsEmpty() {
 		return fmt.Errorf("the schema allows no value at %s", brief(path))
 	} else if ok {
 		return fmt.Errorf("unknown field %s; did you mean %s?", brief(path), syntax.Brief(field.AppendKey(before.String(), name), 80))

@@ -7,8 +7,8 @@ import (
 	"github.com/winnow/winnow/internal/types"
 )
 
-// closest returns the name that one of the spellings was most likely meant to be.
-func closest(spellings, names []string) (best string, ok bool) {
+// Closest returns the name that one of the spellings was most likely meant to be.
+func Closest(spellings, names []string) (best string, ok bool) {
 	least := 3
 	for _, spelling := range slices.Backward(spellings) {
 		for _, name := range names {

@@ -189,15 +189,11 @@ func TestAPagerOutlivesTheContextOfOneCall(t *testing.T) {
 	assert.Len(t, rows, 1)
 }
 
-type sourceFunc func(context.Context, source.Sink) error
-
-func (f sourceFunc) Read(ctx context.Context, sink source.Sink) error { return f(ctx, sink) }
-
 func TestAWaitingRunEndsWithItsPager(t *testing.T) {
 	defer goleak.VerifyNone(t, goleak.IgnoreCurrent())
 	var ended atomic.Int32
 	start := func() *winnow.Pager {
-		pages := winnow.FromSource(sourceFunc(func(_ context.Context, sink source.Sink) error {
+		pages := winnow.FromSource(source.Func(func(_ context.Context, sink source.Sink) error {
 			defer ended.Add(1)
 			return sink.JSON("", newEndless("", "{}\n"))
 		})).Workers(2).SkipBadRows().Paginate(100_000)

@@ -1,6 +1,7 @@
 package winnow_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/winnow/winnow"
 	"github.com/winnow/winnow/internal/sample"
+	"github.com/winnow/winnow/source"
 )
 
 // everywhere lists the ways that rows can reach a query. A new one needs only a line here.
@@ -28,6 +30,7 @@ var everywhere = []struct {
 	{"bytes", true, func(f *feed) winnow.Query { return winnow.FromBytes([]byte(f.text), f.options...) }},
 	{"chunks", true, func(f *feed) winnow.Query { return winnow.FromJSON(f.chunks(), f.options...) }},
 	{"one byte", true, func(f *feed) winnow.Query { return winnow.FromJSON(iotest.OneByteReader(f.reader()), f.options...) }},
+	{"entries", true, func(f *feed) winnow.Query { return winnow.FromSource(source.Func(f.entries)) }},
 }
 
 // A feed offers the rows of a trial in each form.
@@ -53,6 +56,14 @@ func (f *feed) typed() (structs []any) {
 		structs = append(structs, f.Typed(row))
 	}
 	return structs
+}
+
+func (f *feed) entries(_ context.Context, sink source.Sink) (err error) {
+	put := sink.Entries("", f.options...)
+	for i := 0; i < len(f.rows) && err == nil; i++ {
+		err = put(source.Entry{JSON: f.JSON(f.rows[i])})
+	}
+	return err
 }
 
 func (f *feed) reader() io.Reader { return strings.NewReader(f.text) }

@@ -4,6 +4,9 @@ import (
 	"bytes"
 	"compress/gzip"
 	"context"
+	"io"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"strings"
 	"testing"
@@ -90,4 +93,32 @@ func TestInferSchema(t *testing.T) {
 	assert.Zero(t, Run(context.Background(), []string{"--infer-schema", "--at=r"}, strings.NewReader(`{"r":[{"a":1},{"a":null,"b":"2026-03-01"}]}`), &stdout, nil))
 	assert.JSONEq(t, `{"$schema":"https://json-schema.org/draft/2020-12/schema","type":"object","required":["a"],"additionalProperties":false,
 		"properties":{"a":{"type":["number","null"]},"b":{"type":"string","format":"date-time"}}}`, stdout.String())
+}
+
+func TestURLs(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("X-Key") != "a: b" {
+			w.WriteHeader(http.StatusUnauthorized)
+		} else if r.URL.RawQuery == "" {
+			w.Header().Set("Link", "<?2>; rel=next")
+		}
+		_, _ = io.WriteString(w, `{"items":[{"page":"`+r.URL.RawQuery+`"}]}`)
+	}))
+	defer server.Close()
+	for _, c := range []struct {
+		args           []string
+		code           int
+		stdout, stderr string
+	}{
+		{[]string{"-H", "X-Key: a: b", "--at=items", "", "-", server.URL}, 0, "{}\n{\"page\":\"\"}\n{\"page\":\"2\"}\n", ""},
+		{[]string{"count", server.URL + "/x?key=s3cret"}, 1, "", "winnow: GET " + server.URL + "/x: the status is 401 Unauthorized\n"},
+		{[]string{"-H", "s3cret", "", server.URL}, 2, "", "winnow: -H takes 'Name: value'\n"},
+		{[]string{"-H", "A: b", ""}, 2, "", "winnow: -H needs an http or https URL to go to\n"},
+		{[]string{"-H", "A: b", "", server.URL, strings.Replace(server.URL, "http", "HTTPS", 1)}, 2, "", "winnow: with -H, the URLs must have the same scheme, host and port, so that a credential for one goes to no other\n"},
+	} {
+		var stdout, stderr strings.Builder
+		assert.Equal(t, c.code, Run(t.Context(), c.args, strings.NewReader(`{"items":[{}]}`), &stdout, &stderr), c.args)
+		assert.Equal(t, c.stdout, stdout.String(), c.args)
+		assert.Equal(t, c.stderr, stderr.String(), c.args)
+	}
 }

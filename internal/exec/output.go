@@ -30,7 +30,10 @@ func all[T any](ctx context.Context, q Query, convert func(*row) (T, error)) ([]
 	}
 	rows := make([]T, 0, expected)
 	err = each(ctx, q, convert, func(row T) bool {
-		rows = append(grown(rows, 8), row)
+		if len(rows) == cap(rows) {
+			rows = grown(rows, 8)
+		}
+		rows = append(rows, row)
 		return true
 	})
 	if err != nil {

@@ -23,8 +23,11 @@ type event struct {
 }
 
 // split feeds the input in pieces of a size.
-func split(options Options, input string, size int) (events []event) {
-	s := Splitter{Scanner: newScanner(options)}
+func split(options Options, input string, size int) []event {
+	return splitWith(Splitter{Scanner: newScanner(options)}, input, size)
+}
+
+func splitWith(s Splitter, input string, size int) (events []event) {
 	for final := false; !final; {
 		n := min(size, len(input))
 		final = n == 0

@@ -45,7 +45,7 @@ type pager struct {
 	first  *url.URL
 	marker *field.Field // the path of the paging
 	offset int
-	empty  int // pages since the last row
+	empty  int // pages since the last good row
 
 	hasEnvelope, skipsPrefix bool
 
@@ -132,7 +132,10 @@ func (p *pager) inspect(ctx context.Context, u *url.URL, r *reply) (rows int, _ 
 		rows++
 		return nil
 	}).WriteJSON(ctx, &seen)
-	if rows += seen.lines; seen.lines == 0 {
+	if rows += seen.lines; seen.lines > 0 {
+		p.empty = 0
+	} else {
+		p.empty++
 		_, _ = seen.Hash.Write(r.whole) // it never fails
 	}
 	if err == nil && rows > 0 && p.pages[seen.Sum64()] { // the sink meets any other error itself, in its place
@@ -154,9 +157,6 @@ func (d *digest) Write(text []byte) (int, error) {
 
 // after returns the URL of the page after r, or nil.
 func (p *pager) after(r *reply, rows int) (next *url.URL, err error) {
-	if p.empty++; rows > 0 {
-		p.empty = 0
-	}
 	marker := r.nextLink
 	switch {
 	case p.by == byOffset && rows > 0:
@@ -171,7 +171,7 @@ func (p *pager) after(r *reply, rows int) (next *url.URL, err error) {
 	case marker == "" || err != nil:
 		return nil, err
 	case p.empty >= mostEmptyPages:
-		return nil, fmt.Errorf("the paging loops: %d pages in a row were empty", p.empty)
+		return nil, fmt.Errorf("the paging loops: the last %d pages had no row", p.empty)
 	case p.parameter != "":
 		next = with(p.first, url.Values{p.parameter: {marker}})
 	default:

@@ -15,7 +15,7 @@ import (
 )
 
 var (
-	oddNames = []string{`a"; DROP TABLE t; --`, "a.b", "x y", "é", "?", "true", "order", "rowid", "_ROWID_", "t", "0", "[a]", "'"}
+	oddNames = []string{`a"; DROP TABLE t; --`, "a.b", "x y", "é", "?", "order", "rowid", "_ROWID_", "t", "0", "[a]", "'", "true"}
 	types    = []string{"INTEGER", "REAL", "TEXT", "TEXT COLLATE NOCASE", "TEXT COLLATE RTRIM", "NUMERIC", "BLOB", "", "BOOLEAN", "DATETIME"}
 
 	numbers = []any{0, 1, 1, 2, 5, 9, 10, -3, 0.5, 2.0, 1.0, -0.0, 1e300, math.Inf(1), int64(1<<53 + 1), float64(1 << 53), int64(math.MaxInt64), float64(1 << 63), int64(math.MinInt64)}
@@ -49,7 +49,11 @@ func drawTable(t *testing.T, g sample.Gen, db *sql.DB) (options []sqlite.Option)
 	kind := trial.Pick(g, "plain", "plain", "rowid alias", "strict", "without rowid", "view", "ordered view", "ordered")
 	columns, draws := []string{"id"}, []func() any{nil}
 	definitions := []string{"id " + map[string]string{"rowid alias": "INTEGER PRIMARY KEY", "without rowid": "INT PRIMARY KEY DESC", "strict": "INT"}[kind]}
-	for _, i := range g.Rand.Perm(len(oddNames))[:3] {
+	names := len(oddNames)
+	if strings.HasSuffix(kind, "view") {
+		names-- // a view renames a column called true
+	}
+	for _, i := range g.Rand.Perm(names)[:3] {
 		declared, pool := trial.Pick(g, types...), trial.Pick(g, numbers, numbers[:8], numbers[:3], texts)
 		draw := drawer(g, func() any { return trial.Pick(g, pool...) })
 		if layout := trial.Pick(g, layouts...); declared == "DATETIME" {
@@ -98,7 +102,7 @@ func TestPropertyPushdownKeepsTheAnswersOfATable(t *testing.T) {
 		db := open(t)
 		defer func() { _ = db.Close() }()
 		if err := sourcetest.Test(t.Context(), sqlite.Table(db, "t", drawTable(t, g, db)...)); err != nil {
-			return fmt.Errorf("%w\n%s", err, trial.Outcome(t, sqlite.Table(db, "sqlite_schema"), "select sql"))
+			return fmt.Errorf("%w\n%s", err, trial.Outcome(t, sqlite.Table(db, "sqlite_master"), "select sql"))
 		}
 		return nil
 	})

@@ -1,0 +1,223 @@
+package redis_test
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	goredis "github.com/redis/go-redis/v9"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/winnow/winnow"
+	"github.com/winnow/winnow/internal/trial"
+	"github.com/winnow/winnow/source"
+	"github.com/winnow/winnow/source/redis"
+)
+
+func same(id int) int { return id }
+
+func TestKeys(t *testing.T) {
+	client, _ := serve(t)
+	do(t, client, "mset", "u:2", `{"a": 2}`, "u:10", `{"a":NaN}`, "u:3", "", "other", "{}")
+	do(t, client, "hset", "u:1", "b", "007", "a", "true")
+	do(t, client, "lpush", "u:4", "{}")
+	assert.Equal(t, `{"a":"true","b":"007"} {"a": 2} [bad u:*, key "u:10": NaN and Infinity are not JSON; use the Lenient option] `+
+		`[bad u:*, key "u:3": the text is not a JSON object] [bad u:*, key "u:4": the key holds neither a string nor a hash]`, trial.Outcome(t, redis.Keys(client, "u:*"), ""))
+	assert.Equal(t, `{"a":NaN}`, trial.Outcome(t, redis.Keys(client, "u:10", redis.Input(winnow.Lenient())), ""))
+
+	keys := redis.Keys(client, "u:[12]", redis.BatchSize(1))
+	count, err := winnow.FromSource(keys).Where(winnow.Func(func(winnow.Row) bool { return client.Del(t.Context(), "u:2").Err() == nil })).Count(t.Context())
+	require.NoError(t, err)
+	assert.Equal(t, 1, count, "a key that has gone is no row")
+}
+
+func ids(t *testing.T, q winnow.Query, each func(id string)) (all []string) {
+	for row, err := range q.Iter(t.Context()) {
+		require.NoError(t, err)
+		if all = append(all, row["id"].(string)); each != nil {
+			each(row["id"].(string))
+		}
+	}
+	return all
+}
+
+func TestKeysComeInOrderFromEveryPageAndNode(t *testing.T) {
+	one, _ := serve(t)
+	other, stopOther := serve(t)
+	ring := goredis.NewRing(&goredis.RingOptions{Addrs: map[string]string{"a": one.Options().Addr, "b": other.Options().Addr}, HeartbeatFrequency: 5 * time.Millisecond, MaxRetries: -1, DialerRetries: 1})
+	defer func() { _ = ring.Close() }()
+	clients := []goredis.UniversalClient{ring}
+	if hasRealServer() {
+		clients = append(clients, cluster(t))
+	}
+	for _, client := range clients {
+		fill(t, client, 10_000, same)
+		got := ids(t, winnow.FromSource(redis.Keys(client, "row:*")), nil)
+		assert.Len(t, slices.Compact(got), 10_000)
+		assert.True(t, slices.IsSorted(got))
+	}
+	stopOther()
+	require.Eventually(t, func() bool { return ring.Len() == 1 }, 20*time.Second, 5*time.Millisecond)
+	assert.Contains(t, trial.Outcome(t, redis.Keys(ring, "row:*"), "count"), "only 1 of the ring's 2 shards are up")
+}
+
+func cluster(t *testing.T) *goredis.ClusterClient {
+	bus := freePort(t)
+	one, _ := serve(t, "--cluster-enabled", "yes", "--cluster-port", bus)
+	other, _ := serve(t, "--cluster-enabled", "yes", "--cluster-port", freePort(t))
+	do(t, one, "cluster", "addslotsrange", 0, 8000)
+	do(t, other, "cluster", "addslotsrange", 8001, 16383)
+	host, port, err := net.SplitHostPort(one.Options().Addr)
+	require.NoError(t, err)
+	do(t, other, "cluster", "meet", host, port, bus)
+	for _, node := range []*goredis.Client{one, other} {
+		require.Eventually(t, func() bool { return strings.Contains(node.ClusterInfo(t.Context()).Val(), "cluster_state:ok") }, time.Minute, 20*time.Millisecond)
+	}
+	client := goredis.NewClusterClient(&goredis.ClusterOptions{Addrs: []string{one.Options().Addr}})
+	t.Cleanup(func() { _ = client.Close() })
+	return client
+}
+
+func TestWhatASortedSetTakes(t *testing.T) {
+	client, _ := serve(t)
+	fill(t, client, 20, same)
+	set := redis.SortedSet(client, "set", "score")
+	for _, c := range []struct {
+		source              source.Source
+		query, pushed, args string
+	}{
+		{set, `score > 3 and score <= 9 and id != "x"`, "filter", "[set (3 9 1025]"},
+		{set, `score > 9007199254740993`, "filter", "[set 9.007199254740992e+15 +Inf 1025]"},
+		{set, `id startswith "1" | sort score desc | offset 1 | limit 2`, "sort, limit", "[set +Inf -Inf 4]"},
+		{set, `id > 1 | sort score desc | limit 2`, "nothing", "[set -Inf +Inf 1025]"},
+		{set, `score between 1 and 2 | sort id | count`, "filter, count", "[set 1 2]"},
+		{redis.SortedSet(client, "set", ""), `score > 3 | count`, "nothing", "[set -Inf +Inf 1025]"},
+		{redis.SortedSet(client, "set", "score", redis.MemberKeys("")), `count`, "nothing", "[set -Inf +Inf 1025]"},
+		{redis.SortedSet(client, "set", "at", redis.TimeScores(time.Millisecond)), `at < datetime("1970-01-01T00:00:01Z") | sort at`, "filter, sort", "[set -Inf 1001 1025]"},
+	} {
+		p, err := trial.Query(t, c.source, c.query).PhysicalPlan(t.Context())
+		require.NoError(t, err)
+		assert.Equal(t, c.pushed, p.Pushed.String(), c.query)
+		assert.Equal(t, c.args, fmt.Sprint(p.Commands[0].Args), c.query)
+	}
+}
+
+func TestAMemberThatBreaksThePromiseIsBad(t *testing.T) {
+	client, _ := serve(t)
+	do(t, client, "zadd", "set", 1, `{"n":9,"n":1}`, 2, `{"n":3}`, 3, `{"n":"3"}`, 4, `{`, 5, `{"n":"2026-03-01"}`)
+	assert.Equal(t, `{"n":9,"n":1} [bad set, key "{\"n\":3}": the score is 2, but n is the number 3] `+
+		`[bad set, key "{\"n\":\"3\"}": the score is 3, but n is the string "3"; name the score field number(n)] [bad set, key "{": the JSON is cut short] `+
+		`[bad set, key "{\"n\":\"2026-03-01\"}": the score is 5, but n is the string "2026-03-01"; for times, use the option TimeScores]`,
+		trial.Outcome(t, redis.SortedSet(client, "set", "n"), ""))
+
+	do(t, client, "zadd", "names", 1, "a", 2, "b")
+	do(t, client, "hset", "u:b", "n", "2")
+	assert.Equal(t, `{"n":"2"}`, trial.Outcome(t, redis.SortedSet(client, "names", "number(n)", redis.MemberKeys("u:")), "number(n) > 0"))
+}
+
+func TestPagingLosesNoMemberWhileEarlierOnesGo(t *testing.T) {
+	client, _ := serve(t)
+	for _, ties := range []int{1, 3, 7, 100} {
+		for _, query := range []string{"", "sort score desc"} {
+			for _, every := range []int{1, 2} {
+				do(t, client, "flushall")
+				fill(t, client, 60, func(id int) int { return id / ties })
+				want := ids(t, trial.Query(t, redis.SortedSet(client, "set", ""), query), nil)
+				require.Len(t, want, 60)
+				assert.Equal(t, want, ids(t, trial.Query(t, redis.SortedSet(client, "set", "score", redis.BatchSize(4)), query), func(id string) {
+					if n := int(id[6]-'0')*10 + int(id[7]-'0'); n%every == 0 {
+						do(t, client, "zrem", "set", fmt.Sprintf(`{"id":%q,"score":%d}`, id, n/ties))
+					}
+				}), "%d ties, %q", ties, query)
+			}
+		}
+	}
+}
+
+func TestADroppedConnectionIsNoShortResult(t *testing.T) {
+	for _, open := range []func(*goredis.Client) source.Source{
+		func(c *goredis.Client) source.Source { return redis.Keys(c, "row:*", redis.BatchSize(5)) },
+		func(c *goredis.Client) source.Source { return redis.SortedSet(c, "set", "score", redis.BatchSize(5)) },
+	} {
+		client, stop := serve(t)
+		fill(t, client, 20, same)
+		_, err := winnow.FromSource(open(client)).SkipBadRows().Where(winnow.Func(func(winnow.Row) bool { stop(); return true })).Count(t.Context())
+		assert.ErrorContains(t, err, `redis "`)
+	}
+}
+
+func TestASilentServerDoesNotOutlastTheContext(t *testing.T) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	require.NoError(t, err)
+	defer func() { _ = listener.Close() }()
+	client := goredis.NewClient(&goredis.Options{Addr: listener.Addr().String(), ReadTimeout: time.Hour})
+	defer func() { _ = client.Close() }()
+	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
+	defer cancel()
+	_, err = winnow.FromSource(redis.Keys(client, "*")).Count(ctx)
+	assert.ErrorIs(t, err, context.DeadlineExceeded)
+}
+
+func TestMistakesAreLeftToTheRun(t *testing.T) {
+	client, _ := serve(t)
+	do(t, client, "set", "text", "{}")
+	for want, s := range map[string]source.Source{
+		`redis "*": the client is nil`: redis.Keys(nil, "*"),
+		`redis "s": the client is nil`: redis.SortedSet((*goredis.Client)(nil), "s", ""),
+		"the pattern is empty":         redis.Keys(client, ""),
+		"at least 1 row":               redis.Keys(client, "*", redis.BatchSize(0)),
+		"are for SortedSet":            redis.Keys(client, "*", redis.MemberKeys("")),
+		`redis "text": WRONGTYPE`:      redis.SortedSet(client, "text", "n"),
+		"the score field:":             redis.SortedSet(client, "s", "a["),
+		"the whole row":                redis.SortedSet(client, "s", "."),
+		"needs a score field":          redis.SortedSet(client, "s", "", redis.TimeScores(time.Second)),
+		"is 1h0m0s, and must be":       redis.SortedSet(client, "s", "at", redis.TimeScores(time.Hour)),
+	} {
+		assert.Contains(t, trial.Outcome(t, s, "count"), want)
+	}
+}
+
+func TestMemoryStaysFlat(t *testing.T) {
+	if !hasRealServer() {
+		t.Skip("miniredis shares the test's heap")
+	}
+	client, _ := serve(t)
+	n := trial.Scaled(100_000)
+	fill(t, client, n, func(int) int { return 1 })
+	for _, c := range []struct {
+		q          winnow.Query
+		eachKeyMay int
+	}{
+		{trial.Query(t, redis.SortedSet(client, "set", "score"), "sort score desc"), 0},
+		{trial.Query(t, redis.Keys(client, "row:*"), ""), 40},
+	} {
+		rows, growth, err := trial.HeapGrowth(t.Context(), c.q)
+		require.NoError(t, err)
+		assert.Equal(t, n, rows)
+		assert.Less(t, growth, int64(1<<20+n*c.eachKeyMay))
+	}
+}
+
+func BenchmarkSources(b *testing.B) {
+	for _, n := range []int{1000, 100_000} {
+		client, _ := serve(b)
+		fill(b, client, n, same)
+		for name, q := range map[string]winnow.Query{
+			"keys":   trial.Query(b, redis.Keys(client, "row:*"), "score < 1000"),
+			"window": trial.Query(b, redis.SortedSet(client, "set", "score"), "score < 1000"),
+			"top":    trial.Query(b, redis.SortedSet(client, "set", "score"), "sort score desc | limit 10"),
+		} {
+			b.Run(fmt.Sprint(n, "/", name), func(b *testing.B) {
+				for b.Loop() {
+					require.NoError(b, q.WriteJSON(b.Context(), io.Discard))
+				}
+			})
+		}
+	}
+}

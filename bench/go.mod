@@ -7,16 +7,32 @@ replace github.com/winnow/winnow => ../
 require (
 	github.com/expr-lang/expr v1.18.1
 	github.com/itchyny/gojq v0.12.20
+	github.com/klauspost/compress v1.20.5
+	github.com/redis/go-redis/v9 v9.24.0
 	github.com/sahilm/fuzzy v0.1.3
 	github.com/winnow/winnow v0.0.0
 	github.com/thedevsaddam/gojsonq/v2 v2.5.2
 	github.com/tidwall/gjson v1.21.0
 	github.com/valyala/fastjson v1.6.10
+	modernc.org/sqlite v1.63.0
 	quamina.net/go/quamina v1.5.2-0.20260219224429-4b74c3864009
 )
 
 require (
+	github.com/cenkalti/backoff/v5 v5.0.3 // indirect
+	github.com/cespare/xxhash/v2 v2.3.0 // indirect
+	github.com/dustin/go-humanize v1.1.0 // indirect
+	github.com/google/uuid v1.6.0 // indirect
 	github.com/itchyny/timefmt-go v0.1.9 // indirect
+	github.com/mattn/go-isatty v0.0.24 // indirect
+	github.com/ncruces/go-strftime v1.1.0 // indirect
+	github.com/remyoudompheng/bigfft v0.0.0-20230129092748-24d4a6f8daec // indirect
 	github.com/tidwall/match v1.1.1 // indirect
 	github.com/tidwall/pretty v1.3.0 // indirect
+	go.uber.org/atomic v1.12.0 // indirect
+	golang.org/x/sys v0.50.0 // indirect
+	golang.org/x/text v0.44.0 // indirect
+	modernc.org/libc v1.80.1 // indirect
+	modernc.org/mathutil v1.7.1 // indirect
+	modernc.org/memory v1.12.1 // indirect
 )

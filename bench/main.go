@@ -38,6 +38,7 @@ func main() {
 	singleEvents(c)
 	tagging(c)
 	decodedRows(c)
+	sources(c)
 }
 
 // scaled returns a size that is given for the default number of rows.

@@ -27,8 +27,9 @@ type race struct {
 	workload string
 	winnow   contender
 	peers    []contender
-	target   float64 // for the peer's time over winnow's; 0 if there is none
-	bytes    int64   // of the input, if it is raw
+	target   float64       // for the peer's time over winnow's; 0 if there is none
+	grace    time.Duration // that winnow may take on top of the target
+	bytes    int64         // of the input, if it is raw
 }
 
 func timed(run func(), times int) time.Duration {
@@ -113,7 +114,10 @@ func (t *table) race(workload string, build func() race) {
 		speed = fmt.Sprintf(", %.0f MB/s", float64(r.bytes)/1e6/ours.Seconds())
 	}
 	if r.target > 0 {
-		target = verdict(fmt.Sprintf("%vx", math.Round(r.target*100)/100), ratio >= r.target)
+		if target = fmt.Sprintf("%vx", math.Round(r.target*100)/100); r.grace > 0 {
+			target += " after " + r.grace.String()
+		}
+		target = verdict(target, float64(theirs) >= r.target*float64(ours-r.grace))
 	}
 	t.row(workload, brief(ours)+speed, fastest, brief(theirs), fmt.Sprintf("%.2fx", ratio), target)
 }

@@ -30,6 +30,11 @@ func (v Value) Key(key string) Value {
 		}
 	case formGoMap:
 		return goTypeByID(v.aux).lookUp(v.ptr, key)
+	case formColumns:
+		c := (*Columns)(v.ptr)
+		if i := slices.Index(c.Names, key); i >= 0 {
+			return Of(c.Values[i])
+		}
 	}
 	return Value{}
 }
@@ -102,11 +107,11 @@ func (v Value) Elements(yield func(Value) bool) {
 	}
 }
 
-// Members iterates over an object: a struct or Record in its own order, any
-// other in the byte order of its keys. Any other kind has no members.
+// Members iterates over an object: a struct, Record or Columns in its own order,
+// any other in the byte order of its keys. Any other kind has no members.
 func (v Value) Members(yield func(string, Value) bool) {
 	switch v.form {
-	case formRecord, formStruct:
+	case formRecord, formStruct, formColumns:
 		v.declaredMembers(yield)
 	case formMap, formRawObject, formGoMap:
 		var room [16]member
@@ -124,6 +129,13 @@ func (v Value) declaredMembers(yield func(string, Value) bool) {
 	case formRecord:
 		for pairs := v.values(); len(pairs) > 0; pairs = pairs[2:] {
 			if pairs[1].Kind() != KindMissing && !yield(pairs[0].text(), pairs[1]) {
+				return
+			}
+		}
+	case formColumns:
+		c := (*Columns)(v.ptr)
+		for i, name := range c.Names {
+			if !yield(name, Of(c.Values[i])) {
 				return
 			}
 		}

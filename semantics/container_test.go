@@ -29,6 +29,7 @@ func TestEveryFormOfArray(t *testing.T) {
 func TestEveryFormOfObject(t *testing.T) {
 	for name, v := range map[string]Value{
 		"decoded": Of(object{"B": 2, "A": 1}), "typed": Of(map[label]int{"B": 2, "A": 1}), "struct": Of(struct{ A, B int }{1, 2}),
+		"columns":                            (&Columns{[]string{"A", "B"}, array{1, int64(2)}}).Value(),
 		"record with a missing value":        Record([]Value{String("A"), Int(1), String("C"), {}, String("B"), Int(2)}),
 		"raw, where the last duplicate wins": Raw(`{ "B": 0, "A": 1, "\u0042": 2 }`),
 	} {
@@ -43,6 +44,14 @@ func TestEveryFormOfObject(t *testing.T) {
 			break
 		}
 	}
+}
+
+func TestColumnsAsAMap(t *testing.T) {
+	got, fault := (&Columns{[]string{"a", "b", "c"}, array{int64(1), []byte("a"), nil}}).Value().Any()
+	assert.Nil(t, fault)
+	assert.Equal(t, object{"a": int64(1), "b": "YQ==", "c": nil}, got)
+	_, fault = (&Columns{[]string{"a"}, array{make(chan int)}}).Value().Any()
+	assert.NotNil(t, fault)
 }
 
 func TestColumn(t *testing.T) {

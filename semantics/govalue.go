@@ -112,6 +112,8 @@ func (v Value) toAny(room int) (any, *Fault) {
 		return nil, v.Fault()
 	case room == 0:
 		return nil, ErrTooDeep
+	case v.form == formColumns:
+		return (*Columns)(v.ptr).toMap(room)
 	}
 	var fault *Fault
 	if v.Kind() == KindArray {
@@ -128,6 +130,22 @@ func (v Value) toAny(room int) (any, *Fault) {
 		if object[key], fault = e.toAny(room - 1); fault != nil {
 			return nil, fault
 		}
+	}
+	return object, nil
+}
+
+// toMap keeps a value that is already as Any gives it, which saves allocating it again.
+func (c *Columns) toMap(room int) (_ any, fault *Fault) {
+	object := make(map[string]any, len(c.Names))
+	for i, x := range c.Values {
+		switch x.(type) {
+		case string, float64, int64:
+		default:
+			if x, fault = Of(x).toAny(room - 1); fault != nil {
+				return nil, fault
+			}
+		}
+		object[c.Names[i]] = x
 	}
 	return object, nil
 }
@@ -160,6 +178,8 @@ func intAny(n int64, kind reflect.Kind) any {
 	switch {
 	case kind == reflect.Int:
 		return int(n)
+	case kind == reflect.Int64:
+		return n
 	case kind != reflect.Invalid:
 		return reflect.ValueOf(n).Convert(integerTypes[kind]).Interface()
 	case isSafe(n):
@@ -172,6 +192,6 @@ var integerTypes = [...]reflect.Type{
 	reflect.Int8: reflect.TypeFor[int8](), reflect.Uint8: reflect.TypeFor[uint8](),
 	reflect.Int16: reflect.TypeFor[int16](), reflect.Uint16: reflect.TypeFor[uint16](),
 	reflect.Int32: reflect.TypeFor[int32](), reflect.Uint32: reflect.TypeFor[uint32](),
-	reflect.Int64: reflect.TypeFor[int64](), reflect.Uint64: reflect.TypeFor[uint64](),
-	reflect.Uint: reflect.TypeFor[uint](), reflect.Uintptr: reflect.TypeFor[uintptr](),
+	reflect.Uint64: reflect.TypeFor[uint64](),
+	reflect.Uint:   reflect.TypeFor[uint](), reflect.Uintptr: reflect.TypeFor[uintptr](),
 }

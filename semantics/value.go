@@ -52,6 +52,7 @@ const (
 	formRawObject = formMap + 2           // as formString, of valid JSON text
 	formStruct    = formMap + 3           // ptr points to a struct of goType aux
 	formGoMap     = formMap + 4           // ptr points to a map of goType aux
+	formColumns   = formMap + 5           // ptr is a *Columns
 	formBad       = form(KindBad << 4)    // ptr is a *Fault
 )
 
@@ -112,6 +113,15 @@ func List(elements []Value) Value { return slice(formList, elements) }
 // Record returns an object that is a view of pairs: distinct keys, each
 // followed by its value. A key with a missing value is not a member.
 func Record(pairs []Value) Value { return slice(formRecord, pairs) }
+
+// Columns is an object as a table has it: distinct names, and a Go value for each.
+type Columns struct {
+	Names  []string
+	Values []any
+}
+
+// Value returns a view of c.
+func (c *Columns) Value() Value { return Value{form: formColumns, ptr: unsafe.Pointer(c)} }
 
 func slice[T any](f form, s []T) Value {
 	return Value{form: f, ptr: unsafe.Pointer(unsafe.SliceData(s)), num: uint64(len(s))}

@@ -47,10 +47,21 @@ type Entry struct {
 
 	// JSON is the text of the row, unless it has Columns.
 	JSON string
-	// Columns are distinct names, one for each of Values. Both slices may be used
-	// again for the next entry.
+	// Columns are distinct names, one for each of Values. Neither may change afterwards.
 	Columns []string
 	Values  []any
 
 	Err error // if set, the row is bad for this cause
+}
+
+// Size returns roughly how many bytes the row takes.
+func (e Entry) Size() int {
+	const eachValue = 32
+	size := len(e.JSON) + eachValue*len(e.Values)
+	for _, v := range e.Values {
+		text, _ := v.(string)
+		blob, _ := v.([]byte)
+		size += len(text) + len(blob)
+	}
+	return size
 }

@@ -190,7 +190,6 @@ func TestEntries(t *testing.T) {
 			put := sink.Entries("store")
 			for _, entry := range entries {
 				_ = put(entry) // the sink remembers
-				clear(entry.Values)
 			}
 			return nil
 		}), text)

@@ -98,11 +98,7 @@ func (m *mirror) check(z *member) {
 	if z.Err != nil {
 		return
 	} else if z.Columns != nil {
-		pairs := make([]semantics.Value, 0, 2*len(z.Columns))
-		for i, name := range z.Columns {
-			pairs = append(pairs, semantics.String(name), semantics.Of(z.Values[i]))
-		}
-		z.value, many = m.field.Path.Walk(semantics.Record(pairs), &m.scratch)
+		z.value, many = m.field.Path.Walk((&semantics.Columns{Names: z.Columns, Values: z.Values}).Value(), &m.scratch)
 	} else if text, problem := m.scanner.One(z.JSON); problem != nil {
 		return // the engine reports it
 	} else if notes := m.scanner.Notes(); notes.Repeated {

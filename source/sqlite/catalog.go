@@ -13,7 +13,8 @@ import (
 // A table is a store as one transaction sees it. In SQL it goes by the name t.
 type table struct {
 	*store
-	tx *sql.Tx
+	tx    *sql.Tx
+	close func()
 
 	from    string
 	columns []*column
@@ -52,18 +53,15 @@ type column struct {
 	leadsOrder bool // the table is stored in its order
 }
 
-// each calls visit after scanning each row of a query into fields.
-func (t *table) each(ctx context.Context, query expr, fields []any, visit func() error) error {
+// each calls visit after scanning each row of a query into fields, until it returns false.
+func (t *table) each(ctx context.Context, query expr, fields []any, visit func() bool) error {
 	rows, err := t.tx.QueryContext(ctx, query.sql, query.args...)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = rows.Close() }() // rows.Err has any error
 	for rows.Next() {
-		if err := rows.Scan(fields...); err != nil {
-			return err
-		}
-		if err := visit(); err != nil {
+		if err := rows.Scan(fields...); err != nil || !visit() {
 			return err
 		}
 	}
@@ -89,7 +87,7 @@ func (t *table) describe(ctx context.Context) error {
 	var keyPart, hidden int
 	var primary []*column
 	err = t.each(ctx, bind(`SELECT name, upper(type), "notnull", pk, hidden FROM pragma_table_xinfo(?, ?) WHERE hidden != 1`, name, database),
-		[]any{&c.name, &c.declared, &c.noNulls, &keyPart, &hidden}, func() error {
+		[]any{&c.name, &c.declared, &c.noNulls, &keyPart, &hidden}, func() bool {
 			own := new(c)
 			own.sql, own.isBoolean, own.noNulls = "t."+quote(c.name), c.declared == "BOOLEAN" || c.declared == "BOOL", c.noNulls && isStored
 			if isStored {
@@ -98,7 +96,7 @@ func (t *table) describe(ctx context.Context) error {
 			if t.columns, t.fields[c.name] = append(t.columns, own), own; keyPart > 0 {
 				primary = append(primary, own)
 			}
-			return nil
+			return true
 		})
 	if err != nil || !isStored {
 		return err
@@ -152,7 +150,7 @@ func (t *table) describeIndexes(ctx context.Context, database, table string) err
 	return t.each(ctx, bind(`SELECT x.name, x.coll, x.seqno = 0, i.origin = 'pk', x."desc"
 		FROM pragma_index_list(?, ?) AS i, pragma_index_xinfo(i.name, ?) AS x
 		WHERE x."key" AND x.name IS NOT NULL AND NOT i.partial ORDER BY i.seq, x.seqno`, table, database, database),
-		[]any{&name, &collation, &isFirst, &isPrimary, &descending}, func() error {
+		[]any{&name, &collation, &isFirst, &isPrimary, &descending}, func() bool {
 			c := t.fields[name]
 			if c.inIndex = true; isFirst && c.leadsIndex != binary {
 				c.leadsIndex = strings.ToUpper(collation)
@@ -164,6 +162,6 @@ func (t *table) describeIndexes(ctx context.Context, database, table string) err
 				}
 				t.order, c.leadsOrder = append(t.order, by), isFirst
 			}
-			return nil
+			return true
 		})
 }

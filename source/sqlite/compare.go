@@ -53,6 +53,13 @@ func (c *column) unlessText() []doubt {
 	return []doubt{{c, c.sql + " >= x''", false}}
 }
 
+// keepsText reports whether a test keeps all text by itself. Where there is an index,
+// the doubt is written out all the same, for the test to join an upper bound.
+func (c *column) keepsText(t source.Cond) bool {
+	return (t.Op == plan.Gt || t.Op == plan.Ge) && !t.Not && t.Values[0].Kind() == semantics.KindNumber &&
+		(c.affinity == numeric || c.affinity == unconverted) && !c.inIndex && !c.isExtracted
+}
+
 // number returns v as SQLite can hold it.
 func number(v semantics.Value) (bound any, ok bool) {
 	if n, ok := v.Int64(); ok {

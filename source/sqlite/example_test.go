@@ -22,6 +22,7 @@ func exampleDatabase() *sql.DB {
 	db.SetMaxOpenConns(1) // each connection would have a memory of its own
 	_, err = db.Exec(`
 		CREATE TABLE requests (id INTEGER PRIMARY KEY, time TEXT, ms REAL NOT NULL, detail TEXT) STRICT;
+		CREATE INDEX by_time ON requests (time);
 		INSERT INTO requests (time, ms, detail) VALUES
 			('2026-03-01 11:00:00', 900, '{"tags":["cold"]}'),
 			('2026-03-01 12:00:00', 12.5, '{"tags":["warm"]}'),

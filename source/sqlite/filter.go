@@ -55,7 +55,9 @@ func (t *translator) filter(c source.Cond, depth int) filter {
 		t.tests, t.values = t.tests+1, t.values+2*len(c.Values)
 		if f, ok := column.test(c, asTime); ok {
 			f.orElse = t.open(f.orElse)
-			f.doubts = f.orElse
+			if f.doubts = f.orElse; column.keepsText(c) {
+				f.orElse = nil
+			}
 			return f
 		}
 	}

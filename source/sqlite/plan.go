@@ -21,6 +21,9 @@ type planner struct {
 }
 
 func (p *planner) plan(ctx context.Context) (source.Scan, error) {
+	if p.json != nil && len(p.inJSON) == 0 { // any row may be bad, even for a filter that is always false
+		p.offer.Filter = nil
+	}
 	p.translate()
 	sort, sortDoubts, sorts := p.sort()
 	if err := p.clearByIndex(ctx, sortDoubts); err != nil {
@@ -39,6 +42,9 @@ func (p *planner) plan(ctx context.Context) (source.Scan, error) {
 	// A sort or an offset would move or hide bad rows, so there must be none.
 	skips := p.offer.Offset > 0 && p.json == nil && !p.filter.inexact && (sorts || p.offer.Sort == nil)
 	doubts := p.open(union(sortDoubts, p.filter.doubts))
+	if len(doubts) > 0 && sorts && p.scansToSort() {
+		return p.selectFirst(ctx, sort, doubts)
+	}
 	if len(doubts) > 0 && (skips || sorts && slices.ContainsFunc(doubts, func(d doubt) bool { return d.mayBeBad })) {
 		clear, err := p.clear(ctx, p.filter.keep(), doubts...)
 		if err != nil {
@@ -136,8 +142,12 @@ func (p *planner) clear(ctx context.Context, among expr, doubts ...doubt) (bool,
 
 func anyOf(doubts []doubt) expr { return filter{truth: never, orElse: doubts}.keep() }
 
-func (p *planner) ask(ctx context.Context, query expr, answers ...any) error {
+func (p *planner) show(query expr) {
 	p.scan.Commands = append(p.scan.Commands, source.Command{Text: query.sql, Args: query.args})
+}
+
+func (p *planner) ask(ctx context.Context, query expr, answers ...any) error {
+	p.show(query)
 	return p.tx.QueryRowContext(ctx, query.sql, query.args...).Scan(answers...)
 }
 
@@ -162,11 +172,41 @@ func (p *planner) count(ctx context.Context) (counted bool, err error) {
 	return inDoubt == 0, err
 }
 
+// scansToSort reports whether SQLite must look at each row that the filter keeps to find the first few.
+func (p *planner) scansToSort() bool {
+	const few = 500
+	first, _ := p.column(p.offer.Sort[0].Field)
+	return !first.inIndex && !first.leadsOrder && !p.filter.inexact && p.rowid != "" && p.needsAtMost(few)
+}
+
+func (p *planner) needsAtMost(rows int) bool {
+	return p.offer.Limit > 0 && p.offer.Limit <= rows-min(p.offer.Offset, rows)
+}
+
+// selectFirst finds the first rows of a sort, and in the same pass any row in doubt, which it puts before them.
+func (p *planner) selectFirst(ctx context.Context, sort []string, doubts []doubt) (source.Scan, error) {
+	query := where(p.filter.keep()).within("SELECT "+p.rowid+", coalesce("+anyOf(doubts).sql+", 0) FROM "+p.from,
+		" ORDER BY 2 DESC, "+strings.Join(sort, ", ")+", 1 LIMIT ?", p.offer.Offset+p.offer.Limit)
+	var rowids []any
+	var rowid int64
+	var inDoubt bool
+	p.show(query)
+	err := p.each(ctx, query, []any{&rowid, &inDoubt}, func() bool {
+		rowids = append(rowids, rowid)
+		return !inDoubt
+	})
+	if inDoubt {
+		return p.selectRows(nil, p.filter.seeks && !p.filter.inTurn), err
+	}
+	p.filter, p.scan.Took = filter{truth: oneOf(p.rowid, rowids)}, p.scan.Took|source.Sort
+	return p.selectRows(sort, false), err
+}
+
 // searchPays reports whether to find all the rows in an index first, and then put them in
 // order. It does not if the start of the table already has as many as are needed.
 func (p *planner) searchPays(ctx context.Context) (bool, error) {
 	const start = 500
-	if searches := p.filter.seeks && !p.filter.inTurn; !searches || p.rowid == "" || p.offer.Sort != nil || p.offer.Limit == 0 || p.offer.Limit > start-min(p.offer.Offset, start) {
+	if searches := p.filter.seeks && !p.filter.inTurn; !searches || p.rowid == "" || p.offer.Sort != nil || !p.needsAtMost(start) {
 		return searches, nil
 	}
 	early := bind(p.rowid+" < (SELECT min("+p.rowid+") FROM "+p.from+") + ?", start)
@@ -198,7 +238,7 @@ func (p *planner) selectRows(sort []string, searches bool) source.Scan {
 	if p.json == nil && !p.filter.inexact && p.filter.doubts == nil && len(sort) == len(p.offer.Sort) {
 		query = p.window(query)
 	}
-	p.scan.Commands = append(p.scan.Commands, source.Command{Text: query.sql, Args: query.args})
+	p.show(query)
 	p.scan.Read = func(ctx context.Context, sink source.Sink) error { return r.read(ctx, query, sink) }
 	return p.scan
 }

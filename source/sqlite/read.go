@@ -43,7 +43,8 @@ func (r *reader) outputs() string {
 	return "+" + strings.Join(append(list, r.more...), ", +")
 }
 
-func (r *reader) read(ctx context.Context, query expr, sink source.Sink) error {
+// fetch gives each row of a statement, until give returns false.
+func (r *reader) fetch(ctx context.Context, query expr, give func(source.Entry) bool) error {
 	values := make([]any, len(r.columns)+len(r.more))
 	fields, names := make([]any, len(values)), make([]string, len(r.columns))
 	for i := range values {
@@ -52,22 +53,29 @@ func (r *reader) read(ctx context.Context, query expr, sink source.Sink) error {
 	for i, c := range r.columns {
 		names[i] = c.name
 	}
-	put := sink.Entries(r.name, r.input...)
-	var refusal error
-	err := r.each(ctx, query, fields, func() error {
+	return r.each(ctx, query, fields, func() bool {
 		entry := source.Entry{Key: r.keyOf(values)}
 		if r.json != nil {
 			entry.JSON, entry.Err = document(values[0])
 		} else {
-			entry.Columns, entry.Values = names, r.withBooleans(values[:len(names)])
+			entry.Columns, entry.Values = names, r.withBooleans(slices.Clone(values[:len(names)]))
 		}
-		refusal = put(entry)
-		return refusal
+		return give(entry)
 	})
-	if err != nil && refusal == nil {
-		return r.explain(err)
+}
+
+func (r *reader) read(ctx context.Context, query expr, sink source.Sink) error {
+	var failure error
+	put := sink.Entries(r.name, r.input...)
+	for entry := range ahead(func(give func(source.Entry) bool) { failure = r.fetch(ctx, query, give) }) {
+		if err := put(entry); err != nil {
+			return err
+		}
 	}
-	return refusal
+	if failure != nil {
+		return r.explain(failure)
+	}
+	return nil
 }
 
 func (r *reader) keyOf(values []any) (key string) {

@@ -108,11 +108,16 @@ func (s *store) open(ctx context.Context) (*table, error) {
 	if s.db == nil {
 		return nil, s.explain(errors.New("the database is nil"))
 	}
-	tx, err := s.db.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
+	conn, err := s.db.Conn(ctx)
 	if err != nil {
 		return nil, s.explain(err)
 	}
-	t := &table{store: s, tx: tx}
+	// The statements end with ctx. If the transaction did too, its connection might be thrown away.
+	tx, err := conn.BeginTx(context.WithoutCancel(ctx), &sql.TxOptions{ReadOnly: true})
+	if err != nil {
+		return nil, s.explain(errors.Join(err, conn.Close()))
+	}
+	t := &table{store: s, tx: tx, close: func() { _, _ = tx.Rollback(), conn.Close() }} // nothing was written
 	if err = t.describe(ctx); err == nil {
 		err = t.declare()
 	}
@@ -122,7 +127,5 @@ func (s *store) open(ctx context.Context) (*table, error) {
 	}
 	return t, nil
 }
-
-func (t *table) close() { _ = t.tx.Rollback() } // nothing was written
 
 func (s *store) explain(err error) error { return fmt.Errorf("sqlite table %.80q: %w", s.name, err) }

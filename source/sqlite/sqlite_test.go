@@ -12,6 +12,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"go.uber.org/goleak"
 	_ "modernc.org/sqlite"
 
 	"github.com/winnow/winnow"
@@ -158,6 +159,7 @@ func TestJSONColumn(t *testing.T) {
 	assert.Equal(t, `{"a": 1} {"a":2} [bad t, key "b, 2": NaN and Infinity are not JSON; use the Lenient option] `+
 		`[bad t, key "c, 3": the column is NULL, not a JSON object] [bad t, key "d, 4": the column holds JSONB, not JSON text: read it through a view with json(column)]`,
 		trial.Outcome(t, sqlite.JSONColumn(db, "t", "doc"), ""))
+	assert.Equal(t, 3, strings.Count(trial.Outcome(t, sqlite.JSONColumn(db, "t", "doc"), "or()"), "[bad"))
 	assert.Equal(t, `{"a": 1} {"a":NaN}`, trial.Outcome(t, sqlite.JSONColumn(db, "t", "doc", sqlite.Input(winnow.Lenient())), "limit 2"))
 }
 
@@ -201,7 +203,35 @@ func TestARunIsOneSnapshotAndFreesItsConnection(t *testing.T) {
 		assert.Equal(t, want, page[0]["id"])
 	}
 	pages.Close()
-	assert.Eventually(t, func() bool { return db.Stats().InUse == 0 }, 10*time.Second, time.Millisecond)
+	assert.Zero(t, db.Stats().InUse)
+}
+
+func TestStoppingEarlyKeepsADatabaseInMemory(t *testing.T) {
+	defer goleak.VerifyNone(t, goleak.IgnoreCurrent())
+	db := exampleDatabase()
+	defer func() { _ = db.Close() }()
+	exec(t, db, `CREATE TABLE t AS WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 3000) SELECT i FROM n`)
+	for _, last := range []int64{1, 128, 129, 1000, 3000} {
+		for _, cancels := range []bool{false, true} {
+			ctx, cancel := context.WithCancel(t.Context())
+			want := int64(0)
+			for row, err := range winnow.FromSource(sqlite.Table(db, "t")).Iter(ctx) {
+				if want++; err == nil && !assert.Equal(t, want, row["i"]) || want == last && !cancels {
+					break
+				} else if want == last {
+					cancel()
+				}
+			}
+			cancel()
+			require.Equal(t, `{"count":3000}`, trial.Outcome(t, sqlite.Table(db, "t"), "count"))
+		}
+	}
+}
+
+func TestAStatementThatFailsLateIsNoShortResult(t *testing.T) {
+	db, _ := logs(t, 1000)
+	exec(t, db, `CREATE VIEW failing AS SELECT json(iif(id = 900, '{', doc)) AS doc FROM logs`)
+	assert.Regexp(t, `^\[error sqlite table "failing": .*malformed JSON`, trial.Outcome(t, sqlite.JSONColumn(db, "failing", "doc"), "count"))
 }
 
 func TestSchema(t *testing.T) {

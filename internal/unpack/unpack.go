@@ -62,7 +62,7 @@ func packingOf(r *bufio.Reader) (packing, error) {
 	case "\x28\xB5", "P*M\x18": // pzstd begins with a frame to skip
 		return zstandard, nil
 	}
-	if err == io.EOF { //nolint:errorlint // a reader must not wrap it
+	if err == io.EOF {
 		err = nil
 	}
 	return plain, err

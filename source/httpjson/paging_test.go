@@ -86,7 +86,8 @@ func TestLinkHeaders(t *testing.T) {
 			if n == 1 {
 				http.Redirect(w, r, "/a/start", http.StatusFound)
 				return
-			} else if n == 2 {
+			}
+			if n == 2 {
 				w.Header()["Link"] = headers
 			}
 			say(w, `[{"n":%d}]`, n)

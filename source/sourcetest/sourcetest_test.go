@@ -26,7 +26,7 @@ func (l list) Read(_ context.Context, sink source.Sink) (err error) {
 }
 
 func (l list) without(drop func(semantics.Value) bool) source.Scan {
-	return source.Scan{Took: source.Filter, Read: list(slices.DeleteFunc(slices.Clone(l), func(row winnow.Row) bool { return drop(semantics.Of(row["n"])) })).Read}
+	return source.Scan{Took: source.Filter, Read: slices.DeleteFunc(slices.Clone(l), func(row winnow.Row) bool { return drop(semantics.Of(row["n"])) }).Read}
 }
 
 type pushing struct {

@@ -45,7 +45,7 @@ func ahead(entries iter.Seq[source.Entry]) iter.Seq[source.Entry] {
 		}()
 		defer func() {
 			enough.Store(true)
-			for range batches { //nolint:revive // it waits for the goroutine
+			for range batches { // waits for the goroutine
 			}
 			if panicked != nil {
 				panic(panicked)

@@ -33,7 +33,7 @@ func (c *column) test(t source.Cond, asTime bool) (f filter, ok bool) {
 	}
 	// json_extract gives 1 for true, and may round a numeral in its own way.
 	f.inexact, f.mayBeBad = c.isExtracted, c.isExtracted
-	return f, ok && !(t.Not && c.isExtracted)
+	return f, ok && (!t.Not || !c.isExtracted)
 }
 
 // In SQL, numbers come before text and text before BLOBs, so an index finds these at once.

@@ -35,7 +35,7 @@ func (c *column) schema() schema.Schema {
 		return schema.Integer()
 	case c.declares("CHAR", "CLOB", "TEXT"):
 		return text
-	case c.declares("REAL", "FLOA", "DOUB", "NUM", "DEC"):
+	case c.declares("REAL", "FLOAT", "DOUBLE", "NUM", "DEC"):
 		return schema.Number()
 	}
 	return schema.Union(text, schema.Number())

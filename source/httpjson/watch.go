@@ -1,0 +1,68 @@
+package httpjson
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"time"
+)
+
+// A watch ends a request when the server has been silent for too long. The time
+// that the query takes between reads does not count.
+type watch struct {
+	ctx      context.Context
+	cancel   context.CancelCauseFunc
+	patience time.Duration
+	body     io.ReadCloser
+}
+
+func newWatch(ctx context.Context, patience time.Duration) *watch {
+	w := &watch{patience: patience}
+	w.ctx, w.cancel = context.WithCancelCause(ctx)
+	return w
+}
+
+func (w *watch) await(call func() error) error {
+	if w.patience > 0 {
+		defer time.AfterFunc(w.patience, func() {
+			w.cancel(fmt.Errorf("the server sent nothing for %s: %w", w.patience, os.ErrDeadlineExceeded))
+		}).Stop()
+	}
+	switch err := call(); {
+	case err == nil || err == io.EOF && w.body != nil: //nolint:errorlint // a reader must not wrap it
+		return err
+	case w.ctx.Err() != nil:
+		return context.Cause(w.ctx)
+	case errors.Is(err, io.EOF):
+		return errors.New("the server closed the connection without a reply")
+	default:
+		return discreet{err}
+	}
+}
+
+func (w *watch) do(client *http.Client, request *http.Request) (response *http.Response, err error) {
+	err = w.await(func() error {
+		if response, err = client.Do(request); err == nil {
+			w.body = response.Body
+		}
+		return err
+	})
+	return response, err
+}
+
+func (w *watch) Read(p []byte) (n int, err error) {
+	err = w.await(func() error {
+		n, err = w.body.Read(p)
+		return err
+	})
+	return n, err
+}
+
+func (w *watch) close() {
+	if w.cancel(nil); w.body != nil {
+		_ = w.body.Close() // it was only read
+	}
+}

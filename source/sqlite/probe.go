@@ -1,0 +1,68 @@
+package sqlite
+
+import (
+	"context"
+	"slices"
+
+	"github.com/winnow/winnow/source"
+)
+
+// clearByIndex looks into the doubts that an index can settle at once.
+func (p *planner) clearByIndex(ctx context.Context, more []doubt) error {
+	for _, d := range union(slices.Clone(more), p.filter.doubts) {
+		var err error
+		if d.leadsIndex != "" && !p.cleared[d.sql] {
+			_, err = p.clear(ctx, always, d)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	p.translate()
+	for _, d := range union(slices.Clone(more), p.filter.doubts) {
+		var err error
+		if d.leadsIndex == "" && d.inIndex && p.filter.inTurn { // it may follow the column that the filter fixes
+			_, err = p.clear(ctx, p.filter.keep(), d)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	p.translate()
+	return nil
+}
+
+// clear reports whether no row among some is in any of the doubts, and if so notes that.
+func (p *planner) clear(ctx context.Context, among expr, doubts ...doubt) (bool, error) {
+	probe := where(and(anyOf(doubts), among)).within("SELECT EXISTS (SELECT 1 FROM "+p.from, ")")
+	var found bool
+	err := p.ask(ctx, probe, &found)
+	for _, d := range doubts {
+		p.cleared[d.sql] = !found
+	}
+	return !found, err
+}
+
+func anyOf(doubts []doubt) expr { return filter{truth: never, orElse: doubts}.keep() }
+
+func (p *planner) show(query expr) {
+	p.scan.Commands = append(p.scan.Commands, source.Command{Text: query.sql, Args: query.args})
+}
+
+func (p *planner) ask(ctx context.Context, query expr, answers ...any) error {
+	p.show(query)
+	return p.tx.QueryRowContext(ctx, query.sql, query.args...).Scan(answers...)
+}
+
+// searchPays reports whether to find all the rows in an index first, and then put them in
+// order. It does not if the start of the table already has as many as are needed.
+func (p *planner) searchPays(ctx context.Context) (bool, error) {
+	const start = 500
+	if searches := p.filter.seeks && !p.filter.inTurn; !searches || p.rowid == "" || p.offer.Sort != nil || !p.needsAtMost(start) {
+		return searches, nil
+	}
+	early := bind(p.rowid+" < (SELECT min("+p.rowid+") FROM "+p.from+") + ?", start)
+	var found int
+	err := p.ask(ctx, where(and(p.filter.keep(), early)).within("SELECT count(*) FROM "+p.from+" NOT INDEXED", ""), &found)
+	return found < p.offer.Offset+p.offer.Limit, err
+}

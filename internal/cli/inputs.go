@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"regexp"
 	"strings"
 
 	"github.com/winnow/winnow/source"
@@ -12,8 +11,14 @@ import (
 	"github.com/winnow/winnow/source/jsonfile"
 )
 
-// server matches the start of a URL, up to its port.
-var server = regexp.MustCompile(`(?i)^https?://[^/?#]*`)
+// server returns the start of a URL, up to its port, and "" for a file.
+func server(name string) string {
+	scheme, rest, ok := strings.Cut(strings.ToLower(name), "://")
+	if !ok || scheme != "http" && scheme != "https" {
+		return ""
+	}
+	return scheme + "://" + rest[:strings.IndexAny(rest+"/", "/?#")]
+}
 
 // inputs returns the rows of one file or URL after another.
 func (o options) inputs(stdin io.Reader) (source.Source, error) {
@@ -28,9 +33,9 @@ func (o options) inputs(stdin io.Reader) (source.Source, error) {
 	var all []source.Source
 	servers := map[string]bool{}
 	for _, name := range o.files {
-		switch start := server.FindString(name); {
+		switch start := server(name); {
 		case start != "":
-			all, servers[strings.ToLower(start)] = append(all, httpjson.Get(name, web...)), true
+			all, servers[start] = append(all, httpjson.Get(name, web...)), true
 		case name == "-":
 			all = append(all, jsonfile.Stream("stdin", stdin, o.input...))
 		default:

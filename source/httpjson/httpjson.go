@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -130,14 +129,14 @@ func (e *endpoint) Prepare(_ context.Context, offer source.Offer) (scan source.S
 	return scan, nil
 }
 
-var headerName, headerValue = regexp.MustCompile("^[\\w!#$%&'*+.^`|~-]+$"), regexp.MustCompile(`^[^\x00-\x08\x0A-\x1F\x7F]*$`)
+var headerName, headerValue = pattern("^[\\w!#$%&'*+.^`|~-]+$"), pattern(`^[^\x00-\x08\x0A-\x1F\x7F]*$`)
 
 func (e *endpoint) check() error {
 	for name, values := range e.header {
-		if !headerName.MatchString(name) {
+		if !headerName().MatchString(name) {
 			return errors.New("the name of a header is not valid") // and may be a misplaced secret
 		}
-		if !headerValue.MatchString(strings.Join(values, "")) {
+		if !headerValue().MatchString(strings.Join(values, "")) {
 			return fmt.Errorf("the header %s has a line break or another control character", name)
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"regexp"
 	"strings"
 )
 
@@ -62,9 +61,9 @@ func (r refusal) Unwrap() error { return r.error }
 // may be a URL or the server's echo of the request.
 type discreet struct{ err error }
 
-var quoted = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+var quoted = pattern(`"(?:[^"\\]|\\.)*"`)
 
-func (d discreet) Error() string { return quoted.ReplaceAllString(d.Unwrap().Error(), "(not shown)") }
+func (d discreet) Error() string { return quoted().ReplaceAllString(d.Unwrap().Error(), "(not shown)") }
 
 func (d discreet) Unwrap() error {
 	err := d.err

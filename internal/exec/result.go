@@ -6,9 +6,11 @@ import (
 	"errors"
 	"math"
 	"runtime"
+	"slices"
 	"time"
 
 	"github.com/winnow/winnow/aggregate"
+	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/plan"
 	"github.com/winnow/winnow/source"
 )
@@ -93,7 +95,7 @@ func (r *Result) First(ctx context.Context, n int) ([]Kept, error) {
 		return nil, errClosed
 	}
 	if lacks() && r.repeatable && !r.started && n < math.MaxInt {
-		err = r.runUpTo(ctx, n)
+		err = r.runUpTo(ctx, n+r.lookAhead())
 	}
 	if lacks() && err == nil {
 		if r.inMemory {
@@ -121,6 +123,7 @@ func (r *Result) Total(ctx context.Context) (int, error) {
 	case r.total >= 0:
 		return r.total, nil
 	case r.repeatable && (!r.inMemory || !r.mayLoseRows) && r.closed.Err() == nil:
+		r.endCursor(nil) // it may hold the source's only connection
 		q, err := r.anew().then(plan.Step{Kind: plan.Stats, Aggregates: []aggregate.Spec{aggregate.Count()}})
 		if err != nil {
 			return 0, err
@@ -158,15 +161,29 @@ func (r *Result) anew() Query {
 	return q
 }
 
-// add takes the next row of a run. It drops those up to the last that earlier
-// runs gave, among which a source may have gained others.
-func (r *Result) add(row Kept) {
-	if r.passed == len(r.rows) {
+// lookAhead is one row past a source's first page, where a select may hide that
+// the rows of that page have moved. The caller has not seen it, so it is unlikely to move with them.
+func (r *Result) lookAhead() int {
+	p := r.query.Pipeline
+	if !r.inMemory && p.Columns != nil && slices.ContainsFunc(p.Steps, func(s *check.Step) bool { return s.Plan.Kind == plan.Sort }) {
+		return 1
+	}
+	return 0
+}
+
+// add takes the next row of a run, unless earlier runs gave it. Those rows must
+// come again together, or rows that they have moved past would be lost. A source
+// may have gained rows before them.
+func (r *Result) add(row Kept) (ok bool) {
+	switch {
+	case r.passed == len(r.rows):
 		r.rows = append(grown(r.rows, 1), row)
-	} else if !r.inMemory && !row.equals(r.rows[r.passed]) {
-		return
+	case r.inMemory || row.equals(r.rows[r.passed]):
+	default:
+		return r.passed == 0
 	}
 	r.passed++
+	return true
 }
 
 // ended notes that a run has given its last row.
@@ -178,16 +195,19 @@ func (r *Result) ended() error {
 }
 
 func (r *Result) runUpTo(ctx context.Context, limit int) (err error) {
-	q, given := r.anew(), 0
+	q, given, same := r.anew(), 0, true
 	if r.started, r.passed = true, 0; limit < math.MaxInt {
 		q, err = q.then(plan.Step{Kind: plan.Limit, Count: limit})
 	}
 	if err == nil {
 		err = keep(ctx, q, func(row Kept) bool {
 			given++
-			r.add(row)
-			return true
+			same = r.add(row)
+			return same
 		})
+	}
+	if !same {
+		return errChanged
 	}
 	if err != nil || limit < math.MaxInt && (given == limit || r.mayLoseRows && *r.reports > 0) {
 		return err
@@ -215,7 +235,10 @@ func (r *Result) resume(ctx context.Context, n int) (err error) {
 		wanted := n - r.passed
 		rows, err = r.cursor.take(ctx, wanted)
 		for _, row := range rows {
-			r.add(row)
+			if !r.add(row) {
+				err = errChanged
+				break
+			}
 		}
 		if err == nil && len(rows) < wanted {
 			err = r.ended()

@@ -29,7 +29,7 @@ func (f *fetcher) fetch(ctx context.Context, keys []string) ([]*source.Entry, er
 		left[i] = i
 	}
 	for try, asHashes := range []bool{f.hashesFirst, !f.hashesFirst} {
-		replies, err := await(ctx, func() ([]goredis.Cmder, error) { return f.ask(ctx, keys, left, asHashes) })
+		replies, err := await(ctx, f.client, func() ([]goredis.Cmder, error) { return f.ask(ctx, keys, left, asHashes) })
 		if err != nil {
 			return nil, err
 		}

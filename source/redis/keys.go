@@ -3,7 +3,6 @@ package redis
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"sync"
 
@@ -46,7 +45,7 @@ func (k *keys) Prepare(_ context.Context, offer source.Offer) (scan source.Scan,
 }
 
 func (k *keys) read(ctx context.Context, sink source.Sink, sizes batches) error {
-	names, err := await(ctx, func() ([]string, error) { return k.list(ctx) })
+	names, err := await(ctx, k.client, func() ([]string, error) { return k.list(ctx) })
 	if err != nil {
 		return k.explain(err)
 	}
@@ -74,33 +73,17 @@ const scanCount = 4096
 // list returns the keys in order, each once, which SCAN itself promises neither of.
 func (k *keys) list(ctx context.Context) (names []string, err error) {
 	var lock sync.Mutex
-	nodes := 0
-	scan := func(ctx context.Context, node goredis.Cmdable) error {
+	err = eachServer(ctx, k.client, func(server goredis.Cmdable) error {
 		for cursor := uint64(0); ; {
-			page, next, err := node.Scan(ctx, cursor, k.name, scanCount).Result()
+			page, next, err := server.Scan(ctx, cursor, k.name, scanCount).Result()
 			lock.Lock()
-			if names, cursor = append(names, page...), next; cursor == 0 {
-				nodes++
-			}
+			names = append(names, page...)
 			lock.Unlock()
-			if err != nil || cursor == 0 {
+			if cursor = next; err != nil || cursor == 0 {
 				return err
 			}
 		}
-	}
-	scanNode := func(ctx context.Context, node *goredis.Client) error { return scan(ctx, node) }
-	switch client := k.client.(type) {
-	case interface {
-		ForEachMaster(context.Context, func(context.Context, *goredis.Client) error) error
-	}:
-		err = client.ForEachMaster(ctx, scanNode)
-	case *goredis.Ring:
-		if err = client.ForEachShard(ctx, scanNode); err == nil && nodes < len(client.Options().Addrs) {
-			err = fmt.Errorf("only %d of the ring's %d shards are up", nodes, len(client.Options().Addrs))
-		}
-	default:
-		err = scan(ctx, client)
-	}
+	})
 	slices.Sort(names)
 	return slices.Compact(names), err
 }

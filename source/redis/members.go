@@ -34,13 +34,14 @@ func (r *setReader) read(ctx context.Context, sink source.Sink) error {
 	if r.descends() {
 		walk = r.descend
 	}
-	if err := walk(ctx, r.scores, func(members page) error { return r.givePage(ctx, members) }); err != nil {
+	if err := walk(ctx, r.scores, func(members page) error { return r.eachMember(ctx, members, r.give) }); err != nil {
 		return err
 	}
 	return r.release()
 }
 
-func (r *setReader) givePage(ctx context.Context, members page) (err error) {
+// eachMember gives the row of each member that has one.
+func (r *setReader) eachMember(ctx context.Context, members page, give func(member) error) (err error) {
 	var named []*source.Entry
 	if r.keyPrefix != nil {
 		keys := make([]string, len(members))
@@ -54,9 +55,9 @@ func (r *setReader) givePage(ctx context.Context, members page) (err error) {
 	for i := 0; i < len(members) && err == nil; i++ {
 		switch z := members[i]; {
 		case named == nil:
-			err = r.give(member{Entry: source.Entry{Key: nameOf(z), JSON: nameOf(z)}, score: z.Score})
+			err = give(member{Entry: source.Entry{Key: nameOf(z), JSON: nameOf(z)}, score: z.Score})
 		case named[i] != nil:
-			err = r.give(member{Entry: *named[i], score: z.Score})
+			err = give(member{Entry: *named[i], score: z.Score})
 		}
 	}
 	return err

@@ -23,6 +23,9 @@ type mirror struct {
 	field *field.Field
 	unit  time.Duration // 0 if it holds numbers
 
+	// What the first member shows of a field of times.
+	spelled, ordered bool // they are dates; as they stand, they sort as times
+
 	scanner scan.Scanner
 	locator field.Locator
 	scratch field.Scratch
@@ -59,7 +62,14 @@ func (m *mirror) is(f source.Field) bool {
 	return string(f) == m.field.String() || m.unit != 0 && string(path) == m.field.String()
 }
 
-func (m *mirror) sorts(key source.SortKey) bool { return m.is(key.Field) }
+func (m *mirror) learn(v semantics.Value) {
+	_, m.spelled = v.SpelledTime()
+	m.ordered = m.spelled || v.Kind() == semantics.KindNumber // and not an epoch in a string
+}
+
+func (m *mirror) sorts(key source.SortKey) bool {
+	return m.is(key.Field) && (m.unit == 0 || m.ordered || string(key.Field) != m.field.String())
+}
 
 // scoreOf returns the score of a value, less any fraction of a unit of time.
 func (m *mirror) scoreOf(v semantics.Value) (score float64, ok bool) {
@@ -92,15 +102,15 @@ func (m *mirror) step(score float64) float64 {
 func (m *mirror) isExact(score float64) bool { return m.unit == 0 && math.Abs(score) < 1<<53 }
 
 // check finds the member's value, and makes the member bad unless that has its score.
-func (m *mirror) check(z *member) {
+func (m *mirror) check(z *member) (isGood bool) {
 	m.scratch.Release(field.Level{})
 	var many bool
 	if z.Err != nil {
-		return
+		return false
 	} else if z.Columns != nil {
 		z.value, many = m.field.Path.Walk((&semantics.Columns{Names: z.Columns, Values: z.Values}).Value(), &m.scratch)
 	} else if text, problem := m.scanner.One(z.JSON); problem != nil {
-		return // the engine reports it
+		return false // the engine reports it
 	} else if notes := m.scanner.Notes(); notes.Repeated {
 		z.value, many = m.field.Path.Walk(semantics.Raw(text), &m.scratch)
 	} else {
@@ -110,6 +120,7 @@ func (m *mirror) check(z *member) {
 	if score, ok := m.scoreOf(z.value); !ok || score != m.step(z.score) {
 		z.Err = fmt.Errorf("the score is %s, but %.80s is %s%s", bound{score: z.score}, m.field, z.value.Describe(), m.advice(z.value))
 	}
+	return z.Err == nil
 }
 
 func (m *mirror) advice(v semantics.Value) string {
@@ -152,8 +163,7 @@ func (m *mirror) mayBeBad(c source.Cond) bool {
 
 // spanOf returns the scores that can pass a test, and whether all of those do.
 func (m *mirror) spanOf(c source.Cond) (scores span, exact, ok bool) {
-	// Text that is compared with a field of times as it stands may be compared with an epoch.
-	if c.Not || !m.is(c.Field) || c.Op != plan.Eq && !c.Op.Orders() || m.unit != 0 && c.Values[0].Kind() != semantics.KindTime {
+	if c.Not || !m.is(c.Field) || c.Op != plan.Eq && !c.Op.Orders() || m.unit != 0 && !m.comparesTimes(c) {
 		return allScores, false, false
 	}
 	low, lowOK := m.scoreOf(c.Values[0])
@@ -173,4 +183,12 @@ func (m *mirror) spanOf(c source.Cond) (scores span, exact, ok bool) {
 		scores.low = allScores.low
 	}
 	return scores, exact, true
+}
+
+// comparesTimes reports whether a test of a field of times goes by their instants.
+func (m *mirror) comparesTimes(c source.Cond) bool {
+	return !slices.ContainsFunc(c.Values, func(v semantics.Value) bool {
+		_, spelled := v.SpelledTime()
+		return v.Kind() != semantics.KindTime && (!spelled || !m.spelled || c.Op == plan.Eq)
+	})
 }

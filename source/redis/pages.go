@@ -63,7 +63,7 @@ func (r *setReader) fetchPage(ctx context.Context, scores span, skip int, revers
 	if reversed {
 		command = r.client.ZRevRangeByScoreWithScores
 	}
-	members, err = await(ctx, func() ([]goredis.Z, error) { return command(ctx, r.name, by).Result() })
+	members, err = await(ctx, r.client, func() ([]goredis.Z, error) { return command(ctx, r.name, by).Result() })
 	return members, int64(len(members)) == by.Count, r.explain(err)
 }
 

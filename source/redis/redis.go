@@ -5,7 +5,6 @@
 package redis
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"reflect"
@@ -63,6 +62,8 @@ func (s *settings) check() error {
 	switch {
 	case s.client == nil || reflect.ValueOf(s.client).IsZero():
 		return s.explain(errors.New("the client is nil"))
+	case !isKnown(s.client):
+		return s.explain(fmt.Errorf("a client of type %T hides which servers it has: pass the *Client, *ClusterClient or *Ring inside it", s.client))
 	case s.batchSize < 1:
 		return s.explain(fmt.Errorf("a batch must have at least 1 row, not %d", s.batchSize))
 	}
@@ -90,28 +91,4 @@ func (b *batches) next() int {
 	size := b.size
 	b.size += min(3*size, b.most-size)
 	return size
-}
-
-// await gives up on a call when ctx ends, which go-redis by default does not.
-// The call then ends by the client's own timeout.
-func await[T any](ctx context.Context, call func() (T, error)) (zero T, _ error) {
-	if ctx.Done() == nil {
-		return call()
-	}
-	var result T
-	var err error
-	done := make(chan any, 1)
-	go func() {
-		defer func() { done <- recover() }()
-		result, err = call()
-	}()
-	select {
-	case panicked := <-done:
-		if panicked != nil {
-			panic(panicked) // of the caller's hook, on the caller's goroutine
-		}
-		return result, err
-	case <-ctx.Done():
-		return zero, ctx.Err()
-	}
 }

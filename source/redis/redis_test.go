@@ -61,10 +61,17 @@ func TestKeysComeInOrderFromEveryPageAndNode(t *testing.T) {
 		got := ids(t, winnow.FromSource(redis.Keys(client, "row:*")), nil)
 		assert.Len(t, slices.Compact(got), 10_000)
 		assert.True(t, slices.IsSorted(got))
+		if nodes, ok := client.(*goredis.ClusterClient); ok {
+			node, err := nodes.MasterForKey(t.Context(), "a")
+			require.NoError(t, err)
+			assert.Contains(t, trial.Outcome(t, redis.Keys(node, "row:*"), "count"), "only part of a cluster's keys")
+		}
 	}
 	stopOther()
 	require.Eventually(t, func() bool { return ring.Len() == 1 }, 20*time.Second, 5*time.Millisecond)
-	assert.Contains(t, trial.Outcome(t, redis.Keys(ring, "row:*"), "count"), "only 1 of the ring's 2 shards are up")
+	for _, s := range []source.Source{redis.Keys(ring, "row:*"), redis.SortedSet(ring, "set", "score"), redis.SortedSet(ring, "set", "")} {
+		assert.Contains(t, trial.Outcome(t, s, "count"), "only 1 of the ring's 2 shards are up")
+	}
 }
 
 func cluster(t *testing.T) *goredis.ClusterClient {
@@ -99,7 +106,7 @@ func TestWhatASortedSetTakes(t *testing.T) {
 		{set, `score between 1 and 2 | sort id | count`, "filter, count", "[set 1 2]"},
 		{redis.SortedSet(client, "set", ""), `score > 3 | count`, "nothing", "[set -Inf +Inf 1025]"},
 		{redis.SortedSet(client, "set", "score", redis.MemberKeys("")), `count`, "nothing", "[set -Inf +Inf 1025]"},
-		{redis.SortedSet(client, "set", "at", redis.TimeScores(time.Millisecond)), `at < datetime("1970-01-01T00:00:01Z") | sort at`, "filter, sort", "[set -Inf 1001 1025]"},
+		{redis.SortedSet(client, "none", "at", redis.TimeScores(time.Millisecond)), `at < datetime("1970-01-01T00:00:01Z") | sort datetime(at)`, "filter, sort", "[none -Inf 1001 1025]"},
 	} {
 		p, err := trial.Query(t, c.source, c.query).PhysicalPlan(t.Context())
 		require.NoError(t, err)
@@ -170,6 +177,7 @@ func TestMistakesAreLeftToTheRun(t *testing.T) {
 	for want, s := range map[string]source.Source{
 		`redis "*": the client is nil`: redis.Keys(nil, "*"),
 		`redis "s": the client is nil`: redis.SortedSet((*goredis.Client)(nil), "s", ""),
+		"hides which servers":          redis.Keys(struct{ goredis.UniversalClient }{client}, "*"),
 		"the pattern is empty":         redis.Keys(client, ""),
 		"at least 1 row":               redis.Keys(client, "*", redis.BatchSize(0)),
 		"are for SortedSet":            redis.Keys(client, "*", redis.MemberKeys("")),
@@ -220,4 +228,22 @@ func BenchmarkSources(b *testing.B) {
 			})
 		}
 	}
+}
+
+func TestAWrongPromiseShowsInTheFirstMember(t *testing.T) {
+	client, _ := serve(t)
+	do(t, client, "zadd", "millis", 1772323200000, `{"at":"2026-03-01"}`)
+	assert.Contains(t, trial.Outcome(t, redis.SortedSet(client, "millis", "at", redis.TimeScores(time.Second)), "at < now"), "the score is 1.7723232e+12, but at is")
+	do(t, client, "zadd", "names", 946684800, "a", 1772323200, "b")
+	assert.Contains(t, trial.Outcome(t, redis.SortedSet(client, "names", "at"), "count"), `{"count":0} [bad`)
+
+	do(t, client, "hset", "a", "at", "946684800")
+	do(t, client, "hset", "b", "at", "1772323200")
+	hashes := redis.SortedSet(client, "names", "at", redis.TimeScores(time.Second), redis.MemberKeys(""))
+	assert.Equal(t, `{"at":"1772323200"} {"at":"946684800"}`, trial.Outcome(t, hashes, "sort at"), "these are strings")
+	assert.Equal(t, `{"at":"946684800"} {"at":"1772323200"}`, trial.Outcome(t, hashes, "sort datetime(at)"))
+
+	p, err := trial.Query(t, redis.SortedSet(client, "millis", "at", redis.TimeScores(time.Millisecond)), `at > "2026-01-01" | sort at`).PhysicalPlan(t.Context())
+	require.NoError(t, err)
+	assert.Equal(t, "filter, sort", p.Pushed.String())
 }

@@ -44,20 +44,13 @@ func (s *sortedSet) Prepare(ctx context.Context, offer source.Offer) (scan sourc
 		if r.mirror, err = newMirror(s.scoreField, &s.settings); err != nil {
 			return scan, s.explain(err)
 		}
-		var rest []source.Cond
-		if r.scores, rest = r.mirror.narrow(offer.Filter); r.scores != allScores {
-			scan.Took |= source.Filter
-		}
-		keys := slices.DeleteFunc(slices.Clone(offer.Sort), r.mirror.sorts)
-		// A key that a member names may have expired.
-		if offer.Count && rest == nil && s.keyPrefix == nil && !slices.ContainsFunc(keys, mayBeBad) {
-			return s.count(ctx, r.scores, scan.Took)
-		}
-		if len(offer.Sort) == 1 && len(keys) == 0 && !slices.ContainsFunc(rest, r.mirror.mayBeBad) {
-			scan.Took, r.order = scan.Took|source.Sort, &offer.Sort[0].Order
-		}
 	} else if s.timeUnit != nil {
 		return scan, s.explain(errors.New("the option TimeScores needs a score field"))
+	}
+	if r.mirror != nil && (offer.Filter != nil || offer.Sort != nil || offer.Count) {
+		if scan, err = r.take(ctx, offer); err != nil || scan.Took&source.Count != 0 {
+			return scan, err
+		}
 	}
 	if offer.Sort != nil && r.order == nil {
 		offer.Limit = 0
@@ -72,6 +65,37 @@ func (s *sortedSet) Prepare(ctx context.Context, offer source.Offer) (scan sourc
 	return scan, nil
 }
 
+// take returns what the scores can do of an offer. That is nothing if the first
+// member breaks the promise, as all do when an option is missing or wrong.
+func (r *setReader) take(ctx context.Context, offer source.Offer) (scan source.Scan, _ error) {
+	first, err := await(ctx, r.client, func() ([]goredis.Z, error) { return r.client.ZRangeWithScores(ctx, r.name, 0, 0).Result() })
+	if err != nil {
+		return scan, r.explain(err)
+	}
+	kept := true
+	if err := r.eachMember(ctx, first, func(m member) error {
+		kept = r.mirror.check(&m)
+		r.mirror.learn(m.value)
+		return nil
+	}); err != nil || !kept {
+		return scan, err
+	}
+
+	var rest []source.Cond
+	if r.scores, rest = r.mirror.narrow(offer.Filter); r.scores != allScores {
+		scan.Took |= source.Filter
+	}
+	keys := slices.DeleteFunc(slices.Clone(offer.Sort), r.mirror.sorts)
+	// A key that a member names may have expired.
+	if offer.Count && rest == nil && r.keyPrefix == nil && !slices.ContainsFunc(keys, mayBeBad) {
+		return r.count(ctx, r.scores, scan.Took)
+	}
+	if len(offer.Sort) == 1 && len(keys) == 0 && !slices.ContainsFunc(rest, r.mirror.mayBeBad) {
+		scan.Took, r.order = scan.Took|source.Sort, &offer.Sort[0].Order
+	}
+	return scan, nil
+}
+
 // mayBeBad reports whether a row could be bad for a sort, which is so if it could be for any test of that field.
 func mayBeBad(key source.SortKey) bool {
 	return source.Cond{Op: plan.Exists, Field: key.Field}.MayBeBad()
@@ -79,7 +103,7 @@ func mayBeBad(key source.SortKey) bool {
 
 func (s *sortedSet) count(ctx context.Context, scores span, took source.Parts) (source.Scan, error) {
 	low, high := scores.low.String(), scores.high.String()
-	count, err := await(ctx, func() (int64, error) { return s.client.ZCount(ctx, s.name, low, high).Result() })
+	count, err := await(ctx, s.client, func() (int64, error) { return s.client.ZCount(ctx, s.name, low, high).Result() })
 	command := source.Command{Text: "ZCOUNT ? ? ?", Args: []any{s.name, low, high}}
 	return source.Scan{Took: took | source.Count, Count: int(count), Commands: []source.Command{command}}, s.explain(err)
 }

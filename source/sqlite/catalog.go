@@ -49,6 +49,7 @@ type column struct {
 	noNulls, noText, noBlobs bool
 
 	leadsIndex string // the collation of an index that begins with it
+	leadsPart  bool   // a partial index begins with it
 	inIndex    bool
 	leadsOrder bool // the table is stored in its order
 }
@@ -92,19 +93,21 @@ func (t *table) describe(ctx context.Context) error {
 			own.sql, own.isBoolean, own.noNulls = "t."+quote(c.name), c.declared == "BOOLEAN" || c.declared == "BOOL", c.noNulls && isStored
 			if isStored {
 				own.setType(strict, hidden != 0)
+			} else if kind == "virtual" {
+				own.sql = "+" + own.sql // so that SQLite compares, and not the module
 			}
 			if t.columns, t.fields[c.name] = append(t.columns, own), own; keyPart > 0 {
 				primary = append(primary, own)
 			}
 			return true
 		})
-	if err != nil || !isStored {
+	if err == nil && isStored {
+		err = t.describeIndexes(ctx, database, name)
+	}
+	if err != nil || withoutRowid || kind == "view" {
 		return err
 	}
-	if err = t.describeIndexes(ctx, database, name); err != nil || withoutRowid {
-		return err
-	}
-	if len(primary) == 1 && t.order == nil { // a primary key with no index is the rowid
+	if len(primary) == 1 && t.order == nil && isStored { // a primary key with no index is the rowid
 		c := primary[0]
 		t.rowid, c.noNulls, c.noText, c.noBlobs = c.sql, true, true, true
 	}
@@ -146,13 +149,15 @@ func (c *column) declares(parts ...string) bool {
 // describeIndexes also sets the order to that of the primary key, if that has an index.
 func (t *table) describeIndexes(ctx context.Context, database, table string) error {
 	var name, collation string
-	var isFirst, isPrimary, descending bool
-	return t.each(ctx, bind(`SELECT x.name, x.coll, x.seqno = 0, i.origin = 'pk', x."desc"
+	var isFirst, isPrimary, isPartial, descending bool
+	return t.each(ctx, bind(`SELECT x.name, x.coll, x.seqno = 0, i.origin = 'pk', i.partial, x."desc"
 		FROM pragma_index_list(?, ?) AS i, pragma_index_xinfo(i.name, ?) AS x
-		WHERE x."key" AND x.name IS NOT NULL AND NOT i.partial ORDER BY i.seq, x.seqno`, table, database, database),
-		[]any{&name, &collation, &isFirst, &isPrimary, &descending}, func() bool {
+		WHERE x."key" AND x.name IS NOT NULL ORDER BY i.seq, x.seqno`, table, database, database),
+		[]any{&name, &collation, &isFirst, &isPrimary, &isPartial, &descending}, func() bool {
 			c := t.fields[name]
-			if c.inIndex = true; isFirst && c.leadsIndex != binary {
+			if c.inIndex = true; isFirst && isPartial {
+				c.leadsPart = true
+			} else if isFirst && c.leadsIndex != binary {
 				c.leadsIndex = strings.ToUpper(collation)
 			}
 			if isPrimary {

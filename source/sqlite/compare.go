@@ -22,27 +22,34 @@ func (c *column) test(t source.Cond, asTime bool) (f filter, ok bool) {
 	case c.isExtracted:
 	case t.Op == plan.Exists:
 		f.truth, ok = always, true
-	case t.Op == plan.Contains || t.Op == plan.StartsWith:
+	case isSubstring(t.Op) && c.affinity != unknown:
 		f, ok = c.substring(t.Op, t.Values[0].Str())
 	}
 	if t.Not {
 		f.truth = f.truth.not()
-	} else if t.Op == plan.Eq || t.Op == plan.In || t.Op.Orders() {
-		f.seeks = c.leadsIndex != "" || c.leadsOrder
+	} else if t.Op == plan.Eq || t.Op == plan.In || t.Op.Orders() || f.seeks {
+		f.seeks = c.leadsIndex != "" || c.leadsPart || c.leadsOrder
 		f.inTurn = f.seeks && (t.Op == plan.Eq || c.leadsOrder)
 	}
 	// json_extract gives 1 for true, and may round a numeral in its own way.
-	f.inexact, f.mayBeBad = c.isExtracted, c.isExtracted
-	return f, ok && (!t.Not || !c.isExtracted)
+	f.inexact, f.mayBeBad = f.inexact || c.isExtracted, c.isExtracted
+	return f, ok && (!t.Not || !f.inexact)
 }
 
-// In SQL, numbers come before text and text before BLOBs, so an index finds these at once.
+// asIndexed is the column in the collation of its index, which serves tests in no other.
+func (c *column) asIndexed() string {
+	if c.leadsIndex == "" || c.leadsIndex == binary {
+		return c.sql
+	}
+	return c.sql + " COLLATE " + quote(c.leadsIndex)
+}
 
+// unlessNumber picks text and BLOBs, which in SQL come after the numbers, so an index finds them at once.
 func (c *column) unlessNumber() []doubt {
 	if c.noText {
 		return nil
 	}
-	return []doubt{{c, c.sql + " >= ''", true}}
+	return []doubt{{c, c.asIndexed() + " >= ''", true}}
 }
 
 // unlessText is for a BLOB, which to the engine is a string in base64.
@@ -50,7 +57,7 @@ func (c *column) unlessText() []doubt {
 	if c.noBlobs {
 		return nil
 	}
-	return []doubt{{c, c.sql + " >= x''", false}}
+	return []doubt{{c, c.asIndexed() + " >= x''", false}}
 }
 
 // keepsText reports whether a test keeps all text by itself. Where there is an index,
@@ -146,7 +153,7 @@ func (c *column) member(values []semantics.Value) (filter, bool) {
 		}
 	}
 	if f.truth = or(c.numberIn(numbers), c.textIn(texts), or(others...)); texts != nil {
-		f.orElse = c.unlessText()
+		f.orElse, f.inexact = c.unlessText(), c.affinity == unknown
 	}
 	return f, true
 }
@@ -162,25 +169,4 @@ func (c *column) numberIn(numbers []any) expr {
 		return and(in, expr{sql: "typeof(" + c.sql + ") IN ('integer', 'real')"})
 	}
 	return in
-}
-
-func (c *column) textIn(texts []any) expr {
-	in := oneOf(c.sql+" COLLATE "+binary, texts)
-	if c.leadsIndex != "" && c.leadsIndex != binary { // which serves only tests in its own collation
-		in = and(oneOf(c.sql+" COLLATE "+quote(c.leadsIndex), texts), in)
-	}
-	if c.affinity == numeric || c.affinity == unknown { // '5' would equal 5
-		return and(in, c.isText())
-	}
-	return in
-}
-
-func (c *column) isText() expr { return expr{sql: "typeof(" + c.sql + ") = 'text'"} }
-
-func (c *column) substring(op plan.Op, text string) (filter, bool) {
-	place := " > 0"
-	if op == plan.StartsWith {
-		place = " = 1"
-	}
-	return filter{truth: and(bind("instr("+c.sql+", ?)"+place, text), c.isText()), orElse: c.unlessText()}, canBind(text)
 }

@@ -1,6 +1,7 @@
 package sqlite
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -11,7 +12,7 @@ import (
 )
 
 // declare adds what the caller has said about the table.
-func (t *table) declare() (err error) {
+func (t *table) declare(ctx context.Context) (err error) {
 	var order []orderBy
 	for _, name := range t.orderBy {
 		c, err := t.named(name)
@@ -42,7 +43,7 @@ func (t *table) declare() (err error) {
 		}
 	}
 	for _, declared := range t.times {
-		if err := t.declareTime(declared); err != nil {
+		if err := t.declareTime(ctx, declared); err != nil {
 			return fmt.Errorf("UTCTime: %w", err)
 		}
 	}
@@ -84,7 +85,7 @@ func (t *table) extract(text string) error {
 	return nil
 }
 
-func (t *table) declareTime(declared timeField) (err error) {
+func (t *table) declareTime(ctx context.Context, declared timeField) (err error) {
 	var c *column
 	if t.json == nil {
 		c, err = t.named(declared.field)
@@ -96,8 +97,7 @@ func (t *table) declareTime(declared timeField) (err error) {
 	if err != nil {
 		return err
 	}
-	c.layout = declared.layout
-	return checkLayout(c.layout)
+	return t.setLayout(ctx, c, declared.layout)
 }
 
 // column returns the one that f reads, as it is or as a declared time, or nil.

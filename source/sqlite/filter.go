@@ -24,8 +24,9 @@ type filter struct {
 	inexact  bool // even a row in no doubt may be kept and be false
 	mayBeBad bool // or bad
 
-	seeks  bool // an index can find its rows
-	inTurn bool // and by one value, so in the table's order
+	mayUseIndex bool
+	seeks       bool // an index can find its rows
+	inTurn      bool // and by one value, so in the table's order
 }
 
 func (f filter) keep() expr {
@@ -52,9 +53,13 @@ func (t *translator) filter(c source.Cond, depth int) filter {
 	}
 	column, asTime := t.column(c.Field)
 	if column != nil && !c.IgnoreCase && t.tests < mostTests && t.values+2*len(c.Values) <= mostValues {
-		t.tests, t.values = t.tests+1, t.values+2*len(c.Values)
+		t.tests, t.values = t.tests+1, t.values+2*len(c.Values)+1
+		if isSubstring(c.Op) {
+			t.tests += mostTests / 8 // by then the engine is the faster
+		}
 		if f, ok := column.test(c, asTime); ok {
 			f.orElse = t.open(f.orElse)
+			f.mayUseIndex = column.inIndex || column.leadsOrder || column.isExtracted
 			if f.doubts = f.orElse; column.keepsText(c) {
 				f.orElse = nil
 			}
@@ -75,7 +80,7 @@ func (t *translator) junction(c source.Cond, depth int) (all filter) {
 	for _, inner := range c.Conds {
 		f := t.filter(inner, depth+1)
 		all.doubts, all.inexact, all.mayBeBad = union(all.doubts, f.doubts), all.inexact || f.inexact, all.mayBeBad || f.mayBeBad
-		if c.Op == plan.Or {
+		if all.mayUseIndex = all.mayUseIndex || f.mayUseIndex; c.Op == plan.Or {
 			all.seeks, parts = all.seeks && f.seeks, append(parts, f)
 			continue
 		}

@@ -40,7 +40,8 @@ func (p *planner) plan(ctx context.Context) (source.Scan, error) {
 	}
 
 	// A sort or an offset would move or hide bad rows, so there must be none.
-	skips := p.offer.Offset > 0 && p.json == nil && !p.filter.inexact && (sorts || p.offer.Sort == nil)
+	const worthAProbe = 10_000 // rows to skip
+	skips := p.offer.Offset >= worthAProbe && p.json == nil && !p.filter.inexact && (sorts || p.offer.Sort == nil)
 	doubts := p.open(union(sortDoubts, p.filter.doubts))
 	if len(doubts) > 0 && sorts && p.scansToSort() {
 		return p.selectFirst(ctx, sort, doubts)
@@ -96,6 +97,11 @@ func (p *planner) count(ctx context.Context) (counted bool, err error) {
 // selectRows completes the scan. Ties in the sort go by the table's order.
 func (p *planner) selectRows(sort []string, searches bool) source.Scan {
 	keep, terms := p.filter.keep(), sort
+	isExact := p.json == nil && !p.filter.inexact && p.filter.doubts == nil && len(sort) == len(p.offer.Sort)
+	if hasWindow := isExact && (p.offer.Limit > 0 || p.offer.Offset > 0); !hasWindow && !p.filter.mayUseIndex && keep.sql != never.sql && p.rowid != "" {
+		// A driver may notice the end of a context only between rows, so a scan gives one now and then.
+		keep = or(keep, expr{sql: p.rowid + " % 4093 = 0"})
+	}
 	if searches && p.rowid != "" {
 		keep = where(keep).within(p.rowid+" IN (SELECT "+p.rowid+" FROM "+p.from, ")")
 	}
@@ -113,11 +119,11 @@ func (p *planner) selectRows(sort []string, searches bool) source.Scan {
 	if terms != nil {
 		query = query.within("", " ORDER BY "+strings.Join(terms, ", "))
 	}
-	if p.json == nil && !p.filter.inexact && p.filter.doubts == nil && len(sort) == len(p.offer.Sort) {
+	if isExact {
 		query = p.window(query)
 	}
 	p.show(query)
-	p.scan.Read = func(ctx context.Context, sink source.Sink) error { return r.read(ctx, query, sink) }
+	p.scan.Read = func(ctx context.Context, sink source.Sink) error { return r.read(ctx, query, sink, p.offer.Limit > 0) }
 	return p.scan
 }
 

@@ -21,7 +21,7 @@ func (p *planner) clearByIndex(ctx context.Context, more []doubt) error {
 	p.translate()
 	for _, d := range union(slices.Clone(more), p.filter.doubts) {
 		var err error
-		if d.leadsIndex == "" && d.inIndex && p.filter.inTurn { // it may follow the column that the filter fixes
+		if d.leadsIndex == "" && d.inIndex && p.filter.seeks { // the rest of the filter may open the index to it
 			_, err = p.clear(ctx, p.filter.keep(), d)
 		}
 		if err != nil {
@@ -57,12 +57,13 @@ func (p *planner) ask(ctx context.Context, query expr, answers ...any) error {
 // searchPays reports whether to find all the rows in an index first, and then put them in
 // order. It does not if the start of the table already has as many as are needed.
 func (p *planner) searchPays(ctx context.Context) (bool, error) {
-	const start = 500
-	if searches := p.filter.seeks && !p.filter.inTurn; !searches || p.rowid == "" || p.offer.Sort != nil || !p.needsAtMost(start) {
+	const mostNeeded = 100_000
+	if searches := p.filter.seeks && !p.filter.inTurn; !searches || p.rowid == "" || p.offer.Sort != nil || !p.needsAtMost(mostNeeded) {
 		return searches, nil
 	}
-	early := bind(p.rowid+" < (SELECT min("+p.rowid+") FROM "+p.from+") + ?", start)
+	needed := p.offer.Offset + p.offer.Limit
+	early := bind(p.rowid+" < (SELECT min("+p.rowid+") FROM "+p.from+") + ?", 500+8*needed)
 	var found int
-	err := p.ask(ctx, where(and(p.filter.keep(), early)).within("SELECT count(*) FROM "+p.from+" NOT INDEXED", ""), &found)
-	return found < p.offer.Offset+p.offer.Limit, err
+	err := p.ask(ctx, where(and(p.filter.keep(), early)).within("SELECT count(*) FROM (SELECT 1 FROM "+p.from+" NOT INDEXED", " LIMIT ?)", needed), &found)
+	return found < needed, err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -64,10 +65,14 @@ func (r *reader) fetch(ctx context.Context, query expr, give func(source.Entry) 
 	})
 }
 
-func (r *reader) read(ctx context.Context, query expr, sink source.Sink) error {
+func (r *reader) read(ctx context.Context, query expr, sink source.Sink, endsEarly bool) error {
 	var failure error
 	put := sink.Entries(r.name, r.input...)
-	for entry := range ahead(func(give func(source.Entry) bool) { failure = r.fetch(ctx, query, give) }) {
+	var entries iter.Seq[source.Entry] = func(give func(source.Entry) bool) { failure = r.fetch(ctx, query, give) }
+	if !endsEarly { // the row after the last one needed may be far off
+		entries = ahead(entries)
+	}
+	for entry := range entries {
 		if err := put(entry); err != nil {
 			return err
 		}

@@ -119,7 +119,7 @@ func (s *store) open(ctx context.Context) (*table, error) {
 	}
 	t := &table{store: s, tx: tx, close: func() { _, _ = tx.Rollback(), conn.Close() }} // nothing was written
 	if err = t.describe(ctx); err == nil {
-		err = t.declare()
+		err = t.declare(ctx)
 	}
 	if err != nil {
 		t.close()

@@ -18,6 +18,7 @@ import (
 	"github.com/winnow/winnow"
 	"github.com/winnow/winnow/internal/trial"
 	"github.com/winnow/winnow/source"
+	"github.com/winnow/winnow/source/sourcetest"
 	"github.com/winnow/winnow/source/sqlite"
 )
 
@@ -164,7 +165,7 @@ func TestJSONColumn(t *testing.T) {
 }
 
 func TestMistakesAreLeftToTheRun(t *testing.T) {
-	db, closed := open(t, `CREATE TABLE t (a, doc)`), open(t)
+	db, closed := open(t, `CREATE TABLE t (a, doc); INSERT INTO t VALUES ('2026-03-01 12:00:00', '{}')`), open(t)
 	require.NoError(t, closed.Close())
 	for want, s := range map[string]source.Source{
 		`sqlite table "nope": there is no such table`:           sqlite.Table(db, "nope"),
@@ -174,6 +175,7 @@ func TestMistakesAreLeftToTheRun(t *testing.T) {
 		`there is no column "Doc": the columns are ["a" "doc"]`: sqlite.JSONColumn(db, "t", "Doc"),
 		`there is no column "b"`:                                sqlite.Table(db, "t", sqlite.OrderBy("b")),
 		"do not sort as text":                                   sqlite.Table(db, "t", sqlite.UTCTime("a", time.RFC3339Nano)),
+		`"2026-03-01 12:00:00" is not a UTC time in the layout`: sqlite.Table(db, "t", sqlite.UTCTime("a", time.RFC3339)),
 		"are for JSONColumn":                                    sqlite.Table(db, "t", sqlite.JSONIndex("a")),
 		"has no JSONIndex":                                      sqlite.JSONColumn(db, "t", "doc", sqlite.UTCTime("a", time.DateTime)),
 		"is a number":                                           sqlite.JSONColumn(db, "t", "doc", sqlite.JSONIndex("a[0]")),
@@ -274,4 +276,68 @@ func BenchmarkTable(b *testing.B) {
 			})
 		}
 	}
+}
+
+func TestAPagerOnOneConnection(t *testing.T) {
+	for change, want := range map[string]string{
+		`SELECT 1`: "[map[id:4] map[id:5] map[id:6]] <nil>",
+		`INSERT INTO logs (id, status) VALUES (0, 0)`: "[map[id:4] map[id:5] map[id:6]] <nil>",
+		`UPDATE logs SET status = 50 WHERE id = 3`:    "no longer has the rows",
+		`UPDATE logs SET status = 50 WHERE id <= 3`:   "no longer has the rows",
+	} {
+		db, table := logs(t, 100)
+		db.SetMaxOpenConns(1)
+		exec(t, db, `UPDATE logs SET status = 2 * id + 1`)
+		pages := trial.Query(t, table, "sort status | select id").Paginate(3)
+		_, err := pages.Next(t.Context())
+		require.NoError(t, err)
+		exec(t, db, change)
+		assert.Contains(t, fmt.Sprint(pages.Next(t.Context())), want, change)
+		total, err := pages.Total(t.Context())
+		require.NoError(t, err)
+		assert.GreaterOrEqual(t, total, 100)
+		pages.Close()
+	}
+}
+
+func TestTablesOfOtherKinds(t *testing.T) {
+	db := open(t, `CREATE TABLE u (name TEXT COLLATE NOCASE); INSERT INTO u VALUES ('bob'), ('Bob'), ('BOB'), ('al');
+		CREATE VIEW names AS SELECT DISTINCT name FROM u;
+		CREATE VIRTUAL TABLE notes USING fts5(body, n); INSERT INTO notes VALUES ('a b', 2), ('b', 1), ('c', '3'), ('b', NULL)`)
+	assert.NoError(t, sourcetest.Test(t.Context(), sqlite.Table(db, "names", sqlite.OrderBy("name")), `name == "Bob"`, `name != "bob" | count`, `name contains "B"`))
+	assert.NoError(t, sourcetest.Test(t.Context(), sqlite.Table(db, "notes")))
+	pushed, _ := physical(t, db, trial.Query(t, sqlite.Table(db, "notes"), `n == 1 | limit 1`))
+	assert.Equal(t, "filter, limit", pushed)
+
+	path := filepath.Join(t.TempDir(), "wide.db")
+	wide, err := sql.Open("sqlite", path+"?_pragma=encoding('UTF-16le')")
+	require.NoError(t, err)
+	defer func() { _ = wide.Close() }()
+	exec(t, wide, `CREATE TABLE t (at TEXT); CREATE INDEX i ON t (at); INSERT INTO t VALUES ('2026-03-01'), ('вчера'), ('2026-03-02'), ('aб'), ('aя')`)
+	assert.NoError(t, sourcetest.Test(t.Context(), sqlite.Table(wide, "t", sqlite.UTCTime("at", time.DateOnly)), `at > datetime("2026-03-01") | count`, `at startswith "aб"`))
+}
+
+func TestIndexesOfOtherKinds(t *testing.T) {
+	db := open(t, `CREATE TABLE t (email TEXT, owner TEXT, gone INT, kind TEXT, n INT, name TEXT);
+		CREATE INDEX folded ON t (email COLLATE NOCASE); CREATE INDEX partial ON t (owner) WHERE gone = 0;
+		CREATE INDEX pair ON t (kind, n); CREATE INDEX plain ON t (name)`)
+	for query, want := range map[string]string{
+		`email == "a"`:                 "INDEX folded (email=?)",
+		`owner == "a" and gone == 0`:   "INDEX partial (owner=?)",
+		`kind in ["a", "b"] and n > 5`: "INDEX pair (kind=? AND n>?)",
+		`name startswith "abé"`:        "INDEX plain (name>? AND name<?)",
+	} {
+		_, plans := physical(t, db, trial.Query(t, sqlite.Table(db, "t"), query))
+		assert.Contains(t, plans[len(plans)-1], want, query)
+		assert.NotContains(t, strings.Join(plans, "; "), "SCAN t", query)
+	}
+}
+
+func TestAScanThatFindsNothingStillSeesTheContextEnd(t *testing.T) {
+	db := open(t, `CREATE TABLE t AS WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 20000) SELECT i FROM n`)
+	p, err := trial.Query(t, sqlite.Table(db, "t"), "i == 1").PhysicalPlan(t.Context())
+	require.NoError(t, err)
+	var rows int
+	require.NoError(t, db.QueryRow("SELECT count(*) FROM ("+p.Commands[0].Text+")", p.Commands[0].Args...).Scan(&rows))
+	assert.Equal(t, 5, rows, "the match, and a row now and then at which the driver looks at the context")
 }

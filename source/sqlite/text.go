@@ -1,0 +1,42 @@
+package sqlite
+
+import (
+	"strings"
+
+	"github.com/winnow/winnow/plan"
+)
+
+func (c *column) textIn(texts []any) expr {
+	// SQLite moves a test inside a view's DISTINCT or GROUP BY. One that is finer
+	// than the column's collation would then change which spelling comes out.
+	if c.affinity == unknown {
+		return oneOf(c.sql, texts)
+	}
+	in := oneOf(c.sql+" COLLATE "+binary, texts)
+	if c.asIndexed() != c.sql {
+		in = and(oneOf(c.asIndexed(), texts), in)
+	}
+	if c.affinity == numeric { // '5' would equal 5
+		return and(in, c.isText())
+	}
+	return in
+}
+
+func (c *column) isText() expr { return expr{sql: "typeof(" + c.sql + ") = 'text'"} }
+
+func isSubstring(op plan.Op) bool { return op == plan.Contains || op == plan.StartsWith }
+
+func (c *column) substring(op plan.Op, text string) (filter, bool) {
+	place := " > 0"
+	if op == plan.StartsWith {
+		place = " = 1"
+	}
+	f := filter{truth: and(bind("instr("+c.sql+", ?)"+place, text), c.isText()), orElse: c.unlessText()}
+	// Text with a prefix lies between that and its successor, which for ASCII is so in any encoding.
+	last := strings.LastIndexFunc(text, func(r rune) bool { return r < 0x7F })
+	if f.seeks = op == plan.StartsWith && last >= 0 && c.leadsIndex == binary && c.affinity != numeric; f.seeks {
+		operand := c.sql + " COLLATE " + binary
+		f.truth = and(bind(operand+" >= ?", text), bind(operand+" < ?", text[:last]+string(rune(text[last]+1))), f.truth)
+	}
+	return f, canBind(text)
+}

@@ -102,7 +102,7 @@ func TestURLs(t *testing.T) {
 		} else if r.URL.RawQuery == "" {
 			w.Header().Set("Link", "<?2>; rel=next")
 		}
-		_, _ = io.WriteString(w, `{"items":[{"page":"`+r.URL.RawQuery+`"}]}`)
+		_, _ = io.WriteString(w, `{"items":[{"page":"`+r.URL.RawQuery+`"}],"next":"`+map[string]string{"": "?b"}[r.URL.RawQuery]+`"}`)
 	}))
 	defer server.Close()
 	for _, c := range []struct {
@@ -112,6 +112,8 @@ func TestURLs(t *testing.T) {
 	}{
 		{[]string{"-H", "X-Key: a: b", "--at=items", "", "-", server.URL}, 0, "{}\n{\"page\":\"\"}\n{\"page\":\"2\"}\n", ""},
 		{[]string{"count", server.URL + "/x?key=s3cret"}, 1, "", "winnow: GET " + server.URL + "/x: the status is 401 Unauthorized\n"},
+		{[]string{server.URL + "?key=s3cret", "count"}, 2, "", "winnow: the query is missing\nRun winnow --help for usage\n"},
+		{[]string{"-H", "X-Key: a: b", "--at=items", "--next-url=next", "", server.URL}, 0, "{\"page\":\"\"}\n{\"page\":\"b\"}\n", ""},
 		{[]string{"-H", "s3cret", "", server.URL}, 2, "", "winnow: -H takes 'Name: value'\n"},
 		{[]string{"-H", "A: b", ""}, 2, "", "winnow: -H needs an http or https URL to go to\n"},
 		{[]string{"-H", "A: b", "", server.URL, strings.Replace(server.URL, "http", "HTTPS", 1)}, 2, "", "winnow: with -H, the URLs must have the same scheme, host and port, so that a credential for one goes to no other\n"},

@@ -38,6 +38,7 @@ type options struct {
 	input                  []winnow.InputOption
 	headers                []string
 	ruleFiles              []string
+	at, nextURL            string
 	schemaFile             string
 	checkRows, inferSchema bool
 	help                   bool
@@ -58,12 +59,13 @@ func parseFlags(args []string) (o options, err error) {
 	flags.SetOutput(io.Discard)
 	flags.SortFlags = false
 	flags.StringVar(&o.badRows, "bad-rows", "warn", "what to do with a row that cannot be read: `warn|skip|fail`")
-	at := flags.String("at", "", "take the rows from this `path` in each top-level object")
+	flags.StringVar(&o.at, "at", "", "take the rows from this `path` in each top-level object")
 	skipPrefix := flags.Bool("skip-prefix", false, `ignore what stands before a line's first {"`)
 	lenient := flags.Bool("lenient", false, "accept NaN, Infinity and bytes that are not UTF-8")
 	rowBytes := flags.Int("max-row-bytes", 64<<20, "a longer row is bad")
 	depth := flags.Int("max-depth", 512, "a row that nests deeper is bad")
 	flags.StringArrayVarP(&o.headers, "header", "H", nil, "send this `'Name: value'` to the URLs (may be repeated)")
+	flags.StringVar(&o.nextURL, "next-url", "", "with --at, page by the URL at this `path` in each reply")
 	flags.StringArrayVar(&o.ruleFiles, "rules", nil, "first tag the rows by the rules in this `file`; they gain $tags (may be repeated)")
 	flags.StringVar(&o.schemaFile, "schema", "", "refuse a query that does not fit the JSON Schema in this `file`")
 	flags.BoolVar(&o.checkRows, "check-rows", false, "make a row that breaks --schema a bad row")
@@ -75,8 +77,10 @@ func parseFlags(args []string) (o options, err error) {
 	switch err := flags.Parse(args); {
 	case err != nil || o.help:
 		return o, err
-	case flags.NArg() == 0 && !o.inferSchema:
+	case (flags.NArg() == 0 || server(flags.Arg(0)) != "") && !o.inferSchema:
 		return o, errors.New("the query is missing")
+	case server(o.schemaFile) != "" || slices.ContainsFunc(o.ruleFiles, func(name string) bool { return server(name) != "" }):
+		return o, errors.New("--schema and --rules take a file, not a URL")
 	case o.checkRows && o.schemaFile == "":
 		return o, errors.New("--check-rows needs --schema")
 	case !slices.Contains([]string{"warn", "skip", "fail"}, o.badRows):
@@ -88,7 +92,7 @@ func parseFlags(args []string) (o options, err error) {
 	if len(o.files) == 0 {
 		o.files = []string{"-"}
 	}
-	o.input = []winnow.InputOption{winnow.At(*at), winnow.MaxRowBytes(*rowBytes), winnow.MaxDepth(*depth)}
+	o.input = []winnow.InputOption{winnow.At(o.at), winnow.MaxRowBytes(*rowBytes), winnow.MaxDepth(*depth)}
 	if *skipPrefix {
 		o.input = append(o.input, winnow.SkipPrefix())
 	}

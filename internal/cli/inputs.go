@@ -13,7 +13,7 @@ import (
 
 // server returns the start of a URL, up to its port, and "" for a file.
 func server(name string) string {
-	scheme, rest, ok := strings.Cut(strings.ToLower(name), "://")
+	scheme, rest, ok := strings.Cut(strings.ToLower(strings.TrimSpace(name)), "://")
 	if !ok || scheme != "http" && scheme != "https" {
 		return ""
 	}
@@ -23,6 +23,9 @@ func server(name string) string {
 // inputs returns the rows of one file or URL after another.
 func (o options) inputs(stdin io.Reader) (source.Source, error) {
 	web := []httpjson.Option{httpjson.Input(o.input...)}
+	if o.nextURL != "" {
+		web = append(web, httpjson.NextURL(o.nextURL))
+	}
 	for _, header := range o.headers {
 		name, value, ok := strings.Cut(header, ":")
 		if !ok {
@@ -35,7 +38,7 @@ func (o options) inputs(stdin io.Reader) (source.Source, error) {
 	for _, name := range o.files {
 		switch start := server(name); {
 		case start != "":
-			all, servers[start] = append(all, httpjson.Get(name, web...)), true
+			all, servers[start] = append(all, httpjson.Get(strings.TrimSpace(name), web...)), true
 		case name == "-":
 			all = append(all, jsonfile.Stream("stdin", stdin, o.input...))
 		default:
@@ -43,6 +46,8 @@ func (o options) inputs(stdin io.Reader) (source.Source, error) {
 		}
 	}
 	switch {
+	case o.nextURL != "" && (len(servers) == 0 || o.at == ""):
+		return nil, errors.New("--next-url needs --at and a URL")
 	case o.headers != nil && len(servers) == 0:
 		return nil, errors.New("-H needs an http or https URL to go to")
 	case o.headers != nil && len(servers) > 1:

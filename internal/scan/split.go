@@ -303,6 +303,9 @@ func (s *Splitter) row() Event {
 	} else if problem != tooLong {
 		s.Column += end
 	}
+	if problem == tooLong && s.Envelope != nil {
+		s.Problem.Fix = "only an array at a path of plain keys is streamed: check the path, or " + s.Problem.Fix
+	}
 	s.failedAt, s.mode, s.paused = max(s.failedAt, s.offset()+int64(end)), skippingLine, false
 	return s.badLine(problem == jsontext.Incomplete)
 }

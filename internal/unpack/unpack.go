@@ -101,7 +101,7 @@ type members struct {
 func (m *members) Read(p []byte) (n int, err error) {
 	for n == 0 && err == nil {
 		if m.ended {
-			if _, err := m.from.Peek(1); err != nil {
+			if err := m.skipPadding(); err != nil {
 				return 0, err
 			}
 			if err := m.member.Reset(m.from); err != nil {
@@ -115,4 +115,15 @@ func (m *members) Read(p []byte) (n int, err error) {
 		}
 	}
 	return n, err
+}
+
+// skipPadding passes the zeros with which tar and dd fill a block, as the gzip command does.
+func (m *members) skipPadding() error {
+	for {
+		if c, err := m.from.ReadByte(); err != nil {
+			return err
+		} else if c != 0 {
+			return m.from.UnreadByte()
+		}
+	}
 }

@@ -12,12 +12,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/winnow/winnow"
 	"github.com/winnow/winnow/internal/exec"
 	"github.com/winnow/winnow/internal/field"
-	"github.com/winnow/winnow/internal/jsontext"
-	"github.com/winnow/winnow/internal/scan"
-	"github.com/winnow/winnow/semantics"
 	"github.com/winnow/winnow/source"
 )
 
@@ -47,7 +43,7 @@ type pager struct {
 	offset int
 	empty  int // pages since the last good row
 
-	hasEnvelope, skipsPrefix bool
+	hasEnvelope, skipsPrefix, hadArray bool
 
 	seed        maphash.Seed
 	urls, pages map[uint64]bool // hashes of those so far
@@ -107,15 +103,14 @@ func (p *pager) read(ctx context.Context, sink source.Sink) error {
 			defer r.close()
 			return sink.JSON(name, r.stream, p.input...)
 		}
-		var rows int
 		if err == nil {
-			rows, err = p.inspect(ctx, u, r)
+			err = p.admit(u, r)
 		}
 		if err == nil {
 			if err := sink.JSON(name, bytes.NewReader(r.whole), p.input...); err != nil {
 				return err
 			}
-			u, err = p.after(r, rows)
+			u, err = p.after(r)
 		}
 		if err != nil {
 			return fmt.Errorf("GET %s: %w", name, err)
@@ -124,43 +119,24 @@ func (p *pager) read(ctx context.Context, sink source.Sink) error {
 	return nil
 }
 
-// inspect counts the rows of a page, bad ones too, and refuses a page that has come before.
-func (p *pager) inspect(ctx context.Context, u *url.URL, r *reply) (rows int, _ error) {
-	var seen digest
-	seen.SetSeed(p.seed)
-	err := winnow.FromBytes(r.whole, p.input...).OnBadRow(func(*source.RowError) error {
-		rows++
-		return nil
-	}).WriteJSON(ctx, &seen)
-	if rows += seen.lines; seen.lines > 0 {
-		p.empty = 0
-	} else {
-		p.empty++
-		_, _ = seen.Hash.Write(r.whole) // it never fails
+// admit refuses a page that has come before.
+func (p *pager) admit(u *url.URL, r *reply) error {
+	if r.rows+r.badRows > 0 && p.pages[r.digest] {
+		return errors.New("the paging loops: this page has the rows of an earlier one")
 	}
-	if err == nil && rows > 0 && p.pages[seen.Sum64()] { // the sink meets any other error itself, in its place
-		return 0, errors.New("the paging loops: this page has the rows of an earlier one")
+	p.pages[r.digest], p.urls[maphash.String(p.seed, u.RequestURI())] = true, true
+	if p.empty++; r.rows > 0 {
+		p.empty, p.hadArray = 0, r.opening == '[' && !p.skipsPrefix
 	}
-	p.pages[seen.Sum64()], p.urls[maphash.String(p.seed, u.RequestURI())] = true, true
-	return rows, nil
-}
-
-type digest struct {
-	maphash.Hash
-	lines int
-}
-
-func (d *digest) Write(text []byte) (int, error) {
-	d.lines += bytes.Count(text, []byte("\n"))
-	return d.Hash.Write(text)
+	return nil
 }
 
 // after returns the URL of the page after r, or nil.
-func (p *pager) after(r *reply, rows int) (next *url.URL, err error) {
+func (p *pager) after(r *reply) (next *url.URL, err error) {
 	marker := r.nextLink
 	switch {
-	case p.by == byOffset && rows > 0:
-		p.offset += rows
+	case p.by == byOffset && r.rows+r.badRows > 0:
+		p.offset += r.rows + r.badRows
 		marker = strconv.Itoa(p.offset)
 	case p.by == byOffset:
 		marker = ""
@@ -186,36 +162,4 @@ func (p *pager) after(r *reply, rows int) (next *url.URL, err error) {
 		return nil, errors.New("the paging loops: the next page is one that was already read")
 	}
 	return next, nil
-}
-
-// markerIn returns the cursor or URL in an envelope. A number stays as it is written.
-func (p *pager) markerIn(page []byte) (string, error) {
-	if len(page) == 0 {
-		return "", nil
-	}
-	format, _ := exec.NewFormat(p.input) // it has been checked
-	format.MaxRowBytes, format.MaxDepth = longestPage, 10_000
-	scanner := scan.NewScanner(format.Options, new(jsontext.Keys))
-	scanner.Shapes = new(scan.Shapes)
-	envelope, problem := scanner.One(jsontext.AsString(page))
-	if problem != nil {
-		return "", fmt.Errorf("the envelope cannot be read for %.80s: %s", p.marker, problem.Cause)
-	}
-	path, scratch := p.marker.Path, new(field.Scratch)
-	switch v, _ := path.Walk(semantics.Raw(envelope), scratch); {
-	case v.IsNull() || v.Kind() == semantics.KindString || v == semantics.Bool(false):
-		return v.Str(), nil
-	case v.Kind() != semantics.KindNumber:
-		return "", fmt.Errorf("%.80s is %s, which leads to no page", p.marker, v.Describe())
-	default:
-		numeral := semantics.ReadText(v).Str()
-		if holder, _ := path.Prefix(path.Len()-1).Walk(semantics.Raw(envelope), scratch); holder.Kind() == semantics.KindObject {
-			for key, text := range jsontext.Members(holder.Raw()) {
-				if key == path.Keys()[path.Len()-1] {
-					numeral = text
-				}
-			}
-		}
-		return numeral, nil
-	}
 }

@@ -26,7 +26,7 @@ func TestPropertyPushdownKeepsTheAnswers(t *testing.T) {
 		if paging == "cursor" || paging == "url" {
 			rows = slices.Insert(rows, g.Rand.IntN(3), "null")
 		} else {
-			rows = slices.Insert(rows, g.Rand.IntN(3), "junk")
+			rows = slices.Insert(rows, g.Rand.IntN(3), "{junk")
 		}
 		s := api(t, paging, 4+g.Rand.IntN(8), rows)
 		defer s.Close()
@@ -65,6 +65,8 @@ func TestParameters(t *testing.T) {
 		{"", `sort id | limit 2`, "size=50"},
 		{"", `s != "a" and s == "a" ignorecase and s == null and (id >= 1 or id >= 2) and not (id >= 1) and id >= NaN`, "size=50"},
 		{"?a=1;2&s=mine&size=9", `s == "other"`, "a=1;2&s=mine&size=50"},
+		{"?page=3&size=50", `id >= 3 | limit 2`, "page=3&size=50"},
+		{"?page=1&user=7&$filter=a eq 1", `limit 2`, "page=1&user=7&$filter=a%20eq%201&size=2"},
 		{"?from=5", `id >= 3`, "from=5&size=50"},
 	} {
 		s := api(t, "offset", 100, nil)
@@ -134,5 +136,19 @@ func TestAPagingLoopIsAnErrorAndGivesNoRowTwice(t *testing.T) {
 	} {
 		s := serve(t, func(w http.ResponseWriter, _ *http.Request, n int) { c.reply(w, n) })
 		assert.Regexp(t, `^`+c.rows+`\[error GET .*the paging loops`, trial.Outcome(t, httpjson.Get(s.URL, at, c.option), "limit 5"), reason)
+	}
+}
+
+func TestAPageThatIsNoPageIsAskedForAgain(t *testing.T) {
+	for _, body := range []string{"", "\n", "upstream timed out", `{"error":"busy"}`, `[{"n":2},`, "\uFEFF\n<html>\n{}\n"} {
+		t.Run(body, func(t *testing.T) {
+			t.Parallel()
+			for retries, want := range []string{`^{"n":1} \[error GET \S+ \(page 2\): `, `^{"n":1} {"n":2}$|HTML`} {
+				s := serve(t, func(w http.ResponseWriter, _ *http.Request, n int) {
+					say(w, "%s", []string{`[{"n":1}]`, body, `[{"n":2}]`, "null\n"}[n-1])
+				})
+				assert.Regexp(t, want, trial.Outcome(t, httpjson.Get(s.URL, httpjson.Offset("o"), httpjson.Retries(retries)), ""))
+			}
+		})
 	}
 }

@@ -26,8 +26,7 @@ func (p *pager) push(offer source.Offer, added url.Values) (took source.Parts, _
 	for _, c := range offer.Filter {
 		tests = append(tests, split(c)...)
 	}
-	_, hasStart := parameter(p.first, p.parameter)
-	startsLate := hasStart && (p.by == byCursor || p.offset != 0) // a filter would move that place
+	startsLate := p.startsLate()
 	done := make([]bool, len(tests))
 	for _, m := range p.filters {
 		field, err := m.check()
@@ -45,11 +44,25 @@ func (p *pager) push(offer source.Offer, added url.Values) (took source.Parts, _
 		return took, nil
 	}
 	size := p.size
-	if offer.Sort == nil && !slices.Contains(done, false) && offer.Limit > 0 && offer.Limit < size-offer.Offset {
+	if !startsLate && offer.Sort == nil && !slices.Contains(done, false) && offer.Limit > 0 && offer.Limit < size-offer.Offset {
 		took, size = took|source.Limit, offer.Offset+offer.Limit
 	}
 	added.Set(p.sizeParameter, strconv.Itoa(size))
 	return took, nil
+}
+
+// startsLate reports whether the URL seems to name a place among the rows, which
+// a filter or another page size would move. Links do not say which parameter that is.
+func (p *pager) startsLate() bool {
+	return slices.ContainsFunc(pairs(p.first), func(pair string) bool {
+		name, value := cutPair(pair)
+		has := func(part string) bool { return strings.Contains(strings.ToLower(name), part) }
+		if name == p.sizeParameter || value == "0" || value == "" || has("page") && (value == "1" || has("per") || has("size")) {
+			return false
+		}
+		_, notWhole := strconv.Atoi(value)
+		return name == p.parameter || notWhole == nil && slices.ContainsFunc([]string{"page", "offset", "skip", "start"}, has)
+	})
 }
 
 // split returns the tests of one operand that together are c, or else c.

@@ -20,9 +20,16 @@ const longestPage = 64 << 20 // once it is unpacked
 type reply struct {
 	url      *url.URL // after any redirects
 	nextLink string
-	whole    []byte    // the text of a page, or else
-	stream   io.Reader // that of a reply that is not paged
-	close    func()
+	opening  byte
+
+	// A reply that is not paged.
+	stream io.Reader
+	close  func()
+
+	// A page.
+	whole         []byte
+	rows, badRows int
+	digest        uint64 // of its rows
 }
 
 func (p *pager) try(ctx context.Context, u *url.URL, isPaged bool) (r *reply, err error) {
@@ -36,6 +43,7 @@ func (p *pager) try(ctx context.Context, u *url.URL, isPaged bool) (r *reply, er
 	if err != nil {
 		return nil, refusal{discreet{err}}
 	}
+	request.URL.RawQuery = strings.ReplaceAll(u.RawQuery, " ", "%20") // as OData's are written
 	request.Header, request.Host = p.header.Clone(), p.header.Get("Host")
 	response, err := w.do(p.client, request)
 	switch {
@@ -50,13 +58,19 @@ func (p *pager) try(ctx context.Context, u *url.URL, isPaged bool) (r *reply, er
 
 	r = &reply{url: response.Request.URL, nextLink: nextLink(response.Header.Values("Link")), close: w.close}
 	text := bufio.NewReader(unpack.Text(w))
-	switch first, err := text.Peek(1); {
-	case errors.Is(err, io.EOF) && p.hasEnvelope && response.StatusCode != http.StatusNoContent:
-		return nil, errors.New("the reply is empty")
-	case err != nil && !errors.Is(err, io.EOF):
+	if r.opening, err = opening(text); err != nil {
 		return nil, err
-	case string(first) == "<" && !p.skipsPrefix:
+	}
+	isFramed := response.ContentLength >= 0 || response.TransferEncoding != nil || response.ProtoMajor > 1
+	switch {
+	case response.StatusCode == http.StatusNoContent || r.opening == 'n' && !p.hasEnvelope && isNull(text):
+		return r, nil
+	case r.opening == 0 && (p.hasEnvelope || p.hadArray || !isFramed):
+		return nil, errors.New("the reply is empty")
+	case r.opening == '<' && !p.skipsPrefix:
 		return nil, refusal{errors.New("the reply is HTML or XML, not JSON")}
+	case r.opening != '[' && p.hadArray:
+		return nil, errors.New("the page is no array, as the earlier ones were")
 	case !isPaged && r.nextLink == "":
 		r.stream = text
 		return r, nil
@@ -66,5 +80,27 @@ func (p *pager) try(ctx context.Context, u *url.URL, isPaged bool) (r *reply, er
 	} else if err != nil {
 		return nil, fmt.Errorf("reading the reply: %w", err)
 	}
-	return r, nil
+	return r, p.inspect(ctx, r)
+}
+
+// opening returns the first byte after any white space and byte order mark, or 0 if there is none.
+func opening(text *bufio.Reader) (byte, error) {
+	for n := 1; n <= text.Size(); n++ {
+		start, err := text.Peek(n)
+		if errors.Is(err, io.EOF) {
+			return 0, nil
+		} else if err != nil {
+			return 0, err
+		}
+		if c := start[n-1]; strings.IndexByte(" \t\r\n\uFEFF", c) < 0 {
+			return c, nil
+		}
+	}
+	return ' ', nil
+}
+
+// isNull reports whether all the text is null, as many programs write an empty list.
+func isNull(text *bufio.Reader) bool {
+	all, err := text.Peek(len("null\r\n") + 1)
+	return errors.Is(err, io.EOF) && strings.TrimSpace(string(all)) == "null"
 }

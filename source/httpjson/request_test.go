@@ -47,13 +47,13 @@ func TestRowsFlowBeforeTheReplyEnds(t *testing.T) {
 func TestACutReplyIsNoShortResult(t *testing.T) {
 	t.Parallel()
 	for body, at := range map[string]string{`[ {"a":1}, {"a":"é"}]`: "", `{"data":[{"a":1},{"a":2}],"more":false}`: "data", `{"a":[1]}`: ""} {
-		for cut := 1; cut < len(body); cut++ {
+		for cut := range len(body) {
 			for _, framing := range []string{"", fmt.Sprintf("Content-Length: %d\r\n", len(body)), "Link: </2>; rel=next\r\n"} {
 				s := serve(t, func(w http.ResponseWriter, _ *http.Request, _ int) {
 					hangUp(w, "HTTP/1.1 200 OK\r\n"+framing+"\r\n"+body[:cut])
 				})
 				_, err := count(t, s.URL, httpjson.Input(winnow.At(at)), httpjson.Retries(0))
-				assert.Regexp(t, "cut short|unexpected EOF", err, "%s%s", framing, body[:cut])
+				assert.Regexp(t, "cut short|unexpected EOF|is empty", err, "%s%s", framing, body[:cut])
 				s.Close()
 			}
 		}
@@ -135,6 +135,37 @@ func TestTimeouts(t *testing.T) {
 		require.ErrorIs(t, err, context.DeadlineExceeded)
 		cancel()
 	}
+}
+
+type transport func(*http.Request) (*http.Response, error)
+
+func (f transport) RoundTrip(r *http.Request) (*http.Response, error) { return f(r) }
+
+func TestAReplyThatEndsBecauseOfATimeoutIsNoResult(t *testing.T) {
+	client := &http.Client{Transport: transport(func(r *http.Request) (*http.Response, error) {
+		body, w := io.Pipe()
+		go func() {
+			_, _ = io.WriteString(w, "{}\n")
+			<-r.Context().Done()
+			_ = w.Close()
+		}()
+		return &http.Response{StatusCode: http.StatusOK, Body: body, Request: r}, nil
+	})}
+	_, err := count(t, "http://localhost", httpjson.Client(client), httpjson.Timeout(50*time.Millisecond))
+	assert.ErrorIs(t, err, os.ErrDeadlineExceeded)
+}
+
+func TestAWaitPastTheDeadlineIsNotBegun(t *testing.T) {
+	s := serve(t, func(w http.ResponseWriter, _ *http.Request, _ int) {
+		w.Header().Set("Retry-After", "100")
+		w.WriteHeader(http.StatusTooManyRequests)
+	})
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	_, err := winnow.FromSource(httpjson.Get(s.URL)).Count(ctx)
+	var status *httpjson.StatusError
+	require.ErrorAs(t, err, &status)
+	assert.Equal(t, httpjson.StatusError{Code: 429, RetryAfter: 100 * time.Second}, *status)
 }
 
 func TestCredentialsStayWithTheirOrigin(t *testing.T) {

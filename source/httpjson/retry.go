@@ -22,6 +22,10 @@ const longestWait = 2 * time.Minute // for all the tries of one page
 func (p *pager) fetch(ctx context.Context, u *url.URL, isPaged bool) (*reply, error) {
 	waits, tries := backoff.NewExponentialBackOff(), 0
 	waits.InitialInterval, waits.Multiplier = 100*time.Millisecond, 3
+	patience := longestWait
+	if deadline, ok := ctx.Deadline(); ok { // better the cause at once than a wait in vain
+		patience = max(min(patience, time.Until(deadline)), 1)
+	}
 	var cause error
 	r, err := backoff.Retry(ctx, func() (r *reply, _ error) {
 		tries++
@@ -29,7 +33,7 @@ func (p *pager) fetch(ctx context.Context, u *url.URL, isPaged bool) (*reply, er
 			return nil, backoff.Permanent(cause)
 		}
 		return r, cause
-	}, backoff.WithBackOff(waits), backoff.WithMaxTries(uint(p.retries)+1), backoff.WithMaxElapsedTime(longestWait))
+	}, backoff.WithBackOff(waits), backoff.WithMaxTries(uint(p.retries)+1), backoff.WithMaxElapsedTime(patience))
 	switch {
 	case err == nil || ctx.Err() != nil:
 		return r, err

@@ -32,10 +32,10 @@ func (w *watch) await(call func() error) error {
 		}).Stop()
 	}
 	switch err := call(); {
+	case err != nil && w.ctx.Err() != nil: // even at the end: a server may end its reply because it was given up on
+		return context.Cause(w.ctx)
 	case err == nil || err == io.EOF && w.body != nil: //nolint:errorlint // a reader must not wrap it
 		return err
-	case w.ctx.Err() != nil:
-		return context.Cause(w.ctx)
 	case errors.Is(err, io.EOF):
 		return errors.New("the server closed the connection without a reply")
 	default:

@@ -25,10 +25,32 @@ type files struct {
 }
 
 func (f files) Hints() source.Hints {
-	return source.Hints{Repeatable: !slices.ContainsFunc(f.paths, func(path string) bool {
-		info, err := os.Stat(path)
-		return err == nil && !info.Mode().IsRegular() // a pipe, say
-	})}
+	return source.Hints{Repeatable: !slices.ContainsFunc(f.paths, mayBePipe)}
+}
+
+func mayBePipe(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.Mode().IsRegular()
+}
+
+// open gives up when ctx ends, since a named pipe waits for its writer.
+func open(ctx context.Context, path string) (*os.File, error) {
+	if !mayBePipe(path) {
+		return os.Open(path)
+	}
+	var err error
+	opened := make(chan *os.File, 1) // a file that nobody takes is closed as garbage
+	go func() {
+		file, failure := os.Open(path)
+		err = failure
+		opened <- file
+	}()
+	select {
+	case file := <-opened:
+		return file, err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
 }
 
 // Prepare takes the fields: the scanner validates the rest of a row, and decodes none of it.
@@ -47,7 +69,7 @@ func (f files) Read(ctx context.Context, sink source.Sink) error {
 		return errors.New("there are no files to read") // as when a glob matched nothing
 	}
 	for _, path := range f.paths {
-		file, err := os.Open(path)
+		file, err := open(ctx, path)
 		if err != nil {
 			return err
 		}

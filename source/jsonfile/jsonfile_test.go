@@ -53,6 +53,7 @@ var packings = map[string]func(string) string{
 	"gzip members": func(text string) string {
 		return gzipped(text[:len(text)/2]) + gzipped("") + gzipped(text[len(text)/2:])
 	},
+	"padded gzip": func(text string) string { return gzipped(text) + "\x00\x00\x00" },
 	"pzstd": func(text string) string {
 		return "P*M\x18\x01\x00\x00\x00x" + zstandard(text[:len(text)/2]) + zstandard(text[len(text)/2:])
 	},

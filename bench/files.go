@@ -47,7 +47,7 @@ func (c config) winnow() string {
 	path := filepath.Join(c.dir, "winnow")
 	buildOnce.Do(func() {
 		build := exec.Command("go", "build", "-o", path, "./cmd/winnow")
-		build.Dir, build.Stderr = "..", os.Stderr
+		build.Dir, build.Stderr, build.Env = "..", os.Stderr, append(os.Environ(), "CGO_ENABLED=0") // as the README has it
 		check(build.Run())
 	})
 	return path

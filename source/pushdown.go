@@ -30,6 +30,18 @@ func Prepare(ctx context.Context, s Source, offer Offer) (scan Scan, err error) 
 	return scan, err
 }
 
+// ReadPlain is the Read of a source whose every Scan has a Read of its own.
+func ReadPlain(ctx context.Context, p Preparer, sink Sink) error {
+	scan, err := p.Prepare(ctx, Offer{})
+	if err != nil {
+		return err
+	}
+	if scan.Close != nil {
+		defer scan.Close()
+	}
+	return scan.Read(ctx, sink)
+}
+
 // An Offer is the start of a query: a filter, then a sort, and then an offset
 // and a limit or else a count. The zero Offer asks for every row in full.
 type Offer struct {

@@ -101,11 +101,7 @@ type endpoint struct {
 func (e *endpoint) Hints() source.Hints { return source.Hints{Repeatable: true} }
 
 func (e *endpoint) Read(ctx context.Context, sink source.Sink) error {
-	scan, err := e.Prepare(ctx, source.Offer{})
-	if err != nil {
-		return err
-	}
-	return scan.Read(ctx, sink)
+	return source.ReadPlain(ctx, e, sink)
 }
 
 func (e *endpoint) Prepare(_ context.Context, offer source.Offer) (scan source.Scan, _ error) {

@@ -21,11 +21,7 @@ func Keys(client goredis.UniversalClient, pattern string, options ...Option) sou
 type keys struct{ settings }
 
 func (k *keys) Read(ctx context.Context, sink source.Sink) error {
-	scan, err := k.Prepare(ctx, source.Offer{})
-	if err != nil {
-		return err
-	}
-	return scan.Read(ctx, sink)
+	return source.ReadPlain(ctx, k, sink)
 }
 
 func (k *keys) Prepare(_ context.Context, offer source.Offer) (scan source.Scan, _ error) {

@@ -28,11 +28,7 @@ type sortedSet struct {
 }
 
 func (s *sortedSet) Read(ctx context.Context, sink source.Sink) error {
-	scan, err := s.Prepare(ctx, source.Offer{})
-	if err != nil {
-		return err
-	}
-	return scan.Read(ctx, sink)
+	return source.ReadPlain(ctx, s, sink)
 }
 
 func (s *sortedSet) Prepare(ctx context.Context, offer source.Offer) (scan source.Scan, err error) {

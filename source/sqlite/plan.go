@@ -17,6 +17,7 @@ type planner struct {
 
 	filter  filter
 	cleared map[string]bool
+	areFew  bool // the rows that the filter keeps
 	scan    source.Scan
 }
 
@@ -59,6 +60,9 @@ func (p *planner) plan(ctx context.Context) (source.Scan, error) {
 		return p.selectRows(sort, false), nil
 	}
 	searches, err := p.searchPays(ctx)
+	if searches && err == nil {
+		searches, err = p.areScattered(ctx)
+	}
 	return p.selectRows(nil, searches), err
 }
 
@@ -102,11 +106,12 @@ func (p *planner) selectRows(sort []string, searches bool) source.Scan {
 		// A driver may notice the end of a context only between rows, so a scan gives one now and then.
 		keep = or(keep, expr{sql: p.rowid + " % 4093 = 0"})
 	}
-	if searches && p.rowid != "" {
+	gathers := searches && p.rowid != "" && !p.areFew // sorts the rowids, and not whole rows
+	if gathers {
 		keep = where(keep).within(p.rowid+" IN (SELECT "+p.rowid+" FROM "+p.from, ")")
 	}
 	for _, by := range p.order {
-		if searches && p.rowid == "" {
+		if searches && !gathers {
 			by.column = "+" + by.column // or SQLite would scan the table to save the sort
 		}
 		terms = append(terms, by.column+by.how)

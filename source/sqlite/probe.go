@@ -2,6 +2,7 @@ package sqlite
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/winnow/winnow/source"
@@ -66,4 +67,25 @@ func (p *planner) searchPays(ctx context.Context) (bool, error) {
 	var found int
 	err := p.ask(ctx, where(and(p.filter.keep(), early)).within("SELECT count(*) FROM (SELECT 1 FROM "+p.from+" NOT INDEXED", " LIMIT ?)", needed), &found)
 	return found < needed, err
+}
+
+// areScattered asks the index where the rows of a range lie. If that is close
+// together, as times in a log do, it confines the filter to that stretch of the
+// table, which is faster to scan than to find each row in.
+func (p *planner) areScattered(ctx context.Context) (bool, error) {
+	tests := p.offer.Filter
+	if p.rowid == "" || slices.ContainsFunc(tests, func(c source.Cond) bool { return c.Field != tests[0].Field || !c.Op.Orders() }) {
+		return true, nil
+	}
+	var count, first, last int64
+	// With the plus, SQLite does not walk the table for the least rowid.
+	outputs := fmt.Sprintf("count(*), coalesce(min(+%s), 0), coalesce(max(+%[1]s), 0)", p.rowid)
+	err := p.ask(ctx, where(p.filter.keep()).within("SELECT "+outputs+" FROM "+p.from, ""), &count, &first, &last)
+	if err != nil || count == 0 || float64(last)-float64(first) > 4*float64(count) {
+		p.areFew = count <= 5000
+		return true, err
+	}
+	p.filter.truth, p.filter.orElse = and(bind(p.rowid+" BETWEEN ? AND ?", first, last), p.filter.keep()), nil
+	p.from += " NOT INDEXED"
+	return false, nil
 }

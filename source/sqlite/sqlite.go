@@ -81,12 +81,7 @@ func newStore(db *sql.DB, name string, document *string, options []Option) *stor
 func (*store) Hints() source.Hints { return source.Hints{Repeatable: true} }
 
 func (s *store) Read(ctx context.Context, sink source.Sink) error {
-	scan, err := s.Prepare(ctx, source.Offer{})
-	if err != nil {
-		return err
-	}
-	defer scan.Close()
-	return scan.Read(ctx, sink)
+	return source.ReadPlain(ctx, s, sink)
 }
 
 func (s *store) Prepare(ctx context.Context, offer source.Offer) (source.Scan, error) {

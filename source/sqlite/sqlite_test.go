@@ -72,6 +72,7 @@ func TestEveryStatementUsesAnIndex(t *testing.T) {
 		{`latency > 4990`, "filter", "INDEX byLatency (latency>?)"},
 		{`latency > 10 and latency <= 12 | select id`, "filter, fields", "INDEX byLatency (latency>? AND latency<?)"},
 		{`latency in [1, 2] or time < "2026-03-01 00:00:05"`, "filter", "MULTI-INDEX OR"},
+		{`time >= datetime("2026-03-01T00:30:00Z")`, "filter", "INTEGER PRIMARY KEY (rowid>? AND rowid<?)"},
 		{`time >= now-1h | limit 3`, "filter, limit", "INDEX byTime (time>?)"},
 		{`latency < 3 and status >= 500`, "filter", "INDEX byLatency (latency<?)"},
 		{`latency < 3 and status >= 500 | count`, "filter, count", "INDEX byLatency (latency<?)"},
@@ -110,7 +111,7 @@ func TestAStrayTextIsABadRowAndKeepsTheIndex(t *testing.T) {
 	assert.Equal(t, `{"count":0} [bad logs, key "50": latency: cannot order the string "2026-01-01" against the number 10; use datetime(latency)]`, trial.Outcome(t, table, query))
 	pushed, plans := physical(t, db, trial.Query(t, table, query))
 	assert.Equal(t, "filter, fields", pushed)
-	assert.Contains(t, plans[len(plans)-1], "INDEX byLatency (latency>? AND latency<?)")
+	assert.Contains(t, plans[len(plans)-2], "INDEX byLatency (latency>? AND latency<?)")
 }
 
 func TestValuesAreWhatIsStored(t *testing.T) {

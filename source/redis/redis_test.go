@@ -232,7 +232,7 @@ func BenchmarkSources(b *testing.B) {
 
 func TestAWrongPromiseShowsInTheFirstMember(t *testing.T) {
 	client, _ := serve(t)
-	do(t, client, "zadd", "millis", 1772323200000, `{"at":"2026-03-01"}`)
+	do(t, client, "zadd", "millis", int64(1772323200000), `{"at":"2026-03-01"}`)
 	assert.Contains(t, trial.Outcome(t, redis.SortedSet(client, "millis", "at", redis.TimeScores(time.Second)), "at < now"), "the score is 1.7723232e+12, but at is")
 	do(t, client, "zadd", "names", 946684800, "a", 1772323200, "b")
 	assert.Contains(t, trial.Outcome(t, redis.SortedSet(client, "names", "at"), "count"), `{"count":0} [bad`)

@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/winnow/winnow"
+	"github.com/winnow/winnow/internal/sample"
 	"github.com/winnow/winnow/schema"
 )
 
@@ -177,7 +178,7 @@ func BenchmarkPages(b *testing.B) {
 }
 
 func TestMatchAllocatesNothing(t *testing.T) {
-	if raceDetector {
+	if sample.RaceDetector {
 		t.Skip("the race detector makes sync.Pool drop things")
 	}
 	structs, maps, lines := requests(t, 50)

@@ -15,6 +15,7 @@ import (
 
 	"github.com/winnow/winnow"
 	"github.com/winnow/winnow/aggregate"
+	"github.com/winnow/winnow/internal/sample"
 	"github.com/winnow/winnow/plan"
 )
 
@@ -164,7 +165,7 @@ func TestQueryLimitsHoldForTextJSONAndGo(t *testing.T) {
 }
 
 func TestWhatParsesIsNotTooLongToApply(t *testing.T) {
-	if raceDetector {
+	if sample.RaceDetector {
 		t.Skip("one goroutine, and slow")
 	}
 	for _, c := range []struct{ first, more, last string }{
@@ -226,7 +227,7 @@ func TestRowLimits(t *testing.T) {
 		{"beyond the range of float64", 308, 999_999_999, func(n int) string { return "1e" + strconv.Itoa(n) }},
 		{"beyond the range of float64", 308, 999, func(n int) string { return "1" + strings.Repeat("0", n) }},
 	} {
-		if raceDetector && c.most > mebibyte {
+		if sample.RaceDetector && c.most > mebibyte {
 			continue
 		}
 		for _, n := range []int{c.most, c.most + 1, max(c.farPast, c.most+2)} {

@@ -1,7 +1,6 @@
 package winnow_test
 
 import (
-	"flag"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -15,14 +14,6 @@ import (
 	"github.com/winnow/winnow"
 	"github.com/winnow/winnow/internal/sample"
 	"github.com/winnow/winnow/plan"
-)
-
-// For a long run:
-//
-//	go test -run Property . -property.seed 7 -property.scale 20
-var (
-	propertySeed  = flag.Int64("property.seed", 1, "the seed of the property tests")
-	propertyScale = flag.Float64("property.scale", 1, "multiplies how many trials each property test makes")
 )
 
 // A trial is what a property is checked on. One that fails is shrunk.
@@ -149,9 +140,9 @@ func forAll(t *testing.T, count int, draw func(sample.Gen) (sample.Query, []any)
 			}
 		})
 	}
-	parameters := gopter.DefaultTestParametersWithSeed(*propertySeed)
-	parameters.MinSuccessfulTests = int(float64(count) * *propertyScale)
-	if raceDetector {
+	parameters := gopter.DefaultTestParametersWithSeed(*sample.Seed)
+	parameters.MinSuccessfulTests = int(float64(count) * *sample.Scale)
+	if sample.RaceDetector {
 		parameters.MinSuccessfulTests /= 5
 	}
 	result := prop.ForAll(func(tr trial) (bool, error) { return true, property(tr) }, trials).Check(parameters)
@@ -159,6 +150,6 @@ func forAll(t *testing.T, count int, draw func(sample.Gen) (sample.Query, []any)
 		for _, arg := range result.Args {
 			t.Log("\n" + arg.ArgFormatted)
 		}
-		t.Fatalf("trial %d of seed %d: %v\n%s", result.Succeeded+1, *propertySeed, result.Error, result.ErrorStack)
+		t.Fatalf("trial %d of seed %d: %v\n%s", result.Succeeded+1, *sample.Seed, result.Error, result.ErrorStack)
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/winnow/winnow"
+	"github.com/winnow/winnow/internal/sample"
 	"github.com/winnow/winnow/plan"
 	"github.com/winnow/winnow/schema"
 )
@@ -104,7 +105,7 @@ func TestATaggerIsSafeForConcurrentUse(t *testing.T) {
 }
 
 func TestTagsAllocatesOnlyItsResult(t *testing.T) {
-	if raceDetector {
+	if sample.RaceDetector {
 		t.Skip("the race detector makes sync.Pool drop things")
 	}
 	tagger := newTagger(t, numberedRules(t, `id == # or any(items, s contains "<#>" ignorecase) or t between "#a" and "#b"`, 100)...)

@@ -11,14 +11,14 @@ func (g Gen) cond(topics []topic, depth int) Cond {
 	switch n := g.Rand.IntN(100); {
 	case depth == 0:
 	case n < 1:
-		return Cond{Op: pick(g, "and", "or")}
+		return Cond{Op: Pick(g, "and", "or")}
 	case n < 30:
-		return Cond{Op: pick(g, "and", "or", "or"), Conds: several(g, 2, 3, inner)}
+		return Cond{Op: Pick(g, "and", "or", "or"), Conds: several(g, 2, 3, inner)}
 	case n < 40:
 		return Cond{Op: "not", Conds: []Cond{inner()}}
 	case n < 70:
-		if t := pick(g, topics...); t.inside != nil {
-			return Cond{Op: pick(g, "any", "any", "all", "none"), Field: t.field, Conds: []Cond{g.cond(t.inside, depth-1)}}
+		if t := Pick(g, topics...); t.inside != nil {
+			return Cond{Op: Pick(g, "any", "any", "all", "none"), Field: t.field, Conds: []Cond{g.cond(t.inside, depth-1)}}
 		}
 	}
 	return g.test(g.field(topics))
@@ -45,22 +45,22 @@ func (g Gen) test(t topic) Cond {
 	switch n := g.Rand.IntN(20); {
 	case n < 1:
 	case n < 6 && is[string](first) && gives != "time":
-		c.Op, c.IgnoreCase = pick(g, "contains", "startswith", "endswith", "matches"), g.oneIn(2)
+		c.Op, c.IgnoreCase = Pick(g, "contains", "startswith", "endswith", "matches"), g.oneIn(2)
 		if c.Operands = []any{first}; c.Op == "matches" {
-			c.Operands[0] = pick(g, "a", "^a", "b$", "^.$", "[ks]", `\d+`, "^$", "a|é", `\pL\pL`, "a.b", "σ")
+			c.Operands[0] = Pick(g, "a", "^a", "b$", "^.$", "[ks]", `\d+`, "^$", "a|é", `\pL\pL`, "a.b", "σ")
 		}
 	case n < 13 && (is[string](first) || isNumber(first) || isTime(first)):
-		c.Op, c.Operands = pick(g, "<", "<=", ">", ">="), []any{first}
+		c.Op, c.Operands = Pick(g, "<", "<=", ">", ">="), []any{first}
 		if second := operand(); g.oneIn(3) && sameKind(first, second) {
 			c.Op, c.Operands = "between", []any{first, second}
 		} else if gives == "time" && g.oneIn(8) {
-			c.Operands[0] = FromNow(pick(g, 0, -time.Hour, 90*time.Minute))
+			c.Operands[0] = FromNow(Pick(g, 0, -time.Hour, 90*time.Minute))
 		}
 	case n%3 == 0:
-		c.Op, c.Operands = pick(g, "in", "not in"), several(g, 0, pick(g, 3, 3, 20), orNull)
+		c.Op, c.Operands = Pick(g, "in", "not in"), several(g, 0, Pick(g, 3, 3, 20), orNull)
 		c.IgnoreCase = g.oneIn(4)
 	default:
-		c.Op, c.Operands, c.IgnoreCase = pick(g, "==", "!="), []any{orNull()}, g.oneIn(4)
+		c.Op, c.Operands, c.IgnoreCase = Pick(g, "==", "!="), []any{orNull()}, g.oneIn(4)
 	}
 	return c
 }
@@ -70,7 +70,7 @@ func (g Gen) timeOperand(read bool) any {
 	if !read || g.oneIn(2) {
 		return g.instant()
 	}
-	return pick(g, slices.Concat(timeSpellings[:len(timeSpellings)-2], epochs[:2])...)
+	return Pick(g, slices.Concat(timeSpellings[:len(timeSpellings)-2], epochs[:2])...)
 }
 
 // untimed replaces each time in v with its spelling.

@@ -12,7 +12,7 @@ func (g Gen) Query() Query {
 	topics := g.topics()
 	var marks []topic // which search and tag have made
 	return several(g, 1, 4, func() Step {
-		step := Step{Kind: pick(g, "where", "where", "where", "sort", "sort", "sort", "limit", "offset", "select", "select", "distinct", "stats", "stats", "search", "search", "tag", "tag")}
+		step := Step{Kind: Pick(g, "where", "where", "where", "sort", "sort", "sort", "limit", "offset", "select", "select", "distinct", "stats", "stats", "search", "search", "tag", "tag")}
 		var made result
 		switch step.Kind {
 		case "where":
@@ -21,10 +21,10 @@ func (g Gen) Query() Query {
 			step.Keys = several(g, 1, 2, func() SortKey { return g.sortKey(topics) })
 		case "search":
 			step.Text, step.Fields = g.searchText(), several(g, 1, 3, func() Weighted { return g.searched(topics) })
-			marks = append(marks, topic{field: Field{Path: split("$score")}, value: func() any { return pick(g, 0.2, 0.5, 0.75, 1) }})
+			marks = append(marks, topic{field: Field{Path: split("$score")}, value: func() any { return Pick(g, 0.2, 0.5, 0.75, 1) }})
 		case "tag":
-			step.Rules = g.rules(topics, pick(g, 2, 8))
-			marks = append(marks, topic{field: Field{Path: split(pick(g, "$tags", "$tags", "$tags.0"))}, value: func() any { return g.tag() },
+			step.Rules = g.rules(topics, Pick(g, 2, 8))
+			marks = append(marks, topic{field: Field{Path: split(Pick(g, "$tags", "$tags", "$tags.0"))}, value: func() any { return g.tag() },
 				readings: []string{"", "", "len"}, inside: []topic{{value: func() any { return g.tag() }}}})
 		case "limit":
 			step.Count = g.Rand.IntN(8)
@@ -51,7 +51,7 @@ func (g Gen) Query() Query {
 
 func (g Gen) searchText() string {
 	return strings.Join(several(g, 0, 2, func() string {
-		return pick(g, "a", "a", "b", "B", "ab", "s", "k", "é", "ln", "0", "1", "12", "er", "th")
+		return Pick(g, "a", "a", "b", "B", "ab", "s", "k", "é", "ln", "0", "1", "12", "er", "th")
 	}), " ")
 }
 
@@ -60,15 +60,15 @@ func (g Gen) searched(topics []topic) Weighted {
 	if gives := t.field.gives(); gives != "string" && (gives != "" || !is[string](t.value()) && !g.oneIn(4)) {
 		t = g.read(t, "text")
 	}
-	return Weighted{t.field, pick(g, 1, 1, 2, 0.3)}
+	return Weighted{t.field, Pick(g, 1, 1, 2, 0.3)}
 }
 
-func (g Gen) tag() string { return pick(g, "a", "b", "c", "d", "e f", "é") }
+func (g Gen) tag() string { return Pick(g, "a", "b", "c", "d", "e f", "é") }
 
 // Rules draws up to most rules. They ask about a few fields, so that they have much in common.
 func (g Gen) Rules(most int) []Rule {
 	all := g.topics()
-	return g.rules(several(g, 1, 3, func() topic { return pick(g, all...) }), most)
+	return g.rules(several(g, 1, 3, func() topic { return Pick(g, all...) }), most)
 }
 
 func (g Gen) rules(topics []topic, most int) []Rule {
@@ -115,7 +115,7 @@ func (g Gen) column(topics []topic, made *result) Column {
 }
 
 func (g Gen) aggregate(topics []topic, made *result) Aggregate {
-	a := Aggregate{Func: pick(g, "count", "count", "count_distinct", "sum", "sum", "avg", "min", "max", "percentile")}
+	a := Aggregate{Func: Pick(g, "count", "count", "count_distinct", "sum", "sum", "avg", "min", "max", "percentile")}
 	t := g.field(topics)
 	if a.Func != "count" && a.Func != "count_distinct" {
 		// Look a few times for a field that will not make most rows bad.
@@ -127,7 +127,7 @@ func (g Gen) aggregate(topics []topic, made *result) Aggregate {
 		a.Field = &t.field
 	}
 	if a.Func == "percentile" {
-		a.Percent = pick(g, 0, 25, 50, 50, 90, 99, 99.9, 100)
+		a.Percent = Pick(g, 0, 25, 50, 50, 90, 99, 99.9, 100)
 	}
 	a.As = made.add(g, a.Name(), a.Field, topic{value: g.Number})
 	return a
@@ -135,12 +135,12 @@ func (g Gen) aggregate(topics []topic, made *result) Aggregate {
 
 // field picks a topic and puts readings around it: mostly one that suits it, at times any.
 func (g Gen) field(topics []topic) topic {
-	t := pick(g, topics...)
+	t := Pick(g, topics...)
 	if t.readings != nil {
-		t = g.read(t, pick(g, t.readings...))
+		t = g.read(t, Pick(g, t.readings...))
 	}
 	if g.oneIn(8) {
-		t = g.read(t, pick(g, "number", "datetime", "duration", "bucket", "timebucket", "len", "text", "text", "json"))
+		t = g.read(t, Pick(g, "number", "datetime", "duration", "bucket", "timebucket", "len", "text", "text", "json"))
 	}
 	return t
 }
@@ -151,11 +151,11 @@ func (g Gen) read(t topic, name string) topic {
 	case "":
 		return t
 	case "datetime":
-		r.Arg = pick[any](g, nil, nil, nil, nil, nil, "s", "ms", "us", "ns", "Europe/Oslo", "America/St_Johns")
+		r.Arg = Pick[any](g, nil, nil, nil, nil, nil, "s", "ms", "us", "ns", "Europe/Oslo", "America/St_Johns")
 	case "timebucket":
-		r = Reading{Name: "bucket", Arg: pick(g, 500*time.Millisecond, 5*time.Minute, time.Hour, 7*24*time.Hour)}
+		r = Reading{Name: "bucket", Arg: Pick(g, 500*time.Millisecond, 5*time.Minute, time.Hour, 7*24*time.Hour)}
 	case "bucket":
-		r.Arg = pick[any](g, 1, 2, 100, 0.1, 2.5)
+		r.Arg = Pick[any](g, 1, 2, 100, 0.1, 2.5)
 	}
 	t.field.Readings = append(slices.Clip(t.field.Readings), r)
 	if value, ok := map[string]func() any{"number": g.Number, "string": g.word, "time": g.moment}[t.field.gives()]; ok {

@@ -37,9 +37,9 @@ func (g Gen) item() any {
 func (g Gen) log() any {
 	plain := Gen{Rand: g.Rand}
 	if g.oneIn(4) {
-		return pick(g, `{"n":1`, `{"n":1} x`, "[INFO] up", "{up}", "1", ` {"n":1} `, "[]", "{}")
+		return Pick(g, `{"n":1`, `{"n":1} x`, "[INFO] up", "{up}", "1", ` {"n":1} `, "[]", "{}")
 	}
-	return g.JSON(pick(g, plain.item, plain.item, plain.arrayOf(plain.item))())
+	return g.JSON(Pick(g, plain.item, plain.item, plain.arrayOf(plain.item))())
 }
 
 func (g Gen) tree() any { return g.nested(3, 1) }
@@ -50,13 +50,13 @@ func (g Gen) Rows(most int) []any {
 	id := 0
 	return several(g, 0, most, func() any {
 		if id++; g.oneIn(50) {
-			return pick[any](g, 7, "junk", true)
+			return Pick[any](g, 7, "junk", true)
 		}
 		row := g.object(
 			member{"n", g.Number}, member{"s", g.word}, member{"t", g.moment}, member{"v", g.Value},
 			member{"code", g.numeral}, member{"took", g.duration}, member{"log", g.log},
 			member{"tags", g.arrayOf(g.word)}, member{"list", g.arrayOf(g.Number)}, member{"items", g.arrayOf(g.item)},
-			member{"a", g.tree}, member{pick(g, keys...), g.Value},
+			member{"a", g.tree}, member{Pick(g, keys...), g.Value},
 		)
 		row["id"] = id
 		return row
@@ -83,10 +83,10 @@ func (g Gen) topics() []topic {
 		return topic{field: Field{split("log"), []Reading{{Name: "json", Then: split(path)}}}, value: value, inside: inside}
 	}
 	wandering := func() topic {
-		step := func() Segment { return Segment{Key: pick(g, keys...), Style: pick(g, Dotted, Dotted, Indexed, Quoted)} }
+		step := func() Segment { return Segment{Key: Pick(g, keys...), Style: Pick(g, Dotted, Dotted, Indexed, Quoted)} }
 		path := append(split("a"), several(g, 0, 2, step)...)
 		if g.oneIn(2) {
-			path = split(pick(g, "a.b", "a.a", "a.b.a", "a.a.b", "a.0", "a.0.a", "b.a", "a.a.b.a"))
+			path = split(Pick(g, "a.b", "a.a", "a.b.a", "a.a.b", "a.0", "a.0.a", "b.a", "a.a.b.a"))
 		} else if g.oneIn(4) {
 			path = Path{step()}
 		}
@@ -99,9 +99,9 @@ func (g Gen) topics() []topic {
 		n, n, n, s, s, t, t, t, at("v", g.Value), at("v", g.Value), at("", g.word, "text", "len"),
 		at("code", g.numeral, "", "number", "number", "bucket"), at("took", g.duration, "duration"),
 		array("tags", g.word, at("", g.word)), array("list", g.Number, at("", g.Number)), array("items", g.item, item...),
-		at(pick(g, "tags.0", "tags.-1", "items.s", "items.1.s"), g.word),
-		at(pick(g, "list.2", "list.-2", "items.n", "items.0.parts.n", "items.parts.0.n", "items.parts.n"), g.Number),
-		logged(pick(g, "n", "0.n", "parts.n"), g.Number), logged("", g.item, item...),
+		at(Pick(g, "tags.0", "tags.-1", "items.s", "items.1.s"), g.word),
+		at(Pick(g, "list.2", "list.-2", "items.n", "items.0.parts.n", "items.parts.0.n", "items.parts.n"), g.Number),
+		logged(Pick(g, "n", "0.n", "parts.n"), g.Number), logged("", g.item, item...),
 		wandering(), wandering(), wandering(), wandering(),
 	}
 }

@@ -24,7 +24,7 @@ func (g Gen) JSON(v any) string { return g.spell(v, " ", "\t", "\n", "\r\n  ") }
 func (g Gen) spell(v any, spaces ...string) string {
 	space := func() string {
 		if g.fancy(12) {
-			return pick(g, spaces...)
+			return Pick(g, spaces...)
 		}
 		return ""
 	}
@@ -72,7 +72,7 @@ func (g Gen) float(f float64) string {
 		return strings.NewReplacer("+", "", "Inf", "Infinity").Replace(fmt.Sprint(f))
 	}
 	if g.fancy(4) {
-		return strconv.FormatFloat(f, pick[byte](g, 'e', 'E'), pick(g, -1, 20), 64)
+		return strconv.FormatFloat(f, Pick[byte](g, 'e', 'E'), Pick(g, -1, 20), 64)
 	}
 	text := strconv.FormatFloat(f, 'g', -1, 64)
 	return text + when(!strings.ContainsAny(text, ".e"), ".0")
@@ -110,7 +110,7 @@ func appendUnits(text []byte, format string, r rune) []byte {
 // Document draws raw input that holds the rows: JSON Lines, objects with any
 // white space between them, or an array. It also returns the offset of each row.
 func (g Gen) Document(rows []any) (text string, starts []int) {
-	spaces, gaps, end := []string{" ", "\t"}, []string{"\n", "\n", "\n", "\r\n", "\n\n", "\n\ufeff"}, pick(g, "", "\n")
+	spaces, gaps, end := []string{" ", "\t"}, []string{"\n", "\n", "\n", "\r\n", "\n\n", "\n\ufeff"}, Pick(g, "", "\n")
 	inArray := false
 	switch layout := g.Rand.IntN(4); {
 	case layout == 0:
@@ -123,7 +123,7 @@ func (g Gen) Document(rows []any) (text string, starts []int) {
 		switch {
 		case i == 0:
 		case inArray || is[map[string]any](row) && is[map[string]any](rows[i-1]):
-			text += pick(g, gaps...)
+			text += Pick(g, gaps...)
 		default:
 			text += "\n" // what is not a row spoils its line, and any indented one after it
 		}

@@ -11,7 +11,7 @@ import (
 type (
 	label  string
 	amount float64
-	flag   bool
+	toggle bool
 )
 
 // Typed draws another Go value that means v: objects become structs with json
@@ -29,18 +29,18 @@ func (g Gen) Typed(v any) any {
 func (g Gen) typed(v any) any {
 	switch v := v.(type) {
 	case nil:
-		return pick[any](g, nil, (*int)(nil), []string(nil), map[string]int(nil), json.RawMessage("null"))
+		return Pick[any](g, nil, (*int)(nil), []string(nil), map[string]int(nil), json.RawMessage("null"))
 	case bool:
-		return pick[any](g, v, flag(v))
+		return Pick[any](g, v, toggle(v))
 	case string:
-		return pick[any](g, v, v, label(v), json.RawMessage(g.quote(v)))
+		return Pick[any](g, v, v, label(v), json.RawMessage(g.quote(v)))
 	case float64:
-		return pick[any](g, v, v, amount(v))
+		return Pick[any](g, v, v, amount(v))
 	case int:
 		if v >= 0 && v < 128 {
-			return pick[any](g, v, int8(v), uint16(v), int32(v), uint64(v))
+			return Pick[any](g, v, int8(v), uint16(v), int32(v), uint64(v))
 		}
-		return pick[any](g, v, int64(v), json.Number(fmt.Sprint(v)))
+		return Pick[any](g, v, int64(v), json.Number(fmt.Sprint(v)))
 	case []any:
 		return g.slice(v)
 	case map[string]any:
@@ -55,7 +55,7 @@ func (g Gen) slice(array []any) any {
 		elements[i] = g.Typed(element)
 	}
 	if len(elements) == 0 {
-		return pick[any](g, elements, []int{}, [0]string{})
+		return Pick[any](g, elements, []int{}, [0]string{})
 	}
 	kind := reflect.TypeOf(elements[0])
 	if slices.ContainsFunc(elements, func(e any) bool { return e == nil || reflect.TypeOf(e) != kind }) {
@@ -86,7 +86,7 @@ func (g Gen) structure(object map[string]any) any {
 		if kind == nil || g.oneIn(8) {
 			kind = reflect.TypeFor[any]()
 		}
-		tag := fmt.Sprintf(`json:"%s%s"`, key, pick(g, "", "", ",omitempty", ",omitzero"))
+		tag := fmt.Sprintf(`json:"%s%s"`, key, Pick(g, "", "", ",omitempty", ",omitzero"))
 		fields = append(fields, reflect.StructField{Name: fmt.Sprint("F", i), Type: kind, Tag: reflect.StructTag(tag)})
 	}
 	typed := reflect.New(reflect.StructOf(fields)).Elem()

@@ -22,7 +22,8 @@ type Gen struct {
 	NonFinite bool // values may be NaN or infinite, which only lenient JSON can hold
 }
 
-func pick[T any](g Gen, from ...T) T { return from[g.Rand.IntN(len(from))] }
+// Pick returns one of some things.
+func Pick[T any](g Gen, from ...T) T { return from[g.Rand.IntN(len(from))] }
 
 func (g Gen) oneIn(n int) bool { return g.Rand.IntN(n) == 0 }
 
@@ -50,9 +51,9 @@ var edgeNumbers = []any{
 func (g Gen) Number() any {
 	switch n := g.Rand.IntN(20); {
 	case n < 2 && g.NonFinite:
-		return pick(g, math.NaN(), math.NaN(), math.Inf(1), math.Inf(-1))
+		return Pick(g, math.NaN(), math.NaN(), math.Inf(1), math.Inf(-1))
 	case n < 7:
-		return pick(g, edgeNumbers...)
+		return Pick(g, edgeNumbers...)
 	case n < 8:
 		return g.Rand.NormFloat64() * 1000
 	case n < 12:
@@ -63,21 +64,21 @@ func (g Gen) Number() any {
 
 func (g Gen) word() any {
 	if !g.oneIn(3) {
-		return pick(g, "a", "A", "b", "ab", "aB", "ba", "")
+		return Pick(g, "a", "A", "b", "ab", "aB", "ba", "")
 	}
 	// U+212A and U+017F fold to k and s. U+FF5E and the emoji swap places in UTF-16.
-	return pick(g, "k", "\u212a", "S", "\u017f", "ß", "ss", "é", "É", "e\u0301", "σ", "ς", "İ", "i",
+	return Pick(g, "k", "\u212a", "S", "\u017f", "ß", "ss", "é", "É", "e\u0301", "σ", "ς", "İ", "i",
 		"\uff5e", "😀", "\ufffd", "a\x00", "a\nb", "\t", `a"b`, `a\b`, `\u0061`, "a/b", "<&>", "\u2028",
 		"true", "null", "-", "2026", "2026-03-01T12", `}{"a":[`, "a line that is longer than a few machine words")
 }
 
 func (g Gen) numeral() any {
-	return pick(g, "1", "2", "1.0", "-1", " 0500 ", "+1.5e3", "0.3", "9007199254740993", "18446744073709551616",
+	return Pick(g, "1", "2", "1.0", "-1", " 0500 ", "+1.5e3", "0.3", "9007199254740993", "18446744073709551616",
 		"", "-", "1e999", "0x10", "1_000", "NaN", "1,5")
 }
 
 func (g Gen) duration() any {
-	return pick[any](g, "950ms", "1s", "1.5s", "2m3s", "250µs", "-1h", "1h0.1s", "0", 1, 0.95, "5", "1d", "-")
+	return Pick[any](g, "950ms", "1s", "1.5s", "2m3s", "250µs", "-1h", "1h0.1s", "0", 1, 0.95, "5", "1d", "-")
 }
 
 // Most of these are one instant, or next to it, or around a change of the clocks in Oslo.
@@ -104,8 +105,8 @@ var nearlyTimes = []any{
 
 func (g Gen) instant() time.Time {
 	noon := time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)
-	shift := pick(g, 0, 0, 0, 1, -1, 250*time.Millisecond, time.Hour, -12*time.Hour)
-	return noon.Add(shift).In(pick(g, time.UTC, time.FixedZone("", 3600), time.FixedZone("", -19800)))
+	shift := Pick(g, 0, 0, 0, 1, -1, 250*time.Millisecond, time.Hour, -12*time.Hour)
+	return noon.Add(shift).In(Pick(g, time.UTC, time.FixedZone("", 3600), time.FixedZone("", -19800)))
 }
 
 func (g Gen) moment() any {
@@ -113,16 +114,16 @@ func (g Gen) moment() any {
 	case n < 4 && g.Times:
 		return g.instant()
 	case n < 7:
-		return pick(g, timeSpellings...)
+		return Pick(g, timeSpellings...)
 	case n < 9:
-		return pick(g, epochs...)
+		return Pick(g, epochs...)
 	}
-	return pick(g, nearlyTimes...)
+	return Pick(g, nearlyTimes...)
 }
 
 func (g Gen) scalar() any {
-	constant := func() any { return pick[any](g, nil, nil, true, false) }
-	return pick(g, g.Number, g.Number, g.Number, g.word, g.word, g.numeral, g.moment, constant, constant)()
+	constant := func() any { return Pick[any](g, nil, nil, true, false) }
+	return Pick(g, g.Number, g.Number, g.Number, g.word, g.word, g.numeral, g.moment, constant, constant)()
 }
 
 // Value draws a value of any kind.
@@ -142,7 +143,7 @@ func (g Gen) nested(depth, odds int) any {
 	}
 	object := map[string]any{}
 	for range g.Rand.IntN(5) {
-		object[pick(g, keys...)] = inner()
+		object[Pick(g, keys...)] = inner()
 	}
 	return object
 }

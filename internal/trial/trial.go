@@ -3,11 +3,8 @@ package trial
 
 import (
 	"context"
-	"flag"
 	"math/rand/v2"
 	"runtime"
-	"runtime/debug"
-	"slices"
 	"strings"
 	"testing"
 
@@ -21,14 +18,9 @@ import (
 	"github.com/winnow/winnow/source"
 )
 
-var (
-	seed  = flag.Int64("property.seed", 1, "the seed of the property tests")
-	scale = flag.Float64("property.scale", 1, "multiplies how many trials each property test makes")
-)
-
 // Scaled returns a tenth of n under the race detector, and else n.
 func Scaled(n int) int {
-	if info, _ := debug.ReadBuildInfo(); info != nil && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+	if sample.RaceDetector {
 		return n/10 + 1
 	}
 	return n
@@ -37,16 +29,13 @@ func Scaled(n int) int {
 // ForAll checks a property on so many seeded generators.
 func ForAll(t *testing.T, count int, property func(sample.Gen) error) {
 	t.Helper()
-	parameters := gopter.DefaultTestParametersWithSeed(*seed)
-	parameters.MinSuccessfulTests = int(float64(Scaled(count)) * *scale)
+	parameters := gopter.DefaultTestParametersWithSeed(*sample.Seed)
+	parameters.MinSuccessfulTests = int(float64(Scaled(count)) * *sample.Scale)
 	result := prop.ForAllNoShrink(func(n uint64) (bool, error) {
 		return true, property(sample.Gen{Rand: rand.New(rand.NewPCG(n, 0))})
 	}, gen.UInt64()).Check(parameters)
-	require.True(t, result.Passed(), "trial %d of seed %d: %v\n%s", result.Succeeded+1, *seed, result.Error, result.ErrorStack)
+	require.True(t, result.Passed(), "trial %d of seed %d: %v\n%s", result.Succeeded+1, *sample.Seed, result.Error, result.ErrorStack)
 }
-
-// Pick returns one of some things.
-func Pick[T any](g sample.Gen, from ...T) T { return from[g.Rand.IntN(len(from))] }
 
 // Queries draws the text of queries about sample rows.
 func Queries(g sample.Gen, n int) (texts []string) {

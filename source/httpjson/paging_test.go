@@ -22,7 +22,7 @@ func TestPropertyPushdownKeepsTheAnswers(t *testing.T) {
 		for id := range 14 {
 			rows = append(rows, sample.Text(map[string]any{"id": id, "s": g.Value(), "a&b=c": g.Number()}))
 		}
-		paging := trial.Pick(g, "link", "offset", "cursor", "url")
+		paging := sample.Pick(g, "link", "offset", "cursor", "url")
 		if paging == "cursor" || paging == "url" {
 			rows = slices.Insert(rows, g.Rand.IntN(3), "null")
 		} else {

@@ -77,7 +77,7 @@ func TestPropertyPushdownKeepsTheAnswers(t *testing.T) {
 	t.Chdir(t.TempDir())
 	trial.ForAll(t, 4, func(g sample.Gen) error {
 		text, _ := g.Document(append(g.Rows(30), map[string]any{}))
-		pack := packings[trial.Pick(g, "plain", "gzip members", "pzstd")]
+		pack := packings[sample.Pick(g, "plain", "gzip members", "pzstd")]
 		return sourcetest.Test(t.Context(), jsonfile.Open([]string{save(t, "a", pack(text)), save(t, "b", text)}), trial.Queries(g, 30)...)
 	})
 }

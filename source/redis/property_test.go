@@ -22,7 +22,7 @@ func TestPropertyPushdownKeepsTheAnswersOfKeys(t *testing.T) {
 			case 0, 1:
 				do(t, client, "hset", key, "n", i, `a"; b`, "x")
 			case 2:
-				do(t, client, trial.Pick(g, "set", "lpush"), key, `{"n":`)
+				do(t, client, sample.Pick(g, "set", "lpush"), key, `{"n":`)
 			default:
 				do(t, client, "set", key, sample.Text(row))
 			}
@@ -38,15 +38,15 @@ func drawScores(g sample.Gen) (draw func() (any, float64), options []redis.Optio
 		return func() (any, float64) {
 			v := g.Number()
 			if few {
-				v = trial.Pick[any](g, 1, 2, int64(1<<53), int64(1<<53+1))
+				v = sample.Pick[any](g, 1, 2, int64(1<<53), int64(1<<53+1))
 			}
 			score, _ := semantics.Of(v).Float()
 			return v, score
 		}, nil
 	}
-	unit, asEpoch := trial.Pick(g, time.Second, time.Millisecond, time.Nanosecond), g.Rand.IntN(3) == 0
+	unit, asEpoch := sample.Pick(g, time.Second, time.Millisecond, time.Nanosecond), g.Rand.IntN(3) == 0
 	return func() (any, float64) {
-		at := time.Date(2026, 3, 1, 12, 0, g.Rand.IntN(3), trial.Pick[int](g, 0, 1, 100, 250e6, 500e6), time.UTC)
+		at := time.Date(2026, 3, 1, 12, 0, g.Rand.IntN(3), sample.Pick[int](g, 0, 1, 100, 250e6, 500e6), time.UTC)
 		score := float64(at.UnixNano() / int64(unit))
 		if unit == time.Second && g.Rand.IntN(2) == 0 {
 			score = float64(at.UnixMicro()) / 1e6
@@ -63,7 +63,7 @@ func TestPropertyPushdownKeepsTheAnswersOfASortedSet(t *testing.T) {
 	trial.ForAll(t, 20, func(g sample.Gen) error {
 		do(t, client, "flushall")
 		draw, options := drawScores(g)
-		field, named := trial.Pick(g, "n", "n", "x y"), g.Rand.IntN(4) == 0
+		field, named := sample.Pick(g, "n", "n", "x y"), g.Rand.IntN(4) == 0
 		if named {
 			options = append(options, redis.MemberKeys("k:"))
 			do(t, client, "zadd", "set", 1, "expired")
@@ -81,6 +81,6 @@ func TestPropertyPushdownKeepsTheAnswersOfASortedSet(t *testing.T) {
 			field, options = "", nil
 			do(t, client, "zadd", "set", 2, "junk", 3, `{"n":"7"}`)
 		}
-		return sourcetest.Test(t.Context(), redis.SortedSet(client, "set", field, append(options, redis.BatchSize(trial.Pick(g, 2, 5, 100)))...))
+		return sourcetest.Test(t.Context(), redis.SortedSet(client, "set", field, append(options, redis.BatchSize(sample.Pick(g, 2, 5, 100)))...))
 	})
 }

@@ -28,13 +28,13 @@ func quote(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`
 
 // drawer returns how the values of one column are drawn: mostly of one kind, and in some columns of any.
 func drawer(g sample.Gen, usual func() any) func() any {
-	strays := trial.Pick(g, nil, nil, texts, blobs, numbers)
+	strays := sample.Pick(g, nil, nil, texts, blobs, numbers)
 	return func() any {
 		switch n := g.Rand.IntN(10); {
 		case n == 0:
 			return nil
 		case n == 1 && strays != nil:
-			return trial.Pick(g, strays...)
+			return sample.Pick(g, strays...)
 		}
 		return usual()
 	}
@@ -46,7 +46,7 @@ func drawTime(g sample.Gen, layout string) string {
 
 // drawTable makes a table or view named t, and returns the options that are true of it.
 func drawTable(t *testing.T, g sample.Gen, db *sql.DB) (options []sqlite.Option) {
-	kind := trial.Pick(g, "plain", "plain", "rowid alias", "strict", "without rowid", "view", "ordered view", "ordered")
+	kind := sample.Pick(g, "plain", "plain", "rowid alias", "strict", "without rowid", "view", "ordered view", "ordered")
 	columns, draws := []string{"id"}, []func() any{nil}
 	definitions := []string{"id " + map[string]string{"rowid alias": "INTEGER PRIMARY KEY", "without rowid": "INT PRIMARY KEY DESC", "strict": "INT"}[kind]}
 	names := len(oddNames)
@@ -54,19 +54,19 @@ func drawTable(t *testing.T, g sample.Gen, db *sql.DB) (options []sqlite.Option)
 		names-- // a view renames a column called true
 	}
 	for _, i := range g.Rand.Perm(names)[:3] {
-		declared, pool := trial.Pick(g, types...), trial.Pick(g, numbers, numbers[:8], numbers[:3], texts)
-		draw := drawer(g, func() any { return trial.Pick(g, pool...) })
-		if layout := trial.Pick(g, layouts...); declared == "DATETIME" {
+		declared, pool := sample.Pick(g, types...), sample.Pick(g, numbers, numbers[:8], numbers[:3], texts)
+		draw := drawer(g, func() any { return sample.Pick(g, pool...) })
+		if layout := sample.Pick(g, layouts...); declared == "DATETIME" {
 			draw = func() any {
-				return trial.Pick[any](g, drawTime(g, layout), drawTime(g, layout), drawTime(g, layout), nil)
+				return sample.Pick[any](g, drawTime(g, layout), drawTime(g, layout), drawTime(g, layout), nil)
 			}
 			if g.Rand.IntN(3) == 0 {
-				draw = func() any { return trial.Pick[any](g, drawTime(g, layout), "", "soon", 1772366400, []byte("a")) }
+				draw = func() any { return sample.Pick[any](g, drawTime(g, layout), "", "soon", 1772366400, []byte("a")) }
 			}
 			options = append(options, sqlite.UTCTime(oddNames[i], layout))
 		}
 		if kind == "strict" && declared == "REAL" {
-			draw = func() any { return trial.Pick(g, numbers...) }
+			draw = func() any { return sample.Pick(g, numbers...) }
 		} else if kind == "strict" {
 			declared = "ANY"
 		}
@@ -81,7 +81,7 @@ func drawTable(t *testing.T, g sample.Gen, db *sql.DB) (options []sqlite.Option)
 		exec(t, db, "INSERT INTO "+name+" VALUES (?, ?, ?, ?)", id-5, draws[1](), draws[2](), draws[3]())
 	}
 	for i := range g.Rand.IntN(4) {
-		exec(t, db, fmt.Sprintf("CREATE INDEX i%d ON %s (%s %s %s)", i, name, trial.Pick(g, columns...), trial.Pick(g, "", "", "DESC", "COLLATE NOCASE"), trial.Pick(g, "", ", "+trial.Pick(g, columns...))))
+		exec(t, db, fmt.Sprintf("CREATE INDEX i%d ON %s (%s %s %s)", i, name, sample.Pick(g, columns...), sample.Pick(g, "", "", "DESC", "COLLATE NOCASE"), sample.Pick(g, "", ", "+sample.Pick(g, columns...))))
 	}
 	if name == "stored" {
 		// The second half has other affinities, and no times.
@@ -89,7 +89,7 @@ func drawTable(t *testing.T, g sample.Gen, db *sql.DB) (options []sqlite.Option)
 		if options == nil {
 			more = fmt.Sprintf("UNION ALL SELECT id + 100, %s, %s, %s FROM stored WHERE id > 10", columns[2], columns[3], columns[1])
 		}
-		exec(t, db, "CREATE VIEW t AS SELECT * FROM stored "+trial.Pick(g, "", more))
+		exec(t, db, "CREATE VIEW t AS SELECT * FROM stored "+sample.Pick(g, "", more))
 	}
 	if strings.HasPrefix(kind, "ordered") {
 		options = append(options, sqlite.OrderBy("id"))
@@ -112,14 +112,14 @@ func TestPropertyPushdownKeepsTheAnswersOfAJSONColumn(t *testing.T) {
 	trial.ForAll(t, 10, func(g sample.Gen) error {
 		db := open(t, "CREATE TABLE t (doc)", "CREATE INDEX byN ON t (json_extract(doc, '$.n'))")
 		defer func() { _ = db.Close() }()
-		layout := trial.Pick(g, layouts...)
+		layout := sample.Pick(g, layouts...)
 		options := []sqlite.Option{sqlite.JSONIndex("n"), sqlite.JSONIndex(`u["it's.x"]`), sqlite.JSONIndex("at"), sqlite.UTCTime("at", layout)}
 		scalar := func() any {
-			return trial.Pick[any](g, nil, true, false, 1, 0, "1", "a", "A", "[1]", "a\x00b", g.Number())
+			return sample.Pick[any](g, nil, true, false, 1, 0, "1", "a", "A", "[1]", "a\x00b", g.Number())
 		}
 		for range 30 {
 			row := map[string]any{"n": g.Number(), "u": map[string]any{"it's.x": scalar()}, "at": drawTime(g, layout), "v": g.Value()}
-			delete(row, trial.Pick(g, "n", "u", "at", "", "", ""))
+			delete(row, sample.Pick(g, "n", "u", "at", "", "", ""))
 			exec(t, db, "INSERT INTO t VALUES (?)", sample.Text(row))
 		}
 		if g.Rand.IntN(3) == 0 {

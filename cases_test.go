@@ -106,16 +106,8 @@ var interfaces = map[string]func(t *testing.T, input string, p plan.Plan, worker
 	"one byte at a time": func(_ *testing.T, input string, p plan.Plan, workers int) outcome {
 		return written(winnow.FromJSON(iotest.OneByteReader(strings.NewReader(input))).Apply(p).Workers(workers))
 	},
-	"maps": func(t *testing.T, input string, p plan.Plan, workers int) outcome {
-		if written(winnow.FromBytes([]byte(input))).bad > 0 && strings.HasPrefix(p.String(), "limit") {
-			t.Skip("which text is read depends on the limit")
-		}
-		undecodable := 0
-		rows, err := winnow.FromBytes([]byte(input)).OnBadRow(func(*winnow.RowError) error { undecodable++; return nil }).Rows(ctx)
-		got := written(winnow.From(rows).Apply(p).Workers(workers))
-		got.bad, got.failed = got.bad+undecodable, got.failed || err != nil
-		return got
-	},
+	"maps":  decodedInterface(winnow.From[winnow.Row]),
+	"index": decodedInterface(func(rows []winnow.Row) winnow.Query { return winnow.NewIndex(rows).Query() }),
 	"command": func(t *testing.T, input string, p plan.Plan, workers int) outcome {
 		var stdout, stderr bytes.Buffer
 		args := []string{"--workers", strconv.Itoa(workers), "--", p.String()}
@@ -125,6 +117,22 @@ var interfaces = map[string]func(t *testing.T, input string, p plan.Plan, worker
 		code = cli.Run(ctx, append([]string{"--bad-rows=skip"}, args...), strings.NewReader(input), new(bytes.Buffer), &stderr)
 		return outcome{stdout.String(), bad, code != 0}
 	},
+}
+
+// decodedInterface runs twice, since an index has its columns the second time.
+func decodedInterface(from func([]winnow.Row) winnow.Query) func(*testing.T, string, plan.Plan, int) outcome {
+	return func(t *testing.T, input string, p plan.Plan, workers int) outcome {
+		if written(winnow.FromBytes([]byte(input))).bad > 0 && strings.HasPrefix(p.String(), "limit") {
+			t.Skip("which text is read depends on the limit")
+		}
+		undecodable := 0
+		rows, err := winnow.FromBytes([]byte(input)).OnBadRow(func(*winnow.RowError) error { undecodable++; return nil }).Rows(ctx)
+		q := from(rows).Apply(p).Workers(workers)
+		got := written(q)
+		assert.Equal(t, got, written(q))
+		got.bad, got.failed = got.bad+undecodable, got.failed || err != nil
+		return got
+	}
 }
 
 func TestCases(t *testing.T) {

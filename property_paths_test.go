@@ -27,6 +27,11 @@ var everywhere = []struct {
 }{
 	{"maps", false, func(f *feed) winnow.Query { return fromMaps(f.rows) }},
 	{"structs", false, func(f *feed) winnow.Query { return winnow.From(f.typed()) }},
+	{"index", false, func(f *feed) winnow.Query { return winnow.NewIndex(f.rows).Query() }},
+	{"index of structs", false, func(f *feed) winnow.Query { return winnow.NewIndex(f.typed()).Query() }},
+	{"cramped index", false, func(f *feed) winnow.Query {
+		return winnow.NewIndex(f.rows, winnow.MaxIndexBytes(1+f.Rand.IntN(3000))).Query()
+	}},
 	{"bytes", true, func(f *feed) winnow.Query { return winnow.FromBytes([]byte(f.text), f.options...) }},
 	{"chunks", true, func(f *feed) winnow.Query { return winnow.FromJSON(f.chunks(), f.options...) }},
 	{"one byte", true, func(f *feed) winnow.Query { return winnow.FromJSON(iotest.OneByteReader(f.reader()), f.options...) }},

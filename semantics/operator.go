@@ -57,8 +57,9 @@ type Test struct {
 	Instructions int
 	Literal      Literal // of the pattern
 
-	operands []Operand
-	pattern  *regexp.Regexp
+	operands     []Operand
+	pattern      *regexp.Regexp
+	followsOrder bool
 }
 
 // A Judge tests one candidate. A missing one stands for a field that has none.
@@ -72,6 +73,7 @@ func NewTest(op Op, operands []Operand, ignoreCase bool) (Test, error) {
 	switch op {
 	case Eq, In:
 		t.Judge, err = memberOf(operands, ignoreCase)
+		t.followsOrder = !ignoreCase
 		return t, err
 	case Contains, StartsWith, EndsWith, Matches:
 		if operands[0].Kind() != KindString {
@@ -85,6 +87,7 @@ func NewTest(op Op, operands []Operand, ignoreCase bool) (Test, error) {
 		return t, err
 	case Lt, Le, Gt, Ge, Between:
 		t.Judge, err = inRange(op, operands)
+		t.followsOrder = true
 	case Exists:
 		t.Judge = func(v Value, _ *time.Time) Truth { return v.unlessBad(v.Kind() != KindMissing) }
 	default:

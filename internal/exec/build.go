@@ -7,7 +7,6 @@ import (
 	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/plan"
-	"github.com/winnow/winnow/semantics"
 )
 
 // A link is a compiled step. It is either a stage or, if it holds no state, a
@@ -31,6 +30,10 @@ func (r *run) build(output func(*run, layout) stage) (needsInput bool) {
 		}
 	}
 	links, rows := make([]link, 0, len(steps)+1), layout{keys: r.keys}
+	if r.index != nil && needsInput {
+		rows.table, rows.inBulk = r.index.table, true
+		rows.table.code(worthCoding(steps, r.outputReads))
+	}
 	if r.CheckRows {
 		links = append(links, link{stateless: anyRow.within(r.RowType).filter})
 	}
@@ -39,7 +42,7 @@ func (r *run) build(output func(*run, layout) stage) (needsInput bool) {
 		l, steps, rows = r.compileFirst(steps, rows)
 		links = append(links, l)
 	}
-	r.connect(append(links, link{stage: output(r, rows), next: new(push)}))
+	r.connect(append(links, link{stage: output(r, rows), next: new(push), reads: r.outputReads}))
 	return needsInput
 }
 
@@ -60,7 +63,7 @@ func (r *run) compileFirst(steps []*check.Step, rows layout) (link, []*check.Ste
 	for _, s := range same {
 		l.reads = append(l.reads, s.Reads()...)
 	}
-	if steps[0].Reshapes() {
+	if rows.inBulk = rows.inBulk && kind == plan.Where; steps[0].Reshapes() {
 		rows = madeBy(steps[0])
 	}
 	return l, later, rows
@@ -73,8 +76,7 @@ func (r *run) compile(steps []*check.Step, rows layout) link {
 		for i, where := range steps {
 			conds[i] = where.Cond
 		}
-		all := (&compiler{halted: &r.halted}).cond(&check.Cond{Op: plan.And, Conds: conds}, rows)
-		return link{stateless: all.filter, callsFunc: all.cost == costOfFunc, reads: []*field.Field{all.first}}
+		return r.compileWhere(&check.Cond{Op: plan.And, Conds: conds}, rows)
 	case plan.Select:
 		return link{stateless: projection(s.Names, newGetters(s.Fields, rows))}
 	case plan.Tag:
@@ -95,12 +97,30 @@ func (r *run) compile(steps []*check.Step, rows layout) link {
 		return link{stage: o, next: &o.next}
 	case plan.Distinct:
 		d := &distinct{fields: newGetters(s.Fields, rows), seen: map[string]struct{}{}}
+		if keys, ok := combine(d.fields); ok && rows.inBulk {
+			return link{stage: &codedDistinct{d, keys, make([]bool, keys.Len)}, next: &d.next}
+		}
 		return link{stage: d, next: &d.next}
 	default:
 		r.tags = nil // its rows have none
 		stats := newStats(r, s, rows)
+		if rows.inBulk {
+			if coded := rows.table.newCodedStats(stats); coded != nil {
+				return link{stage: coded, next: &stats.next}
+			}
+		}
 		return link{stage: stats, next: &stats.next}
 	}
+}
+
+func (r *run) compileWhere(cond *check.Cond, rows layout) link {
+	c := (&compiler{halted: &r.halted}).cond(cond, rows)
+	l := link{stateless: c.filter, callsFunc: c.cost == costOfFunc, reads: []*field.Field{c.first}}
+	if rows.inBulk {
+		l.stateless = c.unlessMet
+		r.index.sieve, _ = rows.table.sieveFor(cond)
+	}
+	return l
 }
 
 // compileSort is compileFirst for sorts or a search, and also takes in the steps without state that come next.
@@ -109,7 +129,12 @@ func (r *run) compileSort(sorts, later []*check.Step, rows layout) (link, []*che
 	if len(later) > 0 && onlyCounts(later[0]) {
 		return link{stateless: o.unordered}, later, rows
 	}
-	for len(later) > 0 && slices.Contains([]plan.Kind{plan.Where, plan.Select, plan.Tag}, later[0].Plan.Kind) {
+	if rows.inBulk && sorts[0].Plan.Kind == plan.Sort {
+		if s := rows.table.newRankSort(sorts, rowsNeeded(later)); s != nil {
+			return link{stage: s, next: &s.next}, later, rows
+		}
+	}
+	for rows.inBulk = false; len(later) > 0 && slices.Contains([]plan.Kind{plan.Where, plan.Select, plan.Tag}, later[0].Plan.Kind); {
 		l, rest, after := r.compileFirst(later, rows)
 		if l.callsFunc {
 			break // it must see the rows in sorted order
@@ -118,12 +143,12 @@ func (r *run) compileSort(sorts, later []*check.Step, rows layout) (link, []*che
 	}
 	o.limit = rowsNeeded(later)
 	s := &sort{ranking: newRanking(o, &r.halted), run: r}
-	return link{stage: s, next: &s.next}, later, layout{columns: rows.columns} // the scanner's notes go no further
+	return link{stage: s, next: &s.next}, later, layout{columns: rows.columns, table: rows.table} // the scanner's notes go no further
 }
 
 func (r *run) compileKeyer(sorts []*check.Step, rows layout) func() keyer {
 	if s := sorts[0]; s.Plan.Kind == plan.Search {
-		return (&search{semantics.NewSearch(s.Plan.Text), newGetters(s.Fields, rows), s.Plan.Fields, r.locates}).newKeyer
+		return newSearch(s, rows, r.locates).newKeyer
 	}
 	keys := make(sortKeys, len(sorts))
 	for i, s := range sorts {

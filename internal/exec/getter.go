@@ -2,6 +2,7 @@ package exec
 
 import (
 	"github.com/winnow/winnow/internal/check"
+	"github.com/winnow/winnow/internal/column"
 	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/semantics"
@@ -14,6 +15,8 @@ const maxKeys = 1 << 17
 type layout struct {
 	keys    *jsontext.Keys // that the scanner notes, if they may come from it
 	columns field.Columns  // if a step made them
+	table   *table         // if they are those of an index
+	inBulk  bool           // and have been through no step but a where
 }
 
 func madeBy(s *check.Step) layout {
@@ -29,12 +32,15 @@ type getter struct {
 	*field.Field
 	locator *field.Locator // nil where rows have no notes
 	column  *field.ColumnLocator
+	coded   *column.Column
 }
 
 // newGetter adds f's path to the keys of the layout, if it has those.
 func newGetter(f *field.Field, rows layout) getter {
 	g := getter{Field: f}
 	switch {
+	case f != nil && rows.table != nil:
+		g.coded = rows.table.column(f)
 	case f == nil || f.Path.IsRoot() || f.Mark != "":
 	case rows.columns != nil:
 		g.column = field.NewColumnLocator(f.Path, rows.columns)
@@ -54,6 +60,11 @@ func newGetters(fields []*field.Field, rows layout) []getter {
 
 // get returns the parts of a field.Result, which apart stay in registers.
 func (g getter) get(r *row) (v semantics.Value, many bool) {
+	if g.coded != nil {
+		if v = g.coded.Value(r.position()); v.IsScalar() {
+			return v, false
+		}
+	}
 	switch {
 	case g.locator != nil && r.notes != nil:
 		v, many = g.locator.Locate(r.text, r.notes, &r.scratch)

@@ -130,6 +130,7 @@ func Groups(ctx context.Context, q Query, by []*field.Field) ([]Group, error) {
 		return nil, err
 	}
 	var g gatherer
+	q.outputReads = by
 	err := execute(ctx, q, func(_ *run, rows layout) stage {
 		g.grouping = newGrouping(newGetters(by, rows))
 		return &g

@@ -5,6 +5,8 @@ import (
 	"math"
 	"sync/atomic"
 	"unsafe"
+
+	"github.com/winnow/winnow/internal/radix"
 )
 
 // An ordering is a compiled sort or search.
@@ -26,7 +28,7 @@ type ranking struct {
 	trimAt int
 
 	entries paged[entry]
-	keys    keyList
+	keys    radix.Keys
 	size    int // of the entries and their keys
 	kept    int // the entries before this one are lasting
 
@@ -34,8 +36,8 @@ type ranking struct {
 	passed  bool
 
 	spareEntries paged[entry]
-	spareKeys    keyList
-	sorter       keySorter
+	spareKeys    radix.Keys
+	sorter       radix.Sorter
 }
 
 type entry struct {
@@ -47,7 +49,7 @@ type entry struct {
 const slackRows, slackBytes = 64, 64 << 10
 
 func newRanking(o ordering, halted *atomic.Bool) *ranking {
-	k := &ranking{ordering: o, keyer: o.newKeyer(), trimAt: math.MaxInt, sorter: keySorter{halted: halted}}
+	k := &ranking{ordering: o, keyer: o.newKeyer(), trimAt: math.MaxInt, sorter: radix.Sorter{Stop: halted}}
 	if o.limit < math.MaxInt/4 {
 		k.trimAt = 2 * o.limit
 	}
@@ -59,12 +61,12 @@ func newRanking(o ordering, halted *atomic.Bool) *ranking {
 }
 
 func (k *ranking) push(r *row) error {
-	level, start := r.scratch.Level(), len(k.keys.bytes)
-	keys, kept, err := k.appendKey(r, grown(k.keys.bytes, 64))
+	level, start := r.scratch.Level(), len(k.keys.Bytes)
+	keys, kept, err := k.appendKey(r, grown(k.keys.Bytes, 64))
 	if err != nil {
 		return err
 	}
-	if k.keys.bytes = keys[:start]; kept && k.admits(keys[start:]) {
+	if k.keys.Bytes = keys[:start]; kept && k.admits(keys[start:]) {
 		k.taken(r)
 		k.passed = false
 		err := k.goAhead(r)
@@ -83,8 +85,8 @@ func (k *ranking) admits(key []byte) bool { return k.worst == nil || bytes.Compa
 // add takes an entry, and the bytes of the keys with the entry's appended.
 func (k *ranking) add(payer *row, keys []byte, e entry) error {
 	before := k.size
-	k.size += e.sizeWith(keys[len(k.keys.bytes):])
-	k.keys = keyList{keys, append(grown(k.keys.ends, 1), len(keys))}
+	k.size += e.sizeWith(keys[len(k.keys.Bytes):])
+	k.keys = radix.Keys{Bytes: keys, Ends: append(grown(k.keys.Ends, 1), len(keys))}
 	k.entries.add(e)
 	if over := k.entries.len - k.trimAt; over >= 0 && (over >= slackRows || k.size > slackBytes) {
 		k.trim()
@@ -93,7 +95,7 @@ func (k *ranking) add(payer *row, keys []byte, e entry) error {
 }
 
 func (e *entry) sizeWith(key []byte) int {
-	return int(unsafe.Sizeof(*e)+2*unsafe.Sizeof(ranked{})) + e.size() + e.bad.size() + len(key)
+	return int(unsafe.Sizeof(*e)+2*unsafe.Sizeof(radix.Item{})) + e.size() + e.bad.size() + len(key)
 }
 
 // detach copies the rows that are about to be overwritten.
@@ -107,12 +109,12 @@ func (k *ranking) detach() {
 
 // trim keeps the best rows. Ties stay in the order they came in.
 func (k *ranking) trim() {
-	entries, keys, wanted := paged[entry]{pages: k.spareEntries.pages}, k.spareKeys.emptied(), k.limit
+	entries, keys, wanted := paged[entry]{pages: k.spareEntries.pages}, k.spareKeys.Emptied(), k.limit
 	k.size = 0
-	for _, best := range k.sorter.sort(k.keys) {
-		key, e := k.keys.at(best.index), k.entries.at(best.index)
-		keys.bytes = append(keys.bytes, key...)
-		keys.ends = append(keys.ends, len(keys.bytes))
+	for _, best := range k.sorter.Sort(k.keys) {
+		key, e := k.keys.At(best.Index), k.entries.at(best.Index)
+		keys.Bytes = append(keys.Bytes, key...)
+		keys.Ends = append(keys.Ends, len(keys.Bytes))
 		k.size += e.sizeWith(key)
 		if entries.add(*e); e.bad == nil {
 			if wanted--; wanted == 0 {

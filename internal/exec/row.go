@@ -33,8 +33,12 @@ type item struct {
 	marks *marks // nil unless a search or tag step has passed the row
 	origin
 	lasting bool  // value stays valid after the next pause
+	met     bool  // an index has found that it meets the leading where
 	made    int32 // its size, if a step made it
 }
+
+// position returns the row's place in a Slice, from 0.
+func (it *item) position() int { return it.line - 1 }
 
 // size is what keeping the row costs. A Go value stays the caller's, and costs nothing.
 func (it *item) size() int { return max(int(it.made), len(it.value.Raw())) + it.marks.size() }

@@ -37,6 +37,8 @@ type Query struct {
 
 	now     time.Time // if zero, when the run starts
 	locates bool      // a search notes where it matched
+
+	outputReads []*field.Field // in every row that comes out
 }
 
 // An Input is where the rows of a run come from.
@@ -71,6 +73,7 @@ type run struct {
 	lenient bool        // some input was, so the output is
 	keys    *jsontext.Keys
 	tags    *tagList
+	index   *indexRun // nil without one
 
 	head   []func(next push) push // the leading steps, which workers may take
 	body   push                   // the steps after those
@@ -106,6 +109,9 @@ func execute(ctx context.Context, q Query, output func(*run, layout) stage) erro
 	}
 	if q.Input.mayBeRaw() {
 		r.keys = new(jsontext.Keys)
+	}
+	if r.index = r.openIndex(); r.index != nil {
+		defer r.index.lease.Release()
 	}
 	var err error
 	if needsInput := r.build(output); needsInput {

@@ -1,9 +1,13 @@
 package exec
 
 import (
+	"math"
 	"strings"
+	"sync/atomic"
 	"unsafe"
 
+	"github.com/winnow/winnow/internal/check"
+	"github.com/winnow/winnow/internal/column"
 	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/plan"
 	"github.com/winnow/winnow/semantics"
@@ -15,6 +19,20 @@ type search struct {
 	fields  []getter
 	weights []plan.Weighted
 	locates bool
+
+	// Over an index, a score is worked out once for each combination of strings.
+	combinations column.Combinations
+	scores       []atomic.Uint64 // 0 until known, noScore, or else noScore+1 more than its bits
+}
+
+const noScore = 1
+
+func newSearch(step *check.Step, rows layout, locates bool) *search {
+	s := &search{Search: semantics.NewSearch(step.Plan.Text), fields: newGetters(step.Fields, rows), weights: step.Plan.Fields, locates: locates}
+	if combinations, ok := combine(s.fields); ok && rows.inBulk {
+		s.combinations, s.scores = combinations, make([]atomic.Uint64, combinations.Len)
+	}
+	return s
 }
 
 // A searcher is the working memory of a search on one goroutine.
@@ -41,10 +59,26 @@ func (s *searcher) appendKey(r *row, keys []byte) (_ []byte, kept bool, _ error)
 			return nil, false, err
 		}
 	}
-	if s.score, kept = s.Score(s.texts, r.scratch.Stop); kept {
+	if s.score, kept = s.scoreOf(r); kept {
 		keys = semantics.Order{Descending: true}.AppendKey(keys, semantics.Float(s.score))
 	}
 	return keys, kept, r.afford(0, overInRow) // the search may have been cut short
+}
+
+func (s *searcher) scoreOf(r *row) (score float64, found bool) {
+	if s.scores == nil {
+		return s.Score(s.texts, r.scratch.Stop)
+	}
+	known := &s.scores[s.combinations.Of(r.position())]
+	if bits := known.Load(); bits != 0 {
+		return math.Float64frombits(bits - noScore - 1), bits != noScore
+	}
+	if score, found = s.Score(s.texts, r.scratch.Stop); found {
+		known.Store(math.Float64bits(score) + noScore + 1)
+	} else {
+		known.Store(noScore)
+	}
+	return score, found
 }
 
 func (s *searcher) add(v semantics.Value, at place) {

@@ -2,8 +2,10 @@ package exec
 
 import (
 	"context"
+	"math/bits"
 	"time"
 
+	"github.com/winnow/winnow/internal/column"
 	"github.com/winnow/winnow/semantics"
 )
 
@@ -11,7 +13,12 @@ import (
 type Slice struct {
 	Rows semantics.Value
 	Maps []map[string]any // the same rows, if that is their type
+
+	Index     *Index // or nil
+	ofAnyKind bool   // a row need not be an object
 }
+
+func (s Slice) slice() Slice { return s }
 
 func (Slice) mayBeRaw() bool { return false }
 
@@ -23,16 +30,15 @@ const (
 	worthSharing  = 3 * batchTime
 	mostBatchRows = 4096
 	cachedRows    = 2048 // fewer maps than this are likely to be in the cache
-	warmRows      = 64
 )
 
 func (s Slice) feed(r *run) error {
 	main, total := r.mainLane(), s.Rows.Len()
 	canShare := r.workers() > 1 && (len(r.head) > 0 || r.share != nil)
 	if canShare && r.Workers > 1 {
-		return s.feedWorkers(r, 0, min(total/(4*r.Workers)+1, mostBatchRows))
+		return s.feedWorkers(r, 0, min(total/(4*r.Workers)+1, r.mostRows()))
 	}
-	for from, size := 0, firstRows; from < total; size = min(2*size, mostBatchRows) {
+	for from, size := 0, firstRows; from < total; size = min(2*size, r.mostRows()) {
 		started, to := time.Now(), min(from+size, total)
 		if err := s.send(main, from, to); err != nil {
 			return err
@@ -43,45 +49,69 @@ func (s Slice) feed(r *run) error {
 		if from = to; canShare && total-from > size {
 			perRow := float64(time.Since(started)+1) / float64(size)
 			if perRow*float64(total-from) > float64(worthSharing) {
-				return s.feedWorkers(r, from, int(min(float64(batchTime)/perRow+1, mostBatchRows)))
+				return s.feedWorkers(r, from, int(min(float64(batchTime)/perRow+1, float64(r.mostRows()))))
 			}
 		}
 	}
 	return nil
 }
 
+// mostRows bounds a batch. An index gets through far more rows in the same time.
+func (r *run) mostRows() int {
+	if r.index != nil {
+		return 16 * mostBatchRows
+	}
+	return mostBatchRows
+}
+
 func (s Slice) send(l *lane, from, to int) error {
-	var paths [][]string
-	for _, f := range l.run.firstReads {
-		if len(s.Maps) > cachedRows && f != nil && !f.Path.IsRoot() {
+	r, paths := l.row, s.toWarm(l.run)
+	r.set(item{origin: origin{input: sliceInput}})
+	for word := from / column.WordSize; word < column.Words(to) && !l.run.halted.Load(); word++ {
+		first, met, untested := word*column.WordSize, uint64(0), column.Between(word, from, to)
+		if l.run.index != nil {
+			met, untested = l.run.index.sift(word, untested)
+		}
+		if paths != nil && untested != 0 {
+			warm(s.Maps[first:], untested, paths)
+		}
+		for rows := met | untested; rows != 0; rows &= rows - 1 {
+			i := first + bits.TrailingZeros64(rows)
+			r.value, r.line, r.lasting, r.met, r.made, r.marks = s.at(i), i+1, true, met&rows&-rows != 0, 0, nil
+			if err := l.sendDecoded(s.ofAnyKind); err != nil {
+				return err
+			}
+		}
+	}
+	return l.settle(nil)
+}
+
+func (s *Slice) at(i int) semantics.Value {
+	if s.Maps != nil {
+		return semantics.Map(s.Maps[i])
+	}
+	return s.Rows.Index(i)
+}
+
+func (s Slice) toWarm(r *run) (paths [][]string) {
+	for _, f := range r.firstReads {
+		if len(s.Maps) > cachedRows && f != nil && !f.Path.IsRoot() && (r.index == nil || r.index.table.column(f) == nil) {
 			paths = append(paths, f.Path.Keys())
 		}
 	}
-	r := l.row
-	r.set(item{origin: origin{input: sliceInput}})
-	for i := from; i < to; i++ {
-		if paths != nil && (i-from)%warmRows == 0 {
-			warm(s.Maps[i:min(i+warmRows, to)], paths)
-		}
-		if s.Maps != nil {
-			r.value = semantics.Map(s.Maps[i])
-		} else {
-			r.value = s.Rows.Index(i)
-		}
-		r.line, r.lasting, r.made, r.marks = i+1, true, 0, nil
-		if err := l.sendDecoded(); err != nil {
-			return err
-		}
-	}
-	return nil
+	return paths
 }
 
-// warm fetches into the cache what the first step will read. In a loop this
-// tight the processor waits for many rows' memory at once, not for each in turn.
+// warm fetches into the cache what the first step will read in a word of rows. In a
+// loop this tight the processor waits for many rows' memory at once, not for each in turn.
 //
 //go:noinline
-func warm(rows []map[string]any, paths [][]string) (touched int) {
-	var found [warmRows]any
+func warm(maps []map[string]any, wanted uint64, paths [][]string) (touched int) {
+	var found [column.WordSize]any
+	rows := make([]map[string]any, 0, column.WordSize)
+	for ; wanted != 0; wanted &= wanted - 1 {
+		rows = append(rows, maps[bits.TrailingZeros64(wanted)])
+	}
 	for _, keys := range paths {
 		for i, row := range rows {
 			found[i] = row[keys[0]]
@@ -110,8 +140,8 @@ func warm(rows []map[string]any, paths [][]string) (touched int) {
 	return touched
 }
 
-func (l *lane) sendDecoded() error {
-	if l.row.value.Kind() != semantics.KindObject {
+func (l *lane) sendDecoded(ofAnyKind bool) error {
+	if l.row.value.Kind() != semantics.KindObject && !ofAnyKind {
 		return l.settle(notAnObject(l.row.value))
 	}
 	return l.send()

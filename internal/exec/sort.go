@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"math"
 	"sync/atomic"
+
+	"github.com/winnow/winnow/internal/radix"
 )
 
 // sort is the sort step.
@@ -23,11 +25,11 @@ func (s *sort) pause() error {
 }
 
 func (s *sort) finish() error {
-	order := s.sorter.sort(s.keys)
-	s.keys = keyList{}
+	order := s.sorter.Sort(s.keys)
+	s.keys = radix.Keys{}
 	defer func() { s.run.row.held, s.ranking = s.run.row.held-int64(s.size), nil }()
 	return s.run.emit(len(order), func(i int, r *row) error {
-		e := s.entries.at(order[i].index)
+		e := s.entries.at(order[i].Index)
 		if r.set(e.item); e.bad != nil {
 			return e.bad
 		}
@@ -43,7 +45,7 @@ type sortShare struct {
 }
 
 func (s *sortShare) begin() {
-	s.entries.len, s.size, s.kept, s.keys, s.worst = 0, 0, 0, s.keys.emptied(), nil
+	s.entries.len, s.size, s.kept, s.keys, s.worst = 0, 0, 0, s.keys.Emptied(), nil
 	if bar := s.whole.bar.Load(); bar != nil {
 		s.worst = *bar
 	}
@@ -63,10 +65,10 @@ func (s *sortShare) handOver(upTo, lines int) error {
 		return nil
 	}
 	for i := range s.entries.len {
-		if key := s.keys.at(i); s.whole.admits(key) {
+		if key := s.keys.At(i); s.whole.admits(key) {
 			e := *s.entries.at(i)
 			e.line += lines
-			if err := s.whole.add(&s.whole.run.row, append(grown(s.whole.keys.bytes, len(key)), key...), e); err != nil {
+			if err := s.whole.add(&s.whole.run.row, append(grown(s.whole.keys.Bytes, len(key)), key...), e); err != nil {
 				return err
 			}
 		}

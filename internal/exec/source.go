@@ -49,7 +49,7 @@ func (k *sink) take(send func() error) error {
 func (k *sink) Row(row any) error {
 	return k.take(func() error {
 		k.row.set(item{value: semantics.Of(row), origin: origin{input: sliceInput, line: k.position}, lasting: true})
-		return k.sendDecoded()
+		return k.sendDecoded(false)
 	})
 }
 

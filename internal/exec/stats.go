@@ -84,16 +84,9 @@ func (t *tally) push(r *row) error {
 			}
 		}
 	}
-	groups := theOnlyGroup
-	if len(t.by) > 0 {
-		var err error
-		groups, err = t.join(r)
-		for err == nil && len(t.accumulators) < len(t.keys)*len(t.measures) {
-			err = r.hold(t.addAccumulators(), overInGroups)
-		}
-		if err != nil {
-			return err
-		}
+	groups, err := t.groupsOf(r)
+	if err != nil {
+		return err
 	}
 	for i, width := 0, len(t.measures); i < width; i++ {
 		if v := t.results[i].Value; !v.IsScalar() || t.bounded || len(groups) > 1 {
@@ -109,6 +102,18 @@ func (t *tally) push(r *row) error {
 }
 
 var theOnlyGroup = []int{0}
+
+// groupsOf is join, and gives new groups their accumulators.
+func (t *tally) groupsOf(r *row) ([]int, error) {
+	if len(t.by) == 0 {
+		return theOnlyGroup, nil
+	}
+	groups, err := t.join(r)
+	for err == nil && len(t.accumulators) < len(t.keys)*len(t.measures) {
+		err = r.hold(t.addAccumulators(), overInGroups)
+	}
+	return groups, err
+}
 
 func (m *measure) admitAll(result field.Result) (fault *semantics.Fault) {
 	for v := range result.Items {

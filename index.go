@@ -1,0 +1,78 @@
+package winnow
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/winnow/winnow/internal/exec"
+)
+
+// An Index answers many queries over the same rows, and trades memory for
+// speed. It builds a column for a field when a query first uses it, and keeps
+// that for later queries. It is safe for concurrent use.
+//
+// The rows must not change while the index is in use: neither the slice, nor
+// anything inside its elements. An index does not notice a change, and would
+// answer from the old values. For new rows, make a new index.
+type Index struct {
+	query   Query
+	columns *exec.Index
+}
+
+// An IndexOption changes how an [Index] works.
+type IndexOption func(*indexOptions)
+
+type indexOptions struct{ maxBytes int }
+
+// MaxIndexBytes bounds what an index keeps. The default is 16 MiB, and 512 bytes for each row.
+func MaxIndexBytes(n int) IndexOption { return func(o *indexOptions) { o.maxBytes = n } }
+
+// NewIndex returns an index of what [From] takes. It copies no row, and builds no column yet.
+func NewIndex[T any](rows []T, options ...IndexOption) *Index {
+	given := indexOptions{maxBytes: int(min(16<<20+512*int64(len(rows)), math.MaxInt))}
+	for _, option := range options {
+		if option != nil {
+			option(&given)
+		}
+	}
+	q := From(rows)
+	if given.maxBytes < 1 {
+		q = q.fail(fmt.Errorf("MaxIndexBytes must be above zero, not %d", given.maxBytes))
+	}
+	if q.err != nil {
+		return &Index{query: q}
+	}
+	input := q.run.Input.(typedSlice[T])
+	input.Slice = input.Indexed(given.maxBytes)
+	q.run.Input = input
+	return &Index{q, input.Index}
+}
+
+// Query starts a query over the rows. It gives what one that began with [From]
+// would: the same rows, in the same order, with the same bad rows.
+func (x *Index) Query() Query {
+	if x == nil || x.columns == nil && x.query.err == nil {
+		return Query{err: errors.New("the index did not come from NewIndex")}
+	}
+	return x.query
+}
+
+// IndexStats says what an [Index] holds.
+type IndexStats struct {
+	// Bytes is never above MaxBytes. To stay within that, an index drops the
+	// columns that have gone unused the longest, or reads a field from the rows.
+	Bytes, MaxBytes int
+	// Columns names what is kept, such as "level", "sort latency_ms desc" and "any(items) sku".
+	Columns []string
+	// Builds counts the columns built so far. If it keeps rising under a steady load, MaxBytes is too low.
+	Builds int
+}
+
+// Stats returns what the index holds now.
+func (x *Index) Stats() IndexStats {
+	if x == nil || x.columns == nil {
+		return IndexStats{}
+	}
+	return IndexStats(x.columns.Stats())
+}

@@ -1,0 +1,132 @@
+package exec
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/winnow/winnow/internal/check"
+	"github.com/winnow/winnow/internal/column"
+	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/plan"
+	"github.com/winnow/winnow/semantics"
+)
+
+// A table is the rows of an index, or the items of a path in another table.
+// Its methods give nil for what there is no room or time to build.
+type table struct {
+	*indexRun
+	rows   Slice
+	prefix string // of the names of its parts
+}
+
+// code has the columns of some fields built, in one pass over the rows.
+func (t *table) code(fields []*field.Field) {
+	var names []string
+	named := map[string]*field.Field{}
+	for _, f := range fields {
+		if name := t.prefix + f.String(); t.columnsLeft > 0 && f.Mark == "" && named[name] == nil {
+			names, named[name] = append(names, name), f
+			t.columnsLeft--
+		}
+	}
+	t.lease.Hold(t.run.ctx, names, func(lacking []string, room int) []column.Part {
+		fields := make([]*field.Field, len(lacking))
+		for i, name := range lacking {
+			fields[i] = named[name]
+		}
+		return buildParts[column.Builder](t.run, t.rows, fields, room)
+	})
+}
+
+// column returns one that code has built.
+func (t *table) column(f *field.Field) *column.Column {
+	if f.Mark != "" {
+		return nil
+	}
+	return column.Get[*column.Column](t.lease, t.prefix+f.String())
+}
+
+func (t *table) ranks(f *field.Field, order semantics.Order) *column.Ranks {
+	c, name := t.column(f), t.prefix+plan.Step{Kind: plan.Sort, Key: f.String(), Order: order}.String()
+	if c == nil {
+		return nil
+	}
+	t.lease.Hold(t.run.ctx, []string{name}, func([]string, int) []column.Part {
+		if ranks := c.Rank(order, &t.run.halted); !t.run.halted.Load() {
+			return []column.Part{ranks}
+		}
+		return nil
+	})
+	return column.Get[*column.Ranks](t.lease, name)
+}
+
+func (t *table) items(f *field.Field) (*column.Items, *table) {
+	name := t.prefix + "any(" + f.String() + ")"
+	t.lease.Hold(t.run.ctx, []string{name}, func(_ []string, room int) []column.Part {
+		return buildParts[column.ItemsBuilder](t.run, t.rows, []*field.Field{f}, room)
+	})
+	items := column.Get[*column.Items](t.lease, name)
+	if items == nil {
+		return nil, nil
+	}
+	return items, &table{t.indexRun, Slice{Rows: semantics.List(items.Values), ofAnyKind: true}, name + " "}
+}
+
+// sieveFor takes a condition whose fields have been coded. It also returns roughly what the sieve costs.
+func (t *table) sieveFor(n *check.Cond) (_ column.Sieve, cost int) {
+	switch {
+	case n.Op == plan.And:
+		parts, cost := t.cheapestFirst(n.Conds)
+		return column.And(parts...), cost
+	case n.Op == plan.Or:
+		parts, cost := t.cheapestFirst(n.Conds)
+		return column.Or(parts...), cost
+	case n.Op == plan.Not:
+		inner, cost := t.sieveFor(n.Conds[0])
+		return inner.Not(), cost
+	case n.Op == plan.Func || t.testsLeft == 0:
+		return column.Doubt, 0
+	}
+	if t.testsLeft--; n.Op != plan.Any {
+		return t.sieveForTest(n)
+	}
+	items, inside := t.items(n.Field)
+	if items == nil {
+		return column.Doubt, 0
+	}
+	inside.code(appendTested(nil, n.Conds))
+	inner, cost := inside.sieveFor(n.Conds[0])
+	return items.Any(inner), 1 + 2*cost
+}
+
+func (t *table) cheapestFirst(conds []*check.Cond) (sieves []column.Sieve, total int) {
+	type part struct {
+		sieve column.Sieve
+		cost  int
+	}
+	parts := make([]part, len(conds))
+	for i, n := range conds {
+		parts[i].sieve, parts[i].cost = t.sieveFor(n)
+	}
+	slices.SortStableFunc(parts, func(a, b part) int { return cmp.Compare(a.cost, b.cost) })
+	for _, p := range parts {
+		sieves, total = append(sieves, p.sieve), min(total+p.cost, mostTests)
+	}
+	return sieves, total
+}
+
+func (t *table) sieveForTest(n *check.Cond) (_ column.Sieve, cost int) {
+	c := t.column(n.Field)
+	if c == nil || n.Test.LooksInside() {
+		return column.Doubt, 0
+	}
+	test, cost := column.Test{Judge: n.Test.Until(&t.run.halted).Judge, Now: &t.run.now}, 1
+	if len(c.Values) > len(c.Codes)/column.WordSize { // too many to judge them all
+		if test.Edges, cost = n.Test.Edges(test.Now), 2; test.Edges != nil {
+			test.Ranks = t.ranks(n.Field, semantics.Order{})
+		} else {
+			cost += costOfTest[n.Op]
+		}
+	}
+	return c.Sieve(test), cost
+}

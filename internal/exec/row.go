@@ -59,6 +59,9 @@ type input struct {
 	name string
 	key  string // of the one row that it stands for, if any
 	raw  bool
+
+	// A worker that begins in the middle of a line leaves some columns of it uncounted.
+	cutLine, cutColumns int
 }
 
 func (r *row) set(it item) { r.item, r.notes = it, nil }
@@ -93,6 +96,9 @@ func (b *badRow) at(o origin) *source.RowError {
 	e := &source.RowError{Source: o.input.name, Key: o.input.key, Rules: b.rules, Field: b.field, Err: b.err, Fix: b.fix}
 	if o.input.raw {
 		e.Line, e.Column = o.line, o.column
+		if o.line == o.input.cutLine {
+			e.Column += o.input.cutColumns
+		}
 	} else {
 		e.Position = o.line
 	}

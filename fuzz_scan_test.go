@@ -88,7 +88,24 @@ const (
 	fuzzSkipPrefix
 	fuzzAt
 	fuzzSelect
+	fuzzOneLine
+	fuzzArray
 )
+
+// fuzzStream lays rows out as chosen.
+func fuzzStream(texts []string, chosen uint8) string {
+	gap := "\n"
+	if chosen&fuzzOneLine != 0 {
+		gap = ""
+	}
+	switch {
+	case chosen&fuzzArray == 0:
+		return strings.Join(texts, gap)
+	case chosen&fuzzAt == 0:
+		return "[" + strings.Join(texts, ","+gap) + "]"
+	}
+	return `{"b":[` + strings.Join(texts, ","+gap) + "]}"
+}
 
 func fuzzOptions(chosen, limit uint8) (options []winnow.InputOption) {
 	for bit, option := range []winnow.InputOption{
@@ -116,7 +133,7 @@ func FuzzScanner(f *testing.F) {
 		`true`, `nul`, `NaN`, `-Infinity`, `\ud83d\ude00\ud800`, `\u12`, `\"`, "é", "\xed\xa0\x80", "\xff", "\t", "\n", `1,"a":2`,
 		strings.Repeat("[", 511) + strings.Repeat("]", 511), strings.Repeat("[", 512) + strings.Repeat("]", 512),
 	} {
-		for _, chosen := range []uint8{fuzzSelect, fuzzLenient} {
+		for _, chosen := range []uint8{fuzzSelect, fuzzLenient, fuzzSelect | fuzzOneLine | fuzzArray} {
 			const template = `{"a":1,"s":"x","b":{"c":[2,{}],"d":null}}`
 			add(template, value, uint8(strings.Index(template, "1")), 1, chosen)
 			add(template, value, uint8(strings.Index(template, "x")), 1, chosen)
@@ -139,7 +156,7 @@ func FuzzScanner(f *testing.F) {
 		if chosen&fuzzSelect != 0 {
 			query = "select a, b.c, number(s)"
 		}
-		stream, size := strings.Join(texts, "\n"), 1+int(batch)
+		stream, size := fuzzStream(texts, chosen), 1+int(batch)
 		want := transcript(t, winnow.FromBytes([]byte(stream), options...).Workers(1), query)
 		require.Equal(t, want, transcript(t, winnow.FromJSON(strings.NewReader(stream), options...).Workers(1).InBatchesOf(size), query), "in pieces")
 		require.Equal(t, want, transcript(t, winnow.FromBytes([]byte(stream), options...).Workers(3).InBatchesOf(size), query), "with workers")

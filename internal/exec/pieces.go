@@ -13,19 +13,29 @@ import (
 
 // pieces is a stream of raw JSON.
 type pieces interface {
-	// next sets the piece's text, of at most size bytes, and returns io.EOF with or after the last.
-	next(ctx context.Context, p *piece, size int) error
+	// extend adds at most size bytes to the piece's text, and returns io.EOF with or after the last.
+	extend(ctx context.Context, p *piece, size int) error
+	// giveBack takes the end of the latest text to come again.
+	giveBack(text string)
 	// lasting reports whether a text stays valid when its piece is used again.
 	lasting() bool
+	// mayWait reports whether the next bytes may be long in coming.
+	mayWait() bool
 }
 
-type memory struct{ rest []byte }
+type memory struct {
+	data  []byte
+	taken int
+}
 
-func (*memory) lasting() bool { return true }
+func (*memory) lasting() bool          { return true }
+func (*memory) mayWait() bool          { return false }
+func (m *memory) giveBack(text string) { m.taken -= len(text) }
 
-func (m *memory) next(_ context.Context, p *piece, size int) error {
-	n := min(size, len(m.rest))
-	if p.text, m.rest = jsontext.AsString(m.rest[:n]), m.rest[n:]; len(m.rest) == 0 {
+func (m *memory) extend(_ context.Context, p *piece, size int) error {
+	start := m.taken - len(p.text)
+	m.taken += min(size, len(m.data)-m.taken)
+	if p.text = jsontext.AsString(m.data[start:m.taken]); m.taken == len(m.data) {
 		return io.EOF
 	}
 	return nil
@@ -34,30 +44,32 @@ func (m *memory) next(_ context.Context, p *piece, size int) error {
 type reader struct {
 	io.Reader
 	mayBlock bool
+	back     bytes.Buffer
 }
 
-func newReader(r io.Reader) reader {
+func newReader(r io.Reader) *reader {
 	switch r := r.(type) {
 	case *bytes.Reader, *bytes.Buffer, *strings.Reader:
-		return reader{Reader: r}
+		return &reader{Reader: r}
 	case fs.File:
 		if info, err := r.Stat(); err == nil && info.Mode().IsRegular() {
-			return reader{Reader: r}
+			return &reader{Reader: r}
 		}
 	}
-	return reader{Reader: r, mayBlock: true}
+	return &reader{Reader: r, mayBlock: true}
 }
 
-func (reader) lasting() bool { return false }
+func (*reader) lasting() bool          { return false }
+func (r *reader) mayWait() bool        { return r.mayBlock }
+func (r *reader) giveBack(text string) { r.back.WriteString(text) }
 
-// next takes what one Read gives, so that a row never waits for the input after it.
-func (r reader) next(ctx context.Context, p *piece, size int) error {
-	if len(p.buffer) < size {
-		p.buffer = make([]byte, size)
-	}
+// extend takes what one Read gives, so that a row never waits for the input after it.
+func (r *reader) extend(ctx context.Context, p *piece, size int) error {
+	had := len(p.text)
+	p.buffer = grown(p.buffer[:had], size)
 	for range 100 {
-		n, err := r.read(ctx, p.buffer[:size])
-		if p.text = jsontext.AsString(p.buffer[:n]); n > 0 || err != nil {
+		n, err := r.read(ctx, p.buffer[had:had+size])
+		if p.text = jsontext.AsString(p.buffer[:had+n]); n > 0 || err != nil {
 			return err
 		}
 	}
@@ -69,9 +81,12 @@ const patience = 20 * time.Millisecond
 
 // read gives up when ctx ends. A Read that cannot be interrupted is then left
 // to end by itself, with the buffer.
-func (r reader) read(ctx context.Context, buffer []byte) (int, error) {
+func (r *reader) read(ctx context.Context, buffer []byte) (int, error) {
 	if err := ctx.Err(); err != nil {
 		return 0, err
+	}
+	if r.back.Len() > 0 {
+		return r.back.Read(buffer)
 	}
 	if !r.mayBlock || ctx.Done() == nil {
 		return r.Read(buffer)

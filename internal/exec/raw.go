@@ -1,7 +1,6 @@
 package exec
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -18,13 +17,7 @@ type Bytes struct {
 
 func (Bytes) mayBeRaw() bool { return true }
 
-func (b Bytes) feed(r *run) error { return r.feedRaw("", &memory{b.Data}, b.Format) }
-
-const (
-	pieceSize  = 512 << 10 // stays in a core's own cache from being read to being scanned
-	aloneUpTo  = 256 << 10 // a short input, or an early limit, starts no workers and reads nothing ahead
-	earlyPiece = 16 << 10  // and needs no large buffer
-)
+func (b Bytes) feed(r *run) error { return r.feedRaw("", &memory{data: b.Data}, b.Format) }
 
 // A rawFeed takes a stream of raw JSON through a run, a piece at a time.
 //
@@ -37,12 +30,12 @@ type rawFeed struct {
 	input  *input
 	format Format
 	at     *envelope // nil unless the rows lie inside the objects of the stream
-	pieces pieces
-	offset int64 // of the next piece
+	*cutter
 
 	main   rawLane
 	shapes shapes
-	rest   []byte // of the stream so far, which main could not yet judge
+	held   []byte // copied from the stream since the last pause
+	unread int    // how much of the end of that main could not yet judge
 }
 
 // shapes is what one goroutine has learned about a stream.
@@ -52,19 +45,21 @@ type shapes struct{ outer, inner scan.Shapes }
 type rawLane struct {
 	*lane
 	feed     *rawFeed
+	input    *input
 	splitter *scan.Splitter
 	outer    *row // the envelope, whose memory must outlast the pauses between its rows
 }
 
 func (r *run) feedRaw(name string, from pieces, format Format) error {
 	r.lenient = r.lenient || format.Lenient
-	f := &rawFeed{run: r, input: &input{name: name, raw: true}, format: format, pieces: from, at: newEnvelope(format)}
+	f := &rawFeed{run: r, input: &input{name: name, raw: true}, format: format, cutter: newCutter(r, from), at: newEnvelope(format)}
 	f.main = f.newLane(r.mainLane())
 	f.main.use(&f.shapes)
-	p := new(piece)
-	for r.workers() == 1 || f.offset < aloneUpTo && r.BatchSize == 0 {
+	f.setLayout(f.main.splitter.Layout())
+	for p := new(piece); r.workers() == 1 || f.offset < aloneUpTo && r.BatchSize == 0; {
 		more := f.fetch(r.ctx, p)
-		if err := f.join(p, format.NextStart(p.text), nil); err != nil || !more {
+		f.prepare(p)
+		if err := f.join(p, nil); err != nil || !more {
 			return err
 		}
 	}
@@ -72,7 +67,7 @@ func (r *run) feedRaw(name string, from pieces, format Format) error {
 }
 
 func (f *rawFeed) newLane(l *lane) rawLane {
-	own := rawLane{lane: l, feed: f, splitter: &scan.Splitter{Scanner: scan.NewScanner(f.format.Options, f.run.keys)}}
+	own := rawLane{lane: l, feed: f, input: f.input, splitter: &scan.Splitter{Scanner: scan.NewScanner(f.format.Options, f.run.keys)}}
 	if f.at != nil {
 		own.outer = new(row)
 		own.splitter = &scan.Splitter{
@@ -89,30 +84,11 @@ func (l *rawLane) use(s *shapes) {
 	}
 }
 
-// A piece is a stretch of the stream.
-type piece struct {
-	text   string
-	offset int64
-	err    error // io.EOF after the last
-	buffer []byte
-}
-
-func (f *rawFeed) fetch(ctx context.Context, p *piece) (more bool) {
-	size := pieceSize
-	if f.offset < aloneUpTo && !f.pieces.lasting() {
-		size = earlyPiece
-	}
-	p.text, p.offset = "", f.offset
-	p.err = recovered(func() error { return f.pieces.next(ctx, p, cmp.Or(f.run.BatchSize, size)) })
-	f.offset += int64(len(p.text))
-	return p.err == nil
-}
-
 // split sends the rows of text, which begins with what the splitter could not yet judge.
 func (l *rawLane) split(text string, final, lasting bool) error {
 	s, r := l.splitter, l.row
 	s.Feed(text, final)
-	for r.input = l.feed.input; ; {
+	for r.input = l.input; ; {
 		event := s.Next()
 		r.line, r.column, r.lasting = s.Line, s.Column, lasting
 		var err error
@@ -142,35 +118,30 @@ func (l *rawLane) split(text string, final, lasting bool) error {
 
 // resume goes on splitting on the caller's goroutine.
 func (f *rawFeed) resume(text string, final bool) error {
-	joined := len(f.rest) > 0
+	joined := f.unread > 0
 	if joined {
-		f.rest = append(grown(f.rest, len(text)), text...)
-		text = jsontext.AsString(f.rest)
+		f.held = append(grown(f.held, len(text)), text...)
+		text = jsontext.AsString(f.held[len(f.held)-len(text)-f.unread:])
 	}
 	if err := f.main.split(text, final, !joined && f.pieces.lasting()); err != nil {
 		return err
 	}
-	if rest := f.main.splitter.Rest(); !joined || len(rest) < len(text) {
-		// Rows of the old buffer are in use until the next pause.
-		f.rest = []byte(rest)
+	rest := f.main.splitter.Rest()
+	if f.unread = len(rest); !joined {
+		f.held = append(f.held, rest...)
 	}
 	return nil
 }
 
-// join takes a piece into the run, with a worker's reading of it from start on, if there is one.
-func (f *rawFeed) join(p *piece, start int, worked *rawLane) error {
-	err := f.resume(p.text[:start], false)
+// join takes a piece into the run, with a worker's reading of it from its start on, if there is one.
+func (f *rawFeed) join(p *piece, worked *rawLane) error {
+	err := f.resume(p.text[:p.start], false)
 	switch {
-	case err != nil || start == len(p.text):
-	case worked != nil && !isOverBudget(worked.err) && f.main.splitter.AtRestart():
-		lines := f.main.splitter.Breaks()
-		err = worked.handOver(lines)
-		f.main.splitter, worked.splitter = worked.splitter, f.main.splitter
-		f.main.splitter.AddBreaks(lines)
-		f.main.use(&f.shapes)
-		f.rest = []byte(f.main.splitter.Rest())
+	case err != nil || p.start == len(p.text):
+	case worked != nil && !isOverBudget(worked.err) && f.main.splitter.Confirms(p.layout, p.text[p.start]):
+		err = f.takeOver(worked, p.layout)
 	default:
-		err = f.resume(p.text[start:], false)
+		err = f.resume(p.text[p.start:], false)
 	}
 	if err == nil && p.err == io.EOF { //nolint:errorlint // a reader must not wrap it
 		err = f.resume("", true)
@@ -180,7 +151,26 @@ func (f *rawFeed) join(p *piece, start int, worked *rawLane) error {
 	if err != nil {
 		return err
 	}
-	return f.run.pause()
+	f.setLayout(f.main.splitter.Layout())
+	err = f.run.pause() // after which no row points into the piece, or into what is held
+	if f.release(p); f.unread < len(f.held) {
+		f.held = append(f.held[:0], f.held[len(f.held)-f.unread:]...)
+	}
+	return err
+}
+
+// takeOver goes on from where a worker that guessed rightly has stopped.
+func (f *rawFeed) takeOver(worked *rawLane, guessed scan.Layout) error {
+	lines, columns := worked.splitter.Follow(f.main.splitter, guessed)
+	if worked.input != f.input {
+		worked.input.cutLine, worked.input.cutColumns = lines+1, columns
+	}
+	if err := worked.handOver(lines); err != nil {
+		return err
+	}
+	f.main.splitter, worked.splitter = worked.splitter, f.main.splitter
+	f.main.use(&f.shapes)
+	return f.resume(f.main.splitter.Rest(), false)
 }
 
 func (f *rawFeed) readError(err error) error {
@@ -197,17 +187,20 @@ func (f *rawFeed) readError(err error) error {
 type rawBatch struct {
 	rawLane
 	piece
-	start int
 }
 
 func (b *rawBatch) fetch(ctx context.Context) (more bool) { return b.feed.fetch(ctx, &b.piece) }
 
 func (b *rawBatch) work(own *shapes) {
-	if b.start = b.feed.format.NextStart(b.text); b.start < len(b.text) {
-		b.use(own)
-		b.splitter.Restart(b.offset + int64(b.start))
-		b.lane.work(func() error { return b.split(b.text[b.start:], false, b.feed.pieces.lasting()) })
+	if b.feed.prepare(&b.piece); b.start == len(b.text) {
+		return
 	}
+	if b.input = b.feed.input; !b.layout.ByLine() {
+		b.input = new(*b.input) // its columns are put right later, and rows that are kept point to it
+	}
+	b.use(own)
+	b.splitter.Restart(b.layout, b.offset+int64(b.start))
+	b.lane.work(func() error { return b.split(b.text[b.start:], false, b.feed.pieces.lasting()) })
 }
 
-func (b *rawBatch) collect() error { return b.feed.join(&b.piece, b.start, &b.rawLane) }
+func (b *rawBatch) collect() error { return b.feed.join(&b.piece, &b.rawLane) }

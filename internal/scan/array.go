@@ -52,7 +52,10 @@ func (s *Splitter) element() Event {
 	case problem != jsontext.OK:
 		return s.broken(problem, end)
 	}
-	event := BadRow
+	event, within := BadRow, inArray
+	if s.InEnvelope() {
+		within = inEnvelope
+	}
 	switch {
 	case text[0] != '{':
 		s.Problem = &Problem{Cause: "the element is not a JSON object"}
@@ -60,6 +63,7 @@ func (s *Splitter) element() Event {
 		s.Problem = &Problem{Cause: "the element spans lines inside a broken row"}
 	default:
 		s.Text, event = text[:end], Row
+		s.noteRow(within, end, scanner.validator.Lines)
 	}
 	s.pass(end, scanner.validator.Lines)
 	s.mode = afterElement

@@ -14,7 +14,7 @@ type Envelope struct {
 }
 
 // InEnvelope reports whether the last Row is an element of an envelope's array.
-func (s *Splitter) InEnvelope() bool { return s.shell != nil }
+func (s *Splitter) InEnvelope() bool { return s.shell != nil || s.lacksShell }
 
 // elements returns the scanner for the array at hand.
 func (s *Splitter) elements() *Scanner {
@@ -42,6 +42,9 @@ func (s *Splitter) enterEnvelope(text string, end int) bool {
 
 // leaveEnvelope validates the rest of the envelope, as if its array were empty.
 func (s *Splitter) leaveEnvelope() Event {
+	if s.lacksShell {
+		return Drained
+	}
 	had := len(s.shell)
 	more := s.Rest()[:min(len(s.Rest()), max(had, 64))] // so the rest is copied at most twice over
 	s.shell = append(s.shell, more...)

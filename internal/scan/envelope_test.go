@@ -10,11 +10,16 @@ import (
 	"github.com/winnow/winnow/internal/jsontext"
 )
 
-func splitEnvelopes(options Options, input string, size int) (all []string) {
+// envelopeSplitter takes its rows from a.b.
+func envelopeSplitter(options Options) Splitter {
 	keys := new(jsontext.Keys)
 	s := Splitter{Envelope: &Envelope{Rows: keys.Add("a").Add("b"), Inner: NewScanner(options, new(jsontext.Keys))}, Scanner: NewScanner(options, keys)}
 	s.Shapes, s.Envelope.Inner.Shapes = new(Shapes), new(Shapes)
-	for _, e := range splitWith(s, input, size) {
+	return s
+}
+
+func splitEnvelopes(options Options, input string, size int) (all []string) {
+	for _, e := range splitWith(envelopeSplitter(options), input, size) {
 		if e.kind == Row {
 			all = append(all, fmt.Sprint(e.line, ":", e.column, e.text))
 		} else {

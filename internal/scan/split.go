@@ -50,6 +50,10 @@ type Splitter struct {
 	mode  mode
 	shell []byte // the envelope so far, less the rows being streamed
 
+	lacksShell bool // s was restarted inside an envelope, and cannot leave it until it Follows
+	layout     Layout
+	longest    int // of the rows since Layout was last called
+
 	breaks    int // how many line breaks lie before pos
 	lineStart int64
 	midLine   bool  // something other than white space has been taken from this line
@@ -60,39 +64,8 @@ type Splitter struct {
 	blankTo    [2]int64
 }
 
-// Restart puts s at the start of a line, between rows, offset bytes into the
-// stream. It counts lines from there.
-func (s *Splitter) Restart(offset int64) {
-	*s = Splitter{Scanner: s.Scanner, Envelope: s.Envelope, base: offset, lineStart: offset}
-	if s.paused = false; s.Envelope != nil {
-		s.Envelope.Inner.paused = false
-	}
-}
-
-// AtRestart reports whether s has drained its text, and would now treat a line
-// that NextStart found just as a restarted Splitter does.
-func (s *Splitter) AtRestart() bool {
-	return s.pos == len(s.data) && s.offset() == s.lineStart && (s.mode == betweenRows || s.mode == recovering && !s.options.SkipPrefix)
-}
-
-// NextStart guesses where in a piece of a stream a row begins. It returns
-// len(piece) if it finds no likely place.
-func (o Options) NextStart(piece string) int {
-	start := "\n{"
-	if o.SkipPrefix {
-		start = "\n"
-	}
-	if i := strings.Index(piece, start); i >= 0 {
-		return i + 1
-	}
-	return len(piece)
-}
-
 // Breaks returns how many line breaks s has passed.
 func (s *Splitter) Breaks() int { return s.breaks }
-
-// AddBreaks accounts for the line breaks before the place of a Restart.
-func (s *Splitter) AddBreaks(n int) { s.breaks += n }
 
 // Feed gives s more text, which must begin with its Rest. After final text there is no more.
 func (s *Splitter) Feed(data string, final bool) {
@@ -290,6 +263,7 @@ func (s *Splitter) row() Event {
 	s.locate()
 	if problem == jsontext.OK {
 		s.Text, s.mode = text[:end], betweenRows
+		s.noteRow(topLevel, end, s.validator.Lines)
 		s.pass(end, s.validator.Lines)
 		return Row
 	}

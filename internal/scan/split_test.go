@@ -28,25 +28,33 @@ func split(options Options, input string, size int) []event {
 }
 
 func splitWith(s Splitter, input string, size int) (events []event) {
-	for final := false; !final; {
+	for final := false; !final && !isBroken(events); {
 		n := min(size, len(input))
 		final = n == 0
-		s.Feed(s.Rest()+input[:n], final)
-		input = input[n:]
-		for kind := s.Next(); kind != Drained; kind = s.Next() {
-			e := event{kind: kind, line: s.Line, column: s.Column}
-			if kind == Row {
-				e.text = s.Text
-			} else {
-				e.problem = *s.Problem
-			}
-			if events = append(events, e); kind == Broken {
-				return events
-			}
-		}
+		events, input = append(events, drain(&s, input[:n], final)...), input[n:]
 	}
 	return events
 }
+
+// drain feeds s more text, and returns the events that it then has.
+func drain(s *Splitter, more string, final bool) (events []event) {
+	s.Feed(s.Rest()+more, final)
+	for !isBroken(events) {
+		e := event{kind: s.Next()}
+		switch e.line, e.column = s.Line, s.Column; e.kind {
+		case Drained:
+			return events
+		case Row:
+			e.text = s.Text
+		default:
+			e.problem = *s.Problem
+		}
+		events = append(events, e)
+	}
+	return events
+}
+
+func isBroken(events []event) bool { return len(events) > 0 && events[len(events)-1].kind == Broken }
 
 type splitCase struct{ reason, input, want string }
 
@@ -139,25 +147,6 @@ func TestARowIsHandedOnBeforeMoreInput(t *testing.T) {
 	}
 }
 
-func TestAGuessedStartIsConfirmedOnlyBetweenRows(t *testing.T) {
-	for before, want := range map[string]bool{"{}\n": true, "junk\n": true, "{\"a\":\n": false, "[{},\n": false} {
-		assert.Equal(t, len(before), defaults.NextStart(before+"{}\n{}"))
-		s := Splitter{Scanner: newScanner(defaults)}
-		s.Feed(before, false)
-		for s.Next() != Drained {
-			continue
-		}
-		assert.Equal(t, want, s.AtRestart(), "%q", before)
-
-		s.Restart(100)
-		s.AddBreaks(7)
-		s.Feed("{}\n", true)
-		assert.Equal(t, []any{Row, 8, 1, Drained, 8}, []any{s.Next(), s.Line, s.Column, s.Next(), s.Breaks()})
-	}
-	assert.Equal(t, 4, defaults.NextStart("\n {}"), "no likely place")
-	assert.Equal(t, 1, Options{SkipPrefix: true}.NextStart("\n {}"), "any line may have a prefix")
-}
-
 func BenchmarkSplitter(b *testing.B) {
 	for _, rows := range []int{10, 10_000} {
 		input, s := strings.Repeat(shapedRows[0]+"\n", rows), Splitter{Scanner: newScanner(defaults)}
@@ -165,7 +154,7 @@ func BenchmarkSplitter(b *testing.B) {
 			b.SetBytes(int64(len(input)))
 			b.ReportAllocs()
 			for b.Loop() {
-				s.Restart(0)
+				s.Restart(Layout{}, 0)
 				s.Feed(input, true)
 				for s.Next() == Row {
 					continue

@@ -1,0 +1,117 @@
+package scan
+
+import (
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// nestedRow has objects inside that begin as it does, and strings that look like the end of a row.
+const nestedRow = `{"id":1,"s":"\"},{\\","kids":[{"id":2,"kids":[{"id":3},{"id":4}]},{"id":5}],"t":"}]},{x"}`
+
+func TestGuessesAreRightOnceRowsHaveBeenSeen(t *testing.T) {
+	options, prefixed, reply := defaults, defaults, defaults
+	prefixed.SkipPrefix, reply.Reply = true, true
+	indented := strings.ReplaceAll(nestedRow, `[{"id"`, "[\n\t\t{\"id\"")
+	for name, c := range map[string]struct {
+		s               Splitter
+		start, row, gap string
+	}{
+		"lines":                     {Splitter{Scanner: newScanner(options)}, "", nestedRow, "\n"},
+		"indented lines":            {Splitter{Scanner: newScanner(options)}, " ", nestedRow, "\r\n "},
+		"lines among junk":          {Splitter{Scanner: newScanner(options)}, "", nestedRow, "\njunk\n"},
+		"prefixed lines among junk": {Splitter{Scanner: newScanner(prefixed)}, "", "web | " + nestedRow, "\njunk\n"},
+		"prefixes allowed, unused":  {Splitter{Scanner: newScanner(prefixed)}, "", indented, "\n"},
+		"objects that span lines":   {Splitter{Scanner: newScanner(options)}, "", indented, "\n"},
+		"objects on one line":       {Splitter{Scanner: newScanner(options)}, "", nestedRow, ""},
+		"an array on one line":      {Splitter{Scanner: newScanner(options)}, "[", nestedRow, ", "},
+		"an element on each line":   {Splitter{Scanner: newScanner(options)}, "[", nestedRow, ",\n"},
+		"an indented array":         {Splitter{Scanner: newScanner(options)}, "[\n\t", indented, ",\n\t"},
+		"an envelope":               {envelopeSplitter(reply), `{"a":{"b":[`, nestedRow, ","},
+	} {
+		input := c.start + strings.Repeat(c.row+c.gap, 8)
+		for cut := 3 * len(c.row); cut < 5*len(c.row); cut++ {
+			s := c.s
+			s.Restart(Layout{}, 0)
+			drain(&s, input[:cut], false)
+			layout := s.Layout()
+			start := cut + layout.NextStart(input[cut:])
+			require.Less(t, start, len(input), "%s, cut at %d", name, cut)
+			drain(&s, input[cut:start], false)
+			require.True(t, s.Confirms(layout, input[start]), "%s, cut at %d", name, cut)
+		}
+	}
+}
+
+func TestNoLikelyPlace(t *testing.T) {
+	for piece, layout := range map[string]Layout{
+		"\n {}": {}, "\n{}\n": {indent: 2}, `1,2,{`: {midLine: true}, `{"a":1}`: {midLine: true, Longest: farthestSkim},
+	} {
+		assert.Equal(t, len(piece), layout.NextStart(piece), piece)
+	}
+}
+
+// Any layout is tried at any place, so most guesses are wrong.
+func TestAConfirmedGuessChangesNothing(t *testing.T) {
+	pieces := []string{
+		`{"a":1}`, `{"a":1},`, `{"a":1},`, `[{"a":1},`, "{\"a\":\n1}", `{"a":{"b":[`, `{"a":{"b":[{},`, `{}]}}`, `{}]`, `{"a":`, `{"`, "{", "}",
+		"[", "]", ",", "\n", "\n", "\n", " ", "x", `"`, `{"a":1e999},`, bom,
+	}
+	dice, confirmed := rand.New(rand.NewPCG(1, 2)), map[container]int{}
+	for range 30_000 {
+		var input string
+		for range dice.IntN(12) {
+			input += pieces[dice.IntN(len(pieces))]
+		}
+		options := Options{SkipPrefix: dice.IntN(3) == 0, Reply: dice.IntN(2) == 0, MaxRowBytes: 12 + 50*dice.IntN(2), MaxDepth: 4}
+		newSplitter := func() Splitter { return Splitter{Scanner: newScanner(options)} }
+		layout := Layout{within: container(dice.IntN(3)), midLine: dice.IntN(2) == 0}
+		if layout.within == inEnvelope || dice.IntN(3) == 0 {
+			newSplitter = func() Splitter { return envelopeSplitter(options) }
+		}
+		if layout.prefixed = options.SkipPrefix && layout.within == topLevel && !layout.midLine; !layout.prefixed && !layout.midLine {
+			layout.indent = dice.IntN(2)
+		}
+		start := dice.IntN(len(input) + 1)
+		if start += layout.NextStart(input[start:]); start == len(input) {
+			continue
+		}
+		before, after, end := newSplitter(), newSplitter(), start+1+dice.IntN(len(input)-start)
+		got := drain(&before, input[:start], false)
+		if isBroken(got) || !before.Confirms(layout, input[start]) {
+			continue
+		}
+		confirmed[layout.within]++
+		after.Restart(layout, int64(start))
+		guessed := drain(&after, input[start:end], false)
+		lines, columns := after.Follow(&before, layout)
+		for _, e := range guessed {
+			if e.line == 1 {
+				e.column += columns
+			}
+			e.line += lines
+			got = append(got, e)
+		}
+		if !isBroken(got) {
+			got = append(got, drain(&after, input[end:], true)...)
+		}
+		require.Equal(t, splitWith(newSplitter(), input, len(input)), got, "%q from %d to %d, %+v, %+v", input, start, end, layout, options)
+	}
+	for within := range inEnvelope + 1 {
+		assert.Greater(t, confirmed[within], 20, within)
+	}
+}
+
+func BenchmarkNextStart(b *testing.B) {
+	for name, layout := range map[string]Layout{"by line": {}, "short rows": {midLine: true, Longest: 400}, "long rows": {midLine: true, Longest: 20_000}} {
+		piece := strings.Repeat(nestedRow+"\n", 1000)[1:]
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				layout.NextStart(piece)
+			}
+		})
+	}
+}

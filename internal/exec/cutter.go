@@ -91,16 +91,12 @@ func (c *cutter) fetchWholeRows(ctx context.Context, p *piece, size, atMost int)
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	for len(p.text) < atMost {
-		had, step := len(p.text), size/8+1
-		if had < size {
-			step = size - had
-		}
-		if err := c.pieces.extend(ctx, p, step); err != nil {
+	if err := c.pieces.extend(ctx, p, size); err != nil {
+		return err
+	}
+	for had := len(p.text); had < atMost; had = len(p.text) {
+		if err := c.pieces.extend(ctx, p, size/8+1); err != nil {
 			return err
-		}
-		if had < size {
-			continue
 		}
 		if start := had + p.layout.NextStart(p.text[had:]); start < len(p.text) {
 			end := strings.LastIndexByte(p.text[:start], '\n')

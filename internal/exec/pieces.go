@@ -49,7 +49,7 @@ type reader struct {
 
 func newReader(r io.Reader) *reader {
 	switch r := r.(type) {
-	case *bytes.Reader, *bytes.Buffer, *strings.Reader:
+	case *bytes.Reader, *bytes.Buffer, *strings.Reader, interface{ NeverWaits() }:
 		return &reader{Reader: r}
 	case fs.File:
 		if info, err := r.Stat(); err == nil && info.Mode().IsRegular() {
@@ -63,14 +63,16 @@ func (*reader) lasting() bool          { return false }
 func (r *reader) mayWait() bool        { return r.mayBlock }
 func (r *reader) giveBack(text string) { r.back.WriteString(text) }
 
-// extend takes what one Read gives, so that a row never waits for the input after it.
+// extend takes what one Read gives if the next may block, so that a row never waits for the input after it.
 func (r *reader) extend(ctx context.Context, p *piece, size int) error {
-	had := len(p.text)
-	p.buffer = grown(p.buffer[:had], size)
-	for range 100 {
-		n, err := r.read(ctx, p.buffer[had:had+size])
-		if p.text = jsontext.AsString(p.buffer[:had+n]); n > 0 || err != nil {
+	full := len(p.text) + size
+	p.buffer = grown(p.buffer[:len(p.text)], size)
+	for idle := 0; idle < 100; idle++ {
+		n, err := r.read(ctx, p.buffer[len(p.text):full])
+		if p.text = jsontext.AsString(p.buffer[:len(p.text)+n]); err != nil || len(p.text) == full || n > 0 && r.mayBlock {
 			return err
+		} else if n > 0 {
+			idle = 0
 		}
 	}
 	return io.ErrNoProgress

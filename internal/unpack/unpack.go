@@ -17,12 +17,27 @@ import (
 // where a run can give up waiting.
 func Text(r io.Reader) io.Reader {
 	if file, ok := r.(*os.File); ok {
-		if packing, err := packingOf(bufio.NewReaderSize(io.NewSectionReader(file, 0, 4), 16)); packing == plain && err == nil {
-			return file // a file, which a pipe would have failed to be, is read faster than a stream
+		// A pipe cannot be read at an offset.
+		switch packing, err := packingOf(bufio.NewReaderSize(io.NewSectionReader(file, 0, 4), 16)); {
+		case err != nil:
+		case packing == plain:
+			return file
+		case isRegular(file):
+			return &fileText{text{from: file}}
 		}
 	}
 	return &text{from: r}
 }
+
+func isRegular(file *os.File) bool {
+	info, err := file.Stat()
+	return err == nil && info.Mode().IsRegular()
+}
+
+type fileText struct{ text }
+
+// NeverWaits tells a run that it may read on until it has a whole piece.
+func (*fileText) NeverWaits() {}
 
 type text struct {
 	from, unpacked io.Reader

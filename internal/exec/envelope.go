@@ -33,7 +33,7 @@ var errNoRows = errors.New("the object has nothing at this path, where the rows 
 
 // send takes the object that the lane's splitter has just found.
 func (e *envelope) send(l *rawLane) error {
-	r, text, inner := l.row, l.splitter.Text, &l.splitter.Envelope.Inner
+	r, text, held := l.row, l.splitter.Text, l.splitter.Envelope
 	l.outer.scratch.Release(field.Level{})
 	l.outer.setRaw(text, l.splitter.Notes())
 	v, many := e.path.get(l.outer)
@@ -52,21 +52,26 @@ func (e *envelope) send(l *rawLane) error {
 		if r.origin, r.lasting = at, lasting; v.Kind() != semantics.KindObject {
 			return l.settle(notAnObject(v))
 		}
-		row, _ := inner.One(raw) // valid as part of the envelope; scanned for its notes
-		r.setRaw(row, inner.Notes())
+		r.setRaw(raw, held.Inner.Notes())
 		return l.send()
 	}
 	for v := range (field.Result{Value: v, Many: many}).Reached {
+		raw := v.Raw()
 		if v.Kind() != semantics.KindArray {
-			if err := sendItem(v, v.Raw()); err != nil {
+			if v.Kind() == semantics.KindObject {
+				held.Rescan(raw)
+			}
+			if err := sendItem(v, raw); err != nil {
 				return err
 			}
 			continue
 		}
-		for element := range jsontext.Elements(v.Raw()) {
+		for i, more := jsontext.Next(raw, 1); more; i, more = jsontext.Next(raw, i) {
+			element := held.Rescan(raw[i:])
 			if err := sendItem(semantics.Raw(element), element); err != nil {
 				return err
 			}
+			i += len(element)
 		}
 	}
 	return nil
@@ -84,8 +89,8 @@ func (e *envelope) endsInEmptyArray(r *row) bool {
 
 // after returns the place at which text that begins at o ends.
 func (o origin) after(text string) origin {
-	if last := strings.LastIndexByte(text, '\n'); last >= 0 {
-		o.line, o.column, text = o.line+strings.Count(text, "\n"), 1, text[last+1:]
+	if breaks := strings.Count(text, "\n"); breaks > 0 { // far faster than a search backwards that finds none
+		o.line, o.column, text = o.line+breaks, 1, text[strings.LastIndexByte(text, '\n')+1:]
 	}
 	o.column += len(text)
 	return o

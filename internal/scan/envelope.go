@@ -13,6 +13,13 @@ type Envelope struct {
 	Inner Scanner        // for the elements
 }
 
+// Rescan returns the value that begins text, which is part of an envelope that
+// was a Row, and so valid. Inner then has its notes.
+func (e *Envelope) Rescan(text string) string {
+	end, _ := e.Inner.scan(text, false)
+	return text[:end]
+}
+
 // InEnvelope reports whether the last Row is an element of an envelope's array.
 func (s *Splitter) InEnvelope() bool { return s.shell != nil || s.lacksShell }
 

@@ -103,6 +103,34 @@ func TestColumnsOnALongLine(t *testing.T) {
 	}
 }
 
+func TestAFileThatChangesWhileItIsRead(t *testing.T) {
+	const rows = 1000
+	text, path := strings.Repeat("{\"a\":1}\n", rows), filepath.Join(t.TempDir(), "rows")
+	read := func(workers int, newText string) (n int, last error) {
+		require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
+		file, err := os.OpenFile(path, os.O_RDWR, 0)
+		require.NoError(t, err)
+		defer file.Close() //nolint:errcheck // nothing depends on it
+		_, err = file.Seek(int64(len(text)/2), io.SeekStart)
+		require.NoError(t, err)
+		for _, last = range winnow.FromJSON(file).Workers(workers).InBatchesOf(50).Iter(ctx) {
+			if n++; n == 1 {
+				require.NoError(t, file.Truncate(int64(len(newText))))
+				_, err = file.WriteAt([]byte(newText), 0)
+				require.NoError(t, err)
+			}
+		}
+		return n, last
+	}
+	for _, workers := range []int{1, 3} {
+		n, err := read(workers, text+text)
+		require.NoError(t, err)
+		assert.Equal(t, rows/2+rows, n, "from where it stood to its new end")
+		_, err = read(workers, text[:len(text)*3/4])
+		assert.ErrorContains(t, err, "the file has become shorter")
+	}
+}
+
 func BenchmarkLayouts(b *testing.B) {
 	_, _, lines := requests(b, 60_000)
 	rows := strings.Split(strings.TrimSpace(string(lines)), "\n")
@@ -125,6 +153,7 @@ func BenchmarkLayouts(b *testing.B) {
 	envelopes := func(size int) string {
 		return strings.Repeat(layouts["envelope"].write(rows[:size])+"\n", len(rows)/size)
 	}
+	run("little to scan", strings.Repeat(`{"s":"`+strings.Repeat("x", 4000)+"\"}\n", 10_000), nil)
 	run("long rows", envelopes(4000), nil)
 	run("short envelopes", envelopes(100), winnow.At("rows"))
 }

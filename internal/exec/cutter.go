@@ -22,6 +22,7 @@ type piece struct {
 	offset int64
 	err    error // io.EOF after the last
 	buffer []byte
+	claim
 
 	layout scan.Layout
 	start  int // where in text that layout has a row begin
@@ -63,18 +64,23 @@ func (c *cutter) layout() scan.Layout {
 	return c.latest
 }
 
+func (c *cutter) isEarly() bool { return c.offset < aloneUpTo && c.size == 0 }
+
 // fetch takes the next piece. Only one goroutine fetches at a time.
 func (c *cutter) fetch(ctx context.Context, p *piece) (more bool) {
 	size := pieceSize
-	if c.offset < aloneUpTo && !c.pieces.lasting() {
+	if c.isEarly() && !c.pieces.lasting() {
 		size = earlyPiece
 	}
 	size = cmp.Or(c.size, size)
 	p.text, p.offset, p.layout = "", c.offset, c.layout()
 	p.err = recovered(func() error {
 		longest, room := p.layout.Longest, longRoom/cap(c.longBuffers)
-		if longest > size/8 && longest < room && p.layout.ByLine() && !c.pieces.mayWait() {
+		switch {
+		case longest > size/8 && longest < room && p.layout.ByLine() && !c.pieces.mayWait():
 			return c.fetchWholeRows(ctx, p, size, min(size+2*longest, room))
+		case !c.isEarly() && c.pieces.claim(p, size):
+			return nil
 		}
 		return c.pieces.extend(ctx, p, size)
 	})
@@ -109,7 +115,12 @@ func (c *cutter) fetchWholeRows(ctx context.Context, p *piece, size, atMost int)
 }
 
 // prepare does what is left of fetching a piece, and may run beside that of others.
-func (c *cutter) prepare(p *piece) { p.start = p.layout.NextStart(p.text) }
+func (p *piece) prepare() {
+	if p.file != nil {
+		p.readClaim()
+	}
+	p.start = p.layout.NextStart(p.text)
+}
 
 // release ends the use of a piece's text.
 func (c *cutter) release(p *piece) {

@@ -15,6 +15,8 @@ import (
 type pieces interface {
 	// extend adds at most size bytes to the piece's text, and returns io.EOF with or after the last.
 	extend(ctx context.Context, p *piece, size int) error
+	// claim gives an empty piece a text of size bytes that is yet to be read, if it can.
+	claim(p *piece, size int) bool
 	// giveBack takes the end of the latest text to come again.
 	giveBack(text string)
 	// lasting reports whether a text stays valid when its piece is used again.
@@ -44,6 +46,7 @@ func (m *memory) extend(_ context.Context, p *piece, size int) error {
 type reader struct {
 	io.Reader
 	mayBlock bool
+	fileSize int64 // if it is a regular file
 	back     bytes.Buffer
 }
 
@@ -53,7 +56,7 @@ func newReader(r io.Reader) *reader {
 		return &reader{Reader: r}
 	case fs.File:
 		if info, err := r.Stat(); err == nil && info.Mode().IsRegular() {
-			return &reader{Reader: r}
+			return &reader{Reader: r, fileSize: info.Size()}
 		}
 	}
 	return &reader{Reader: r, mayBlock: true}

@@ -56,9 +56,9 @@ func (r *run) feedRaw(name string, from pieces, format Format) error {
 	f.main = f.newLane(r.mainLane())
 	f.main.use(&f.shapes)
 	f.setLayout(f.main.splitter.Layout())
-	for p := new(piece); r.workers() == 1 || f.offset < aloneUpTo && r.BatchSize == 0; {
+	for p := new(piece); r.workers() == 1 || f.isEarly(); {
 		more := f.fetch(r.ctx, p)
-		f.prepare(p)
+		p.prepare()
 		if err := f.join(p, nil); err != nil || !more {
 			return err
 		}
@@ -192,7 +192,7 @@ type rawBatch struct {
 func (b *rawBatch) fetch(ctx context.Context) (more bool) { return b.feed.fetch(ctx, &b.piece) }
 
 func (b *rawBatch) work(own *shapes) {
-	if b.feed.prepare(&b.piece); b.start == len(b.text) {
+	if b.prepare(); b.start == len(b.text) {
 		return
 	}
 	if b.input = b.feed.input; !b.layout.ByLine() {

@@ -1,27 +1,8 @@
 package main
 
 import (
-	"bytes"
-	"cmp"
-	"encoding/json"
-	"fmt"
 	"os"
-	"os/exec"
-	"slices"
-	"strings"
 )
-
-// A job is one question, as each tool would ask it. In sql, FILE stands for the
-// input; there may be several ways to ask, and the fastest counts.
-type job struct {
-	name    string
-	query   string
-	sql     []string
-	jq      string // run with -n, so that it reads inputs itself
-	miller  []string
-	compare []string // the keys of a result row that must agree
-	anyway  bool     // in any order
-}
 
 func typed(columns string) string { return "read_ndjson('FILE', columns={" + columns + "})" }
 
@@ -33,17 +14,17 @@ const (
 // logJobs are the five workloads, on a set whose rows have all these columns.
 func logJobs(all string) []job {
 	return []job{{
-		name: "filter", query: `level == "error"`, compare: []string{"trace_id"},
+		name: "filter", query: `level == "error"`, agree: ordered("trace_id"),
 		sql:    []string{"SELECT json FROM " + wholeRows + " WHERE json->>'level' = 'error'", "SELECT * FROM " + typed(all) + " WHERE level = 'error'"},
 		jq:     `inputs | select(.level == "error")`,
 		miller: []string{"filter", `$level == "error"`},
 	}, {
-		name: "numeric", query: `http.status >= 500 and latency_ms > 250 | count`, compare: []string{"count"},
+		name: "numeric", query: `http.status >= 500 and latency_ms > 250 | count`, agree: ordered("count"),
 		sql:    []string{"SELECT count(*) AS count FROM " + typed(httpColumn+", latency_ms: 'DOUBLE'") + " WHERE http.status >= 500 AND latency_ms > 250"},
 		jq:     `{count: reduce (inputs | select(.latency_ms > 250 and (.http // {}).status >= 500)) as $row (0; . + 1)}`,
 		miller: []string{"filter", `is_present($http) && is_present($latency_ms) && $http["status"] >= 500 && $latency_ms > 250`, "then", "count"},
 	}, {
-		name: "substring", query: `message contains "timeout" | count`, compare: []string{"count"},
+		name: "substring", query: `message contains "timeout" | count`, agree: ordered("count"),
 		sql: []string{
 			"SELECT count(*) AS count FROM " + typed("message: 'VARCHAR'") + " WHERE contains(message, 'timeout')",
 			"SELECT count(*) AS count FROM " + wholeRows + " WHERE contains(json->>'message', 'timeout')",
@@ -51,7 +32,7 @@ func logJobs(all string) []job {
 		jq:     `{count: reduce (inputs | select(.message | contains("timeout"))) as $row (0; . + 1)}`,
 		miller: []string{"filter", `contains($message, "timeout")`, "then", "count"},
 	}, {
-		name: "group", query: `stats count(), avg(latency_ms) by service`, compare: []string{"service", "count", "avg_latency_ms"}, anyway: true,
+		name: "group", query: `stats count(), avg(latency_ms) by service`, agree: unordered("service", "count", "avg_latency_ms"),
 		sql: []string{"SELECT service, count(*) AS count, avg(latency_ms) AS avg_latency_ms FROM " + typed("service: 'VARCHAR', latency_ms: 'DOUBLE'") + " GROUP BY service"},
 		jq: `reduce inputs as $row ({}; .[$row.service] |= ((. // [0, 0, 0]) | if $row.latency_ms then [.[0] + 1, .[1] + 1, .[2] + $row.latency_ms] else [.[0] + 1, .[1], .[2]] end))` +
 			` | to_entries[] | {service: .key, count: .value[0], avg_latency_ms: (.value[2] / .value[1])}`,
@@ -60,7 +41,7 @@ func logJobs(all string) []job {
 			"then", "rename", "level_count,count,latency_ms_mean,avg_latency_ms",
 		},
 	}, {
-		name: "top", query: `sort latency_ms desc | limit 10`, compare: []string{"trace_id"},
+		name: "top", query: `sort latency_ms desc | limit 10`, agree: ordered("trace_id"),
 		sql: []string{
 			"SELECT json FROM " + wholeRows + " ORDER BY (json->>'latency_ms')::DOUBLE DESC LIMIT 10",
 			"SELECT * FROM " + typed(all) + " ORDER BY latency_ms DESC LIMIT 10",
@@ -78,14 +59,14 @@ const (
 )
 
 var goListJobs = []job{{
-	name: "count", query: `Imports == "unsafe" | stats count(), max(len(GoFiles)) as most`, compare: []string{"count", "most"},
+	name: "count", query: `Imports == "unsafe" | stats count(), max(len(GoFiles)) as most`, agree: ordered("count", "most"),
 	sql: []string{"SELECT count(*) AS count, max(len(GoFiles)) AS most FROM read_json('FILE', format='unstructured', columns={Imports: 'VARCHAR[]', GoFiles: 'VARCHAR[]'})" +
 		" WHERE list_contains(Imports, 'unsafe')"},
 	jq: `[inputs | select(any((.Imports // [])[]; . == "unsafe")) | .GoFiles | length] | {count: length, most: max}`,
 }}
 
 var goTestJobs = []job{{
-	name: "group", query: `count by Package, Action`, compare: []string{"Package", "Action", "count"}, anyway: true,
+	name: "group", query: `count by Package, Action`, agree: unordered("Package", "Action", "count"),
 	sql:    []string{"SELECT Package, Action, count(*) AS count FROM " + typed("Package: 'VARCHAR', Action: 'VARCHAR'") + " GROUP BY ALL"},
 	jq:     `[inputs | {Package, Action}] | group_by(.)[] | .[0] + {count: length}`,
 	miller: []string{"count", "-g", "Package,Action"},
@@ -99,15 +80,15 @@ func commands(c config) {
 		jobs   []job
 		target float64 // against DuckDB
 	}{
-		{"access", func() string { return c.file("access", c.rows) }, logJobs(accessColumns), 2},
-		{"mixed", func() string { return c.file("mixed", c.rows) }, logJobs(mixedColumns), 2},
-		{"events", func() string { return c.file("events", c.scaled(32_000)) }, logJobs(eventsColumns), 0},
+		{"access", func() string { return c.file("access", c.rows) }, logJobs(accessColumns), 3},
+		{"mixed", func() string { return c.file("mixed", c.rows) }, logJobs(mixedColumns), 3},
+		{"events", func() string { return c.file("events", c.scaled(32_000)) }, logJobs(eventsColumns), 3},
 		{"go list", func() string { return c.goOutput("go-list.json", "list", "-json", "-deps", "std") }, goListJobs, 0},
 		{"go test", func() string {
 			return c.goOutput("go-test.jsonl", "test", "-json", "-short", "strings", "sort", "bytes", "strconv", "encoding/json")
 		}, goTestJobs, 0},
 	}
-	duckdb := table{config: c, id: "duckdb", title: "The command against DuckDB", columns: raceColumns}
+	duckdb := table{config: c, id: "duckdb", title: "The command against DuckDB", columns: raceColumns, charted: true}
 	others := table{config: c, id: "jq", title: "The command against jq, jaq and Miller", columns: raceColumns}
 	for _, t := range []*table{&duckdb, &others} {
 		for _, set := range sets {
@@ -125,72 +106,4 @@ func commands(c config) {
 			}
 		}
 	}
-}
-
-func installed(program string) bool {
-	_, err := exec.LookPath(program)
-	return err == nil
-}
-
-// duckDB tries each way to ask with each way to write the result.
-func (j job) duckDB(file string) (peers []contender) {
-	if !installed("duckdb") {
-		return nil
-	}
-	for _, sql := range j.sql {
-		sql = strings.Replace(sql, "FILE", strings.ReplaceAll(file, "'", "''"), 1)
-		format, mode := "FORMAT json", "-jsonlines"
-		if strings.HasPrefix(sql, "SELECT json ") { // the text as it is
-			format, mode = "FORMAT csv, HEADER false, QUOTE '', ESCAPE ''", "-list"
-		}
-		peers = append(peers,
-			j.command("DuckDB", "duckdb", "-c", "COPY ("+sql+") TO '/dev/stdout' ("+format+")"),
-			j.command("DuckDB", "duckdb", mode, "-noheader", "-c", sql))
-	}
-	return peers
-}
-
-func (j job) jqLike(file string) (peers []contender) {
-	for _, program := range []string{"jq", "jaq"} {
-		if installed(program) {
-			peers = append(peers, j.command(program, program, "-nc", j.jq, file))
-		}
-	}
-	if installed("mlr") && j.miller != nil {
-		peers = append(peers, j.command("Miller", "mlr", slices.Concat([]string{"--jsonl"}, j.miller, []string{file})...))
-	}
-	return peers
-}
-
-// command makes a contender whose output is discarded while it is timed.
-func (j job) command(name, program string, args ...string) contender {
-	command := func() *exec.Cmd {
-		command := exec.Command(program, args...)
-		command.Stderr = os.Stderr
-		return command
-	}
-	return contender{name, func() { check(command().Run()) }, func() (answer []string) {
-		for line := range bytes.Lines(must(command().Output())) {
-			var row map[string]any
-			check(json.Unmarshal(line, &row))
-			answer = append(answer, digest(row, j.compare...))
-		}
-		if j.anyway {
-			slices.SortFunc(answer, cmp.Compare)
-		}
-		return answer
-	}}
-}
-
-// digest spells some values of a row, numbers to nine digits, since peers do not sum exactly.
-func digest(row map[string]any, keys ...string) (text string) {
-	for _, key := range keys {
-		switch value := row[key].(type) {
-		case float64:
-			text += fmt.Sprintf("%.9g ", value)
-		default:
-			text += fmt.Sprint(value, " ")
-		}
-	}
-	return text
 }

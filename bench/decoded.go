@@ -1,55 +1,28 @@
 package main
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
-	"fmt"
-	"math"
-	"os"
-	"runtime"
-	"slices"
-	"sync"
 
-	"github.com/expr-lang/expr"
-	"github.com/expr-lang/expr/vm"
-	"github.com/itchyny/gojq"
 	"github.com/thedevsaddam/gojsonq/v2"
 
 	"github.com/winnow/winnow"
 	"github.com/winnow/winnow/bench/data"
 )
 
-type row = map[string]any
-
-// load returns a function that decodes a set with encoding/json, once.
-func load[T any](c config, set string, rows int) func() []T {
-	return sync.OnceValue(func() (decoded []T) {
-		for line := range bytes.Lines(must(os.ReadFile(c.file(set, rows)))) {
-			var one T
-			check(json.Unmarshal(line, &one))
-			decoded = append(decoded, one)
-		}
-		runtime.GC()
-		return decoded
-	})
-}
-
 // decodedRows races queries over rows in memory. winnow's time includes building the query.
 func decodedRows(c config) {
 	large, small, structs := load[row](c, "access", c.scaled(150_000)), load[row](c, "access", 1000), load[data.AccessRow](c, "access", c.scaled(150_000))
 
-	t := table{config: c, id: "decoded/libraries", title: "150,000 maps against other libraries", columns: raceColumns}
+	t := table{config: c, id: "decoded/libraries", title: "150,000 maps against other libraries", columns: raceColumns, charted: true}
 	for _, w := range decodedWorkloads {
 		t.race(w.name, func() race { return race{winnow: w.onMaps(large()), peers: w.libraries(large()), target: 3} })
 	}
 	fuzzySearch(c, large)
 
-	t = table{config: c, id: "decoded/loop", title: "Maps against a plain loop", columns: raceColumns}
+	t = table{config: c, id: "decoded/loop", title: "Maps against a plain loop", columns: raceColumns, charted: true}
 	againstLoop := func(name string, w workload, rows func() []row, target float64) {
 		t.race(name, func() race {
-			loop := inProcess("loop", func() []row { return w.loop(rows()) }, w.digest)
-			return race{winnow: w.onMaps(rows()), peers: []contender{loop}, target: target}
+			return race{winnow: w.onMaps(rows()), peers: []contender{w.onLoop(rows())}, target: target}
 		})
 	}
 	for _, w := range decodedWorkloads {
@@ -68,27 +41,24 @@ func decodedRows(c config) {
 	}
 }
 
-func (w workload) digest(rows []row) (answer []string) {
-	for _, r := range rows {
-		if w.grouped {
-			answer = append(answer, digest(r, "service", "count", "avg_latency_ms"))
-		} else {
-			answer = append(answer, digest(r, "trace_id"))
-		}
-	}
+func (w workload) agree() agreement {
 	if w.grouped {
-		slices.Sort(answer)
+		return unordered("service", "count", "avg_latency_ms")
 	}
-	return append(answer, fmt.Sprint(len(rows), " rows"))
+	return ordered("trace_id")
+}
+
+func (w workload) onLoop(rows []row) contender {
+	return inProcess("loop", func() []row { return w.loop(rows) }, w.agree().ofRows)
 }
 
 func (w workload) onMaps(rows []row) contender {
-	return inProcess("winnow on maps", func() []row { return must(w.query(winnow.From(rows)).Rows(context.Background())) }, w.digest)
+	return inProcess("winnow on maps", func() []row { return must(w.query(winnow.From(rows)).Rows(context.Background())) }, w.agree().ofRows)
 }
 
 func (w workload) onStructs(rows []data.AccessRow) contender {
 	if w.grouped {
-		return inProcess("winnow", func() []row { return must(w.query(winnow.From(rows)).Rows(context.Background())) }, w.digest)
+		return inProcess("winnow", func() []row { return must(w.query(winnow.From(rows)).Rows(context.Background())) }, w.agree().ofRows)
 	}
 	return inProcess("winnow", func() []data.AccessRow {
 		return must(winnow.Collect[data.AccessRow](context.Background(), w.query(winnow.From(rows))))
@@ -97,38 +67,18 @@ func (w workload) onStructs(rows []data.AccessRow) contender {
 		for i := range found {
 			maps[i] = row{"trace_id": found[i].TraceID}
 		}
-		return w.digest(maps)
+		return w.agree().ofRows(maps)
 	})
 }
 
 // libraries returns the peers that can do the work, each compiled once. go-bexpr can do none: it has no ordering tests.
 func (w workload) libraries(rows []row) (peers []contender) {
-	anys := make([]any, len(rows))
-	for i, r := range rows {
-		anys[i] = r
-	}
-	add := func(name string, work func() any) {
-		peers = append(peers, inProcess(name, work, func(result any) []string {
-			var found []row
-			for _, r := range result.([]any) {
-				found = append(found, r.(row))
-			}
-			return w.digest(found)
-		}))
-	}
-	if w.expr != "" {
-		env := map[string]any{"rows": anys}
-		program := must(expr.Compile(w.expr, expr.Env(env)))
-		machine := vm.VM{MemoryBudget: math.MaxInt32}
-		add("expr", func() any { return must(machine.Run(program, env)) })
-	}
-	code := must(gojq.Compile(must(gojq.Parse(w.jq))))
-	add("gojq", func() any {
-		result, _ := code.Run(anys).Next()
-		return result
-	})
+	anys, found := boxed(rows), compiled(w.expr, w.jq)
 	if w.gojsonq != nil {
-		add("gojsonq", func() any { return w.gojsonq(gojsonq.New().FromInterface(anys)).Get() })
+		found = append(found, library{"gojsonq", func(rows []any) any { return w.gojsonq(gojsonq.New().FromInterface(rows)).Get() }})
+	}
+	for _, l := range found {
+		peers = append(peers, inProcess(l.name, func() any { return l.run(anys) }, w.agree().of))
 	}
 	return peers
 }

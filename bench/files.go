@@ -10,10 +10,15 @@ import (
 	"path/filepath"
 	"sync"
 
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
+
 	"github.com/winnow/winnow/bench/data"
 )
 
-var generators = map[string]func(seed uint64) data.Set{"access": data.Access, "mixed": data.Mixed, "events": data.Events}
+var generators = map[string]func(seed uint64) data.Set{
+	"access": data.Access, "mixed": data.Mixed, "events": data.Events, "wide": data.Wide,
+}
 
 // file returns the path of a generated set.
 func (c config) file(set string, rows int) string {
@@ -27,6 +32,24 @@ func (c config) goOutput(name string, args ...string) string {
 		command.Stdout = w
 		return command.Run()
 	})
+}
+
+// derived returns the path of a file that is made from the text of another.
+func (c config) derived(path, suffix string, write func(w io.Writer, text []byte) error) string {
+	return c.made(filepath.Base(path)+"."+suffix, func(w io.Writer) error { return write(w, must(os.ReadFile(path))) })
+}
+
+func (c config) gzipped(path string) string {
+	return c.derived(path, "gz", func(w io.Writer, text []byte) error { return pack(gzip.NewWriter(w), text) })
+}
+
+func (c config) zstandard(path string) string {
+	return c.derived(path, "zst", func(w io.Writer, text []byte) error { return pack(must(zstd.NewWriter(w)), text) })
+}
+
+func pack(packer io.WriteCloser, text []byte) error {
+	_, err := packer.Write(text)
+	return errors.Join(err, packer.Close())
 }
 
 // made writes a file unless an earlier run has.

@@ -10,26 +10,32 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"time"
 )
 
 type config struct {
-	dir  string // for the data and the command
-	seed uint64
-	rows int
-	runs int
-	only *regexp.Regexp
+	dir     string // for the data and the command
+	seed    uint64
+	rows    int
+	runs    int
+	least   time.Duration // that a row is measured for
+	only    *regexp.Regexp
+	through *regexp.Regexp // picks the columns of the wide table
+	*report
 }
 
 func main() {
-	var c config
+	c := config{report: new(report)}
 	flag.StringVar(&c.dir, "dir", filepath.Join(os.TempDir(), "winnow-bench"), "where to keep the generated data")
 	flag.Uint64Var(&c.seed, "seed", 1, "seed of the generators")
 	flag.IntVar(&c.rows, "rows", 1_000_000, "rows of access and mixed; the other sizes scale with it")
 	flag.IntVar(&c.runs, "runs", 5, "least number of interleaved runs")
-	only := flag.String("only", "", "measure only what matches this pattern, such as duckdb/access or decoded")
+	flag.DurationVar(&c.least, "time", 2*time.Second, "least time to spend on a row; the wide table spends a quarter of it")
+	only := flag.String("only", "", "measure only what matches this pattern, such as duckdb/access, decoded or wide/100/contains")
+	through := flag.String("through", "", "keep only the wide table's columns that match this pattern, such as maps|command")
 	flag.Parse()
 	log.SetFlags(0)
-	c.only = must(regexp.Compile(*only))
+	c.only, c.through = must(regexp.Compile(*only)), must(regexp.Compile(*through))
 	check(os.MkdirAll(c.dir, 0o755))
 
 	fmt.Printf("%s %s/%s, %d cores, seed %d\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.GOMAXPROCS(0), c.seed)
@@ -39,6 +45,10 @@ func main() {
 	tagging(c)
 	decodedRows(c)
 	sources(c)
+	wideTables(c)
+	if c.disagreements > 0 {
+		log.Fatalf("the answers disagree in %d rows", c.disagreements)
+	}
 }
 
 // scaled returns a size that is given for the default number of rows.

@@ -42,7 +42,7 @@ func fuzzySearch(c config, load func() []row) {
 				}
 				found := func(rows []row) (ids []string) {
 					for _, r := range rows {
-						ids = append(ids, digest(r, "trace_id"))
+						ids = append(ids, r["trace_id"].(string))
 					}
 					slices.Sort(ids)
 					return ids

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -14,8 +13,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/klauspost/compress/gzip"
-	"github.com/klauspost/compress/zstd"
 	goredis "github.com/redis/go-redis/v9"
 
 	"github.com/winnow/winnow"
@@ -46,15 +43,6 @@ func parsed(s source.Source, text string) winnow.Query {
 	return winnow.FromSource(s).Apply(must(winnow.Parse(text)))
 }
 
-// inAnyOrder is the digest for a peer that leaves the order open.
-func inAnyOrder(rows []row) (lines []string) {
-	for _, r := range rows {
-		lines = append(lines, string(must(json.Marshal(r))))
-	}
-	slices.Sort(lines)
-	return lines
-}
-
 func (c config) eachAccessLine(visit func([]byte)) {
 	file := must(os.Open(c.file("access", c.rows)))
 	lines := bufio.NewScanner(file)
@@ -71,14 +59,6 @@ func (c config) eachAccessRow(visit func(r data.AccessRow, text string)) {
 		check(json.Unmarshal(line, &r))
 		visit(r, string(line))
 	})
-}
-
-func (c config) packed(suffix string, pack func(io.Writer) io.WriteCloser) source.Source {
-	return jsonfile.Open([]string{c.made(fmt.Sprintf("access-%d-%d.%s", c.seed, c.rows, suffix), func(w io.Writer) error {
-		packer := pack(w)
-		must(io.Copy(packer, must(os.Open(c.file("access", c.rows)))))
-		return packer.Close()
-	})})
 }
 
 // wholeScans takes every row of each source through the engine. client is nil if there is no Redis.
@@ -106,12 +86,8 @@ func wholeScans(c config, client func() *goredis.Client) {
 		open    func() source.Source
 	}{
 		{"file", true, func() source.Source { return jsonfile.Open([]string{c.file("access", c.rows)}) }},
-		{"gzip file", true, func() source.Source {
-			return c.packed("gz", func(w io.Writer) io.WriteCloser { return gzip.NewWriter(w) })
-		}},
-		{"zstd file", true, func() source.Source {
-			return c.packed("zst", func(w io.Writer) io.WriteCloser { return must(zstd.NewWriter(w)) })
-		}},
+		{"gzip file", true, func() source.Source { return jsonfile.Open([]string{c.gzipped(c.file("access", c.rows))}) }},
+		{"zstd file", true, func() source.Source { return jsonfile.Open([]string{c.zstandard(c.file("access", c.rows))}) }},
 		{"HTTP, JSON Lines", true, func() source.Source { return httpjson.Get(server.URL + "/lines") }},
 		{"HTTP, one envelope", true, func() source.Source { return httpjson.Get(server.URL, httpjson.Input(winnow.At("data"))) }},
 		{"SQLite table", true, func() source.Source { return sqlite.Table(c.database(), "requests") }},
@@ -126,7 +102,7 @@ func wholeScans(c config, client func() *goredis.Client) {
 		group := parsed(from, "stats count(), avg(latency_ms) by service")
 		times := make([]time.Duration, t.runs)
 		for i := range times {
-			times[i] = timed(func() { must(group.Rows(context.Background())) }, 1)
+			times[i] = timed(func() { must(group.Rows(context.Background())) })
 		}
 		growth := heapGrowth(parsed(from, "select service"), c.rows)
 		t.row(s.name, brief(median(times)), fmt.Sprintf("%.1f MiB", growth[0]), fmt.Sprintf("%.1f MiB", slices.Max(growth)))

@@ -58,7 +58,7 @@ var ruleKinds = []ruleKind{
 
 // tagging races TagsJSON against Quamina, on one core.
 func tagging(c config) {
-	t := table{config: c, id: "tags", title: "TagsJSON, one core", columns: raceColumns}
+	t := table{config: c, id: "tags", title: "TagsJSON, one core", columns: raceColumns, charted: true}
 	for _, set := range []string{"access", "mixed"} {
 		for _, kind := range ruleKinds {
 			t.race(set+", "+kind.name, func() race {
@@ -81,7 +81,7 @@ func tagging(c config) {
 		if t.wants(kind.name) {
 			times := make([]time.Duration, c.runs)
 			for i := range times {
-				times[i] = timed(func() { kind.tagger() }, 1)
+				times[i] = timed(func() { kind.tagger() })
 			}
 			t.row(kind.name, brief(median(times)), verdict("under 1 s", median(times) < time.Second))
 		}
@@ -107,11 +107,12 @@ func (k ruleKind) quamina() *quamina.Quamina {
 }
 
 func tagged[T any](name string, events [][]byte, tags func([]byte) []T) contender {
-	return contender{name, func() {
+	return inProcess(name, func() [][]byte {
 		for _, event := range events {
 			tags(event)
 		}
-	}, func() (answer []string) {
+		return events
+	}, func(events [][]byte) (answer []string) {
 		for i, event := range events {
 			if met := strings.Fields(strings.Trim(fmt.Sprint(tags(event)), "[]")); len(met) > 0 {
 				slices.Sort(met)
@@ -119,5 +120,5 @@ func tagged[T any](name string, events [][]byte, tags func([]byte) []T) contende
 			}
 		}
 		return answer
-	}}
+	})
 }

@@ -4,7 +4,10 @@ import (
 	"os"
 )
 
-func typed(columns string) string { return "read_ndjson('FILE', columns={" + columns + "})" }
+// typed turns detection off, or else DuckDB samples the file when it is given a single column.
+func typed(columns string) string {
+	return "read_ndjson('FILE', records=true, auto_detect=false, columns={" + columns + "})"
+}
 
 const (
 	wholeRows  = "read_ndjson_objects('FILE')"
@@ -21,7 +24,7 @@ func logJobs(all string) []job {
 	}, {
 		name: "numeric", query: `http.status >= 500 and latency_ms > 250 | count`, agree: ordered("count"),
 		sql:    []string{"SELECT count(*) AS count FROM " + typed(httpColumn+", latency_ms: 'DOUBLE'") + " WHERE http.status >= 500 AND latency_ms > 250"},
-		jq:     `{count: reduce (inputs | select(.latency_ms > 250 and (.http // {}).status >= 500)) as $row (0; . + 1)}`,
+		jq:     `{count: (reduce (inputs | select(.latency_ms > 250 and (.http // {}).status >= 500)) as $row (0; . + 1))}`,
 		miller: []string{"filter", `is_present($http) && is_present($latency_ms) && $http["status"] >= 500 && $latency_ms > 250`, "then", "count"},
 	}, {
 		name: "substring", query: `message contains "timeout" | count`, agree: ordered("count"),
@@ -29,7 +32,7 @@ func logJobs(all string) []job {
 			"SELECT count(*) AS count FROM " + typed("message: 'VARCHAR'") + " WHERE contains(message, 'timeout')",
 			"SELECT count(*) AS count FROM " + wholeRows + " WHERE contains(json->>'message', 'timeout')",
 		},
-		jq:     `{count: reduce (inputs | select(.message | contains("timeout"))) as $row (0; . + 1)}`,
+		jq:     `{count: (reduce (inputs | select(.message | contains("timeout"))) as $row (0; . + 1))}`,
 		miller: []string{"filter", `contains($message, "timeout")`, "then", "count"},
 	}, {
 		name: "group", query: `stats count(), avg(latency_ms) by service`, agree: unordered("service", "count", "avg_latency_ms"),
@@ -83,6 +86,7 @@ func commands(c config) {
 		{"access", func() string { return c.file("access", c.rows) }, logJobs(accessColumns), 3},
 		{"mixed", func() string { return c.file("mixed", c.rows) }, logJobs(mixedColumns), 3},
 		{"events", func() string { return c.file("events", c.scaled(32_000)) }, logJobs(eventsColumns), 3},
+		{"audit", func() string { return c.file("audit", c.scaled(350_000)) }, auditJobs, 0},
 		{"go list", func() string { return c.goOutput("go-list.json", "list", "-json", "-deps", "std") }, goListJobs, 0},
 		{"go test", func() string {
 			return c.goOutput("go-test.jsonl", "test", "-json", "-short", "strings", "sort", "bytes", "strconv", "encoding/json")
@@ -93,6 +97,9 @@ func commands(c config) {
 	for _, t := range []*table{&duckdb, &others} {
 		for _, set := range sets {
 			for _, j := range set.jobs {
+				if t == &others && j.jq == "" {
+					continue
+				}
 				t.race(set.name+" "+j.name, func() race {
 					file := set.file()
 					r := race{winnow: j.command("winnow", c.winnow(), j.query, file), bytes: must(os.Stat(file)).Size()}

@@ -17,7 +17,7 @@ import (
 )
 
 var generators = map[string]func(seed uint64) data.Set{
-	"access": data.Access, "mixed": data.Mixed, "events": data.Events, "wide": data.Wide,
+	"access": data.Access, "mixed": data.Mixed, "events": data.Events, "audit": data.Audit, "wide": data.Wide,
 }
 
 // file returns the path of a generated set.

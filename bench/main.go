@@ -33,6 +33,7 @@ func main() {
 	flag.DurationVar(&c.least, "time", 2*time.Second, "least time to spend on a row; the wide table spends a quarter of it")
 	only := flag.String("only", "", "measure only what matches this pattern, such as duckdb/access, decoded or wide/100/contains")
 	through := flag.String("through", "", "keep only the wide table's columns that match this pattern, such as maps|command")
+	chartFile := flag.String("chart", "", "draw the ratios that have targets in this SVG `file`")
 	flag.Parse()
 	log.SetFlags(0)
 	c.only, c.through = must(regexp.Compile(*only)), must(regexp.Compile(*through))
@@ -40,12 +41,16 @@ func main() {
 
 	fmt.Printf("%s %s/%s, %d cores, seed %d\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.GOMAXPROCS(0), c.seed)
 	commands(c)
+	inputs(c)
 	memory(c)
 	singleEvents(c)
 	tagging(c)
 	decodedRows(c)
 	sources(c)
 	wideTables(c)
+	if *chartFile != "" {
+		check(os.WriteFile(*chartFile, chart(c.bars), 0o644))
+	}
 	if c.disagreements > 0 {
 		log.Fatalf("the answers disagree in %d rows", c.disagreements)
 	}

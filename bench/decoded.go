@@ -53,12 +53,16 @@ func (w workload) onLoop(rows []row) contender {
 }
 
 func (w workload) onMaps(rows []row) contender {
-	return inProcess("winnow on maps", func() []row { return must(w.query(winnow.From(rows)).Rows(context.Background())) }, w.agree().ofRows)
+	return w.on("winnow on maps", func() winnow.Query { return winnow.From(rows) })
+}
+
+func (w workload) on(name string, input func() winnow.Query) contender {
+	return inProcess(name, func() []row { return must(w.query(input()).Rows(context.Background())) }, w.agree().ofRows)
 }
 
 func (w workload) onStructs(rows []data.AccessRow) contender {
 	if w.grouped {
-		return inProcess("winnow", func() []row { return must(w.query(winnow.From(rows)).Rows(context.Background())) }, w.agree().ofRows)
+		return w.on("winnow", func() winnow.Query { return winnow.From(rows) })
 	}
 	return inProcess("winnow", func() []data.AccessRow {
 		return must(winnow.Collect[data.AccessRow](context.Background(), w.query(winnow.From(rows))))

@@ -14,7 +14,7 @@ import (
 // A feature is a row of the wide table: a query on the wide set, and each peer's spelling of it.
 type feature struct {
 	name, query string
-	sql         []string // over the table "t", or its text
+	sql         []string // from "t", the typed columns, or from "text"
 	expr, jq    string   // from an array of rows to an array of rows
 	library     *library // a peer that is neither
 	test        func(event) bool

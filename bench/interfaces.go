@@ -62,6 +62,11 @@ var interfaces = []iface{
 		}
 		return f.from(end, func() winnow.Query { return winnow.From(rows) })
 	}},
+	{"index", onDecoded, func(f feature, s wideSet) work {
+		run := f.from(asMaps, winnow.NewIndex(s.maps()).Query)
+		run(io.Discard) // builds the columns
+		return run
+	}},
 	{"Match", onDecoded, func(f feature, s wideSet) work {
 		if f.cond == "" {
 			return nil

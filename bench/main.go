@@ -31,12 +31,12 @@ func main() {
 	flag.IntVar(&c.rows, "rows", 1_000_000, "rows of access and mixed; the other sizes scale with it")
 	flag.IntVar(&c.runs, "runs", 5, "least number of interleaved runs")
 	flag.DurationVar(&c.least, "time", 2*time.Second, "least time to spend on a row; the wide table spends a quarter of it")
-	only := flag.String("only", "", "measure only what matches this pattern, such as duckdb/access, decoded or wide/100/contains")
+	only := flag.String("only", "", "measure only the rows whose names begin with this pattern, such as duckdb/access, decoded or wide/100/contains")
 	through := flag.String("through", "", "keep only the wide table's columns that match this pattern, such as maps|command")
 	chartFile := flag.String("chart", "", "draw the ratios that have targets in this SVG `file`")
 	flag.Parse()
 	log.SetFlags(0)
-	c.only, c.through = must(regexp.Compile(*only)), must(regexp.Compile(*through))
+	c.only, c.through = must(regexp.Compile("^(?:"+*only+")")), must(regexp.Compile(*through))
 	check(os.MkdirAll(c.dir, 0o755))
 
 	fmt.Printf("%s %s/%s, %d cores, seed %d\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.GOMAXPROCS(0), c.seed)
@@ -46,6 +46,7 @@ func main() {
 	singleEvents(c)
 	tagging(c)
 	decodedRows(c)
+	indexed(c)
 	sources(c)
 	wideTables(c)
 	if *chartFile != "" {

@@ -43,6 +43,9 @@ func (t *table) wideRow(f feature, set wideSet, columns []iface) {
 			theirs[kind] = enter(set.peers(kind, f))
 		}
 	}
+	if len(sides) == 0 {
+		return
+	}
 	results, err := t.measure(sides...)
 	if err != nil {
 		t.disagree(f.name, err)

@@ -13,13 +13,14 @@ import (
 
 // A workload is one question about decoded rows, as each side would ask it.
 type workload struct {
-	name       string
-	query      func(winnow.Query) winnow.Query
-	loop       func([]row) []row
-	loopTarget float64
-	expr, jq   string
-	gojsonq    func(*gojsonq.JSONQ) *gojsonq.JSONQ
-	grouped    bool
+	name        string
+	query       func(winnow.Query) winnow.Query
+	loop        func([]row) []row
+	loopTarget  float64
+	indexTarget float64
+	expr, jq    string
+	gojsonq     func(*gojsonq.JSONQ) *gojsonq.JSONQ
+	grouped     bool
 }
 
 var (
@@ -57,7 +58,7 @@ func slowest(rows []row, n int) []row { return sorted(rows, slowestFirst)[:min(n
 
 // expr and gojsonq have no stable sort, so they are left out where ties show in the answer.
 var decodedWorkloads = []workload{{
-	name: "filter", loopTarget: 1.5,
+	name: "filter", loopTarget: 1.5, indexTarget: 30,
 	query: func(q winnow.Query) winnow.Query {
 		return q.Where(winnow.Eq("level", "error"), winnow.Ge("http.status", 500), winnow.Gt("latency_ms", 100))
 	},
@@ -82,7 +83,7 @@ var decodedWorkloads = []workload{{
 	expr: `take(sortBy(filter(rows, any(.tags, # == "canary") && .time >= "2026-03-01T00:00:10.000Z" && .time <= "2026-03-01T02:00:00.000Z"), .latency_ms, "desc"), 10)`,
 	jq:   `map(select(any(.tags[]; . == "canary") and .time >= "2026-03-01T00:00:10.000Z" and .time <= "2026-03-01T02:00:00.000Z")) | sort_by(-.latency_ms)[:10]`,
 }, {
-	name: "top 50", loopTarget: 10,
+	name: "top 50", loopTarget: 10, indexTarget: 30,
 	query: func(q winnow.Query) winnow.Query { return q.Sort("latency_ms", winnow.Desc).Limit(50) },
 	loop:  func(rows []row) []row { return slowest(rows, 50) },
 	expr:  `take(sortBy(rows, .latency_ms, "desc"), 50)`,
@@ -107,7 +108,7 @@ var decodedWorkloads = []workload{{
 	},
 	jq: `reverse | sort_by(.time) | reverse`,
 }, {
-	name: "group", loopTarget: 1.5, grouped: true,
+	name: "group", loopTarget: 1.5, indexTarget: 30, grouped: true,
 	query: func(q winnow.Query) winnow.Query {
 		return q.GroupBy("service").Aggregate(aggregate.Count(), aggregate.Avg("latency_ms"))
 	},

@@ -30,8 +30,9 @@ func (r *run) build(output func(*run, layout) stage) (needsInput bool) {
 		}
 	}
 	links, rows := make([]link, 0, len(steps)+1), layout{keys: r.keys}
-	if r.index != nil && needsInput {
-		rows.table, rows.inBulk = r.index.table, true
+	_, isSlice := r.Input.(sliced)
+	if rows.inBulk = isSlice && needsInput && !r.CheckRows; rows.inBulk && r.index != nil {
+		rows.table = r.index.table
 		rows.table.code(worthCoding(steps, r.outputReads))
 	}
 	if r.CheckRows {
@@ -96,7 +97,7 @@ func (r *run) compile(steps []*check.Step, rows layout) link {
 		o := &offset{left: s.Plan.Count}
 		return link{stage: o, next: &o.next}
 	case plan.Distinct:
-		d := &distinct{fields: newGetters(s.Fields, rows), seen: map[string]struct{}{}}
+		d := &distinct{fields: newGetters(s.Fields, rows)}
 		if keys, ok := combine(d.fields); ok && rows.inBulk {
 			return link{stage: &codedDistinct{d, keys, make([]bool, keys.Len)}, next: &d.next}
 		}
@@ -104,7 +105,7 @@ func (r *run) compile(steps []*check.Step, rows layout) link {
 	default:
 		r.tags = nil // its rows have none
 		stats := newStats(r, s, rows)
-		if rows.inBulk {
+		if rows.inBulk && rows.table != nil {
 			if coded := rows.table.newCodedStats(stats); coded != nil {
 				return link{stage: coded, next: &stats.next}
 			}
@@ -115,10 +116,12 @@ func (r *run) compile(steps []*check.Step, rows layout) link {
 
 func (r *run) compileWhere(cond *check.Cond, rows layout) link {
 	c := (&compiler{halted: &r.halted}).cond(cond, rows)
-	l := link{stateless: c.filter, callsFunc: c.cost == costOfFunc, reads: []*field.Field{c.first}}
+	l := link{stateless: c.filter, callsFunc: c.cost == costOfFunc}
 	if rows.inBulk {
-		l.stateless = c.unlessMet
-		r.index.sieve, _ = rows.table.sieveFor(cond)
+		l.stateless, r.leading = c.unlessMet, cond
+		if rows.table != nil {
+			r.index.sieve, _ = sieveFor(rows.table, cond, new(mostTests))
+		}
 	}
 	return l
 }
@@ -129,7 +132,7 @@ func (r *run) compileSort(sorts, later []*check.Step, rows layout) (link, []*che
 	if len(later) > 0 && onlyCounts(later[0]) {
 		return link{stateless: o.unordered}, later, rows
 	}
-	if rows.inBulk && sorts[0].Plan.Kind == plan.Sort {
+	if rows.inBulk && rows.table != nil && sorts[0].Plan.Kind == plan.Sort {
 		if s := rows.table.newRankSort(sorts, rowsNeeded(later)); s != nil {
 			return link{stage: s, next: &s.next}, later, rows
 		}
@@ -174,7 +177,9 @@ func rowsNeeded(steps []*check.Step) (rows int) {
 }
 
 func (r *run) connect(links []link) {
-	r.firstReads = links[0].reads
+	if r.firstReads = links[0].reads; r.leading != nil {
+		r.firstReads = links[1].reads
+	}
 	// The caller's own code stays on the caller's goroutine, unless Workers was set.
 	for links[0].stateless != nil && (!links[0].callsFunc || r.Workers > 0) {
 		r.head, links = append(r.head, links[0].stateless), links[1:]

@@ -16,7 +16,6 @@ import (
 type condition struct {
 	holds func(*row) semantics.Truth
 	cost  int
-	first *field.Field // the one it reads first, if any
 }
 
 // A cause is put into words only if it turns out to decide the row.
@@ -33,6 +32,17 @@ const (
 )
 
 var costOfTest = map[plan.Op]int{plan.Eq: 0, plan.In: 1, plan.Exists: 3, plan.Contains: 4, plan.Matches: 12}
+
+func costOf(test *check.Cond) int {
+	cost, known := costOfTest[test.Op]
+	if !known {
+		cost = 2
+	}
+	if cost += 2 * test.Field.Path.Len(); !test.Field.IsPath() {
+		cost += 8
+	}
+	return cost
+}
 
 type compiler struct {
 	written  int
@@ -52,7 +62,7 @@ func (c *compiler) cond(n *check.Cond, rows layout) condition {
 		return c.junction(n.Conds, rows, semantics.True)
 	case plan.Not:
 		inner := c.cond(n.Conds[0], rows)
-		return condition{func(r *row) semantics.Truth { return inner.holds(r).Not() }, min(inner.cost+2, costOfFunc), inner.first}
+		return condition{func(r *row) semantics.Truth { return inner.holds(r).Not() }, min(inner.cost+2, costOfFunc)}
 	case plan.Any:
 		return c.someItem(n, rows)
 	case plan.Func:
@@ -72,10 +82,6 @@ func (c *compiler) junction(conds []*check.Cond, rows layout, decisive semantics
 		cost += min(parts[i].cost, costOfFunc-cost)
 	}
 	slices.SortStableFunc(parts, func(a, b condition) int { return cmp.Compare(a.cost, b.cost) })
-	var firstField *field.Field
-	if len(parts) > 0 {
-		firstField = parts[0].first
-	}
 	return condition{func(r *row) semantics.Truth {
 		var first *cause
 		for i := range parts {
@@ -89,7 +95,7 @@ func (c *compiler) junction(conds []*check.Cond, rows layout, decisive semantics
 			}
 		}
 		return r.badOr(first, decisive.Not())
-	}, cost, firstField}
+	}, cost}
 }
 
 func (r *row) badOr(bad *cause, outcome semantics.Truth) semantics.Truth {
@@ -105,13 +111,6 @@ func (c *compiler) test(n *check.Cond, rows layout) condition {
 	test, halted := n.Test.Until(c.halted), c.halted
 	g, judge, written := newGetter(n.Field, rows), test.Judge, c.written
 	c.readsNow = c.readsNow || n.Test.ReadsNow()
-	cost, known := costOfTest[n.Op]
-	if !known {
-		cost = 2
-	}
-	if cost += 2 * n.Field.Path.Len(); !n.Field.IsPath() {
-		cost += 8
-	}
 	return condition{func(r *row) (outcome semantics.Truth) {
 		if halted.Load() {
 			return r.badOr(cutShort, semantics.Bad)
@@ -129,7 +128,7 @@ func (c *compiler) test(n *check.Cond, rows layout) condition {
 		}
 		r.scratch.Release(level)
 		return outcome
-	}, cost, n.Field}
+	}, costOf(n)}
 }
 
 // someCandidate tests each value reached, and the elements of those that are
@@ -179,7 +178,7 @@ func (c *compiler) someItem(n *check.Cond, rows layout) condition {
 			first = cutShort
 		}
 		return r.badOr(first, outcome)
-	}, min(inner.cost+costOfAny, costOfFunc), n.Field}
+	}, min(inner.cost+costOfAny, costOfFunc)}
 }
 
 func (c *compiler) call(predicate func(map[string]any) bool) condition {
@@ -195,7 +194,7 @@ func (c *compiler) call(predicate func(map[string]any) bool) condition {
 			return semantics.True
 		}
 		return semantics.False
-	}, costOfFunc, nil}
+	}, costOfFunc}
 }
 
 var anyRow = condition{holds: func(*row) semantics.Truth { return semantics.True }}

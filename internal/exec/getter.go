@@ -16,7 +16,7 @@ type layout struct {
 	keys    *jsontext.Keys // that the scanner notes, if they may come from it
 	columns field.Columns  // if a step made them
 	table   *table         // if they are those of an index
-	inBulk  bool           // and have been through no step but a where
+	inBulk  bool           // they are those of a Slice, and have been through no step but a where
 }
 
 func madeBy(s *check.Step) layout {
@@ -33,11 +33,12 @@ type getter struct {
 	locator *field.Locator // nil where rows have no notes
 	column  *field.ColumnLocator
 	coded   *column.Column
+	inBulk  bool // so its value may have been fetched
 }
 
 // newGetter adds f's path to the keys of the layout, if it has those.
 func newGetter(f *field.Field, rows layout) getter {
-	g := getter{Field: f}
+	g := getter{Field: f, inBulk: rows.inBulk}
 	switch {
 	case f != nil && rows.table != nil:
 		g.coded = rows.table.column(f)
@@ -59,7 +60,7 @@ func newGetters(fields []*field.Field, rows layout) []getter {
 }
 
 // get returns the parts of a field.Result, which apart stay in registers.
-func (g getter) get(r *row) (v semantics.Value, many bool) {
+func (g *getter) get(r *row) (v semantics.Value, many bool) {
 	if g.coded != nil {
 		if v = g.coded.Value(r.position()); v.IsScalar() {
 			return v, false
@@ -73,7 +74,10 @@ func (g getter) get(r *row) (v semantics.Value, many bool) {
 	case g.Mark != "":
 		v, many = g.Path.WalkMark(r.marks.value(g.Mark), &r.scratch)
 	default:
-		v, many = g.Path.Walk(r.value, &r.scratch)
+		var ok bool
+		if v, ok = r.fetchedFor(g.Field); !ok || !g.inBulk {
+			v, many = g.Path.Walk(r.value, &r.scratch)
+		}
 	}
 	if g.IsPath() {
 		return v, many

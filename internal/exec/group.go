@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"fmt"
-	"strings"
 
 	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/intern"
 	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/semantics"
 )
@@ -14,8 +14,7 @@ import (
 // A grouping numbers the groups of rows in the order first seen.
 type grouping struct {
 	by      []getter
-	numbers map[string]int
-	keys    []string          // of each group, as bytes
+	keys    intern.Table
 	shown   []semantics.Value // of each group, one for each of by
 	lastRow []int             // that joined each group
 	sizes   []int             // of each group's key and what it shows
@@ -34,7 +33,7 @@ type grouping struct {
 
 func newGrouping(by []getter) grouping {
 	g := grouping{
-		by: by, numbers: map[string]int{}, lastRow: private[int](0),
+		by: by, lastRow: private[int](0),
 		values: private[semantics.Value](len(by)), parts: private[[]byte](len(by)), key: private[byte](0), joined: private[int](0),
 	}
 	for i := range g.parts {
@@ -44,8 +43,8 @@ func newGrouping(by []getter) grouping {
 }
 
 func (g *grouping) reset() {
-	clear(g.numbers)
-	g.keys, g.shown, g.lastRow, g.sizes = g.keys[:0], g.shown[:0], g.lastRow[:0], g.sizes[:0]
+	g.keys.Reset()
+	g.shown, g.lastRow, g.sizes = g.shown[:0], g.lastRow[:0], g.sizes[:0]
 }
 
 func (g *grouping) shownBy(group int) []semantics.Value {
@@ -133,7 +132,7 @@ func (g *grouping) joinValues(r *row) (err error) {
 	}
 	guess := &g.recent[byte(len(key))*29+key[len(key)-1]*7+key[min(2, len(key)-1)]]
 	group := int(*guess)
-	if uint(group) >= uint(len(g.keys)) || g.keys[group] != key {
+	if uint(group) >= uint(g.keys.Len()) || g.keys.At(group) != key {
 		if group, err = g.find(r, key); err != nil {
 			return err
 		}
@@ -146,7 +145,8 @@ func (g *grouping) joinValues(r *row) (err error) {
 }
 
 func (g *grouping) find(r *row, key string) (int, error) {
-	if group, ok := g.numbers[key]; ok {
+	group, isNew := g.keys.Number(key)
+	if !isNew {
 		return group, nil
 	}
 	isFirst, total := g.clonedIn != g.rows, mapEntrySize+32+len(key)
@@ -169,13 +169,12 @@ func (g *grouping) find(r *row, key string) (int, error) {
 		g.values[i] = v.Clone()
 	}
 	total += g.clonedSize
-	return g.add(strings.Clone(key), g.values, total), r.hold(total, overInGroups)
+	g.add(g.values, total)
+	return group, r.hold(total, overInGroups)
 }
 
-func (g *grouping) add(key string, shown []semantics.Value, size int) (group int) {
-	group = len(g.keys)
-	g.numbers[key] = group
-	g.keys, g.shown = append(grown(g.keys, 1), key), append(grown(g.shown, len(shown)), shown...)
+// add completes the group of a new key.
+func (g *grouping) add(shown []semantics.Value, size int) {
+	g.shown = append(grown(g.shown, len(shown)), shown...)
 	g.lastRow, g.sizes = append(grown(g.lastRow, 1), 0), append(grown(g.sizes, 1), size)
-	return group
 }

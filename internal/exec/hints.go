@@ -23,10 +23,10 @@ func (q Query) Ends() error {
 		return nil
 	}
 	for _, s := range q.Pipeline.Steps {
-		switch s.Plan.Kind {
-		case plan.Limit:
+		switch {
+		case s.Plan.Kind == plan.Limit:
 			return nil
-		case plan.Sort, plan.Search, plan.Stats:
+		case waitsForTheEnd(s):
 			if q.Hints().Endless {
 				return fmt.Errorf("%s: the source is endless, and this step would wait for its end; put a limit before it", syntax.Brief(s.Plan.String(), 80))
 			}
@@ -34,6 +34,10 @@ func (q Query) Ends() error {
 		}
 	}
 	return nil
+}
+
+func waitsForTheEnd(s *check.Step) bool {
+	return s.Plan.Kind == plan.Sort || s.Plan.Kind == plan.Search || s.Plan.Kind == plan.Stats
 }
 
 // expected returns roughly how many rows come out, or 0, to a caller that waits for them all.

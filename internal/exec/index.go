@@ -29,15 +29,15 @@ func (s Slice) Indexed(maxBytes int) Slice {
 	return s
 }
 
-// One run uses so many columns and tests of columns. It leaves any more to the rows.
-const mostColumns, mostTests = 32, 64
+// mostColumns bounds those that one run uses. It reads any more fields from the rows.
+const mostColumns = 32
 
 // An indexRun is one run's use of an Index.
 type indexRun struct {
 	*Index
-	run                    *run
-	lease                  *column.Lease
-	columnsLeft, testsLeft int
+	run         *run
+	lease       *column.Lease
+	columnsLeft int
 
 	table    *table
 	sieve    column.Sieve  // of the leading where, if there is one
@@ -46,7 +46,7 @@ type indexRun struct {
 
 // openIndex returns nil if the run has no use for an index. Otherwise its lease must be released.
 func (r *run) openIndex() *indexRun {
-	input, _ := r.Input.(interface{ slice() Slice })
+	input, _ := r.Input.(sliced)
 	if input == nil || r.CheckRows {
 		return nil
 	}
@@ -54,7 +54,7 @@ func (r *run) openIndex() *indexRun {
 	if rows.Index == nil || rows.Rows.Len() > math.MaxInt32 {
 		return nil
 	}
-	x := &indexRun{Index: rows.Index, run: r, lease: rows.Index.Lease(), columnsLeft: mostColumns, testsLeft: mostTests}
+	x := &indexRun{Index: rows.Index, run: r, lease: rows.Index.Lease(), columnsLeft: mostColumns}
 	x.table = &table{indexRun: x, rows: Slice{Rows: rows.Rows, Maps: rows.Maps, ofAnyKind: true}}
 	return x
 }
@@ -107,15 +107,4 @@ func (x *indexRun) sift(word int, rows uint64) (met, untested uint64) {
 		return 0, untested
 	}
 	return met, untested
-}
-
-// unlessMet is the where step after a sieve.
-func (c condition) unlessMet(next push) push {
-	test := c.filter(next)
-	return func(r *row) error {
-		if r.met {
-			return next(r)
-		}
-		return test(r)
-	}
 }

@@ -17,9 +17,9 @@ import (
 
 // A Result is the rows of a query, fetched as far as they are asked for, and kept.
 //
-// If the input can be read again, the first request is a run with a limit. The
-// next is a run to the end in memory, and over a source a run that waits between
-// requests. Each run carries on after the rows that earlier ones gave.
+// If the input can be read again, the first request is a run with a limit. Over
+// a source, the next is a run that waits between requests. In memory it is a run
+// to the end, after one to fewRows if that can stop early. Each run carries on after the rows that earlier ones gave.
 type Result struct {
 	query                Query
 	inMemory, repeatable bool
@@ -87,6 +87,9 @@ func (r *Result) Close() {
 	<-r.turn
 }
 
+// fewRows is as many as most people page through.
+const fewRows = 1024
+
 // First returns the first n rows, or all if there are fewer.
 func (r *Result) First(ctx context.Context, n int) ([]Kept, error) {
 	var err error
@@ -96,6 +99,9 @@ func (r *Result) First(ctx context.Context, n int) ([]Kept, error) {
 	}
 	if lacks() && r.repeatable && !r.started && n < math.MaxInt {
 		err = r.runUpTo(ctx, n+r.lookAhead())
+	}
+	if lacks() && err == nil && r.inMemory && n <= fewRows && !slices.ContainsFunc(r.query.Pipeline.Steps, waitsForTheEnd) {
+		err = r.runUpTo(ctx, fewRows)
 	}
 	if lacks() && err == nil {
 		if r.inMemory {

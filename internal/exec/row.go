@@ -17,8 +17,9 @@ import (
 // the goroutine that takes it there. It is reused for the next row.
 type row struct {
 	item
-	text  string          // of a raw row, while notes is set
-	notes *jsontext.Notes // where the fields lie in text, if that is known
+	text    string          // of a raw row, while notes is set
+	notes   *jsontext.Notes // where the fields lie in text, if that is known
+	fetched []fetched       // for the bunch that the row is in, while it is as its Slice gave it
 
 	budget
 	scratch field.Scratch
@@ -33,7 +34,7 @@ type item struct {
 	marks *marks // nil unless a search or tag step has passed the row
 	origin
 	lasting bool  // value stays valid after the next pause
-	met     bool  // an index has found that it meets the leading where
+	met     bool  // a sieve has found that it meets the leading where
 	made    int32 // its size, if a step made it
 }
 
@@ -64,7 +65,7 @@ type input struct {
 	cutLine, cutColumns int
 }
 
-func (r *row) set(it item) { r.item, r.notes = it, nil }
+func (r *row) set(it item) { r.item, r.notes, r.fetched = it, nil, nil }
 
 func (r *row) setRaw(text string, notes *jsontext.Notes) {
 	r.value, r.marks, r.made, r.text, r.notes = semantics.Raw(text), nil, 0, text, notes

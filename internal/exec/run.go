@@ -80,7 +80,8 @@ type run struct {
 	share  func() share           // nil unless the first step of body can be shared
 	stages []stage
 
-	firstReads []*field.Field // in every row
+	leading    *check.Cond    // the where that a Slice puts to a sieve, or nil
+	firstReads []*field.Field // in every row that meets it
 
 	entry push // head and body
 	row   row

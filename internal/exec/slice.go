@@ -18,6 +18,9 @@ type Slice struct {
 	ofAnyKind bool   // a row need not be an object
 }
 
+// sliced is a Slice, or an Input that embeds one.
+type sliced interface{ slice() Slice }
+
 func (s Slice) slice() Slice { return s }
 
 func (Slice) mayBeRaw() bool { return false }
@@ -29,18 +32,17 @@ const (
 	batchTime     = 100 * time.Microsecond // dwarfs the cost of handing a batch over
 	worthSharing  = 3 * batchTime
 	mostBatchRows = 4096
-	cachedRows    = 2048 // fewer maps than this are likely to be in the cache
 )
 
 func (s Slice) feed(r *run) error {
-	main, total := r.mainLane(), s.Rows.Len()
+	main, total := s.newLane(r.mainLane()), s.Rows.Len()
 	canShare := r.workers() > 1 && (len(r.head) > 0 || r.share != nil)
 	if canShare && r.Workers > 1 {
 		return s.feedWorkers(r, 0, min(total/(4*r.Workers)+1, r.mostRows()))
 	}
 	for from, size := 0, firstRows; from < total; size = min(2*size, r.mostRows()) {
 		started, to := time.Now(), min(from+size, total)
-		if err := s.send(main, from, to); err != nil {
+		if err := main.send(from, to); err != nil {
 			return err
 		}
 		if err := r.pause(); err != nil {
@@ -64,21 +66,46 @@ func (r *run) mostRows() int {
 	return mostBatchRows
 }
 
-func (s Slice) send(l *lane, from, to int) error {
-	r, paths := l.row, s.toWarm(l.run)
+// A sliceLane sends rows down a lane, a word at a time.
+type sliceLane struct {
+	*lane
+	Slice
+	bunch   *bunch       // nil unless there is a sieve, or something to fetch
+	sieve   column.Sieve // of the leading where, unless an index has that
+	fetched []fetched
+}
+
+func (s Slice) newLane(l *lane) *sliceLane {
+	own, r := &sliceLane{lane: l, Slice: s}, l.run
+	if s.Rows.Len() < column.WordSize && r.BatchSize == 0 {
+		return own
+	}
+	for _, f := range r.firstReads {
+		if len(own.fetched) < mostFetched && f.Mark == "" && !f.Path.IsRoot() && (r.index == nil || r.index.table.column(f) == nil) {
+			own.fetched = append(own.fetched, fetched{field: f})
+		}
+	}
+	if sifts := r.leading != nil && r.index == nil; sifts || own.fetched != nil {
+		if own.bunch = (&bunch{worker: l.row}); sifts {
+			own.sieve, _ = sieveFor(own.bunch, r.leading, new(mostTests))
+		}
+	}
+	return own
+}
+
+func (l *sliceLane) send(from, to int) error {
+	r := l.row
 	r.set(item{origin: origin{input: sliceInput}})
 	for word := from / column.WordSize; word < column.Words(to) && !l.run.halted.Load(); word++ {
-		first, met, untested := word*column.WordSize, uint64(0), column.Between(word, from, to)
-		if l.run.index != nil {
-			met, untested = l.run.index.sift(word, untested)
-		}
-		if paths != nil && untested != 0 {
-			warm(s.Maps[first:], untested, paths)
+		met, untested := l.sift(word, column.Between(word, from, to))
+		for i := range l.fetched {
+			f := &l.fetched[i]
+			f.odd = f.field.Path.WalkEach(&l.bunch.values, &f.values, met|untested)
 		}
 		for rows := met | untested; rows != 0; rows &= rows - 1 {
-			i := first + bits.TrailingZeros64(rows)
-			r.value, r.line, r.lasting, r.met, r.made, r.marks = s.at(i), i+1, true, met&rows&-rows != 0, 0, nil
-			if err := l.sendDecoded(s.ofAnyKind); err != nil {
+			i := word*column.WordSize + bits.TrailingZeros64(rows)
+			r.value, r.line, r.lasting, r.met, r.made, r.marks, r.fetched = l.at(i), i+1, true, met&rows&-rows != 0, 0, nil, l.fetched
+			if err := l.sendDecoded(l.ofAnyKind); err != nil {
 				return err
 			}
 		}
@@ -86,58 +113,34 @@ func (s Slice) send(l *lane, from, to int) error {
 	return l.settle(nil)
 }
 
+// sift returns the rows of a word to be sent, with those in its bunch: those that meet the leading where, and those yet to be tested.
+func (l *sliceLane) sift(word int, rows uint64) (met, untested uint64) {
+	if untested = rows; l.run.index != nil {
+		met, untested = l.run.index.sift(word, rows)
+	}
+	if l.bunch == nil {
+		return met, untested
+	}
+	var objects uint64
+	for left := met | untested; left != 0; left &= left - 1 {
+		i := bits.TrailingZeros64(left) % column.WordSize
+		v := &l.bunch.values[i]
+		if *v = l.at(word*column.WordSize + i); v.Kind() == semantics.KindObject {
+			objects |= left & -left
+		}
+	}
+	if l.sieve != nil {
+		met, untested = l.sieve(word, objects)
+		untested |= rows &^ objects
+	}
+	return met, untested
+}
+
 func (s *Slice) at(i int) semantics.Value {
 	if s.Maps != nil {
 		return semantics.Map(s.Maps[i])
 	}
 	return s.Rows.Index(i)
-}
-
-func (s Slice) toWarm(r *run) (paths [][]string) {
-	for _, f := range r.firstReads {
-		if len(s.Maps) > cachedRows && f != nil && !f.Path.IsRoot() && (r.index == nil || r.index.table.column(f) == nil) {
-			paths = append(paths, f.Path.Keys())
-		}
-	}
-	return paths
-}
-
-// warm fetches into the cache what the first step will read in a word of rows. In a
-// loop this tight the processor waits for many rows' memory at once, not for each in turn.
-//
-//go:noinline
-func warm(maps []map[string]any, wanted uint64, paths [][]string) (touched int) {
-	var found [column.WordSize]any
-	rows := make([]map[string]any, 0, column.WordSize)
-	for ; wanted != 0; wanted &= wanted - 1 {
-		rows = append(rows, maps[bits.TrailingZeros64(wanted)])
-	}
-	for _, keys := range paths {
-		for i, row := range rows {
-			found[i] = row[keys[0]]
-		}
-		for _, key := range keys[1:] {
-			for i, v := range found[:len(rows)] {
-				object, _ := v.(map[string]any)
-				found[i] = object[key]
-			}
-		}
-		for _, v := range found[:len(rows)] {
-			switch v := v.(type) {
-			case string:
-				if v != "" {
-					touched += int(v[0])
-				}
-			case float64:
-				touched += int(v)
-			case []any:
-				if len(v) > 0 && v[0] != nil {
-					touched++
-				}
-			}
-		}
-	}
-	return touched
 }
 
 func (l *lane) sendDecoded(ofAnyKind bool) error {
@@ -151,12 +154,13 @@ func (s Slice) feedWorkers(r *run, from, size int) error {
 	if r.BatchSize > 0 {
 		size = r.BatchSize
 	}
-	return inOrder(r, func() batch[struct{}] { return &sliceBatch{Slice: s, lane: r.workerLane(), next: &from, size: size} })
+	return inOrder(r, func() batch[struct{}] {
+		return &sliceBatch{sliceLane: s.newLane(r.workerLane()), next: &from, size: size}
+	})
 }
 
 type sliceBatch struct {
-	Slice
-	lane     *lane
+	*sliceLane
 	next     *int // the first row that no batch has taken
 	size     int
 	from, to int
@@ -169,13 +173,13 @@ func (b *sliceBatch) fetch(context.Context) (more bool) {
 }
 
 func (b *sliceBatch) work(*struct{}) {
-	b.lane.work(func() error { return b.send(b.lane, b.from, b.to) })
+	b.lane.work(func() error { return b.send(b.from, b.to) })
 }
 
 func (b *sliceBatch) collect() error {
 	var err error
 	if isOverBudget(b.lane.err) {
-		err = b.send(b.lane.run.mainLane(), b.from, b.to)
+		err = b.newLane(b.run.mainLane()).send(b.from, b.to)
 	} else {
 		err = b.lane.handOver(0)
 	}

@@ -36,7 +36,8 @@ func newTally(by []getter, measures []measure, bounded bool) tally {
 func (t *tally) begin() {
 	t.reset()
 	if t.accumulators = t.accumulators[:0]; len(t.by) == 0 {
-		t.add("", nil, 0) // with no keys there is one group, even of no rows
+		t.keys.Number("")
+		t.add(nil, 0) // with no keys there is one group, even of no rows
 		t.addAccumulators()
 	}
 }
@@ -109,7 +110,7 @@ func (t *tally) groupsOf(r *row) ([]int, error) {
 		return theOnlyGroup, nil
 	}
 	groups, err := t.join(r)
-	for err == nil && len(t.accumulators) < len(t.keys)*len(t.measures) {
+	for err == nil && len(t.accumulators) < t.keys.Len()*len(t.measures) {
 		err = r.hold(t.addAccumulators(), overInGroups)
 	}
 	return groups, err
@@ -175,7 +176,7 @@ var statsResult = &input{name: "the stats result"}
 
 func (s *stats) finish() error {
 	pairs := namedPairs(s.names)
-	return s.run.emit(len(s.keys), func(group int, r *row) error {
+	return s.run.emit(s.keys.Len(), func(group int, r *row) error {
 		for i, key := range s.shownBy(group) {
 			pairs[2*i+1] = key
 		}
@@ -201,7 +202,7 @@ func (s *statsShare) handOver(upTo, _ int) error {
 	if upTo != math.MaxInt {
 		return nil
 	}
-	for group := range s.keys {
+	for group := range s.sizes {
 		if err := s.handOverGroup(group); err != nil {
 			return err
 		}
@@ -211,9 +212,9 @@ func (s *statsShare) handOver(upTo, _ int) error {
 
 func (s *statsShare) handOverGroup(group int) error {
 	whole, payer, own := s.whole, &s.whole.run.row, s.accumulatorsOf(group)
-	same, ok := whole.numbers[s.keys[group]]
-	if !ok {
-		whole.add(s.keys[group], s.shownBy(group), s.sizes[group])
+	same, isNew := whole.keys.Number(s.keys.At(group))
+	if isNew {
+		whole.add(s.shownBy(group), s.sizes[group])
 		whole.accumulators = append(grown(whole.accumulators, len(own)), own...)
 		return payer.hold(s.sizes[group]+sizeOf(own), overInGroups)
 	}

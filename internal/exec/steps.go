@@ -1,6 +1,8 @@
 package exec
 
 import (
+	"github.com/winnow/winnow/internal/intern"
+	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/semantics"
 )
 
@@ -91,7 +93,7 @@ func (o *offset) push(r *row) error {
 type distinct struct {
 	holdsNoRows
 	fields []getter
-	seen   map[string]struct{}
+	seen   intern.Table
 	key    []byte
 	next   push
 }
@@ -110,10 +112,9 @@ func (d *distinct) push(r *row) error {
 		}
 	}
 	r.scratch.Release(level)
-	if _, ok := d.seen[string(d.key)]; ok {
+	if _, isNew := d.seen.Number(jsontext.AsString(d.key)); !isNew {
 		return nil
 	}
-	d.seen[string(d.key)] = struct{}{}
 	if err := r.hold(mapEntrySize+len(d.key), overInDistinct); err != nil {
 		return err
 	}

@@ -1,9 +1,6 @@
 package exec
 
 import (
-	"cmp"
-	"slices"
-
 	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/column"
 	"github.com/winnow/winnow/internal/field"
@@ -72,49 +69,17 @@ func (t *table) items(f *field.Field) (*column.Items, *table) {
 	return items, &table{t.indexRun, Slice{Rows: semantics.List(items.Values), ofAnyKind: true}, name + " "}
 }
 
-// sieveFor takes a condition whose fields have been coded. It also returns roughly what the sieve costs.
-func (t *table) sieveFor(n *check.Cond) (_ column.Sieve, cost int) {
-	switch {
-	case n.Op == plan.And:
-		parts, cost := t.cheapestFirst(n.Conds)
-		return column.And(parts...), cost
-	case n.Op == plan.Or:
-		parts, cost := t.cheapestFirst(n.Conds)
-		return column.Or(parts...), cost
-	case n.Op == plan.Not:
-		inner, cost := t.sieveFor(n.Conds[0])
-		return inner.Not(), cost
-	case n.Op == plan.Func || t.testsLeft == 0:
-		return column.Doubt, 0
-	}
-	if t.testsLeft--; n.Op != plan.Any {
-		return t.sieveForTest(n)
-	}
+func (t *table) sieveForAny(n *check.Cond, testsLeft *int) (_ column.Sieve, cost int) {
 	items, inside := t.items(n.Field)
 	if items == nil {
 		return column.Doubt, 0
 	}
 	inside.code(appendTested(nil, n.Conds))
-	inner, cost := inside.sieveFor(n.Conds[0])
+	inner, cost := sieveFor(inside, n.Conds[0], testsLeft)
 	return items.Any(inner), 1 + 2*cost
 }
 
-func (t *table) cheapestFirst(conds []*check.Cond) (sieves []column.Sieve, total int) {
-	type part struct {
-		sieve column.Sieve
-		cost  int
-	}
-	parts := make([]part, len(conds))
-	for i, n := range conds {
-		parts[i].sieve, parts[i].cost = t.sieveFor(n)
-	}
-	slices.SortStableFunc(parts, func(a, b part) int { return cmp.Compare(a.cost, b.cost) })
-	for _, p := range parts {
-		sieves, total = append(sieves, p.sieve), min(total+p.cost, mostTests)
-	}
-	return sieves, total
-}
-
+// sieveForTest takes a test whose field has been coded.
 func (t *table) sieveForTest(n *check.Cond) (_ column.Sieve, cost int) {
 	c := t.column(n.Field)
 	if c == nil || n.Test.LooksInside() {

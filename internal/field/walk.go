@@ -23,6 +23,24 @@ func (p Path) Walk(v semantics.Value, s *Scratch) (reached semantics.Value, many
 	return at, false
 }
 
+// WalkEach is Walk for the wanted values, a key at a time for them all. It returns those that it leaves to Walk.
+func (p Path) WalkEach(from, reached *semantics.Bunch, wanted uint64) (odd uint64) {
+	if p.IsRoot() {
+		*reached = *from
+	}
+	for depth := range p.segments {
+		s := &p.segments[depth]
+		notObjects, missing := from.Key(s.key, wanted&^odd, reached)
+		if odd |= notObjects; depth > 0 || len(s.joins) > 0 {
+			odd |= missing
+		} else {
+			wanted &^= missing
+		}
+		from = reached
+	}
+	return odd
+}
+
 func (p Path) afterMiss(v semantics.Value, missed int, s *Scratch) (semantics.Value, bool) {
 	if missed == 0 && len(p.segments[0].joins) == 0 {
 		return semantics.Value{}, false

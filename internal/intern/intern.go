@@ -4,6 +4,7 @@ package intern
 
 import (
 	"hash/maphash"
+	"math/bits"
 	"slices"
 	"unsafe"
 )
@@ -15,7 +16,7 @@ type Table struct {
 	bytes []byte
 }
 
-const numberMask = 1<<48 - 1
+const numberMask = 1<<34 - 1
 
 // seed is secret, so that no input can be made to collide.
 var seed = maphash.MakeSeed()
@@ -48,7 +49,7 @@ func (t *Table) Number(s string) (number int, isNew bool) {
 		t.grow()
 	}
 	hash, mask := maphash.String(seed, s), uint64(len(t.slots)-1)
-	i := hash & mask
+	i := t.home(hash)
 	for ; t.slots[i] != 0; i = (i + 1) & mask {
 		if slot := t.slots[i]; slot^hash <= numberMask && t.At(int(slot&numberMask)-1) == s {
 			return int(slot&numberMask) - 1, false
@@ -63,16 +64,23 @@ func (t *Table) Number(s string) (number int, isNew bool) {
 	return len(t.ends) - 1, true
 }
 
+// home goes by the part of a hash that a slot keeps. So growing hashes nothing, and writes in order.
+func (t *Table) home(hash uint64) uint64 {
+	i, _ := bits.Mul64(hash&^numberMask, uint64(len(t.slots)))
+	return i
+}
+
 func (t *Table) grow() {
-	t.slots = make([]uint64, max(2*len(t.slots), 4))
+	old := t.slots
+	t.slots = make([]uint64, max(2*len(old), 8))
 	t.ends = slices.Grow(t.ends, len(t.slots)/2-len(t.ends))
-	mask := uint64(len(t.slots) - 1)
-	for number := range t.ends {
-		hash := maphash.String(seed, t.At(number))
-		i := hash & mask
-		for t.slots[i] != 0 {
-			i = (i + 1) & mask
+	for _, slot := range old {
+		if slot != 0 {
+			i := t.home(slot)
+			for t.slots[i] != 0 {
+				i = (i + 1) & uint64(len(t.slots)-1)
+			}
+			t.slots[i] = slot
 		}
-		t.slots[i] = hash&^numberMask | uint64(number+1)
 	}
 }

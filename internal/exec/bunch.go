@@ -1,0 +1,114 @@
+package exec
+
+import (
+	"math/bits"
+
+	"github.com/winnow/winnow/internal/check"
+	"github.com/winnow/winnow/internal/column"
+	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/semantics"
+)
+
+// A bunch is a word of decoded rows, or of items inside them. Taking them all through one look-up, and then all
+// through one test, saves calls, and has the processor wait for many rows' memory at once.
+//
+// Its sieves serve one goroutine, and ignore the number of the word.
+type bunch struct {
+	values semantics.Bunch
+	worker *row
+}
+
+func (b *bunch) sieveForTest(n *check.Cond) (_ column.Sieve, cost int) {
+	if n.Field.Mark != "" {
+		return column.Doubt, 0
+	}
+	r, f, judge := b.worker, n.Field, n.Test.Until(b.worker.scratch.Stop).Judge
+	return func(_ int, wanted uint64) (met, doubted uint64) {
+		var found semantics.Bunch
+		odd := f.Path.WalkEach(&b.values, &found, wanted)
+		for level := r.scratch.Level(); wanted != 0; wanted &= wanted - 1 {
+			i, bit := bits.TrailingZeros64(wanted)%column.WordSize, wanted&-wanted
+			var outcome semantics.Truth
+			if v := found[i]; odd&bit == 0 && v.IsScalar() && f.IsPath() {
+				outcome = judge(v, &r.now)
+			} else if r.scratch.Stop.Load() {
+				return met, doubted | wanted
+			} else {
+				outcome = b.judgeInFull(f, i, v, odd&bit != 0, judge)
+				r.scratch.Release(level)
+			}
+			met, doubted = met|bit&only(outcome == semantics.True), doubted|bit&only(outcome == semantics.Bad)
+		}
+		return met, doubted
+	}, costOf(n)
+}
+
+func (b *bunch) judgeInFull(f *field.Field, i int, v semantics.Value, isOdd bool, judge semantics.Judge) semantics.Truth {
+	r, many := b.worker, false
+	if isOdd {
+		v, many = f.Path.Walk(b.values[i], &r.scratch)
+	}
+	if v, many = f.Convert(v, many, &r.scratch); v.IsScalar() {
+		return judge(v, &r.now)
+	}
+	outcome, _ := r.someCandidate(field.Result{Value: v, Many: many}, judge)
+	return outcome
+}
+
+// only returns all ones or none, with no branch.
+func only(when bool) uint64 {
+	if when {
+		return ^uint64(0)
+	}
+	return 0
+}
+
+// sieveForAny tests the first item of each row, then the second of each that is still open, and so on.
+func (b *bunch) sieveForAny(n *check.Cond, testsLeft *int) (_ column.Sieve, cost int) {
+	if n.Field.Mark != "" || !n.Field.IsPath() {
+		return column.Doubt, 0
+	}
+	items, halted := &bunch{worker: b.worker}, b.worker.scratch.Stop
+	inner, cost := sieveFor(items, n.Conds[0], testsLeft)
+	return func(_ int, wanted uint64) (met, doubted uint64) {
+		var arrays semantics.Bunch
+		doubted = n.Field.Path.WalkEach(&b.values, &arrays, wanted)
+		for place, open := 0, wanted&^doubted; open != 0; place++ {
+			for left := open; left != 0; left &= left - 1 {
+				i, bit := bits.TrailingZeros64(left)%column.WordSize, left&-left
+				item := semantics.Value{}
+				if array := arrays[i]; array.Kind() == semantics.KindArray && array.Raw() == "" && !halted.Load() {
+					item = array.Index(place)
+				} else if !array.IsNull() {
+					doubted |= bit
+				}
+				items.values[i], doubted = item, doubted|bit&only(item.Kind() == semantics.KindBad)
+				open &^= bit & only(item.Kind() == semantics.KindMissing)
+			}
+			found, unsure := inner(0, open&^doubted)
+			met, doubted = met|found, doubted|unsure
+			open &^= met | doubted
+		}
+		return met, doubted
+	}, cost + costOfAny
+}
+
+// mostFetched bounds the paths that are walked ahead for a step.
+const mostFetched = 8
+
+// A fetched is what the path of a field reaches in a bunch of rows.
+type fetched struct {
+	field  *field.Field
+	values semantics.Bunch
+	odd    uint64
+}
+
+// fetchedFor returns what f's path reaches, if that has been fetched.
+func (r *row) fetchedFor(f *field.Field) (_ semantics.Value, ok bool) {
+	for i := range r.fetched {
+		if ahead, place := &r.fetched[i], uint(r.position())%column.WordSize; ahead.field == f {
+			return ahead.values[place], ahead.odd>>place&1 == 0
+		}
+	}
+	return semantics.Value{}, false
+}

@@ -106,14 +106,14 @@ func TestColumnsOnALongLine(t *testing.T) {
 func TestAFileThatChangesWhileItIsRead(t *testing.T) {
 	const rows = 1000
 	text, path := strings.Repeat("{\"a\":1}\n", rows), filepath.Join(t.TempDir(), "rows")
-	read := func(workers int, newText string) (n int, last error) {
+	read := func(workers, size int, newText string) (n int, last error) {
 		require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
 		file, err := os.OpenFile(path, os.O_RDWR, 0)
 		require.NoError(t, err)
 		defer file.Close() //nolint:errcheck // nothing depends on it
 		_, err = file.Seek(int64(len(text)/2), io.SeekStart)
 		require.NoError(t, err)
-		for _, last = range winnow.FromJSON(file).Workers(workers).InBatchesOf(50).Iter(ctx) {
+		for _, last = range winnow.FromJSON(file).Workers(workers).InBatchesOf(size).Iter(ctx) {
 			if n++; n == 1 {
 				require.NoError(t, file.Truncate(int64(len(newText))))
 				_, err = file.WriteAt([]byte(newText), 0)
@@ -122,11 +122,12 @@ func TestAFileThatChangesWhileItIsRead(t *testing.T) {
 		}
 		return n, last
 	}
-	for _, workers := range []int{1, 3} {
-		n, err := read(workers, text+text)
+	for _, way := range [][2]int{{1, 50}, {3, 50}, {1, 100}, {3, 100}} { // at 50, the rows count as long
+		workers, size := way[0], way[1]
+		n, err := read(workers, size, text+text)
 		require.NoError(t, err)
 		assert.Equal(t, rows/2+rows, n, "from where it stood to its new end")
-		_, err = read(workers, text[:len(text)*3/4])
+		_, err = read(workers, size, text[:len(text)*3/4])
 		assert.ErrorContains(t, err, "the file has become shorter")
 	}
 }

@@ -3,6 +3,7 @@ package exec
 import (
 	"errors"
 	"io"
+	"io/fs"
 	"os"
 
 	"github.com/winnow/winnow/internal/jsontext"
@@ -36,6 +37,16 @@ func (r *reader) claim(p *piece, size int) bool {
 }
 
 var errShrunk = errors.New("the file has become shorter")
+
+// unlessShrunk keeps a file that was cut short, and so has lost rows, from seeming to end.
+func (r *reader) unlessShrunk(err error) error {
+	if r.fileSize > 0 && errors.Is(err, io.EOF) {
+		if info, failure := r.Reader.(fs.File).Stat(); failure == nil && info.Size() < r.fileSize {
+			return errShrunk
+		}
+	}
+	return err
+}
 
 func (p *piece) readClaim() {
 	n, err := p.file.ReadAt(p.buffer[:len(p.text)], p.at)

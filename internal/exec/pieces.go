@@ -73,7 +73,7 @@ func (r *reader) extend(ctx context.Context, p *piece, size int) error {
 	for idle := 0; idle < 100; idle++ {
 		n, err := r.read(ctx, p.buffer[len(p.text):full])
 		if p.text = jsontext.AsString(p.buffer[:len(p.text)+n]); err != nil || len(p.text) == full || n > 0 && r.mayBlock {
-			return err
+			return r.unlessShrunk(err)
 		} else if n > 0 {
 			idle = 0
 		}

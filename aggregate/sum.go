@@ -20,9 +20,11 @@ type sum struct {
 }
 
 func (s *sum) Add(item semantics.Value) {
-	if n, ok := item.Int64(); ok {
+	if f, isFloat := item.HeldFloat(); isFloat && s.rounds {
+		s.addFloat(f)
+	} else if n, ok := item.Int64(); ok {
 		s.addWhole(n)
-	} else if f, ok := item.HeldFloat(); ok {
+	} else if isFloat {
 		s.rounds = true
 		s.addFloat(f)
 	} else {

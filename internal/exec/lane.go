@@ -44,12 +44,15 @@ type heldBadRow struct {
 func (r *run) mainLane() *lane { return &lane{run: r, row: &r.row, entry: r.entry} }
 
 func (r *run) workerLane() *lane {
-	l := &lane{run: r, row: new(row), share: &relay{run: r}}
-	r.equip(l.row, batchRoom)
-	if r.share != nil {
-		l.share = r.share()
+	if r.share == nil {
+		return r.laneInto(&relay{run: r})
 	}
-	l.entry = chain(r.head, l.share.push)
+	return r.laneInto(r.share())
+}
+
+func (r *run) laneInto(s share) *lane {
+	l := &lane{run: r, row: new(row), share: s, entry: chain(r.head, s.push)}
+	r.equip(l.row, batchRoom)
 	return l
 }
 

@@ -85,6 +85,7 @@ func BenchmarkQuery(b *testing.B) {
 		}{
 			{"maps", func() winnow.Query { return winnow.From(maps) }},
 			{"structs", func() winnow.Query { return winnow.From(structs) }},
+			{"index", winnow.NewIndex(maps).Query},
 			{"bytes", func() winnow.Query { return winnow.FromBytes(lines) }},
 			{"reader", func() winnow.Query { return winnow.FromJSON(bytes.NewReader(lines)) }},
 		}

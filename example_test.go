@@ -24,6 +24,20 @@ func ExampleFrom() {
 	// Output: [{Grace 45} {Ada 36}] <nil>
 }
 
+func ExampleNewIndex() {
+	rows := []winnow.Row{{"level": "error", "ms": 900}, {"level": "info", "ms": 12}, {"level": "error", "ms": 100}}
+	index := winnow.NewIndex(rows) // from here on, the rows must not change
+
+	for _, level := range []string{"error", "info"} {
+		fmt.Println(index.Query().Where(winnow.Eq("level", level)).Avg(context.Background(), "ms"))
+	}
+	fmt.Println(strings.Join(index.Stats().Columns, ", "))
+	// Output:
+	// 500 <nil>
+	// 12 <nil>
+	// level, ms, sort level
+}
+
 func ExampleFromJSON() {
 	logs := strings.NewReader(`
 {"service":"api","http":{"status":503},"latency_ms":900}

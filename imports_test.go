@@ -21,7 +21,7 @@ func dependencies(t *testing.T, dir string) []string {
 func TestTheGuardedPackagesKnowNothingOfRowsPathsOrPlans(t *testing.T) {
 	for _, guarded := range []string{"./semantics", "./aggregate"} {
 		for _, path := range dependencies(t, guarded) {
-			assert.Regexp(t, "^("+module+"/(semantics|aggregate|internal/jsontext)|github.com/tidwall/.*)$", path, guarded)
+			assert.Regexp(t, "^("+module+"/(semantics|aggregate|internal/jsontext|internal/intern)|github.com/tidwall/.*)$", path, guarded)
 		}
 	}
 }

@@ -108,3 +108,12 @@ func (x *indexRun) sift(word int, rows uint64) (met, untested uint64) {
 	}
 	return met, untested
 }
+
+// gives reports whether a field is read from a column, and never from the rows. x may be nil.
+func (x *indexRun) gives(f *field.Field) bool {
+	if x == nil {
+		return false
+	}
+	c := x.table.column(f)
+	return c != nil && c.IsScalar()
+}

@@ -81,7 +81,7 @@ func (s Slice) newLane(l *lane) *sliceLane {
 		return own
 	}
 	for _, f := range r.firstReads {
-		if len(own.fetched) < mostFetched && f.Mark == "" && !f.Path.IsRoot() && (r.index == nil || r.index.table.column(f) == nil) {
+		if len(own.fetched) < mostFetched && f.Mark == "" && !f.Path.IsRoot() && !r.index.gives(f) {
 			own.fetched = append(own.fetched, fetched{field: f})
 		}
 	}

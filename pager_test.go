@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -125,6 +126,20 @@ func TestWhatPagesCost(t *testing.T) {
 		_, err = walk(input().MaxHeldBytes(32 << 10).Paginate(size))
 		assert.ErrorIs(t, err, winnow.ErrMaxHeldBytes, name)
 	}
+}
+
+func TestTheEarlyPagesOfALargeInputDoNotReadItAll(t *testing.T) {
+	const rows, size, early = 20_000, 100, 1024
+	seen := 0
+	pages := winnow.From(slices.Repeat([]winnow.Row{{}}, rows)).Where(winnow.Func(func(winnow.Row) bool { seen++; return true })).Paginate(size)
+	for range 5 {
+		_, err := pages.Next(ctx)
+		require.NoError(t, err)
+	}
+	assert.Equal(t, size+early, seen)
+	rest, err := walk(pages)
+	require.NoError(t, err)
+	assert.Equal(t, []int{rows - 5*size, size + early + rows}, []int{len(rest), seen})
 }
 
 func TestPagesAndBadRows(t *testing.T) {

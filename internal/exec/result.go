@@ -19,7 +19,7 @@ import (
 //
 // If the input can be read again, the first request is a run with a limit. Over
 // a source, the next is a run that waits between requests. In memory it is a run
-// to the end, after one to fewRows if that can stop early. Each run carries on after the rows that earlier ones gave.
+// to the end, after one to fewRows if that may save much. Each run carries on after the rows that earlier ones gave.
 type Result struct {
 	query                Query
 	inMemory, repeatable bool
@@ -90,6 +90,19 @@ func (r *Result) Close() {
 // fewRows is as many as most people page through.
 const fewRows = 1024
 
+// gainsByStoppingEarly reports whether a run to fewRows may cost far less than one to the end of an input in memory.
+func (q Query) gainsByStoppingEarly() bool {
+	const manyRows, usualRowSize = 16 * fewRows, 256
+	rows := 0
+	switch input := q.Input.(type) {
+	case sliced:
+		rows = input.slice().Rows.Len()
+	case Bytes:
+		rows = len(input.Data) / usualRowSize
+	}
+	return rows > manyRows && !slices.ContainsFunc(q.Pipeline.Steps, waitsForTheEnd)
+}
+
 // First returns the first n rows, or all if there are fewer.
 func (r *Result) First(ctx context.Context, n int) ([]Kept, error) {
 	var err error
@@ -100,7 +113,7 @@ func (r *Result) First(ctx context.Context, n int) ([]Kept, error) {
 	if lacks() && r.repeatable && !r.started && n < math.MaxInt {
 		err = r.runUpTo(ctx, n+r.lookAhead())
 	}
-	if lacks() && err == nil && r.inMemory && n <= fewRows && !slices.ContainsFunc(r.query.Pipeline.Steps, waitsForTheEnd) {
+	if lacks() && err == nil && n <= fewRows && r.query.gainsByStoppingEarly() {
 		err = r.runUpTo(ctx, fewRows)
 	}
 	if lacks() && err == nil {

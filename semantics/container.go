@@ -2,7 +2,6 @@ package semantics
 
 import (
 	"slices"
-	"strings"
 	"unsafe"
 
 	"github.com/winnow/winnow/internal/jsontext"
@@ -94,7 +93,7 @@ func (v Value) Elements(yield func(Value) bool) {
 		s := v.text()
 		for i, more := jsontext.Next(s, 1); more; i, more = jsontext.Next(s, i) {
 			var e Value
-			if e, i = rawAt(s, i); !yield(e) {
+			if e, i = RawAt(s, i); !yield(e) {
 				return
 			}
 		}
@@ -114,7 +113,7 @@ func (v Value) Members(yield func(string, Value) bool) {
 	case formRecord, formStruct, formColumns:
 		v.declaredMembers(yield)
 	case formMap, formRawObject, formGoMap:
-		var room [16]member
+		var room [fewMembers]member
 		for _, m := range v.sortedMembers(room[:0]) {
 			if !yield(m.key, m.value) {
 				return
@@ -173,10 +172,4 @@ func (v Value) sortedMembers(buffer []member) []member {
 		}
 	}
 	return lastOfEachKey(members)
-}
-
-func lastOfEachKey(members []member) []member {
-	slices.Reverse(members)
-	slices.SortStableFunc(members, func(a, b member) int { return strings.Compare(a.key, b.key) })
-	return slices.CompactFunc(members, func(a, b member) bool { return a.key == b.key })
 }

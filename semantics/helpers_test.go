@@ -2,6 +2,7 @@ package semantics
 
 import (
 	"math"
+	"math/rand/v2"
 	"testing"
 	"time"
 
@@ -56,4 +57,18 @@ func nested(depth int) (x any) {
 		x = array{x}
 	}
 	return x
+}
+
+// dice draw the same texts on every run.
+type dice struct{ *rand.Rand }
+
+func newDice() dice { return dice{rand.New(rand.NewPCG(1, 2))} }
+
+func (d dice) pick(from ...string) string { return from[d.IntN(len(from))] }
+
+func (d dice) join(most int, from ...string) (text string) {
+	for range d.IntN(most + 1) {
+		text += d.pick(from...)
+	}
+	return text
 }

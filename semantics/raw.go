@@ -11,7 +11,7 @@ import (
 func Raw(s string) Value {
 	switch s[0] {
 	case '"':
-		v, _ := rawAt(s, 0)
+		v, _ := RawAt(s, 0)
 		return v
 	case '{':
 		return textual(formRawObject, s, borrowed)
@@ -36,8 +36,8 @@ func checkedRaw(s string) Value {
 	return Raw(s)
 }
 
-// rawAt returns the value that begins at s[i], and its end.
-func rawAt(s string, i int) (Value, int) {
+// RawAt returns the value that begins at s[i] in validated text, and its end.
+func RawAt(s string, i int) (Value, int) {
 	if s[i] == '"' {
 		text, end := jsontext.StringAt(s, i)
 		return BorrowedString(text), end
@@ -92,7 +92,7 @@ func (d *decoder) value(s string, i int) (decoded any, end int) {
 		return jsontext.StringAt(s, i)
 	case '{', '[':
 	default:
-		v, end := rawAt(s, i)
+		v, end := RawAt(s, i)
 		return v.scalarAny(), end
 	}
 	if d.values == nil {

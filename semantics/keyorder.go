@@ -1,0 +1,57 @@
+package semantics
+
+import (
+	"math/bits"
+	"slices"
+	"strings"
+
+	"github.com/winnow/winnow/internal/jsontext"
+)
+
+// lastOfEachKey sorts members by key, and drops all but the last of each.
+func lastOfEachKey(members []member) []member {
+	if len(members) <= fewMembers && sortDistinct(members) {
+		return members
+	}
+	slices.Reverse(members)
+	slices.SortStableFunc(members, func(a, b member) int { return strings.Compare(a.key, b.key) })
+	return slices.CompactFunc(members, func(a, b member) bool { return a.key == b.key })
+}
+
+// fewMembers is how many members are sorted on the stack.
+const fewMembers = 16
+
+// sortDistinct sorts few members, unless two keys agree in their first eight bytes.
+// It counts the smaller keys, since the branches of a sort would be mispredicted.
+func sortDistinct(members []member) bool {
+	var heads [fewMembers]uint64
+	for i := range members {
+		heads[i] = head(members[i].key)
+	}
+	var sorted [fewMembers]member
+	taken := 0
+	for i := range members {
+		var place uint64
+		for _, other := range heads[:len(members)] {
+			_, smaller := bits.Sub64(other, heads[i], 0)
+			place += smaller
+		}
+		sorted[place], taken = members[i], taken|1<<place
+	}
+	if taken != 1<<len(members)-1 {
+		return false
+	}
+	copy(members, sorted[:])
+	return true
+}
+
+// head returns the first eight bytes of s as a number that orders as they do.
+func head(s string) (n uint64) {
+	if len(s) >= 8 {
+		return bits.ReverseBytes64(jsontext.Word(s, 0))
+	}
+	for i := range len(s) {
+		n |= uint64(s[i]) << (56 - 8*i)
+	}
+	return n
+}

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 	"unsafe"
+
+	"github.com/winnow/winnow/internal/jsontext"
 )
 
 // A StructField is a member of a struct as encoding/json sees it.
@@ -16,6 +18,7 @@ type StructField struct {
 	Quoted   bool  // has the ",string" option
 	Optional bool  // JSON may lack it: by omitempty, omitzero or a nil embedded pointer
 
+	label    []byte // its name as JSON, and a colon
 	typ      *goType
 	pointers []uintptr // offsets of the embedded pointers on the way to it
 	offset   uintptr
@@ -119,6 +122,7 @@ func (e embedded) members() (own []StructField, inner []embedded) {
 		if !f.tagged {
 			f.Name = declared.Name
 		}
+		f.label = append(jsontext.AppendQuoted(nil, f.Name), ':')
 		f.typ = buildGoType(declared.Type, e.addressable)
 		has := func(option string) bool { return slices.Contains(strings.Split(options, ","), option) }
 		f.Optional = has("omitempty") || has("omitzero") || len(f.pointers) > 0

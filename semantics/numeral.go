@@ -20,7 +20,7 @@ func numeral(s string) Value {
 	}
 	// All in one word, after leading zeros: a loop would mispredict the length and the point.
 	const zeros = 0x3030303030303030
-	text := uint64(halfWord(s))<<((64-8*n)&63) | uint64(halfWord(s[n-4:]))<<32 | zeros>>8>>((8*n-8)&63)
+	text := uint64(jsontext.HalfWord(s))<<((64-8*n)&63) | uint64(jsontext.HalfWord(s[n-4:]))<<32 | zeros>>8>>((8*n-8)&63)
 	flags := jsontext.NonDigit(text)
 	if flags == 0 {
 		return Int(eightDigits(text))
@@ -31,11 +31,6 @@ func numeral(s string) Value {
 		return otherNumeral(s)
 	}
 	return Float(float64(eightDigits(digits)) / powersOfTen[7-point])
-}
-
-func halfWord(s string) uint32 {
-	_ = s[3]
-	return uint32(s[0]) | uint32(s[1])<<8 | uint32(s[2])<<16 | uint32(s[3])<<24
 }
 
 // eightDigits joins digits into pairs, those into fours, and those into one number.

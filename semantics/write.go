@@ -44,24 +44,44 @@ func (v Value) appendJSON(dst []byte, lenient bool, room int) ([]byte, error) {
 		return dst, v.Fault()
 	case room == 0:
 		return dst, ErrTooDeep
+	case v.Kind() == KindArray:
+		return v.appendElements(append(dst, '['), lenient, room-1)
+	case v.form == formStruct:
+		return v.appendFields(append(dst, '{'), lenient, room-1)
 	}
-	var err error
-	if v.Kind() == KindArray {
-		dst = append(dst, '[')
-		for i := range v.Len() {
-			if dst, err = v.Index(i).appendJSON(dst, lenient, room-1); err != nil {
-				return dst, within(strconv.Itoa(i), err)
-			}
-			dst = append(dst, ',')
+	return v.appendMembers(append(dst, '{'), lenient, room-1)
+}
+
+func (v Value) appendElements(dst []byte, lenient bool, room int) (_ []byte, err error) {
+	for i := range v.Len() {
+		if dst, err = v.Index(i).appendJSON(dst, lenient, room); err != nil {
+			return dst, within(strconv.Itoa(i), err)
 		}
-		return closeWith(dst, ']'), nil
+		dst = append(dst, ',')
 	}
-	dst = append(dst, '{')
+	return closeWith(dst, ']'), nil
+}
+
+func (v Value) appendMembers(dst []byte, lenient bool, room int) (_ []byte, err error) {
 	for key, e := range v.Members {
-		if dst, err = e.appendJSON(append(jsontext.AppendQuoted(dst, key), ':'), lenient, room-1); err != nil {
+		if dst, err = e.appendJSON(append(jsontext.AppendQuoted(dst, key), ':'), lenient, room); err != nil {
 			return dst, within(key, err)
 		}
 		dst = append(dst, ',')
+	}
+	return closeWith(dst, '}'), nil
+}
+
+// appendFields is appendMembers for a struct, whose keys are already quoted.
+func (v Value) appendFields(dst []byte, lenient bool, room int) (_ []byte, err error) {
+	fields := goTypeByID(v.aux).fields
+	for i := range fields {
+		if e := fields[i].load(v.ptr); e.Kind() != KindMissing {
+			if dst, err = e.appendJSON(append(dst, fields[i].label...), lenient, room); err != nil {
+				return dst, within(fields[i].Name, err)
+			}
+			dst = append(dst, ',')
+		}
 	}
 	return closeWith(dst, '}'), nil
 }

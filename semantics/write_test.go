@@ -46,3 +46,17 @@ func TestWritingANonFiniteNumberNamesTheField(t *testing.T) {
 	require.ErrorAs(t, err, &nonFinite)
 	assert.ErrorContains(t, err, `"a.1.b" is -Infinity`)
 }
+
+func TestAStructIsWrittenAsItsMembersAre(t *testing.T) {
+	type Absent struct{ A int }
+	v := Of(struct {
+		*Absent
+		Text   string `json:"é <b>"`
+		Number float64
+	}{nil, "\n", nan})
+	want, err := v.appendMembers([]byte("{"), true, 1)
+	require.NoError(t, err)
+	assert.Equal(t, string(want), show(v))
+	_, err = v.AppendJSON(nil, false)
+	assert.ErrorContains(t, err, `"Number" is NaN`)
+}

@@ -1,6 +1,7 @@
 package jsontext
 
 import (
+	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
 )
@@ -9,6 +10,9 @@ var (
 	unescaped = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
 	escaped   = [256]byte{'"': '"', '\\': '\\', '\b': 'b', '\f': 'f', '\n': 'n', '\r': 'r', '\t': 't'}
 )
+
+// IsCoded reports whether valid text has an escape or a stray byte.
+func IsCoded(s string) bool { return strings.IndexByte(s, '\\') >= 0 || !utf8.ValidString(s) }
 
 // AppendUnescaped appends the text of a valid string, given without its
 // quotes. Lone surrogates and stray bytes become U+FFFD.
@@ -66,7 +70,9 @@ func hexDigit(c byte) rune {
 // AppendQuoted appends s as a JSON string. Stray bytes become U+FFFD.
 func AppendQuoted(dst []byte, s string) []byte {
 	const hex = "0123456789abcdef"
-	dst = append(dst, '"')
+	if dst = append(dst, '"'); isPlain(s) {
+		return append(append(dst, s...), '"')
+	}
 	for {
 		plain := skipPlain(s, 0)
 		dst, s = append(dst, s[:plain]...), s[plain:]
@@ -84,4 +90,20 @@ func AppendQuoted(dst []byte, s string) []byte {
 		}
 		s = s[size:]
 	}
+}
+
+// isPlain reports whether s has no Special byte. Reads that overlap cover its end without a loop.
+func isPlain(s string) bool {
+	n := len(s)
+	switch {
+	case n >= 8:
+		flags := Special(Word(s, n-8))
+		for i := 0; i < n-8 && flags == 0; i += 8 {
+			flags = Special(Word(s, i))
+		}
+		return flags == 0
+	case n >= 4:
+		return Special(uint64(HalfWord(s))|uint64(HalfWord(s[n-4:]))<<32) == 0
+	}
+	return skipPlain(s, 0) == n
 }

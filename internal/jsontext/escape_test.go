@@ -2,6 +2,7 @@ package jsontext
 
 import (
 	"encoding/json"
+	"strings"
 	"testing"
 	"unicode/utf8"
 
@@ -23,6 +24,20 @@ func TestEscapesAgreeWithEncodingJSON(t *testing.T) {
 				require.NoError(t, json.Unmarshal(quoted, &back))
 				require.True(t, utf8.Valid(quoted))
 				require.Equal(t, string([]rune(a+want)), back)
+			}
+		}
+	}
+}
+
+func TestIsPlainSeesEachByteInEachPlace(t *testing.T) {
+	for length := range 26 {
+		for place := range length {
+			for c := range 256 {
+				text := []byte(strings.Repeat("a", length))
+				text[place] = byte(c)
+				if isPlain(string(text)) != (' ' <= c && c < utf8.RuneSelf && c != '"' && c != '\\') {
+					t.Fatalf("%q", text)
+				}
 			}
 		}
 	}

@@ -46,6 +46,12 @@ func Word(s string, i int) uint64 {
 	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(unsafe.Pointer(unsafe.StringData(s)), i))[:])
 }
 
+// HalfWord returns s[:4] as a little-endian number.
+func HalfWord(s string) uint32 {
+	_ = s[3]
+	return uint32(s[0]) | uint32(s[1])<<8 | uint32(s[2])<<16 | uint32(s[3])<<24
+}
+
 // Special flags, by its high bit, the first byte of w that is a quote, a
 // backslash, a control character or not ASCII. Later flags mean nothing.
 func Special(w uint64) uint64 {

@@ -1,9 +1,7 @@
 package semantics
 
 import (
-	"fmt"
 	"math"
-	"strings"
 	"time"
 	"unicode/utf8"
 
@@ -85,29 +83,6 @@ func ReadLen(v Value) Value {
 	return unread(v, "a string, an array or an object")
 }
 
-// ReadJSON decodes a string that holds an object or array. Any other string
-// gives no value, but is bad if it begins like an object. Other kinds stay as they are.
-func ReadJSON(v Value) Value {
-	if v.IsNull() {
-		return Value{}
-	}
-	if v.form != formString {
-		return v
-	}
-	s := v.text()
-	if s = s[jsontext.SkipSpace(s, 0):]; s == "" || s[0] != '{' && s[0] != '[' {
-		return Value{}
-	}
-	decoded := checkedRaw(s)
-	switch {
-	case decoded.form != formBad:
-		return decoded
-	case strings.HasPrefix(s, `{"`):
-		return Faulty(&Fault{Err: fmt.Errorf("the string holds a broken JSON object: %w", decoded.Fault())})
-	}
-	return Value{}
-}
-
 // ReadText gives a string as it is, and a number, boolean or time as it is
 // written. Arrays and objects are for AppendTexts.
 func ReadText(v Value) Value {
@@ -146,7 +121,7 @@ func appendTexts(dst []Value, v Value, room int) ([]Value, *Fault) {
 			return dst, fault
 		}
 	}
-	for _, m := range v.sortedMembers(make([]member, 0, 16)) {
+	for _, m := range v.sortedMembers(make([]member, 0, fewMembers)) {
 		if dst, fault = appendTexts(dst, m.value, room-1); fault != nil {
 			break
 		}

@@ -81,10 +81,10 @@ func (f *Field) Convert(v semantics.Value, many bool, s *Scratch) (semantics.Val
 				s.values = append(s.values[:base], s.values[start:]...) // over the list that it was made from
 				v, many = s.listFrom(base)
 			}
+		case r.name == "json":
+			v, many = r.then.Walk(s.json.Read(v), s)
 		default:
-			if v = r.convert(v); !r.then.IsRoot() {
-				v, many = r.then.Walk(v, s)
-			}
+			v = r.convert(v)
 		}
 	}
 	return v, many

@@ -15,6 +15,9 @@ type Scratch struct {
 
 	values []semantics.Value
 	bytes  []byte
+
+	json         semantics.JSONReader
+	coded, plain []byte // the last long string that was unescaped, which the next field may read again
 }
 
 // A Level is how much of a Scratch is in use. The zero Level is none.
@@ -51,7 +54,12 @@ func (s *Scratch) listFrom(start int) (list semantics.Value, many bool) {
 }
 
 func (s *Scratch) unescape(text string) string {
+	const shortestKept, longestKept = 128, 64 << 10
 	start := len(s.bytes)
-	s.bytes = jsontext.AppendUnescaped(s.bytes, text)
+	if text == jsontext.AsString(s.coded) {
+		s.bytes = append(s.bytes, s.plain...)
+	} else if s.bytes = jsontext.AppendUnescaped(s.bytes, text); shortestKept <= len(text) && len(text) <= longestKept {
+		s.coded, s.plain = append(s.coded[:0], text...), append(s.plain[:0], s.bytes[start:]...)
+	}
 	return jsontext.AsString(s.bytes[start:])
 }

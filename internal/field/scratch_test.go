@@ -1,10 +1,12 @@
 package field
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/semantics"
 )
 
@@ -17,4 +19,18 @@ func TestReleaseKeepsWhatCameBefore(t *testing.T) {
 	}
 	assert.Equal(t, level, s.Level())
 	assert.Equal(t, "a", kept[0].Str())
+}
+
+func TestUnescapingIsNotMisledByTheTextBefore(t *testing.T) {
+	long := strings.Repeat(`a\n`, 50)
+	texts := []string{`\t`, long, long + "b", long + "c"}
+	var s Scratch
+	for _, before := range texts {
+		for _, after := range texts {
+			assert.Equal(t, jsontext.Unescape(before), s.unescape(before))
+			clear(s.bytes)
+			s.Release(Level{})
+			assert.Equal(t, jsontext.Unescape(after), s.unescape(after))
+		}
+	}
 }

@@ -55,7 +55,7 @@ type Test struct {
 	Judge Judge
 	// Instructions is the size of the compiled pattern, if there is one.
 	Instructions int
-	Literal      Literal // of the pattern
+	Literal      Literal // of a string test
 
 	operands     []Operand
 	pattern      *regexp.Regexp
@@ -83,6 +83,7 @@ func NewTest(op Op, operands []Operand, ignoreCase bool) (Test, error) {
 			err = t.bindPattern(operands[0].Value.text(), ignoreCase)
 		} else {
 			t.Judge = stringTest(op, operands[0].Value.text(), ignoreCase)
+			t.Literal = Literal{operands[0].Value.text(), ignoreCase}
 		}
 		return t, err
 	case Lt, Le, Gt, Ge, Between:

@@ -5,13 +5,11 @@ import (
 	"io"
 	"regexp"
 	"regexp/syntax"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
-	"unicode/utf8"
 )
 
 // MaxInstructions bounds the compiled size of the patterns in one condition.
@@ -114,27 +112,6 @@ func leastInstructions(re *syntax.Regexp) int {
 		n += 2
 	}
 	return max(n, 1)
-}
-
-// A Literal is text that is in every string that a pattern matches. It may be empty.
-type Literal struct {
-	Text       string
-	IgnoreCase bool
-}
-
-func longestLiteral(re *syntax.Regexp) (longest Literal) {
-	switch {
-	case re.Op == syntax.OpLiteral:
-		// U+FFFD also matches a stray byte, as it does when folded.
-		return Literal{string(re.Rune), re.Flags&syntax.FoldCase != 0 || slices.Contains(re.Rune, utf8.RuneError)}
-	case re.Op == syntax.OpConcat || re.Op == syntax.OpCapture || re.Op == syntax.OpPlus || re.Op == syntax.OpRepeat && re.Min > 0:
-		for _, sub := range re.Sub {
-			if literal := longestLiteral(sub); len(literal.Text) > len(longest.Text) {
-				longest = literal
-			}
-		}
-	}
-	return longest
 }
 
 // Until returns the test for a caller that may lose interest. Once stop is set,

@@ -17,20 +17,21 @@ func stringTest(op Op, operand string, ignoreCase bool) Judge {
 		holds = strings.HasSuffix
 	}
 	if ignoreCase {
-		holds, operand = folding(holds), string(AppendFolded(nil, operand))
+		holds, operand = rewriting(AppendFolded, holds), string(AppendFolded(nil, operand))
 	}
 	return func(v Value, _ *time.Time) Truth {
 		return v.unlessBad(v.form == formString && holds(v.text(), operand))
 	}
 }
 
-var foldBuffers = sync.Pool{New: func() any { return new([]byte) }}
+var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
-func folding(holds func(s, operand string) bool) func(s, folded string) bool {
-	return func(s, folded string) bool {
-		buffer := foldBuffers.Get().(*[]byte)
-		defer foldBuffers.Put(buffer)
-		*buffer = AppendFolded((*buffer)[:0], s)
-		return holds(jsontext.AsString(*buffer), folded)
+// rewriting returns a test of what rewrite makes of a string.
+func rewriting(rewrite func([]byte, string) []byte, holds func(s, operand string) bool) func(s, operand string) bool {
+	return func(s, operand string) bool {
+		buffer := buffers.Get().(*[]byte)
+		defer buffers.Put(buffer)
+		*buffer = rewrite((*buffer)[:0], s)
+		return holds(jsontext.AsString(*buffer), operand)
 	}
 }

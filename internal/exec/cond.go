@@ -109,7 +109,7 @@ func (r *row) badOr(bad *cause, outcome semantics.Truth) semantics.Truth {
 // test is the "or" of a field's candidates.
 func (c *compiler) test(n *check.Cond, rows layout) condition {
 	test, halted := n.Test.Until(c.halted), c.halted
-	g, judge, written := newGetter(n.Field, rows), test.Judge, c.written
+	g, judge, written := newGetter(n.Field.For(test), rows), test.Judge, c.written
 	c.readsNow = c.readsNow || n.Test.ReadsNow()
 	return condition{func(r *row) (outcome semantics.Truth) {
 		if halted.Load() {

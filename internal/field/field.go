@@ -1,6 +1,7 @@
 package field
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/winnow/winnow/semantics"
@@ -21,7 +22,8 @@ type reading struct {
 	convert func(semantics.Value) semantics.Value
 	gives   semantics.Kind // or KindMissing, for any
 	clock   semantics.Clock
-	then    Path // after json
+	then    Path                       // after json
+	omits   func(semantics.Value) bool // if set, picks arrays and objects whose texts may be left out
 }
 
 func newField(path Path, readings []reading) *Field {
@@ -98,6 +100,17 @@ func (f *Field) Clock() semantics.Clock {
 func (f *Field) AsTime() *Field {
 	n := len(f.readings)
 	return newField(f.Path, append(f.readings[:n:n], plainReadings["datetime"])).OnMark(f.Mark)
+}
+
+// For returns a field that gives a test the same outcome as f, and may leave out candidates that fail it.
+func (f *Field) For(test semantics.Test) *Field {
+	if f.Reading() != "text" || test.Literal.Text == "" {
+		return f
+	}
+	narrow := *f
+	narrow.readings = slices.Clone(f.readings)
+	narrow.readings[len(f.readings)-1].omits = test.Literal.NotInTexts()
+	return &narrow
 }
 
 // Name returns the name of the field's column, or false if it has no segment to be named by.

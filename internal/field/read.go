@@ -97,7 +97,9 @@ func (r *reading) convertAll(in Result, s *Scratch) (semantics.Value, bool) {
 	switch {
 	case r.name == "text" && in.Value.Kind() != semantics.KindBad:
 		for v := range in.Reached {
-			s.values = semantics.AppendTexts(s.values, v)
+			if r.omits == nil || !r.omits(v) {
+				s.values = semantics.AppendTexts(s.values, v)
+			}
 		}
 	case !in.Many && (r.name == "len" || in.Value.Kind() != semantics.KindArray):
 		return r.then.Walk(r.convert(in.Value), s)

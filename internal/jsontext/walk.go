@@ -69,6 +69,21 @@ func Members(object string) iter.Seq2[string, string] {
 	}
 }
 
+// Numerals iterates over the numerals in s, at any depth.
+func Numerals(s string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for i := 0; i < len(s); i++ {
+			if start := i; s[i] == '"' {
+				i = closingQuote(s, i+1)
+			} else if s[i]-'0' <= 9 || s[i] == '-' {
+				if i = SkipValue(s, i); !yield(s[start:i]) {
+					return
+				}
+			}
+		}
+	}
+}
+
 // Without returns an object less its members of one key. The others keep their bytes.
 func Without(object, key string) string {
 	kept, found := []byte{'{'}, false

@@ -3,6 +3,7 @@ package jsontext
 import (
 	"bytes"
 	"encoding/json"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -34,4 +35,9 @@ func TestWalkingAgreesWithEncodingJSON(t *testing.T) {
 			require.Equal(t, want, got)
 		})
 	}
+}
+
+func TestNumerals(t *testing.T) {
+	const text = `{"1\"2":[-3.5e+1,true,"4\\",{"a": 0 }],"b":60}`
+	require.Equal(t, []string{"-3.5e+1", "0", "60"}, slices.Collect(Numerals(text)))
 }

@@ -1,0 +1,64 @@
+package semantics
+
+import (
+	"regexp/syntax"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/winnow/winnow/internal/jsontext"
+)
+
+// A Literal is text that is in every string that passes a test. It may be empty.
+type Literal struct {
+	Text       string
+	IgnoreCase bool
+}
+
+func longestLiteral(re *syntax.Regexp) (longest Literal) {
+	switch {
+	case re.Op == syntax.OpLiteral:
+		// U+FFFD also matches a stray byte, as it does when folded.
+		return Literal{string(re.Rune), re.Flags&syntax.FoldCase != 0 || slices.Contains(re.Rune, utf8.RuneError)}
+	case re.Op == syntax.OpConcat || re.Op == syntax.OpCapture || re.Op == syntax.OpPlus || re.Op == syntax.OpRepeat && re.Min > 0:
+		for _, sub := range re.Sub {
+			if literal := longestLiteral(sub); len(literal.Text) > len(longest.Text) {
+				longest = literal
+			}
+		}
+	}
+	return longest
+}
+
+// NotInTexts returns a quick test that holds only of values of which
+// AppendTexts gives nothing with the literal in it. It searches raw text whole.
+func (l Literal) NotInTexts() func(Value) bool {
+	inPlain, wanted := strings.Contains, l.Text
+	if l.IgnoreCase {
+		inPlain, wanted = rewriting(AppendFolded, inPlain), string(AppendFolded(nil, wanted))
+	}
+	inCoded := rewriting(jsontext.AppendUnescaped, inPlain)
+	fitsInNumeral := strings.Trim(wanted, "0123456789+-.eE") == ""
+	return func(v Value) bool {
+		raw, in := v.Raw(), inPlain
+		if jsontext.IsCoded(raw) {
+			in = inCoded
+		}
+		return raw != "" && !in(raw, wanted) && (!fitsInNumeral || showsItsNumbers(raw))
+	}
+}
+
+// showsItsNumbers reports whether raw is sure to hold the text of each number in it, as 1.50 does and 1e3 does not.
+func showsItsNumbers(raw string) bool {
+	for numeral := range jsontext.Numerals(raw) {
+		point := jsontext.SkipDigits(numeral, skipSign(numeral, 0))
+		if point == len(numeral) {
+			continue
+		}
+		// A float64 keeps any 15 digits, and one below 1e-6 is written with an exponent.
+		if len(numeral) > len(".")+15 || strings.ContainsAny(numeral, "eE") || strings.HasPrefix(numeral[point:], ".000000") {
+			return false
+		}
+	}
+	return true
+}

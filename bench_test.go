@@ -201,6 +201,9 @@ func TestMatchAllocatesNothing(t *testing.T) {
 				}
 			}
 		}
+		for range 100 { // a busy pattern builds its automaton, once
+			matchAll()
+		}
 		assert.Zero(t, testing.AllocsPerRun(20, matchAll), text)
 	}
 }

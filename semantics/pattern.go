@@ -5,11 +5,13 @@ import (
 	"io"
 	"regexp"
 	"regexp/syntax"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
+	"unicode/utf16"
 )
 
 // MaxInstructions bounds the compiled size of the patterns in one condition.
@@ -43,14 +45,13 @@ func (t *Test) bindPattern(pattern string, ignoreCase bool) error {
 		return ErrPatternSize
 	}
 	program, _ := syntax.Compile(parsed.Simplify()) // it has no error to return
-	if copiesMuch(program) {
+	if copiesMuch(program) || slices.ContainsFunc(program.Inst, isSurrogate) {
 		prefix = "()" + prefix
 	}
 	re, err := regexp.Compile(prefix + pattern)
 	t.pattern, t.Instructions, t.Literal = re, max(len(program.Inst)+surcharge, least), longestLiteral(parsed)
-	t.Judge = func(v Value, _ *time.Time) Truth {
-		return v.unlessBad(v.form == formString && re.MatchString(v.text()))
-	}
+	m := newMatcher(re, program, t.Literal)
+	t.Judge = func(v Value, _ *time.Time) Truth { return v.unlessBad(v.form == formString && m.matches(v.text())) }
 	return err
 }
 
@@ -62,6 +63,11 @@ func copiesMuch(program *syntax.Prog) bool {
 		runes += len(program.Inst[i].Rune)
 	}
 	return runes > 30_000/len(program.Inst)
+}
+
+// isSurrogate picks an instruction that no character meets, but which the one-pass form takes for U+FFFD.
+func isSurrogate(inst syntax.Inst) bool {
+	return inst.Op == syntax.InstRune1 && utf16.IsSurrogate(inst.Rune[0])
 }
 
 var (
@@ -131,8 +137,8 @@ func (t Test) Until(stop *atomic.Bool) Test {
 		case len(v.Str()) <= longMatch/t.Instructions || !strings.Contains(v.text(), prefix):
 			return whole(v, now)
 		}
-		if matched := t.pattern.MatchReader(stoppable{strings.NewReader(v.text()), stop}); !stop.Load() {
-			return truth(matched)
+		if isMatch := t.pattern.MatchReader(stoppable{strings.NewReader(v.text()), stop}); !stop.Load() {
+			return truth(isMatch)
 		}
 		return Bad
 	}

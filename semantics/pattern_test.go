@@ -72,3 +72,9 @@ func TestTheLiteralOfAPatternIsInEveryMatch(t *testing.T) {
 		assert.Equal(t, want, test.Literal, pattern)
 	}
 }
+
+func TestASurrogateMatchesNothing(t *testing.T) {
+	test, err := NewTest(Matches, operands(`^\x{D800}$`), false)
+	require.NoError(t, err)
+	assert.Equal(t, False, test.Judge(String("\uFFFD"), nil))
+}

@@ -21,7 +21,9 @@ import (
 func Collect[T any](ctx context.Context, q Query) ([]T, error) {
 	typ, columns := reflect.TypeFor[T](), q.run.Pipeline.Columns
 	if input, ok := q.run.Input.(typedSlice[T]); ok && columns == nil {
-		return originals(ctx, q, input.elements)
+		return copies(gather(ctx, q, func(_ semantics.Value, position int) (*T, error) {
+			return &input.elements[position-1], nil
+		}))
 	}
 	if typ == reflect.TypeFor[Row]() || typ == reflect.TypeFor[any]() {
 		return gather(ctx, q, func(row semantics.Value, position int) (T, error) {
@@ -29,29 +31,28 @@ func Collect[T any](ctx context.Context, q Query) ([]T, error) {
 			return any(object).(T), err
 		})
 	}
-	return gather(ctx, q.fail(fitColumns(typ, columns)), func(row semantics.Value, _ int) (decoded T, err error) {
+	return copies(gather(ctx, q.fail(fitColumns(typ, columns)), func(row semantics.Value, _ int) (*T, error) {
 		text := row.Raw()
 		if text == "" {
 			encoded, err := row.AppendJSON(make([]byte, 0, 256), true)
 			if err != nil {
-				return decoded, err
+				return nil, err
 			}
 			text = jsontext.AsString(encoded)
 		}
-		err = bind.Into(reflect.ValueOf(&decoded).Elem(), text)
-		return decoded, err
-	})
+		decoded := new(T)
+		return decoded, bind.Into(reflect.ValueOf(decoded).Elem(), text)
+	}))
 }
 
-// originals gathers positions first, so that large elements are copied once.
-func originals[T any](ctx context.Context, q Query, elements []T) ([]T, error) {
-	positions, err := gather(ctx, q, func(_ semantics.Value, position int) (int, error) { return position, nil })
+// copies returns what rows point to. Gathering pointers copies a large row once, and not whenever the slice grows.
+func copies[T any](rows []*T, err error) ([]T, error) {
 	if err != nil {
 		return nil, err
 	}
-	found := make([]T, len(positions))
-	for i, position := range positions {
-		found[i] = elements[position-1]
+	found := make([]T, len(rows))
+	for i, row := range rows {
+		found[i] = *row
 	}
 	return found, nil
 }

@@ -9,37 +9,41 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/semantics"
 )
 
 // Into fills dst, which must be a settable zero value. It keeps no part of text.
-func Into(dst reflect.Value, text string) error {
-	switch dst.Addr().Interface().(type) {
-	case json.Unmarshaler, encoding.TextUnmarshaler, *json.Number:
+func Into(dst reflect.Value, text string) error { return fillerOf(dst.Type()).fill(dst, text) }
+
+func (f *filler) fill(dst reflect.Value, text string) error {
+	if f.isTime && text[0] == '"' { // spares it being validated again
+		return dst.Addr().Interface().(*time.Time).UnmarshalJSON([]byte(text))
+	}
+	if f.decodesItself {
 		return unmarshal(dst, text)
 	}
 	v := semantics.Raw(text)
 	switch kind := dst.Kind(); {
-	case v.IsNull():
+	case v.IsNull() || setScalar(dst, v):
 		return nil
 	case kind == reflect.Pointer && dst.Type().Elem() != dst.Type():
 		dst.Set(reflect.New(dst.Type().Elem()))
-		return Into(dst.Elem(), text)
+		return f.elem.fill(dst.Elem(), text)
 	case kind == reflect.Interface && dst.NumMethod() == 0:
 		decoded, _ := v.Any() // raw text has no faults
 		dst.Set(reflect.ValueOf(decoded))
 		return nil
 	case kind == reflect.Struct && v.Kind() == semantics.KindObject:
-		return intoStruct(dst, text)
+		return f.fillStruct(dst, text)
 	case kind == reflect.Map && v.Kind() == semantics.KindObject:
-		return intoMap(dst, text)
+		return f.fillMap(dst, text)
 	case (kind == reflect.Slice || kind == reflect.Array) && v.Kind() == semantics.KindArray:
-		return intoList(dst, text, v.Len())
-	case setScalar(dst, v):
-		return nil
+		return f.fillList(dst, text)
 	}
 	return unmarshal(dst, text) // the rare kinds, and the words for a mismatch
 }
@@ -52,6 +56,8 @@ func setScalar(dst reflect.Value, v semantics.Value) bool {
 	switch n, whole := v.Int64(); {
 	case dst.Kind() == reflect.String && v.Kind() == semantics.KindString:
 		dst.SetString(v.Clone().Str())
+	case dst.Kind() == reflect.Bool && v.Kind() == semantics.KindBool:
+		dst.SetBool(v == semantics.Bool(true))
 	case dst.CanInt() && whole && !dst.OverflowInt(n):
 		dst.SetInt(n)
 	case dst.CanUint() && whole && n >= 0 && !dst.OverflowUint(uint64(n)):
@@ -70,43 +76,49 @@ func setScalar(dst reflect.Value, v semantics.Value) bool {
 
 // FieldFor returns which of fields takes a key, and whether their names agree in case. It is -1 if none does.
 func FieldFor(fields []semantics.StructField, key string) (field int, exact bool) {
-	field = -1
 	for i := range fields {
 		if fields[i].Name == key {
 			return i, true
 		}
-		if field < 0 && strings.EqualFold(fields[i].Name, key) {
-			field = i
+	}
+	for i := range fields {
+		if strings.EqualFold(fields[i].Name, key) {
+			return i, false
 		}
 	}
-	return field, false
+	return -1, false
 }
 
-func intoStruct(dst reflect.Value, object string) error {
+func (f *filler) fillStruct(dst reflect.Value, object string) error {
 	type choice struct {
 		key, text string
 		exact     bool
 	}
-	fields := semantics.StructFields(dst.Type())
-	chosen := make([]choice, len(fields))
+	fields := f.fields
+	chosen := slices.Grow(make([]choice, 0, 16), len(fields))[:len(fields)]
+	next := 0 // keys mostly come in the order of the fields
 	for key, text := range jsontext.Members(object) {
+		i, exact := next, true
+		if next == len(fields) || fields[next].Name != key {
+			i, exact = FieldFor(fields, key)
+		}
 		// Among inexact keys, byte order decides, since the order of keys means nothing.
-		if i, exact := FieldFor(fields, key); i >= 0 && (exact || !chosen[i].exact && key >= chosen[i].key) {
-			chosen[i] = choice{key, text, exact}
+		if i >= 0 && (exact || !chosen[i].exact && key >= chosen[i].key) {
+			chosen[i], next = choice{key, text, exact}, i+1
 		}
 	}
 	for i, c := range chosen {
 		if c.text == "" {
 			continue
 		}
-		if err := intoField(dst, &fields[i], c.text); err != nil {
+		if err := f.ofFields[i].fillField(dst, &fields[i], c.text); err != nil {
 			return fmt.Errorf("field %q: %w", c.key, err)
 		}
 	}
 	return nil
 }
 
-func intoField(dst reflect.Value, field *semantics.StructField, text string) error {
+func (f *filler) fillField(dst reflect.Value, field *semantics.StructField, text string) error {
 	for _, i := range field.Index {
 		if dst.Kind() == reflect.Pointer {
 			if dst.IsNil() && dst.CanSet() {
@@ -128,10 +140,10 @@ func intoField(dst reflect.Value, field *semantics.StructField, text string) err
 			return fmt.Errorf(`the ",string" option needs a value in quotes: %s`, problem)
 		}
 	}
-	return Into(dst, text)
+	return f.fill(dst, text)
 }
 
-func intoMap(dst reflect.Value, object string) error {
+func (f *filler) fillMap(dst reflect.Value, object string) error {
 	last := map[string]string{}
 	var keys []string
 	for key, text := range jsontext.Members(object) {
@@ -145,7 +157,7 @@ func intoMap(dst reflect.Value, object string) error {
 		typedKey, err := mapKey(dst.Type().Key(), key)
 		element := reflect.New(dst.Type().Elem()).Elem()
 		if err == nil {
-			err = Into(element, last[key])
+			err = f.elem.fill(element, last[key])
 		}
 		if err != nil {
 			return fmt.Errorf("key %.40q: %w", key, err)
@@ -168,18 +180,25 @@ func mapKey(typ reflect.Type, key string) (reflect.Value, error) {
 	return typed, nil
 }
 
-func intoList(dst reflect.Value, array string, length int) error {
-	if dst.Kind() == reflect.Slice {
-		dst.Set(reflect.MakeSlice(dst.Type(), length, length))
-	} else if length > dst.Len() {
-		return fmt.Errorf("%d elements do not fit %s", length, dst.Type())
-	}
-	n := 0
+func (f *filler) fillList(dst reflect.Value, array string) error {
+	elements := make([]string, 0, 16)
 	for text := range jsontext.Elements(array) {
-		if err := Into(dst.Index(n), text); err != nil {
+		elements = append(elements, text)
+	}
+	switch length := len(elements); {
+	case dst.Kind() == reflect.Array && length > dst.Len():
+		return fmt.Errorf("%d elements do not fit %s", length, dst.Type())
+	case dst.Kind() == reflect.Array:
+	case length == 0:
+		dst.Set(reflect.MakeSlice(dst.Type(), 0, 0))
+	default:
+		dst.Grow(length) // unlike MakeSlice, it allocates no header
+		dst.SetLen(length)
+	}
+	for n, text := range elements {
+		if err := f.elem.fill(dst.Index(n), text); err != nil {
 			return fmt.Errorf("element %d: %w", n, err)
 		}
-		n++
 	}
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"net/netip"
 	"reflect"
+	"strings"
 	"testing"
 	"time"
 
@@ -39,6 +40,7 @@ type target struct {
 	ByID    map[int]bool
 	ByAddr  map[netip.Addr]int
 	Any     any
+	Next    *target
 }
 
 func into(text string) (got target, err error) {
@@ -54,6 +56,9 @@ func TestItAgreesWithEncodingJSON(t *testing.T) {
 		`{ "Pair": [1], "List": [ {"Deep": 1}, null ], "ByName": {"a": {"Other": 2}}, "ByID": {"-4": true}, "ByAddr": {"::1": 1}, "Any": [1, {"a": null}] }`,
 		`{"ID":null,"Text":null,"quoted":null,"When":null,"Raw":null,"List":null,"ByName":null,"Any":null}`,
 		`{"List":[],"ByName":{},"Bytes":[1,2]}`,
+		`{"Size":1,"Small":2,"ID":3,"small":4,"Small":5,"Any":6,"On":false,"When":"2026-03-01T12:00:00.25Z"}`,
+		`{"Next":{"ID":1,"Next":{"List":[` + strings.Repeat(`{"Deep":1},`, 20) + `{}]}}}`,
+		`{"When":1}`, `{"When":"2026-03-01"}`, `{"Text":true}`,
 		`{"Small":128}`, `{"Size":-1}`, `{"ID":1.5}`, `{"ID":"1"}`, `{"Ratio":1e39}`, `{"On":1}`, `{"quoted":7}`, `{"When":"soon"}`,
 		`{"List":{}}`, `{"List":[1]}`, `{"ByID":{"x":true}}`, `{"ByName":{"a":1}}`, `{"Unreachable":1}`,
 	} {

@@ -1,0 +1,54 @@
+package bind
+
+import (
+	"encoding"
+	"encoding/json"
+	"reflect"
+	"sync"
+	"time"
+
+	"github.com/winnow/winnow/semantics"
+)
+
+// A filler is what reflection found out about a type that is filled.
+type filler struct {
+	isTime        bool
+	decodesItself bool
+	elem          *filler // of a pointer, slice, array or map
+	fields        []semantics.StructField
+	ofFields      []*filler
+}
+
+// fillers grows with the types in the program, which data cannot add to.
+var fillers sync.Map // reflect.Type to *filler
+
+func fillerOf(typ reflect.Type) *filler {
+	f, ok := fillers.Load(typ)
+	if !ok {
+		f, _ = fillers.LoadOrStore(typ, newFiller(typ, map[reflect.Type]*filler{}))
+	}
+	return f.(*filler)
+}
+
+func newFiller(typ reflect.Type, begun map[reflect.Type]*filler) *filler {
+	if f := begun[typ]; f != nil {
+		return f
+	}
+	f := &filler{isTime: typ == reflect.TypeFor[time.Time]()}
+	begun[typ] = f
+	switch reflect.Zero(reflect.PointerTo(typ)).Interface().(type) {
+	case json.Unmarshaler, encoding.TextUnmarshaler, *json.Number:
+		f.decodesItself = true
+		return f
+	}
+	switch typ.Kind() {
+	case reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map:
+		f.elem = newFiller(typ.Elem(), begun)
+	case reflect.Struct:
+		f.fields = semantics.StructFields(typ)
+		for i := range f.fields {
+			f.ofFields = append(f.ofFields, newFiller(typ.FieldByIndex(f.fields[i].Index).Type, begun))
+		}
+	}
+	return f
+}

@@ -201,9 +201,9 @@ var anyRow = condition{holds: func(*row) semantics.Truth { return semantics.True
 
 // within makes a row that breaks a type bad, and leaves any other to c.
 func (c condition) within(rowType *types.Type) condition {
-	holds := c.holds
+	holds, validate := c.holds, rowType.Validator()
 	c.holds = func(r *row) semantics.Truth {
-		offence := rowType.Validate(r.value)
+		offence := validate(r.value)
 		if offence == nil {
 			return holds(r)
 		}

@@ -96,7 +96,7 @@ func (p *part) check(t *Type) *Offence {
 	switch v := p.value; {
 	case t == Any:
 		return nil
-	case v.IsScalar() && slices.ContainsFunc(t.Members, func(m *Member) bool { return m.allowsScalar(v) }):
+	case v.IsScalar() && t.allowsScalar(v):
 		return nil
 	case v.IsScalar() || !t.Has(v.Kind()):
 		return &Offence{value: v, wanted: t}
@@ -219,6 +219,10 @@ var undeclared = new(Offence)
 var rfc3339 = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(?i)(\d{4}-\d\d-\d\d.\d\d:\d\d:60|(000[01]|9999)-\d\d-\d\d.\d\d:\d\d:\d\d)(\.\d+)?(Z|[+-]\d\d:\d\d)$`)
 })
+
+func (t *Type) allowsScalar(v semantics.Value) bool {
+	return slices.ContainsFunc(t.Members, func(m *Member) bool { return m.allowsScalar(v) })
+}
 
 func (m *Member) allowsScalar(v semantics.Value) bool {
 	if m.Kind == semantics.KindTime {

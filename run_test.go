@@ -10,6 +10,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"runtime"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"syscall"
@@ -311,5 +312,13 @@ func TestOneLargeRowCostsLinearMemory(t *testing.T) {
 		assert.Less(t, allocated(func() {
 			assert.Equal(t, c.want, transcript(t, winnow.FromBytes([]byte(c.row)), c.query))
 		}), 100*mebibyte, c.query)
+	}
+}
+
+func TestTextsThatOneTestRulesOutRemainForTheNext(t *testing.T) {
+	rows := []json.RawMessage{[]byte(`{"a":["\u0078",1e3]}`), []byte(`{"a":"y"}`)}
+	for _, q := range []winnow.Query{winnow.From(rows), winnow.NewIndex(rows).Query(), winnow.FromBytes(slices.Concat(rows...))} {
+		assert.Equal(t, `{"count":1}`, transcript(t, q, `text(.) contains "x" and text(.) matches '^10+$' | count`))
+		assert.Equal(t, `{"t":["y"]}`, transcript(t, q, `not text(.) contains "X" ignorecase and text(.) == "y" | select text(.) as t`))
 	}
 }

@@ -1,6 +1,8 @@
 package jsontext
 
 import (
+	"encoding/binary"
+	"slices"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -18,6 +20,7 @@ func IsCoded(s string) bool { return strings.IndexByte(s, '\\') >= 0 || !utf8.Va
 // quotes. Lone surrogates and stray bytes become U+FFFD.
 func AppendUnescaped(dst []byte, s string) []byte {
 	for {
+		dst, s = appendSimplyEscaped(dst, s)
 		plain := skipPlain(s, 0)
 		dst, s = append(dst, s[:plain]...), s[plain:]
 		if s == "" {
@@ -33,6 +36,28 @@ func AppendUnescaped(dst []byte, s string) []byte {
 		}
 		dst, s = utf8.AppendRune(dst, r), s[size:]
 	}
+}
+
+// appendSimplyEscaped unescapes a word at a time, as far as s is ASCII with no \u, and returns the rest.
+func appendSimplyEscaped(dst []byte, s string) (_ []byte, rest string) {
+	i, n := 0, len(dst)
+	dst = slices.Grow(dst, len(s))[:n+len(s)]
+	for i+8 <= len(s) {
+		w := Word(s, i)
+		binary.LittleEndian.PutUint64(dst[n:n+8], w)
+		flags := (w ^ '\\'*Lows - Lows | w) & Highs
+		if flags == 0 {
+			i, n = i+8, n+8
+			continue
+		}
+		i, n = i+First(flags), n+First(flags)
+		if s[i] != '\\' || s[i+1] == 'u' {
+			break
+		}
+		dst[n] = unescaped[s[i+1]]
+		i, n = i+2, n+1
+	}
+	return dst[:n], s[i:]
 }
 
 // Unescape is AppendUnescaped into a new string.

@@ -2,6 +2,7 @@ package jsontext
 
 import (
 	"encoding/json"
+	"math/rand/v2"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -40,5 +41,17 @@ func TestIsPlainSeesEachByteInEachPlace(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestUnescapingAgreesWithEncodingJSONAtEveryAlignment(t *testing.T) {
+	pieces, dice := []string{"a", "u", "]", "plain", `\\`, `\"`, `\n`, `\u0041`, "é", "\xff", "\xdc"}, rand.New(rand.NewPCG(1, 2))
+	for range 5000 {
+		var text, want string
+		for range dice.IntN(20) {
+			text += pieces[dice.IntN(len(pieces))]
+		}
+		require.NoError(t, json.Unmarshal([]byte(`"`+text+`"`), &want))
+		require.Equal(t, "kept"+want, string(AppendUnescaped([]byte("kept"), text)))
 	}
 }

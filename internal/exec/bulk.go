@@ -18,7 +18,7 @@ func (t *table) newBulk() bulk {
 	return bulk{t}
 }
 
-func (b bulk) push(r *row) error {
+func (b bulk) push(r *row) error { //nolint:unparam // it is a stage
 	atomic.OrUint64(&b.selected[r.position()/column.WordSize], 1<<(r.position()%column.WordSize))
 	return nil
 }

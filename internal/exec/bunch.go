@@ -22,7 +22,7 @@ func (b *bunch) sieveForTest(n *check.Cond) (_ column.Sieve, cost int) {
 	if n.Field.Mark != "" {
 		return column.Doubt, 0
 	}
-	r, f, judge := b.worker, n.Field, n.Test.Until(b.worker.scratch.Stop).Judge
+	r, f, judge := b.worker, n.Field.For(n.Test), n.Test.Until(b.worker.scratch.Stop).Judge
 	return func(_ int, wanted uint64) (met, doubted uint64) {
 		var found semantics.Bunch
 		odd := f.Path.WalkEach(&b.values, &found, wanted)

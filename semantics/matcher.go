@@ -3,7 +3,6 @@ package semantics
 import (
 	"regexp"
 	"regexp/syntax"
-	"strings"
 	"sync/atomic"
 )
 
@@ -29,7 +28,7 @@ func newMatcher(complete *regexp.Regexp, program *syntax.Prog, literal Literal) 
 }
 
 func (m *matcher) matches(s string) bool {
-	if !strings.Contains(s, m.literal) {
+	if !contains(s, m.literal) {
 		return false
 	}
 	if a := m.quick.Load(); a == nil {

@@ -9,7 +9,7 @@ import (
 )
 
 func stringTest(op Op, operand string, ignoreCase bool) Judge {
-	holds := strings.Contains
+	holds := contains
 	switch op {
 	case StartsWith:
 		holds = strings.HasPrefix
@@ -22,6 +22,28 @@ func stringTest(op Op, operand string, ignoreCase bool) Judge {
 	return func(v Value, _ *time.Time) Truth {
 		return v.unlessBad(v.form == formString && holds(v.text(), operand))
 	}
+}
+
+// contains is strings.Contains. That stops at each first byte of part, and in a short text, such as a
+// log message, those stops are most of the time. This looks for the first and last together, in eight places at once.
+func contains(s, part string) bool {
+	const longest = 256
+	reach := len(part) - 1
+	last := len(s) - reach - 8
+	if reach < 1 || last < 0 || len(s) > longest {
+		return strings.Contains(s, part)
+	}
+	head, tail := uint64(part[0])*jsontext.Lows, uint64(part[reach])*jsontext.Lows
+	for next := 0; next < last+8; next += 8 {
+		i := min(next, last)
+		differences := (jsontext.Word(s, i) ^ head) | (jsontext.Word(s, i+reach) ^ tail)
+		for places := (differences - jsontext.Lows) &^ differences & jsontext.Highs; places != 0; places &= places - 1 {
+			if strings.HasPrefix(s[i+jsontext.First(places):], part) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 var buffers = sync.Pool{New: func() any { return new([]byte) }}

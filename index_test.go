@@ -142,7 +142,7 @@ func TestABuildThatIsCutShortLeavesNothingBehind(t *testing.T) {
 	assert.Empty(t, index.Stats().Columns)
 
 	trip = func() { panic("the caller's own") }
-	assert.PanicsWithValue(t, "the caller's own", func() { q.Count(ctx) })
+	assert.PanicsWithValue(t, "the caller's own", func() { _, _ = q.Count(ctx) })
 
 	trip = func() {}
 	n, err := q.Count(ctx)

@@ -18,7 +18,7 @@ type Items struct {
 
 // Size returns how many bytes the items take.
 func (it *Items) Size() int {
-	return semantics.ValueSize*len(it.Values) + 8*len(it.Bad) + it.spread.size() + it.textBytes
+	return semantics.ValueSize*len(it.Values) + 8*len(it.Bad) + it.size() + it.textBytes
 }
 
 // An ItemsBuilder makes Items, as a Builder does a Column.

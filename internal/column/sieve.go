@@ -40,8 +40,8 @@ func Or(parts ...Sieve) Sieve {
 	return And(negated...).Not()
 }
 
-// Doubting returns s for all but some rows, which are in doubt.
-func (s Sieve) Doubting(rows Bitmap) Sieve {
+// doubting returns s for all but some rows, which are in doubt.
+func (s Sieve) doubting(rows Bitmap) Sieve {
 	return func(word int, wanted uint64) (uint64, uint64) {
 		met, doubted := s(word, wanted&^rows[word])
 		return met, doubted | wanted&rows[word]
@@ -49,7 +49,7 @@ func (s Sieve) Doubting(rows Bitmap) Sieve {
 }
 
 // Any returns the "or" of a condition over each row's items.
-func (it *Items) Any(ofItems Sieve) Sieve { return it.any(ofItems.Doubting(it.Bad), 0) }
+func (it *Items) Any(ofItems Sieve) Sieve { return it.any(ofItems.doubting(it.Bad), 0) }
 
 // any takes a sieve in which the items begin at a word.
 func (s spread) any(ofItems Sieve, firstWord int) Sieve {

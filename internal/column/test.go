@@ -30,8 +30,8 @@ func (c *Column) Sieve(t Test) Sieve {
 	return Or(s, c.candidates.any(s, Words(c.rows)))
 }
 
-// Repeats reports whether enough rows share their values for it to pay to remember anything of each.
-func (c *Column) Repeats() bool { return 2*len(c.Values) <= len(c.Codes) }
+// repeats reports whether enough rows share their values for it to pay to remember anything of each.
+func (c *Column) repeats() bool { return 2*len(c.Values) <= len(c.Codes) }
 
 // The bits of an outcome, which is 0 until it is known.
 const isMet, isDoubted, isKnown = 1, 2, 4
@@ -41,7 +41,7 @@ var outcomes = [...]uint32{semantics.False: isKnown, semantics.Bad: isKnown | is
 // valueByValue judges a value when a wanted row first has it.
 func (c *Column) valueByValue(t Test) Sieve {
 	var known []atomic.Uint32
-	if c.Repeats() && t.Ranks == nil {
+	if c.repeats() && t.Ranks == nil {
 		known = make([]atomic.Uint32, len(c.Values))
 	}
 	return func(word int, wanted uint64) (met, doubted uint64) {

@@ -178,13 +178,13 @@ func (b *sliceBatch) work(*struct{}) {
 
 func (b *sliceBatch) collect() error {
 	var err error
-	if isOverBudget(b.lane.err) {
+	if isOverBudget(b.err) {
 		err = b.newLane(b.run.mainLane()).send(b.from, b.to)
 	} else {
-		err = b.lane.handOver(0)
+		err = b.handOver(0)
 	}
 	if err != nil {
 		return err
 	}
-	return b.lane.run.pause()
+	return b.run.pause()
 }

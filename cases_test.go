@@ -110,9 +110,9 @@ var interfaces = map[string]func(t *testing.T, input string, p plan.Plan, worker
 	"index": decodedInterface(func(rows []winnow.Row) winnow.Query { return winnow.NewIndex(rows).Query() }),
 	"command": func(t *testing.T, input string, p plan.Plan, workers int) outcome {
 		var stdout, stderr bytes.Buffer
-		args := []string{"--workers", strconv.Itoa(workers), "--", p.String()}
+		args := []string{"--strict", "--max-warnings=0", "--workers", strconv.Itoa(workers), "--", p.String()}
 		code := cli.Run(ctx, args, strings.NewReader(input), &stdout, &stderr)
-		bad := strings.Count(stderr.String(), "\n")
+		bad := strings.Count(stderr.String(), "\n") - strings.Count(stderr.String(), "winnow: hint: ")
 		assert.Equal(t, min(bad, 1), code)
 		code = cli.Run(ctx, append([]string{"--bad-rows=skip"}, args...), strings.NewReader(input), new(bytes.Buffer), &stderr)
 		return outcome{stdout.String(), bad, code != 0}

@@ -147,6 +147,10 @@ func (q Query) Explain() []plan.Step {
 	return steps
 }
 
+// Columns returns the keys that the last [Query.Select] or Aggregate gives its
+// rows, in order. It is nil if no step reshapes the rows.
+func (q Query) Columns() []string { return slices.Clone(q.run.Pipeline.Columns) }
+
 // OnBadRow has handle called for each bad row, in order and on the goroutine of
 // the terminal. If it returns nil the row is dropped and the run goes on; an
 // error ends the run. Without a handler, the first bad row ends the run.

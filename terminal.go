@@ -84,8 +84,9 @@ func (q Query) mayHoldGoValues() bool {
 }
 
 // WriteJSON writes the rows to w as JSON Lines. A raw row that no step reshaped
-// keeps its bytes, compacted to one line if it spanned several. If the run
-// fails, the rows before the failure have been written.
+// keeps its bytes, compacted to one line if it spanned several. Each Write
+// has whole lines, and no row waits for the input after it. If the run fails,
+// the rows before the failure have been written.
 func (q Query) WriteJSON(ctx context.Context, w io.Writer) error { return q.write(ctx, w, false) }
 
 // WriteTagged is like [Query.WriteJSON], but each row gains its tags as a last

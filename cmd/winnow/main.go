@@ -6,10 +6,13 @@ import (
 	"os"
 	_ "time/tzdata" // named zones mean the same on a machine with no zone files
 
+	"github.com/mattn/go-colorable"
+
 	"github.com/winnow/winnow/internal/cli"
 )
 
 func main() {
 	widen(os.Stdin)
+	colorable.EnableColorsStdout(nil) // a console of Windows must be asked to obey escapes
 	os.Exit(cli.Run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }

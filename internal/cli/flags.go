@@ -9,95 +9,162 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/winnow/winnow"
+	"github.com/winnow/winnow/internal/cli/input"
+	"github.com/winnow/winnow/internal/cli/render"
 )
 
-const usage = `Usage: winnow [flags] QUERY [FILE|URL...]
-       winnow [flags] --infer-schema [FILE|URL...]
-
-Filter, sort and group JSON logs. Reads standard input if there is no FILE, or
-for "-". Writes JSON Lines.
-
-Examples:
-  winnow 'level == "error"' app.log
-  winnow 'http.status >= 500 | count by service | sort count desc' app.log
-  winnow 'sort latency_ms desc | limit 10 | select time, http.path, latency_ms' app.log
-  winnow -H "Authorization: Bearer $TOKEN" --at items 'count by state' https://example.com/issues
-
-Flags:
-%s
-Exit status: 0 if all went well, 1 if input failed or rows were dropped with a
-warning, 2 for a bad query or flag.
-`
-
 type options struct {
-	query                  string
-	files                  []string
-	badRows                string
-	workers                int
-	input                  []winnow.InputOption
-	headers                []string
+	query, queryFile string
+	files            []string
+
+	output     render.Format
+	color      colorChoice
+	exitStatus bool
+
+	at                         string
+	skipPrefix, strict, follow bool
+	maxRowBytes, maxDepth      int
+	policy                     badRowPolicy
+	maxWarnings                int
+	headers                    []string
+	nextURL                    string
+
 	ruleFiles              []string
-	at, nextURL            string
 	schemaFile             string
 	checkRows, inferSchema bool
-	help                   bool
-	usage                  string
+
+	explain, plan, version, help bool
+	workers                      int
+	completion                   shell
 }
 
-// asFlags turns the library's names for its options into the command's.
+// A flagGroup is a section of the help.
+type flagGroup struct {
+	title string
+	*pflag.FlagSet
+}
+
+func (o *options) flagGroups() []flagGroup {
+	group := func(title string) flagGroup {
+		g := flagGroup{title, pflag.NewFlagSet(title, pflag.ContinueOnError)}
+		g.SortFlags = false
+		return g
+	}
+	out := group("Output")
+	out.VarP(oneOf(&o.output, render.JSON, render.Pretty, render.Table, render.CSV, render.Raw, render.Bars), "output", "o", "the `format`: json (lines), pretty, table, csv, raw (bare values) or bars")
+	out.Var(oneOf(&o.color, colorAuto, colorAlways, colorNever), "color", "`when` to colour: auto (on a terminal, unless NO_COLOR is set), always or never")
+	out.BoolVarP(&o.exitStatus, "exit-status", "e", false, "exit 1 if no row came out")
+
+	in := group("Input")
+	in.BoolVarP(&o.follow, "follow", "F", false, "read the files from their start, then print each new row, through rotation")
+	in.StringVar(&o.at, "at", "", "take the rows from this `path` in each top-level object")
+	in.BoolVar(&o.skipPrefix, "skip-prefix", false, `ignore what stands before a line's first {", as from docker compose logs`)
+	in.BoolVar(&o.strict, "strict", false, "refuse NaN, Infinity and bytes that are not UTF-8")
+	in.Var(oneOf(&o.policy, warn, skip, fail), "bad-rows", "the `policy` for a row that cannot be read: warn, skip or fail")
+	in.IntVar(&o.maxWarnings, "max-warnings", 5, "show `N` bad rows and count the rest; 0 shows all")
+	in.IntVar(&o.maxRowBytes, "max-row-bytes", 64<<20, "a row longer than `N` is bad")
+	in.IntVar(&o.maxDepth, "max-depth", 512, "a row that nests deeper than `N` is bad")
+	in.StringArrayVarP(&o.headers, "header", "H", nil, "send this `header`, 'Name: value', to the URLs (may be repeated)")
+	in.StringVar(&o.nextURL, "next-url", "", "with --at, page by the URL at this `path` in each reply")
+
+	query := group("The query")
+	query.StringVarP(&o.queryFile, "from-file", "f", "", "read the query from this `file`")
+	query.StringArrayVar(&o.ruleFiles, "rules", nil, "first tag the rows by the rules in this `file`; they gain $tags (may be repeated)")
+	query.StringVar(&o.schemaFile, "schema", "", "refuse a query that does not fit the JSON Schema in this `file`")
+	query.BoolVar(&o.checkRows, "check-rows", false, "make a row that breaks --schema a bad row")
+	query.IntVar(&o.workers, "workers", 0, "use `N` cores (default all, up to 16)")
+
+	instead := group("Instead of rows")
+	instead.BoolVar(&o.explain, "explain", false, "print the query's plan as JSON")
+	instead.BoolVar(&o.plan, "plan", false, "print how the query would run")
+	instead.BoolVar(&o.inferSchema, "infer-schema", false, "take no query, and print a JSON Schema of the rows")
+	instead.Var(oneOf(&o.completion, noShell, bash, zsh, fish, powershell), "completion", "print the completion script for a `shell`: bash, zsh, fish or powershell")
+	instead.BoolVar(&o.version, "version", false, "print the version")
+	instead.BoolVarP(&o.help, "help", "h", false, "print this help")
+	return []flagGroup{out, in, query, instead}
+}
+
+func (o *options) flags() *pflag.FlagSet {
+	flags := pflag.NewFlagSet("winnow", pflag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	for _, group := range o.flagGroups() {
+		flags.AddFlagSet(group.FlagSet)
+	}
+	return flags
+}
+
+func parseFlags(args []string) (*options, error) {
+	o := new(options)
+	flags := o.flags()
+	if err := flags.Parse(args); err != nil || o.help || o.version || o.completion != noShell {
+		return o, err
+	}
+	if o.files = flags.Args(); !o.inferSchema && o.queryFile == "" {
+		if len(o.files) == 0 || isURL(o.files[0]) {
+			return o, errors.New("the query is missing")
+		}
+		o.query, o.files = o.files[0], o.files[1:]
+	}
+	if len(o.files) == 0 {
+		o.files = []string{input.Stdin}
+	}
+	return o, o.conflict()
+}
+
+func (o *options) conflict() error {
+	switch {
+	case isURL(o.schemaFile) || isURL(o.queryFile) || slices.ContainsFunc(o.ruleFiles, isURL):
+		return errors.New("-f, --schema and --rules take a file, not a URL")
+	case o.checkRows && o.schemaFile == "":
+		return errors.New("--check-rows needs --schema")
+	case o.inferSchema && o.follow:
+		return errors.New("--infer-schema waits for the end of the input, and with --follow there is none")
+	case o.maxWarnings < 0:
+		return errors.New("--max-warnings takes 0 or more")
+	}
+	return nil
+}
+
+// A choice is a flag that takes one of some words.
+type choice[T ~string] struct {
+	value *T
+	words []T
+}
+
+// oneOf has the first word as its default.
+func oneOf[T ~string](value *T, words ...T) choice[T] {
+	*value = words[0]
+	return choice[T]{value, words}
+}
+
+func (c choice[T]) String() string { return string(*c.value) }
+func (c choice[T]) Type() string   { return "word" }
+
+func (c choice[T]) Set(word string) error {
+	if words := c.choices(); !slices.Contains(words, word) {
+		return fmt.Errorf("it takes %s or %s", strings.Join(words[:len(words)-1], ", "), words[len(words)-1])
+	}
+	*c.value = T(word)
+	return nil
+}
+
+func (c choice[T]) choices() (words []string) {
+	for _, word := range c.words {
+		if word != "" {
+			words = append(words, string(word))
+		}
+	}
+	return words
+}
+
+// asFlags turns the library's names for things into the command's.
 var asFlags = strings.NewReplacer(
-	"the Lenient option", "--lenient",
+	"use the Lenient option", "leave out --strict",
 	"the SkipPrefix option", "--skip-prefix",
 	"the MaxRowBytes option", "--max-row-bytes",
 	"the MaxDepth option", "--max-depth",
 	"the path for At", "--at",
+	"the source is endless", "with --follow the input is endless",
 )
 
-func parseFlags(args []string) (o options, err error) {
-	flags := pflag.NewFlagSet("winnow", pflag.ContinueOnError)
-	flags.SetOutput(io.Discard)
-	flags.SortFlags = false
-	flags.StringVar(&o.badRows, "bad-rows", "warn", "what to do with a row that cannot be read: `warn|skip|fail`")
-	flags.StringVar(&o.at, "at", "", "take the rows from this `path` in each top-level object")
-	skipPrefix := flags.Bool("skip-prefix", false, `ignore what stands before a line's first {"`)
-	lenient := flags.Bool("lenient", false, "accept NaN, Infinity and bytes that are not UTF-8")
-	rowBytes := flags.Int("max-row-bytes", 64<<20, "a longer row is bad")
-	depth := flags.Int("max-depth", 512, "a row that nests deeper is bad")
-	flags.StringArrayVarP(&o.headers, "header", "H", nil, "send this `'Name: value'` to the URLs (may be repeated)")
-	flags.StringVar(&o.nextURL, "next-url", "", "with --at, page by the URL at this `path` in each reply")
-	flags.StringArrayVar(&o.ruleFiles, "rules", nil, "first tag the rows by the rules in this `file`; they gain $tags (may be repeated)")
-	flags.StringVar(&o.schemaFile, "schema", "", "refuse a query that does not fit the JSON Schema in this `file`")
-	flags.BoolVar(&o.checkRows, "check-rows", false, "make a row that breaks --schema a bad row")
-	flags.BoolVar(&o.inferSchema, "infer-schema", false, "take no query, and print a JSON Schema of the rows")
-	flags.IntVar(&o.workers, "workers", 0, "how many cores to use (default all, up to 16)")
-	flags.BoolVarP(&o.help, "help", "h", false, "show this help")
-	o.usage = fmt.Sprintf(usage, flags.FlagUsages())
-
-	switch err := flags.Parse(args); {
-	case err != nil || o.help:
-		return o, err
-	case (flags.NArg() == 0 || server(flags.Arg(0)) != "") && !o.inferSchema:
-		return o, errors.New("the query is missing")
-	case server(o.schemaFile) != "" || slices.ContainsFunc(o.ruleFiles, func(name string) bool { return server(name) != "" }):
-		return o, errors.New("--schema and --rules take a file, not a URL")
-	case o.checkRows && o.schemaFile == "":
-		return o, errors.New("--check-rows needs --schema")
-	case !slices.Contains([]string{"warn", "skip", "fail"}, o.badRows):
-		return o, fmt.Errorf("--bad-rows takes warn, skip or fail, not %q", o.badRows)
-	}
-	if o.files = flags.Args(); !o.inferSchema {
-		o.query, o.files = o.files[0], o.files[1:]
-	}
-	if len(o.files) == 0 {
-		o.files = []string{"-"}
-	}
-	o.input = []winnow.InputOption{winnow.At(o.at), winnow.MaxRowBytes(*rowBytes), winnow.MaxDepth(*depth)}
-	if *skipPrefix {
-		o.input = append(o.input, winnow.SkipPrefix())
-	}
-	if *lenient {
-		o.input = append(o.input, winnow.Lenient())
-	}
-	return o, nil
-}
+func inFlags(err error) error { return errors.New(asFlags.Replace(err.Error())) }

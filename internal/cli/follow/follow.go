@@ -1,0 +1,156 @@
+// Package follow reads log files as they grow, through rotation and truncation.
+//
+// It polls, which works alike on every system and on network disks. A renamed
+// file stays open for a while, since its writer goes on until told to reopen.
+package follow
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/winnow/winnow/source"
+	"github.com/winnow/winnow/source/jsonfile"
+)
+
+const (
+	pollInterval = 100 * time.Millisecond
+	// farewell is how long a file that has lost its name must be quiet before it is closed.
+	farewell = time.Minute
+	// patience is how long a new file may refuse to open, as it does until logrotate has set its owner.
+	patience = 5 * time.Second
+)
+
+// Files is an endless source, to be read once: the rows that the files have, then each new one.
+type Files struct {
+	paths       []string
+	options     []source.Option
+	linesBefore int // the current turn, in its file
+
+	lock     sync.Mutex // a Read of a turn may outlast the run
+	tails    []*tail    // the oldest first
+	lastOpen time.Time  // when every path that exists was last open
+}
+
+// New returns the source for some regular files.
+func New(paths []string, options ...source.Option) *Files {
+	return &Files{paths: paths, options: options}
+}
+
+// Place makes the line of the latest bad row count from the start of its file.
+func (f *Files) Place(bad *source.RowError) { bad.Line += f.linesBefore }
+
+// Read gives the files turns.
+func (f *Files) Read(ctx context.Context, sink source.Sink) error {
+	defer f.close()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	for {
+		next, err := f.await(ctx, nil)
+		if err != nil {
+			return err
+		}
+		f.linesBefore = next.lines
+		if err := jsonfile.Stream(next.path, &turn{ctx, f, next}, f.options...).Read(ctx, sink); err != nil {
+			return err
+		}
+	}
+}
+
+// A turn reads one file, until that has nothing more and another has.
+type turn struct {
+	ctx   context.Context
+	files *Files
+	tail  *tail // nil once it is over
+}
+
+func (t *turn) Read(p []byte) (int, error) {
+	if t.tail != nil {
+		switch next, err := t.files.await(t.ctx, t.tail); {
+		case err != nil:
+			return 0, err
+		case next == t.tail:
+			return next.take(p), nil
+		}
+	}
+	t.tail = nil
+	return 0, io.EOF
+}
+
+// await returns a tail that has lines ready: the current one if it can.
+func (f *Files) await(ctx context.Context, current *tail) (*tail, error) {
+	for {
+		if next, err := f.poll(ctx, current); next != nil || err != nil {
+			return next, err
+		}
+		select {
+		case <-ctx.Done():
+		case <-time.After(pollInterval):
+		}
+	}
+}
+
+func (f *Files) poll(ctx context.Context, current *tail) (*tail, error) {
+	f.lock.Lock()
+	defer f.lock.Unlock()
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	f.tails = slices.DeleteFunc(f.tails, (*tail).isSpent)
+	if err := f.openNew(); err == nil {
+		f.lastOpen = time.Now()
+	} else if time.Since(f.lastOpen) > patience {
+		return nil, err
+	}
+	tails := f.tails
+	if current != nil {
+		tails = append([]*tail{current}, tails...)
+	}
+	for _, t := range tails {
+		if err := t.fill(); err != nil || len(t.ready) > 0 {
+			return t, err
+		}
+	}
+	return nil, nil
+}
+
+// openNew finds files by identity, so that one which takes another's name is not read twice.
+func (f *Files) openNew() (err error) {
+	for _, path := range f.paths {
+		info, failure := os.Stat(path)
+		if failure == nil {
+			failure = f.keepOpen(path, info)
+		}
+		if !errors.Is(failure, fs.ErrNotExist) {
+			err = errors.Join(err, failure)
+		}
+	}
+	return err
+}
+
+func (f *Files) keepOpen(path string, info fs.FileInfo) error {
+	for _, t := range f.tails {
+		if t.file != nil && os.SameFile(t.info, info) {
+			t.path, t.lastSeen = path, time.Now()
+			return nil
+		}
+	}
+	t, err := openTail(path)
+	if err == nil {
+		f.tails = append(f.tails, t)
+	}
+	return err
+}
+
+func (f *Files) close() {
+	f.lock.Lock()
+	defer f.lock.Unlock()
+	for _, t := range f.tails {
+		t.closeFile()
+	}
+}

@@ -1,0 +1,56 @@
+package cli
+
+import (
+	"fmt"
+	"runtime"
+	"runtime/debug"
+
+	"github.com/spf13/pflag"
+)
+
+const intro = `Usage: winnow [flags] QUERY [FILE|URL...]
+
+Filter, sort and group JSON logs. With no FILE, or for "-", read standard input.
+
+Examples:
+  winnow 'level == "error" and time > now-1h' app.log
+  winnow 'text(.) contains "timeout" ignorecase' app.log app.log.1.gz
+  winnow -o table 'sort latency_ms desc | limit 10 | select time, http.path' app.log
+  winnow -o bars 'http.status >= 500 | count by bucket(time, 5m)' app.log
+  winnow -o csv 'stats count(), percentile(latency_ms, 99) by service' app.log
+  winnow --follow 'level in ["warn", "error"]' app.log
+  winnow --at Records 'count by eventName | sort count desc' trail.json.gz
+  docker compose logs | winnow --skip-prefix 'level == "error"'
+
+A query is steps with | between them. The empty query '' keeps every row.
+  steps       CONDITION, select, distinct, sort, limit, offset, search, tag,
+              count by FIELD, stats AGGREGATE by FIELD
+  conditions  == != < <= > >= in between contains startswith endswith matches
+              and or not ignorecase exists() any() all() none()
+  fields      a.b  a[0]  a["x.y"]  number() datetime() duration() bucket()
+              len() text() json()
+  aggregates  count() count_distinct() sum() avg() min() max() percentile()
+`
+
+const outro = `
+Exit status: 0 if all went well; 1 if reading or writing failed, or bad rows
+were dropped with a warning; 2 for a bad query or flag.
+Manual: https://github.com/winnow/winnow#docs
+`
+
+func help() string {
+	text := intro
+	for _, group := range new(options).flagGroups() {
+		group.VisitAll(func(flag *pflag.Flag) { flag.NoOptDefVal = "" }) // else each switch shows [=true|false]
+		text += "\n" + group.title + ":\n" + group.FlagUsagesWrapped(80)
+	}
+	return text + outro
+}
+
+func version() string {
+	number := "(unknown)"
+	if build, ok := debug.ReadBuildInfo(); ok {
+		number = build.Main.Version
+	}
+	return fmt.Sprintf("winnow %s %s %s/%s\n", number, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+}

@@ -1,0 +1,195 @@
+// Package input makes one source of the command's files, URLs and standard
+// input. It also tells how far they have been read, and can show their start again.
+package input
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"strings"
+	"sync"
+
+	"github.com/winnow/winnow/source"
+	"github.com/winnow/winnow/source/httpjson"
+	"github.com/winnow/winnow/source/jsonfile"
+)
+
+// Stdin is the name that stands for standard input.
+const Stdin = "-"
+
+// Options says how inputs are read.
+type Options struct {
+	Stdin  io.Reader
+	Format []source.Option
+	Web    []httpjson.Option
+}
+
+// A Set is a source of the rows of one input after another, to be read once.
+type Set struct {
+	// AfterEach is called when an input has been read to its end. An error ends the run.
+	AfterEach func() error
+
+	options Options
+	inputs  []*input
+	current *input
+
+	lock sync.Mutex // for what the readers, which run on any goroutine, note in the inputs
+	kept int        // bytes, in all of them
+}
+
+type input struct {
+	name string
+	web  source.Source // nil unless it is a URL
+
+	// A regular file can be read again, and its position shows the progress.
+	isRegular   bool
+	start, size int64
+	file        *os.File // while it is being read
+
+	// Anything else is counted, and its start kept.
+	read  int64
+	head  []byte
+	ended bool
+}
+
+// New returns the set of some files, URLs and Stdin. It touches none of them.
+func New(names []string, o Options) *Set {
+	s := &Set{options: o}
+	for _, name := range names {
+		in := &input{name: name}
+		if Server(name) != "" {
+			in.web = httpjson.Get(strings.TrimSpace(name), append(o.Web, httpjson.Input(o.Format...))...)
+		}
+		s.inputs = append(s.inputs, in)
+	}
+	return s
+}
+
+// Server returns the start of a URL, up to its port, and "" for any other name.
+func Server(name string) string {
+	scheme, rest, ok := strings.Cut(strings.ToLower(strings.TrimSpace(name)), "://")
+	if !ok || scheme != "http" && scheme != "https" {
+		return ""
+	}
+	return scheme + "://" + rest[:strings.IndexAny(rest+"/", "/?#")]
+}
+
+// Stat looks at the files, so that a wrong name fails at once and not after the files before it.
+func (s *Set) Stat() error {
+	for _, in := range s.inputs {
+		var info fs.FileInfo
+		var err error
+		if stdin, isFile := s.options.Stdin.(*os.File); in.name == Stdin && isFile {
+			info, err = stdin.Stat()
+			in.start, _ = stdin.Seek(0, io.SeekCurrent) // a pipe has no position
+		} else if in.name == Stdin || in.web != nil {
+			continue
+		} else {
+			info, err = os.Stat(in.name)
+		}
+		switch failure, failed := errors.AsType[*fs.PathError](err); {
+		case failed:
+			return fmt.Errorf("%s: %w", in.label(), failure.Err)
+		case info.IsDir():
+			return fmt.Errorf("%s is a folder; name the files in it", in.label())
+		}
+		in.isRegular, in.size = info.Mode().IsRegular(), max(0, info.Size()-in.start)
+	}
+	return nil
+}
+
+func (in *input) label() string {
+	if in.name == Stdin {
+		return "stdin"
+	}
+	return in.name
+}
+
+// Prepare takes the fields, as a file does, and says what will be read.
+func (s *Set) Prepare(ctx context.Context, offer source.Offer) (scan source.Scan, _ error) {
+	for _, in := range s.inputs {
+		from := in.web
+		if from == nil {
+			from = jsonfile.Open([]string{in.label()})
+		}
+		part, err := source.Prepare(ctx, from, source.Offer{Keys: offer.Keys})
+		if err != nil {
+			return scan, err
+		}
+		part.Close()
+		scan.Took, scan.Commands = scan.Took|part.Took&source.Fields, append(scan.Commands, part.Commands...)
+	}
+	return scan, nil
+}
+
+func (s *Set) Read(ctx context.Context, sink source.Sink) error {
+	for _, s.current = range s.inputs {
+		if err := s.read(ctx, s.current, sink); err != nil {
+			return err
+		}
+		s.note(func() { s.current.ended = true })
+		if err := s.AfterEach(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Set) read(ctx context.Context, in *input, sink source.Sink) error {
+	if in.web != nil {
+		return in.web.Read(ctx, tappedSink{sink, s, in})
+	}
+	r, done, err := s.open(in)
+	if err != nil {
+		return err
+	}
+	defer done()
+	if in.isRegular {
+		s.note(func() { in.file, _ = r.(*os.File) }) // unwrapped, since the workers read a file side by side
+		defer s.note(func() { in.file = nil })
+	} else {
+		r = tap{r, s, in}
+	}
+	return jsonfile.Stream(in.label(), r, s.options.Format...).Read(ctx, sink)
+}
+
+func (s *Set) open(in *input) (r io.Reader, done func(), err error) {
+	if in.name == Stdin {
+		return s.options.Stdin, func() {}, nil
+	}
+	file, err := os.Open(in.name)
+	return file, func() { _ = file.Close() }, err // it is only read
+}
+
+func (s *Set) note(change func()) {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	change()
+}
+
+// Progress returns how many bytes have been read, and of how many, or -1. Any goroutine may call it.
+func (s *Set) Progress() (read, total int64) {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	known := true
+	for _, in := range s.inputs {
+		switch {
+		case !in.isRegular:
+			known = false
+		case in.ended:
+			in.read = in.size
+		case in.file != nil:
+			if at, err := in.file.Seek(0, io.SeekCurrent); err == nil {
+				in.read = min(at-in.start, in.size)
+			}
+		}
+		read, total = read+in.read, total+in.size
+	}
+	if !known {
+		total = -1
+	}
+	return read, total
+}

@@ -1,0 +1,41 @@
+package input
+
+import (
+	"io"
+
+	"github.com/winnow/winnow/source"
+)
+
+// keptRoom bounds what is kept of the inputs that cannot be read again.
+const keptRoom = 1 << 20
+
+// A tap counts the bytes of such an input, and keeps the first.
+type tap struct {
+	from io.Reader
+	set  *Set
+	in   *input
+}
+
+func (t tap) Read(p []byte) (int, error) {
+	n, err := t.from.Read(p)
+	t.set.note(func() {
+		keep := min(n, keptRoom-t.set.kept)
+		t.in.head = append(t.in.head, p[:keep]...)
+		t.in.read += int64(n)
+		t.set.kept += keep
+	})
+	return n, err
+}
+
+// Unwrap lets a run that has ended interrupt a blocked Read.
+func (t tap) Unwrap() io.Reader { return t.from }
+
+type tappedSink struct {
+	source.Sink
+	set *Set
+	in  *input
+}
+
+func (s tappedSink) JSON(name string, r io.Reader, options ...source.Option) error {
+	return s.Sink.JSON(name, tap{r, s.set, s.in}, options...)
+}

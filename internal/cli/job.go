@@ -1,0 +1,118 @@
+package cli
+
+import (
+	"context"
+	"io"
+	"os"
+	"slices"
+
+	"github.com/winnow/winnow"
+	"github.com/winnow/winnow/internal/cli/follow"
+	"github.com/winnow/winnow/internal/cli/input"
+	"github.com/winnow/winnow/internal/cli/render"
+	"github.com/winnow/winnow/plan"
+	"github.com/winnow/winnow/schema"
+	"github.com/winnow/winnow/source"
+)
+
+// A job is a query that has been checked, with its inputs and its output.
+type job struct {
+	*options
+	console *console
+
+	inputs   *input.Set
+	followed *follow.Files // nil unless files are followed
+	typed    bool          // the input comes from the keyboard
+
+	steps  plan.Plan
+	rows   winnow.Query
+	layout render.Options
+}
+
+func newJob(o *options, stdin io.Reader, c *console) (j *job, err error) {
+	keyboard, _ := stdin.(*os.File)
+	j = &job{options: o, console: c, typed: slices.Contains(o.files, input.Stdin) && isTerminal(keyboard)}
+	if j.steps, err = o.parseQuery(); err != nil {
+		return nil, err
+	}
+	if j.inputs, err = o.inputs(stdin); err != nil {
+		return nil, err
+	}
+	if j.followed, err = o.followed(); err != nil {
+		return nil, err
+	}
+	var from source.Source = j.inputs
+	if j.followed != nil {
+		from = j.followed
+	}
+	if j.rows, err = o.buildQuery(source.WithHints(from, source.Hints{Endless: o.follow}), j.steps); err != nil {
+		return nil, err
+	}
+	return j, j.chooseLayout()
+}
+
+func (j *job) run(ctx context.Context) error {
+	if err := j.inputs.Stat(); err != nil {
+		return err
+	}
+	bad := j.watchBadRows()
+	if j.typed {
+		j.console.say("reading standard input, since no file was named; Ctrl-D ends it")
+	}
+	stopProgress := func() {}
+	if !j.typed && !j.follow {
+		stopProgress = j.console.showProgress(j.activity(), j.inputs.Progress)
+	}
+	if j.console.messagesOnScreen || j.follow {
+		defer onInterrupt(func() { stopProgress(); bad.conclude() })()
+	}
+	written, err := j.write(ctx)
+	stopProgress()
+	if j.console.readerLeft {
+		return err
+	}
+	if bad.conclude(); err != nil {
+		return withFlags(err)
+	}
+	j.hint(ctx, written)
+	if bad.failsRun() || j.exitStatus && written.size == 0 {
+		return errQuiet
+	}
+	return nil
+}
+
+// activity explains why a table shows nothing of a live stream.
+func (j *job) activity() string {
+	if _, total := j.inputs.Progress(); total < 0 && j.output == render.Table && !j.hasStep(plan.Sort, plan.Search, plan.Stats) {
+		return "reading to the end (--follow would not wait)"
+	}
+	return "reading"
+}
+
+func (j *job) hasStep(kinds ...plan.Kind) bool {
+	return slices.ContainsFunc(j.steps, func(s plan.Step) bool { return slices.Contains(kinds, s.Kind) })
+}
+
+func (j *job) write(ctx context.Context) (*tally, error) {
+	if j.inferSchema {
+		inferred, err := schema.InferFrom(j.rows.Iter(ctx))
+		if err != nil {
+			return nil, err
+		}
+		return &tally{size: 1}, j.printJSON(inferred)
+	}
+	write := j.rows.WriteJSON
+	if j.ruleFiles != nil {
+		write = j.rows.WriteTagged
+	}
+	out := render.New(j.console, j.output, j.layout)
+	written := &tally{Writer: out}
+	err := write(ctx, written)
+	if err == nil {
+		return written, out.Close()
+	}
+	if written.size > 0 && !written.failed {
+		_ = out.Close() // the rows before a failure come out in every format
+	}
+	return written, err
+}

@@ -1,0 +1,81 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/winnow/winnow"
+	"github.com/winnow/winnow/internal/cli/input"
+	"github.com/winnow/winnow/plan"
+	"github.com/winnow/winnow/schema"
+	"github.com/winnow/winnow/source"
+)
+
+// parseQuery checks syntax alone. Apply checks the rest, together with the schema.
+func (o *options) parseQuery() (plan.Plan, error) {
+	if o.queryFile != "" {
+		steps, err := readFile(o.queryFile, func(text []byte) (plan.Plan, error) { return plan.Parse(string(text)) })
+		if err != nil {
+			return nil, fmt.Errorf("-f: %w\n-f reads the query from a file; to follow a log, use --follow", err)
+		}
+		return steps, nil
+	}
+	steps, err := plan.Parse(o.query)
+	if err == nil {
+		return steps, nil
+	}
+	switch info, missing := os.Stat(o.query); {
+	case missing == nil && !info.IsDir() || o.query == input.Stdin:
+		return nil, fmt.Errorf("%[1]s is a file, and the query comes first; for every row, run: winnow '' %[1]s", o.query)
+	case o.query == ".":
+		return nil, errors.New("the query that keeps every row is the empty one: winnow '' FILE")
+	}
+	return nil, fmt.Errorf("query: %w", err)
+}
+
+func (o *options) buildQuery(from source.Source, steps plan.Plan) (winnow.Query, error) {
+	q := winnow.FromSource(from)
+	for _, path := range o.ruleFiles {
+		rules, err := readFile(path, func(data []byte) ([]winnow.Rule, error) { return winnow.ParseRules(data) })
+		if err != nil {
+			return q, fmt.Errorf("--rules: %w", err)
+		}
+		q = q.Tag(rules...)
+	}
+	if q = q.Apply(steps); o.workers != 0 {
+		q = q.Workers(o.workers)
+	}
+	if o.schemaFile != "" {
+		s, err := readFile(o.schemaFile, schema.FromJSONSchema)
+		if err != nil {
+			return q, fmt.Errorf("--schema: %w", err)
+		}
+		q = q.WithSchema(s)
+	}
+	if o.checkRows {
+		q = q.CheckRows()
+	}
+	if err := q.Err(); err != nil {
+		return q, inFlags(err)
+	}
+	return q, nil
+}
+
+// readFile parses a file as UTF-8. PowerShell's ">" writes UTF-16.
+func readFile[T any](path string, parse func([]byte) (T, error)) (parsed T, err error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return parsed, err
+	}
+	if data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err == nil {
+		parsed, err = parse(data)
+	}
+	if err != nil {
+		return parsed, fmt.Errorf("%s: %w", path, err)
+	}
+	return parsed, nil
+}

@@ -1,0 +1,90 @@
+package render
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+)
+
+const (
+	shortestScale, longestScale = 10, 60
+	// longestGap is how many empty buckets in a row get a line each.
+	longestGap = 12
+)
+
+// bars is a table with a bar for the number in its last column.
+type bars struct {
+	table
+	buckets  Buckets
+	screen   int
+	largest  float64
+	previous cell // the bucket
+}
+
+func (b *bars) add(lines string) error {
+	var notANumber error
+	err := b.each(lines, func(cells []cell) {
+		last := len(cells) - 1
+		if value := cells[last]; !value.isEmpty() && !value.isNumber() {
+			notANumber = fmt.Errorf("a bar needs a number, and the last column, %s, holds %.80s", b.names[last], value)
+		}
+		b.largest = max(b.largest, math.Abs(lengthOf(cells[last])))
+	})
+	if err != nil {
+		return err
+	} else if notANumber != nil {
+		return notANumber
+	}
+	return b.table.add(lines)
+}
+
+// lengthOf is 0 for what has no place on a scale.
+func lengthOf(value cell) float64 {
+	f, err := strconv.ParseFloat(string(value), 64)
+	if err != nil || math.IsNaN(f) || math.IsInf(f, 0) {
+		return 0
+	}
+	return f
+}
+
+func (b *bars) end() error {
+	scale := b.screen - 1
+	for _, s := range b.shapes {
+		scale -= s.width + gutter
+	}
+	scale = min(max(scale, shortestScale), longestScale)
+	row := func(cells []cell) {
+		b.gapBefore(cells[0])
+		b.placeAll(cells)
+		if length := lengthOf(cells[len(cells)-1]); length != 0 {
+			b.put(scalarColor, bar(length/b.largest*float64(scale)))
+		}
+		b.endLine()
+	}
+	return b.held.drain(func(lines string) error { return b.print(lines, row) })
+}
+
+// bar draws to an eighth of a character, and never rounds to nothing. A negative one is shaded.
+func bar(length float64) string {
+	if math.Signbit(length) {
+		return strings.Repeat("░", max(1, int(math.Round(-length))))
+	}
+	eighths := max(1, int(math.Round(8*length)))
+	return strings.Repeat("█", eighths/8) + [8]string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}[eighths%8]
+}
+
+// gapBefore shows the buckets that had no row, since silence may be the incident.
+func (b *bars) gapBefore(bucket cell) {
+	empty, label := b.buckets.between(b.previous, bucket)
+	b.previous = cell(strings.Clone(string(bucket)))
+	if empty > longestGap {
+		b.put(faintColor, fmt.Sprintf("(%d empty buckets)", empty))
+		b.endLine()
+		return
+	}
+	for i := range empty {
+		b.place(0, faintColor, label(i+1))
+		b.endLine()
+	}
+}

@@ -1,0 +1,100 @@
+// Package render turns JSON Lines into the command's output formats.
+//
+// It works on the text of each row, so keys keep their order and numbers their digits.
+package render
+
+import (
+	"bufio"
+	"io"
+	"iter"
+	"strings"
+
+	"github.com/winnow/winnow/internal/jsontext"
+)
+
+// A Format is a value of the --output flag.
+type Format string
+
+// The formats.
+const (
+	JSON   Format = "json"
+	Pretty Format = "pretty"
+	Table  Format = "table"
+	CSV    Format = "csv"
+	Raw    Format = "raw"
+	Bars   Format = "bars"
+)
+
+// Options says what the rows are like, and where they go.
+type Options struct {
+	Columns []string // nil unless the query names them
+	Buckets Buckets  // of the first column, if the rows are in its order
+	Live    bool     // the rows may never end, so none may be held back
+
+	Terminal, Color bool
+	Width           int // of the screen
+}
+
+// A layout writes rows in one format.
+type layout interface {
+	// add takes lines that are valid only during the call.
+	add(lines string) error
+	// end writes what has been held back.
+	end() error
+}
+
+type writer struct {
+	layout layout
+	out    *bufio.Writer // which keeps its first error for Flush
+}
+
+// New returns a writer of valid JSON Lines, which takes whole rows at a time, as
+// Query.WriteJSON gives them. Its Close writes the rows that had to wait for the last.
+func New(to io.Writer, format Format, o Options) io.WriteCloser {
+	out := bufio.NewWriterSize(to, 64<<10)
+	w, p := &writer{out: out}, painter{out, o.Color}
+	switch {
+	case format == Table:
+		w.layout = &table{painter: p, grid: newGrid(o.Columns), live: o.Live}
+	case format == Bars:
+		w.layout = &bars{table: table{painter: p, grid: newGrid(o.Columns)}, buckets: o.Buckets, screen: o.Width}
+	case format == CSV:
+		w.layout = &csv{painter: p, grid: newGrid(o.Columns), terminal: o.Terminal}
+	case format == Raw && o.Columns != nil:
+		w.layout = &raw{painter: p, grid: newGrid(o.Columns), terminal: o.Terminal}
+	case format == Pretty || o.Terminal || o.Color:
+		w.layout = styled{painter: p, indented: format == Pretty}
+	default:
+		return verbatim{to}
+	}
+	return w
+}
+
+func (w *writer) Write(lines []byte) (int, error) {
+	if err := w.layout.add(jsontext.AsString(lines)); err != nil {
+		return 0, err
+	}
+	return len(lines), w.out.Flush()
+}
+
+func (w *writer) Close() error {
+	if err := w.layout.end(); err != nil {
+		return err
+	}
+	return w.out.Flush()
+}
+
+// verbatim is JSON Lines for a program to read.
+type verbatim struct{ io.Writer }
+
+func (verbatim) Close() error { return nil }
+
+func rowsOf(lines string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for line := range strings.Lines(lines) {
+			if !yield(line[:len(line)-len("\n")]) {
+				return
+			}
+		}
+	}
+}

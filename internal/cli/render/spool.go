@@ -1,0 +1,72 @@
+package render
+
+import (
+	"crypto/rand"
+	"fmt"
+	"os"
+
+	"github.com/winnow/winnow/internal/jsontext"
+)
+
+// spoolRoom is how many bytes of rows wait in memory.
+const spoolRoom = 4 << 20
+
+// A spool holds rows back: the latest in memory, and the others in a temporary file.
+type spool struct {
+	latest []byte
+	file   *os.File
+	sizes  []int // of the batches in the file
+}
+
+func (s *spool) hold(lines string) (err error) {
+	if s.latest = append(s.latest, lines...); len(s.latest) < spoolRoom {
+		return nil
+	}
+	if s.file == nil {
+		s.file, err = namelessFile()
+	}
+	if err == nil {
+		_, err = s.file.Write(s.latest)
+	}
+	if err != nil {
+		return fmt.Errorf("holding rows in a temporary file: %w", err)
+	}
+	s.sizes, s.latest = append(s.sizes, len(s.latest)), s.latest[:0]
+	return nil
+}
+
+// drain hands on all the rows, in batches of whole lines.
+func (s *spool) drain(take func(lines string) error) error {
+	if s.file != nil {
+		defer s.file.Close() //nolint:errcheck // what it held has been read back
+	}
+	var batch []byte
+	var offset int64
+	for _, size := range s.sizes {
+		batch = append(batch[:0], make([]byte, size)...)
+		if _, err := s.file.ReadAt(batch, offset); err != nil {
+			return fmt.Errorf("reading rows back from a temporary file: %w", err)
+		}
+		if err := take(jsontext.AsString(batch)); err != nil {
+			return err
+		}
+		offset += int64(size)
+	}
+	return take(jsontext.AsString(s.latest))
+}
+
+// namelessFile leaves no rows on the disk, however the process ends. Through a
+// Root, Windows too can remove a file that is open.
+func namelessFile() (*os.File, error) {
+	folder, err := os.OpenRoot(os.TempDir())
+	if err != nil {
+		return nil, err
+	}
+	defer folder.Close() //nolint:errcheck // it was only read
+	name := "winnow-" + rand.Text()
+	file, err := folder.OpenFile(name, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	return file, folder.Remove(name)
+}

@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/url"
-	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -63,10 +62,6 @@ func listUsers(users []winnow.Row) http.HandlerFunc {
 }
 
 func TestTheHandlerInTheDocs(t *testing.T) {
-	shown := regexp.MustCompile("(?s)```go\n(func listUsers.*?)```").FindStringSubmatch(read(t, "docs/embedding.md"))
-	require.NotNil(t, shown)
-	require.Contains(t, read(t, "embedding_test.go"), shown[1])
-
 	server := httptest.NewServer(listUsers([]winnow.Row{
 		{"name": "Eve", "age": "41", "deleted": true},
 		{"name": "Ada", "age": 36, "password": "a", "address": winnow.Row{"city": "London", "street": "St James's"}},

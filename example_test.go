@@ -82,3 +82,77 @@ func ExampleCompile() {
 	fmt.Println(filter.MatchJSON([]byte(`{"items":[{"sku":"A1","qty":6}]}`)))
 	// Output: true <nil>
 }
+
+func ExampleFromBytes() {
+	reply := []byte(`{"items":[{"id":9007199254740993,"state":"open"},{"id":2,"state":"closed"}]}`)
+
+	row, err := winnow.FromBytes(reply, winnow.At("items")).Where(winnow.Eq("state", "open")).First(context.Background())
+	fmt.Println(row["id"], err)
+	// Output: 9007199254740993 <nil>
+}
+
+func ExampleCollect() {
+	type total struct {
+		Service string  `json:"service"`
+		Ms      float64 `json:"ms"`
+	}
+	logs := []byte(`{"service":"api","ms":1.5} {"service":"db","ms":4} {"service":"api","ms":2}`)
+
+	q := winnow.FromBytes(logs).GroupBy("service").Aggregate(aggregate.Sum("ms").As("ms"))
+	fmt.Println(winnow.Collect[total](context.Background(), q))
+	// Output: [{api 3.5} {db 4}] <nil>
+}
+
+func ExampleAny() {
+	orders := []byte(`
+{"id":1,"items":[{"sku":"A","qty":1},{"sku":"B","qty":9}]}
+{"id":2,"items":[{"sku":"A","qty":9}]}`)
+
+	manyOfA := winnow.Any("items", winnow.And(winnow.Eq("sku", "A"), winnow.Gt("qty", 5)))
+	fmt.Println(winnow.FromBytes(orders).Where(manyOfA).Select("id").Rows(context.Background()))
+	// Output: [map[id:2]] <nil>
+}
+
+func ExampleQuery_Iter() {
+	logs := strings.NewReader(`{"time":"2026-03-01T12:00:00+01:00"} {"time":1772366400}`)
+
+	for row, err := range winnow.FromJSON(logs).Select("datetime(time)").Iter(context.Background()) {
+		if err != nil {
+			log.Fatal(err)
+		}
+		fmt.Println(row["time"])
+	}
+	// Output:
+	// 2026-03-01 11:00:00 +0000 UTC
+	// 2026-03-01 12:00:00 +0000 UTC
+}
+
+func ExampleGrouped_Groups() {
+	users := []winnow.Row{{"name": "Ada", "team": "math"}, {"name": "Grace", "team": "navy"}, {"name": "Alan", "team": "math"}}
+
+	groups, err := winnow.From(users).GroupBy("team").Groups(context.Background())
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, group := range groups {
+		fmt.Println(group.Key, len(group.Rows))
+	}
+	// Output:
+	// [math] 2
+	// [navy] 1
+}
+
+func ExampleQuery_Columns() {
+	q := winnow.FromBytes(nil)
+	fmt.Println(q.Columns() == nil)
+	fmt.Println(q.GroupBy("http.status").Aggregate(aggregate.Count(), aggregate.Max("ms")).Limit(5).Columns())
+	// Output:
+	// true
+	// [http.status count max_ms]
+}
+
+func ExampleAllow() {
+	_, err := winnow.ParseCond(`age > 30 and password startswith "a"`, winnow.Allow("name", "age"))
+	fmt.Println(err)
+	// Output: the field password is not allowed
+}

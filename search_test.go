@@ -3,6 +3,7 @@ package winnow_test
 import (
 	"context"
 	"io"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -16,7 +17,9 @@ import (
 // The names are those that "go list std" prints.
 func TestSearchFindsWhatAPersonMeans(t *testing.T) {
 	var packages []winnow.Row
-	for path := range strings.FieldsSeq(read(t, "testdata/import-paths.txt")) {
+	paths, err := os.ReadFile("testdata/import-paths.txt")
+	require.NoError(t, err)
+	for path := range strings.FieldsSeq(string(paths)) {
 		packages = append(packages, winnow.Row{"path": path})
 	}
 	for typed, meant := range map[string]string{

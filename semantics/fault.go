@@ -15,8 +15,10 @@ type Fault struct {
 	Fix     string // other advice
 }
 
+// Error gives the cause.
 func (f *Fault) Error() string { return f.Err.Error() }
 
+// Unwrap returns the cause.
 func (f *Fault) Unwrap() error { return f.Err }
 
 // Faulty returns a Value of KindBad.

@@ -28,6 +28,7 @@ const (
 	KindBad
 )
 
+// String returns the name of the kind, as messages spell it.
 func (k Kind) String() string {
 	return [...]string{"missing", "null", "boolean", "number", "string", "time", "array", "object", "bad value"}[k]
 }

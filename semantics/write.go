@@ -16,6 +16,7 @@ type NonFiniteError struct {
 	At     []string // the keys and indexes that lead to it
 }
 
+// Error names the number and where it stands.
 func (e *NonFiniteError) Error() string {
 	return fmt.Sprintf("field %q is %s, which JSON cannot hold", strings.Join(e.At, "."), appendFloat(nil, e.Number))
 }

@@ -30,6 +30,7 @@ type RowError struct {
 	Fix   string // what would help, if anything is known to
 }
 
+// Error gives the place, the rule and the field, then the cause and the fix.
 func (e *RowError) Error() string {
 	parts := make([]string, 0, 3)
 	if place := e.place(); place != "" {
@@ -55,6 +56,7 @@ func (e *RowError) Error() string {
 	return message
 }
 
+// Unwrap returns the cause.
 func (e *RowError) Unwrap() error { return e.Err }
 
 func (e *RowError) place() string {

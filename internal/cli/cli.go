@@ -24,8 +24,11 @@ var errQuiet = errors.New("the run failed")
 
 // Run runs the command with the arguments after its name, and returns its exit code.
 func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	c := newConsole(stdout, stderr)
-	err := run(ctx, args, stdin, c)
+	return runOn(ctx, args, stdin, newConsole(stdout, stderr))
+}
+
+func runOn(ctx context.Context, args []string, stdin io.Reader, c *console) int {
+	err := dispatch(ctx, args, stdin, c)
 	switch _, badUsage := errors.AsType[usageError](err); {
 	case err == nil:
 		return exitOK
@@ -40,7 +43,7 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	return exitFailed
 }
 
-func run(ctx context.Context, args []string, stdin io.Reader, c *console) error {
+func dispatch(ctx context.Context, args []string, stdin io.Reader, c *console) error {
 	if asksForCompletions(args) {
 		return writeCompletions(args, c)
 	}

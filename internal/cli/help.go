@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"runtime"
 	"runtime/debug"
+	"strings"
 
 	"github.com/spf13/pflag"
 )
@@ -38,11 +39,19 @@ were dropped with a warning; 2 for a bad query or flag.
 Manual: https://github.com/winnow/winnow#docs
 `
 
+// help lists the flags itself, since pflag would put [=true|false] after each switch.
 func help() string {
 	text := intro
 	for _, group := range new(options).flagGroups() {
-		group.VisitAll(func(flag *pflag.Flag) { flag.NoOptDefVal = "" }) // else each switch shows [=true|false]
-		text += "\n" + group.title + ":\n" + group.FlagUsagesWrapped(80)
+		text += "\n" + group.title + ":\n"
+		group.VisitAll(func(flag *pflag.Flag) {
+			short := ""
+			if flag.Shorthand != "" {
+				short = "-" + flag.Shorthand + ","
+			}
+			argument, usage := pflag.UnquoteUsage(flag)
+			text += fmt.Sprintf("  %3s --%-18s %s\n", short, flag.Name+" "+strings.ToUpper(argument), usage)
+		})
 	}
 	return text + outro
 }

@@ -60,6 +60,7 @@ type StatusError struct {
 	RetryAfter time.Duration // that the server asked to wait, if it did
 }
 
+// Error gives the status.
 func (e *StatusError) Error() string {
 	text := strings.TrimSpace(fmt.Sprintf("the status is %d %s", e.Code, http.StatusText(e.Code)))
 	if e.RetryAfter > 0 {

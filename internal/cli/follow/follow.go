@@ -62,7 +62,7 @@ func (f *Files) Read(ctx context.Context, sink source.Sink) error {
 	}
 }
 
-// A turn reads one file, until that has nothing more and another has.
+// A turn reads one file to its end, or until it has nothing more and another has.
 type turn struct {
 	ctx   context.Context
 	files *Files
@@ -74,7 +74,7 @@ func (t *turn) Read(p []byte) (int, error) {
 		switch next, err := t.files.await(t.ctx, t.tail); {
 		case err != nil:
 			return 0, err
-		case next == t.tail:
+		case next == t.tail && !next.isSpent():
 			return next.take(p), nil
 		}
 	}
@@ -82,7 +82,7 @@ func (t *turn) Read(p []byte) (int, error) {
 	return 0, io.EOF
 }
 
-// await returns a tail that has lines ready: the current one if it can.
+// await returns the current tail if it has lines ready or has come to its end, and else another that has lines.
 func (f *Files) await(ctx context.Context, current *tail) (*tail, error) {
 	for {
 		if next, err := f.poll(ctx, current); next != nil || err != nil {
@@ -112,7 +112,7 @@ func (f *Files) poll(ctx context.Context, current *tail) (*tail, error) {
 		tails = append([]*tail{current}, tails...)
 	}
 	for _, t := range tails {
-		if err := t.fill(); err != nil || len(t.ready) > 0 {
+		if err := t.fill(); err != nil || len(t.ready) > 0 || t == current && t.isSpent() {
 			return t, err
 		}
 	}

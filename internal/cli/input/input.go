@@ -125,6 +125,7 @@ func (s *Set) Prepare(ctx context.Context, offer source.Offer) (scan source.Scan
 	return scan, nil
 }
 
+// Read hands on the rows of each input in turn. Stat must have been called.
 func (s *Set) Read(ctx context.Context, sink source.Sink) error {
 	for _, s.current = range s.inputs {
 		if err := s.read(ctx, s.current, sink); err != nil {

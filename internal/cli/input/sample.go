@@ -55,6 +55,7 @@ func (s *Sample) Extent() (size int64, isWhole bool) { return s.read, s.isWhole 
 
 var errCut = errors.New("the sample ends here")
 
+// Read starts from the first row each time.
 func (s *Sample) Read(_ context.Context, sink source.Sink) error {
 	s.read, s.isWhole = 0, false
 	for _, in := range s.set.inputs {

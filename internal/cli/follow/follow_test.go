@@ -1,0 +1,154 @@
+//go:build unix
+
+package follow
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"strings"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/winnow/winnow"
+)
+
+// A watch follows the files a and b on a fake clock.
+type watch struct {
+	*testing.T
+	files *Files
+	lock  sync.Mutex
+	seen  []string // the n of each row, and the place of each bad one
+}
+
+func following(t *testing.T, scene func(w *watch)) {
+	t.Chdir(t.TempDir())
+	synctest.Test(t, func(t *testing.T) {
+		w := &watch{T: t, files: New([]string{"a", "b"})}
+		w.add("a", "")
+		w.add("b", "")
+		ctx, cancel := context.WithCancel(t.Context())
+		var run sync.WaitGroup
+		run.Go(func() {
+			for row, err := range winnow.FromSource(w.files).OnBadRow(func(bad *winnow.RowError) error {
+				w.files.Place(bad)
+				w.see(fmt.Sprint(bad.Source, ":", bad.Line))
+				return nil
+			}).Iter(ctx) {
+				if err != nil {
+					assert.ErrorIs(t, err, context.Canceled)
+					return
+				}
+				w.see(fmt.Sprint(row["n"]))
+			}
+		})
+		defer run.Wait()
+		defer cancel()
+		w.expect("")
+		scene(w)
+	})
+}
+
+func (w *watch) see(event string) {
+	w.lock.Lock()
+	defer w.lock.Unlock()
+	w.seen = append(w.seen, event)
+}
+
+func (w *watch) add(name, text string) {
+	file, err := os.OpenFile(name, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+	require.NoError(w, err)
+	_, err = file.WriteString(text)
+	require.NoError(w, err)
+	require.NoError(w, file.Close())
+}
+
+// expect lets some polls pass, and ends between two.
+func (w *watch) expect(events string) {
+	w.Helper()
+	time.Sleep(3*pollInterval + time.Millisecond)
+	w.lock.Lock()
+	defer w.lock.Unlock()
+	assert.Equal(w, events, strings.Join(w.seen, " "))
+	w.seen = nil
+}
+
+func row(n int) string { return fmt.Sprintf("{\"n\":%d}\n", n) }
+
+func TestAHalfWrittenLineWaitsAndHoldsUpNoOtherFile(t *testing.T) {
+	following(t, func(w *watch) {
+		w.add("a", row(1)+`{"o":{}`)
+		w.expect("1")
+		w.add("b", row(2))
+		w.expect("2")
+		w.add("a", `,"n":3}`)
+		w.expect("3")
+		w.add("b", "oops\n")
+		w.expect("b:2")
+		w.add("a", "\noops\n{\n")
+		w.expect("a:3")
+		w.add("a", "  \"n\": 4\n}")
+		w.expect("4")
+	})
+}
+
+func TestARotatedFileIsReadToItsEnd(t *testing.T) {
+	following(t, func(w *watch) {
+		w.add("a", row(1))
+		require.NoError(w, os.Rename("a", "a.1"))
+		w.expect("1")
+		w.add("a.1", row(2))
+		w.add("a", row(3)+"oops\n")
+		w.expect("2 3 a:2")
+		w.add("a.1", row(4)+`{"n":`)
+		w.expect("4")
+		time.Sleep(farewell)
+		w.expect("a:4")
+		w.add("a.1", row(5))
+		w.add("a", row(6))
+		w.expect("6")
+	})
+}
+
+func TestAFileThatTakesAnothersNameIsNotReadAgain(t *testing.T) {
+	following(t, func(w *watch) {
+		w.add("a", row(1))
+		w.expect("1")
+		require.NoError(w, os.Rename("a", "b"))
+		w.add("b", row(2))
+		w.expect("2")
+	})
+}
+
+func TestATruncatedFileIsReadFromItsStart(t *testing.T) {
+	following(t, func(w *watch) {
+		w.add("a", row(1)+row(2))
+		w.expect("1 2")
+		for _, c := range []struct{ text, want string }{
+			{row(3), "3"},
+			{row(4) + row(5) + "oops\n", "4 5 a:3"}, // longer than it was
+			{strings.Repeat("\x00", 5000) + row(6), "6"},
+		} {
+			require.NoError(w, os.WriteFile("a", []byte(c.text), 0o600))
+			w.expect(c.want)
+		}
+	})
+}
+
+func TestABacklogComesWholeAndInOrder(t *testing.T) {
+	following(t, func(w *watch) {
+		var text, want strings.Builder
+		for n := range 1000 {
+			fmt.Fprintf(&text, "{\"n\":%d,\"pad\":%q}\n", n, strings.Repeat("x", 1000))
+			fmt.Fprint(&want, n, " ")
+		}
+		w.add("a", text.String())
+		w.add("b", row(-1))
+		w.expect(want.String() + "-1")
+	})
+}

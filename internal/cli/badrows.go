@@ -33,7 +33,7 @@ type badRows struct {
 
 func (j *job) watchBadRows() *badRows {
 	b := &badRows{job: j}
-	j.rows, j.inputs.AfterEach = j.rows.OnBadRow(b.handle), b.endInput
+	j.rows = j.rows.OnBadRow(b.handle)
 	return b
 }
 

@@ -13,27 +13,47 @@ const (
 	lastWordsTime = 100 * time.Millisecond
 )
 
-// onInterrupt has Ctrl-C call lastWords before it ends the process, until stop is called.
-// It cancels nothing, since a write that is blocked would not notice.
-func onInterrupt(lastWords func()) (stop func()) {
+// An interruption has Ctrl-C call lastWords before it ends the process. It
+// cancels nothing, since a write that is blocked would not notice.
+type interruption struct {
+	lastWords func()
+	signals   chan os.Signal // nil unless it is watching
+	watching  sync.WaitGroup
+}
+
+func (i *interruption) watch() {
 	if signal.Ignored(os.Interrupt) {
-		return func() {}
+		return
 	}
-	interrupts := make(chan os.Signal, 1)
-	signal.Notify(interrupts, os.Interrupt)
-	var watching sync.WaitGroup
-	watching.Go(func() {
-		if _, interrupted := <-interrupts; interrupted {
-			signal.Stop(interrupts)
+	signals := make(chan os.Signal, 1)
+	i.signals = signals
+	signal.Notify(signals, os.Interrupt)
+	i.watching.Go(func() {
+		if _, interrupted := <-signals; interrupted {
+			signal.Stop(signals)
 			time.AfterFunc(lastWordsTime, die)
-			lastWords()
+			i.lastWords()
 			die()
 		}
 	})
-	return func() {
-		signal.Stop(interrupts)
-		close(interrupts)
-		watching.Wait()
+}
+
+// stop does not return if Ctrl-C has come.
+func (i *interruption) stop() {
+	if i.signals != nil {
+		signal.Stop(i.signals)
+		close(i.signals)
+		i.watching.Wait()
+		i.signals = nil
+	}
+}
+
+// settle is for the end of an input. Ctrl-C also ends the command that feeds a
+// pipe, and a count of what came so far must not pass for the result.
+func (i *interruption) settle() {
+	if i.signals != nil {
+		i.stop()
+		i.watch()
 	}
 }
 

@@ -63,8 +63,14 @@ func (j *job) run(ctx context.Context) error {
 	if !j.typed && !j.follow {
 		stopProgress = j.console.showProgress(j.activity(), j.inputs.Progress)
 	}
+	interrupts := interruption{lastWords: func() { stopProgress(); bad.conclude() }}
 	if j.console.messagesOnScreen || j.follow {
-		defer onInterrupt(func() { stopProgress(); bad.conclude() })()
+		interrupts.watch()
+		defer interrupts.stop()
+	}
+	j.inputs.AfterEach = func() error {
+		interrupts.settle()
+		return bad.endInput()
 	}
 	written, err := j.write(ctx)
 	stopProgress()

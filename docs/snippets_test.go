@@ -53,6 +53,17 @@ func TestPaging(t *testing.T) {
 	assert.Equal(t, 41, total)
 }
 
+func TestIndex(t *testing.T) {
+	ctx, rows := t.Context(), []winnow.Row{{"level": "error", "latency_ms": 1}, {"level": "info"}, {"level": "error", "latency_ms": 2}}
+
+	index := winnow.NewIndex(rows) // whatever From takes
+
+	slow, err := index.Query().Where(winnow.Eq("level", "error")).Sort("latency_ms", winnow.Desc).Limit(10).Rows(ctx)
+
+	require.NoError(t, err)
+	assert.Equal(t, []winnow.Row{rows[2], rows[0]}, slow)
+}
+
 func TestSchemas(t *testing.T) {
 	r := strings.NewReader("")
 

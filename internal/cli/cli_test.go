@@ -81,6 +81,16 @@ func TestARowFromAPipeComesOutBeforeTheNextGoesIn(t *testing.T) {
 	}
 }
 
+func TestNamesAndFlagsDoNotSteerTheTerminal(t *testing.T) {
+	const text = "x\x1b[2J\u009b\u202e"
+	for _, args := range [][]string{{"", text}, {"--" + text}, {"-f", text}, {"-o", text, ""}, {text}, {"--plan", "", text}} {
+		var screen strings.Builder
+		Run(t.Context(), args, nil, &screen, &screen)
+		assert.Contains(t, screen.String(), "[2J", args)
+		assert.NotRegexp(t, "[\x1b\u009b\u202e]", screen.String(), args)
+	}
+}
+
 func TestTheManualHasEveryFlag(t *testing.T) {
 	manual, err := os.ReadFile("../../docs/command.md")
 	require.NoError(t, err)

@@ -51,7 +51,7 @@ func (o *options) flagGroups() []flagGroup {
 		return g
 	}
 	out := group("Output")
-	out.VarP(oneOf(&o.output, render.JSON, render.Pretty, render.Table, render.CSV, render.Raw, render.Bars), "output", "o", "`format`: json (default), pretty, table, csv, raw, bars")
+	out.VarP(oneOf(&o.output, render.JSON, render.Pretty, render.Table, render.CSV, render.Raw, render.Bars), "output", "o", "a `format`: json (default) pretty table csv raw bars")
 	out.Var(oneOf(&o.color, colorAuto, colorAlways, colorNever), "color", "`when` to colour: auto (default), always or never")
 	out.BoolVarP(&o.exitStatus, "exit-status", "e", false, "exit 1 if no row came out")
 

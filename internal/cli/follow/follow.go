@@ -32,9 +32,9 @@ type Files struct {
 	options     []source.Option
 	linesBefore int // the current turn, in its file
 
-	lock     sync.Mutex // a Read of a turn may outlast the run
-	tails    []*tail    // the oldest first
-	lastOpen time.Time  // when every path that exists was last open
+	lock    sync.Mutex // a Read of a turn may outlast the run
+	tails   []*tail    // the oldest first
+	failing time.Time  // since when a file has refused to open, if one does
 }
 
 // New returns the source for some regular files.
@@ -50,6 +50,9 @@ func (f *Files) Read(ctx context.Context, sink source.Sink) error {
 	defer f.close()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
+	if err := f.openNew(); err != nil {
+		return err
+	}
 	for {
 		next, err := f.await(ctx, nil)
 		if err != nil {
@@ -102,9 +105,12 @@ func (f *Files) poll(ctx context.Context, current *tail) (*tail, error) {
 		return nil, err
 	}
 	f.tails = slices.DeleteFunc(f.tails, (*tail).isSpent)
-	if err := f.openNew(); err == nil {
-		f.lastOpen = time.Now()
-	} else if time.Since(f.lastOpen) > patience {
+	switch err := f.openNew(); {
+	case err == nil:
+		f.failing = time.Time{}
+	case f.failing.IsZero():
+		f.failing = time.Now()
+	case time.Since(f.failing) > patience:
 		return nil, err
 	}
 	tails := f.tails

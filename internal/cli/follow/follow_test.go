@@ -23,7 +23,7 @@ type watch struct {
 	*testing.T
 	files *Files
 	lock  sync.Mutex
-	seen  []string // the n of each row, and the place of each bad one
+	seen  []string // the n of each row, the place of each bad one, and any error
 }
 
 func following(t *testing.T, scene func(w *watch)) {
@@ -41,7 +41,7 @@ func following(t *testing.T, scene func(w *watch)) {
 				return nil
 			}).Iter(ctx) {
 				if err != nil {
-					assert.ErrorIs(t, err, context.Canceled)
+					w.see(err.Error())
 					return
 				}
 				w.see(fmt.Sprint(row["n"]))
@@ -137,6 +137,21 @@ func TestATruncatedFileIsReadFromItsStart(t *testing.T) {
 			require.NoError(w, os.WriteFile("a", []byte(c.text), 0o600))
 			w.expect(c.want)
 		}
+	})
+}
+
+func TestANewFileMayRefuseToOpenForAWhile(t *testing.T) {
+	following(t, func(w *watch) {
+		require.NoError(w, os.Remove("a"))
+		require.NoError(w, os.Symlink("a", "a"))
+		w.expect("")
+		require.NoError(w, os.Remove("a"))
+		w.add("a", row(1))
+		w.expect("1")
+		require.NoError(w, os.Remove("b"))
+		require.NoError(w, os.Symlink("b", "b"))
+		time.Sleep(patience)
+		w.expect(`reading "a" at line 2: stat b: too many levels of symbolic links`)
 	})
 }
 

@@ -8,6 +8,7 @@ import (
 	"net"
 	"os"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -164,4 +165,12 @@ func TestCancellingEndsTheWorkOnOneRow(t *testing.T) {
 			assert.Empty(t, bad, "a test that was cut short is not a bad row")
 		}
 	}
+}
+
+func TestCancellingEndsTheWorkOnAWordOfRows(t *testing.T) {
+	rows := slices.Repeat([]winnow.Row{{"s": strings.Repeat("я", 8*mebibyte)}}, 64)
+	soon, cancel := context.WithTimeout(ctx, 5*time.Millisecond)
+	defer cancel()
+	_, err := apply(t, winnow.From(rows), numbered(`s contains "b#" ignorecase`, " or ", 64)).Count(soon)
+	assert.ErrorIs(t, err, context.DeadlineExceeded)
 }

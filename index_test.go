@@ -2,8 +2,10 @@ package winnow_test
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -157,4 +159,41 @@ func TestAMistakenIndexIsAnError(t *testing.T) {
 		assert.Zero(t, index.Stats())
 	}
 	assert.Equal(t, `{"count":0}`, transcript(t, winnow.NewIndex[winnow.Row](nil).Query(), "a > 1 | sort a | count"))
+}
+
+func TestAMarshalerPanicsOnlyInARowThatTheQueryComesTo(t *testing.T) {
+	broken := tripwire(func() { panic("the caller's own") })
+	rows := slices.Repeat([]any{winnow.Row{"k": 1, "m": 1}}, 200)
+	rows[10], rows[150] = winnow.Row{"k": 2, "m": broken}, broken
+	for _, q := range []winnow.Query{winnow.From(rows), winnow.NewIndex(rows).Query()} {
+		assert.Equal(t, `{"m":1}`, transcript(t, q, "exists(m) | select m | limit 1"))
+		assert.Equal(t, `{"m":1}`, transcript(t, q, "select m | limit 1"))
+		assert.Equal(t, `{"count":140}`, transcript(t, q, "k == 1 and m > 0 | limit 140 | count"))
+		assert.Panics(t, func() { transcript(t, q, "exists(m) | limit 11") })
+		assert.Panics(t, func() { transcript(t, q, "k == 1") })
+	}
+}
+
+func TestAnIndexSortsWithinMaxHeldBytesWheneverTheRowsDo(t *testing.T) {
+	_, rows, _ := requests(t, 2000)
+	index := winnow.NewIndex(rows)
+	for _, text := range []string{"sort user | select user | limit 3", "sort user | level == \"warn\" | limit 3", "sort user | user < 5"} {
+		want := transcript(t, winnow.From(rows), text)
+		assert.Equal(t, want, transcript(t, index.Query(), text))
+		assert.Equal(t, want, transcript(t, index.Query().MaxHeldBytes(32<<10), text))
+	}
+}
+
+func TestAnIndexCountsLargeIntegersOnceAndInFull(t *testing.T) {
+	bytesWith := func(distinct int) int {
+		rows := make([]winnow.Row, 1000)
+		for i := range rows {
+			rows[i] = winnow.Row{"n": json.Number(fmt.Sprint(strings.Repeat("9", 290), i%distinct))}
+		}
+		index := winnow.NewIndex(rows)
+		assert.Equal(t, `{"count":1000}`, transcript(t, index.Query(), "exists(n) | count"))
+		return index.Stats().Bytes
+	}
+	assert.Less(t, bytesWith(1), 6*1000)
+	assert.Greater(t, bytesWith(1000), 150*1000)
 }

@@ -50,6 +50,8 @@ func (v Value) Size() (int, *Fault) { return v.size(jsontext.MaxDepth) }
 
 func (v Value) size(room int) (int, *Fault) {
 	switch {
+	case v.form == formBig:
+		return 3*ValueSize + v.big().BitLen()/4, nil // with the room that parsing leaves
 	case v.IsScalar() || v.Raw() != "":
 		return ValueSize + len(v.Str()) + len(v.Raw()), nil
 	case v.form == formBad:

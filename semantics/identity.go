@@ -12,8 +12,11 @@ import (
 // AppendIdentity appends bytes that are the same for two scalars only if nothing
 // can tell them apart, as it can 1 and 1.0. Those of a string end with its text.
 func (v Value) AppendIdentity(dst []byte) []byte {
-	if dst = append(dst, byte(v.form)); v.form == formString {
+	switch dst = append(dst, byte(v.form)); v.form {
+	case formString:
 		return append(dst, v.text()...)
+	case formBig:
+		return append(append(dst, byte(v.big().Sign())), v.big().Bytes()...)
 	}
 	dst = binary.LittleEndian.AppendUint32(binary.LittleEndian.AppendUint64(dst, v.num), v.aux)
 	if v.ptr != nil {

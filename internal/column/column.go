@@ -25,7 +25,7 @@ type Column struct {
 
 	rows       int
 	candidates spread
-	textBytes  int
+	valueBytes int
 }
 
 // several is the code of a row for which the field gives anything but one scalar.
@@ -45,7 +45,7 @@ func (c *Column) IsScalar() bool { return len(c.candidates.owners) == 0 }
 
 // Size returns how many bytes the column takes.
 func (c *Column) Size() int {
-	return semantics.ValueSize*len(c.Values) + 4*len(c.Codes) + c.candidates.size() + c.textBytes
+	return c.valueBytes + 4*len(c.Codes) + c.candidates.size()
 }
 
 // A Builder makes a Column. The zero Builder has no rows.
@@ -121,12 +121,13 @@ func (b *Builder) Finish() Part {
 	c := &Column{Values: slices.Clone(b.values), rows: len(b.rows), candidates: newSpread(b.owners, len(b.rows))}
 	c.Codes = slices.Concat(b.rows, make([]uint32, -len(b.rows)&(WordSize-1)), b.candidates)
 	c.HasOnlyNumbers = true
+	textBytes := 0
 	for _, v := range c.Values {
-		c.textBytes += len(v.Str())
+		c.valueBytes, textBytes = c.valueBytes+sizeOf(v), textBytes+len(v.Str())
 		c.HasOnlyNumbers = c.HasOnlyNumbers && (v.Kind() == semantics.KindNumber || v.IsNull() || !v.IsScalar())
 	}
 	var text strings.Builder
-	text.Grow(c.textBytes)
+	text.Grow(textBytes)
 	for code, v := range c.Values {
 		if identity, start := b.identities.At(code), text.Len(); v.Kind() == semantics.KindString {
 			text.WriteString(identity[len(identity)-len(v.Str()):])
@@ -134,6 +135,15 @@ func (b *Builder) Finish() Part {
 		}
 	}
 	return c
+}
+
+// sizeOf leaves out what an array or object is a view of, unless that is text.
+func sizeOf(v semantics.Value) int {
+	if !v.IsScalar() {
+		return semantics.ValueSize + len(v.Raw())
+	}
+	size, _ := v.Size()
+	return size
 }
 
 // grown makes room for n more by doubling, which copies less than append does for a large slice.

@@ -13,19 +13,19 @@ type Items struct {
 	Values []semantics.Value
 	Bad    Bitmap
 	spread
-	textBytes int
+	valueBytes int
 }
 
 // Size returns how many bytes the items take.
 func (it *Items) Size() int {
-	return semantics.ValueSize*len(it.Values) + 8*len(it.Bad) + it.size() + it.textBytes
+	return 8*len(it.Bad) + it.size() + it.valueBytes
 }
 
 // An ItemsBuilder makes Items, as a Builder does a Column.
 type ItemsBuilder struct {
-	values          []semantics.Value
-	owners          []uint32
-	rows, textBytes int
+	values           []semantics.Value
+	owners           []uint32
+	rows, valueBytes int
 }
 
 // Reset forgets the rows.
@@ -38,7 +38,7 @@ func (b *ItemsBuilder) Add(result field.Result) {
 			v = standIns[semantics.KindBad]
 		}
 		b.values, b.owners = append(grown(b.values, 1), v.Clone()), append(b.owners, uint32(b.rows))
-		b.textBytes += len(v.Str()) + len(v.Raw())
+		b.valueBytes += sizeOf(v)
 	}
 	b.rows++
 }
@@ -46,16 +46,16 @@ func (b *ItemsBuilder) Add(result field.Result) {
 // Append takes the rows of a builder that come next.
 func (b *ItemsBuilder) Append(later *ItemsBuilder) {
 	b.values, b.owners = append(grown(b.values, len(later.values)), later.values...), appendShifted(b.owners, later.owners, b.rows)
-	b.rows, b.textBytes = b.rows+later.rows, b.textBytes+later.textBytes
+	b.rows, b.valueBytes = b.rows+later.rows, b.valueBytes+later.valueBytes
 }
 
 // Size returns about what that of the items would be.
-func (b *ItemsBuilder) Size() int { return (semantics.ValueSize+4)*len(b.values) + b.textBytes }
+func (b *ItemsBuilder) Size() int { return 4*len(b.values) + b.valueBytes }
 
 // Finish returns the Items.
 func (b *ItemsBuilder) Finish() Part {
 	bad := BitmapOf(len(b.values), func(i int) bool { return b.values[i].Fault() != nil })
-	return &Items{slices.Clone(b.values), bad, newSpread(b.owners, b.rows), b.textBytes}
+	return &Items{slices.Clone(b.values), bad, newSpread(b.owners, b.rows), b.valueBytes}
 }
 
 // A spread says which rows some items belong to. They lie in the order of their rows.

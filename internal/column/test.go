@@ -13,9 +13,17 @@ import (
 type Test struct {
 	Judge semantics.Judge
 	Now   *time.Time
+	Stop  *atomic.Bool // once it is set, every value is in doubt
 	// With the test's edges and the column's ascending ranks, few values need judging. Both may be nil.
 	Edges []semantics.Value
 	Ranks *Ranks
+}
+
+func (t *Test) judge(v semantics.Value) semantics.Truth {
+	if t.Stop.Load() {
+		return semantics.Bad
+	}
+	return t.Judge(v, t.Now)
 }
 
 // Sieve returns the "or" of a test over each row's candidates.
@@ -53,7 +61,7 @@ func (c *Column) valueByValue(t Test) Sieve {
 				outcome = known[code].Load()
 			}
 			if outcome == 0 && code != several {
-				if outcome = outcomes[t.Judge(c.Values[code], t.Now)]; known != nil {
+				if outcome = outcomes[t.judge(c.Values[code])]; known != nil {
 					known[code].Store(outcome)
 				}
 			}
@@ -72,7 +80,7 @@ func (c *Column) stretchByStretch(t Test, rest Sieve) Sieve {
 	ruledIn, ruledOut := make(Bitmap, Words(len(ranked))), make(Bitmap, Words(len(ranked)))
 	for i := 1; i < len(t.Edges); i++ {
 		if from, to := firstPast(t.Edges[i-1], 0), firstPast(t.Edges[i], -1); from < to {
-			switch t.Judge(c.Values[ranked[from]], t.Now) {
+			switch t.judge(c.Values[ranked[from]]) {
 			case semantics.True:
 				ruledIn.fill(from, to)
 			case semantics.False:

@@ -132,12 +132,17 @@ func (r *run) compileSort(sorts, later []*check.Step, rows layout) (link, []*che
 	if len(later) > 0 && onlyCounts(later[0]) {
 		return link{stateless: o.unordered}, later, rows
 	}
-	if rows.inBulk && rows.table != nil && sorts[0].Plan.Kind == plan.Sort {
-		if s := rows.table.newRankSort(sorts, rowsNeeded(later)); s != nil {
+	ahead := 0
+	for ahead < len(later) && mayGoAhead(later[ahead]) {
+		ahead++
+	}
+	// Only a sort that has steps go ahead is sure to hold no more than gets through them.
+	if rows.inBulk && rows.table != nil && sorts[0].Plan.Kind == plan.Sort && (ahead == 0 || r.MaxHeldBytes == 0) {
+		if s := rows.table.newRankSort(sorts, rowsNeeded(later[ahead:])); s != nil {
 			return link{stage: s, next: &s.next}, later, rows
 		}
 	}
-	for rows.inBulk = false; len(later) > 0 && slices.Contains([]plan.Kind{plan.Where, plan.Select, plan.Tag}, later[0].Plan.Kind); {
+	for rows.inBulk = false; len(later) > 0 && mayGoAhead(later[0]); {
 		l, rest, after := r.compileFirst(later, rows)
 		if l.callsFunc {
 			break // it must see the rows in sorted order
@@ -147,6 +152,10 @@ func (r *run) compileSort(sorts, later []*check.Step, rows layout) (link, []*che
 	o.limit = rowsNeeded(later)
 	s := &sort{ranking: newRanking(o, &r.halted), run: r}
 	return link{stage: s, next: &s.next}, later, layout{columns: rows.columns, table: rows.table} // the scanner's notes go no further
+}
+
+func mayGoAhead(s *check.Step) bool {
+	return s.Plan.Kind == plan.Where || s.Plan.Kind == plan.Select || s.Plan.Kind == plan.Tag
 }
 
 func (r *run) compileKeyer(sorts []*check.Step, rows layout) func() keyer {
@@ -177,7 +186,9 @@ func rowsNeeded(steps []*check.Step) (rows int) {
 }
 
 func (r *run) connect(links []link) {
-	if r.firstReads = links[0].reads; r.leading != nil {
+	if r.leading == nil {
+		r.firstReads = links[0].reads
+	} else if !links[0].callsFunc {
 		r.firstReads = links[1].reads
 	}
 	// The caller's own code stays on the caller's goroutine, unless Workers was set.

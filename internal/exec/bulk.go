@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"math"
 	"sync/atomic"
 	"unsafe"
 
@@ -29,7 +30,7 @@ func (bulk) pause() error { return nil }
 type rankSort struct {
 	bulk
 	by    []*column.Ranks
-	limit int
+	limit int // how many rows the later steps take, unless they drop some
 	next  push
 }
 
@@ -52,16 +53,23 @@ func (t *table) newRankSort(sorts []*check.Step, limit int) *rankSort {
 
 func (s *rankSort) finish() error {
 	// Ties with the last row may be sorted too, but they are not held for long.
-	size := min(s.selected.Len(), s.limit) * 2 * int(unsafe.Sizeof(radix.Item{}))
+	total := s.selected.Len()
+	size := min(total, s.limit) * 2 * int(unsafe.Sizeof(radix.Item{}))
 	if err := s.run.row.hold(size, overInSort); err != nil {
 		return err
 	}
 	defer func() { s.run.row.held -= int64(size) }()
-	order := column.Sort(s.selected, s.by, s.limit)
-	return s.run.emit(len(order), func(i int, r *row) error {
-		r.set(item{value: s.rows.at(order[i].Index), origin: origin{input: sliceInput, line: order[i].Index + 1}, lasting: true})
-		return s.next(r)
-	})
+	for n, done := s.limit, 0; done < total; n = math.MaxInt {
+		order := column.Sort(s.selected, s.by, n)[done:]
+		if err := s.run.emit(len(order), func(i int, r *row) error {
+			r.set(item{value: s.rows.at(order[i].Index), origin: origin{input: sliceInput, line: order[i].Index + 1}, lasting: true})
+			return s.next(r)
+		}); err != nil {
+			return err
+		}
+		done += len(order)
+	}
+	return nil
 }
 
 // A codedDistinct spares distinct the rows whose combination it has had.

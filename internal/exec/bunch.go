@@ -22,17 +22,18 @@ func (b *bunch) sieveForTest(n *check.Cond) (_ column.Sieve, cost int) {
 	if n.Field.Mark != "" {
 		return column.Doubt, 0
 	}
-	r, f, judge := b.worker, n.Field.For(n.Test), n.Test.Until(b.worker.scratch.Stop).Judge
+	r, halted := b.worker, b.worker.scratch.Stop
+	f, judge := n.Field.For(n.Test), n.Test.Until(halted).Judge
 	return func(_ int, wanted uint64) (met, doubted uint64) {
 		var found semantics.Bunch
 		odd := f.Path.WalkEach(&b.values, &found, wanted)
 		for level := r.scratch.Level(); wanted != 0; wanted &= wanted - 1 {
 			i, bit := bits.TrailingZeros64(wanted)%column.WordSize, wanted&-wanted
 			var outcome semantics.Truth
-			if v := found[i]; odd&bit == 0 && v.IsScalar() && f.IsPath() {
-				outcome = judge(v, &r.now)
-			} else if r.scratch.Stop.Load() {
+			if halted.Load() {
 				return met, doubted | wanted
+			} else if v := found[i]; odd&bit == 0 && v.IsScalar() && f.IsPath() {
+				outcome = judge(v, &r.now)
 			} else {
 				outcome = b.judgeInFull(f, i, v, odd&bit != 0, judge)
 				r.scratch.Release(level)

@@ -21,7 +21,8 @@ type builder[B any] interface {
 func buildParts[B any, P builder[B]](parent *run, rows Slice, fields []*field.Field, room int) []column.Part {
 	c := &coder[B, P]{coding: newCoding[B, P](newGetters(fields, layout{})), room: room, parts: make([]column.Part, len(fields))}
 	q := Query{Input: rows, Workers: parent.Workers, BatchSize: parent.BatchSize, outputReads: fields}
-	if err := execute(parent.ctx, q, func(*run, layout) stage { return c }); err != nil {
+	// A marshaler may panic in a row that the query never comes to.
+	if recovered(func() error { return execute(parent.ctx, q, func(*run, layout) stage { return c }) }) != nil {
 		return nil
 	}
 	for i, b := range c.builders {

@@ -24,7 +24,12 @@ type Index struct {
 
 // Indexed returns the slice with an index that keeps at most so many bytes.
 func (s Slice) Indexed(maxBytes int) Slice {
-	notObjects := column.BitmapOf(s.Rows.Len(), func(i int) bool { return s.at(i).Kind() != semantics.KindObject })
+	notObjects := column.BitmapOf(s.Rows.Len(), func(i int) (isOdd bool) {
+		return recovered(func() error { // a row may be a marshaler
+			isOdd = s.at(i).Kind() != semantics.KindObject
+			return nil
+		}) != nil || isOdd
+	})
 	s.Index = &Index{column.NewCache(maxBytes), notObjects}
 	return s
 }

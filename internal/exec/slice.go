@@ -97,11 +97,7 @@ func (l *sliceLane) send(from, to int) error {
 	r := l.row
 	r.set(item{origin: origin{input: sliceInput}})
 	for word := from / column.WordSize; word < column.Words(to) && !l.run.halted.Load(); word++ {
-		met, untested := l.sift(word, column.Between(word, from, to))
-		for i := range l.fetched {
-			f := &l.fetched[i]
-			f.odd = f.field.Path.WalkEach(&l.bunch.values, &f.values, met|untested)
-		}
+		met, untested := l.readAhead(word, column.Between(word, from, to))
 		for rows := met | untested; rows != 0; rows &= rows - 1 {
 			i := word*column.WordSize + bits.TrailingZeros64(rows)
 			r.value, r.line, r.lasting, r.met, r.made, r.marks, r.fetched = l.at(i), i+1, true, met&rows&-rows != 0, 0, nil, l.fetched
@@ -113,27 +109,42 @@ func (l *sliceLane) send(from, to int) error {
 	return l.settle(nil)
 }
 
-// sift returns the rows of a word to be sent, with those in its bunch: those that meet the leading where, and those yet to be tested.
-func (l *sliceLane) sift(word int, rows uint64) (met, untested uint64) {
+// readAhead returns the rows of a word to be sent: those that meet the leading where, and those yet to be tested.
+func (l *sliceLane) readAhead(word int, rows uint64) (met, untested uint64) {
 	if untested = rows; l.run.index != nil {
 		met, untested = l.run.index.sift(word, rows)
 	}
 	if l.bunch == nil {
 		return met, untested
 	}
-	var objects uint64
-	for left := met | untested; left != 0; left &= left - 1 {
-		i := bits.TrailingZeros64(left) % column.WordSize
+	for i := range l.fetched {
+		l.fetched[i].odd = rows
+	}
+	// A marshaler may panic in a row that the query never comes to. If it does come to it, the panic comes again.
+	_ = recovered(func() error {
+		if objects := l.fill(word, met|untested); l.sieve != nil {
+			met, untested = l.sieve(word, objects)
+			untested |= rows &^ objects
+		}
+		for i := range l.fetched {
+			f := &l.fetched[i]
+			f.odd = f.field.Path.WalkEach(&l.bunch.values, &f.values, met|untested)
+		}
+		return nil
+	})
+	return met, untested
+}
+
+// fill puts some rows of a word in the bunch, and returns those that are objects.
+func (l *sliceLane) fill(word int, rows uint64) (objects uint64) {
+	for ; rows != 0; rows &= rows - 1 {
+		i := bits.TrailingZeros64(rows) % column.WordSize
 		v := &l.bunch.values[i]
 		if *v = l.at(word*column.WordSize + i); v.Kind() == semantics.KindObject {
-			objects |= left & -left
+			objects |= rows & -rows
 		}
 	}
-	if l.sieve != nil {
-		met, untested = l.sieve(word, objects)
-		untested |= rows &^ objects
-	}
-	return met, untested
+	return objects
 }
 
 func (s *Slice) at(i int) semantics.Value {

@@ -85,7 +85,7 @@ func (t *table) sieveForTest(n *check.Cond) (_ column.Sieve, cost int) {
 	if c == nil || n.Test.LooksInside() {
 		return column.Doubt, 0
 	}
-	test, cost := column.Test{Judge: n.Test.Until(&t.run.halted).Judge, Now: &t.run.now}, 1
+	test, cost := column.Test{Judge: n.Test.Until(&t.run.halted).Judge, Now: &t.run.now, Stop: &t.run.halted}, 1
 	if len(c.Values) > len(c.Codes)/column.WordSize { // too many to judge them all
 		if test.Edges, cost = n.Test.Edges(test.Now), 2; test.Edges != nil {
 			test.Ranks = t.ranks(n.Field, semantics.Order{})

@@ -1,0 +1,26 @@
+package column
+
+import (
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/semantics"
+)
+
+func TestASieveJudgesEachValueOnceAndNoneAfterItsStop(t *testing.T) {
+	var b Builder
+	for row := range WordSize {
+		b.Add(field.Result{Value: semantics.Int(int64(row / 16))})
+	}
+	judged, stop := 0, new(atomic.Bool)
+	met, doubted := b.Finish().(*Column).Sieve(Test{Stop: stop, Judge: func(semantics.Value, *time.Time) semantics.Truth {
+		judged++
+		stop.Store(judged == 2)
+		return semantics.True
+	}})(0, ^uint64(0))
+	assert.Equal(t, []any{2, uint64(1<<32 - 1), ^uint64(1<<32 - 1)}, []any{judged, met, doubted})
+}

@@ -24,7 +24,9 @@ func (c *console) showProgress(activity string, progress func() (read, total int
 	stopped := make(chan struct{})
 	var drawing sync.WaitGroup
 	drawing.Go(func() {
-		var bar *progressbar.ProgressBar
+		_, total := progress()
+		bar := newBar(activity, total)
+		bar.StartWithoutRender() // its rate counts from here
 		var shown int64
 		for wait := progressDelay; ; wait = progressInterval {
 			select {
@@ -33,10 +35,7 @@ func (c *console) showProgress(activity string, progress func() (read, total int
 			case <-time.After(wait):
 			}
 			// Before the first byte, the command that feeds this one may be asking for a password.
-			if read, total := progress(); read > 0 {
-				if bar == nil {
-					bar = newBar(activity, total)
-				}
+			if read, _ := progress(); read > 0 {
 				_ = bar.Add64(read - shown) // it fails only past the total
 				c.drawBar(bar.String(), total >= 0)
 				shown = read

@@ -23,6 +23,7 @@ func TestProgress(t *testing.T) {
 	}{
 		{"a short run shows none", time.Second / 3, 50, 100, true, `^row\n$`},
 		{"it makes way for a row, and comes back", 2 * time.Second, 50, 100, true, `50%[^\n]*` + erase + `row\n\rreading[^\n]*` + erase + `$`},
+		{"its clock starts with the run", 2 * time.Second, 50, 100, true, `^\rreading[^\r]* 50 B/s\) \[1s:1s\]`},
 		{"it stays through a sort", 2 * time.Second, 100, 100, true, `100%[^\n]*` + erase + `$`},
 		{"it leaves the screen to a pager", 2 * time.Second, 50, 100, false, `50%[^\n]*` + erase + `row\n$`},
 		{"and to a live stream", 2 * time.Second, 50, -1, true, `50 B[^\n]*` + erase + `row\n$`},

@@ -96,3 +96,12 @@ func TestTheManualHasEveryFlag(t *testing.T) {
 	require.NoError(t, err)
 	new(options).flags().VisitAll(func(flag *pflag.Flag) { assert.Regexp(t, "`--"+flag.Name+"[` ]", string(manual)) })
 }
+
+func TestARedirectedFileIsNotFollowed(t *testing.T) {
+	file, err := os.Open(os.Args[0])
+	require.NoError(t, err)
+	var stderr strings.Builder
+	assert.Equal(t, exitBadUsage, Run(t.Context(), []string{"-F", ""}, file, io.Discard, &stderr))
+	assert.Contains(t, stderr.String(), "give it as an argument, not with <")
+	require.NoError(t, file.Close())
+}

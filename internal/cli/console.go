@@ -68,7 +68,7 @@ func showsOnScreen(stream io.Writer) bool {
 	return isTerminal(file)
 }
 
-func isRegular(stream io.Writer) bool {
+func isRegular(stream any) bool {
 	file, ok := stream.(*os.File)
 	if !ok {
 		return false

@@ -38,12 +38,13 @@ func newJob(o *options, stdin io.Reader, c *console) (j *job, err error) {
 	if j.inputs, err = o.inputs(stdin); err != nil {
 		return nil, err
 	}
-	if j.followed, err = o.followed(); err != nil {
+	if j.followed, err = o.followed(stdin); err != nil {
 		return nil, err
 	}
 	var from source.Source = j.inputs
 	if j.followed != nil {
 		from = j.followed
+		j.followed.OnLoss = func(path string) { c.say(path + " was truncated before all of it had been read, so rows were lost") }
 	}
 	if j.rows, err = o.buildQuery(source.WithHints(from, source.Hints{Endless: o.follow}), j.steps); err != nil {
 		return nil, err
@@ -72,9 +73,14 @@ func (j *job) run(ctx context.Context) error {
 		interrupts.settle()
 		return bad.endInput()
 	}
+	if j.follow {
+		var stop func()
+		ctx, stop = whileRead(ctx, j.console.stdout)
+		defer stop()
+	}
 	written, err := j.write(ctx)
 	stopProgress()
-	if j.console.readerLeft {
+	if j.console.readerLeft = j.console.readerLeft || isBrokenPipe(context.Cause(ctx)); j.console.readerLeft {
 		return err
 	}
 	if bad.conclude(); err != nil {

@@ -65,12 +65,14 @@ func (o *options) webOptions() (web []httpjson.Option, _ error) {
 func isURL(name string) bool { return input.Server(name) != "" }
 
 // followed returns the files to follow, or nil if there are none. A pipe needs no following: it waits by itself.
-func (o *options) followed() (*follow.Files, error) {
+func (o *options) followed(stdin io.Reader) (*follow.Files, error) {
 	switch {
 	case !o.follow:
 		return nil, nil
 	case slices.ContainsFunc(o.files, isURL):
 		return nil, errors.New("--follow takes files, not URLs")
+	case slices.Contains(o.files, input.Stdin) && isRegular(stdin):
+		return nil, errors.New("--follow needs the name of a file, to see it rotate; give it as an argument, not with <")
 	case !slices.ContainsFunc(o.files, isPipe):
 		return follow.New(o.files, o.inputOptions()...), nil
 	case len(o.files) > 1:

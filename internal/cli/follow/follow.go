@@ -28,6 +28,9 @@ const (
 
 // Files is an endless source, to be read once: the rows that the files have, then each new one.
 type Files struct {
+	// OnLoss is told of a file that was truncated while it was known to have unread bytes.
+	OnLoss func(path string)
+
 	paths       []string
 	options     []source.Option
 	linesBefore int // the current turn, in its file
@@ -35,6 +38,7 @@ type Files struct {
 	lock    sync.Mutex // a Read of a turn may outlast the run
 	tails   []*tail    // the oldest first
 	failing time.Time  // since when a file has refused to open, if one does
+	losses  []string   // for OnLoss, which may block and so is not called under the lock
 }
 
 // New returns the source for some regular files.
@@ -48,19 +52,39 @@ func (f *Files) Place(bad *source.RowError) { bad.Line += f.linesBefore }
 // Read gives the files turns.
 func (f *Files) Read(ctx context.Context, sink source.Sink) error {
 	defer f.close()
+	var watching sync.WaitGroup
+	defer watching.Wait()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	if err := f.openNew(); err != nil {
 		return err
 	}
+	watching.Go(func() { f.watch(ctx) })
 	for {
 		next, err := f.await(ctx, nil)
 		if err != nil {
 			return err
 		}
+		f.lock.Lock()
+		path := next.path
 		f.linesBefore = next.lines
-		if err := jsonfile.Stream(next.path, &turn{ctx, f, next}, f.options...).Read(ctx, sink); err != nil {
+		f.lock.Unlock()
+		if err := jsonfile.Stream(path, &turn{ctx, f, next}, f.options...).Read(ctx, sink); err != nil {
 			return err
+		}
+	}
+}
+
+// watch opens new files while a slow output holds up the reading, since they may lose their names before it goes on.
+func (f *Files) watch(ctx context.Context) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(pollInterval):
+			f.lock.Lock()
+			_ = f.look() // a failure that lasts comes again in poll
+			f.lock.Unlock()
 		}
 	}
 }
@@ -74,10 +98,13 @@ type turn struct {
 
 func (t *turn) Read(p []byte) (int, error) {
 	if t.tail != nil {
-		switch next, err := t.files.await(t.ctx, t.tail); {
-		case err != nil:
+		next, err := t.files.await(t.ctx, t.tail)
+		if err != nil {
 			return 0, err
-		case next == t.tail && !next.isSpent():
+		}
+		t.files.lock.Lock()
+		defer t.files.lock.Unlock()
+		if next == t.tail && !next.isSpent() {
 			return next.take(p), nil
 		}
 	}
@@ -88,7 +115,8 @@ func (t *turn) Read(p []byte) (int, error) {
 // await returns the current tail if it has lines ready or has come to its end, and else another that has lines.
 func (f *Files) await(ctx context.Context, current *tail) (*tail, error) {
 	for {
-		if next, err := f.poll(ctx, current); next != nil || err != nil {
+		next, err := f.poll(ctx, current)
+		if f.reportLosses(); next != nil || err != nil {
 			return next, err
 		}
 		select {
@@ -98,19 +126,23 @@ func (f *Files) await(ctx context.Context, current *tail) (*tail, error) {
 	}
 }
 
+func (f *Files) reportLosses() {
+	f.lock.Lock()
+	losses := f.losses
+	f.losses = nil
+	f.lock.Unlock()
+	for _, path := range losses {
+		f.OnLoss(path)
+	}
+}
+
 func (f *Files) poll(ctx context.Context, current *tail) (*tail, error) {
 	f.lock.Lock()
 	defer f.lock.Unlock()
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	f.tails = slices.DeleteFunc(f.tails, (*tail).isSpent)
-	switch err := f.openNew(); {
-	case err == nil:
-		f.failing = time.Time{}
-	case f.failing.IsZero():
-		f.failing = time.Now()
-	case time.Since(f.failing) > patience:
+	if err := f.look(); err != nil {
 		return nil, err
 	}
 	tails := f.tails
@@ -123,6 +155,20 @@ func (f *Files) poll(ctx context.Context, current *tail) (*tail, error) {
 		}
 	}
 	return nil, nil
+}
+
+// look brings the tails up to date with the paths. It is called with the lock held.
+func (f *Files) look() error {
+	f.tails = slices.DeleteFunc(f.tails, (*tail).isSpent)
+	switch err := f.openNew(); {
+	case err == nil:
+		f.failing = time.Time{}
+	case f.failing.IsZero():
+		f.failing = time.Now()
+	case time.Since(f.failing) > patience:
+		return err
+	}
+	return nil
 }
 
 // openNew finds files by identity, so that one which takes another's name is not read twice.
@@ -143,11 +189,14 @@ func (f *Files) keepOpen(path string, info fs.FileInfo) error {
 	for _, t := range f.tails {
 		if t.file != nil && os.SameFile(t.info, info) {
 			t.path, t.lastSeen = path, time.Now()
-			return nil
+			if err := t.measure(info.Size()); err != nil || t.file != nil {
+				return err
+			}
 		}
 	}
 	t, err := openTail(path)
 	if err == nil {
+		t.onLoss = func() { f.losses = append(f.losses, t.path) }
 		f.tails = append(f.tails, t)
 	}
 	return err

@@ -22,14 +22,16 @@ import (
 type watch struct {
 	*testing.T
 	files *Files
+	stall chan struct{} // a row whose n is "stall" waits for it, as for a slow output
 	lock  sync.Mutex
 	seen  []string // the n of each row, the place of each bad one, and any error
 }
 
-func following(t *testing.T, scene func(w *watch)) {
+func following(t *testing.T, scene func(w *watch), options ...winnow.InputOption) {
 	t.Chdir(t.TempDir())
 	synctest.Test(t, func(t *testing.T) {
-		w := &watch{T: t, files: New([]string{"a", "b"})}
+		w := &watch{T: t, files: New([]string{"a", "b"}, options...), stall: make(chan struct{})}
+		w.files.OnLoss = func(path string) { w.see("lost:" + path) }
 		w.add("a", "")
 		w.add("b", "")
 		ctx, cancel := context.WithCancel(t.Context())
@@ -44,7 +46,12 @@ func following(t *testing.T, scene func(w *watch)) {
 					w.see(err.Error())
 					return
 				}
-				w.see(fmt.Sprint(row["n"]))
+				if row["pad"] != nil && row["n"] == nil {
+					continue
+				}
+				if w.see(fmt.Sprint(row["n"])); row["n"] == "stall" {
+					<-w.stall
+				}
 			}
 		})
 		defer run.Wait()
@@ -166,4 +173,58 @@ func TestABacklogComesWholeAndInOrder(t *testing.T) {
 		w.add("b", row(-1))
 		w.expect(want.String() + "-1")
 	})
+}
+
+// holdUp stalls the output with more rows in a than are read ahead. They have no n, and so are not seen.
+func (w *watch) holdUp() {
+	w.add("a", `{"n":"stall"}`+"\n"+strings.Repeat(`{"pad":"`+strings.Repeat("x", 4085)+"\"}\n", 4000))
+	w.expect("stall")
+}
+
+func TestASlowOutputLosesNoRotatedFile(t *testing.T) {
+	following(t, func(w *watch) {
+		w.holdUp()
+		for n := range 3 {
+			require.NoError(w, os.Rename("a", fmt.Sprint("a.", n)))
+			w.add("a", row(n))
+			w.expect("")
+		}
+		close(w.stall)
+		w.expect("0 1 2")
+	})
+}
+
+func TestTruncatingUnreadRowsIsReported(t *testing.T) {
+	following(t, func(w *watch) {
+		w.holdUp()
+		w.add("b", row(1)+row(2))
+		w.expect("")
+		require.NoError(w, os.WriteFile("a", nil, 0o600))
+		require.NoError(w, os.WriteFile("b", []byte(row(3)), 0o600))
+		w.expect("")
+		close(w.stall)
+		time.Sleep(pollInterval)
+		w.lock.Lock()
+		defer w.lock.Unlock()
+		assert.Subset(w, w.seen, []string{"lost:a", "lost:b", "3"})
+	})
+}
+
+func TestALastRowNeedsNoLineFeed(t *testing.T) {
+	for text, want := range map[string]string{
+		`p | {"n":1}`:             "1",
+		`[p] "x {"n":"}\""} `:     `}"`,
+		"[{\"n\":1},\n{\"n\":2}]": "1 2",
+		`[{"n":1},{"n":2}]`:       "1 2",
+		`{"n":1}{"n":NaN}` + "\r": "1 NaN",
+		"{\"o\":[\n1],\"n\":1}":   "1",
+	} {
+		following(t, func(w *watch) {
+			w.add("a", text)
+			w.expect(want)
+		}, winnow.SkipPrefix(), winnow.Lenient())
+	}
+	for _, half := range []string{`[pod]`, `p | {"a":{"b":1}`, `{"a":"}`, `{"a":"\"}`, `[{"a":1},`} {
+		assert.False(t, endsRow([]byte(half)), half)
+	}
 }

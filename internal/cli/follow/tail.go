@@ -2,7 +2,6 @@ package follow
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -29,6 +28,8 @@ type tail struct {
 	info     fs.FileInfo
 	file     *os.File  // nil once it is closed
 	lastSeen time.Time // under a path, or growing
+	size     int64     // when it was last seen intact
+	onLoss   func()
 
 	offset  int64
 	before  []byte // the bytes just before offset
@@ -51,7 +52,7 @@ func openTail(path string) (*tail, error) {
 	if err != nil {
 		return nil, errors.Join(err, file.Close())
 	}
-	return &tail{path: path, info: info, file: file, lastSeen: time.Now()}, nil
+	return &tail{path: path, info: info, file: file, lastSeen: time.Now(), size: info.Size()}, nil
 }
 
 func (t *tail) isSpent() bool { return t.file == nil && len(t.ready) == 0 }
@@ -70,19 +71,44 @@ func (t *tail) take(p []byte) int {
 	return n
 }
 
-// fill reads until something is ready or the file has no more. A file that was truncated is closed, to be opened anew.
+// measure notes the size of the file, and notices truncation without reading on.
+func (t *tail) measure(size int64) error {
+	_, truncated, err := t.peek(len(t.before))
+	switch {
+	case err != nil:
+		return err
+	case truncated:
+		t.end()
+	case size < t.size && t.offset < t.size:
+		t.onLoss()
+	}
+	t.size = size
+	return nil
+}
+
+// end closes a file that is gone, or was truncated and is to be opened anew.
+func (t *tail) end() {
+	if t.offset < t.size {
+		t.onLoss()
+	}
+	t.release(len(t.partial))
+	t.closeFile()
+}
+
+// fill reads until something is ready or the file has no more.
 func (t *tail) fill() error {
 	for len(t.ready) == 0 && t.file != nil {
-		added, truncated, err := t.read()
+		added, truncated, err := t.peek(readSize)
 		switch {
 		case err != nil:
 			return err
 		case len(added) > 0:
 			t.lastSeen = time.Now()
+			t.offset += int64(len(added))
+			t.before = append(t.before[:0], t.buffer[max(0, len(t.buffer)-overlap):]...)
 			t.add(added)
 		case truncated || time.Since(t.lastSeen) > farewell:
-			t.release(len(t.partial))
-			t.closeFile()
+			t.end()
 		default:
 			return nil
 		}
@@ -90,19 +116,18 @@ func (t *tail) fill() error {
 	return nil
 }
 
-func (t *tail) read() (added []byte, truncated bool, err error) {
-	t.buffer = slices.Grow(t.buffer[:0], readSize)[:readSize]
+// peek reads at most size bytes into the buffer, starting with the overlap.
+func (t *tail) peek(size int) (added []byte, truncated bool, err error) {
+	t.buffer = slices.Grow(t.buffer[:0], size)[:size]
 	n, err := t.file.ReadAt(t.buffer, t.offset-int64(len(t.before)))
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, false, err
 	}
-	added, intact := bytes.CutPrefix(t.buffer[:n], t.before)
-	if !intact {
-		return nil, true, nil
+	t.buffer = t.buffer[:n]
+	if added, intact := bytes.CutPrefix(t.buffer, t.before); intact {
+		return added, false, nil
 	}
-	t.offset += int64(len(added))
-	t.before = append(t.before[:0], t.buffer[max(0, n-overlap):n]...)
-	return added, false, nil
+	return nil, true, nil
 }
 
 func (t *tail) add(text []byte) {
@@ -125,8 +150,31 @@ func (t *tail) release(n int) {
 	t.partial = append(t.partial[:0], t.partial[n:]...)
 }
 
-// endsRow reports whether a last line lacks nothing but its line feed.
+// endsRow reports whether a last line closes every bracket that it opens, from its first object on.
+// What stands before that may be a prefix, and brackets to spare close those of earlier lines.
 func endsRow(line []byte) bool {
-	line = bytes.TrimPrefix(line, []byte("\uFEFF"))
-	return (bytes.HasSuffix(line, []byte("}")) || bytes.HasSuffix(line, []byte("]"))) && (len(line) == 1 || json.Valid(line))
+	line = bytes.TrimRight(line, " \t\r,")
+	if !bytes.HasSuffix(line, []byte("}")) && !bytes.HasSuffix(line, []byte("]")) {
+		return false
+	}
+	object := bytes.Index(line, []byte(`{"`))
+	depth, inString := 0, false
+	for i := max(object, 0); i < len(line); i++ {
+		switch c := line[i]; {
+		case c == '"':
+			inString = !inString
+		case inString && c == '\\':
+			i++
+		case inString:
+		case c == '{' || c == '[':
+			depth++
+		case c == '}' || c == ']':
+			depth--
+		}
+	}
+	if object > 0 && line[object-1] == '[' {
+		depth++
+	}
+	isOnlyPrefix := object < 0 && depth == 0 && line[len(line)-1] == ']' // such as [pod/web]
+	return !inString && depth <= 0 && !isOnlyPrefix
 }

@@ -5,9 +5,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strings"
 
-	"github.com/winnow/winnow"
 	"github.com/winnow/winnow/internal/cli/render"
 	"github.com/winnow/winnow/plan"
 )
@@ -58,32 +56,4 @@ func (j *job) columns() []string {
 		}
 	}
 	return columns
-}
-
-// orderBuckets makes an axis of the buckets of a chart. Groups come as first seen, which is rarely quite in order.
-func (j *job) orderBuckets() {
-	steps, first := j.steps, winnow.Key(j.layout.Columns[0])
-	sorted := steps[len(steps)-1].Kind == plan.Sort
-	if sorted {
-		key, err := winnow.ParsePath(steps[len(steps)-1].Key)
-		if err != nil || key.String() != j.layout.Columns[0] && key.String() != first {
-			return
-		}
-		steps = steps[:len(steps)-1]
-	}
-	stats := steps[len(steps)-1]
-	if stats.Kind != plan.Stats || len(stats.Columns) == 0 || !strings.HasPrefix(stats.Columns[0].Key, "bucket(") {
-		return
-	}
-	if !sorted {
-		j.rows = j.rows.Sort(first)
-	}
-	bucket := stats.Columns[0].Key
-	width := bucket[strings.LastIndexByte(bucket, ' ')+1 : len(bucket)-len(")")]
-	// Only the parser knows durations such as 7d.
-	if later, err := plan.Parse("t < now+" + width); err == nil {
-		j.layout.Buckets.Duration = later[0].Cond.Value.(plan.Now).Offset
-	} else {
-		j.layout.Buckets.Numeral = width
-	}
 }

@@ -3,6 +3,7 @@ package render
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -19,7 +20,7 @@ type bars struct {
 	buckets  Buckets
 	screen   int
 	largest  float64
-	previous cell // the bucket
+	previous []cell // of the last row, up to its bucket
 }
 
 func (b *bars) add(lines string) error {
@@ -55,7 +56,7 @@ func (b *bars) end() error {
 	}
 	scale = min(max(scale, shortestScale), longestScale)
 	row := func(cells []cell) {
-		b.gapBefore(cells[0])
+		b.gapBefore(cells[:b.buckets.Column+1])
 		b.placeAll(cells)
 		if length := lengthOf(cells[len(cells)-1]); length != 0 {
 			b.put(scalarColor, bar(length/b.largest*float64(scale)))
@@ -75,16 +76,29 @@ func bar(length float64) string {
 }
 
 // gapBefore shows the buckets that had no row, since silence may be the incident.
-func (b *bars) gapBefore(bucket cell) {
-	empty, label := b.buckets.between(b.previous, bucket)
-	b.previous = cell(strings.Clone(string(bucket)))
-	if empty > longestGap {
-		b.put(faintColor, fmt.Sprintf("(%d empty buckets)", empty))
-		b.endLine()
+func (b *bars) gapBefore(keys []cell) {
+	previous, axis := b.previous, b.buckets.Column
+	b.previous = nil
+	for _, key := range keys {
+		b.previous = append(b.previous, cell(strings.Clone(string(key))))
+	}
+	if previous == nil || b.buckets.PerSeries && !slices.Equal(previous[:axis], keys[:axis]) {
 		return
 	}
-	for i := range empty {
-		b.place(0, faintColor, label(i+1))
+	switch absent, label := b.buckets.between(previous[axis], keys[axis]); {
+	case absent > 0 && b.buckets.HasHoles:
+		b.put(faintColor, fmt.Sprintf("(%d not shown)", absent))
 		b.endLine()
+	case absent > longestGap:
+		b.put(faintColor, fmt.Sprintf("(%d empty buckets)", absent))
+		b.endLine()
+	default:
+		for i := range absent {
+			for column := range axis {
+				b.place(column, noColor, "")
+			}
+			b.place(axis, faintColor, label(i+1))
+			b.endLine()
+		}
 	}
 }

@@ -9,6 +9,10 @@ import (
 type Buckets struct {
 	Duration time.Duration
 	Numeral  string
+
+	Column    int
+	PerSeries bool // the axis starts again wherever a column before it changes
+	HasHoles  bool // a step may have removed buckets, so one that is absent need not be empty
 }
 
 // between returns how many buckets lie between two, in either order, and the label of the i-th from 1.

@@ -28,7 +28,7 @@ const (
 // Options says what the rows are like, and where they go.
 type Options struct {
 	Columns []string // nil unless the query names them
-	Buckets Buckets  // of the first column, if the rows are in its order
+	Buckets Buckets  // if the rows are in their order
 	Live    bool     // the rows may never end, so none may be held back
 
 	Terminal, Color bool

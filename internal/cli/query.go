@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -30,11 +31,21 @@ func (o *options) parseQuery() (plan.Plan, error) {
 	}
 	switch info, missing := os.Stat(o.query); {
 	case missing == nil && !info.IsDir() || o.query == input.Stdin:
+		if _, err := plan.Parse(o.files[len(o.files)-1]); err == nil {
+			return nil, fmt.Errorf("%s is a file, and the query comes first; run: winnow %s", o.query, o.swappedArguments())
+		}
 		return nil, fmt.Errorf("%[1]s is a file, and the query comes first; for every row, run: winnow '' %[1]s", o.query)
 	case o.query == ".":
 		return nil, errors.New("the query that keeps every row is the empty one: winnow '' FILE")
 	}
 	return nil, fmt.Errorf("query: %w", err)
+}
+
+// swappedArguments has the last argument first, quoted for a shell.
+func (o *options) swappedArguments() string {
+	last := len(o.files) - 1
+	query := "'" + strings.ReplaceAll(o.files[last], "'", `'\''`) + "'"
+	return strings.Join(append([]string{query, o.query}, o.files[:last]...), " ")
 }
 
 func (o *options) buildQuery(from source.Source, steps plan.Plan) (winnow.Query, error) {

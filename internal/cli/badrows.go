@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"sync"
@@ -21,18 +22,21 @@ const (
 const enoughProof = 10_000
 
 // badRows applies the policy, and tells an input that is not JSON at all from one that is damaged.
+// That is a guess, so it stops nothing.
 type badRows struct {
 	*job
-	lock    sync.Mutex // an interrupt may ask for the total
-	total   int
-	inInput int
-	suspect string   // the current input, while it looks like CSV or YAML. It may yet be a log with a banner.
-	held    []string // the warnings about it
-	told    bool
+	lock     sync.Mutex // an interrupt may ask for the total
+	dropped  int
+	reported int              // those dropped that no message about a format stands for
+	example  *winnow.RowError // of those: the first with a fix, or else the first
+	told     bool
+
+	isForeign map[string]bool    // by the name of each input that has had a bad row
+	held      []*winnow.RowError // while the current input looks foreign. It may yet be a log with a banner.
 }
 
 func (j *job) watchBadRows() *badRows {
-	b := &badRows{job: j}
+	b := &badRows{job: j, isForeign: map[string]bool{}}
 	j.rows = j.rows.OnBadRow(b.handle)
 	return b
 }
@@ -43,77 +47,83 @@ func (b *badRows) handle(bad *winnow.RowError) error {
 	if b.followed != nil {
 		b.followed.Place(bad)
 	}
-	b.total++
-	if b.inInput++; b.inInput == 1 && !b.follow && bad.Field == "" && bad.Fix == "" && b.foreignFormat() != "" {
-		b.suspect = bad.Source
+	if b.policy == fail {
+		return cmp.Or(b.foreignFormat(bad), error(bad))
 	}
-	if b.inInput == enoughProof || b.policy == fail {
-		if err := b.judge(); err != nil {
-			return err
-		}
-	}
+	b.dropped++
+	isForeign, known := b.isForeign[bad.Source]
+	b.isForeign[bad.Source] = isForeign
 	switch {
-	case b.policy == fail:
-		return bad
-	case b.policy == skip:
-	case b.maxWarnings == 0 || b.total <= b.maxWarnings:
-		b.warn(withFlags(bad).Error())
-	case b.total == b.maxWarnings+1:
-		b.warn("further bad rows are only counted; --max-warnings 0 shows them all")
+	case isForeign && bad.Field == "":
+	case b.held != nil || !known && b.foreignFormat(bad) != nil:
+		if b.held = append(b.held, bad); b.follow || len(b.held) == enoughProof {
+			b.judge()
+		}
+	default:
+		b.report(bad)
 	}
 	return nil
 }
 
-func (b *badRows) warn(message string) {
-	if b.suspect != "" {
-		b.held = append(b.held, message)
-	} else {
-		b.console.say(message)
+func (b *badRows) foreignFormat(first *winnow.RowError) error {
+	if first.Field != "" {
+		return nil
+	}
+	format := diagnose.Format(b.inputs.Head(first.Source), b.inputOptions()...)
+	if format == "" {
+		return nil
+	}
+	return fmt.Errorf("%s looks like %s, and winnow reads only JSON; convert it first", first.Source, format)
+}
+
+func (b *badRows) report(bad *winnow.RowError) {
+	if b.example == nil || b.example.Fix == "" && bad.Fix != "" {
+		b.example = bad
+	}
+	switch b.reported++; {
+	case b.policy == skip:
+	case b.maxWarnings == 0 || b.reported <= b.maxWarnings:
+		b.console.say(withFlags(bad).Error())
+	case b.reported == b.maxWarnings+1:
+		b.console.say("further bad rows are only counted; --max-warnings 0 shows them all")
 	}
 }
 
-func (b *badRows) endInput() error {
+// judge gives one message for the held rows if their input still looks foreign, now that more of it has been seen.
+func (b *badRows) judge() {
+	held := b.held
+	if b.held = nil; held == nil {
+		return
+	}
+	if verdict := b.foreignFormat(held[0]); verdict != nil {
+		b.isForeign[held[0].Source] = true
+		b.console.say(verdict.Error())
+		return
+	}
+	for _, bad := range held {
+		b.report(bad)
+	}
+}
+
+func (b *badRows) endInput() {
 	b.lock.Lock()
 	defer b.lock.Unlock()
-	defer func() { b.inInput = 0 }()
-	return b.judge()
-}
-
-// judge fails if the suspect still looks the part, now that more of it has been seen.
-func (b *badRows) judge() error {
-	if b.suspect != "" {
-		if format := b.foreignFormat(); format != "" {
-			b.total, b.held = b.total-b.inInput, nil
-			return fmt.Errorf("%s looks like %s, and winnow reads only JSON; convert it first", b.suspect, format)
-		}
-	}
-	b.acquit()
-	return nil
-}
-
-func (b *badRows) foreignFormat() string {
-	return diagnose.Format(b.inputs.Head(), b.inputOptions()...)
-}
-
-func (b *badRows) acquit() {
-	for _, message := range b.held {
-		b.console.say(message)
-	}
-	b.suspect, b.held = "", nil
+	b.judge()
 }
 
 // conclude ends the warnings with their total, if some were left out.
 func (b *badRows) conclude() {
 	b.lock.Lock()
 	defer b.lock.Unlock()
-	b.acquit()
-	if b.policy == warn && b.maxWarnings > 0 && b.total > b.maxWarnings && !b.told {
-		b.console.say(fmt.Sprintf("%d bad rows were dropped", b.total))
+	b.judge()
+	if b.policy == warn && b.maxWarnings > 0 && b.reported > b.maxWarnings && !b.told {
+		b.console.say(fmt.Sprintf("%d bad rows were dropped", b.dropped))
 		b.told = true
 	}
 }
 
-func (b *badRows) failsRun() bool { return b.policy == warn && b.total > 0 }
+// failsRun counts a whole input of another format even under skip, which is for the odd damaged row.
+func (b *badRows) failsRun() bool { return b.policy == warn && b.dropped > 0 || b.dropped > b.reported }
 
 // withFlags has the fix for a bad row name a flag, in the place of the library's option.
 func withFlags(err error) error {

@@ -105,3 +105,15 @@ func TestARedirectedFileIsNotFollowed(t *testing.T) {
 	assert.Contains(t, stderr.String(), "give it as an argument, not with <")
 	require.NoError(t, file.Close())
 }
+
+func TestALongCSVGetsOneMessageAfterAPipeHasFilledTheSample(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = io.WriteString(w, strings.Repeat("{}\n", 400_000))
+	}))
+	defer server.Close()
+	var stdout, stderr strings.Builder
+	csv := strings.NewReader("a,b\n" + strings.Repeat("1,2\n", 2*enoughProof))
+	assert.Equal(t, exitFailed, Run(t.Context(), []string{"count", server.URL, "-"}, csv, &stdout, &stderr))
+	assert.Equal(t, `{"count":400000}`+"\n", stdout.String())
+	assert.Equal(t, "winnow: stdin looks like CSV, and winnow reads only JSON; convert it first\n", stderr.String())
+}

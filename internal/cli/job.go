@@ -69,9 +69,9 @@ func (j *job) run(ctx context.Context) error {
 		interrupts.watch()
 		defer interrupts.stop()
 	}
-	j.inputs.AfterEach = func() error {
+	j.inputs.AfterEach = func() {
 		interrupts.settle()
-		return bad.endInput()
+		bad.endInput()
 	}
 	if j.follow {
 		var stop func()
@@ -86,7 +86,7 @@ func (j *job) run(ctx context.Context) error {
 	if bad.conclude(); err != nil {
 		return withFlags(err)
 	}
-	j.hint(ctx, written)
+	j.hint(ctx, written, bad)
 	if bad.failsRun() || j.exitStatus && written.size == 0 {
 		return errQuiet
 	}
@@ -118,7 +118,7 @@ func (j *job) write(ctx context.Context) (*tally, error) {
 		write = j.rows.WriteTagged
 	}
 	out := render.New(j.console, j.output, j.layout)
-	written := &tally{Writer: out}
+	written := &tally{Writer: out, unseen: j.inputColumns()}
 	err := write(ctx, written)
 	if err == nil {
 		return written, out.Close()

@@ -8,7 +8,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/winnow/winnow"
 )
@@ -18,17 +17,18 @@ const judgedLines = 20
 
 // Format returns "CSV" or "YAML" if the head of an input looks like that and has no row, and else "".
 func Format(head []byte, options ...winnow.InputOption) string {
-	if rows, _ := winnow.FromBytes(head, options...).SkipBadRows().Limit(1).Count(context.Background()); rows > 0 {
-		return ""
-	}
 	var lines []string
+	var unindented []byte // YAML may hold JSON, but indents it
 	for line := range strings.Lines(strings.TrimPrefix(string(head), "\uFEFF")) {
 		if strings.TrimSpace(line) != "" && line[0] != '#' && len(lines) < judgedLines {
 			lines = append(lines, line)
 		}
+		if line[0] != ' ' {
+			unindented = append(unindented, line...)
+		}
 	}
 	switch {
-	case len(lines) < 2:
+	case len(lines) < 2, hasRow(head, options), hasRow(unindented, append(slices.Clip(options), winnow.SkipPrefix())):
 		return ""
 	case isYAML(lines):
 		return "YAML"
@@ -38,7 +38,12 @@ func Format(head []byte, options ...winnow.InputOption) string {
 	return ""
 }
 
-// isYAML tells keys from the levels of a plain log, as in "INFO: started", by their not repeating.
+func hasRow(text []byte, options []winnow.InputOption) bool {
+	rows, _ := winnow.FromBytes(text, options...).SkipBadRows().Limit(1).Count(context.Background())
+	return rows > 0
+}
+
+// isYAML tells keys from the labels of a plain log, as in "Error: failed", by their nesting and not repeating.
 func isYAML(lines []string) bool {
 	entry, keys := regexp.MustCompile(`^(?:---\s*$|-\s|\s|([\pL_"'][^\s:]*):(?:\s|$))`), map[string]bool{}
 	for _, line := range lines {
@@ -52,21 +57,30 @@ func isYAML(lines []string) bool {
 			keys[match[1]] = true
 		}
 	}
-	return !unicode.IsSpace(rune(lines[0][0]))
+	nesting := regexp.MustCompile(`(?m)\A(?:---\s*\n|- )[^\s:]+:\s|^[^\s:]+:\s*\n(?: *- | +[^\s:]+:\s)`)
+	return nesting.MatchString(strings.Join(lines, ""))
 }
 
-// isCSV asks for a header, since a line of a plain log may have a comma in its time.
+// isCSV asks for a header of names that do not come again, since the lines of a plain log have commas too.
 func isCSV(lines []string, separator rune) bool {
-	r := csv.NewReader(strings.NewReader(strings.Join(lines, "")))
+	text := strings.Join(lines, "")
+	r := csv.NewReader(strings.NewReader(text))
 	r.Comma = separator
 	header, err := r.Read()
-	if err != nil || len(header) < 2 || strings.ContainsAny(lines[0][:1], "0123456789[{") {
+	name := regexp.MustCompile(`^(?:[\pL_@$][\pL\pN_.@$/-]*(?: [\pL\pN_.()%/-]+){0,2})?$`)
+	if err != nil || len(header) < 2 || slices.ContainsFunc(header, func(cell string) bool { return !name.MatchString(cell) }) {
 		return false
 	}
-	for range min(len(lines)-1, 2) {
-		if _, err := r.Read(); err != nil {
-			return errors.Is(err, io.EOF)
+	for records := 0; ; records++ {
+		record, err := r.Read()
+		if err != nil {
+			isLast := errors.Is(err, io.EOF) || r.InputOffset() == int64(len(text)) // which may be cut short
+			return isLast && records > 0
+		}
+		for i, cell := range record {
+			if cell != "" && cell == header[i] {
+				return false
+			}
 		}
 	}
-	return true
 }

@@ -16,7 +16,7 @@ func (p prober) meant(path string) string {
 	_ = winnow.FromSource(p.sample).SkipBadRows().WriteJSON(p.ctx, c) // it fails once the catalog is full
 	for _, known := range c.paths {
 		if outer, ok := strings.CutSuffix(known, "."+path); ok {
-			if c.envelopes[outer] {
+			if c.envelopes[outer] && !p.HasAt {
 				return known + ", or --at " + outer
 			}
 			return known

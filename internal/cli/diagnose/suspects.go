@@ -29,7 +29,8 @@ func suspectsOf(steps plan.Plan) (tests []plan.Cond) {
 	return tests
 }
 
-// testsOf leaves out negations, which a missing field does not make false. A test inside any() gets its whole path.
+// testsOf leaves out negations, which a missing field does not make false. A test inside any() gets its whole path,
+// unless it indexes the item, which no path can spell.
 func testsOf(c plan.Cond, within string) (tests []plan.Cond) {
 	switch {
 	case c.Op == plan.And || c.Op == plan.Or:
@@ -42,7 +43,7 @@ func testsOf(c plan.Cond, within string) (tests []plan.Cond) {
 		return nil
 	}
 	f, err := field.Parse(c.Key)
-	if err != nil || f.Names(field.Tags) || f.Names(field.Score) || within != "" && !f.IsPath() {
+	if err != nil || f.Names(field.Tags) || f.Names(field.Score) || within != "" && (!f.IsPath() || f.Path.BeginsWithIndex()) {
 		return nil
 	}
 	if c.Key = join(within, c.Key); c.Op == plan.Any {

@@ -10,35 +10,51 @@ import (
 	"unicode"
 
 	"github.com/winnow/winnow"
+	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/internal/syntax"
 	"github.com/winnow/winnow/plan"
 )
 
+// mostItems bounds the search of an array for the element that nearly matched.
+const mostItems = 100
+
 var testsOfText = []plan.Op{plan.Eq, plan.In, plan.Contains, plan.StartsWith, plan.EndsWith, plan.Matches}
 
-// nearMiss shows a value that fails a test only by its letter case or its kind.
+// nearMiss shows a value that fails a test only by its letter case or its kind, with a fix that makes it pass.
 func (p prober) nearMiss(test plan.Cond) string {
 	loose, ok := asText(test)
 	if !ok {
 		return ""
 	}
-	value, found := p.first(plan.Join(plan.Or, test, loose), test.Key)
-	if !found || p.meets(value, test) {
+	value, found := p.first(loose, test.Key)
+	if !found {
 		return ""
 	}
 	holds := fmt.Sprintf("%s holds %s", test.Key, syntax.Brief(value, 80))
-	folded := test
-	folded.IgnoreCase = true
-	wanted, _ := json.Marshal(test.Value) // asText has written it
-	switch {
-	case p.meets(value, folded):
+	folded, sameText := test, loose
+	folded.IgnoreCase, sameText.IgnoreCase = true, test.IgnoreCase
+	if p.meets(value, "v", folded) {
 		return holds + ", which differs only in letter case; add ignorecase"
-	case test.Op != plan.Eq && test.Op != plan.In || value[0] == '{':
-		return fmt.Sprintf("%s, which is not a string; use text(%s)", holds, test.Key)
-	case strings.Contains(value, `"`):
-		return fmt.Sprintf("%s where the query has %s; put that in quotes", holds, syntax.Brief(string(wanted), 80))
 	}
-	return fmt.Sprintf("%s where the query has %s; drop the quotes", holds, syntax.Brief(string(wanted), 80))
+	items := []string{value}
+	if value[0] == '[' {
+		items = slices.Collect(jsontext.Elements(value))
+	}
+	for _, item := range items[:min(len(items), mostItems)] {
+		if test.Op != plan.Eq && test.Op != plan.In || item[0] == '{' || item[0] == '[' || !p.meets(item, "text(v)", sameText) {
+			continue
+		}
+		fix := "drop the quotes"
+		if item[0] == '"' {
+			fix = "put that in quotes"
+		}
+		wanted, _ := json.Marshal(test.Value) // asText has written it
+		return fmt.Sprintf("%s holds %s where the query has %s; %s", test.Key, syntax.Brief(item, 80), syntax.Brief(string(wanted), 80), fix)
+	}
+	if p.meets(value, "text(v)", test) {
+		return fmt.Sprintf("%s, which is not a string; use text(%s)", holds, test.Key)
+	}
+	return ""
 }
 
 // otherKind shows what a field holds, if that is never of the kind that a test asks for.
@@ -59,10 +75,10 @@ func (p prober) otherKind(test plan.Cond) string {
 	if !hasValue || pathOf(test.Key) != test.Key {
 		return ""
 	}
-	if _, found := p.first(plan.Join(plan.Or, test, isOfKind), test.Key); found {
+	if p.matches(isOfKind) {
 		return ""
 	}
-	hint := fmt.Sprintf("%s holds values such as %s, and never a %s%s", test.Key, syntax.Brief(value, 80), kind, p.extent())
+	hint := fmt.Sprintf("%s holds values such as %s, and %s", test.Key, syntax.Brief(value, 80), p.never("a "+kind))
 	if _, err := time.ParseDuration(strings.Trim(value, `"`)); err == nil && unicode.IsLetter(rune(value[max(0, len(value)-2)])) {
 		hint += fmt.Sprintf("; duration(%s) gives its seconds", test.Key)
 	}
@@ -96,8 +112,9 @@ func asText(test plan.Cond) (plan.Cond, bool) {
 	return loose, true
 }
 
-func (p prober) meets(value string, test plan.Cond) bool {
-	test.Key = "v"
+// meets tests a value, which key calls v.
+func (p prober) meets(value, key string, test plan.Cond) bool {
+	test.Key = key
 	n, _ := winnow.FromBytes([]byte(`{"v":`+value+"}"), winnow.Lenient()).Apply(plan.Plan{{Kind: plan.Where, Cond: test}}).Count(p.ctx)
 	return n > 0
 }

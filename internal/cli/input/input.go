@@ -29,15 +29,15 @@ type Options struct {
 
 // A Set is a source of the rows of one input after another, to be read once.
 type Set struct {
-	// AfterEach is called when an input has been read to its end. An error ends the run.
-	AfterEach func() error
+	// AfterEach is called when an input has been read to its end.
+	AfterEach func()
 
 	options Options
 	inputs  []*input
 	current *input
 
 	lock sync.Mutex // for what the readers, which run on any goroutine, note in the inputs
-	kept int        // bytes, in all of them
+	kept int        // bytes, in those that have ended
 }
 
 type input struct {
@@ -127,14 +127,14 @@ func (s *Set) Prepare(ctx context.Context, offer source.Offer) (scan source.Scan
 
 // Read hands on the rows of each input in turn. Stat must have been called.
 func (s *Set) Read(ctx context.Context, sink source.Sink) error {
-	for _, s.current = range s.inputs {
-		if err := s.read(ctx, s.current, sink); err != nil {
+	for _, in := range s.inputs {
+		s.note(func() { s.current = in })
+		if err := s.read(ctx, in, sink); err != nil {
 			return err
 		}
-		s.note(func() { s.current.ended = true })
-		if err := s.AfterEach(); err != nil {
-			return err
-		}
+		s.note(func() { in.ended = true })
+		s.AfterEach()
+		s.note(func() { s.trimHead(in) })
 	}
 	return nil
 }

@@ -22,7 +22,7 @@ func TestProgressAndSamples(t *testing.T) {
 
 	for total, o := range map[int64]Options{9: {Stdin: redirected}, -1: {Stdin: strings.NewReader("{}\n")}} {
 		set := New([]string{"log", Stdin}, o)
-		set.AfterEach = func() error { return nil }
+		set.AfterEach = func() {}
 		require.NoError(t, set.Stat())
 		var seen [][2]int64
 		for _, err := range winnow.FromSource(set).Iter(t.Context()) {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"math"
+	"slices"
 
 	"github.com/winnow/winnow/internal/unpack"
 	"github.com/winnow/winnow/source"
@@ -24,12 +25,18 @@ func (s *Set) again(in *input) (text io.Reader, isWhole bool, done func(), err e
 	return unpack.Text(io.NewSectionReader(r.(io.ReaderAt), in.start, math.MaxInt64-in.start)), true, done, nil
 }
 
-// Head returns as much as can be had of the first MiB of the input that is being read.
-func (s *Set) Head() []byte {
-	if s.current == nil {
-		return nil
+// Head returns as much as can be had of the first MiB of the input that is being read, or else of the named one.
+func (s *Set) Head(name string) []byte {
+	var in *input
+	s.note(func() { in = s.current })
+	if in == nil { // the files are followed, and not read through the set
+		at := slices.IndexFunc(s.inputs, func(in *input) bool { return in.name == name })
+		if at < 0 {
+			return nil
+		}
+		in = s.inputs[at]
 	}
-	text, _, done, err := s.again(s.current)
+	text, _, done, err := s.again(in)
 	if err != nil {
 		return nil
 	}

@@ -1,12 +1,13 @@
 package input
 
 import (
+	"bytes"
 	"io"
 
 	"github.com/winnow/winnow/source"
 )
 
-// keptRoom bounds what is kept of the inputs that cannot be read again.
+// keptRoom bounds what is kept of the inputs that cannot be read again: of the current one, and of all before it.
 const keptRoom = 1 << 20
 
 // A tap counts the bytes of such an input, and keeps the first.
@@ -19,12 +20,18 @@ type tap struct {
 func (t tap) Read(p []byte) (int, error) {
 	n, err := t.from.Read(p)
 	t.set.note(func() {
-		keep := min(n, keptRoom-t.set.kept)
+		keep := min(n, keptRoom-len(t.in.head))
 		t.in.head = append(t.in.head, p[:keep]...)
 		t.in.read += int64(n)
-		t.set.kept += keep
 	})
 	return n, err
+}
+
+func (s *Set) trimHead(in *input) {
+	if room := keptRoom - s.kept; len(in.head) > room {
+		in.head = bytes.Clone(in.head[:room])
+	}
+	s.kept += len(in.head)
 }
 
 // Unwrap lets a run that has ended interrupt a blocked Read.

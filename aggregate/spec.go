@@ -1,6 +1,7 @@
 // Package aggregate names the aggregates of a query and computes them. Its
 // accumulators are handed values, and merge: however the values are split
-// among accumulators, merging those in order gives the same result.
+// among accumulators, merging those in order gives the same result. They
+// also encode, so that the parts may come from other machines.
 package aggregate
 
 import (
@@ -117,6 +118,9 @@ type Accumulator interface {
 	Result() semantics.Value
 	// Size is roughly how many bytes the accumulator holds.
 	Size() int
+
+	pack(dst []byte) []byte
+	unpack(from *semantics.Unpacker)
 }
 
 // New returns an empty accumulator, or nil if the function is unknown.

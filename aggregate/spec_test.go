@@ -46,7 +46,7 @@ type example struct {
 	want   string
 }
 
-// checkExamples splits the items in three in every way, and merges the parts.
+// checkExamples splits the items in three in every way, and merges the parts, as they are and encoded.
 func checkExamples(t *testing.T, examples []example) {
 	t.Helper()
 	for _, c := range examples {
@@ -57,6 +57,12 @@ func checkExamples(t *testing.T, examples []example) {
 				a.Merge(fill(c.spec, c.items[i:j]))
 				a.Merge(fill(c.spec, c.items[j:]))
 				assert.Equal(t, c.want, written(a.Result()), "%s, split at %d and %d", c.reason, i, j)
+
+				a = travelled(t, c.spec, fill(c.spec, c.items[:i]))
+				a.Merge(travelled(t, c.spec, fill(c.spec, c.items[i:j])))
+				a = travelled(t, c.spec, a)
+				a.Merge(fill(c.spec, c.items[j:]))
+				assert.Equal(t, c.want, written(a.Result()), "%s, encoded at %d and %d", c.reason, i, j)
 			}
 		}
 	}

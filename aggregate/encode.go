@@ -1,0 +1,142 @@
+package aggregate
+
+import (
+	"encoding/binary"
+	"fmt"
+	"hash/crc32"
+	"math"
+	"math/big"
+	"slices"
+
+	"github.com/winnow/winnow/semantics"
+)
+
+// Encode appends the whole state of an accumulator of s, for Decode to restore
+// in another process. The bytes are for transport: another release may not read them.
+func (s Spec) Encode(dst []byte, a Accumulator) []byte {
+	start := len(dst)
+	dst = a.pack(dst)
+	return binary.LittleEndian.AppendUint32(dst, s.checksum(dst[start:]))
+}
+
+// Decode returns the accumulator that Encode wrote, which shares no memory with
+// data. Bytes that are damaged, or are those of another function, give an error.
+func (s Spec) Decode(data []byte) (Accumulator, error) {
+	a, end := s.New(), len(data)-crc32.Size
+	if a != nil && end >= 0 && binary.LittleEndian.Uint32(data[end:]) == s.checksum(data[:end]) {
+		from := semantics.NewUnpacker(data[:end])
+		if a.unpack(&from); from.Whole() {
+			return a, nil
+		}
+	}
+	return nil, fmt.Errorf("the %d bytes are not an accumulator of %.40s", len(data), s.Func)
+}
+
+// checksum also covers the function, since min and max pack alike.
+func (s Spec) checksum(state []byte) uint32 {
+	var seed uint32
+	for _, letter := range s.Func {
+		seed = 31*seed + uint32(letter)
+	}
+	return crc32.Update(seed, crc32.IEEETable, state)
+}
+
+func unpackInteger(from *semantics.Unpacker) int64 {
+	n, ok := from.Next().Int64()
+	from.Require(ok)
+	return n
+}
+
+func unpackCount(from *semantics.Unpacker) int64 {
+	n := unpackInteger(from)
+	from.Require(n >= 0)
+	return n
+}
+
+func unpackFloat(from *semantics.Unpacker) float64 {
+	f, ok := from.Next().HeldFloat()
+	from.Require(ok)
+	return f
+}
+
+func (c *count) pack(dst []byte) []byte          { return semantics.Int(int64(*c)).Pack(dst) }
+func (c *count) unpack(from *semantics.Unpacker) { *c = count(unpackCount(from)) }
+
+func (d *distinct) pack(dst []byte) []byte {
+	for i := range d.seen.Len() {
+		dst = semantics.String(d.seen.At(i)).Pack(dst)
+	}
+	return dst
+}
+
+func (d *distinct) unpack(from *semantics.Unpacker) {
+	for from.More() {
+		d.seen.Number(from.NextOf(semantics.KindString).Str())
+	}
+}
+
+// pack writes the whole part, and the others only if some item was not an ordinary integer.
+func (s *sum) pack(dst []byte) []byte {
+	if dst = semantics.Int(s.whole).Pack(dst); *s == (sum{whole: s.whole}) {
+		return dst
+	}
+	for _, part := range [...]float64{s.high, s.low, s.nonFinite} {
+		dst = semantics.Float(part).Pack(dst)
+	}
+	if dst = semantics.Bool(s.rounds).Pack(dst); s.spilled == nil {
+		return dst
+	}
+	return semantics.String(s.spilled.Text('p', 0)).Pack(dst) // hexadecimal, and so exact
+}
+
+func (s *sum) unpack(from *semantics.Unpacker) {
+	if s.whole = unpackInteger(from); !from.More() {
+		return
+	}
+	s.high, s.low, s.nonFinite = unpackFloat(from), unpackFloat(from), unpackFloat(from)
+	s.rounds = semantics.Equal(from.NextOf(semantics.KindBool), semantics.Bool(true))
+	if from.Require(s.high-s.high == 0 && s.low-s.low == 0); !from.More() {
+		return
+	}
+	s.spilled, _ = new(big.Float).SetPrec(exactBits).SetString(from.Next().Str())
+	from.Require(s.spilled != nil && !s.spilled.IsInf() && math.Abs(float64(s.spilled.MantExp(nil))) <= exactBits)
+}
+
+func (a *average) pack(dst []byte) []byte { return a.total.pack(semantics.Int(a.items).Pack(dst)) }
+
+func (a *average) unpack(from *semantics.Unpacker) {
+	a.items = unpackCount(from)
+	a.total.unpack(from)
+}
+
+func (e *extreme) pack(dst []byte) []byte { return e.best.Pack(dst) }
+
+func (e *extreme) unpack(from *semantics.Unpacker) {
+	best := from.Next()
+	if _, isTime := best.SpelledTime(); best.Kind() == semantics.KindString {
+		from.Require(isTime)
+		best = semantics.BorrowedString(best.Str())
+	} else {
+		from.Require(isTime || best.IsNull() || best.Kind() == semantics.KindNumber)
+	}
+	e.Add(best)
+}
+
+func (p *percentile) pack(dst []byte) []byte {
+	dst = slices.Grow(dst, 9*len(p.floats))
+	for _, f := range p.floats {
+		dst = semantics.Float(f).Pack(dst)
+	}
+	for _, n := range p.large {
+		dst = n.Pack(dst)
+	}
+	return dst
+}
+
+func (p *percentile) unpack(from *semantics.Unpacker) {
+	for from.More() {
+		if item := from.Next(); from.Require(item.Kind() == semantics.KindNumber) {
+			p.Add(item)
+		}
+	}
+}

@@ -1,4 +1,4 @@
-// Package trial has what the tests of the sources share.
+// Package trial has what the tests of the sources and of the Beam transform share.
 package trial
 
 import (

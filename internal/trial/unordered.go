@@ -1,0 +1,138 @@
+package trial
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/winnow/winnow"
+	"github.com/winnow/winnow/internal/check"
+	"github.com/winnow/winnow/internal/exec"
+	"github.com/winnow/winnow/internal/sample"
+	"github.com/winnow/winnow/plan"
+	"github.com/winnow/winnow/semantics"
+)
+
+// An Answer is what a query gives, with the order left out.
+type Answer struct {
+	Rows   []string // sorted
+	Bad    int
+	Failed bool
+}
+
+// Equal takes any two failures to be the same.
+func (a Answer) Equal(b Answer) bool {
+	return a.Failed == b.Failed && (a.Failed || a.Bad == b.Bad && slices.Equal(a.Rows, b.Rows))
+}
+
+// Local returns the answer of the local engine.
+func Local(steps plan.Plan, input string, options ...winnow.InputOption) (a Answer) {
+	var rows strings.Builder
+	a.Failed = winnow.FromBytes([]byte(input), options...).Apply(steps).OnBadRow(func(*winnow.RowError) error {
+		a.Bad++
+		return nil
+	}).WriteJSON(context.Background(), &rows) != nil
+	for row := range strings.Lines(rows.String()) {
+		a.Rows = append(a.Rows, strings.TrimSuffix(row, "\n"))
+	}
+	slices.Sort(a.Rows)
+	return a
+}
+
+// Settled returns the answer over lines that have no order. It is not known if
+// it shows one of several equal values or tied groups, which then may be any.
+func Settled(steps plan.Plan, lines []string, options ...winnow.InputOption) (a Answer, known bool) {
+	lines = slices.Sorted(slices.Values(lines))
+	a = Local(steps, strings.Join(lines, "\n"), options...)
+	for _, s := range steps {
+		if s.Kind == plan.Limit {
+			return a, true // ties go by their text
+		}
+		if s.Kind == plan.Stats || s.Kind == plan.Distinct {
+			break
+		}
+	}
+	for _, descending := range []bool{false, true} {
+		slices.Reverse(lines)
+		if !a.Equal(Local(withGroupsSorted(steps, descending), strings.Join(lines, "\n"), options...)) {
+			return a, false
+		}
+		for first := range lines {
+			if !a.Equal(Local(steps, strings.Join(slices.Concat(lines[first:], lines[:first]), "\n"), options...)) {
+				return a, false
+			}
+		}
+	}
+	return a, true
+}
+
+// withGroupsSorted also reorders the groups that one row begins, which no order of lines can.
+func withGroupsSorted(steps plan.Plan, descending bool) (sorted plan.Plan) {
+	checked, _ := check.Pipeline{}.Add(steps...)
+	order := semantics.Order{Descending: descending, NullsFirst: descending}
+	for _, s := range checked.Steps {
+		if sorted = append(sorted, s.Plan); s.Plan.Kind != plan.Stats {
+			continue
+		}
+		for _, name := range s.Names[:len(s.Fields)] {
+			for _, form := range []string{"%s", "text(%s)"} {
+				sorted = append(sorted, plan.Step{Kind: plan.Sort, Key: fmt.Sprintf(form, winnow.Key(name)), Order: order})
+			}
+		}
+		sorted = append(sorted, plan.Step{Kind: plan.Offset}) // ends the ordering
+	}
+	return sorted
+}
+
+// Phases checks a plan and cuts it at its shuffles.
+func Phases(steps plan.Plan) ([]exec.Phase, error) {
+	checked, err := check.Pipeline{}.Add(steps...)
+	if err != nil {
+		return nil, err
+	}
+	return exec.Phases(checked.Steps)
+}
+
+// Unordered is a query that needs no order of its input, with some input and its answer.
+type Unordered struct {
+	Steps   plan.Plan
+	Lines   []string
+	Options []winnow.InputOption
+	Want    Answer
+}
+
+func (u Unordered) String() string {
+	return fmt.Sprintf("%s\n%s\nwant %+v", u.Steps, strings.Join(u.Lines, "\n"), u.Want)
+}
+
+// DrawUnordered draws until it has a query that has a Settled answer.
+func DrawUnordered(g sample.Gen) (u Unordered) {
+	if g.NonFinite = g.Rand.IntN(4) == 0; g.NonFinite {
+		u.Options = []winnow.InputOption{winnow.Lenient()}
+	}
+	for _, row := range g.Rows(16) {
+		u.Lines = append(u.Lines, strings.TrimSpace(g.JSON(row)))
+	}
+	for known := false; !known; {
+		var stages []string
+		for _, step := range g.Query() {
+			// Few queries would be allowed, or reach a second shuffle, without some help.
+			switch stages = append(stages, step.String()); step.Kind {
+			case "sort":
+				stages = append(stages, sample.Pick(g, nil, nil, []string{"limit 1"}, []string{"limit 4"})...)
+			case "select":
+				stages = append(stages, sample.Pick(g, nil, nil, []string{"distinct ."})...)
+			}
+		}
+		stages = append(stages, sample.Pick(g, nil, []string{"limit 3"})...)
+		var err error
+		if u.Steps, err = winnow.Parse(strings.Join(stages, " | ")); err != nil {
+			panic(err) // the generator is wrong
+		}
+		if _, err = Phases(u.Steps); err == nil {
+			u.Want, known = Settled(u.Steps, u.Lines, u.Options...)
+		}
+	}
+	return u
+}

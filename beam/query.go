@@ -1,0 +1,69 @@
+package winnowbeam
+
+import (
+	"time"
+
+	"github.com/winnow/winnow"
+	"github.com/winnow/winnow/internal/check"
+	"github.com/winnow/winnow/internal/exec"
+	"github.com/winnow/winnow/plan"
+	"github.com/winnow/winnow/source"
+)
+
+// A query is what travels to the workers. Beam encodes its exported fields.
+type query struct {
+	Plan     string // as JSON
+	UnixNano int64  // now
+
+	At                    string
+	Lenient, SkipPrefix   bool
+	MaxRowBytes, MaxDepth int
+}
+
+// newQuery meets, while the pipeline is built, any error that a worker would.
+func newQuery(steps plan.Plan, options []winnow.InputOption, now time.Time) (q query, phases []exec.Phase, err error) {
+	if _, err = exec.NewFormat(options); err != nil {
+		return q, nil, err
+	}
+	if _, err = cut(steps); err != nil {
+		return q, nil, err
+	}
+	stored, err := steps.MarshalJSON()
+	if err != nil {
+		return q, nil, err
+	}
+	f := exec.Options(options)
+	q = query{string(stored), now.UnixNano(), f.At, f.Lenient, f.SkipPrefix, f.MaxRowBytes, f.MaxDepth}
+	phases, err = q.phases()
+	return q, phases, err
+}
+
+func cut(steps plan.Plan) ([]exec.Phase, error) {
+	checked, err := check.Pipeline{}.Add(steps...)
+	if err != nil {
+		return nil, err
+	}
+	return exec.Phases(checked.Steps)
+}
+
+func (q query) phases() ([]exec.Phase, error) {
+	var steps plan.Plan
+	if err := steps.UnmarshalJSON([]byte(q.Plan)); err != nil {
+		return nil, err
+	}
+	return cut(steps)
+}
+
+func (q query) newWorker(phase int) (*exec.Worker, error) {
+	phases, err := q.phases()
+	if err != nil {
+		return nil, err
+	}
+	format, err := exec.NewFormat([]source.Option{func(f *source.Format) {
+		f.At, f.Lenient, f.SkipPrefix, f.MaxRowBytes, f.MaxDepth = q.At, q.Lenient, q.SkipPrefix, q.MaxRowBytes, q.MaxDepth
+	}})
+	if err != nil {
+		return nil, err
+	}
+	return phases[phase].NewWorker(format, time.Unix(0, q.UnixNano)), nil
+}

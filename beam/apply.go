@@ -10,11 +10,8 @@ import (
 	"time"
 
 	"github.com/apache/beam/sdks/v2/go/pkg/beam"
-	"github.com/apache/beam/sdks/v2/go/pkg/beam/core/graph/window"
-	"github.com/apache/beam/sdks/v2/go/pkg/beam/core/graph/window/trigger"
 
 	"github.com/winnow/winnow"
-	"github.com/winnow/winnow/internal/exec"
 	"github.com/winnow/winnow/plan"
 )
 
@@ -37,27 +34,20 @@ func Apply(s beam.Scope, steps plan.Plan, lines beam.PCollection, options ...win
 	if err != nil {
 		return rows, bad, err
 	}
-	windows := lines.WindowingStrategy()
-	if len(phases) > 2 && !firesOnce(windows) {
+	if len(phases) > 2 && !firesOnce(lines.WindowingStrategy()) {
 		return rows, bad, errors.New("the query shuffles more than once, and would take each firing of a window for new rows: use the default trigger, with no allowed lateness")
 	}
-	// Beam's Go SDK puts what is emitted at the end of a bundle in the global window.
-	isBatch := windows.Fn.Kind == window.GlobalWindows && firesOnce(windows)
 
 	s = s.Scope("winnow")
 	bads, input := make([]beam.PCollection, len(phases)), lines
-	for i, phase := range phases {
-		s := s.Scope(fmt.Sprint("phase", i+1))
+	last := len(phases) - 1
+	for i, phase := range phases[:last] {
+		s := s.Scope(fmt.Sprint("shuffle", i+1))
 		var parts beam.PCollection
-		rows, parts, bads[i] = beam.ParDo3(s, &phaseFn{Query: q, Phase: i, CombinesBundles: isBatch}, input)
-		if i == len(phases)-1 {
-			break
-		}
-		if isBatch && phase.HasOneKey() {
-			parts = beam.Flatten(s, parts, beam.ParDo(s, emptyPart, beam.Impulse(s)))
-		}
+		parts, bads[i] = makeParts(s, phaseFn{Query: q, Phase: i}, phase.HasOneKey(), input)
 		input = beam.DropKey(s, beam.CombinePerKey(s, &mergeFn{Query: q, Phase: i}, parts))
 	}
+	rows, _, bads[last] = beam.ParDo3(s, &phaseFn{Query: q, Phase: last}, input)
 	return rows, beam.Flatten(s, bads...), nil
 }
 
@@ -70,14 +60,3 @@ func checkInput(s beam.Scope, lines beam.PCollection) error {
 	}
 	return nil
 }
-
-func firesOnce(windows *window.WindowingStrategy) bool {
-	switch windows.Trigger.(type) {
-	case trigger.DefaultTrigger, *trigger.DefaultTrigger:
-		return windows.AllowedLateness == 0
-	}
-	return false
-}
-
-// emptyPart sees to it that a count of no rows is still a row.
-func emptyPart([]byte) (key, part []byte) { return []byte(exec.OnlyKey), []byte{} }

@@ -2,6 +2,7 @@ package winnowbeam
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -18,7 +19,11 @@ import (
 	"github.com/winnow/winnow/plan"
 )
 
-func init() { register.Function2x1(withWindow) }
+func init() {
+	register.Function2x1(withWindow)
+	register.Function2x2(aMinuteOn)
+	register.Function1x2(timeOfLine)
+}
 
 func TestApplyRefusesWhileThePipelineIsBuilt(t *testing.T) {
 	j := newJob(t)
@@ -76,6 +81,37 @@ func TestEveryWorkerHasTheNowOfTheQuery(t *testing.T) {
 	got := j.collect(rows)
 	require.NoError(t, j.run())
 	assert.Equal(t, []string{then}, got.rows)
+}
+
+func aMinuteOn(at beam.EventTime, line string) (beam.EventTime, string) { return at + 60_000, line }
+
+func timeOfLine(line string) (beam.EventTime, string) {
+	return beam.EventTime(1000 * len(line)), line
+}
+
+func TestABundleMayHoldSeveralWindowsThatItsTimestampsHaveLeft(t *testing.T) {
+	j := newJob(t)
+	early, late := `{"n":1}`, `{"n":1000000}`
+	lines := beam.WindowInto(j.Scope, window.NewFixedWindows(10*time.Second), beam.ParDo(j.Scope, timeOfLine, j.lines(early, early, late, early, late)))
+	rows, _, err := Apply(j.Scope, parse(t, `stats sum(n)`), beam.ParDo(j.Scope, aMinuteOn, lines))
+	require.NoError(t, err)
+	got := j.collect(beam.ParDo(j.Scope, withWindow, rows))
+	require.NoError(t, j.run())
+	assert.ElementsMatch(t, []string{`0-10:{"sum_n":3}`, `10-20:{"sum_n":2000000}`}, got.rows)
+}
+
+func TestStatsFollowATrigger(t *testing.T) {
+	events := teststream.NewConfig()
+	for n := range 4 {
+		require.NoError(t, events.AddElements(1_000, fmt.Sprintf(`{"n":%d}`, 1<<n)))
+	}
+	require.NoError(t, events.AdvanceWatermarkToInfinity())
+	j := newJob(t)
+	pairs := beam.WindowInto(j.Scope, window.NewGlobalWindows(), teststream.Create(j.Scope, events),
+		beam.Trigger(trigger.Repeat(trigger.AfterCount(2))), beam.PanesAccumulate())
+	got := j.apply(parse(t, `stats sum(n)`), pairs)
+	require.NoError(t, j.run())
+	assert.Equal(t, []string{`{"sum_n":15}`, `{"sum_n":3}`}, slices.Compact(got.answer().Rows))
 }
 
 func withWindow(w beam.Window, row string) string {

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/apache/beam/sdks/v2/go/pkg/beam"
+	"github.com/apache/beam/sdks/v2/go/pkg/beam/core/graph/window"
 	"github.com/apache/beam/sdks/v2/go/pkg/beam/register"
 	"github.com/stretchr/testify/require"
 )
@@ -96,15 +97,18 @@ func BenchmarkLines(b *testing.B) {
 	lines := accessLines(b)
 	for _, w := range []struct {
 		name, query string
-		windowed    bool
-	}{{"filter", filterQuery, false}, {"group", groupQuery, false}, {"window", groupQuery, true}} {
+		windows     *window.Fn
+	}{
+		{"filter", filterQuery, nil}, {"group", groupQuery, nil},
+		{"fixed", groupQuery, windowings["fixed"]}, {"sliding", groupQuery, windowings["sliding"]},
+	} {
 		b.Run(w.name, func(b *testing.B) {
 			times := map[string][]time.Duration{}
 			measure := func(side string, build func(job, beam.PCollection) *outcome) *outcome {
 				j := newJob(b)
 				input := j.lines(lines...)
-				if w.windowed {
-					input = j.inOneWindow(input)
+				if w.windows != nil {
+					input = beam.WindowInto(j.Scope, w.windows, input)
 				}
 				got := build(j, input)
 				runtime.GC()

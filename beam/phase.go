@@ -11,52 +11,65 @@ import (
 )
 
 func init() {
-	register.DoFn4x1[beam.T, func(string), func([]byte, []byte), func(BadRow), error](new(phaseFn))
+	register.DoFn5x1[beam.EventTime, beam.T, func(string), func(beam.EventTime, []byte, []byte), func(BadRow), error](new(phaseFn))
 	register.Emitter1[string]()
-	register.Emitter2[[]byte, []byte]()
+	register.Emitter3[beam.EventTime, []byte, []byte]()
 	register.Emitter1[BadRow]()
-	register.Function1x2(emptyPart)
 }
 
 // phaseFn takes elements through one phase of a query.
 type phaseFn struct {
 	Query query
 	Phase int
-	// CombinesBundles gives a part for each group of a bundle, not for each of an element.
-	CombinesBundles bool
+	Reach reach
 
 	worker  *exec.Worker
-	file    string // of the element at hand, if it is a chunk
-	offset  int64
-	emitBad func(BadRow)
+	holding bool // the worker has taken elements since it was flushed
+
+	// Of the latest element.
+	timestamp beam.EventTime
+	file      string // if it is a chunk
+	offset    int64
+	emitPart  func(beam.EventTime, []byte, []byte)
+	emitBad   func(BadRow)
 }
 
 func (f *phaseFn) Setup() (err error) {
 	if f.worker, err = f.Query.newWorker(f.Phase); err == nil {
+		f.worker.OnPart = func(key, part []byte) { f.emitPart(f.timestamp, key, part) }
 		f.worker.OnBad = func(r *exec.Rejected) { f.emitBad(f.badRow(r)) }
 	}
 	return err
 }
 
-func (f *phaseFn) ProcessElement(element beam.T, row func(string), part func(key, part []byte), bad func(BadRow)) error {
-	f.worker.OnRow, f.worker.OnPart, f.emitBad = row, part, bad
-	err := f.take(element)
-	if !f.CombinesBundles {
-		f.worker.Flush()
+func (f *phaseFn) ProcessElement(at beam.EventTime, element beam.T, row func(string), part func(beam.EventTime, []byte, []byte), bad func(BadRow)) error {
+	f.worker.OnRow, f.emitPart, f.emitBad = row, part, bad
+	if f.Reach == oneTimestamp && at != f.timestamp {
+		f.flush()
 	}
-	if err == nil {
-		return nil
+	f.timestamp, f.holding = at, true
+	if err := f.take(element); err != nil {
+		if rejected, ok := errors.AsType[*exec.Rejected](err); ok {
+			return errors.New(f.badRow(rejected).String())
+		}
+		return err
 	}
-	if rejected, ok := errors.AsType[*exec.Rejected](err); ok {
-		return errors.New(f.badRow(rejected).String())
+	if f.Reach == oneElement {
+		f.flush()
 	}
-	return err
+	return nil
 }
 
-func (f *phaseFn) FinishBundle(_ func(string), part func(key, part []byte), _ func(BadRow)) {
-	if f.worker.OnPart = part; f.CombinesBundles {
+func (f *phaseFn) FinishBundle(_ func(string), part func(beam.EventTime, []byte, []byte), _ func(BadRow)) {
+	f.emitPart = part
+	f.flush()
+}
+
+func (f *phaseFn) flush() {
+	if f.holding {
 		f.worker.Flush()
 	}
+	f.holding = false
 }
 
 func (f *phaseFn) take(element beam.T) error {

@@ -22,7 +22,8 @@ import (
 
 func init() {
 	register.DoFn1x0[beam.T](new(collectFn))
-	register.DoFn2x0[[]byte, func(string)](new(linesFn))
+	register.DoFn2x0[[]byte, func(beam.EventTime, string)](new(linesFn))
+	register.Emitter2[beam.EventTime, string]()
 }
 
 func TestMain(m *testing.M) {
@@ -66,12 +67,12 @@ func (o *outcome) answer() trial.Answer {
 
 type linesFn struct{ Input int }
 
-func (f *linesFn) ProcessElement(_ []byte, emit func(string)) {
+func (f *linesFn) ProcessElement(_ []byte, emit func(beam.EventTime, string)) {
 	shelf.Lock()
 	lines := shelf.inputs[f.Input]
 	shelf.Unlock()
 	for _, line := range lines {
-		emit(line)
+		emit(0, line)
 	}
 }
 

@@ -50,29 +50,28 @@ func (j job) shuffled() int {
 	return int(sentBytes.Load() - before)
 }
 
-func (j job) inOneWindow(lines beam.PCollection) beam.PCollection {
-	return beam.WindowInto(j.Scope, window.NewFixedWindows(time.Hour), lines)
+// Each of these takes another way to the shuffle.
+var windowings = map[string]*window.Fn{
+	"global":  window.NewGlobalWindows(),
+	"fixed":   window.NewFixedWindows(time.Hour),
+	"sliding": window.NewSlidingWindows(time.Hour, time.Hour),
 }
 
 func TestTheShuffleFollowsGroupsAndNotRows(t *testing.T) {
-	for _, windowed := range []bool{false, true} {
+	for name, windows := range windowings {
 		shuffled := func(query string, rows, groups int) int {
 			texts := make([]string, rows)
 			for i := range texts {
 				texts[i] = fmt.Sprintf(`{"k":%d,"n":%d.5}`, 1000+i%groups, 100_000+i)
 			}
 			j := newJob(t)
-			lines := j.lines(texts...)
-			if windowed {
-				lines = j.inOneWindow(lines)
-			}
-			j.apply(parse(t, query), lines)
+			j.apply(parse(t, query), beam.WindowInto(j.Scope, windows, j.lines(texts...)))
 			return j.shuffled()
 		}
 		const groupBy, top = `stats count(), sum(n), avg(n), max(n) by k`, `sort n desc | limit 5`
 		few := shuffled(groupBy, 100, 10)
-		assert.InEpsilon(t, few, shuffled(groupBy, 10_000, 10), 0.05, "windowed: %v", windowed)
-		assert.InEpsilon(t, 10*few, shuffled(groupBy, 10_000, 100), 0.05, "windowed: %v", windowed)
-		assert.Equal(t, shuffled(top, 100, 10), shuffled(top, 10_000, 10), "windowed: %v", windowed)
+		assert.InEpsilon(t, few, shuffled(groupBy, 10_000, 10), 0.05, name)
+		assert.InEpsilon(t, 10*few, shuffled(groupBy, 10_000, 100), 0.05, name)
+		assert.Equal(t, shuffled(top, 100, 10), shuffled(top, 10_000, 10), name)
 	}
 }

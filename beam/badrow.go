@@ -10,9 +10,9 @@ import (
 
 // A BadRow is a row that the query could not read, and so left out of the result.
 type BadRow struct {
-	// Text is the row or, if it is not valid JSON, its line: which only the first
-	// such row of a line has. After a shuffle it is the row that came out of that,
-	// and is empty for one made by a stats step that follows a limit or a global stats.
+	// Text is the row or, if it is not valid, its line. After a shuffle, it is the
+	// row that came out of that. It is empty for a second invalid row on one line,
+	// and for a row of a stats step that follows a limit or a stats with no keys.
 	Text []byte
 
 	// File and Offset place the start of the line in the text that [Read] gave.

@@ -99,7 +99,7 @@ func (c *cutter) fill() error {
 	}
 	n, err := c.from.Read(c.held[len(c.held):cap(c.held)])
 	c.held = c.held[:len(c.held)+n]
-	if c.ended = err == io.EOF; c.ended { //nolint:errorlint // a reader must not wrap it
+	if c.ended = err == io.EOF; c.ended {
 		return nil
 	}
 	return err

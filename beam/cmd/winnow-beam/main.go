@@ -62,7 +62,11 @@ var asFlags = strings.NewReplacer(
 	"the path for At", "--at",
 )
 
+// ballast spaces out garbage collections. The live heap is small, while every byte of input passes through it.
+var ballast []byte
+
 func main() {
+	ballast = make([]byte, 64<<20)
 	flag.Usage = func() {
 		fmt.Fprint(os.Stderr, usage)
 		flag.PrintDefaults()

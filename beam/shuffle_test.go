@@ -72,6 +72,7 @@ func TestTheShuffleFollowsGroupsAndNotRows(t *testing.T) {
 		few := shuffled(groupBy, 100, 10)
 		assert.InEpsilon(t, few, shuffled(groupBy, 10_000, 10), 0.05, name)
 		assert.InEpsilon(t, 10*few, shuffled(groupBy, 10_000, 100), 0.05, name)
-		assert.Equal(t, shuffled(top, 100, 10), shuffled(top, 10_000, 10), name)
+		// The empty part of a batch may cross by itself, or merged with the other.
+		assert.InDelta(t, shuffled(top, 100, 10), shuffled(top, 10_000, 10), 16, name)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"log/slog"
 	"os"
 	"regexp"
+	"runtime"
 	"strings"
 
 	"github.com/apache/beam/sdks/v2/go/pkg/beam"
@@ -62,11 +63,9 @@ var asFlags = strings.NewReplacer(
 	"the path for At", "--at",
 )
 
-// ballast spaces out garbage collections. The live heap is small, while every byte of input passes through it.
-var ballast []byte
-
 func main() {
-	ballast = make([]byte, 64<<20)
+	// Every byte of input passes through a small heap. Without this, the collector takes a quarter of the time.
+	ballast := make([]byte, 64<<20)
 	flag.Usage = func() {
 		fmt.Fprint(os.Stderr, usage)
 		flag.PrintDefaults()
@@ -80,6 +79,7 @@ func main() {
 	if err != nil {
 		complain(err.Error())
 	}
+	runtime.KeepAlive(ballast)
 	os.Exit(code)
 }
 

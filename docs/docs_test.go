@@ -52,7 +52,7 @@ func words(line string) (args []string) {
 }
 
 func TestCommandsPrintWhatTheyShow(t *testing.T) {
-	matches := found(t, "(?m)^\\$ winnow (.*)\n((?:(?:[^$`\n].*)?\n)*)")
+	matches := found(t, "(?m)^\\$ (?:go run ./cmd/)?winnow (.*)\n((?:(?:[^$`\n].*)?\n)*)")
 	t.Chdir("..")
 	for _, match := range matches {
 		var output strings.Builder

@@ -50,7 +50,7 @@ func ExampleRead() {
 		log.Fatal(err)
 	}
 	pipeline, s := beam.NewPipelineWithRoot()
-	rows, bad, err := winnowbeam.Apply(s, steps, winnowbeam.Read(s, "../examples/*.jsonl"))
+	rows, bad, err := winnowbeam.Apply(s, steps, winnowbeam.Read(s, "../examples/access*.jsonl"))
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -10,7 +10,7 @@ import (
 // A chunk is the text of a file between two seams.
 //
 // A seam lies between a line that ends with a closing bracket and one that begins
-// with anything but white space, a comma or another such bracket. No JSON value
+// with anything but white space, a BOM, a comma or another such bracket. No JSON value
 // can go on so. Whatever came before, whole or broken, the scanner starts afresh there.
 type chunk struct {
 	File   string
@@ -68,7 +68,7 @@ func (c *cutter) next(least int) ([]byte, error) {
 			case b == '}' || b == ']':
 				bracket = at
 			case b == ' ' || b == '\t' || b == '\r' || b == '\n':
-			case bracket >= 0 && c.held[at-1] == '\n' && b != ',':
+			case bracket >= 0 && c.held[at-1] == '\n' && b != ',' && b != "\uFEFF"[0]:
 				c.lastSeam = c.offset + int64(bracket)
 				return c.take(at), nil
 			default:
@@ -92,7 +92,7 @@ func (c *cutter) take(n int) (piece []byte) {
 // fill never writes over what has been taken, which belongs to Beam.
 func (c *cutter) fill() error {
 	if len(c.held) >= c.longest {
-		return fmt.Errorf("no line ends a row in the %d bytes from byte %d, as in one large array: convert the file to JSON Lines", c.longest, c.offset)
+		return fmt.Errorf("no row begins in the first column in the %d bytes from byte %d, as in one large array: convert the file to JSON Lines that are not indented", c.longest, c.offset)
 	}
 	if len(c.held) == cap(c.held) {
 		c.held = slices.Grow(c.held, max(c.size+c.size/64+1, min(len(c.held), c.longest-len(c.held))))

@@ -2,9 +2,12 @@ package winnowbeam
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"math"
+	"os"
+	"strings"
 
 	"github.com/apache/beam/sdks/v2/go/pkg/beam"
 	"github.com/apache/beam/sdks/v2/go/pkg/beam/io/filesystem"
@@ -51,7 +54,7 @@ func (f *listFn) ProcessElement(ctx context.Context, pattern string, emit func(s
 		return err
 	}
 	defer files.Close() //nolint:errcheck // it is only read
-	names, err := files.List(ctx, pattern)
+	names, err := list(ctx, files, pattern)
 	if err != nil {
 		return fmt.Errorf("listing %q: %w", pattern, err)
 	}
@@ -72,8 +75,24 @@ func (f *listFn) ProcessElement(ctx context.Context, pattern string, emit func(s
 	return nil
 }
 
+// list takes a local pattern that names a file for that file, as a command would take x[1].json.
+func list(ctx context.Context, files filesystem.Interface, pattern string) ([]string, error) {
+	if !strings.Contains(pattern, "://") {
+		if _, err := os.Stat(pattern); err == nil {
+			return []string{pattern}, nil
+		}
+		if strings.Contains(pattern, "**") {
+			return nil, errors.New("for local files, ** would match only one level of folders: write */ for each level")
+		}
+	}
+	return files.List(ctx, pattern)
+}
+
 // sharedSize returns 0 for a file that must be read from its start. Any error is left for its reader to meet.
 func sharedSize(ctx context.Context, files filesystem.Interface, name string) (size int64, canSeek bool) {
+	if info, err := os.Stat(name); err == nil && !info.Mode().IsRegular() {
+		return 0, true // a pipe can be opened only once
+	}
 	file, err := files.OpenRead(ctx, name)
 	if err != nil {
 		return 0, false

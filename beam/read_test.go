@@ -29,7 +29,7 @@ func damagedDocument(g sample.Gen) (text string) {
 	for range g.Rand.IntN(4) {
 		at := g.Rand.IntN(len(text))
 		end := min(at+sample.Pick(g, 0, 0, 1, 40), len(text)-1)
-		text = text[:at] + sample.Pick(g, "\n", "}\n", "}\n{", "]\n", "\n  {}\n", "}\n[", "}\nweb | ", "\"", "{\n") + text[end:]
+		text = text[:at] + sample.Pick(g, "\n", "}\n", "}\n{", "]\n", "\n  {}\n", "}\n[", "}\nweb | ", "\"", "{\n", "x}\n\uFEFF\n  {}\n") + text[end:]
 	}
 	return text
 }
@@ -69,7 +69,7 @@ func TestChunksAreBounded(t *testing.T) {
 	}))
 	assert.Equal(t, 50, chunks)
 	err := whole.cut(strings.NewReader("[\n"+strings.Repeat("{},\n", 100)), 20, 100, func(chunk) {})
-	assert.ErrorContains(t, err, "no line ends a row in the 100 bytes from byte 0")
+	assert.ErrorContains(t, err, "no row begins in the first column in the 100 bytes from byte 0")
 }
 
 func gzipped(t *testing.T, text string) []byte {
@@ -109,6 +109,7 @@ func TestReadFailsRatherThanLoseRows(t *testing.T) {
 	packed := gzipped(t, strings.Repeat("{}\n", 100))
 	for pattern, want := range map[string]string{
 		file(t, string(packed[:len(packed)-9])): `rows.json": unexpected EOF`,
+		filepath.Join(t.TempDir(), "**", "*"):   "only one level",
 		filepath.Join(t.TempDir(), "*"):         "no file matches",
 	} {
 		j := newJob(t)

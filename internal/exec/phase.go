@@ -50,7 +50,7 @@ func Phases(steps []*check.Step) ([]Phase, error) {
 	for {
 		end := slices.IndexFunc(steps, needsOtherRows)
 		if end < 0 {
-			return append(phases, Phase{steps: steps}), refuseSorts(steps)
+			return append(phases, Phase{steps: steps}), refuseSorts(steps, "put a limit after it")
 		}
 		before, s, later := steps[:end], steps[end], steps[end+1:]
 		if s.Plan.Kind == plan.Limit || s.Plan.Kind == plan.Offset {
@@ -58,7 +58,7 @@ func Phases(steps []*check.Step) ([]Phase, error) {
 			ranking, err := rankingPhase(before, steps[end:])
 			return append(phases, ranking, Phase{steps: steps, inOrder: true}), err
 		}
-		if err := refuseSorts(before); err != nil {
+		if err := refuseSorts(before, "move it after the "+string(s.Plan.Kind)+", or put a limit right after it"); err != nil {
 			return nil, err
 		}
 		if s.Plan.Kind == plan.Distinct {
@@ -83,10 +83,10 @@ func refuse(s *check.Step, reason string) error {
 	return fmt.Errorf("%s: %s", syntax.Brief(strings.TrimSpace(s.Plan.String()), 80), reason)
 }
 
-func refuseSorts(steps []*check.Step) error {
+func refuseSorts(steps []*check.Step, fix string) error {
 	for _, s := range steps {
 		if s.Plan.Kind == plan.Sort {
-			return refuse(s, "a collection has no order, so the sort would be lost: put a limit after it")
+			return refuse(s, "a collection has no order, so the sort would be lost: "+fix)
 		}
 	}
 	return nil
@@ -102,6 +102,8 @@ func rankingPhase(before, cuts []*check.Step) (Phase, error) {
 	switch {
 	case end == 0:
 		return p, refuse(cuts[0], "a collection has no order, so no row is first: put a sort before it, after any stats or distinct")
+	case p.limit == math.MaxInt && cuts[0].Plan.Kind == plan.Limit:
+		return p, refuse(cuts[0], "all the rows would have to be sorted in one place: lower the limit")
 	case p.limit == math.MaxInt:
 		return p, refuse(cuts[0], "all the rows would have to be sorted in one place: put a limit right after the offset")
 	}

@@ -135,18 +135,19 @@ func TestPhasesOverChosenRows(t *testing.T) {
 
 func TestPhasesRefuseWhatDependsOnOrder(t *testing.T) {
 	for query, want := range map[string]string{
-		`limit 3`:                                 "limit 3: a collection has no order, so no row is first",
-		`offset 3 | count`:                        "offset 3: a collection has no order",
-		`count by k | limit 3`:                    "put a sort before it, after any stats",
-		`count by k | sort count`:                 "sort count: a collection has no order, so the sort would be lost",
-		`sort a | count by k | sort k | limit 1`:  "sort a: ",
-		`sort a | offset 1 | a > 1 | limit 1`:     "put a limit right after the offset",
-		`distinct a`:                              "distinct a: it keeps the first of several rows",
-		`select a, b | distinct a`:                "name every column",
-		`select a | distinct len(a)`:              "name every column",
-		`select a, b as "a.b" | distinct a, a.b`:  "name every column",
-		`count by k | distinct . | distinct k`:    "name every column",
-		`search "x" in a | distinct . | $score>0`: "may differ in $score or $tags",
+		`limit 3`:                                  "limit 3: a collection has no order, so no row is first",
+		`offset 3 | count`:                         "offset 3: a collection has no order",
+		`count by k | limit 3`:                     "put a sort before it, after any stats",
+		`count by k | sort count`:                  "sort count: a collection has no order, so the sort would be lost",
+		`sort a | count by k | sort k | limit 1`:   "sort a: ",
+		`sort a | select k | distinct k | limit 2`: "move it after the distinct",
+		`sort a | offset 1 | a > 1 | limit 1`:      "put a limit right after the offset",
+		`distinct a`:                               "distinct a: it keeps the first of several rows",
+		`select a, b | distinct a`:                 "name every column",
+		`select a | distinct len(a)`:               "name every column",
+		`select a, b as "a.b" | distinct a, a.b`:   "name every column",
+		`count by k | distinct . | distinct k`:     "name every column",
+		`search "x" in a | distinct . | $score>0`:  "may differ in $score or $tags",
 	} {
 		_, err := trial.Phases(parse(t, query))
 		assert.ErrorContains(t, err, want, query)

@@ -26,6 +26,7 @@ import (
 
 	"github.com/winnow/winnow"
 	winnowbeam "github.com/winnow/winnow/beam"
+	"github.com/winnow/winnow/internal/cli/render"
 )
 
 const usage = `Usage: winnow-beam [flags] QUERY PATTERN
@@ -83,7 +84,9 @@ func main() {
 	os.Exit(code)
 }
 
-func complain(message string) { fmt.Fprintln(os.Stderr, "winnow-beam:", asFlags.Replace(message)) }
+func complain(message string) {
+	fmt.Fprintln(os.Stderr, "winnow-beam:", render.PrintableLines(asFlags.Replace(message)))
+}
 
 func runner() string { return cmp.Or(*runners.Runner, "prism") }
 
@@ -124,6 +127,9 @@ func build() (*beam.Pipeline, error) {
 		return nil, errors.New("workers on other machines cannot write to this terminal: give --output")
 	case *jobopts.Async && runsHere():
 		return nil, errors.New("--async would end this process, and with it the workers")
+	}
+	if err := checkOutput(*output, flag.Arg(1)); err != nil {
+		return nil, err
 	}
 	steps, err := winnow.Parse(flag.Arg(0))
 	if err != nil {

@@ -54,7 +54,10 @@ func read(t *testing.T, path ...string) string {
 }
 
 func TestCommand(t *testing.T) {
-	dir := dirWith(t, map[string]string{"a.json": "{\"n\":1}\n", "b.json": "{\"n\":2}\n{\"n\":NaN}\n", "cut": `[{},`})
+	dir := dirWith(t, map[string]string{
+		"a.json": "{\"n\":1}\n", "b.json": "{\"n\":2}\n{\"n\":NaN}\n", "cut": `[{},`,
+		"x[1]": "{\"s\":\"\u009b\"}", "x1": "{}",
+	})
 	for _, c := range []struct {
 		args []string
 		want outcome
@@ -66,6 +69,11 @@ func TestCommand(t *testing.T) {
 		{[]string{"sort n", "a.json"}, outcome{"", "sort n: a collection has no order, so the sort would be lost: put a limit after it", exitBadUsage}},
 		{[]string{"count", "a.json", "b.json"}, outcome{"", "it takes flags, then a query, then one pattern, quoted to keep it from the shell\nRun winnow-beam --help for usage", exitBadUsage}},
 		{[]string{"--runner=flink", "count", "a.json"}, outcome{"", "workers on other machines cannot write to this terminal: give --output", exitBadUsage}},
+		{[]string{"", "x[1]"}, outcome{`{"s":"\u009b"}` + "\n", "", exitOK}},
+		{[]string{"--output=x[1]", "", "x[1]"}, outcome{"", "--output: the pattern takes x[1] for an input too; write to another place", exitBadUsage}},
+		{[]string{"--output=./new.json", "", "*.json"}, outcome{"", "--output: the pattern takes ./new.json for an input too; write to another place", exitBadUsage}},
+		{[]string{"--output=\x1b", "", "*.bad"}, outcome{"", `--output: the pattern takes \u001b.bad for an input too; write to another place`, exitBadUsage}},
+		{[]string{"--output=.", "", "x1"}, outcome{"", "--output: . is not an ordinary file", exitBadUsage}},
 		{[]string{"--async", "count", "a.json"}, outcome{"", "--async would end this process, and with it the workers", exitBadUsage}},
 	} {
 		if c.want.stderr != "" {

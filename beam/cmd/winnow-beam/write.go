@@ -4,13 +4,18 @@ import (
 	"bufio"
 	"context"
 	"errors"
+	"fmt"
 	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/apache/beam/sdks/v2/go/pkg/beam"
 	"github.com/apache/beam/sdks/v2/go/pkg/beam/io/filesystem"
 	"github.com/apache/beam/sdks/v2/go/pkg/beam/register"
 
 	winnowbeam "github.com/winnow/winnow/beam"
+	"github.com/winnow/winnow/internal/cli/render"
 )
 
 func init() {
@@ -34,6 +39,40 @@ func write(s beam.Scope, file string, rows, bad beam.PCollection) {
 	beam.ParDo0(s, new(saveFn), beam.Create(s, file+".bad"), beam.SideInput{Input: messages})
 }
 
+// checkOutput refuses files that this run or the next would read, and those that are no ordinary files.
+func checkOutput(output, pattern string) error {
+	if output == "" {
+		return nil
+	}
+	for _, name := range []string{output, output + ".bad"} {
+		info, err := os.Stat(name)
+		if err == nil && !info.Mode().IsRegular() {
+			return fmt.Errorf("--output: %s is not an ordinary file", name)
+		}
+		inputs, _ := filepath.Glob(pattern) // a bad pattern is reported when it is read
+		if mayMatch(pattern, name) || slices.ContainsFunc(append(inputs, pattern), func(input string) bool {
+			other, _ := os.Stat(input)
+			return os.SameFile(info, other)
+		}) {
+			return fmt.Errorf("--output: the pattern takes %s for an input too; write to another place", name)
+		}
+	}
+	return nil
+}
+
+func mayMatch(pattern, name string) bool {
+	if prefix, _, isDeep := strings.Cut(pattern, "**"); isDeep && strings.Contains(pattern, "://") {
+		return strings.HasPrefix(name, prefix[:strings.IndexAny(prefix+"*", "*?[")])
+	}
+	if filepath.IsAbs(pattern) {
+		name, _ = filepath.Abs(name)
+	} else if here, err := os.Getwd(); err == nil && filepath.IsAbs(name) {
+		name, _ = filepath.Rel(here, name)
+	}
+	matches, _ := filepath.Match(filepath.Clean(pattern), filepath.Clean(name))
+	return matches
+}
+
 var badRows = beam.NewCounter("winnow", "bad_rows")
 
 func describe(ctx context.Context, bad winnowbeam.BadRow) string {
@@ -53,11 +92,12 @@ func countBadRows(result beam.PipelineResult) (n int64) {
 	return n
 }
 
-// printFn writes whole lines at a time, so that those of two bundles do not mix.
+// printFn writes whole lines at a time, so that those of two bundles do not mix. Its escapes keep
+// a terminal safe, and each value as it was.
 type printFn struct{ lines []byte }
 
 func (f *printFn) ProcessElement(row string) error {
-	if f.lines = append(append(f.lines, row...), '\n'); len(f.lines) < 32<<10 {
+	if f.lines = append(append(f.lines, render.Printable(row)...), '\n'); len(f.lines) < 32<<10 {
 		return nil
 	}
 	return f.FinishBundle()

@@ -1,7 +1,5 @@
 package main
 
-// The audit set checks that speed carries over to a shape of data that winnow was not tuned on.
-
 const auditColumns = "kind: 'VARCHAR', auditID: 'VARCHAR', annotations: 'JSON', requestURI: 'VARCHAR', user: 'JSON', verb: 'VARCHAR', sourceIPs: 'VARCHAR[]', " +
 	"userAgent: 'VARCHAR', objectRef: 'JSON', requestObject: 'JSON', responseStatus: 'JSON', clockSkew: 'DOUBLE', seconds: 'DOUBLE', stageTimestamp: 'VARCHAR'"
 

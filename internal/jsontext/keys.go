@@ -45,6 +45,9 @@ func sieveBit(key string) uint64 {
 	return 1 << ((uint(len(key))*11 + uint(key[0])) & 63)
 }
 
+// IsLeaf reports whether k has no children.
+func (k *Keys) IsLeaf() bool { return len(k.children) == 0 }
+
 // Len returns how many keys are in the tree of which k is the root.
 func (k *Keys) Len() int { return k.slots }
 

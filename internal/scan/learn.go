@@ -9,25 +9,41 @@ import (
 // Learning is slow, so it is bounded in space, and paid for out of the bytes
 // scanned: input with no shape to find costs little more than the Validator.
 const (
-	maxMemory    = 2 << 20 // bytes, roughly
-	entrySize    = 128     // of a gap or a place, besides its text
-	maxRivals    = 48      // gaps that may follow one hole
-	freeLessons  = 256 << 10
-	lessonPrice  = 128 // bytes scanned for each byte learned from
-	rowsUnshaped = 3   // an input this short is not worth learning
+	maxMemory     = 2 << 20 // bytes, roughly
+	entrySize     = 128     // of a gap or a place, besides its text
+	maxRivals     = 48      // gaps that may follow one hole
+	freeLessons   = 256 << 10
+	lessonPrice   = 128 // bytes scanned for each byte learned from
+	mostSurprises = 8   // lessons in which an object may bring new keys before they are taken for data
+	rowsUnshaped  = 3   // an input this short is not worth learning
 )
 
 // A place is a position in the tree of a row. It fixes which brackets are
 // open, so whatever has followed a scalar at one place may do so again.
 type place struct {
-	keys *jsontext.Keys // nil unless the value here is wanted
+	keys                    *jsontext.Keys // nil unless the value here is wanted
+	surprises, lastSurprise int            // how many lessons brought a new key here, and the last that did
+}
+
+// hasFreeKeys reports whether the keys of an object here are holes, as suits labels and ids. None of them may be wanted.
+func (p *place) hasFreeKeys() bool {
+	return p.surprises > mostSurprises && (p.keys == nil || p.keys.IsLeaf())
 }
 
 type step struct {
-	from    *place
-	key     string
-	element bool
+	from *place
+	key  string
+	to   part
 }
+
+type part uint8
+
+const (
+	member part = iota
+	element
+	freeKey
+	freeMember
+)
 
 // A state is what the next gap is predicted from. The place before the last
 // tells layouts apart that share a key.
@@ -42,6 +58,7 @@ type learner struct {
 	follows map[state]*gap
 	memory  int
 	rows    int
+	stale   bool  // some gaps spell out keys that have become free
 	debt    int64 // in bytes to be scanned
 
 	// The row being learned from.
@@ -58,12 +75,17 @@ func (sh *Shapes) learn(row string, keys *jsontext.Keys) {
 	}
 	sh.debt = max(sh.debt, 0) + int64(len(row))*lessonPrice
 	if sh.root == nil || sh.memory > maxMemory {
-		sh.root, sh.places, sh.follows, sh.memory = &place{keys}, map[step]*place{}, map[state]*gap{}, 0
+		sh.root, sh.places, sh.memory, sh.stale = &place{keys: keys}, map[step]*place{}, 0, true
+	}
+	if sh.stale {
+		sh.follows, sh.stale = map[state]*gap{}, false
 	}
 	sh.row, sh.state, sh.gapStart, sh.marks = row, state{}, 0, nil
 	sh.contents(0, sh.root)
 	sh.addGap(len(row), state{})
-	sh.first, sh.row = sh.gapAfter(state{}), ""
+	if sh.first, sh.row = sh.gapAfter(state{}), ""; sh.stale {
+		sh.first = nil // so that the next row is learned from
+	}
 }
 
 // contents learns from the object or array at i, and returns its end.
@@ -71,8 +93,15 @@ func (l *learner) contents(i int, here *place) int {
 	isArray := l.row[i] == '['
 	i, more := jsontext.Next(l.row, i+1)
 	for ; more; i, more = jsontext.Next(l.row, i) {
-		next := step{from: here, element: isArray}
-		if !isArray {
+		next := step{from: here}
+		switch {
+		case isArray:
+			next.to = element
+		case here.hasFreeKeys():
+			l.value(i, l.placeAt(step{from: here, to: freeKey}))
+			_, i = jsontext.KeyAt(l.row, i)
+			next.to = freeMember
+		default:
 			next.key, i = jsontext.KeyAt(l.row, i)
 		}
 		i = l.value(i, l.placeAt(next))
@@ -105,8 +134,12 @@ func (l *learner) value(i int, here *place) (end int) {
 func (l *learner) placeAt(s step) *place {
 	p := l.places[s]
 	if p == nil {
-		if p = new(place); s.from.keys != nil && !s.element {
+		if p = new(place); s.from.keys != nil && s.to == member {
 			p.keys = s.from.keys.Find(s.key)
+		}
+		if object := s.from; s.to == member && object.lastSurprise != l.rows {
+			object.surprises, object.lastSurprise = object.surprises+1, l.rows
+			l.stale = l.stale || object.hasFreeKeys()
 		}
 		s.key = strings.Clone(s.key)
 		l.places[s] = p

@@ -3,6 +3,7 @@ package scan
 import (
 	"encoding/json"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -17,13 +18,14 @@ var shapedRows = []string{
 	`{"a":"x","b":{"c":123456789012,"d":[]},"a rather long key, for the sail":null,"z":0}`,
 	"{\n  \"b\": [{\"c\": 1}, {\"c\": [0.25]}],\n  \"\\u0061\": {}\n}",
 	`{"b":{"c":1,"c":2},"a":10.5}`,
+	`{"a":{"#":"x","#2": {"#":[1],"a":{}}},"b":{"c":5}}`, // each # is a new key
 }
 
 func trained(t *testing.T, options Options) *Scanner {
 	t.Helper()
 	s := newScanner(options)
-	for _, row := range slices.Repeat(shapedRows, 3) {
-		_, problem := s.One(row)
+	for i, row := range slices.Repeat(shapedRows, 3*mostSurprises) {
+		_, problem := s.One(strings.ReplaceAll(row, "#", strconv.Itoa(i)))
 		require.Nil(t, problem)
 	}
 	return &s
@@ -41,6 +43,7 @@ func replays(t *testing.T, s *Scanner, text string) bool {
 	full := jsontext.Validator{Keys: s.validator.Keys, MaxDepth: s.options.MaxDepth, Lenient: s.options.Lenient}
 	full.Reset()
 	end, problem := full.Run(text)
+	full.Coded = full.Coded || notes.Coded && jsontext.IsCoded(text[:size]) // a free key may count too
 	require.Equal(t, []any{end, problem, full.Notes}, []any{size, jsontext.OK, notes}, "%q", text)
 	require.True(t, s.options.Lenient || json.Valid([]byte(text[:size])), "%q", text)
 	return true
@@ -89,4 +92,12 @@ func TestReplayKeepsTheLimitsOnNumerals(t *testing.T) {
 	} {
 		assert.Equal(t, want, replays(t, s, strings.Replace(shapedRows[0], "1", numeral, 1)), "%.30s", numeral)
 	}
+}
+
+func TestKeysStayFixedInAnObjectThatMayHaveAWantedOne(t *testing.T) {
+	s := newScanner(defaults)
+	for i := range 5 * mostSurprises {
+		s.One(`{"b":{"k` + strconv.Itoa(i) + `":1}}`)
+	}
+	assert.False(t, replays(t, &s, `{"b":{"c":1}}`))
 }

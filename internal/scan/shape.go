@@ -112,8 +112,12 @@ func (g *gap) tailIsAt(s string, i int) bool {
 
 // skipBare returns the end of the scalar at s[i] that is not a string, or 0.
 func skipBare(s string, i int, lenient bool) int {
-	if i+26 <= len(s) {
-		// Short unsigned numerals need no loop, and so no branch on their length.
+	if i+27 <= len(s) {
+		// Short numerals need no loop, and so no branch on their length.
+		i := i
+		if s[i] == '-' {
+			i++
+		}
 		word := jsontext.Word(s, i)
 		digits := jsontext.First(jsontext.NonDigit(word))
 		if digits == 8 {
@@ -123,6 +127,12 @@ func skipBare(s string, i int, lenient bool) int {
 			if s[end] == '.' {
 				if digits = jsontext.First(jsontext.NonDigit(jsontext.Word(s, end+1))); digits > 0 {
 					end += 1 + digits
+				}
+				if digits == 8 && end+17 <= len(s) { // a float64 in full has up to 17
+					if digits = jsontext.First(jsontext.NonDigit(jsontext.Word(s, end))); digits == 8 {
+						digits += jsontext.First(jsontext.NonDigit(jsontext.Word(s, end+8)))
+					}
+					end += digits
 				}
 			}
 			if c := s[end]; c == ',' || c == '}' || c == ']' {

@@ -89,6 +89,7 @@ func TestReplayKeepsTheLimitsOnNumerals(t *testing.T) {
 	for numeral, want := range map[string]bool{
 		"0." + strings.Repeat("1", 998): true, "0." + strings.Repeat("1", 999): false,
 		"1e308": true, "1e309": false, "NaN": false, "1234567890123456.12345678": true, "1234567890123456.": false,
+		"-0.5": true, "-": false, "-01": false, "--1": false, "-.5": false, "-0.12345678901234567": true, "0.12345678901234567.": false,
 	} {
 		assert.Equal(t, want, replays(t, s, strings.Replace(shapedRows[0], "1", numeral, 1)), "%.30s", numeral)
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/winnow/winnow/internal/exec"
 	"github.com/winnow/winnow/internal/sample"
 	"github.com/winnow/winnow/internal/trial"
 	"github.com/winnow/winnow/plan"
@@ -25,6 +26,7 @@ type example struct {
 func examples(t *testing.T) (all []example) {
 	files, err := filepath.Glob("../testdata/cases/*.json")
 	require.NoError(t, err)
+	require.NotEmpty(t, files)
 	for _, file := range files {
 		data, err := os.ReadFile(file)
 		require.NoError(t, err)
@@ -52,7 +54,7 @@ func TestCasesGiveTheLocalAnswer(t *testing.T) {
 		for _, e := range some {
 			steps, err := plan.Parse(e.Query)
 			if err == nil {
-				_, err = cut(steps)
+				_, err = exec.Phases(steps)
 			}
 			if e.Error == "query" {
 				assert.Error(t, err, e.Name)
@@ -91,7 +93,7 @@ func TestCasesGiveTheLocalAnswer(t *testing.T) {
 
 // isSettled reports whether no tie, and no choice among equal values, shows in the answer.
 func isSettled(steps plan.Plan, input string) bool {
-	if phases, _ := cut(steps); len(phases) == 1 {
+	if phases, _ := exec.Phases(steps); len(phases) == 1 {
 		return true
 	}
 	rows := trial.Local(nil, input).Rows

@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"github.com/winnow/winnow"
-	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/exec"
 	"github.com/winnow/winnow/plan"
 	"github.com/winnow/winnow/source"
@@ -25,7 +24,7 @@ func newQuery(steps plan.Plan, options []winnow.InputOption, now time.Time) (q q
 	if _, err = exec.NewFormat(options); err != nil {
 		return q, nil, err
 	}
-	if _, err = cut(steps); err != nil {
+	if _, err = exec.Phases(steps); err != nil {
 		return q, nil, err
 	}
 	stored, err := steps.MarshalJSON()
@@ -38,20 +37,12 @@ func newQuery(steps plan.Plan, options []winnow.InputOption, now time.Time) (q q
 	return q, phases, err
 }
 
-func cut(steps plan.Plan) ([]exec.Phase, error) {
-	checked, err := check.Pipeline{}.Add(steps...)
-	if err != nil {
-		return nil, err
-	}
-	return exec.Phases(checked.Steps)
-}
-
 func (q query) phases() ([]exec.Phase, error) {
 	var steps plan.Plan
 	if err := steps.UnmarshalJSON([]byte(q.Plan)); err != nil {
 		return nil, err
 	}
-	return cut(steps)
+	return exec.Phases(steps)
 }
 
 func (q query) newWorker(phase int) (*exec.Worker, error) {

@@ -5,10 +5,10 @@ import (
 	"context"
 	"io"
 	"slices"
-	"strconv"
 
 	"github.com/winnow/winnow"
 	"github.com/winnow/winnow/internal/cli/diagnose"
+	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/plan"
 )
 
@@ -54,7 +54,7 @@ func (j *job) inputColumns() (columns []column) {
 	}
 	names := j.rows.Columns()
 	for i, c := range reshaping[0].Columns {
-		columns = append(columns, column{c.Key, []byte(strconv.Quote(names[i]) + ":")})
+		columns = append(columns, column{c.Key, append(jsontext.AppendQuoted(nil, names[i]), ':')})
 	}
 	return columns
 }

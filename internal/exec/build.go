@@ -56,7 +56,7 @@ func (r *run) compileFirst(steps []*check.Step, rows layout) (link, []*check.Ste
 	}
 	same, later := steps[:n], steps[n:]
 	var l link
-	if kind == plan.Sort || kind == plan.Search {
+	if orders(steps[0]) {
 		l, later, rows = r.compileSort(same, later, rows)
 	} else {
 		l = r.compile(same, rows)
@@ -153,6 +153,8 @@ func (r *run) compileSort(sorts, later []*check.Step, rows layout) (link, []*che
 	s := &sort{ranking: newRanking(o, &r.halted), run: r}
 	return link{stage: s, next: &s.next}, later, layout{columns: rows.columns, table: rows.table} // the scanner's notes go no further
 }
+
+func orders(s *check.Step) bool { return s.Plan.Kind == plan.Sort || s.Plan.Kind == plan.Search }
 
 func mayGoAhead(s *check.Step) bool {
 	return s.Plan.Kind == plan.Where || s.Plan.Kind == plan.Select || s.Plan.Kind == plan.Tag

@@ -2,7 +2,6 @@ package exec
 
 import (
 	"cmp"
-	"context"
 	"math/bits"
 	"slices"
 
@@ -58,7 +57,7 @@ func (s *codedStats) finish() (err error) {
 	} else {
 		next := 0
 		err = inOrder(r, func() batch[struct{}] {
-			return &codedBatch{codedStats: s, lane: r.laneInto(s.stats.share()), next: &next, words: words}
+			return &codedBatch{s, r.laneInto(s.stats.share()), stretch{next: &next, size: words, end: len(s.selected)}}
 		})
 	}
 	if err != nil {
@@ -128,15 +127,8 @@ func (t *tally) addColumn(measure int, members []member) (size int) {
 
 type codedBatch struct {
 	*codedStats
-	lane            *lane
-	next            *int // the first word that no batch has taken
-	words, from, to int
-}
-
-func (b *codedBatch) fetch(context.Context) (more bool) {
-	b.from, b.to = *b.next, min(*b.next+b.words, len(b.selected))
-	*b.next = b.to
-	return b.to < len(b.selected)
+	lane    *lane
+	stretch // of words
 }
 
 func (b *codedBatch) work(*struct{}) {

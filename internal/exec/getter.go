@@ -73,11 +73,14 @@ func (g *getter) get(r *row) (v semantics.Value, many bool) {
 		v, many = g.column.Locate(r.value, &r.scratch)
 	case g.Mark != "":
 		v, many = g.Path.WalkMark(r.marks.value(g.Mark), &r.scratch)
-	default:
+	case g.inBulk:
 		var ok bool
-		if v, ok = r.fetchedFor(g.Field); !ok || !g.inBulk {
-			v, many = g.Path.Walk(r.value, &r.scratch)
+		if v, ok = r.fetchedFor(g.Field); ok {
+			break
 		}
+		fallthrough
+	default:
+		v, many = g.Path.Walk(r.value, &r.scratch)
 	}
 	if g.IsPath() {
 		return v, many

@@ -36,9 +36,7 @@ func (q Query) Ends() error {
 	return nil
 }
 
-func waitsForTheEnd(s *check.Step) bool {
-	return s.Plan.Kind == plan.Sort || s.Plan.Kind == plan.Search || s.Plan.Kind == plan.Stats
-}
+func waitsForTheEnd(s *check.Step) bool { return orders(s) || s.Plan.Kind == plan.Stats }
 
 // expected returns roughly how many rows come out, or 0, to a caller that waits for them all.
 func (q Query) expected() (rows int, err error) {

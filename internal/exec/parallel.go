@@ -19,6 +19,19 @@ type batch[W any] interface {
 	collect() error
 }
 
+// A stretch is the fetch of a batch that takes its turn at the numbers below end.
+type stretch struct {
+	next      *int // the first that no batch has taken
+	size, end int
+	from, to  int
+}
+
+func (s *stretch) fetch(context.Context) (more bool) {
+	s.from, s.to = *s.next, min(*s.next+s.size, s.end)
+	*s.next = s.to
+	return s.to < s.end
+}
+
 // batchesEach lets a worker go on while its earlier batches wait their turn.
 const batchesEach = 3
 

@@ -36,8 +36,13 @@ func (p Phase) HasOneKey() bool { return p.ranks || p.groups != nil && len(p.gro
 // OnlyKey is the key of a phase that HasOneKey.
 const OnlyKey = "\x00"
 
-// Phases cuts steps at their shuffles. It refuses one that cannot travel, or that depends on the order of rows.
-func Phases(steps []*check.Step) ([]Phase, error) {
+// Phases checks a plan and cuts it at its shuffles. It refuses a step that cannot travel, or that depends on the order of rows.
+func Phases(query plan.Plan) ([]Phase, error) {
+	checked, err := check.Pipeline{}.Add(query...)
+	if err != nil {
+		return nil, err
+	}
+	steps := checked.Steps
 	for _, s := range steps {
 		if anyCond(s.Conds(), func(c *check.Cond) bool { return c.Op == plan.Func }) {
 			return nil, errors.New("a Func is Go code, which cannot travel to another machine: write it as a condition")
@@ -76,8 +81,6 @@ func Phases(steps []*check.Step) ([]Phase, error) {
 func needsOtherRows(s *check.Step) bool {
 	return slices.Contains([]plan.Kind{plan.Stats, plan.Distinct, plan.Limit, plan.Offset}, s.Plan.Kind)
 }
-
-func orders(s *check.Step) bool { return s.Plan.Kind == plan.Sort || s.Plan.Kind == plan.Search }
 
 func refuse(s *check.Step, reason string) error {
 	return fmt.Errorf("%s: %s", syntax.Brief(strings.TrimSpace(s.Plan.String()), 80), reason)

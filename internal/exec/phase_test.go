@@ -34,7 +34,7 @@ type cluster struct {
 }
 
 func runCluster(t *testing.T, random *rand.Rand, steps plan.Plan, input []string, options ...winnow.InputOption) *cluster {
-	phases, err := trial.Phases(steps)
+	phases, err := exec.Phases(steps)
 	require.NoError(t, err)
 	format, err := exec.NewFormat(options)
 	require.NoError(t, err)
@@ -149,12 +149,12 @@ func TestPhasesRefuseWhatDependsOnOrder(t *testing.T) {
 		`count by k | distinct . | distinct k`:     "name every column",
 		`search "x" in a | distinct . | $score>0`:  "may differ in $score or $tags",
 	} {
-		_, err := trial.Phases(parse(t, query))
+		_, err := exec.Phases(parse(t, query))
 		assert.ErrorContains(t, err, want, query)
 	}
 	call := plan.Cond{Op: plan.Not, Conds: []plan.Cond{{Op: plan.Func, Func: func(map[string]any) bool { return true }}}}
 	for _, step := range []plan.Step{{Kind: plan.Where, Cond: call}, {Kind: plan.Tag, Rules: []plan.Rule{{Tag: "t", When: call}}}} {
-		_, err := trial.Phases(plan.Plan{step})
+		_, err := exec.Phases(plan.Plan{step})
 		assert.ErrorContains(t, err, "a Func is Go code")
 	}
 }
@@ -174,7 +174,7 @@ func TestARejectedRowHasItsTextAndPlace(t *testing.T) {
 func TestDamagedPartsAreErrors(t *testing.T) {
 	for _, query := range []string{`stats sum(a) by k`, `sort a | limit 1`, `distinct .`} {
 		steps := parse(t, query)
-		phases, err := trial.Phases(steps)
+		phases, err := exec.Phases(steps)
 		require.NoError(t, err)
 		whole := slices.MaxFunc(runCluster(t, seeded(), steps, []string{`{"k":"key","a":0.5}`}).parts, func(a, b []byte) int { return len(a) - len(b) })
 		require.NotEmpty(t, whole)
@@ -189,7 +189,7 @@ func TestDamagedPartsAreErrors(t *testing.T) {
 }
 
 func TestAWorkerDoesNotHoldGroupsWithoutBound(t *testing.T) {
-	phases, err := trial.Phases(parse(t, `count by k`))
+	phases, err := exec.Phases(parse(t, `count by k`))
 	require.NoError(t, err)
 	format, err := exec.NewFormat(nil)
 	require.NoError(t, err)

@@ -1,7 +1,6 @@
 package exec
 
 import (
-	"context"
 	"math/bits"
 	"time"
 
@@ -166,21 +165,13 @@ func (s Slice) feedWorkers(r *run, from, size int) error {
 		size = r.BatchSize
 	}
 	return inOrder(r, func() batch[struct{}] {
-		return &sliceBatch{sliceLane: s.newLane(r.workerLane()), next: &from, size: size}
+		return &sliceBatch{s.newLane(r.workerLane()), stretch{next: &from, size: size, end: s.Rows.Len()}}
 	})
 }
 
 type sliceBatch struct {
 	*sliceLane
-	next     *int // the first row that no batch has taken
-	size     int
-	from, to int
-}
-
-func (b *sliceBatch) fetch(context.Context) (more bool) {
-	b.from, b.to = *b.next, min(*b.next+b.size, b.Rows.Len())
-	*b.next = b.to
-	return b.to < b.Rows.Len()
+	stretch // of rows
 }
 
 func (b *sliceBatch) work(*struct{}) {

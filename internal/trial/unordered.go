@@ -85,15 +85,6 @@ func withGroupsSorted(steps plan.Plan, descending bool) (sorted plan.Plan) {
 	return sorted
 }
 
-// Phases checks a plan and cuts it at its shuffles.
-func Phases(steps plan.Plan) ([]exec.Phase, error) {
-	checked, err := check.Pipeline{}.Add(steps...)
-	if err != nil {
-		return nil, err
-	}
-	return exec.Phases(checked.Steps)
-}
-
 // Unordered is a query that needs no order of its input, with some input and its answer.
 type Unordered struct {
 	Steps   plan.Plan
@@ -130,7 +121,7 @@ func DrawUnordered(g sample.Gen) (u Unordered) {
 		if u.Steps, err = winnow.Parse(strings.Join(stages, " | ")); err != nil {
 			panic(err) // the generator is wrong
 		}
-		if _, err = Phases(u.Steps); err == nil {
+		if _, err = exec.Phases(u.Steps); err == nil {
 			u.Want, known = Settled(u.Steps, u.Lines, u.Options...)
 		}
 	}

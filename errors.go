@@ -3,6 +3,7 @@ package winnow
 import (
 	"errors"
 
+	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/exec"
 	"github.com/winnow/winnow/plan"
 	"github.com/winnow/winnow/source"
@@ -13,6 +14,10 @@ type RowError = source.RowError
 
 // A SyntaxError is a mistake at a place in the text of a query or a field.
 type SyntaxError = plan.SyntaxError
+
+// A QueryError refuses a query before any row is read: it names a field that
+// [Allow] hides, does not fit the schema, or can never work.
+type QueryError = check.Error
 
 // ErrEmpty is wrapped by First, Avg, Min and Max when there is nothing to give.
 var ErrEmpty = errors.New("the result is empty")

@@ -12,6 +12,37 @@ import (
 	"github.com/winnow/winnow/semantics"
 )
 
+func (p *Pipeline) test(c plan.Cond, atRow bool) (*Cond, error) {
+	written, err := p.field(c.Key, atRow)
+	if err != nil {
+		return nil, err
+	}
+	operands, err := p.operands(c)
+	if err != nil {
+		return nil, err
+	}
+	op := c.Op
+	switch op {
+	case plan.Ne:
+		op = plan.Eq
+	case plan.NotIn:
+		op = plan.In
+	}
+	f, err := fit(written, op, operands)
+	if err != nil {
+		return nil, err
+	}
+	test, err := semantics.NewTest(semantics.Op(op), operands, c.IgnoreCase)
+	if err != nil {
+		return nil, err
+	}
+	resolved := &Cond{Op: op, Field: f, Test: test, Written: written, Operands: operands, IgnoreCase: c.IgnoreCase}
+	if op != c.Op {
+		resolved = not(resolved)
+	}
+	return resolved, p.spent.compilePattern(test.Instructions)
+}
+
 func (p *Pipeline) operands(c plan.Cond) ([]semantics.Operand, error) {
 	values, room := []any{c.Value}, syntax.MaxDepth
 	switch {

@@ -1,0 +1,76 @@
+package ruleindex
+
+import (
+	"math"
+
+	"github.com/winnow/winnow/internal/check"
+	"github.com/winnow/winnow/plan"
+	"github.com/winnow/winnow/semantics"
+)
+
+// cluesOf returns clues of which a test needs one, or none if it has no such clues.
+func cluesOf(c *check.Cond, reach int) (clues []clue) {
+	of := func(k kind, text string) clue {
+		if (c.IgnoreCase || c.Test.Literal.IgnoreCase) && k != equalOther && k != equalContainer {
+			return clue{sought: sought{reach: reach, kind: k, folded: true, text: string(semantics.AppendFolded(nil, text))}}
+		}
+		return clue{sought: sought{reach: reach, kind: k, text: text}}
+	}
+	switch {
+	case c.Test.ReadsNow():
+	case c.Op == plan.Exists:
+		return []clue{of(presence, "")}
+	case c.Op.Orders():
+		return rangeOf(c, reach)
+	case c.Op == plan.Eq || c.Op == plan.In:
+		clues = make([]clue, 0, len(c.Operands))
+		for _, o := range c.Operands {
+			v := o.Value
+			if v.Kind() == semantics.KindString {
+				var isTime bool
+				clues = append(clues, of(equalString, v.Str()))
+				if v, isTime = v.SpelledTime(); !isTime {
+					continue
+				}
+			}
+			key, _ := v.AppendKey(nil) // check has refused an operand with a fault
+			if v.IsScalar() {
+				clues = append(clues, of(equalOther, string(key)))
+			} else {
+				clues = append(clues, of(equalContainer, string(key)))
+			}
+		}
+	case c.Op == plan.Matches:
+		if c.Test.Literal.Text != "" {
+			return []clue{of(infix, c.Test.Literal.Text)}
+		}
+	case c.Operands[0].Value.Str() != "":
+		return []clue{of(needleKinds[c.Op], c.Operands[0].Value.Str())}
+	}
+	return clues
+}
+
+var needleKinds = map[plan.Op]kind{plan.StartsWith: prefix, plan.EndsWith: suffix, plan.Contains: infix}
+
+var (
+	allNumbers = interval[float64]{math.Inf(-1), math.Inf(1)}
+	allTexts   = interval[string]{"", "\xFF"} // a sort key of a text begins lower
+)
+
+// rangeOf takes every bound as inclusive, and numbers as rounded, which keeps their order.
+func rangeOf(c *check.Cond, reach int) []clue {
+	r := sought{reach: reach, kind: textRange, numbers: allNumbers, texts: allTexts}
+	for i, o := range c.Operands {
+		isHigh := c.Op == plan.Lt || c.Op == plan.Le || i == 1
+		switch {
+		case o.Value.IsNaN():
+			return nil
+		case o.Kind() == semantics.KindNumber:
+			f, _ := o.Value.Float()
+			r.kind, r.numbers = numberRange, r.numbers.bounded(f, isHigh)
+		default:
+			r.texts = r.texts.bounded(string(semantics.Order{}.AppendKey(nil, o.Value)), isHigh)
+		}
+	}
+	return []clue{{sought: r}}
+}

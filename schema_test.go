@@ -69,8 +69,7 @@ func TestWhatASchemaRefuses(t *testing.T) {
 		{`joined > "soon"`, `joined has type time, which the string "soon" does not fit`},
 		{`name > now-1h`, `name has type string, not a time`},
 		{`datetime(name) > now`, `datetime(name): datetime is given string, and takes a time or an epoch`},
-		{`age < now`, `age has type number | null, not a time; if it is an epoch, write datetime(age)`},
-		{`age < "2026-01-01"`, `not a time; if it is an epoch`},
+		{`all(tags, not . != datetime("2026-01-01"))`, `. has type string, not a time`},
 		{`premium == now`, `premium has type boolean, not a time`},
 		{`any(address, city == "Oslo")`, `address has type object, and any, all and none take an array`},
 		{`all(orders, totl > 1)`, `unknown field totl; did you mean total?`},
@@ -103,6 +102,8 @@ func TestWhatASchemaAccepts(t *testing.T) {
 		`role == "ADMIN" ignorecase and role > "a" and role contains "x" | sort role`,
 		`joined > now-1h and joined == "2026-03-01" and joined < "2026-03" and text(joined) contains "2026"`,
 		`datetime(age) > now and datetime(text(name)) > now and number(name) > 1 and duration(name) > 1`,
+		`age < now and age == datetime("2026-01-01") and age between "2026-01-01" and "2026-02-01"`,
+		`name > "2026-01-01" and all(tags, not . between "2026-01-01" and "2026-02-01")`,
 		`tags == "a" and tags == ["a"] and tags[-1] > "a" and len(tags) > 1 | sort tags`,
 		`address.geo.lat > 1 and address["geo.lat"] > 1 and text(.) contains "x"`,
 		`orders.total > 1 and orders[0].items.sku == "A" and any(orders.items, sku == "A") and any(orders.total, . > 1)`,
@@ -156,7 +157,7 @@ func TestStructsAreCheckedWithoutBeingAsked(t *testing.T) {
 	q := winnow.From(structs)
 	require.ErrorContains(t, q.Where(winnow.Eq("Level", "x")).Err(), "did you mean level?")
 	require.ErrorContains(t, winnow.From([]*request{nil}).Sort("htp.status").Err(), "did you mean http?")
-	require.ErrorContains(t, q.Where(winnow.DateAfter("user", "2026-01-01")).Err(), "write datetime(user)")
+	require.ErrorContains(t, q.Where(winnow.DateAfter("http", "2026-01-01")).Err(), "http has type object, not a time")
 	require.NoError(t, q.Where(winnow.DateAfter("datetime(user)", "2026-01-01"), winnow.DateBefore("message", time.Now())).Err())
 	require.NoError(t, q.Sort("nothing").WithSchema(schema.Any()).Err())
 
@@ -165,6 +166,20 @@ func TestStructsAreCheckedWithoutBeingAsked(t *testing.T) {
 	_, err = q.GroupBy("servce").Groups(ctx)
 	require.ErrorContains(t, err, "did you mean service?")
 	require.ErrorContains(t, q.GroupBy("servce").Aggregate(aggregate.Count()).Err(), "did you mean service?")
+}
+
+func TestATimeOperandReadsANumberAsAnEpoch(t *testing.T) {
+	type event struct {
+		At int64 `json:"at"`
+	}
+	structs := winnow.From([]event{{1700000000}, {1772366400}, {1772366400250}})
+	maps := winnow.From([]winnow.Row{{"at": 1700000000}, {"at": 1772366400}, {"at": int64(1772366400250)}})
+	for _, cond := range []winnow.Cond{winnow.DateAfter("at", "2026-01-01"), winnow.Gt("at", time.Unix(1750000000, 0))} {
+		assert.Equal(t, `{"count":2}`, transcript(t, structs.Where(cond), "count"))
+	}
+	for _, text := range []string{`at < now+87600h`, `at > "2026-01-01"`, `at == datetime("2026-03-01 12:00")`} {
+		assert.Equal(t, transcript(t, maps, text), transcript(t, structs, text), text)
+	}
 }
 
 func TestCheckRows(t *testing.T) {

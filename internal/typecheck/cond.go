@@ -13,15 +13,20 @@ import (
 	"github.com/winnow/winnow/semantics"
 )
 
-func (c *checker) cond(n *check.Cond, scope *types.Type) {
+// cond checks n, which was resolved from written.
+func (c *checker) cond(n *check.Cond, written plan.Cond, scope *types.Type) {
+	if n.Op == plan.Not && written.Op != plan.Not { // it spells out !=, not in, all or none
+		c.cond(n.Conds[0], written, scope)
+		return
+	}
 	switch {
 	case n.Op == plan.Any:
 		scope = c.quantified(n.Field, scope)
 	case n.Field != nil:
-		c.test(n, scope)
+		c.test(n, written, scope)
 	}
-	for _, inner := range n.Conds {
-		c.cond(inner, scope)
+	for i, inner := range n.Conds {
+		c.cond(inner, written.Conds[i], scope)
 	}
 }
 
@@ -35,13 +40,15 @@ func (c *checker) quantified(f *field.Field, scope *types.Type) *types.Type {
 	return r.items()
 }
 
-func (c *checker) test(n *check.Cond, scope *types.Type) {
+func (c *checker) test(n *check.Cond, written plan.Cond, scope *types.Type) {
 	f := n.Written
 	candidates := c.field(f, scope).candidates()
 	switch {
 	case candidates == types.Any || n.Op == plan.Exists:
 	case f != n.Field: // a time operand has made it datetime(f)
-		c.note(holdsTimes(f, candidates))
+		if !candidates.Has(semantics.KindString) || !hasOnlyStrings(written) {
+			c.note(holdsTimes(f, candidates))
+		}
 	case n.Op == plan.Eq || n.Op == plan.In:
 		for _, operand := range n.Operands {
 			if !operand.Relative && !mayEqual(candidates, operand.Value, n.IgnoreCase) {
@@ -55,6 +62,15 @@ func (c *checker) test(n *check.Cond, scope *types.Type) {
 	}
 }
 
+// hasOnlyStrings reports whether a test's operands are written as strings, which fit any string field.
+func hasOnlyStrings(test plan.Cond) bool {
+	operands, isList := test.Value.([]any)
+	if !isList {
+		operands = []any{test.Value}
+	}
+	return !slices.ContainsFunc(operands, func(operand any) bool { return semantics.Of(operand).Kind() != semantics.KindString })
+}
+
 func holdsStrings(f *field.Field, t *types.Type, user string) error {
 	if t.Has(semantics.KindString) {
 		return nil
@@ -62,12 +78,11 @@ func holdsStrings(f *field.Field, t *types.Type, user string) error {
 	return fmt.Errorf("%s, and %s strings; to read it as it is written, use text(%s)", hasType(f, t), user, brief(f))
 }
 
+// holdsTimes takes a number for an epoch.
 func holdsTimes(f *field.Field, t *types.Type) error {
 	switch {
-	case t.MayHoldTimes():
+	case t.MayHoldTimes() || t.Has(semantics.KindNumber):
 		return nil
-	case t.Has(semantics.KindNumber):
-		return fmt.Errorf("%s, not a time; if it is an epoch, write datetime(%s)", hasType(f, t), brief(f))
 	case t.Has(semantics.KindString):
 		return fmt.Errorf("%s, not a time; if it does spell one, write datetime(text(%s))", hasType(f, t), brief(f))
 	}
@@ -116,8 +131,7 @@ func ordered(n *check.Cond, t *types.Type) error {
 		case !t.Has(semantics.KindNumber, semantics.KindString, semantics.KindTime):
 			return fmt.Errorf("%s, which has no order for %s; test it with == or !=", hasType(n.Field, t), n.Op)
 		case t.Has(bound.Kind()) || t.Has(semantics.KindTime) && (isTime || beginsWithYear().MatchString(bound.Value.Str())):
-		case isTime:
-			return holdsTimes(n.Field, t)
+		case isTime && t.Has(semantics.KindNumber): // an epoch
 		default:
 			return mismatch(n.Field, t, bound.Value)
 		}

@@ -62,11 +62,11 @@ func (c *checker) field(f *field.Field, scope *types.Type) reached {
 // follow checks a step, and returns the type of the rows after it.
 func (c *checker) follow(s *check.Step, row *types.Type) *types.Type {
 	if s.Cond != nil {
-		c.cond(s.Cond, row)
+		c.cond(s.Cond, s.Plan.Cond, row)
 	}
 	for i, when := range s.Rules {
 		c.rule = s.Plan.Rules[i].Tag
-		c.cond(when, row)
+		c.cond(when, s.Plan.Rules[i].When, row)
 	}
 	var columns []*types.Type
 	for _, f := range s.Fields {

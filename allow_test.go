@@ -1,6 +1,7 @@
 package winnow_test
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -9,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/winnow/winnow"
+	"github.com/winnow/winnow/plan"
 )
 
 var allow = winnow.Allow("name", "user.address", "items.sku", "pair[0]", `labels["app"]`, `years["0"]`)
@@ -45,6 +47,7 @@ func TestAllow(t *testing.T) {
 			assert.NoError(t, err, text)
 		} else {
 			assert.ErrorContains(t, err, "is not allowed", text)
+			assert.ErrorAs(t, err, new(*winnow.QueryError), text)
 		}
 	}
 	_, err := winnow.ParseCond(`name == "x"`, winnow.Allow())
@@ -55,16 +58,128 @@ func TestAllow(t *testing.T) {
 	require.Error(t, err)
 }
 
+func TestARefusalIsOfSyntaxOrAQueryError(t *testing.T) {
+	_, hidden := winnow.ParseSort(`secret`, allow)
+	_, neverFits := winnow.ParseCond(`number(a) == "3"`)
+	_, noColumn := winnow.Parse(`select a | b == 1`)
+	_, inRule := winnow.ParseRules([]byte(`{"tag":"t","when":"secret == 1"}`), allow)
+	for _, err := range []error{hidden, neverFits, noColumn, inRule} {
+		require.ErrorAs(t, err, new(*winnow.QueryError))
+	}
+	_, err := winnow.Parse(`name ==`, allow)
+	require.ErrorAs(t, err, new(*winnow.SyntaxError))
+	_, refused := errors.AsType[*winnow.QueryError](err)
+	assert.False(t, refused)
+}
+
+func untrusted(t testing.TB, text string, paths ...string) plan.Plan {
+	t.Helper()
+	steps, err := winnow.Parse(text, winnow.Allow(paths...))
+	require.NoError(t, err, text)
+	return steps
+}
+
+func untrustedCond(t testing.TB, text string, paths ...string) winnow.Cond {
+	t.Helper()
+	cond, err := winnow.ParseCond(text, winnow.Allow(paths...))
+	require.NoError(t, err, text)
+	return cond
+}
+
+func TestADottedKeyIsOpenOnlyIfAnAllowedPathSpellsItOrItLiesUnderOne(t *testing.T) {
+	for _, c := range []struct {
+		allowed, row string
+		open         bool
+	}{
+		{"a", `{"a":{"b":{"c":1}}}`, true},
+		{"a", `{"a":{"b.c":1}}`, true},
+		{"a", `{"a":[{"b.c":1}]}`, true},
+		{"a", `{"a":"x","a.b":{"c":1}}`, false},
+		{"a", `{"a.b.c":1}`, false},
+		{"a.b", `{"a.b":{"c":1}}`, true},
+		{"a.b", `{"a":{"b.c":1}}`, false},
+		{"a.b", `{"a.b.c":1}`, false},
+		{"a.b.c", `{"a":{"b.c":1}}`, true},
+		{"a.b.c", `{"a.b.c":1}`, true},
+		{"a a.b", `{"a":{"b.c":1}}`, true},
+		{"a a.b", `{"a.b":{"c":1}}`, true},
+		{"a a.b", `{"a.b.c":1}`, false},
+		{".", `{"a.b.c":1}`, true},
+	} {
+		steps := untrusted(t, `a.b.c == 1`, strings.Fields(c.allowed)...)
+		assert.Equal(t, c.open, transcript(t, winnow.FromBytes([]byte(c.row)).Apply(steps), "") == c.row, c)
+	}
+	// Each key is open on some way to the value, but this way passes neither allowed path.
+	twoKeys := winnow.FromBytes([]byte(`{"a.b":{"c.d":1}}`)).Apply(untrusted(t, `a.b.c.d == 1`, "a", "a.b.c"))
+	assert.Empty(t, transcript(t, twoKeys, ""))
+}
+
+func TestAllowStaysWithWhatWasParsed(t *testing.T) {
+	const row = `{"user":"ada","user.password":"x","user.keys":["x"],"logins":[{"user.password":"x"}]}`
+	q := winnow.FromBytes([]byte(row))
+	guess := untrustedCond(t, `user.password == "x"`, "user")
+	steps := untrusted(t, `limit 5 | user.password == "x"`, "user")
+	for name, q := range map[string]winnow.Query{
+		"alone":       q.Where(guess),
+		"combined":    q.Where(winnow.Or(winnow.Not(winnow.Not(guess)), winnow.Exists("other")).IgnoreCase()),
+		"inside any":  q.Where(winnow.Any("logins", guess)),
+		"any":         q.Where(untrustedCond(t, `any(user.keys, . == "x")`, "user")),
+		"on the way":  q.Where(untrustedCond(t, `any(logins, user.password == "x")`, "logins.user")),
+		"explained":   q.Apply(q.Apply(steps).Explain()),
+		"sliced":      q.Apply(steps[1:]),
+		"host select": q.Select("user", "user.password").Where(guess),
+	} {
+		assert.Empty(t, transcript(t, q, ""), name)
+	}
+	assert.Equal(t, `{"user.password":"x"}`, transcript(t, q.Apply(steps[:1]), "select user.password"), "the host's later steps are free")
+	own := untrusted(t, `select user as "user.password" | user.password == "ada"`, "user")
+	assert.Equal(t, `{"user.password":"ada"}`, transcript(t, q.Apply(own), ""), "so are the text's own columns")
+	assert.ErrorContains(t, q.Apply(untrusted(t, `select user as secret | secret == 1`, "user")[1:]).Err(), "secret is not allowed")
+}
+
+func TestARestrictedFieldSharesNothingWithTheHostsOfTheSameText(t *testing.T) {
+	var rows []winnow.Row
+	for i := range 200 {
+		rows = append(rows, winnow.Row{"id": i, "user.n": -i, "user.t": "2026-03-01", "user.list": []any{1}})
+	}
+	for text, want := range map[string]string{
+		`user.n <= 0 | count`:                     `{"count":0}`,
+		`user.t > datetime("2020-01-01") | count`: `{"count":0}`,
+		`any(user.list, . == 1) | count`:          `{"count":0}`,
+		`sort user.n | limit 1 | select id`:       `{"id":0}`,
+	} {
+		index := winnow.NewIndex(rows)
+		forHost := transcript(t, winnow.From(rows), text)
+		require.NotEqual(t, want, forHost)
+		for range 2 {
+			assert.Equal(t, forHost, transcript(t, index.Query(), text), text)
+			assert.Equal(t, want, transcript(t, index.Query().Apply(untrusted(t, text, "user", "id")), ""), text)
+		}
+	}
+
+	var rules []winnow.Rule
+	for n := range 4 {
+		rules = append(rules,
+			winnow.Rule{Tag: "theirs", When: untrustedCond(t, fmt.Sprint("user.n == ", -n), "user")},
+			winnow.Rule{Tag: "mine", When: winnow.Eq("user.n", -n)})
+	}
+	tagger, err := winnow.NewTagger(rules...)
+	require.NoError(t, err)
+	tags, err := tagger.Tags(rows[1])
+	require.NoError(t, err)
+	assert.Equal(t, []string{"mine"}, tags)
+}
+
 // withSecret returns rows that have the secret everywhere beside what allow permits.
 func withSecret(secrets ...string) []byte {
 	var rows string
 	for i, secret := range secrets {
 		rows += strings.NewReplacer("?", secret, "#", fmt.Sprint(i)).Replace(`{"name":"n#","secret":?,"0":?,
-			"user":{"address":{"city":#},"secret":?,"name":?},"user.secret":?,
-			"items":[{"sku":#,"secret":?,"0":?},{"secret":?}],
+			"user":{"address":{"city":#},"secret":?,"name":?,"address.secret":?},"user.secret":?,"user.address.secret":?,"name.secret":?,"name.0":?,
+			"items":[{"sku":#,"secret":?,"0":?,"sku.secret":?},{"secret":?}],
 			"pair":[#,{"0":?,"secret":?},[?]],
 			"labels":{"app":"a#","app.secret":?,"secret":?},"labels.app":?,"labels.app.secret":?,
-			"years":[?]}`) + "\n"
+			"pair.0.secret":?,"years":[?]}`) + "\n"
 	}
 	return []byte(rows)
 }
@@ -97,10 +212,12 @@ func TestAllowedQueriesLearnNothingHidden(t *testing.T) {
 					if err != nil {
 						continue
 					}
-					if allowed++; winnow.FromBytes(nil).Apply(steps).Select("name").Err() == nil {
-						text += "| select name"
+					allowed++
+					last := ""
+					if winnow.FromBytes(nil).Apply(steps).Select("name").Err() == nil {
+						last = "select name"
 					}
-					require.Equal(t, transcript(t, winnow.FromBytes(one), text), transcript(t, winnow.FromBytes(other), text), text)
+					require.Equal(t, transcript(t, winnow.FromBytes(one).Apply(steps), last), transcript(t, winnow.FromBytes(other).Apply(steps), last), text)
 				}
 			}
 		}

@@ -1,6 +1,7 @@
 package winnow
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/winnow/winnow/internal/check"
@@ -19,12 +20,16 @@ type restrictions struct {
 // Allow refuses text that names any path not at or under one of these, "." and
 // the paths inside any(...) included. It is for text from strangers. It does
 // not shape the result: to hide fields there, add a [Query.Select].
+//
+// What is parsed under Allow never runs on a row that an earlier step or test
+// has dropped, and reads no dotted key beside the paths: under "user",
+// user.password does not find the key "user.password".
 func Allow(paths ...string) ParseOption {
 	return func(r *restrictions) { r.onlyAllowed, r.allowed = true, append(r.allowed, paths...) }
 }
 
 // Parse reads and checks the text of a query, for [Query.Apply]. A mistake in
-// its syntax is a [*SyntaxError].
+// its syntax is a [*SyntaxError], and any other a [*QueryError].
 func Parse(text string, options ...ParseOption) (plan.Plan, error) {
 	p, err := plan.Parse(text)
 	return checked(p, err, options)
@@ -39,10 +44,11 @@ func ParseSort(text string, options ...ParseOption) (plan.Plan, error) {
 // ParseCond is like [Parse] for one condition. An empty text is an error.
 func ParseCond(text string, options ...ParseOption) (Cond, error) {
 	node, err := plan.ParseCond(text)
-	if _, err = checked(plan.Plan{{Kind: plan.Where, Cond: node}}, err, options); err != nil {
+	p, err := checked(plan.Plan{{Kind: plan.Where, Cond: node}}, err, options)
+	if err != nil {
 		return Cond{}, err
 	}
-	return Cond{node}, nil
+	return Cond{p[0].Cond}, nil
 }
 
 func checked(p plan.Plan, err error, options []ParseOption) (plan.Plan, error) {
@@ -52,20 +58,42 @@ func checked(p plan.Plan, err error, options []ParseOption) (plan.Plan, error) {
 			option(&r)
 		}
 	}
-	pipeline := check.Pipeline{IsText: true}
-	if err == nil {
-		pipeline, err = pipeline.Add(p...)
-	}
 	if err == nil && r.onlyAllowed {
-		err = pipeline.Allow(r.allowed)
-		// The text may read the tags that it gives, which would join any that the host gave.
-		first := slices.IndexFunc(p, func(s plan.Step) bool { return s.Kind == plan.Tag })
-		if first >= 0 && !slices.Contains(r.allowed, string(field.Tags)) {
-			p[first].NoEarlierTags = true
-		}
+		err = restrict(p, r.allowed)
 	}
-	if err != nil {
+	if err == nil {
+		_, err = check.Pipeline{IsText: true}.Add(p...)
+	}
+	if err == nil {
+		return p, nil
+	}
+	if _, ofSyntax := errors.AsType[*SyntaxError](err); ofSyntax {
 		return nil, err
 	}
-	return p, nil
+	return nil, &QueryError{Err: err}
+}
+
+// restrict has the steps carry the allowed paths to wherever they are applied.
+func restrict(p plan.Plan, paths []string) error {
+	allowed, err := field.NewAllowList(paths)
+	if err != nil {
+		return err
+	}
+	for i := range p {
+		step := &p[i]
+		if step.Kind == plan.Where {
+			step.Cond.Allowed = allowed
+		} else {
+			step.Allowed = allowed
+		}
+		for j := range step.Rules {
+			step.Rules[j].When.Allowed = allowed
+		}
+	}
+	// The text may read the tags that it gives, which would join any that the host gave.
+	first := slices.IndexFunc(p, func(s plan.Step) bool { return s.Kind == plan.Tag })
+	if first >= 0 && !slices.Contains(paths, string(field.Tags)) {
+		p[first].NoEarlierTags = true
+	}
+	return nil
 }

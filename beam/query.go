@@ -12,7 +12,8 @@ import (
 // A query is what travels to the workers. Beam encodes its exported fields.
 type query struct {
 	Plan     string // as JSON
-	UnixNano int64  // now
+	Allowed  []allowList
+	UnixNano int64 // now
 
 	At                    string
 	Lenient, SkipPrefix   bool
@@ -32,7 +33,7 @@ func newQuery(steps plan.Plan, options []winnow.InputOption, now time.Time) (q q
 		return q, nil, err
 	}
 	f := exec.Options(options)
-	q = query{string(stored), now.UnixNano(), f.At, f.Lenient, f.SkipPrefix, f.MaxRowBytes, f.MaxDepth}
+	q = query{string(stored), saveAllowLists(steps), now.UnixNano(), f.At, f.Lenient, f.SkipPrefix, f.MaxRowBytes, f.MaxDepth}
 	phases, err = q.phases()
 	return q, phases, err
 }
@@ -40,6 +41,9 @@ func newQuery(steps plan.Plan, options []winnow.InputOption, now time.Time) (q q
 func (q query) phases() ([]exec.Phase, error) {
 	var steps plan.Plan
 	if err := steps.UnmarshalJSON([]byte(q.Plan)); err != nil {
+		return nil, err
+	}
+	if err := restoreAllowLists(steps, q.Allowed); err != nil {
 		return nil, err
 	}
 	return exec.Phases(steps)

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/winnow/winnow/aggregate"
+	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/semantics"
 )
 
@@ -48,6 +49,10 @@ type Step struct {
 	// NoEarlierTags makes a tag step an error where rows already have tags. Allow
 	// sets it, so that $tags cannot show them. It is neither printed nor stored.
 	NoEarlierTags bool
+	// Allowed is set on a step that was parsed under Allow, or for where on its Cond. The
+	// step then reads only the allowed paths, and only in rows that earlier steps have
+	// kept. The steps of one text share the pointer. It is neither printed nor stored.
+	Allowed *field.AllowList
 }
 
 // A Weighted is a field to search, and what its scores are multiplied by.
@@ -111,6 +116,8 @@ type Cond struct {
 	Conds      []Cond
 	// Func has no text or JSON form, so a plan that is read back has lost it.
 	Func func(row map[string]any) bool
+	// Allowed is as in a [Step], and covers all that is inside the condition.
+	Allowed *field.AllowList
 }
 
 // Now is the operand for the time at which a query runs, plus an offset.

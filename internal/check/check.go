@@ -30,6 +30,10 @@ type Pipeline struct {
 	rowWeight   int
 	claimed     *atomic.Int64 // how much of the array behind Steps is in use
 	spent       budget
+
+	allowed    *field.AllowList // applies to the field at hand
+	reshapedBy *field.AllowList // of the latest untrusted select or stats
+	onlyText   *field.AllowList // of all the steps, if they are from one untrusted text
 }
 
 // A Step is a plan.Step, resolved.
@@ -40,6 +44,8 @@ type Step struct {
 	Fields     []*field.Field // of the sort key, or of Plan.Columns or Plan.Fields
 	Aggregates []Aggregate
 	Names      []string // of the columns that select or stats makes
+	// Guarded is set if the step has untrusted text that must not read the rows that earlier steps drop.
+	Guarded bool
 }
 
 // Reshapes reports whether the step makes new rows.
@@ -80,12 +86,16 @@ func (p Pipeline) Add(steps ...plan.Step) (Pipeline, error) {
 	}
 	for _, step := range steps {
 		checked := &Step{Plan: step}
-		if err := p.resolve(checked); err != nil {
+		p.allow(step.Allowed)
+		err := p.resolve(checked)
+		p.allow(nil)
+		if err != nil {
 			if step.Kind != plan.Where && step.Kind != plan.Tag { // these name their own test or rule
 				err = at(step, err)
 			}
 			return p, err
 		}
+		p.guardStep(checked)
 		p.Steps = append(p.Steps, checked)
 	}
 	return p, nil
@@ -93,7 +103,7 @@ func (p Pipeline) Add(steps ...plan.Step) (Pipeline, error) {
 
 // at puts the text of the part of a query that is wrong before its error.
 func at(part fmt.Stringer, err error) error {
-	if _, located := errors.AsType[*syntax.Error](err); located || errors.Is(err, errTooLong) {
+	if _, located := errors.AsType[*syntax.Error](err); located || errors.Is(err, errTooLong) || errors.Is(err, errNotAllowed) {
 		return err
 	}
 	return fmt.Errorf("%s: %w", syntax.Brief(strings.TrimSpace(part.String()), 80), err)
@@ -129,8 +139,15 @@ func (p *Pipeline) resolve(s *Step) (err error) {
 	return errors.New("unknown kind of step")
 }
 
-// field parses a field. One that starts at the row must fit the columns, if those are known.
 func (p *Pipeline) field(key string, atRow bool) (*field.Field, error) {
+	f, err := p.parse(key, atRow)
+	if err != nil {
+		return nil, err
+	}
+	return p.admit(f, atRow)
+}
+
+func (p *Pipeline) parse(key string, atRow bool) (*field.Field, error) {
 	f, err := field.Parse(key)
 	if err == nil {
 		err = p.spent.write(f.LeastLength())
@@ -138,8 +155,14 @@ func (p *Pipeline) field(key string, atRow bool) (*field.Field, error) {
 	if err != nil || !atRow {
 		return f, err
 	}
-	if f = p.marked(f); p.weight(f) > 0 {
-		return f, nil
+	return p.marked(f), nil
+}
+
+// admit refuses a field that is hidden, or that starts at the row and fits none of the known columns.
+func (p *Pipeline) admit(f *field.Field, atRow bool) (*field.Field, error) {
+	f, err := p.restrict(f)
+	if err != nil || !atRow || p.weight(f) > 0 {
+		return f, err
 	}
 	return nil, fmt.Errorf("no column can give %s, which an earlier step selected away: the columns here are %s", syntax.Brief(f.Path.String(), 80), syntax.Brief(fmt.Sprintf("%q", p.Columns), 200))
 }
@@ -209,6 +232,7 @@ func (p *Pipeline) reshape(s *Step) error {
 		}
 	}
 	p.Columns, p.weights, p.rowWeight = s.Names, weights, total
+	p.reshapedBy = cmp.Or(s.Plan.Allowed, p.reshapedBy)
 	p.score, p.tags = min(p.score, carried), min(p.tags, carried)
 	if s.Plan.Kind == plan.Stats {
 		p.score, p.tags = unmarked, unmarked

@@ -3,6 +3,7 @@ package check
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/internal/syntax"
@@ -23,12 +24,31 @@ type Cond struct {
 	Written    *field.Field
 	Operands   []semantics.Operand
 	IgnoreCase bool
+
+	// Guarded is set on a condition with untrusted text that must wait for the
+	// earlier steps, and the earlier parts of its "and" or "or". If those are bad, it is too.
+	Guarded   bool
+	untrusted bool             // it has such text, at any depth
+	text      *field.AllowList // if all of it is one such text
 }
 
-func not(c *Cond) *Cond { return &Cond{Op: plan.Not, Conds: []*Cond{c}} }
+func not(c *Cond) *Cond { return &Cond{Op: plan.Not, Conds: []*Cond{c}, untrusted: c.untrusted} }
 
 // cond resolves c, whose text would nest depth deep.
 func (p *Pipeline) cond(c plan.Cond, depth int, atRow bool) (*Cond, error) {
+	outer := p.allowed
+	if c.Allowed != nil {
+		p.allow(c.Allowed)
+	}
+	resolved, err := p.node(c, depth, atRow)
+	p.allowed = outer
+	if err == nil && c.Allowed != nil {
+		resolved.text, resolved.untrusted = c.Allowed, true
+	}
+	return resolved, err
+}
+
+func (p *Pipeline) node(c plan.Cond, depth int, atRow bool) (*Cond, error) {
 	if err := p.spent.write(1); err != nil {
 		return nil, err
 	}
@@ -48,7 +68,7 @@ func (p *Pipeline) cond(c plan.Cond, depth int, atRow bool) (*Cond, error) {
 	resolved := &Cond{Op: c.Op, Func: c.Func, Conds: make([]*Cond, len(c.Conds))}
 	var err error
 	if isQuantifier(c.Op) {
-		if resolved.Field, err = p.field(c.Key, atRow); err != nil {
+		if resolved.Field, err = p.enter(c.Key, atRow); err != nil {
 			return nil, at(plan.Cond{Op: c.Op, Key: c.Key}, err)
 		}
 		if _, scalar := resolved.Field.Gives(); scalar {
@@ -67,6 +87,10 @@ func (p *Pipeline) cond(c plan.Cond, depth int, atRow bool) (*Cond, error) {
 		if resolved.Conds[i], err = p.cond(inner, innerDepth, atRow); err != nil {
 			return nil, err
 		}
+	}
+	resolved.untrusted = slices.ContainsFunc(resolved.Conds, isUntrusted)
+	if len(resolved.Conds) > 1 {
+		guard(resolved.Parts()[1:])
 	}
 	switch c.Op {
 	case plan.All:

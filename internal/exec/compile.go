@@ -2,6 +2,7 @@ package exec
 
 import (
 	"math"
+	"slices"
 
 	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/plan"
@@ -15,6 +16,10 @@ func (r *run) compileFirst(steps []*check.Step, rows layout) (link, []*check.Ste
 		n++
 	}
 	same, later := steps[:n], steps[n:]
+	guarded := slices.ContainsFunc(same, isGuarded)
+	if guarded {
+		rows = rows.guarded()
+	}
 	var l link
 	if orders(steps[0]) {
 		l, later, rows = r.compileSort(same, later, rows)
@@ -23,6 +28,9 @@ func (r *run) compileFirst(steps []*check.Step, rows layout) (link, []*check.Ste
 	}
 	for _, s := range same {
 		l.reads = append(l.reads, s.Reads()...)
+	}
+	if guarded {
+		l.reads = nil // they would be fetched from rows that may yet be dropped
 	}
 	if rows.inBulk = rows.inBulk && kind == plan.Where; steps[0].Reshapes() {
 		rows = madeBy(steps[0])
@@ -33,11 +41,7 @@ func (r *run) compileFirst(steps []*check.Step, rows layout) (link, []*check.Ste
 func (r *run) compile(steps []*check.Step, rows layout) link {
 	switch s := steps[0]; s.Plan.Kind {
 	case plan.Where:
-		conds := make([]*check.Cond, len(steps))
-		for i, where := range steps {
-			conds[i] = where.Cond
-		}
-		return r.compileWhere(&check.Cond{Op: plan.And, Conds: conds}, rows)
+		return r.compileWhere(check.Conjunction(steps), rows)
 	case plan.Select:
 		return link{stateless: projection(s.Names, newGetters(s.Fields, rows))}
 	case plan.Tag:

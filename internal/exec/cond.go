@@ -55,11 +55,14 @@ var cutShort = &cause{explain: func() *badRow { return &badRow{err: errHalted} }
 
 func (c *compiler) cond(n *check.Cond, rows layout) condition {
 	c.written++
+	if n.Guarded {
+		rows = rows.guarded()
+	}
 	switch n.Op {
 	case plan.And:
-		return c.junction(n.Conds, rows, semantics.False)
+		return c.junction(n.Parts(), rows, semantics.False)
 	case plan.Or:
-		return c.junction(n.Conds, rows, semantics.True)
+		return c.junction(n.Parts(), rows, semantics.True)
 	case plan.Not:
 		inner := c.cond(n.Conds[0], rows)
 		return condition{func(r *row) semantics.Truth { return inner.holds(r).Not() }, min(inner.cost+2, costOfFunc)}
@@ -76,10 +79,28 @@ func (c *compiler) junction(conds []*check.Cond, rows layout, decisive semantics
 	if len(conds) == 1 {
 		return c.cond(conds[0], rows)
 	}
-	parts, cost := make([]condition, len(conds)), 0
-	for i, n := range conds {
-		parts[i] = c.cond(n, rows)
-		cost += min(parts[i].cost, costOfFunc-cost)
+	parts := make([]condition, 0, len(conds))
+	for _, n := range conds {
+		part := c.cond(n, rows)
+		if n.Guarded {
+			parts = []condition{join(parts, decisive).then(part, decisive)}
+		} else {
+			parts = append(parts, part)
+		}
+	}
+	return join(parts, decisive)
+}
+
+func addCosts(a, b int) int { return a + min(b, costOfFunc-a) }
+
+// join runs the parts of a junction cheapest first.
+func join(parts []condition, decisive semantics.Truth) condition {
+	if len(parts) == 1 {
+		return parts[0]
+	}
+	cost := 0
+	for _, part := range parts {
+		cost = addCosts(cost, part.cost)
 	}
 	slices.SortStableFunc(parts, func(a, b condition) int { return cmp.Compare(a.cost, b.cost) })
 	return condition{func(r *row) semantics.Truth {

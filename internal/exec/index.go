@@ -67,7 +67,7 @@ func (r *run) openIndex() *indexRun {
 // worthCoding returns the fields that steps may read in a large share of the rows.
 func worthCoding(steps []*check.Step, groupedBy []*field.Field) (fields []*field.Field) {
 	for _, s := range steps {
-		if s.Plan.Kind == plan.Limit {
+		if s.Plan.Kind == plan.Limit || isGuarded(s) {
 			return fields
 		}
 		fields = appendTested(fields, s.Conds())
@@ -83,10 +83,10 @@ func worthCoding(steps []*check.Step, groupedBy []*field.Field) (fields []*field
 	return append(fields, groupedBy...)
 }
 
-// appendTested leaves out the fields inside any, all and none.
+// appendTested leaves out the fields inside any, all and none, and those of guarded conditions.
 func appendTested(fields []*field.Field, conds []*check.Cond) []*field.Field {
 	for _, c := range conds {
-		if c.Op == plan.Any {
+		if c.Op == plan.Any || c.Guarded {
 			continue
 		}
 		if fields = appendTested(fields, c.Conds); c.Field != nil {

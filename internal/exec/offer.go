@@ -40,6 +40,8 @@ func newOffer(steps []*check.Step, now time.Time) offer {
 // take adds what comes first in steps, and returns how many steps that was.
 func (o *offer) take(steps []*check.Step) int {
 	switch s, windowed := steps[0], o.Offset > 0 || o.Limit > 0; {
+	case s.Guarded:
+		return 0
 	case s.Plan.Kind == plan.Select && o.seeThrough(s):
 	case s.Plan.Kind == plan.Sort && !windowed && o.Sort == nil:
 		o.Sort = o.sortKeys(steps)
@@ -88,7 +90,7 @@ func (o *offer) sortKeys(steps []*check.Step) (keys []source.SortKey) {
 			break
 		}
 		f := o.original(s.Fields[0])
-		if f == nil {
+		if f == nil || s.Guarded || f.Restriction() != "" {
 			return nil
 		}
 		keys = append(keys, source.SortKey{Field: source.Field(f.String()), Order: s.Plan.Order})
@@ -98,6 +100,10 @@ func (o *offer) sortKeys(steps []*check.Step) (keys []source.SortKey) {
 
 // offered returns c, or else "not c". De Morgan's laws hold for bad as well.
 func offered(c *check.Cond, not bool, now time.Time) source.Cond {
+	// A source would run a guarded condition on every row, and read a restricted field as its text says.
+	if c.Guarded || c.Field != nil && c.Field.Restriction() != "" {
+		return source.Cond{Op: plan.Func, Not: not}
+	}
 	switch c.Op {
 	case plan.Not:
 		return offered(c.Conds[0], !not, now)
@@ -129,6 +135,7 @@ func appendJoined(conds []source.Cond, op plan.Op, c source.Cond) []source.Cond 
 }
 
 // keysRead returns the top-level keys that steps read of their input, or nil if they need whole rows.
+// Guarded text counts as needing those, so that it has no say in what is read of a dropped row.
 func keysRead(steps []*check.Step) []string {
 	keys, whole := map[string]bool{}, false
 	read := func(f *field.Field) {
@@ -141,7 +148,8 @@ func keysRead(steps []*check.Step) []string {
 	var test func([]*check.Cond)
 	test = func(conds []*check.Cond) {
 		for _, c := range conds {
-			if whole = whole || c.Op == plan.Func; c.Field != nil {
+			whole = whole || c.Op == plan.Func || c.Guarded
+			if c.Field != nil {
 				read(c.Field)
 			} else {
 				test(c.Conds)
@@ -150,6 +158,7 @@ func keysRead(steps []*check.Step) []string {
 	}
 	last := slices.IndexFunc(steps, (*check.Step).Reshapes)
 	for _, s := range steps[:last+1] {
+		whole = whole || s.Guarded
 		test(s.Conds())
 		for _, f := range s.Reads() {
 			read(f)

@@ -20,6 +20,8 @@ type sifter interface {
 
 func sieveFor(s sifter, n *check.Cond, testsLeft *int) (_ column.Sieve, cost int) {
 	switch {
+	case n.Guarded:
+		return column.Doubt, 0
 	case n.Op == plan.And:
 		parts, cost := cheapestFirst(s, n.Conds, testsLeft)
 		return column.And(parts...), cost

@@ -21,7 +21,7 @@ func (t *table) code(fields []*field.Field) {
 	var names []string
 	named := map[string]*field.Field{}
 	for _, f := range fields {
-		if name := t.prefix + f.String(); t.columnsLeft > 0 && f.Mark == "" && named[name] == nil {
+		if name := t.prefix + f.ID(); t.columnsLeft > 0 && f.Mark == "" && named[name] == nil {
 			names, named[name] = append(names, name), f
 			t.columnsLeft--
 		}
@@ -40,11 +40,12 @@ func (t *table) column(f *field.Field) *column.Column {
 	if f.Mark != "" {
 		return nil
 	}
-	return column.Get[*column.Column](t.lease, t.prefix+f.String())
+	return column.Get[*column.Column](t.lease, t.prefix+f.ID())
 }
 
 func (t *table) ranks(f *field.Field, order semantics.Order) *column.Ranks {
-	c, name := t.column(f), t.prefix+plan.Step{Kind: plan.Sort, Key: f.String(), Order: order}.String()
+	c, sort := t.column(f), plan.Step{Kind: plan.Sort, Key: f.String(), Order: order}
+	name := t.prefix + sort.String() + f.Restriction()
 	if c == nil {
 		return nil
 	}
@@ -58,7 +59,7 @@ func (t *table) ranks(f *field.Field, order semantics.Order) *column.Ranks {
 }
 
 func (t *table) items(f *field.Field) (*column.Items, *table) {
-	name := t.prefix + "any(" + f.String() + ")"
+	name := t.prefix + "any(" + f.ID() + ")"
 	t.lease.Hold(t.run.ctx, []string{name}, func(_ []string, room int) []column.Part {
 		return buildParts[column.ItemsBuilder](t.run, t.rows, []*field.Field{f}, room)
 	})

@@ -14,6 +14,7 @@ type Field struct {
 	Mark     Mark      // where Path begins, if not in the row
 	readings []reading // innermost first
 	text     string
+	under    string // see Restriction
 }
 
 type reading struct {
@@ -41,6 +42,13 @@ func newField(path Path, readings []reading) *Field {
 
 // String returns the field in the syntax of a query.
 func (f *Field) String() string { return f.text }
+
+// Restriction is "", unless an AllowList has made the field read less than its
+// text says. It is then a suffix for the field's name, such as " under user".
+func (f *Field) Restriction() string { return f.under }
+
+// ID is like String, but tells a restricted field from others of the same text.
+func (f *Field) ID() string { return f.text + f.under }
 
 // LeastLength returns a length that no spelling of the field is below.
 func (f *Field) LeastLength() int {
@@ -99,7 +107,9 @@ func (f *Field) Clock() semantics.Clock {
 // AsTime returns datetime(f).
 func (f *Field) AsTime() *Field {
 	n := len(f.readings)
-	return newField(f.Path, append(f.readings[:n:n], plainReadings["datetime"])).OnMark(f.Mark)
+	asTime := newField(f.Path, append(f.readings[:n:n], plainReadings["datetime"]))
+	asTime.Mark, asTime.under = f.Mark, f.under
+	return asTime
 }
 
 // For returns a field that gives a test the same outcome as f, and may leave out candidates that fail it.

@@ -66,10 +66,10 @@ type reachStep struct {
 }
 
 func (r *reader) reach(from int, f *field.Field) int {
-	n, ok := r.numbers[reachStep{from, f.String()}]
+	n, ok := r.numbers[reachStep{from, f.ID()}]
 	if !ok {
 		n = len(r.reaches)
-		r.numbers[reachStep{from, f.String()}] = n
+		r.numbers[reachStep{from, f.ID()}] = n
 		if r.reaches = append(r.reaches, Reach{f}); from >= 0 {
 			r.reaches[n] = slices.Concat(r.reaches[from], r.reaches[n])
 		}
@@ -79,6 +79,9 @@ func (r *reader) reach(from int, f *field.Field) int {
 
 // needs appends those of c, which stands inside a reach, or at the row if that is -1.
 func (r *reader) needs(all []need, c *check.Cond, inside int) []need {
+	if c.Guarded {
+		return all // the index would look for its needs in every row
+	}
 	switch c.Op {
 	case plan.Not, plan.Func:
 	case plan.And:

@@ -5,9 +5,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
+	"time"
 
 	"github.com/winnow/winnow/internal/bind"
+	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/exec"
+	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/semantics"
 )
@@ -17,7 +20,8 @@ import (
 // If the query began with From on a []T and no step reshaped the rows, they are
 // the original elements. Otherwise each is decoded by the rules of
 // encoding/json, with numbers as in [Query.Rows], and one that does not fit T is
-// a bad row. A column of Select or Aggregate that fits no field of T is an error.
+// a bad row. Types such as sql.NullString take the values that a query reads
+// them as. A column of Select or Aggregate that fits no field of T is an error.
 func Collect[T any](ctx context.Context, q Query) ([]T, error) {
 	typ, columns := reflect.TypeFor[T](), q.run.Pipeline.Columns
 	if input, ok := q.run.Input.(typedSlice[T]); ok && columns == nil {
@@ -31,7 +35,7 @@ func Collect[T any](ctx context.Context, q Query) ([]T, error) {
 			return any(object).(T), err
 		})
 	}
-	return copies(gather(ctx, q.fail(fitColumns(typ, columns)), func(row semantics.Value, _ int) (*T, error) {
+	return copies(gather(ctx, q.fail(fitColumns(typ, q.run.Pipeline)), func(row semantics.Value, _ int) (*T, error) {
 		text := row.Raw()
 		if text == "" {
 			encoded, err := row.AppendJSON(make([]byte, 0, 256), true)
@@ -57,23 +61,51 @@ func copies[T any](rows []*T, err error) ([]T, error) {
 	return found, nil
 }
 
-func fitColumns(typ reflect.Type, columns []string) error {
-	if typ.Kind() == reflect.Pointer {
-		typ = typ.Elem()
-	}
+func fitColumns(typ reflect.Type, p check.Pipeline) error {
+	typ = pointee(typ)
 	if typ.Kind() != reflect.Struct || reflect.PointerTo(typ).Implements(reflect.TypeFor[json.Unmarshaler]()) {
 		return nil
 	}
-	taken := map[int]string{}
-	for _, column := range columns {
-		field, _ := bind.FieldFor(semantics.StructFields(typ), column)
+	fields, taken, seconds := semantics.StructFields(typ), map[int]string{}, columnsInSeconds(p)
+	for _, column := range p.Columns {
+		field, _ := bind.FieldFor(fields, column)
 		if field < 0 {
 			return fmt.Errorf("the column %q fits no field of %s", column, typ)
 		}
 		if other, ok := taken[field]; ok {
 			return fmt.Errorf("the columns %q and %q fit the same field of %s", other, column, typ)
 		}
+		if seconds[column] && pointee(typ.FieldByIndex(fields[field].Index).Type) == reflect.TypeFor[time.Duration]() {
+			return fmt.Errorf("the column %q is in seconds, and a time.Duration counts nanoseconds: make its field in %s a float64", column, typ)
+		}
 		taken[field] = column
 	}
 	return nil
+}
+
+// columnsInSeconds follows the values that duration(f) gave to the last columns.
+func columnsInSeconds(p check.Pipeline) (seconds map[string]bool) {
+	for _, s := range p.Steps {
+		if !s.Reshapes() {
+			continue
+		}
+		made := map[string]bool{}
+		isSeconds := func(f *field.Field) bool { return givesSeconds(f) || seconds[f.String()] }
+		for i, f := range s.Fields {
+			made[s.Names[i]] = isSeconds(f)
+		}
+		for i, a := range s.Aggregates {
+			made[s.Names[len(s.Fields)+i]] = a.Of != nil && isSeconds(a.Of)
+		}
+		seconds = made
+	}
+	return seconds
+}
+
+// pointee returns what typ points to, or typ if it is no pointer.
+func pointee(typ reflect.Type) reflect.Type {
+	if typ.Kind() == reflect.Pointer {
+		return typ.Elem()
+	}
+	return typ
 }

@@ -1,8 +1,8 @@
 package winnow
 
 import (
+	"slices"
 	"strings"
-	"time"
 
 	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/field"
@@ -18,28 +18,51 @@ import (
 // element of such an array. An operand is any Go value with a JSON form, a
 // time.Time or a [plan.Now]; a time makes a plain path mean datetime(path). One
 // that can never fit is an error from the call that the Cond is given to.
+//
+// encoding/json stores a Cond as its text: see [Cond.MarshalText].
 type Cond struct{ node plan.Cond }
 
 func test(key string, op plan.Op, operand any) Cond {
 	return Cond{plan.Cond{Op: op, Key: canonical(key), Value: operand}}
 }
 
-// operand copies a value. To duration(f), which gives seconds, a time.Duration means its seconds.
+// operand copies a value. To duration(f), which gives seconds, a Go duration means its seconds.
 func operand(key string, value any) any {
-	if d, ok := value.(time.Duration); ok {
-		if f, err := field.Parse(key); err == nil && f.Reading() == "duration" {
-			value, _ = semantics.Seconds(d).Any()
-		}
+	copied := check.CopyOperand(value)
+	f, err := field.Parse(key)
+	if err != nil || !givesSeconds(f) {
+		return copied
 	}
-	return check.CopyOperand(value)
+	given := semantics.Of(value)
+	list, isList := copied.([]any)
+	if !isList {
+		return inSeconds(given, copied)
+	}
+	for i := range list {
+		list[i] = inSeconds(given.Index(i), list[i])
+	}
+	return list
+}
+
+func givesSeconds(f *field.Field) bool {
+	return slices.ContainsFunc(f.Readings(), func(r field.Reading) bool { return r.Name == "duration" })
+}
+
+// inSeconds returns the seconds of an operand that was given as a duration, and else its copy.
+func inSeconds(given semantics.Value, copied any) any {
+	if given.Kind() != semantics.KindNumber {
+		return copied
+	}
+	seconds, _ := semantics.ReadDuration(given).Any()
+	return check.CopyOperand(seconds)
 }
 
 func operands[T any](key string, values []T) []any {
 	list := make([]any, len(values))
 	for i, value := range values {
-		list[i] = operand(key, value)
+		list[i] = value
 	}
-	return list
+	return operand(key, list).([]any)
 }
 
 // Eq tests for deep, type-sensitive equality. A missing field equals nil.

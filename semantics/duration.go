@@ -2,8 +2,16 @@ package semantics
 
 import "time"
 
-// ReadDuration gives a number as it is, and a string such as 2m3s in seconds.
+// nanoseconds marks an integer that came as a time.Duration. It lies above every reflect.Kind.
+const nanoseconds = 1 << 8
+
+func ofDuration(d time.Duration) Value { return Value{form: formInt, num: uint64(d), aux: nanoseconds} }
+
+// ReadDuration gives a time.Duration or a string such as 2m3s in seconds, and any other number as it is.
 func ReadDuration(v Value) Value {
+	if v.form == formInt && v.aux == nanoseconds {
+		return Seconds(time.Duration(v.num))
+	}
 	if v.Kind() == KindNumber {
 		return v
 	}

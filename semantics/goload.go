@@ -4,8 +4,8 @@ import (
 	"encoding"
 	"encoding/base64"
 	"encoding/json"
+	"log/slog"
 	"reflect"
-	"strconv"
 	"time"
 	"unsafe"
 
@@ -37,6 +37,8 @@ func (t *goType) load(p unsafe.Pointer) Value {
 			return Int(int64(*(*int)(p)))
 		case reading(reflect.Int64):
 			return Int(*(*int64)(p))
+		case asDuration:
+			return ofDuration(*(*time.Duration)(p))
 		case reading(reflect.Bool):
 			return Bool(*(*bool)(p))
 		case reading(reflect.Struct):
@@ -57,9 +59,13 @@ func (t *goType) load(p unsafe.Pointer) Value {
 			if t, p = t.elem, *(*unsafe.Pointer)(p); p == nil {
 				return Null()
 			}
-		case asAny, reading(reflect.Interface):
+		case asWrapper:
+			if t, p = t.elem, t.wrapper.valueAt(p); p == nil {
+				return Null()
+			}
+		case asAny, asLogValue, reading(reflect.Interface):
 			x := t.interfaceAt(p)
-			if x == nil || reflect.TypeOf(x).Kind() != reflect.Pointer {
+			if !mayLeadBack(x) {
 				return Of(x)
 			}
 			t, p = locate(x)
@@ -70,9 +76,23 @@ func (t *goType) load(p unsafe.Pointer) Value {
 	return Faulty(ErrTooDeep)
 }
 
+// mayLeadBack reports whether x may be a step in a cycle, which load must count.
+func mayLeadBack(x any) bool {
+	typ := reflect.TypeOf(x)
+	return x != nil && (typ.Kind() == reflect.Pointer || typ.Kind() == reflect.Struct && typ != timeType)
+}
+
+func isNil(x any) bool {
+	v := reflect.ValueOf(x)
+	return v.Kind() == reflect.Pointer && v.IsNil()
+}
+
 func (t *goType) interfaceAt(p unsafe.Pointer) any {
-	if t.how == asAny {
+	switch t.how {
+	case asAny:
 		return *(*any)(p)
+	case asLogValue:
+		return logged(*(*slog.Value)(p))
 	}
 	return t.at(p).Interface()
 }
@@ -87,16 +107,17 @@ func (t *goType) loadRare(p unsafe.Pointer) Value {
 	case asGJSON:
 		return ofGJSON((*gjson.Result)(p))
 	case asMarshaler:
-		text, err := v.Addr().Interface().(json.Marshaler).MarshalJSON()
-		if err != nil {
-			return faultyf("%s has no JSON form: %w", t.typ, err)
-		}
-		if t.typ == reflect.TypeFor[json.RawMessage]() {
-			return checkedRaw(jsontext.AsString(text))
-		}
-		return checkedRaw(string(text)) // a marshaler may use its buffer again
+		return marshaled(v.Addr())
 	case asTextMarshaler:
 		return ofText(v.Addr().Interface().(encoding.TextMarshaler))
+	case asDecimal:
+		return ofDecimal(v.Addr())
+	case asProtobufTimestamp:
+		return Time(v.Addr().Interface().(protobufTimestamp).AsTime())
+	case asProtobufDuration:
+		return ofProtobufDuration(v.Addr().Interface().(protobufDuration))
+	case asError:
+		return String(v.Addr().Interface().(error).Error())
 	case asBytes:
 		if v.IsNil() {
 			return Null()
@@ -118,6 +139,22 @@ func (t *goType) loadRare(p unsafe.Pointer) Value {
 	return faultyf("%s has no JSON form", t.typ)
 }
 
+// marshaled gives what a pointer's MarshalJSON writes, or else its MarshalText.
+func marshaled(pointer reflect.Value) Value {
+	m, ok := pointer.Interface().(json.Marshaler)
+	if !ok {
+		return ofText(pointer.Interface().(encoding.TextMarshaler))
+	}
+	text, err := m.MarshalJSON()
+	if err != nil {
+		return faultyf("%s has no JSON form: %w", pointer.Type().Elem(), err)
+	}
+	if _, isRaw := m.(*json.RawMessage); isRaw {
+		return checkedRaw(jsontext.AsString(text))
+	}
+	return checkedRaw(string(text)) // a marshaler may use its buffer again
+}
+
 func ofText(m encoding.TextMarshaler) Value {
 	text, err := m.MarshalText()
 	if err != nil {
@@ -131,59 +168,4 @@ func ofGJSON(r *gjson.Result) Value {
 		return Of(r.Value())
 	}
 	return checkedRaw(r.Raw)
-}
-
-// loadMap gives a view of a map with string keys, and a copy of any other.
-func (t *goType) loadMap(p unsafe.Pointer) Value {
-	m, keyType := t.at(p), t.typ.Key()
-	zero := reflect.Zero(keyType)
-	switch {
-	case keyType.Kind() != reflect.String && !zero.CanInt() && !zero.CanUint() && !keyType.Implements(textMarshalerType):
-		return faultyf("%s has no JSON form", t.typ)
-	case m.IsNil():
-		return Null()
-	case keyType.Kind() == reflect.String:
-		return Value{form: formGoMap, ptr: p, aux: t.id}
-	}
-	copied := make(map[string]any, m.Len())
-	for entry := m.MapRange(); entry.Next(); {
-		key := mapKey(entry.Key())
-		if key.form == formBad {
-			return key
-		}
-		copied[key.text()] = entry.Value().Interface()
-	}
-	return Map(copied)
-}
-
-func mapKey(key reflect.Value) Value {
-	if (key.Kind() == reflect.Pointer || key.Kind() == reflect.Interface) && key.IsNil() {
-		return String("")
-	}
-	if m, ok := key.Interface().(encoding.TextMarshaler); ok {
-		return ofText(m)
-	}
-	if key.CanInt() {
-		return String(strconv.FormatInt(key.Int(), 10))
-	}
-	return String(strconv.FormatUint(key.Uint(), 10))
-}
-
-// lookUp finds a key in the map at p.
-func (t *goType) lookUp(p unsafe.Pointer, key string) Value {
-	if t.how == asStringMap {
-		if s, ok := (*(*map[string]string)(p))[key]; ok {
-			return String(s)
-		}
-	} else if e := t.at(p).MapIndex(reflect.ValueOf(key).Convert(t.typ.Key())); e.IsValid() {
-		return Of(e.Interface())
-	}
-	return Value{}
-}
-
-func (t *goType) appendEntries(members []member, p unsafe.Pointer) []member {
-	for entry := t.at(p).MapRange(); entry.Next(); {
-		members = append(members, member{entry.Key().String(), Of(entry.Value().Interface())})
-	}
-	return members
 }

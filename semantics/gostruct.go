@@ -132,6 +132,26 @@ func (e embedded) members() (own []StructField, inner []embedded) {
 	return own, inner
 }
 
+// hasOnlyFields reports whether typ is a struct in which encoding/json finds
+// just these fields, all declared by the struct itself.
+func hasOnlyFields(typ reflect.Type, names ...string) bool {
+	if typ.Kind() != reflect.Struct {
+		return false
+	}
+	var found []string
+	for _, f := range reflect.VisibleFields(typ) {
+		promotes := f.Anonymous && (f.Type.Kind() == reflect.Struct || f.Type.Kind() == reflect.Pointer && f.Type.Elem().Kind() == reflect.Struct)
+		if !f.IsExported() || f.Tag.Get("json") == "-" || promotes && f.Tag.Get("json") == "" {
+			continue
+		}
+		if len(f.Index) > 1 {
+			return false
+		}
+		found = append(found, f.Name)
+	}
+	return slices.Equal(found, names)
+}
+
 func isTagName(name string) bool {
 	return name != "" && !strings.ContainsFunc(name, func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("!#$%&()*+-./:;<=>?@[]^_{|}~ ", r)
@@ -140,5 +160,5 @@ func isTagName(name string) bool {
 
 func isQuotable(how reading) bool {
 	kind := reflect.Kind(how)
-	return how == asNumber || kind == reflect.String || reflect.Bool <= kind && kind <= reflect.Float64
+	return how == asNumber || how == asDuration || kind == reflect.String || reflect.Bool <= kind && kind <= reflect.Float64
 }

@@ -3,7 +3,9 @@ package semantics
 import (
 	"encoding"
 	"encoding/json"
+	"log/slog"
 	"reflect"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -19,16 +21,24 @@ type goType struct {
 	size        uintptr
 	how         reading
 	predeclared bool          // an integer type that the language names
-	elem        *goType       // of a pointer, slice or array
+	elem        *goType       // of a pointer, slice, array or wrapper
 	fields      []StructField // of a struct
 	byName      map[string]*StructField
+	wrapper     *Wrapper
 }
 
 // reading is a reflect.Kind, or one of the cases that take precedence over it.
 type reading uint8
 
 const (
-	asTime reading = iota + 64
+	asTime reading = iota + 32
+	asDuration
+	asProtobufTimestamp
+	asProtobufDuration
+	asDecimal
+	asWrapper
+	asError
+	asLogValue
 	asNumber
 	asGJSON
 	asMarshaler
@@ -86,10 +96,13 @@ func buildGoType(typ reflect.Type, addressable bool) *goType {
 		predeclared: typ.PkgPath() == "" && reflect.Int <= typ.Kind() && typ.Kind() <= reflect.Uintptr,
 	}
 	goTypes.begun[key], goTypes.all = t, append(goTypes.all, t)
-	switch reflect.Kind(t.how) {
-	case reflect.Pointer, reflect.Slice:
+	switch t.how {
+	case asWrapper:
+		t.wrapper = findWrapper(typ)
+		t.elem = buildGoType(t.wrapper.Value.Type, addressable)
+	case reading(reflect.Pointer), reading(reflect.Slice):
 		t.elem = buildGoType(typ.Elem(), true)
-	case reflect.Array:
+	case reading(reflect.Array):
 		t.elem = buildGoType(typ.Elem(), addressable)
 	}
 	if typ.Kind() == reflect.Struct && t.how != asTime { // even one that marshals itself may be decoded field by field
@@ -118,16 +131,30 @@ func howToRead(typ reflect.Type, addressable bool) reading {
 	case typ == anyType:
 		return asAny
 	case kind == reflect.Pointer || kind == reflect.Interface:
-	case typ == reflect.TypeFor[time.Time]():
+	case isTime(typ):
 		return asTime
+	case typ == reflect.TypeFor[time.Duration]():
+		return asDuration
+	case typ == reflect.TypeFor[slog.Value]():
+		return asLogValue
 	case typ == reflect.TypeFor[json.Number]():
 		return asNumber
 	case typ == reflect.TypeFor[gjson.Result]():
 		return asGJSON
+	case isDecimal(typ) || marshals(methods) && holdsDecimal(typ):
+		return asDecimal
 	case methods.Implements(marshalerType):
 		return asMarshaler
 	case methods.Implements(textMarshalerType):
 		return asTextMarshaler
+	case isProtobuf(typ, reflect.TypeFor[protobufTimestamp]()):
+		return asProtobufTimestamp
+	case isProtobuf(typ, reflect.TypeFor[protobufDuration]()):
+		return asProtobufDuration
+	case findWrapper(typ) != nil:
+		return asWrapper
+	case reflect.PointerTo(typ).Implements(reflect.TypeFor[error]()) && hasOnlyFields(typ):
+		return asError
 	case kind == reflect.Slice && typ.Elem() == anyType:
 		return asAnys
 	case kind == reflect.Slice && typ.Elem().Kind() == reflect.Uint8 && howToRead(typ.Elem(), true) == reading(reflect.Uint8):
@@ -140,16 +167,27 @@ func howToRead(typ reflect.Type, addressable bool) reading {
 	return reading(kind)
 }
 
+func marshals(typ reflect.Type) bool {
+	return typ.Implements(marshalerType) || typ.Implements(textMarshalerType)
+}
+
+// hasField reports whether typ is a struct that declares such a field.
+func hasField(typ reflect.Type, wanted func(reflect.StructField) bool) bool {
+	return typ.Kind() == reflect.Struct && slices.ContainsFunc(slices.Collect(typ.Fields()), wanted)
+}
+
 // KindOf returns the kind that a Go type's values have, nil ones aside. It is
 // KindBad if that depends on the value, or if they have no JSON form.
 func KindOf(typ reflect.Type) Kind {
-	how := howToRead(typ, true)
+	how := goTypeOf(typ, true).how
 	switch kind := reflect.Kind(how); {
-	case how == asTime:
+	case how == asTime || how == asProtobufTimestamp:
 		return KindTime
-	case how == asNumber || reflect.Int <= kind && kind <= reflect.Float64:
+	case how == asNumber || how == asDuration || how == asProtobufDuration || reflect.Int <= kind && kind <= reflect.Float64:
 		return KindNumber
-	case kind == reflect.String || how == asBytes || how == asTextMarshaler && typ.Implements(textMarshalerType):
+	case how == asDecimal && isDecimal(typ) && !hasField(typ, func(f reflect.StructField) bool { return f.Anonymous }):
+		return KindNumber // one that embeds a decimal may marshal as anything
+	case kind == reflect.String || how == asBytes || how == asError || how == asTextMarshaler && typ.Implements(textMarshalerType):
 		return KindString
 	case kind == reflect.Bool:
 		return KindBool

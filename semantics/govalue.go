@@ -13,9 +13,16 @@ import (
 )
 
 // Of returns a view of a Go value, which means what encoding/json would write
-// for it. The exceptions: NaN and the infinities are numbers, a time.Time is a
-// time, a string is its bytes, and omitempty and omitzero hide nothing. A
-// value that has no JSON form is of KindBad.
+// for it. A value that has no JSON form is of KindBad. The exceptions:
+//
+//   - NaN and the infinities are numbers, and a string is its bytes.
+//   - omitempty and omitzero hide nothing.
+//   - A time.Time or a protobuf timestamp is a time.
+//   - A time.Duration or a protobuf duration is nanoseconds, and ReadDuration knows it.
+//   - A decimal, or a number from math/big, is a number.
+//   - A [Wrapper] or a slog.Value is its value.
+//   - An error that would be {} is its message.
+//   - A map[any]any is an object, with its scalar keys as text.
 func Of(x any) Value {
 	switch x := x.(type) {
 	case string:
@@ -157,7 +164,7 @@ func (v Value) scalarAny() any {
 	case formFloat:
 		return v.float()
 	case formInt:
-		return intAny(int64(v.num), reflect.Kind(v.aux))
+		return intAny(int64(v.num), reflect.Kind(v.aux&^nanoseconds))
 	case formBool:
 		return v.num == 1
 	case formBig:

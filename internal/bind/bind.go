@@ -1,6 +1,7 @@
 // Package bind fills a Go value from valid JSON text, as encoding/json does
 // but with winnow's reading of that text: the last duplicate key wins whole, a
 // key in the exact case beats any other, large integers stay exact, and NaN is a number.
+// A type that winnow reads in its own way, such as sql.NullString, takes what it is read as.
 package bind
 
 import (
@@ -25,12 +26,16 @@ func (f *filler) fill(dst reflect.Value, text string) error {
 		return dst.Addr().Interface().(*time.Time).UnmarshalJSON([]byte(text))
 	}
 	if f.decodesItself {
-		return unmarshal(dst, text)
+		return decodeItself(dst, text)
 	}
 	v := semantics.Raw(text)
 	switch kind := dst.Kind(); {
 	case v.IsNull() || setScalar(dst, v):
 		return nil
+	case f.convert != nil && f.convert(dst, v):
+		return nil
+	case f.wrapper != nil && !f.spellsWrapper(v):
+		return f.fillWrapper(dst, text)
 	case kind == reflect.Pointer && dst.Type().Elem() != dst.Type():
 		dst.Set(reflect.New(dst.Type().Elem()))
 		return f.elem.fill(dst.Elem(), text)
@@ -174,6 +179,8 @@ func mapKey(typ reflect.Type, key string) (reflect.Value, error) {
 	}
 	if typ.Kind() == reflect.String {
 		typed.SetString(strings.Clone(key))
+	} else if typ == reflect.TypeFor[any]() {
+		typed.Set(reflect.ValueOf(strings.Clone(key)))
 	} else if typed.CanFloat() || !setScalar(typed, semantics.ReadNumber(semantics.String(key))) {
 		return typed, fmt.Errorf("it does not fit %s", typ)
 	}

@@ -1,8 +1,11 @@
 package bind
 
 import (
+	"database/sql"
 	"encoding/json"
+	"log/slog"
 	"math"
+	"math/big"
 	"net/netip"
 	"reflect"
 	"strings"
@@ -11,6 +14,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/winnow/winnow/internal/sample"
 )
 
 type Inner struct{ Deep, Other int }
@@ -84,4 +89,44 @@ func TestWhereItDiffersFromEncodingJSON(t *testing.T) {
 	}
 	_, err := into(`{"Pair":[1,2,3]}`)
 	assert.EqualError(t, err, `field "Pair": 3 elements do not fit [2]int`)
+}
+
+func TestTypesThatAreReadInTheirOwnWay(t *testing.T) {
+	type (
+		instant time.Time
+		row     struct {
+			Name    sql.NullString
+			Inner   sql.Null[Inner]
+			Float   *big.Float
+			Level   slog.Level
+			Address netip.Addr
+			At      instant
+			Stamp   *sample.Timestamp
+			Took    sample.Duration
+			Err     error
+		}
+	)
+	noon := time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)
+	for text, want := range map[string]row{
+		`{"Name":"a","Inner":{"Deep":1,"Other":2}}`: {Name: sql.NullString{String: "a", Valid: true}, Inner: sql.Null[Inner]{V: Inner{1, 2}, Valid: true}},
+		`{"Name":null,"Inner":{}}`:                  {Inner: sql.Null[Inner]{Valid: true}},
+		`{"At":"2026-03-01T12:00:00Z","Stamp":"2026-03-01T12:00:00Z","Took":-1500000000}`: {
+			At: instant(noon), Stamp: sample.NewTimestamp(noon), Took: sample.Duration{Seconds: -1, Nanos: -5e8},
+		},
+		// What encoding/json writes for them is read too.
+		`{"Name":{"String":"a"},"Inner":{"V":{"Deep":1},"Valid":false},"Stamp":{"seconds":1},"Took":{"nanos":2}}`: {
+			Name: sql.NullString{String: "a"}, Inner: sql.Null[Inner]{V: Inner{Deep: 1}}, Stamp: &sample.Timestamp{Seconds: 1}, Took: sample.Duration{Nanos: 2},
+		},
+	} {
+		var got row
+		require.NoError(t, Into(reflect.ValueOf(&got).Elem(), text))
+		assert.Equal(t, want, got, text)
+	}
+
+	var got row
+	require.NoError(t, Into(reflect.ValueOf(&got).Elem(), `{"Float":2.5}`))
+	assert.Equal(t, "2.5", got.Float.String())
+	for _, text := range []string{`{"Name":1}`, `{"Level":4}`, `{"Address":1}`, `{"At":"soon"}`, `{"Stamp":1}`, `{"Took":0.5}`, `{"Err":1}`} {
+		assert.Error(t, Into(reflect.ValueOf(new(row)).Elem(), text), text)
+	}
 }

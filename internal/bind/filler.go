@@ -14,7 +14,9 @@ import (
 type filler struct {
 	isTime        bool
 	decodesItself bool
-	elem          *filler // of a pointer, slice, array or map
+	convert       converter // nil unless encoding/json would read the type in another way
+	wrapper       *semantics.Wrapper
+	elem          *filler // of a pointer, slice, array, map or wrapper
 	fields        []semantics.StructField
 	ofFields      []*filler
 }
@@ -40,6 +42,10 @@ func newFiller(typ reflect.Type, begun map[reflect.Type]*filler) *filler {
 	case json.Unmarshaler, encoding.TextUnmarshaler, *json.Number:
 		f.decodesItself = true
 		return f
+	}
+	f.convert, f.wrapper = converterFor(typ), semantics.WrapperOf(typ)
+	if f.wrapper != nil {
+		f.elem = newFiller(f.wrapper.Value.Type, begun)
 	}
 	switch typ.Kind() {
 	case reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map:

@@ -1,11 +1,18 @@
 package sample
 
 import (
+	"database/sql"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"log/slog"
+	"math"
+	"math/big"
 	"reflect"
 	"regexp"
 	"slices"
+	"strconv"
+	"time"
 )
 
 type (
@@ -16,14 +23,56 @@ type (
 
 // Typed draws another Go value that means v: objects become structs with json
 // tags, arrays typed slices, and scalars other widths, named types and pointers.
+// Some are wrapped, or come from a library.
 func (g Gen) Typed(v any) any {
 	typed := g.typed(v)
+	if g.oneIn(5) {
+		typed = g.wrapped(v, typed)
+	}
 	if typed == nil || !g.oneIn(6) {
 		return typed
 	}
 	pointer := reflect.New(reflect.TypeOf(typed))
 	pointer.Elem().Set(reflect.ValueOf(typed))
 	return pointer.Interface()
+}
+
+// wrapped draws a value that means v, or typed, and that encoding/json would write as something else.
+func (g Gen) wrapped(v, typed any) any {
+	choices := []any{sql.Null[any]{V: typed, Valid: true}, slog.AnyValue(typed)}
+	switch v := v.(type) {
+	case nil:
+		choices = append(choices, sql.NullString{String: "stale"}, (*Timestamp)(nil))
+	case bool:
+		choices = append(choices, sql.NullBool{Bool: v, Valid: true})
+	case string:
+		choices = append(choices, sql.NullString{String: v, Valid: true}, errors.New(v), &StringValue{v})
+	case float64:
+		choices = append(choices, NewDecimal(strconv.FormatFloat(v, 'e', -1, 64)))
+		if !math.IsNaN(v) {
+			choices = append(choices, big.NewFloat(v))
+		}
+	case int, int64, uint64, json.Number:
+		r, _ := new(big.Rat).SetString(fmt.Sprint(v))
+		choices = append(choices, NewDecimal(r.RatString()), r, *r.Num())
+	case time.Time:
+		choices = append(choices, NewTimestamp(v), sql.NullTime{Time: v, Valid: true}, struct{ time.Time }{v})
+	case map[string]any:
+		choices = append(choices, g.fromYAML(v))
+	}
+	return Pick(g, choices...)
+}
+
+func (g Gen) fromYAML(object map[string]any) map[any]any {
+	members := map[any]any{}
+	for _, key := range g.keysOf(object) {
+		if n, err := strconv.Atoi(key); err == nil && strconv.Itoa(n) == key {
+			members[n] = g.Typed(object[key])
+		} else {
+			members[key] = g.Typed(object[key])
+		}
+	}
+	return members
 }
 
 func (g Gen) typed(v any) any {

@@ -1,0 +1,104 @@
+package semantics
+
+import (
+	"encoding"
+	"reflect"
+	"strconv"
+	"unsafe"
+)
+
+// A textMap is an object made from other Go values. Unlike a map[string]any,
+// Any converts it, so a result shows nothing of how it was made.
+type (
+	textMap map[keyText]any
+	keyText string
+)
+
+// loadMap gives a view of a map with string keys, and a copy of any other.
+func (t *goType) loadMap(p unsafe.Pointer) Value {
+	m, keyType := t.at(p), t.typ.Key()
+	switch {
+	case !mayBeKey(keyType):
+		return faultyf("%s has no JSON form", t.typ)
+	case m.IsNil():
+		return Null()
+	case keyType.Kind() == reflect.String:
+		return Value{form: formGoMap, ptr: p, aux: t.id}
+	}
+	copied := make(textMap, m.Len())
+	var bad Value
+	for entry := m.MapRange(); entry.Next(); {
+		key := mapKey(entry.Key())
+		if _, taken := copied[keyText(key.Str())]; taken && key.form != formBad {
+			key = faultyf("two keys of the map are both written %.40q", key.text())
+		}
+		switch {
+		case key.form != formBad:
+			copied[keyText(key.text())] = entry.Value().Interface()
+		case bad.form != formBad || key.Fault().Error() < bad.Fault().Error(): // the same cause in any order
+			bad = key
+		}
+	}
+	if bad.form == formBad {
+		return bad
+	}
+	return Of(&copied)
+}
+
+func mayBeKey(typ reflect.Type) bool {
+	zero := reflect.Zero(typ)
+	return typ.Kind() == reflect.String || zero.CanInt() || zero.CanUint() || typ == anyType || typ.Implements(textMarshalerType)
+}
+
+func mapKey(key reflect.Value) Value {
+	x := key.Interface()
+	if key.Type() == anyType {
+		return scalarKey(x)
+	}
+	if x == nil || isNil(x) {
+		return String("")
+	}
+	if m, ok := x.(encoding.TextMarshaler); ok {
+		return ofText(m)
+	}
+	if key.CanInt() {
+		return String(strconv.FormatInt(key.Int(), 10))
+	}
+	return String(strconv.FormatUint(key.Uint(), 10))
+}
+
+// scalarKey gives the text of a key of a map[any]any, as YAML decodes into.
+func scalarKey(x any) Value {
+	switch x := x.(type) {
+	case string:
+		return String(x)
+	case nil:
+		return String("null")
+	}
+	// The type is asked first, since a pointer could lead back to the map.
+	if KindOf(reflect.TypeOf(x)) <= KindTime {
+		if key := ReadText(Of(x)); key.form == formString {
+			return key
+		}
+	}
+	return faultyf("a key of type %T has no JSON form", x)
+}
+
+// lookUp finds a key in the map at p.
+func (t *goType) lookUp(p unsafe.Pointer, key string) Value {
+	if t.how == asStringMap {
+		if s, ok := (*(*map[string]string)(p))[key]; ok {
+			return String(s)
+		}
+	} else if e := t.at(p).MapIndex(reflect.ValueOf(key).Convert(t.typ.Key())); e.IsValid() {
+		return Of(e.Interface())
+	}
+	return Value{}
+}
+
+func (t *goType) appendEntries(members []member, p unsafe.Pointer) []member {
+	for entry := t.at(p).MapRange(); entry.Next(); {
+		members = append(members, member{entry.Key().String(), Of(entry.Value().Interface())})
+	}
+	return members
+}

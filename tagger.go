@@ -8,9 +8,10 @@ import (
 )
 
 // A Rule gives a tag to the rows that meet a condition. Several may give the same tag.
+// encoding/json writes a []Rule as the file that [ParseRules] reads.
 type Rule struct {
-	Tag  string
-	When Cond
+	Tag  string `json:"tag"`
+	When Cond   `json:"when"`
 }
 
 // Tag gives each row the tags of the rules that it meets, besides any that it

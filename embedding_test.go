@@ -18,7 +18,7 @@ import (
 	"github.com/winnow/winnow"
 )
 
-func listUsers(users []winnow.Row) http.HandlerFunc {
+func listUsers[User any](users []User) http.HandlerFunc {
 	public := []string{"name", "age", "address.city"}
 	allow := winnow.Allow(public...)
 
@@ -49,7 +49,11 @@ func listUsers(users []winnow.Row) http.HandlerFunc {
 			MaxHeldBytes(16 << 20).
 			Rows(ctx)
 
-		switch _, badRow := errors.AsType[*winnow.RowError](err); {
+		_, refused := errors.AsType[*winnow.QueryError](err)
+		_, badRow := errors.AsType[*winnow.RowError](err)
+		switch {
+		case refused: // for structs, a filter that does not fit their type
+			http.Error(w, err.Error(), http.StatusBadRequest)
 		case badRow || errors.Is(err, winnow.ErrMaxHeldBytes):
 			http.Error(w, err.Error(), http.StatusUnprocessableEntity)
 		case err != nil:
@@ -90,5 +94,32 @@ func TestTheHandlerInTheDocs(t *testing.T) {
 		require.NoError(t, errors.Join(err, response.Body.Close()))
 		assert.Equal(t, c.status, response.StatusCode, c.query)
 		assert.Contains(t, string(body), c.body)
+	}
+}
+
+func TestTheHandlerInTheDocsOverStructs(t *testing.T) {
+	type user struct {
+		Name    string `json:"name"`
+		Age     int    `json:"age"`
+		Deleted bool   `json:"deleted"`
+		Address struct {
+			City string `json:"city"`
+		} `json:"address"`
+	}
+	handler := listUsers([]user{{Name: "Ada", Age: 36}})
+	for _, c := range []struct {
+		query  string
+		status int
+		body   string
+	}{
+		{"filter=age+>+30", 200, `[{"address.city":"","age":36,"name":"Ada"}]`},
+		{"filter=age+>+'30'", 400, "write it without quotes"},
+		{"filter=name.first+==+'Ada'", 400, "unknown field name.first"},
+		{"sort=len(age)", 400, "len is given integer"},
+	} {
+		response := httptest.NewRecorder()
+		handler(response, httptest.NewRequest(http.MethodGet, "/users?"+c.query, nil))
+		assert.Equal(t, c.status, response.Code, c.query)
+		assert.Contains(t, response.Body.String(), c.body)
 	}
 }

@@ -26,15 +26,20 @@ type Query struct {
 }
 
 // Err returns the first mistake made in building the query. With a schema, it
-// also has every mistake of type in the steps before that.
+// also has every mistake of type in the steps before that. A mistake in a step
+// is a [*QueryError]; one in the input or a setting is not.
 func (q Query) Err() error {
 	if q.err == nil && q.run.Input == nil {
 		return errors.New("the query has no input: start with From, FromBytes, FromJSON or FromSource")
 	}
-	return cmp.Or(q.mistakes(), q.run.Ends())
+	return cmp.Or(q.mistakes(), refusal(q.run.Ends()))
 }
 
-func (q Query) fail(err error) Query {
+// fail records a mistake in a step, if err is one.
+func (q Query) fail(err error) Query { return q.misconfigure(refusal(err)) }
+
+// misconfigure records a mistake in the input or a setting, which no user's query can cause.
+func (q Query) misconfigure(err error) Query {
 	if q.err == nil {
 		q.err = err
 	}
@@ -45,8 +50,9 @@ func (q Query) add(steps ...plan.Step) Query {
 	if q.err != nil {
 		return q
 	}
-	q.run.Pipeline, q.err = q.run.Pipeline.Add(steps...)
-	return q
+	var err error
+	q.run.Pipeline, err = q.run.Pipeline.Add(steps...)
+	return q.fail(err)
 }
 
 // Where keeps the rows that meet all the conditions.
@@ -171,7 +177,7 @@ func (q Query) SkipBadRows() Query { return q.OnBadRow(func(*RowError) error { r
 // and the result of [Query.Rows] or [Collect], which a [Query.Limit] bounds.
 func (q Query) MaxHeldBytes(n int) Query {
 	if n < 1 {
-		return q.fail(fmt.Errorf("MaxHeldBytes must be above zero, not %d", n))
+		return q.misconfigure(fmt.Errorf("MaxHeldBytes must be above zero, not %d", n))
 	}
 	q.run.MaxHeldBytes = n
 	return q
@@ -186,7 +192,7 @@ const maxWorkers = 1024
 // and at times on a row whose result is then discarded.
 func (q Query) Workers(n int) Query {
 	if n < 1 || n > maxWorkers {
-		return q.fail(fmt.Errorf("the number of workers must be from 1 to %d, not %d", maxWorkers, n))
+		return q.misconfigure(fmt.Errorf("the number of workers must be from 1 to %d, not %d", maxWorkers, n))
 	}
 	q.run.Workers = n
 	return q

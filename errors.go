@@ -16,8 +16,16 @@ type RowError = source.RowError
 type SyntaxError = plan.SyntaxError
 
 // A QueryError refuses a query before any row is read: it names a field that
-// [Allow] hides, does not fit the schema, or can never work.
+// [Allow] hides, does not fit the schema, or can never work. It may wrap a [SyntaxError].
 type QueryError = check.Error
+
+// refusal returns err, which may be nil, as a QueryError.
+func refusal(err error) error {
+	if err == nil {
+		return nil
+	}
+	return &QueryError{Err: err}
+}
 
 // ErrEmpty is wrapped by First, Avg, Min and Max when there is nothing to give.
 var ErrEmpty = errors.New("the result is empty")

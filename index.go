@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/winnow/winnow/internal/exec"
 )
@@ -12,9 +13,9 @@ import (
 // speed. It builds a column for a field when a query first uses it, and keeps
 // that for later queries. It is safe for concurrent use.
 //
-// The rows must not change while the index is in use: neither the slice, nor
-// anything inside its elements. An index does not notice a change, and would
-// answer from the old values. For new rows, make a new index.
+// It has its own copy of the slice, but shares the maps, slices and pointers in
+// its elements. Those must not change while it is in use: it would not notice,
+// and would answer from the old values. For new rows, make a new index.
 type Index struct {
 	query   Query
 	columns *exec.Index
@@ -28,7 +29,7 @@ type indexOptions struct{ maxBytes int }
 // MaxIndexBytes bounds what an index keeps. The default is 16 MiB, and 512 bytes for each row.
 func MaxIndexBytes(n int) IndexOption { return func(o *indexOptions) { o.maxBytes = n } }
 
-// NewIndex returns an index of what [From] takes. It copies no row, and builds no column yet.
+// NewIndex returns an index of what [From] takes. It copies the slice, and builds no column yet.
 func NewIndex[T any](rows []T, options ...IndexOption) *Index {
 	given := indexOptions{maxBytes: int(min(16<<20+512*int64(len(rows)), math.MaxInt))}
 	for _, option := range options {
@@ -36,9 +37,9 @@ func NewIndex[T any](rows []T, options ...IndexOption) *Index {
 			option(&given)
 		}
 	}
-	q := From(rows)
+	q := From(slices.Clone(rows))
 	if given.maxBytes < 1 {
-		q = q.fail(fmt.Errorf("MaxIndexBytes must be above zero, not %d", given.maxBytes))
+		q = q.misconfigure(fmt.Errorf("MaxIndexBytes must be above zero, not %d", given.maxBytes))
 	}
 	if q.err != nil {
 		return &Index{query: q}

@@ -197,3 +197,17 @@ func TestAnIndexCountsLargeIntegersOnceAndInFull(t *testing.T) {
 	assert.Less(t, bytesWith(1), 6*1000)
 	assert.Greater(t, bytesWith(1000), 150*1000)
 }
+
+func TestAnIndexHasItsOwnCopyOfTheSlice(t *testing.T) {
+	type doc struct {
+		Owner string `json:"owner"`
+	}
+	maps, structs := []winnow.Row{{"owner": "a"}, {"owner": "b"}}, []doc{{"a"}, {"b"}}
+	indexes := []*winnow.Index{winnow.NewIndex(maps), winnow.NewIndex(structs)}
+	for range 2 { // the first round builds the columns
+		for _, index := range indexes {
+			assert.Equal(t, `{"owner":"a"}`, transcript(t, index.Query(), `owner == "a"`))
+		}
+		maps[0], structs[0] = maps[1], structs[1]
+	}
+}

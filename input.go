@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"reflect"
 	"slices"
 	"sync/atomic"
 
@@ -21,7 +22,7 @@ func From[T any](rows []T) Query {
 		return Query{err: errors.New("these are bytes, not rows: for raw JSON, use FromBytes")}
 	}
 	maps, _ := any(rows).([]Row)
-	return Query{run: exec.Query{Input: typedSlice[T]{exec.Slice{Rows: elements, Maps: maps}, rows}, RowType: structType[T]()}}
+	return Query{run: exec.Query{Input: typedSlice[T]{exec.Slice{Rows: elements, Maps: maps}, rows}, RowType: structType(reflect.TypeFor[T]())}}
 }
 
 // typedSlice remembers the elements, for Collect to return as they were.
@@ -50,7 +51,7 @@ func FromJSON(r io.Reader, options ...InputOption) Query {
 	if r == nil {
 		err = errors.New("the reader is nil")
 	}
-	return FromSource(&onceReader{reader: r, options: slices.Clone(options)}).fail(err)
+	return FromSource(&onceReader{reader: r, options: slices.Clone(options)}).misconfigure(err)
 }
 
 type onceReader struct {
@@ -71,7 +72,7 @@ func FromSource(s source.Source) Query {
 	if s == nil {
 		return Query{err: errors.New("the source is nil")}
 	}
-	return Query{run: exec.Query{Input: exec.Source{Source: s}}}
+	return Query{run: exec.Query{Input: exec.Source{Source: s}, RowType: structType(source.RowType(s))}}
 }
 
 // An InputOption changes how raw JSON is read.

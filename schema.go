@@ -18,7 +18,7 @@ import (
 // A query over structs has the schema of their type, which this replaces.
 // schema.Any() allows everything.
 func (q Query) WithSchema(s schema.Schema) Query {
-	q.run.RowType = rowTypeOf(s)
+	q.run.RowType = types.Unwrap(types.Handle(s)).Rows()
 	return q
 }
 
@@ -35,25 +35,19 @@ func WithSchema(s schema.Schema) InputOption { return func(f *source.Format) { f
 // CheckRows is [Query.CheckRows] as an option of [Compile].
 func CheckRows() InputOption { return func(f *source.Format) { f.CheckRows = true } }
 
-func rowTypeOf(s schema.Schema) *types.Type { return types.Unwrap(types.Handle(s)).Rows() }
-
-// structType returns the type of the rows if they are structs, and else nil.
-func structType[T any]() *types.Type {
-	typ := reflect.TypeFor[T]()
-	if typ.Kind() == reflect.Pointer {
-		typ = typ.Elem()
-	}
-	if typ.Kind() != reflect.Struct {
+// structType returns the type of rows that are structs, and else nil. typ may be nil.
+func structType(typ reflect.Type) *types.Type {
+	if typ == nil || pointee(typ).Kind() != reflect.Struct {
 		return nil
 	}
-	return rowTypeOf(schema.Of[T]())
+	return types.OfGo(typ).Rows()
 }
 
 // mistakes returns those that the schema shows, and the one that a call has recorded.
 func (q Query) mistakes() error {
 	if q.run.RowType != nil {
 		if ofType := typecheck.Steps(q.run.Pipeline.Steps, q.run.RowType); ofType != nil {
-			return errors.Join(ofType, q.err)
+			return refusal(errors.Join(ofType, q.err))
 		}
 	} else if q.run.CheckRows && q.err == nil {
 		return errors.New("CheckRows needs a schema: add WithSchema")

@@ -98,7 +98,7 @@ func (q Query) WriteTagged(ctx context.Context, w io.Writer) error {
 
 func (q Query) write(ctx context.Context, w io.Writer, withTags bool) error {
 	if w == nil {
-		q = q.fail(errors.New("the writer is nil"))
+		q = q.misconfigure(errors.New("the writer is nil"))
 	}
 	if err := q.ready(ctx); err != nil {
 		return err

@@ -4,14 +4,16 @@ import (
 	"context"
 	"errors"
 	"iter"
+	"reflect"
 	"sync/atomic"
 )
 
 // Seq returns the rows of an iterator, which each run ranges over anew. An error
 // from it ends the run, even if bad rows are skipped. It runs on the query's
 // goroutine, so one that waits must itself watch the query's context.
+// A query over structs has their type as its schema.
 func Seq[T any](rows iter.Seq2[T, error]) Source {
-	return Func(func(_ context.Context, sink Sink) error {
+	return typed[T](func(_ context.Context, sink Sink) error {
 		if rows == nil {
 			return errors.New("the iterator is nil")
 		}
@@ -30,9 +32,10 @@ func Seq[T any](rows iter.Seq2[T, error]) Source {
 // Chan returns the rows of a channel, until it is closed. A run takes no row
 // that it does not need, and the next reads on from there. Once a run has seen
 // the channel closed, another is an error, not an empty result.
+// A query over structs has their type as its schema.
 func Chan[T any](rows <-chan T) Source {
 	var drained atomic.Bool
-	return Func(func(ctx context.Context, sink Sink) error {
+	return typed[T](func(ctx context.Context, sink Sink) error {
 		switch {
 		case rows == nil:
 			return errors.New("the channel is nil")
@@ -54,4 +57,19 @@ func Chan[T any](rows <-chan T) Source {
 			}
 		}
 	})
+}
+
+// typed is a Func whose rows are all of type T.
+type typed[T any] Func
+
+func (t typed[T]) Read(ctx context.Context, sink Sink) error { return t(ctx, sink) }
+
+func (typed[T]) rowType() reflect.Type { return reflect.TypeFor[T]() }
+
+// RowType returns the Go type of the rows of a [Seq] or a [Chan], and nil for any other source.
+func RowType(s Source) reflect.Type {
+	if t, ok := s.(interface{ rowType() reflect.Type }); ok {
+		return t.rowType()
+	}
+	return nil
 }

@@ -1,6 +1,9 @@
 package source
 
-import "context"
+import (
+	"context"
+	"reflect"
+)
 
 // Hints says how a source behaves. The zero Hints is right for any source.
 type Hints struct {
@@ -40,6 +43,8 @@ type hinted struct {
 }
 
 func (h hinted) Hints() Hints { return h.hints }
+
+func (h hinted) rowType() reflect.Type { return RowType(h.Source) }
 
 func (h hinted) Prepare(ctx context.Context, offer Offer) (Scan, error) {
 	return Prepare(ctx, h.Source, offer)

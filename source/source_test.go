@@ -49,6 +49,19 @@ func TestChan(t *testing.T) {
 	assert.Contains(t, trial.Outcome(t, source.Chan[winnow.Row](nil), ""), "the channel is nil")
 }
 
+func TestASeqOrChanOfStructsIsCheckedAgainstTheirType(t *testing.T) {
+	type user struct {
+		Name string `json:"name"`
+	}
+	seq := source.Seq(func(yield func(user, error) bool) { yield(user{"Ada"}, nil) })
+	for _, s := range []source.Source{seq, source.Chan(make(chan *user)), source.WithHints(seq, source.Hints{Size: 1})} {
+		q := winnow.FromSource(s).Where(winnow.Eq("nmae", "Ada"))
+		require.ErrorContains(t, q.Err(), "did you mean name?")
+		require.NoError(t, q.WithSchema(schema.Any()).Err())
+	}
+	assert.Equal(t, `{"name":"Ada"}`, trial.Outcome(t, seq, `name == "Ada"`))
+}
+
 func TestRowsThatEndWithTheContextAreNoResult(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	_, err := winnow.FromSource(source.Func(func(context.Context, source.Sink) error { cancel(); return nil })).Count(ctx)

@@ -31,7 +31,7 @@ type goType struct {
 type reading uint8
 
 const (
-	asTime reading = iota + 32
+	asTime reading = iota + 32 // close enough to the kinds for load to use a jump table
 	asDuration
 	asProtobufTimestamp
 	asProtobufDuration

@@ -27,7 +27,7 @@ type (
 func (g Gen) Typed(v any) any {
 	typed := g.typed(v)
 	if g.oneIn(5) {
-		typed = g.wrapped(v, typed)
+		typed = g.fromLibrary(v, typed)
 	}
 	if typed == nil || !g.oneIn(6) {
 		return typed
@@ -37,8 +37,8 @@ func (g Gen) Typed(v any) any {
 	return pointer.Interface()
 }
 
-// wrapped draws a value that means v, or typed, and that encoding/json would write as something else.
-func (g Gen) wrapped(v, typed any) any {
+// fromLibrary draws a value that means v, or typed, and that encoding/json would write as something else.
+func (g Gen) fromLibrary(v, typed any) any {
 	choices := []any{sql.Null[any]{V: typed, Valid: true}, slog.AnyValue(typed)}
 	switch v := v.(type) {
 	case nil:

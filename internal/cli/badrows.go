@@ -122,8 +122,12 @@ func (b *badRows) conclude() {
 	}
 }
 
-// failsRun counts a whole input of another format even under skip, which is for the odd damaged row.
-func (b *badRows) failsRun() bool { return b.policy == warn && b.dropped > 0 || b.dropped > b.reported }
+// failsRun reports whether the bad rows make the exit status 1. Under skip and -e damaged rows do not,
+// but a whole input of another format does.
+func (b *badRows) failsRun() bool {
+	hadForeignInput := b.dropped > b.reported
+	return hadForeignInput || b.dropped > 0 && b.policy == warn && !b.exitStatus
+}
 
 // withFlags has the fix for a bad row name a flag, in the place of the library's option.
 func withFlags(err error) error {

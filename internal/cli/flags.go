@@ -53,11 +53,11 @@ func (o *options) flagGroups() []flagGroup {
 	out := group("Output")
 	out.VarP(oneOf(&o.output, render.JSON, render.Pretty, render.Table, render.CSV, render.Raw, render.Bars), "output", "o", "a `format`: json (default) pretty table csv raw bars")
 	out.Var(oneOf(&o.color, colorAuto, colorAlways, colorNever), "color", "`when` to colour: auto (default), always or never")
-	out.BoolVarP(&o.exitStatus, "exit-status", "e", false, "exit 1 if no row came out")
+	out.BoolVarP(&o.exitStatus, "exit-status", "e", false, "exit 0 if a row came out, and else 1")
 
 	in := group("Input")
 	in.BoolVarP(&o.follow, "follow", "F", false, "go on reading as the files grow or rotate")
-	in.StringVar(&o.at, "at", "", "take the rows from this `path` in each object")
+	in.Var(once(&o.at), "at", "take the rows from this `path` in each object")
 	in.BoolVar(&o.skipPrefix, "skip-prefix", false, `ignore what stands before a line's first {"`)
 	in.BoolVar(&o.strict, "strict", false, "refuse NaN, Infinity and bytes that are not UTF-8")
 	in.Var(oneOf(&o.policy, warn, skip, fail), "bad-rows", "`policy` for bad rows: warn (default), skip or fail")
@@ -65,12 +65,12 @@ func (o *options) flagGroups() []flagGroup {
 	in.IntVar(&o.maxRowBytes, "max-row-bytes", 64<<20, "a row longer than `N` is bad (default 64 MiB)")
 	in.IntVar(&o.maxDepth, "max-depth", 512, "a row deeper than `N` is bad (default 512)")
 	in.StringArrayVarP(&o.headers, "header", "H", nil, "send this `header`, 'Name: value', to the URLs")
-	in.StringVar(&o.nextURL, "next-url", "", "with --at, page by the URL at this `path`")
+	in.Var(once(&o.nextURL), "next-url", "with --at, page by the URL at this `path`")
 
 	query := group("The query")
-	query.StringVarP(&o.queryFile, "from-file", "f", "", "read the query from this `file`")
+	query.VarP(once(&o.queryFile), "from-file", "f", "read the query from this `file`")
 	query.StringArrayVar(&o.ruleFiles, "rules", nil, "first give rows $tags by the rules in this `file`")
-	query.StringVar(&o.schemaFile, "schema", "", "check the query by the JSON Schema in this `file`")
+	query.Var(once(&o.schemaFile), "schema", "check the query by the JSON Schema in this `file`")
 	query.BoolVar(&o.checkRows, "check-rows", false, "make a row that breaks --schema a bad row")
 	query.IntVar(&o.workers, "workers", 0, "use `N` cores (default all, up to 16)")
 
@@ -122,6 +122,25 @@ func (o *options) conflict() error {
 	case o.maxWarnings < 0:
 		return errors.New("--max-warnings takes 0 or more")
 	}
+	return nil
+}
+
+// A single is a flag that cannot be repeated, since ignoring the first value would change the answer in silence.
+type single struct {
+	value *string
+	isSet bool
+}
+
+func once(value *string) *single { return &single{value: value} }
+
+func (s *single) String() string { return *s.value }
+func (s *single) Type() string   { return "string" }
+
+func (s *single) Set(value string) error {
+	if s.isSet {
+		return errors.New("it can be given only once")
+	}
+	*s.value, s.isSet = value, true
 	return nil
 }
 

@@ -31,11 +31,14 @@ A query is steps with | between them. The empty query '' keeps every row.
   fields      a.b  a[0]  a["x.y"]  number() datetime() duration() bucket()
               len() text() json()
   aggregates  count() count_distinct() sum() avg() min() max() percentile()
+
+search "TEXT" in FIELD is fuzzy: "port" also finds "post_order_trait", and the
+best rows come first. For the exact text, use contains.
 `
 
 const outro = `
 Exit status: 0 if all went well; 1 if reading or writing failed, or bad rows
-were dropped with a warning; 2 for a bad query or flag.
+were dropped with a warning and without -e; 2 for a bad query or flag.
 Manual: https://github.com/winnow/winnow#docs
 `
 

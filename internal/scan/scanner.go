@@ -13,6 +13,7 @@ type Options struct {
 	Lenient     bool
 	SkipPrefix  bool
 	Reply       bool
+	QuoteLines  bool // the Cause of a bad line shows its start
 	MaxRowBytes int
 	MaxDepth    int
 }

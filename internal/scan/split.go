@@ -286,6 +286,9 @@ func (s *Splitter) row() Event {
 
 // badLine is BadRow, unless it shows that a reply did not come whole.
 func (s *Splitter) badLine(isCut bool) Event {
+	if s.options.QuoteLines {
+		s.Problem.Cause += ": " + quoteLine(s.Rest())
+	}
 	if s.options.Reply && (isCut || s.Envelope != nil) {
 		return Broken
 	}

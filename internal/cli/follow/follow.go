@@ -14,6 +14,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/winnow/winnow/internal/exec"
 	"github.com/winnow/winnow/source"
 	"github.com/winnow/winnow/source/jsonfile"
 )
@@ -69,7 +70,7 @@ func (f *Files) Read(ctx context.Context, sink source.Sink) error {
 		path := next.path
 		f.linesBefore = next.lines
 		f.lock.Unlock()
-		if err := jsonfile.Stream(path, &turn{ctx, f, next}, f.options...).Read(ctx, sink); err != nil {
+		if err := jsonfile.Stream(path, &turn{ctx, f, next}, f.options...).Read(ctx, exec.QuoteLines(sink)); err != nil {
 			return err
 		}
 	}

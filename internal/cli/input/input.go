@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/winnow/winnow/internal/exec"
 	"github.com/winnow/winnow/source"
 	"github.com/winnow/winnow/source/httpjson"
 	"github.com/winnow/winnow/source/jsonfile"
@@ -129,7 +130,7 @@ func (s *Set) Prepare(ctx context.Context, offer source.Offer) (scan source.Scan
 func (s *Set) Read(ctx context.Context, sink source.Sink) error {
 	for _, in := range s.inputs {
 		s.note(func() { s.current = in })
-		if err := s.read(ctx, in, sink); err != nil {
+		if err := s.read(ctx, in, exec.QuoteLines(sink)); err != nil {
 			return err
 		}
 		s.note(func() { in.ended = true })
@@ -169,6 +170,12 @@ func (s *Set) note(change func()) {
 	s.lock.Lock()
 	defer s.lock.Unlock()
 	change()
+}
+
+// Ended reports whether every input has been read to its end.
+func (s *Set) Ended() (ended bool) {
+	s.note(func() { ended = s.inputs[len(s.inputs)-1].ended })
+	return ended
 }
 
 // Progress returns how many bytes have been read, and of how many, or -1. Any goroutine may call it.

@@ -13,6 +13,8 @@ import (
 	"github.com/spf13/pflag"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/winnow/winnow"
 )
 
 func TestURLs(t *testing.T) {
@@ -79,6 +81,27 @@ func TestARowFromAPipeComesOutBeforeTheNextGoesIn(t *testing.T) {
 		require.NoError(t, feed.Close())
 		assert.Zero(t, <-code)
 	}
+}
+
+func TestFollowingGivesAHintOnceAndBeforeTheEnd(t *testing.T) {
+	stdin, feed := io.Pipe()
+	screen, stderr := io.Pipe()
+	go func() {
+		Run(t.Context(), []string{"--follow", "levl == 1"}, stdin, io.Discard, stderr)
+		_ = stderr.Close() // it never fails
+	}()
+	_, err := io.WriteString(feed, `{"level":1}`+"\n")
+	require.NoError(t, err)
+	lines := bufio.NewScanner(screen)
+	require.True(t, lines.Scan())
+	assert.Equal(t, "winnow: hint: the field levl never occurs in the rows read so far; did you mean level?", lines.Text())
+	require.NoError(t, feed.Close())
+	assert.False(t, lines.Scan(), lines.Text())
+}
+
+func TestTheLibraryDoesNotQuoteALine(t *testing.T) {
+	_, err := winnow.FromJSON(strings.NewReader("pin=4711\n")).Count(t.Context())
+	assert.EqualError(t, err, "line 1: the text is not a JSON object")
 }
 
 func TestNamesAndFlagsDoNotSteerTheTerminal(t *testing.T) {

@@ -4,71 +4,91 @@ import (
 	"bytes"
 	"context"
 	"io"
-	"slices"
+	"sync"
+	"time"
 
 	"github.com/winnow/winnow"
 	"github.com/winnow/winnow/internal/cli/diagnose"
-	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/plan"
 )
 
-// How much of the input a hint may look at, shared among the fields in question. Each takes a few passes over its share.
+// How much of the input may be looked at again when nothing matched. The tests in question share it.
 const (
 	lookForScript = 16 << 20
 	lookForPerson = 64 << 20
-	lookAfterRows = 256 << 10 // the run may have been all that was wanted
 )
+
+const followHintInterval = time.Second
 
 // A tally notes what has been written to it.
 type tally struct {
 	io.Writer
 	size   int64
-	short  []byte   // all of it, if that is little
-	unseen []column // in no row so far
+	short  []byte // all of it, if that is little
 	failed bool
-}
-
-// A column is a field of the input, and the key that it has in the output.
-type column struct {
-	field string
-	key   []byte // as JSON, with its colon
 }
 
 func (t *tally) Write(lines []byte) (int, error) {
 	if t.size += int64(len(lines)); t.size < 4<<10 {
 		t.short = append(t.short, lines...)
 	}
-	if t.size-int64(len(lines)) < lookAfterRows {
-		t.unseen = slices.DeleteFunc(t.unseen, func(c column) bool { return bytes.Contains(lines[:min(len(lines), lookAfterRows)], c.key) })
-	}
 	n, err := t.Writer.Write(lines)
 	t.failed = err != nil
 	return n, err
 }
 
-// inputColumns returns the columns that come straight from the input, which is so if just one step reshapes the rows.
-func (j *job) inputColumns() (columns []column) {
-	reshaping := slices.DeleteFunc(slices.Clone(j.steps), func(s plan.Step) bool { return s.Kind != plan.Select && s.Kind != plan.Stats })
-	if len(reshaping) != 1 {
-		return nil
+func (j *job) hint(hints ...string) {
+	for _, hint := range hints {
+		if hint != "" {
+			j.console.say("hint: " + hint)
+		}
 	}
-	names := j.rows.Columns()
-	for i, c := range reshaping[0].Columns {
-		columns = append(columns, column{c.Key, append(jsontext.AppendQuoted(nil, names[i]), ':')})
-	}
-	return columns
 }
 
-// hint says why nothing matched or a column stayed empty, if that is so and the data shows it.
-func (j *job) hint(ctx context.Context, written *tally, bad *badRows) {
-	if j.follow {
-		return
+// hintSoFar is for a run that has not ended.
+func (j *job) hintSoFar() { j.hint(j.observer.Hints(" in the rows read so far")...) }
+
+// hintWhileFollowing gives the hints as they come up, until stop is called.
+func (j *job) hintWhileFollowing() (stop func()) {
+	stopped := make(chan struct{})
+	var hinting sync.WaitGroup
+	hinting.Go(func() {
+		for {
+			select {
+			case <-stopped:
+				return
+			case <-time.After(followHintInterval):
+				j.hintSoFar()
+			}
+		}
+	})
+	return func() {
+		close(stopped)
+		hinting.Wait()
 	}
+}
+
+// hintAtEnd says what the run noticed and, if nothing matched, what the data shows about why.
+func (j *job) hintAtEnd(ctx context.Context, written *tally, bad *badRows) {
+	extent := ""
+	if !j.inputs.Ended() {
+		extent = " in the rows that were read"
+	}
+	if bad.dropped > 0 {
+		extent += diagnose.BadRowsAside
+	}
+	j.hint(j.observer.Hints(extent)...)
+	if !j.follow && (written.size == 0 || j.isEmptyTotal(ctx, written.short)) {
+		j.hint(j.evidence(bad).NoMatch(ctx, j.steps)...)
+	}
+}
+
+func (j *job) evidence(bad *badRows) diagnose.Evidence {
 	evidence := diagnose.Evidence{
+		Observer:   j.observer,
 		Sample:     func(size int64) diagnose.Sample { return j.inputs.Sample(size) },
 		Size:       lookForScript,
 		HasBadRows: bad.dropped > 0,
-		HasAt:      j.at != "",
 	}
 	if j.console.messagesOnScreen {
 		evidence.Size = lookForPerson
@@ -76,20 +96,7 @@ func (j *job) hint(ctx context.Context, written *tally, bad *badRows) {
 	if j.policy == skip && bad.example != nil {
 		evidence.Skipped = withFlags(bad.example)
 	}
-	var hints []string
-	if written.size == 0 || j.isEmptyTotal(ctx, written.short) {
-		hints = evidence.NoMatch(ctx, j.steps)
-	} else {
-		var fields []string
-		for _, c := range written.unseen {
-			fields = append(fields, c.field)
-		}
-		evidence.Size = lookAfterRows
-		hints = evidence.EmptyColumns(ctx, fields)
-	}
-	for _, hint := range hints {
-		j.console.say("hint: " + hint)
-	}
+	return evidence
 }
 
 // isEmptyTotal reports whether a result is what no input at all would give, such as a count of 0.

@@ -7,9 +7,11 @@ import (
 	"slices"
 
 	"github.com/winnow/winnow"
+	"github.com/winnow/winnow/internal/cli/diagnose"
 	"github.com/winnow/winnow/internal/cli/follow"
 	"github.com/winnow/winnow/internal/cli/input"
 	"github.com/winnow/winnow/internal/cli/render"
+	"github.com/winnow/winnow/internal/exec"
 	"github.com/winnow/winnow/plan"
 	"github.com/winnow/winnow/schema"
 	"github.com/winnow/winnow/source"
@@ -24,9 +26,10 @@ type job struct {
 	followed *follow.Files // nil unless files are followed
 	typed    bool          // the input comes from the keyboard
 
-	steps  plan.Plan
-	rows   winnow.Query
-	layout render.Options
+	steps    plan.Plan
+	rows     winnow.Query
+	layout   render.Options
+	observer *diagnose.Observer
 }
 
 func newJob(o *options, stdin io.Reader, c *console) (j *job, err error) {
@@ -46,7 +49,9 @@ func newJob(o *options, stdin io.Reader, c *console) (j *job, err error) {
 		from = j.followed
 		j.followed.OnLoss = func(path string) { c.say(path + " was truncated before all of it had been read, so rows were lost") }
 	}
-	if j.rows, err = o.buildQuery(source.WithHints(from, source.Hints{Endless: o.follow}), j.steps); err != nil {
+	j.observer = &diagnose.Observer{HasAt: o.at != ""}
+	from = exec.Observed{Source: source.WithHints(from, source.Hints{Endless: o.follow}), Probes: j.observer.Probes}
+	if j.rows, err = o.buildQuery(from, j.steps); err != nil {
 		return nil, err
 	}
 	return j, j.chooseLayout()
@@ -56,6 +61,7 @@ func (j *job) run(ctx context.Context) error {
 	if err := j.inputs.Stat(); err != nil {
 		return err
 	}
+	j.hint(diagnose.SecondSort(j.query, j.steps))
 	bad := j.watchBadRows()
 	if j.typed {
 		j.console.say("reading standard input, since no file was named; Ctrl-D ends it")
@@ -64,7 +70,7 @@ func (j *job) run(ctx context.Context) error {
 	if !j.typed && !j.follow {
 		stopProgress = j.console.showProgress(j.activity(), j.inputs.Progress)
 	}
-	interrupts := interruption{lastWords: func() { stopProgress(); bad.conclude() }}
+	interrupts := interruption{lastWords: func() { stopProgress(); bad.conclude(); j.hintSoFar() }}
 	if j.console.messagesOnScreen || j.follow {
 		interrupts.watch()
 		defer interrupts.stop()
@@ -77,6 +83,7 @@ func (j *job) run(ctx context.Context) error {
 		var stop func()
 		ctx, stop = whileRead(ctx, j.console.stdout)
 		defer stop()
+		defer j.hintWhileFollowing()()
 	}
 	written, err := j.write(ctx)
 	stopProgress()
@@ -86,7 +93,7 @@ func (j *job) run(ctx context.Context) error {
 	if bad.conclude(); err != nil {
 		return withFlags(err)
 	}
-	j.hint(ctx, written, bad)
+	j.hintAtEnd(ctx, written, bad)
 	if bad.failsRun() || j.exitStatus && written.size == 0 {
 		return errQuiet
 	}
@@ -118,7 +125,7 @@ func (j *job) write(ctx context.Context) (*tally, error) {
 		write = j.rows.WriteTagged
 	}
 	out := render.New(j.console, j.output, j.layout)
-	written := &tally{Writer: out, unseen: j.inputColumns()}
+	written := &tally{Writer: out}
 	err := write(ctx, written)
 	if err == nil {
 		return written, out.Close()

@@ -16,10 +16,13 @@ import (
 	"github.com/winnow/winnow/source"
 )
 
-// parseQuery checks syntax alone. Apply checks the rest, together with the schema.
+// parseQuery leaves the text of the query in o, and checks its syntax alone. Apply checks the rest, together with the schema.
 func (o *options) parseQuery() (plan.Plan, error) {
 	if o.queryFile != "" {
-		steps, err := readFile(o.queryFile, func(text []byte) (plan.Plan, error) { return plan.Parse(string(text)) })
+		steps, err := readFile(o.queryFile, func(text []byte) (plan.Plan, error) {
+			o.query = string(text)
+			return plan.Parse(o.query)
+		})
 		if err != nil {
 			return nil, fmt.Errorf("-f: %w\n-f reads the query from a file; to follow a log, use --follow", err)
 		}

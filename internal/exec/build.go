@@ -35,11 +35,13 @@ func (r *run) build(output func(*run, layout) stage) (needsInput bool) {
 	if r.CheckRows {
 		links = append(links, link{stateless: anyRow.within(r.RowType).filter})
 	}
+	inputRows := rows
 	for len(steps) > 0 {
-		var l link
-		l, steps, rows = r.compileFirst(steps, rows)
-		links = append(links, l)
+		l, later, laterRows := r.compileFirst(steps, rows)
+		links = append(links, r.observe(rows, steps[:len(steps)-len(later)]...)...)
+		links, steps, rows = append(links, l), later, laterRows
 	}
+	links = slices.Insert(links, 0, r.observe(inputRows, nil)...)
 	r.connect(append(links, link{stage: output(r, rows), next: new(push), reads: r.outputReads}))
 	return needsInput
 }

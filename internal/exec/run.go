@@ -74,6 +74,7 @@ type run struct {
 	keys    *jsontext.Keys
 	tags    *tagList
 	index   *indexRun // nil without one
+	probes  map[*check.Step][]*Probe
 
 	head   []func(next push) push // the leading steps, which workers may take
 	body   push                   // the steps after those
@@ -92,6 +93,7 @@ func execute(ctx context.Context, q Query, output func(*run, layout) stage) erro
 	if err := ctx.Err(); err != nil {
 		return err
 	}
+	probes := q.newProbes()
 	if _, isSource := q.Input.(Source); isSource {
 		pushed, err := PushDown(ctx, q)
 		if err != nil {
@@ -100,7 +102,7 @@ func execute(ctx context.Context, q Query, output func(*run, layout) stage) erro
 		defer pushed.Close()
 		q = pushed.Rest
 	}
-	r := &run{Query: q, ctx: ctx}
+	r := &run{Query: q, ctx: ctx, probes: probes}
 	if r.now.IsZero() {
 		r.now = time.Now()
 	}

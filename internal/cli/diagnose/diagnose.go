@@ -1,11 +1,11 @@
-// Package diagnose looks at the data to say why a run gave nothing, or an empty column.
+// Package diagnose finds the command's hints. It states only what it has seen.
 //
-// It only states what it has seen, and runs after the fact, so any other run pays nothing for it.
+// An Observer notes during the run which fields never occur, and which are ordered as text but mean something else.
+// If nothing matched, further queries over a sample look for a value that nearly did.
 package diagnose
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,6 +18,9 @@ import (
 // mostSuspects bounds the passes over the sample.
 const mostSuspects = 8
 
+// BadRowsAside qualifies a claim about all the rows.
+const BadRowsAside = ", the dropped bad rows aside"
+
 // A Sample is the start of the input, which can be read many times.
 type Sample interface {
 	source.Source
@@ -27,49 +30,34 @@ type Sample interface {
 
 // Evidence is what a run leaves to look at.
 type Evidence struct {
-	Sample func(size int64) Sample
-	Size   int64 // of the samples for all the suspects together
+	Observer *Observer
+	Sample   func(size int64) Sample
+	Size     int64 // of the samples for all the suspects together
 
 	HasBadRows bool
 	Skipped    error // a bad row that was dropped without a word
-	HasAt      bool  // the rows came from a path
 }
 
 // NoMatch returns what the input shows about why the steps matched nothing.
 func (e Evidence) NoMatch(ctx context.Context, steps plan.Plan) []string {
-	suspects := suspectsOf(steps)
+	explained := e.Observer.explained()
+	suspects := slices.DeleteFunc(suspectsOf(steps), func(test plan.Cond) bool { return explained[pathOf(test.Key)] })
 	if len(suspects) == 0 && e.Skipped == nil {
 		return nil
 	}
 	p := e.prober(ctx, len(suspects))
 	switch hasRows := p.matches(plan.Join(plan.And)); {
 	case hasRows:
-		return hintsFor(suspects, p.whyFalse)
+		return p.hintsFor(suspects)
 	case e.Skipped != nil:
 		return []string{fmt.Sprintf("there are only bad rows%s, such as %v", p.extent(), e.Skipped)}
 	}
 	return nil
 }
 
-// EmptyColumns returns a hint for each of the fields that the input lacks.
-func (e Evidence) EmptyColumns(ctx context.Context, fields []string) []string {
-	var suspects []plan.Cond
-	for _, key := range fields {
-		suspects = append(suspects, testsOf(plan.Cond{Op: plan.Exists, Key: key}, "")...)
-	}
-	p := e.prober(ctx, len(suspects))
-	return hintsFor(suspects, func(test plan.Cond) string {
-		hint, isMistake := p.absent(test.Key)
-		if !isMistake {
-			return "" // it may just be rare
-		}
-		return hint
-	})
-}
-
-func hintsFor(suspects []plan.Cond, explain func(plan.Cond) string) (hints []string) {
+func (p prober) hintsFor(suspects []plan.Cond) (hints []string) {
 	for _, test := range suspects[:min(len(suspects), mostSuspects)] {
-		if hint := explain(test); hint != "" && !slices.Contains(hints, hint) {
+		if hint := p.whyFalse(test); hint != "" && !slices.Contains(hints, hint) {
 			hints = append(hints, hint)
 		}
 	}
@@ -89,8 +77,8 @@ func (e Evidence) prober(ctx context.Context, suspects int) prober {
 
 // whyFalse says nothing of a test that some row meets, since the mistake is then elsewhere.
 func (p prober) whyFalse(test plan.Cond) string {
-	if hint, _ := p.absent(test.Key); hint != "" || p.matches(test) {
-		return hint
+	if p.matches(test) {
+		return ""
 	}
 	extent := p.extent()
 	hint := p.nearMiss(test)
@@ -118,36 +106,10 @@ func (p prober) first(cond plan.Cond, key string) (value string, found bool) {
 	return strings.TrimSuffix(strings.TrimPrefix(row.String(), `{"v":`), "}\n"), row.Len() > 0
 }
 
-// absent says that a field never occurs, if that is so. It is surely a mistake if all the input was seen, or a like field.
-func (p prober) absent(key string) (hint string, isMistake bool) {
-	path := pathOf(key)
-	if p.occurs(path) {
-		return "", false
-	}
-	_, isWhole := p.sample.Extent()
-	hint = fmt.Sprintf("the field %s %s", path, p.never("occurs"))
-	if meant := p.meant(path); meant != "" {
-		return hint + "; did you mean " + meant + "?", true
-	}
-	return hint, isWhole
-}
-
-// occurs counts a field that cannot be read too.
-func (p prober) occurs(path string) bool {
-	_, err := winnow.FromSource(p.sample).Where(winnow.Exists(path)).Select("len(.)").OnBadRow(func(bad *winnow.RowError) error {
-		if bad.Field != "" {
-			return bad
-		}
-		return nil
-	}).First(p.ctx)
-	bad, isBad := errors.AsType[*winnow.RowError](err)
-	return err == nil || isBad && bad.Field != ""
-}
-
 // never claims no more than the last probe saw.
 func (p prober) never(what string) string {
 	if p.HasBadRows {
-		return "never " + what + p.extent() + ", the dropped bad rows aside"
+		return "never " + what + p.extent() + BadRowsAside
 	}
 	return "never " + what + p.extent()
 }

@@ -1,57 +1,61 @@
 package diagnose
 
 import (
-	"errors"
 	"strings"
 
-	"github.com/winnow/winnow"
 	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/internal/typecheck"
 )
 
-// meant returns the field of the sample that path most likely stands for, or "".
-func (p prober) meant(path string) string {
-	c := &catalog{seen: map[string]bool{}, envelopes: map[string]bool{}}
-	_ = winnow.FromSource(p.sample).SkipBadRows().WriteJSON(p.ctx, c) // it fails once the catalog is full
+const (
+	mostValues      = 200_000
+	mostPaths       = 5000
+	longestPath     = 200
+	mostComparisons = 1_000_000 // of spellings, since thousands of fields may be absent
+)
+
+// A catalog lists the paths in some rows, and inside the strings there that hold JSON.
+type catalog struct {
+	paths     []string
+	seen      map[string]bool
+	envelopes map[string]bool // the keys of a row that hold arrays
+	hasAt     bool
+
+	values, comparisons int
+}
+
+func newCatalog(rows []string, hasAt bool) *catalog {
+	c := &catalog{seen: map[string]bool{}, envelopes: map[string]bool{}, hasAt: hasAt}
+	for _, row := range rows {
+		c.walk("", row)
+	}
+	return c
+}
+
+// meant returns the known path that an absent one most likely stands for, or "".
+func (c *catalog) meant(path string) string {
+	c.comparisons += len(c.paths)
+	if c.comparisons > mostComparisons {
+		return ""
+	}
+	suffix := "." + path
 	for _, known := range c.paths {
-		if outer, ok := strings.CutSuffix(known, "."+path); ok {
-			if c.envelopes[outer] && !p.HasAt {
+		if outer, ok := strings.CutSuffix(known, suffix); ok {
+			if c.envelopes[outer] && !c.hasAt {
 				return known + ", or --at " + outer
 			}
 			return known
 		}
 	}
 	closest, _ := typecheck.Closest([]string{path}, c.paths)
+	if closest == path {
+		return "" // the catalog looks through more arrays than a path does
+	}
 	return closest
 }
 
-const (
-	mostValues  = 200_000
-	mostPaths   = 5000
-	longestPath = 200
-)
-
-// A catalog lists the paths in the JSON Lines written to it, and inside the strings there that hold JSON.
-type catalog struct {
-	paths     []string
-	seen      map[string]bool
-	envelopes map[string]bool // the keys of a row that hold arrays
-	values    int
-}
-
-var errFull = errors.New("the catalog is full")
-
 func (c *catalog) isFull() bool { return c.values >= mostValues || len(c.paths) >= mostPaths }
-
-func (c *catalog) Write(lines []byte) (int, error) {
-	for row := range strings.Lines(string(lines)) {
-		if c.walk("", row); c.isFull() {
-			return 0, errFull
-		}
-	}
-	return len(lines), nil
-}
 
 func (c *catalog) walk(path, value string) {
 	if c.values++; c.isFull() || len(path) > longestPath {

@@ -1,0 +1,162 @@
+package diagnose
+
+import (
+	"fmt"
+	"net/netip"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/winnow/winnow/internal/syntax"
+	"github.com/winnow/winnow/semantics"
+)
+
+// A meaning is something that text may stand for, and that has an order of its own.
+type meaning struct {
+	name    string
+	matches func(text string) bool
+	// isOrdered, if it is set, reports whether some matching texts come in the right order as they are.
+	isOrdered func(texts []string) bool
+}
+
+const (
+	month      = `(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?`
+	weekday    = `((mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?`
+	namedMonth = weekday + `(\d\d?(st|nd|rd|th)?[ /-]` + month + `\b|` + month + `\.? +\d).*`
+	yearLast   = `(\d\d?[/.-]\d\d?[/.-](19|20)\d\d|\d\d?/\d\d?/\d\d)([ ,T].*)?`
+	unpadded   = `\d{4}[/-](\d[/-]\d\d?|\d\d[/-]\d)([ T].*)?|\d:\d\d(:\d\d)?`
+	otherZone  = `\d{4}[/-]\d\d[/-]\d\d[ T]\d\d?:\d\d.*`
+	halfDay    = `\d\d?:\d\d(:\d\d)? ?[ap]m`
+)
+
+var (
+	isOtherTime     = pattern(namedMonth, yearLast, unpadded, otherZone, halfDay)
+	isOtherDuration = pattern(`(\d+(\.\d+)? ?(ms|s|m|h|d|w|(sec|second|min|minute|hour|day|week)s?) ?)+`)
+	isLevel         = pattern(`trace|debug|verbose|info|information|notice|warn|warning|err|error|severe|crit|critical|alert|emerg|emergency|fatal|d?panic`)
+)
+
+// meanings has the likelier one first, for texts that two of them match.
+var meanings = []meaning{
+	{"numbers", number.reads, haveOneWidth},
+	{"durations", func(text string) bool {
+		return duration.reads(text) || isOtherDuration(text) && !strings.HasSuffix(text, "M")
+	}, nil},
+	{"sizes", pattern(`\d+(\.\d+)? ?([kmgtp]i?b?|b|bytes?)`), nil},
+	{"times", func(text string) bool { return datetime.reads(text) || isOtherTime(text) }, allSpellTimes},
+	{"addresses", isAddress, nil},
+	{"versions", pattern(`v\d+`, `v?\d+(\.\d+)+([-+][\w.+-]+)?`), nil},
+	{"level names", isLevel, nil},
+}
+
+// A function converts text to what it means.
+type function struct {
+	name    string
+	convert func(semantics.Value) semantics.Value
+}
+
+var (
+	number   = function{"number", semantics.ReadNumber}
+	duration = function{"duration", semantics.ReadDuration}
+	datetime = function{"datetime", semantics.Clock{}.Read}
+)
+
+func (f function) reads(text string) bool { return f.convert(semantics.String(text)).Fault() == nil }
+
+// pattern matches a whole text, in any letter case. It is compiled on first use, since most runs never need it.
+func pattern(alternatives ...string) func(text string) bool {
+	compiled := sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)^(?:` + strings.Join(alternatives, "|") + `)$`)
+	})
+	return func(text string) bool { return compiled().MatchString(text) }
+}
+
+func isAddress(text string) bool {
+	_, notBare := netip.ParseAddr(text)
+	_, notWithPort := netip.ParseAddrPort(text)
+	_, notPrefix := netip.ParsePrefix(text)
+	return notBare == nil || notWithPort == nil || notPrefix == nil
+}
+
+// haveOneWidth is true of padded ids and of status codes.
+func haveOneWidth(numerals []string) bool {
+	width, point := len(numerals[0]), strings.IndexByte(numerals[0], '.')
+	return !slices.ContainsFunc(numerals, func(s string) bool {
+		return len(s) != width || strings.IndexByte(s, '.') != point || strings.Trim(s, "0123456789.") != ""
+	})
+}
+
+func allSpellTimes(texts []string) bool {
+	return !slices.ContainsFunc(texts, func(text string) bool {
+		_, isTime := semantics.String(text).SpelledTime()
+		return !isTime
+	})
+}
+
+// orderedAsText returns a hint if most of a field's texts and operands have one meaning, or "".
+func orderedAsText(name string, texts, operands []string) string {
+	texts = withValues(texts)
+	if allSpellTimes(texts) {
+		return "" // the usual key of a sort, so it is spared the patterns
+	}
+	all := append(slices.Clip(texts), withValues(operands)...)
+	best, matched := likeliest(all)
+	if matched == nil || !slices.Contains(texts, matched[0]) || best.isOrdered != nil && best.isOrdered(matched) {
+		return ""
+	}
+	return fmt.Sprintf("%s holds %s such as %s, but they are ordered as text%s", name, best.name, quote(matched[0]), fix(name, matched, texts))
+}
+
+// likeliest returns the meaning of the most texts, and those texts. They must be at least two, and more than half.
+func likeliest(texts []string) (best meaning, matched []string) {
+	toBeat := max(1, len(texts)/2)
+	for _, m := range meanings {
+		matching := filter(texts, m.matches)
+		if len(matching) > toBeat {
+			best, matched, toBeat = m, matching, len(matching)
+		}
+	}
+	return best, matched
+}
+
+func mixedKinds(name, number string, texts []string) string {
+	return fmt.Sprintf("%s holds both numbers and strings, such as %s and %s, and they are not ordered as one kind%s",
+		name, syntax.Brief(number, 40), quote(texts[0]), fix(name, texts, texts))
+}
+
+// levelsAgainstNumber is for a log that mixes numbered and named levels.
+func levelsAgainstNumber(name string, texts []string) string {
+	levels := filter(texts, isLevel)
+	if 2*len(levels) <= len(texts) {
+		return ""
+	}
+	return fmt.Sprintf("%s holds level names such as %s, and no text passes a test against a number", name, quote(levels[0]))
+}
+
+// fix names a function that reads all the matched texts, if there is one, and owns up to a text that it cannot read.
+func fix(name string, matched, texts []string) string {
+	for _, f := range []function{number, duration, datetime} {
+		unread := func(text string) bool { return !f.reads(text) }
+		if slices.ContainsFunc(matched, unread) {
+			continue
+		}
+		advice := fmt.Sprintf("; use %s(%s)", f.name, name)
+		at := slices.IndexFunc(texts, unread)
+		if at >= 0 {
+			advice += fmt.Sprintf(", which reports %s as bad", quote(texts[at]))
+		}
+		return advice
+	}
+	return ""
+}
+
+// withValues leaves out the texts that logs write for no value.
+func withValues(texts []string) []string {
+	return filter(texts, func(text string) bool { return text != "" && text != "-" })
+}
+
+func filter(texts []string, keeps func(string) bool) []string {
+	return slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return !keeps(text) })
+}
+
+func quote(text string) string { return syntax.Quote(syntax.Brief(text, 40)) }

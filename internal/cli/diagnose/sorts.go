@@ -1,0 +1,40 @@
+package diagnose
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+
+	"github.com/winnow/winnow/plan"
+)
+
+// SecondSort returns a hint if one sort step of a query follows another, or "". It takes the text too,
+// since "sort a | sort b" and "sort a, b" give the same steps.
+func SecondSort(query string, steps plan.Plan) string {
+	followsSort := func(i int) bool {
+		return 0 < i && i < len(steps) && steps[i-1].Kind == plan.Sort && steps[i].Kind == plan.Sort
+	}
+	if !slices.ContainsFunc(steps, isSort) {
+		return ""
+	}
+	from, before := 0, 0
+	for _, bar := range regexp.MustCompile(`(?i)\|\s*sort\b`).FindAllStringIndex(query, -1) {
+		part, err := plan.Parse(query[from:bar[0]])
+		if err != nil {
+			continue // the bar is in a string, or is half of ||
+		}
+		from, before = bar[0]+len("|"), before+len(part)
+		if !followsSort(before) {
+			continue
+		}
+		first := before - 1
+		for followsSort(first) {
+			first--
+		}
+		return fmt.Sprintf("consecutive sorts are one ordering, so %[1]s stays primary and %[2]s only breaks ties; to sort by %[2]s first, write it first",
+			steps[first].Key, steps[before].Key)
+	}
+	return ""
+}
+
+func isSort(step plan.Step) bool { return step.Kind == plan.Sort }

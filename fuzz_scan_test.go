@@ -25,7 +25,7 @@ func fuzzDecode(text string, options ...winnow.InputOption) (v any, ok bool) {
 	if !json.Valid([]byte(text)) || !format.Lenient && !utf8.ValidString(text) || len(strings.TrimSpace(text)) > format.MaxRowBytes {
 		return nil, false
 	}
-	tokens := json.NewDecoder(strings.NewReader(text))
+	tokens := json.NewDecoder(strings.NewReader(model{}.runes(text)))
 	tokens.UseNumber()
 	return fuzzDecodeNext(tokens, format.MaxDepth)
 }
@@ -37,7 +37,7 @@ func fuzzDecodeNext(tokens *json.Decoder, room int) (v any, ok bool) {
 		return fuzzNumber(string(numeral))
 	}
 	if _, opens := token.(json.Delim); !opens {
-		return token, true
+		return model{}.strays(token), true
 	}
 	inside := []any{}
 	for tokens.More() {

@@ -3,10 +3,11 @@ package winnow_test
 import (
 	"math/big"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
-	"unicode/utf8"
+	"unicode"
 
 	"github.com/stretchr/testify/require"
 
@@ -14,11 +15,13 @@ import (
 )
 
 const (
-	fuzzClock = `(\d\d:\d\d)(:\d\d(?:[.,]\d+)?)?`
-	fuzzZone  = `( ?(?:Z|UTC|GMT|[+-](?:[01]\d|2[0-3])(?::?[0-5]\d)?))?$`
+	fuzzClock      = `(\d\d:\d\d)(:\d\d(?:[.,]\d+)?)?`
+	fuzzOffset     = `(?:Z|UTC|GMT|[+-](?:[01]\d|2[0-3])(?::?[0-5]\d)?)`
+	fuzzAnnotation = `\[[^\]]+\]| (?:[A-Z]{3,5}|` + fuzzOffset + `)(?: M=[+-]\d+\.\d+)?`
+	fuzzZone       = `(?: ?(` + fuzzOffset + `)(` + fuzzAnnotation + `)?| ?([A-Z]{3,5}))?$`
 )
 
-// fuzzSpellings capture a date in their layout, the hour and minute, the seconds and the zone.
+// fuzzSpellings capture a date in their layout, the hour and minute, the seconds, the offset, what follows that, and an abbreviation.
 var fuzzSpellings = []struct {
 	layout  string
 	pattern *regexp.Regexp
@@ -27,11 +30,14 @@ var fuzzSpellings = []struct {
 	{"2006/01/02", regexp.MustCompile(`^(\d{4}/\d\d/\d\d)(?:[T ]` + fuzzClock + `)?` + fuzzZone)},
 	{"02/Jan/2006", regexp.MustCompile(`^(\d\d/[A-Z]{3}/\d{4}):` + fuzzClock + fuzzZone)},
 	{"Mon, 02 Jan 2006", regexp.MustCompile(`^([A-Z]{3}, \d\d [A-Z]{3} \d{4}) ` + fuzzClock + fuzzZone)},
+	{"20060102", regexp.MustCompile(`^(\d{8})T(\d{4})(\d\d(?:[.,]\d+)?)` + fuzzZone)},
 }
 
 var (
-	fuzzDatedID     = regexp.MustCompile(`^.{10}-\d+$`)
+	fuzzDatedID     = regexp.MustCompile(`^.{4}[-/].{5}-\d+$`)
 	fuzzEpochString = regexp.MustCompile(`^\d{9,}(\.\d+)?$`)
+	fuzzDotNet      = regexp.MustCompile(`^/DATE\((-?\d{1,15})` + fuzzOffset + `?\)/$`)
+	fuzzStamp       = regexp.MustCompile(`^((?:19|20)\d{6})(\d{6})$`)
 )
 
 func fuzzInYears(t time.Time) (time.Time, bool) {
@@ -41,23 +47,32 @@ func fuzzInYears(t time.Time) (time.Time, bool) {
 
 // fuzzSpelledTime leaves the form to the patterns, and the calendar to package time.
 func fuzzSpelledTime(text string, zone *time.Location) (time.Time, bool) {
-	if utf8.RuneCountInString(text) < len(text) || fuzzDatedID.MatchString(text) {
+	if fuzzDatedID.MatchString(text) {
 		return time.Time{}, false
 	}
+	text = strings.Map(func(r rune) rune { return unicode.ToUpper(min(r, unicode.MaxASCII)) }, text)
+	if parts := fuzzDotNet.FindStringSubmatch(text); parts != nil {
+		millis, _ := strconv.ParseInt(parts[1], 10, 64)
+		return fuzzInYears(time.UnixMilli(millis))
+	}
 	for _, spelling := range fuzzSpellings {
-		parts := spelling.pattern.FindStringSubmatch(strings.ToUpper(text))
-		if parts == nil {
+		parts := spelling.pattern.FindStringSubmatch(text)
+		if parts == nil || parts[2] == "" && parts[5]+parts[6] != "" {
 			continue
 		}
-		clock, offset := parts[2]+parts[3], strings.NewReplacer(" ", "", ":", "").Replace(parts[4])
-		layout, text := spelling.layout+" "+"15:04:05"[:min(len(clock), 8)], parts[1]+" "+clock
+		clock, offset := strings.ReplaceAll(parts[2]+parts[3], ":", ""), strings.ReplaceAll(parts[4], ":", "")
+		layout, text := spelling.layout+" "+"150405"[:min(len(clock), 6)], parts[1]+" "+clock
 		if strings.ContainsAny(offset, "+-") {
 			layout, text = layout+"-0700"[:len(offset)], text+offset
-		} else if offset != "" {
-			zone = time.UTC
 		}
-		if t, err := time.ParseInLocation(layout, text, zone); err == nil {
+		t, err := time.Parse(layout, text)
+		switch {
+		case err != nil:
+		case offset != "" || zone == time.UTC && parts[6] == "":
 			return fuzzInYears(t)
+		case zone != time.UTC:
+			local, ok := model{}.inZone(t.Format(time.DateTime+".000000000"), parts[6], zone).(time.Time)
+			return local.UTC(), ok
 		}
 	}
 	return time.Time{}, false
@@ -65,9 +80,16 @@ func fuzzSpelledTime(text string, zone *time.Location) (time.Time, bool) {
 
 // fuzzEpoch reads an exact number. Within a picosecond of halfway between two
 // microseconds, rounding may go either way, so it returns both results.
-func fuzzEpoch(n *big.Float, unit time.Duration) (times []time.Time) {
-	for i, below := range []float64{1e11, 1e14, 1e17, 1e30} {
-		if unit == 0 && new(big.Float).Abs(n).Cmp(big.NewFloat(below)) < 0 {
+func fuzzEpoch(n *big.Float, unit time.Duration, zone *time.Location) (times []time.Time) {
+	if digits := n.Text('f', 0); unit == 0 && n.IsInt() && fuzzStamp.MatchString(digits) {
+		if t, ok := fuzzSpelledTime(fuzzStamp.ReplaceAllString(digits, "${1}T$2"), zone); ok {
+			return []time.Time{t}
+		}
+		return nil
+	}
+	size := new(big.Float).Abs(n)
+	for i, sizes := range [][2]float64{{1e8, 1e10}, {1e11, 1e13}, {1e14, 1e16}, {1e17, 1e30}} {
+		if unit == 0 && (size.Sign() == 0 || size.Cmp(big.NewFloat(sizes[0])) >= 0 && size.Cmp(big.NewFloat(sizes[1])) < 0) {
 			unit = fuzzUnits[1+i]
 		}
 	}
@@ -97,6 +119,8 @@ func FuzzTime(f *testing.F) {
 		"2024-02-29", "1900/02/29", "2026-03-01-0042", "2026-03-01-05:00", "2026-03-01 +01", "2026-03-01t24:00", "2026-03-01 23:59:60",
 		"2026-03-29 02:30", "2026-10-25 02:30:00,25", "2026-03-01T12:00:00.1234567891 utc", "0000-12-31T23:30-01", "0001-01-01T00:00+0001",
 		"9999-12-31T23:59:59.999999999Z", "01/Mar/2026:12:00:00 +0100", "Sun, 01 Mar 2026 12:00:00 GMT",
+		"2026-03-01 09:30:00.5 -0800 PST m=+0.01", "2026-03-01T13:00+01:00[Europe/Oslo]", "/Date(-1+0100)/", "20260301T120000,5Z",
+		"2026-10-25 02:30 CEST", "2026-07-01 12:00 cet", "20260301120000", "20260329023000", "9999999999", "1e13",
 		"12345678", "000000001", "1772366400.0000005", "-1.5", "99999999999", "1e11", "99999999999999.5", "99999999999999999", "1e17",
 		"-62135596800", "-62135596801", "253402300799.9999", "253402300799999999999", "253402300800000000000", "1e300",
 	}
@@ -125,14 +149,14 @@ func FuzzTime(f *testing.F) {
 			wanted = append(wanted, want)
 		} else if fuzzEpochString.MatchString(text) {
 			if n, ok := fuzzNumber(text); ok {
-				wanted = fuzzEpoch(fuzzExact(n), clock.Unit)
+				wanted = fuzzEpoch(fuzzExact(n), clock.Unit, zone)
 			}
 		}
 		fuzzCheckTime(t, clock.Read(semantics.String(text)), wanted...)
 
 		if v, ok := fuzzDecode(text); ok && fuzzExact(v) != nil {
 			for _, number := range []semantics.Value{semantics.Raw(strings.TrimSpace(text)), semantics.Of(v)} {
-				fuzzCheckTime(t, clock.Read(number), fuzzEpoch(fuzzExact(v), clock.Unit)...)
+				fuzzCheckTime(t, clock.Read(number), fuzzEpoch(fuzzExact(v), clock.Unit, zone)...)
 			}
 		}
 	})

@@ -179,6 +179,11 @@ func fuzzPlaceOfField(order semantics.Order, v any) fuzzPlace {
 	return first
 }
 
+func fuzzIsSortable(v any) bool {
+	var m model
+	return !slices.ContainsFunc(m.spread([]any{v}), func(item any) bool { return m.isArray(item) || m.isObject(item) })
+}
+
 // fuzzValue reads any text as a value, also one that JSON cannot hold.
 func fuzzValue(text string) any {
 	if v, ok := fuzzDecode(text); ok {
@@ -217,18 +222,26 @@ func FuzzSort(f *testing.F) {
 		for i := range rows {
 			rows[i], want[i] = winnow.Row{"v": values[i%len(values)], "i": i}, i
 		}
+		unsortable := slices.DeleteFunc(slices.Clone(want), func(i int) bool { return fuzzIsSortable(values[i%len(values)]) })
+		want = slices.DeleteFunc(want, func(i int) bool { return slices.Contains(unsortable, i) })
 		slices.SortStableFunc(want, func(i, j int) int { return fuzzCompare(order, places[i%len(values)], places[j%len(values)]) })
 		indexes := func(q winnow.Query) []int {
-			got := []int{}
-			for row, err := range q.Iter(ctx) {
+			got, bad := []int{}, []int{}
+			for row, err := range q.OnBadRow(func(e *winnow.RowError) error {
+				bad = append(bad, e.Position-1)
+				return nil
+			}).Iter(ctx) {
 				require.NoError(t, err)
 				got = append(got, row["i"].(int))
+			}
+			if limit > 0 {
+				require.Equal(t, unsortable, bad)
 			}
 			return got
 		}
 		sorted := winnow.From(rows).Apply(plan.Plan{{Kind: plan.Sort, Key: "v", Order: order}}).Workers(1 + int(batch%2)).InBatchesOf(int(batch))
 		require.Equal(t, want, indexes(sorted))
-		require.Equal(t, want[:min(limit, count)], indexes(sorted.Limit(int(limit))), "with a limit")
+		require.Equal(t, want[:min(int(limit), len(want))], indexes(sorted.Limit(int(limit))), "with a limit")
 	})
 }
 

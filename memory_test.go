@@ -96,7 +96,7 @@ func TestMaxHeldBytesIsCloseToTheTruth(t *testing.T) {
 }
 
 func TestOneRowCannotPassMaxHeldBytes(t *testing.T) {
-	row := []byte(`{"s":"` + strings.Repeat("x", 100_000) + `","a":[` + numbered("#", ",", 20_000) + `]}`)
+	row := []byte(`{"s":"` + strings.Repeat("x", 100_000) + `","a":[` + numbered("#", ",", 20_000) + `],"b":[` + numbered("#", ",", 1000) + `]}`)
 	for _, text := range []string{
 		"select " + numbered(". as c#", ",", 5000),
 		numbered("select text(a) as a", "|", 5000),
@@ -107,7 +107,7 @@ func TestOneRowCannotPassMaxHeldBytes(t *testing.T) {
 		"stats " + numbered("count(text(a)) as c#", ",", 5000),
 		"stats " + numbered("count_distinct(s) as c#", ",", 5000),
 		"stats " + numbered("count() as c#", ",", 5000) + " by a",
-		"stats count_distinct(a) by a",
+		"stats count_distinct(b) by a",
 		"select a, text(a) as t | select . as r, a | count by r, a | sort count",
 		"count by a, . as row | count by row.a as a, a as b",
 	} {

@@ -3,6 +3,7 @@ package winnow_test
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -89,21 +90,17 @@ func (m model) bound(c sample.Cond) sample.Cond {
 		if offset, ok := operand.(sample.FromNow); ok {
 			c.Operands[i] = time.Now().Add(time.Duration(offset))
 		}
-		if _, ok := c.Operands[i].(time.Time); ok && last.Name == "json" {
+		_, isTime := c.Operands[i].(time.Time)
+		orders := strings.ContainsAny(c.Op, "<>") || c.Op == "between"
+		if last.Name == "json" && (isTime || orders && m.spellsTime(operand)) || last.Name == "text" && isTime {
 			last = sample.Reading{Name: "datetime"}
 			c.Field.Readings = append(slices.Clip(c.Field.Readings), last)
 		}
 	}
 	if _, timed := last.Arg.(time.Duration); timed || last.Name == "datetime" {
-		var option any
-		for _, reading := range c.Field.Readings {
-			if reading.Name == "datetime" {
-				option = reading.Arg
-			}
-		}
 		for i, operand := range c.Operands {
 			if operand != nil {
-				c.Operands[i] = m.datetime(operand, option)
+				c.Operands[i] = m.datetime(operand, m.clockOf(c.Field.Readings))
 			}
 		}
 	}
@@ -118,16 +115,22 @@ func (m model) test(c sample.Cond, candidate any) modelTruth {
 	case "exists":
 		return modelTrue
 	case "==", "in":
-		return m.truth(slices.ContainsFunc(c.Operands, func(operand any) bool { return m.passes(candidate, operand, c.IgnoreCase) }))
+		if slices.ContainsFunc(c.Operands, func(operand any) bool { return m.passes(candidate, operand, c.IgnoreCase) }) {
+			return modelTrue
+		}
+		if slices.ContainsFunc(c.Operands, func(operand any) bool { return m.looksLike(candidate, operand, c.IgnoreCase) }) {
+			return modelUnknown
+		}
+		return modelFalse
 	case "<", "<=", ">", ">=":
-		return m.relate(candidate, c.Op, c.Operands[0])
+		return m.relate(c.Field, candidate, c.Op, c.Operands[0])
 	case "between":
-		return min(m.relate(candidate, ">=", c.Operands[0]), m.relate(candidate, "<=", c.Operands[1]))
+		return min(m.relate(c.Field, candidate, ">=", c.Operands[0]), m.relate(c.Field, candidate, "<=", c.Operands[1]))
 	}
 	text, isString := candidate.(string)
 	pattern := c.Operands[0].(string)
 	if c.Op != "matches" {
-		pattern = regexp.QuoteMeta(pattern)
+		text, pattern = m.runes(text), regexp.QuoteMeta(m.runes(pattern))
 	}
 	switch c.Op {
 	case "startswith":
@@ -146,7 +149,7 @@ func (m model) passes(candidate, operand any, ignoreCase bool) bool {
 	if want, ok := operand.(string); ok {
 		switch candidate := candidate.(type) {
 		case string:
-			return candidate == want || ignoreCase && strings.EqualFold(candidate, want)
+			return candidate == want || ignoreCase && strings.EqualFold(m.runes(candidate), m.runes(want))
 		case time.Time:
 			t, ok := m.spelledTime(want)
 			return ok && t.Equal(candidate)
@@ -155,16 +158,49 @@ func (m model) passes(candidate, operand any, ignoreCase bool) bool {
 	return m.equal(candidate, operand)
 }
 
-func (m model) relate(a any, op string, b any) modelTruth {
-	convertible := func(v any) bool {
-		return m.isText(v) && (m.number(v) != modelBad{} || m.datetime(v, nil) != modelBad{})
+var modelDecimal = regexp.MustCompile(`^-?(0|[1-9]\d*)(\.\d+)?$`)
+
+// looksLike reports whether one of the two is the JSON text of the other, or the candidate wraps the operand.
+func (m model) looksLike(candidate, operand any, ignoreCase bool) bool {
+	isTextOf := func(text, v any) bool {
+		s, isString := text.(string)
+		if truth, isBool := v.(bool); isBool {
+			return isString && m.passes(s, strconv.FormatBool(truth), ignoreCase)
+		}
+		isNumeral := modelDecimal.MatchString(s) || modelNumeral.MatchString(s) && m.texts(m.numeral(s))[0] == s
+		return m.isNumber(v) && isNumeral && m.equal(v, m.numeral(s))
 	}
+	return isTextOf(candidate, operand) || isTextOf(operand, candidate) ||
+		m.isObject(candidate) && m.isNumber(operand) && m.equal(operand, m.number(candidate))
+}
+
+var (
+	modelQuantity   = regexp.MustCompile(`^[+-]?\d`)
+	modelNearlyTime = regexp.MustCompile(`^([+-]?\d|(now|today|yesterday|tomorrow)($|[ (+-]))`)
+)
+
+// relate orders a candidate against an operand.
+func (m model) relate(f sample.Field, a any, op string, b any) modelTruth {
+	isQuantity := func(v any) bool {
+		text, _ := v.(string)
+		return modelQuantity.MatchString(text) || m.isText(v) && (m.number(v) != modelBad{} || m.spellsTime(v))
+	}
+	left, leftIsString := a.(string)
+	right, rightIsString := b.(string)
+	isText := len(f.Readings) > 0 && f.Readings[len(f.Readings)-1].Name == "text"
+	holds := func(order int) modelTruth { return m.truth(strings.Contains(op, []string{"<", "=", ">"}[order+1])) }
 	switch {
-	case m.isNaN(a) || m.isNaN(b):
-	case m.isNumber(a) && convertible(b) || convertible(a) && m.isNumber(b):
+	case m.isObject(a):
 		return modelUnknown
+	case m.isNaN(a) || m.isNaN(b):
+	case m.isNumber(a) && isQuantity(b) || isQuantity(a) && m.isNumber(b):
+		return modelUnknown
+	case rightIsString && m.spellsTime(a) && (!leftIsString || !isText && modelNearlyTime.MatchString(right)):
+		return modelUnknown
+	case leftIsString && rightIsString:
+		return holds(strings.Compare(left, right))
 	case m.isNumber(a) && m.isNumber(b) || m.isText(a) && m.isText(b):
-		return m.truth(strings.Contains(op, []string{"<", "=", ">"}[m.compare(a, b)+1]))
+		return holds(m.compare(a, b))
 	}
 	return modelFalse
 }

@@ -1,6 +1,7 @@
 package winnow_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -59,14 +60,14 @@ func (m model) field(f sample.Field, row any) (values []any, many bool) {
 		row = m.marks
 	}
 	values, many = m.reach(f.Path, row, false)
-	for _, reading := range f.Readings {
+	for i, reading := range f.Readings {
 		if reading.Name != "len" {
 			many = many || slices.ContainsFunc(values, m.isArray)
 			values = m.spread(values)
 		}
 		var converted []any
 		for _, v := range m.nonNull(values) {
-			found, several := m.read(reading, v)
+			found, several := m.read(reading, v, m.clockOf(f.Readings[:i]).zone)
 			converted, many = append(converted, found...), many || several
 		}
 		values = converted
@@ -84,6 +85,11 @@ func (model) isArray(v any) bool {
 	return ok
 }
 
+func (model) isObject(v any) bool {
+	_, ok := v.(map[string]any)
+	return ok
+}
+
 // spread replaces each array with its elements.
 func (m model) spread(values []any) (items []any) {
 	for _, v := range values {
@@ -96,14 +102,13 @@ func (m model) spread(values []any) (items []any) {
 	return items
 }
 
-// read converts one value that is not null.
-func (m model) read(reading sample.Reading, v any) (values []any, many bool) {
+// read converts one value that is not null. The zone is that of the readings before.
+func (m model) read(reading sample.Reading, v any, zone *time.Location) (values []any, many bool) {
 	width, timed := reading.Arg.(time.Duration)
 	switch {
 	case v == modelBad{}:
 	case reading.Name == "text":
-		_, isObject := v.(map[string]any)
-		return m.texts(v), isObject || m.isArray(v)
+		return m.texts(v), m.isObject(v) || m.isArray(v)
 	case reading.Name == "json":
 		return m.decoded(v, reading.Then)
 	case reading.Name == "len":
@@ -115,9 +120,9 @@ func (m model) read(reading sample.Reading, v any) (values []any, many bool) {
 	case reading.Name == "duration":
 		v = m.duration(v)
 	case reading.Name == "datetime":
-		v = m.datetime(v, reading.Arg)
+		v = m.datetime(v, m.clockOf([]sample.Reading{reading}))
 	case timed:
-		v = m.timeBucket(m.datetime(v, nil), width)
+		v = m.timeBucket(m.datetime(v, modelClock{}), width, cmp.Or(zone, time.UTC))
 	default:
 		v = m.bucket(m.number(v), m.value(reading.Arg))
 	}
@@ -168,12 +173,12 @@ func (m model) decoded(v any, then sample.Path) (values []any, many bool) {
 }
 
 func (m model) parse(text string) (v any) {
-	decoder := json.NewDecoder(strings.NewReader(text))
+	decoder := json.NewDecoder(strings.NewReader(m.runes(text)))
 	decoder.UseNumber()
 	if decoder.Decode(&v) != nil {
 		return modelBad{}
 	}
-	return m.value(v)
+	return m.value(m.strays(v))
 }
 
 func (m model) length(v any) any {
@@ -190,7 +195,23 @@ func (m model) length(v any) any {
 
 var modelNumeral = regexp.MustCompile(`^[+-]?\d+(\.\d+)?([eE][+-]?\d+)?$`)
 
+// unwrap returns what an object holds under its only key, if that is one of some.
+func (model) unwrap(v any, keys ...string) (inside any, ok bool) {
+	object, _ := v.(map[string]any)
+	for key, inside := range object {
+		return inside, len(object) == 1 && slices.Contains(keys, key)
+	}
+	return nil, false
+}
+
 func (m model) number(v any) any {
+	if inside, ok := m.unwrap(v, "$numberDouble", "$numberDecimal"); ok && (inside == "NaN" || inside == "Infinity" || inside == "-Infinity") {
+		f, _ := strconv.ParseFloat(inside.(string), 64)
+		return f
+	}
+	if inside, ok := m.unwrap(v, "$numberInt", "$numberLong", "$numberDouble", "$numberDecimal"); ok {
+		v = inside
+	}
 	if text, ok := v.(string); ok && modelNumeral.MatchString(strings.TrimSpace(text)) {
 		return m.numeral(strings.TrimSpace(text))
 	}
@@ -205,9 +226,11 @@ func (m model) duration(v any) any {
 		if d, err := time.ParseDuration(text); err == nil {
 			return m.float(big.NewRat(int64(d), 1e9))
 		}
-		return modelBad{}
 	}
-	return m.number(v)
+	if m.isNumber(v) {
+		return v
+	}
+	return modelBad{}
 }
 
 func (m model) bucket(v, width any) any {

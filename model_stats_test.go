@@ -6,6 +6,8 @@ import (
 	"math"
 	"math/big"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/winnow/winnow/internal/sample"
 )
@@ -71,7 +73,68 @@ func (m model) groupsOf(step sample.Step, row modelRow) ([]map[string]any, model
 			keys = longer
 		}
 	}
+	for _, column := range step.Columns {
+		for _, a := range step.Aggregates {
+			if a.Field != nil && m.splits(column.Field, *a.Field, row.value) {
+				return nil, row.spoiledBy(&column.Field)
+			}
+		}
+	}
 	return keys, row
+}
+
+// splits reports whether the items of an array differ in a key, or only some have it, while an aggregate reads one of them.
+func (m model) splits(key, aggregated sample.Field, row any) bool {
+	values, many := m.field(key, row)
+	keys := m.spread(values)
+	if !many && !slices.ContainsFunc(values, m.isArray) || len(keys) == 0 || len(m.nonNull(m.items(aggregated, row))) == 0 {
+		return false
+	}
+	for _, own := range m.ways(key) {
+		length := len(m.items(own.field, row))
+		if own.isIndexed || length < 2 || len(m.distinct(keys)) == 1 && len(keys) >= length {
+			continue
+		}
+		for _, other := range m.ways(aggregated) {
+			if own.keys == other.keys || other.goesEverywhere && strings.HasPrefix(own.keys, other.keys+".") {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// A modelWay is the start of a field, up to a place whose items the field reads.
+type modelWay struct {
+	field                     sample.Field
+	keys                      string
+	isIndexed, goesEverywhere bool
+}
+
+func (m model) ways(f sample.Field) (ways []modelWay) {
+	keys := ""
+	if len(f.Path) > 0 && f.Path[0].Style != sample.Quoted && m.marks[f.Path[0].Key] != nil {
+		keys = "a mark"
+	}
+	follow := func(path sample.Path, later []sample.Reading, upTo func(sample.Path) sample.Field) {
+		for n, segment := range path {
+			_, err := strconv.Atoi(segment.Key)
+			ways = append(ways, modelWay{field: upTo(path[:n]), keys: keys, isIndexed: err == nil && segment.Style != sample.Quoted})
+			keys += "." + segment.Key
+		}
+		if len(later) == 0 || later[0].Name != "len" {
+			ways = append(ways, modelWay{field: upTo(path), keys: keys, goesEverywhere: len(later) > 0 && later[0].Name == "text"})
+		}
+	}
+	follow(f.Path, f.Readings, func(path sample.Path) sample.Field { return sample.Field{Path: path} })
+	for i, reading := range f.Readings {
+		if reading.Name == "json" {
+			follow(reading.Then, f.Readings[i+1:], func(path sample.Path) sample.Field {
+				return sample.Field{Path: f.Path, Readings: append(f.Readings[:i:i], sample.Reading{Name: "json", Then: path})}
+			})
+		}
+	}
+	return ways
 }
 
 func (m model) admits(function string, item any) bool {
@@ -100,13 +163,13 @@ func (m model) aggregate(a sample.Aggregate, rows []modelRow) any {
 	case a.Func == "count_distinct":
 		return m.value(len(m.distinct(items)))
 	case a.Func == "sum":
-		return m.sum(items)
+		return m.sum(items, 1)
 	case len(items) == 0:
 		return nil
 	case slices.ContainsFunc(items, m.isNaN):
 		return math.NaN()
 	case a.Func == "avg":
-		return m.float(m.sum(items)) / float64(len(items))
+		return m.float(m.sum(items, len(items)))
 	case a.Func == "min":
 		return slices.MinFunc(items, ascending)
 	case a.Func == "max":
@@ -116,23 +179,29 @@ func (m model) aggregate(a sample.Aggregate, rows []modelRow) any {
 	return m.percentile(items, a.Percent)
 }
 
-func (m model) sum(numbers []any) any {
+// sum divides the exact total, and rounds that unless it is of integers and stays whole.
+func (m model) sum(numbers []any, divisor int) any {
 	total, nonFinite, integers := new(big.Rat), 0.0, true
 	for _, n := range numbers {
-		if exact := m.rat(n); exact != nil {
-			total.Add(total, exact)
-		} else {
-			nonFinite += n.(float64)
+		f, isFloat := n.(float64)
+		short := strconv.FormatFloat(f, 'e', -1, 64)
+		switch mantissa, _, _ := strings.Cut(strings.TrimPrefix(short, "-"), "e"); {
+		case m.rat(n) == nil:
+			nonFinite += f
+		case isFloat && len(mantissa) <= len(".")+15:
+			total.Add(total, m.decimal(short))
+		default:
+			total.Add(total, m.rat(n))
 		}
 		integers = integers && m.isInteger(n)
 	}
 	switch {
 	case nonFinite != 0:
 		return nonFinite
-	case integers:
+	case integers && divisor == 1:
 		return total.Num()
 	}
-	return m.float(total)
+	return m.float(total.Quo(total, big.NewRat(int64(divisor), 1)))
 }
 
 // percentile interpolates in float64, since later steps need the very same bits.

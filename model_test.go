@@ -182,7 +182,9 @@ func (m model) sort(keys []sample.SortKey, rows iter.Seq[modelRow]) iter.Seq[mod
 	return func(yield func(modelRow) bool) {
 		var kept []modelRow
 		for row := range rows {
-			bad := slices.IndexFunc(keys, func(key sample.SortKey) bool { return m.anyBad(m.on(row).items(key.Field, row.value)) })
+			bad := slices.IndexFunc(keys, func(key sample.SortKey) bool {
+				return slices.ContainsFunc(m.on(row).items(key.Field, row.value), func(v any) bool { return v == modelBad{} || m.isObject(v) || m.isArray(v) })
+			})
 			if bad < 0 {
 				kept = append(kept, row)
 			} else {

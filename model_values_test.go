@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/winnow/winnow/internal/sample"
 )
@@ -193,3 +194,43 @@ func (model) nonNull(values []any) []any {
 }
 
 func (model) anyBad(values []any) bool { return slices.Contains(values, any(modelBad{})) }
+
+// runes gives each stray byte a character of its own, where package strings would take them all for U+FFFD.
+func (model) runes(text string) string {
+	var characters []rune
+	for i, r := range text {
+		if _, size := utf8.DecodeRuneInString(text[i:]); r == utf8.RuneError && size == 1 {
+			r = modelStrays + rune(text[i])
+		}
+		characters = append(characters, r)
+	}
+	return string(characters)
+}
+
+// modelStrays begins a range of private characters.
+const modelStrays = 0xFA700
+
+// strays undoes runes in a decoded value.
+func (m model) strays(v any) any {
+	switch v := v.(type) {
+	case string:
+		var text []byte
+		for _, r := range v {
+			if r>>8 == modelStrays>>8 {
+				text = append(text, byte(r))
+			} else {
+				text = utf8.AppendRune(text, r)
+			}
+		}
+		return string(text)
+	case []any:
+		for i := range v {
+			v[i] = m.strays(v[i])
+		}
+	case map[string]any:
+		for key := range v {
+			v[key] = m.strays(v[key])
+		}
+	}
+	return v
+}

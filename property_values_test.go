@@ -117,7 +117,7 @@ func TestPropertyNumbersCompareExactly(t *testing.T) {
 		for _, op := range []semantics.Op{semantics.Lt, semantics.Le, semantics.Gt, semantics.Ge} {
 			if err := everyPair(tr.held(),
 				func(a, b semantics.Value) bool { return judged(a, op, b) == semantics.True },
-				func(a, b any) bool { return m.relate(a, string(op), b) == modelTrue },
+				func(a, b any) bool { return m.relate(sample.Field{}, a, string(op), b) == modelTrue },
 			); err != nil {
 				return fmt.Errorf("%s: %w", op, err)
 			}
@@ -139,7 +139,7 @@ func judged(candidate semantics.Value, op semantics.Op, values ...semantics.Valu
 	return test.Judge(candidate, nil)
 }
 
-func TestPropertyEveryOrderingWithNaNIsFalse(t *testing.T) {
+func TestPropertyEveryOrderingWithNaNIsFalseButOfAnObject(t *testing.T) {
 	nan := semantics.Float(math.NaN())
 	forAll(t, 200, drawValues(8, sample.Gen.Value), func(tr trial) error {
 		for _, h := range tr.held() {
@@ -151,7 +151,11 @@ func TestPropertyEveryOrderingWithNaNIsFalse(t *testing.T) {
 					truths = append(truths, judged(nan, op, v), judged(nan, semantics.Between, v, v))
 				}
 			}
-			if slices.Max(truths) != semantics.False {
+			want := semantics.False
+			if kind == semantics.KindObject {
+				want = semantics.Bad
+			}
+			if slices.Min(truths) != want || slices.Max(truths) != want {
 				return fmt.Errorf("%s against NaN gives %v", h, truths)
 			}
 		}

@@ -45,18 +45,17 @@ func TestMessages(t *testing.T) {
 	}{
 		{`{"s":"503"}`, `s >= 500`, `bad line 1: s: cannot order the string "503" against the number 500; use number(s)`, nil},
 		{`{"s":503}`, `s >= "500"`, `bad line 1: s: cannot order the number 503 against the string "500"; write the operand without quotes`, nil},
-		{`{"t":1772366400}`, `t > "2026-01-01"`, `bad line 1: t: cannot order the number 1772366400 against the string "2026-01-01"; use datetime(t)`, nil},
 		{`{"a":"x","b":"1"}`, `number(a) > 1 | b > 1`, `bad line 1: number(a): the string "x" is not a number`, nil},
-		{`{"a":"\u001b[2J"}`, `stats sum(a)`, "{\"sum_a\":0}\nbad line 1: a: sum takes numbers, not the string \"\\x1b[2J\"; use number(a)", nil},
+		{`{"a":"\u001b[2J"}`, `stats sum(a)`, "{\"sum_a\":0}\nbad line 1: a: sum takes numbers, not the string \"\\x1b[2J\"", nil},
 		{`{"a":[{"b":[{"c":1}]}]}`, `a.b.c == 1`, `bad line 1: a.b.c: the path crosses a second array; write any(a, b.c ...)`, nil},
 		{"\n" + `{"a":1,}`, ``, `bad line 2, column 8: unexpected '}' in JSON`, nil},
 		{`{"a":NaN}`, ``, `bad line 1, column 6: NaN and Infinity are not JSON; use the Lenient option`, nil},
-		{`{"a":NaN,"b":"` + "\xff" + `"}`, `select a, b`, `{"a":NaN,"b":"�"}`, winnow.Lenient()},
+		{`{"a":NaN,"b":"` + "\xff" + `"}`, `select a, b`, `{"a":NaN,"b":"` + "\xff" + `"}`, winnow.Lenient()},
 		{`web-1 | {"a":1}`, ``, `bad line 1: the text is not a JSON object; to read the object later on the line, use the SkipPrefix option`, nil},
 		{"web-1 | {\"a\":1}\n{app} {\"a\":2}\nweb-1 | up\n{ \"a\":{\"b\":3}}", ``, "{\"a\":1}\n{\"a\":2}\n{ \"a\":{\"b\":3}}\nbad line 3: the text is not a JSON object", winnow.SkipPrefix()},
 		{"[] INFO {\"a\":1}\n{} INFO {\"a\":2}\n[{} x] {\"a\":3}\n{}\n[]\n[{\"a\":4}]", ``, "{\"a\":1}\n{\"a\":2}\n{\"a\":3}\n{}\n{\"a\":4}", winnow.SkipPrefix()},
 		{"{\"r\":[\n{},\n 5]}", ``, "{}\nbad line 3, column 2: a row must be an object, and this is of kind number", winnow.At("r")},
-		{`{"a":{"b":"` + "\xff" + `"}}`, `select a`, `{"a":{"b":"�"}}`, winnow.Lenient()},
+		{`{"a":{"b":"` + "\xff" + `"}}`, `select a`, `{"a":{"b":"` + "\xff" + `"}}`, winnow.Lenient()},
 		{`{"a":"[{\"b\":[{\"c\":1}]}]"}`, `json(a).b.c == 1`, `bad line 1: json(a).b.c: the path crosses a second array; write any(json(a), b.c ...)`, nil},
 		{"{\"a\":1}\n{\"a\":22}", ``, "{\"a\":1}\nbad line 2: the row is longer than 7 bytes; raise the MaxRowBytes option", winnow.MaxRowBytes(7)},
 		{`[{"a":[[]]},{"a":[]}]`, ``, "{\"a\":[]}\nbad line 1, column 2: the JSON nests more than 2 levels deep; raise the MaxDepth option", winnow.MaxDepth(2)},
@@ -304,7 +303,7 @@ func TestOneLargeRowCostsLinearMemory(t *testing.T) {
 	require.NoError(t, err)
 	long := strings.Repeat("x", 10*n)
 	for _, c := range []struct{ row, query, want string }{
-		{`{"a":` + string(numbers) + `}`, `stats count(text(a)) as n, min(a) by a | distinct n, min_a | select n, min_a`, `{"n":20000,"min_a":0}`},
+		{`{"a":` + string(numbers) + `,"b":` + string(numbers) + `}`, `stats count(text(b)) as n, min(b) by a | distinct n, min_b | select n, min_b`, `{"n":20000,"min_b":0}`},
 		{`{"a":["` + long + `"` + strings.Repeat(",true", n) + `]}`, `sort a | offset 0 | count`, `{"count":1}`},
 		{`{"a":[{"k":1` + strings.Repeat(" ", 10*n) + `}` + strings.Repeat(`,{"k":1}`, n) + `]}`, `count by a`, `{"a":{"k":1},"count":1}`},
 		{`{"m":{"k":"` + long + `"},"a":` + string(numbers) + `}`, `count by m, a | count`, `{"count":20000}`},

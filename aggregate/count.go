@@ -13,13 +13,21 @@ func (c *count) Merge(later Accumulator) { *c += *later.(*count) }
 func (c *count) Result() semantics.Value { return semantics.Count(int(*c)) }
 func (c *count) Size() int               { return 8 }
 
+// A Set is an Accumulator that needs only the key of each item, which a caller may make under a limit.
+type Set interface {
+	// AddKey is Add, given the item's AppendKey.
+	AddKey(key []byte)
+}
+
 type distinct struct{ seen intern.Table }
 
 func (d *distinct) Add(item semantics.Value) {
 	var room [128]byte
 	key, _ := item.AppendKey(room[:0]) // Admit has checked it
-	d.seen.Number(jsontext.AsString(key))
+	d.AddKey(key)
 }
+
+func (d *distinct) AddKey(key []byte) { d.seen.Number(jsontext.AsString(key)) }
 
 func (d *distinct) Merge(later Accumulator) {
 	other := &later.(*distinct).seen

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"hash/crc32"
 	"math"
-	"math/big"
 	"slices"
 
 	"github.com/winnow/winnow/semantics"
@@ -75,31 +74,47 @@ func (d *distinct) unpack(from *semantics.Unpacker) {
 	}
 }
 
-// pack writes the whole part, and the others only if some item was not an ordinary integer.
+// pack writes the integer parts, and the others only if some item needed them.
 func (s *sum) pack(dst []byte) []byte {
-	if dst = semantics.Int(s.whole).Pack(dst); *s == (sum{whole: s.whole}) {
+	dst = semantics.Int(s.whole).AsDuration(s.durations).Pack(dst)
+	dst = semantics.Int(s.digits).Pack(dst)
+	if !s.rounds && s.spilled == nil {
 		return dst
 	}
-	for _, part := range [...]float64{s.high, s.low, s.nonFinite} {
-		dst = semantics.Float(part).Pack(dst)
-	}
-	if dst = semantics.Bool(s.rounds).Pack(dst); s.spilled == nil {
+	dst = semantics.Int(int64(s.scale)).Pack(dst)
+	dst = semantics.Float(s.high).Pack(dst)
+	dst = semantics.Float(s.low).Pack(dst)
+	dst = semantics.Bool(s.rounds).Pack(dst)
+	if s.spilled == nil {
 		return dst
 	}
-	return semantics.String(s.spilled.Text('p', 0)).Pack(dst) // hexadecimal, and so exact
+	dst = semantics.Float(s.spilled.nonFinite).Pack(dst)
+	dst = semantics.String(s.spilled.digits.Text(16)).Pack(dst)
+	return semantics.String(s.spilled.binary.Text('p', 0)).Pack(dst) // hexadecimal, and so exact
 }
 
 func (s *sum) unpack(from *semantics.Unpacker) {
-	if s.whole = unpackInteger(from); !from.More() {
+	whole := from.Next()
+	n, isInteger := whole.Int64()
+	s.whole, s.durations, s.digits = n, whole.IsDuration(), unpackInteger(from)
+	from.Require(isInteger && -1<<62 < s.digits && s.digits < 1<<62)
+	if !from.More() {
 		return
 	}
-	s.high, s.low, s.nonFinite = unpackFloat(from), unpackFloat(from), unpackFloat(from)
+	scale := unpackCount(from)
+	s.scale, s.high, s.low = uint8(scale), unpackFloat(from), unpackFloat(from)
 	s.rounds = semantics.Equal(from.NextOf(semantics.KindBool), semantics.Bool(true))
-	if from.Require(s.high-s.high == 0 && s.low-s.low == 0); !from.More() {
-		return
+	from.Require(scale <= highestScale && s.high-s.high == 0 && s.low-s.low == 0)
+	if from.More() {
+		s.spill().unpack(from)
 	}
-	s.spilled, _ = new(big.Float).SetPrec(exactBits).SetString(from.Next().Str())
-	from.Require(s.spilled != nil && !s.spilled.IsInf() && math.Abs(float64(s.spilled.MantExp(nil))) <= exactBits)
+}
+
+func (s *spill) unpack(from *semantics.Unpacker) {
+	s.nonFinite = unpackFloat(from)
+	_, hasDigits := s.digits.SetString(from.Next().Str(), 16)
+	_, hasBinary := s.binary.SetString(from.Next().Str())
+	from.Require(hasDigits && hasBinary && !s.binary.IsInf() && math.Abs(float64(s.binary.MantExp(nil))) <= exactBits)
 }
 
 func (a *average) pack(dst []byte) []byte { return a.total.pack(semantics.Int(a.items).Pack(dst)) }
@@ -125,7 +140,7 @@ func (e *extreme) unpack(from *semantics.Unpacker) {
 func (p *percentile) pack(dst []byte) []byte {
 	dst = slices.Grow(dst, 9*len(p.floats))
 	for _, f := range p.floats {
-		dst = semantics.Float(f).Pack(dst)
+		dst = semantics.Float(f).AsDuration(p.durations).Pack(dst)
 	}
 	for _, n := range p.large {
 		dst = n.Pack(dst)

@@ -37,12 +37,14 @@ func (e *extreme) Result() semantics.Value {
 func (e *extreme) Size() int { return 64 + len(e.best.Str()) }
 
 type percentile struct {
-	percent float64
-	floats  []float64
-	large   []semantics.Value // the integers from 2^53 on, which must stay exact
+	percent   float64
+	floats    []float64
+	large     []semantics.Value // the integers from 2^53 on, which must stay exact
+	durations bool              // some item was one
 }
 
 func (p *percentile) Add(item semantics.Value) {
+	p.durations = p.durations || item.IsDuration()
 	if f, _ := item.Float(); math.Abs(f) < 1<<53 || !item.IsInteger() {
 		p.floats = append(p.floats, f+0) // -0 becomes 0, so that ties have one value
 	} else {
@@ -53,11 +55,14 @@ func (p *percentile) Add(item semantics.Value) {
 func (p *percentile) Merge(later Accumulator) {
 	other := later.(*percentile)
 	p.floats, p.large = append(p.floats, other.floats...), append(p.large, other.large...)
+	p.durations = p.durations || other.durations
 }
 
 func (p *percentile) Size() int { return 64 + 8*len(p.floats) + semantics.ValueSize*len(p.large) }
 
-func (p *percentile) Result() semantics.Value {
+func (p *percentile) Result() semantics.Value { return p.interpolate().AsDuration(p.durations) }
+
+func (p *percentile) interpolate() semantics.Value {
 	n := len(p.floats) + len(p.large)
 	if n == 0 {
 		return semantics.Null()

@@ -44,10 +44,11 @@ func CountOf(field string) Spec {
 // CountDistinct counts the distinct items of a field, exactly.
 func CountDistinct(field string) Spec { return Spec{Func: FuncCountDistinct, Field: field} }
 
-// Sum adds numbers: exactly if all are integers, and else rounding once, at the end.
+// Sum adds numbers: exactly if all are integers, and else rounding once, at the
+// end. A float counts as the decimal that spells it, if 15 digits do.
 func Sum(field string) Spec { return Spec{Func: FuncSum, Field: field} }
 
-// Avg is Sum divided by CountOf, or null over nothing.
+// Avg is the exact Sum divided by CountOf and rounded once, or null over nothing.
 func Avg(field string) Spec { return Spec{Func: FuncAvg, Field: field} }
 
 // Min is the number or time that sorts first, or null over nothing.
@@ -92,19 +93,24 @@ func (s *Spec) Admit(item semantics.Value) *semantics.Fault {
 }
 
 func (s *Spec) admitOther(item semantics.Value) *semantics.Fault {
-	wanted := "numbers"
+	takesTimes := s.Func == FuncMin || s.Func == FuncMax
 	switch {
 	case item.Kind() == semantics.KindBad || s.Func == FuncCount:
 		return item.Fault()
 	case s.Func == FuncCountDistinct:
 		return item.Check()
-	case s.Func == FuncMin || s.Func == FuncMax:
+	case takesTimes:
 		if _, ok := item.SpelledTime(); ok {
 			return nil
 		}
-		wanted = "numbers and times"
 	}
-	return &semantics.Fault{Err: fmt.Errorf("%s takes %s, not %s", s.Func, wanted, item.Describe()), Reading: "number"}
+	wanted, reading := "numbers", semantics.ReadingFor(item)
+	if takesTimes {
+		wanted = "numbers and times"
+	} else if reading == "datetime" {
+		reading = ""
+	}
+	return &semantics.Fault{Err: fmt.Errorf("%s takes %s, not %s", s.Func, wanted, item.Describe()), Reading: reading}
 }
 
 // An Accumulator computes one aggregate. It is not safe for concurrent use.

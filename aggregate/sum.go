@@ -1,34 +1,43 @@
 package aggregate
 
 import (
+	"math"
 	"math/big"
 
 	"github.com/winnow/winnow/semantics"
 )
 
-// exactBits spans float64's range, with room for 2^64 terms.
-const exactBits = 1074 + 1024 + 64
-
-// sum holds its total exactly, as whole + high + low + spilled. Ordinary data
-// fits the first three, which are fast.
+// sum holds its total exactly, as whole + digits/10^scale + high + low + spilled.
+// Ordinary data never spills, and is fast.
 type sum struct {
 	whole     int64
-	high, low float64
-	spilled   *big.Float
-	nonFinite float64 // the sum of the NaNs and infinities
-	rounds    bool    // some item was not an integer
+	digits    int64   // of the floats that count as decimals
+	high, low float64 // of the other floats
+	spilled   *spill
+	scale     uint8 // the largest so far, up to highestScale
+	rounds    bool  // some item was not an integer
+	durations bool  // some item was one
 }
 
+// highestScale leaves room in an int64 for several numbers below one.
+const highestScale = 18
+
 func (s *sum) Add(item semantics.Value) {
-	if f, isFloat := item.HeldFloat(); isFloat && s.rounds {
-		s.addFloat(f)
-	} else if n, ok := item.Int64(); ok {
+	f, isFloat := item.HeldFloat()
+	s.durations = s.durations || item.IsDuration()
+	if isFloat {
+		// At a scale above 0, s.rounds is already set.
+		if digits, ok := digitsAt(f, powersOfTen[s.scale]); ok {
+			s.addDigits(digits)
+			return
+		}
+	}
+	if n, ok := item.Int64(); ok {
 		s.addWhole(n)
 	} else if isFloat {
-		s.rounds = true
 		s.addFloat(f)
 	} else {
-		s.spill(item.BigFloat())
+		s.spill().addBinary(item.BigFloat())
 	}
 }
 
@@ -37,23 +46,63 @@ func (s *sum) addWhole(n int64) {
 		s.whole = total
 		return
 	}
-	s.spill(new(big.Float).SetInt64(s.whole))
+	s.spill().addBinary(new(big.Float).SetInt64(s.whole))
 	s.whole = n
 }
 
+// addDigits takes a number at the sum's own scale, of less than 2^62.
+func (s *sum) addDigits(digits int64) {
+	s.digits += digits
+	if s.digits >= 1<<62 || s.digits <= -1<<62 {
+		s.carry()
+	}
+}
+
+// carry leaves less than one in the digits.
+func (s *sum) carry() {
+	one := int64(powersOfTen[s.scale])
+	s.addWhole(s.digits / one)
+	s.digits %= one
+}
+
+// addFloat takes a float that is not an integer.
 func (s *sum) addFloat(f float64) {
+	s.rounds = true
+	if f-f != 0 {
+		s.spill().nonFinite += f
+	} else if d, ok := decimalOf(f); ok {
+		s.addDecimal(d)
+	} else {
+		s.addBinary(f)
+	}
+}
+
+func (s *sum) addDecimal(d decimal) {
+	if d.scale < 0 || d.scale > highestScale {
+		s.spill().addDecimal(d)
+		return
+	}
+	if d.scale > int(s.scale) {
+		s.carry()
+		s.digits *= int64(powersOfTen[d.scale-int(s.scale)])
+		s.scale = uint8(d.scale)
+	}
+	one := int64(powersOfTen[d.scale])
+	s.addWhole(d.digits / one)
+	s.addDigits(d.digits % one * int64(powersOfTen[int(s.scale)-d.scale]))
+}
+
+func (s *sum) addBinary(f float64) {
 	high, lost := twoSum(s.high, f)
 	low, lost := twoSum(s.low, lost)
-	switch {
-	case lost == 0:
+	if lost == 0 {
 		s.high, s.low = high, low
-	case f-f != 0:
-		s.nonFinite += f
-	default: // too many bits, or an overflow
-		s.spill(big.NewFloat(s.high))
-		s.spill(big.NewFloat(s.low))
-		s.high, s.low = f, 0
+		return
 	}
+	// There are too many bits, or an overflow.
+	s.spill().addBinary(big.NewFloat(s.high))
+	s.spill().addBinary(big.NewFloat(s.low))
+	s.high, s.low = f, 0
 }
 
 // twoSum returns a + b rounded, and exactly what the rounding lost (Knuth).
@@ -63,59 +112,104 @@ func twoSum(a, b float64) (rounded, lost float64) {
 	return rounded, (a - (rounded - fromB)) + (b - fromB)
 }
 
-func (s *sum) spill(x *big.Float) {
+func (s *sum) spill() *spill {
 	if s.spilled == nil {
-		s.spilled = new(big.Float).SetPrec(exactBits)
+		s.spilled = newSpill()
 	}
-	s.spilled.Add(s.spilled, x)
+	return s.spilled
 }
 
 func (s *sum) Merge(later Accumulator) { s.merge(later.(*sum)) }
 
 func (s *sum) merge(other *sum) {
 	s.addWhole(other.whole)
-	s.addFloat(other.high)
-	s.addFloat(other.low)
-	if other.spilled != nil {
-		s.spill(other.spilled)
+	if other.scale == s.scale {
+		s.addDigits(other.digits)
+	} else {
+		s.addDecimal(decimal{other.digits, int(other.scale)})
 	}
-	s.nonFinite += other.nonFinite
+	s.addBinary(other.high)
+	s.addBinary(other.low)
+	if other.spilled != nil {
+		s.spill().merge(other.spilled)
+	}
 	s.rounds = s.rounds || other.rounds
+	s.durations = s.durations || other.durations
 }
 
 func (s *sum) Size() int {
 	if s.spilled != nil {
-		return 48 + 96 + exactBits/8
+		return 48 + spillSize
 	}
 	return 48
 }
 
-func (s *sum) Result() semantics.Value {
-	if s.nonFinite != 0 {
-		return semantics.Float(s.nonFinite)
+func (s *sum) Result() semantics.Value { return s.total().AsDuration(s.durations) }
+
+func (s *sum) total() semantics.Value {
+	if s.rounds {
+		return semantics.Float(s.dividedBy(1))
 	}
-	if s.spilled == nil && !s.rounds {
-		return semantics.Int(s.whole)
+	all := sum{whole: s.whole}
+	all.addWhole(s.digits)
+	if all.spilled == nil && s.spilled == nil {
+		return semantics.Int(all.whole)
 	}
-	if whole, exact := semantics.Int(s.whole).Float(); exact && s.spilled == nil {
-		all := *s
-		if all.addFloat(whole); all.spilled == nil {
-			return semantics.Float(all.high + all.low)
+	return semantics.BigInt(s.exact().Num())
+}
+
+// dividedBy returns the float64 nearest to the total over a count.
+func (s *sum) dividedBy(count int64) float64 {
+	switch {
+	case s.spilled != nil && s.spilled.nonFinite != 0:
+		return s.spilled.nonFinite
+	case s.spilled != nil:
+	case s.whole == 0 && s.digits == 0 && count == 1:
+		return s.high + s.low // which often lies halfway between two floats, where an estimate fails
+	default:
+		if f, ok := s.estimate(float64(count)); ok {
+			return f
 		}
 	}
-	var all sum
-	all.spill(new(big.Float).SetInt64(s.whole))
-	all.spill(big.NewFloat(s.high))
-	all.spill(big.NewFloat(s.low))
+	total := s.exact()
+	f, _ := total.Quo(total, big.NewRat(count, 1)).Float64()
+	return f
+}
+
+// estimate is dividedBy in pairs of floats, which have some 100 bits. It fails if those leave the rounding in doubt.
+func (s *sum) estimate(count float64) (_ float64, ok bool) {
+	// The low 11 bits of an int64 go apart, so that each part is a float64.
+	const lowBits = 1<<11 - 1
+	power := powersOfTen[s.scale]
+	digits, lowDigits := twoSum(float64(s.digits&^lowBits), float64(s.digits&lowBits))
+	quotient, quotientRest := divide(digits, lowDigits, power)
+	var total, rest, size float64
+	for _, part := range [...]float64{float64(s.whole &^ lowBits), float64(s.whole & lowBits), quotient, quotientRest, s.high, s.low} {
+		var lost float64
+		total, lost = twoSum(total, part)
+		rest, size = rest+lost, size+math.Abs(part)
+	}
+	f, rest := divide(total, rest, count)
+	doubt := size / count * 0x1p-90
+	return f + rest, f+(rest-doubt) == f+(rest+doubt) && (size == 0 || size > 0x1p-800)
+}
+
+// divide returns (high + low) / by as a pair of floats.
+func divide(high, low, by float64) (quotient, rest float64) {
+	quotient = high / by
+	return quotient, (math.FMA(-quotient, by, high) + low) / by
+}
+
+// exact returns the total of the finite items.
+func (s *sum) exact() *big.Rat {
+	total := big.NewRat(s.digits, int64(powersOfTen[s.scale]))
+	total.Add(total, big.NewRat(s.whole, 1))
+	total.Add(total, new(big.Rat).SetFloat64(s.high))
+	total.Add(total, new(big.Rat).SetFloat64(s.low))
 	if s.spilled != nil {
-		all.spill(s.spilled)
+		total.Add(total, s.spilled.exact())
 	}
-	if s.rounds {
-		f, _ := all.spilled.Float64()
-		return semantics.Float(f)
-	}
-	n, _ := all.spilled.Int(nil)
-	return semantics.BigInt(n)
+	return total
 }
 
 type average struct {
@@ -140,6 +234,5 @@ func (a *average) Result() semantics.Value {
 	if a.items == 0 {
 		return semantics.Null()
 	}
-	total, _ := a.total.Result().Float()
-	return semantics.Float(total / float64(a.items))
+	return semantics.Float(a.total.dividedBy(a.items)).AsDuration(a.total.durations)
 }

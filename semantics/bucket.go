@@ -9,21 +9,45 @@ import (
 	"time"
 )
 
-// TimeBucket returns the reading that rounds a time down to a multiple of width since 1970.
-func TimeBucket(width time.Duration) (func(Value) Value, error) {
+// TimeBucket returns the reading that rounds a time down to a multiple of width
+// since 1970, on the clock of a zone or, if that is nil, of UTC.
+func TimeBucket(width time.Duration, zone *time.Location) (func(Value) Value, error) {
 	if width <= 0 {
 		return nil, fmt.Errorf("a bucket's width must be above zero, not %s", width)
 	}
 	return func(v Value) Value {
-		if v = (Clock{}).Read(v); v.form != formTime {
-			return v
+		t := Clock{}.Read(v)
+		switch {
+		case t.form != formTime:
+			return t
+		case zone == nil:
+			return instant(floorTime(int64(t.num), t.aux, width))
 		}
-		// Nanoseconds since 1970 can pass 64 bits, so take the remainder in 128.
-		seconds := int64(v.num)
-		high, low := bits.Mul64(uint64(seconds-floorDiv(seconds, int64(width))*int64(width)), 1e9)
-		low, carry := bits.Add64(low, uint64(v.aux), 0)
-		return instant(seconds, int64(v.aux)-int64(bits.Rem64(high+carry, low, uint64(width))))
+		return floorInZone(t, width, zone)
 	}, nil
+}
+
+// floorTime returns the start of a bucket, whose nanoseconds may be negative.
+func floorTime(seconds int64, nanos uint32, width time.Duration) (_, _ int64) {
+	// Nanoseconds since 1970 can pass 64 bits, so take the remainder in 128.
+	high, low := bits.Mul64(uint64(seconds-floorDiv(seconds, int64(width))*int64(width)), 1e9)
+	low, carry := bits.Add64(low, uint64(nanos), 0)
+	return seconds, int64(nanos) - int64(bits.Rem64(high+carry, low, uint64(width)))
+}
+
+func floorInZone(t Value, width time.Duration, zone *time.Location) Value {
+	unix := int64(t.num)
+	wall, nanos := floorTime(unix+offsetAt(unix, zone), t.aux, width)
+	carry := floorDiv(nanos, 1e9)
+	wall, nanos = wall+carry, nanos-carry*1e9
+	at := instantsShowing(wall, zone)
+	switch {
+	case at.skipped:
+		return instant(at.first, 0)
+	case at.last <= unix && width <= time.Duration(at.last-at.first)*time.Second:
+		return instant(at.last, nanos) // an hour that comes twice is two buckets, but its day is one
+	}
+	return instant(at.first, nanos)
 }
 
 // NumberBucket returns the reading that rounds a number down to a multiple of
@@ -38,7 +62,7 @@ func NumberBucket(width Value) (func(Value) Value, error) {
 	if num, denom := b.exact.Num(), b.exact.Denom(); num.BitLen() <= 53 && denom.BitLen() <= 53 {
 		b.num, b.denom = float64(num.Int64()), float64(denom.Int64())
 	}
-	return b.floor, nil
+	return func(v Value) Value { return b.floor(v).AsDuration(v.IsDuration()) }, nil
 }
 
 // buckets holds one width in the three forms that its paths compute with.

@@ -43,7 +43,7 @@ func TestBucketWidthMustBePositiveAndFinite(t *testing.T) {
 		_, err := NumberBucket(Of(width))
 		assert.Error(t, err, "%v", width)
 	}
-	_, err := TimeBucket(0)
+	_, err := TimeBucket(0, nil)
 	assert.Error(t, err)
 }
 
@@ -57,7 +57,7 @@ func TestDecimalBucketsAgreeWithIntegers(t *testing.T) {
 
 func TestTimeBucketsAgreeWithMathBig(t *testing.T) {
 	forAll(t, func(seconds, nanos, width int64) bool {
-		read, _ := TimeBucket(time.Duration(width))
+		read, _ := TimeBucket(time.Duration(width), nil)
 		n := new(big.Int).Mul(big.NewInt(seconds), big.NewInt(1e9))
 		excess := n.Mod(n.Add(n, big.NewInt(nanos)), big.NewInt(width))
 		at := time.Unix(seconds, nanos)

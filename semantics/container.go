@@ -114,7 +114,8 @@ func (v Value) Members(yield func(string, Value) bool) {
 		v.declaredMembers(yield)
 	case formMap, formRawObject, formGoMap:
 		var room [fewMembers]member
-		for _, m := range v.sortedMembers(room[:0]) {
+		members, _ := v.sortedMembers(room[:0], Limit{})
+		for _, m := range members {
 			if !yield(m.key, m.value) {
 				return
 			}
@@ -153,9 +154,11 @@ type member struct {
 	value Value
 }
 
+const memberSize = int(unsafe.Sizeof(member{}))
+
 // sortedMembers returns the members of an object in the byte order of their
 // keys, in buffer if they fit.
-func (v Value) sortedMembers(buffer []member) []member {
+func (v Value) sortedMembers(buffer []member, limit Limit) ([]member, *Fault) {
 	members := buffer[:0]
 	switch v.form {
 	case formMap:
@@ -163,7 +166,10 @@ func (v Value) sortedMembers(buffer []member) []member {
 			members = append(members, member{key, Of(e)})
 		}
 	case formRawObject:
-		members = appendRawMembers(members, v.text())
+		var fault *Fault
+		if members, fault = appendRawMembers(members, v.text(), limit); fault != nil {
+			return nil, fault
+		}
 	case formGoMap:
 		members = goTypeByID(v.aux).appendEntries(members, v.ptr)
 	default:
@@ -171,5 +177,6 @@ func (v Value) sortedMembers(buffer []member) []member {
 			members = append(members, member{key, e})
 		}
 	}
-	return lastOfEachKey(members)
+	members = lastOfEachKey(members, limit)
+	return members, limit.Check(len(members) * memberSize)
 }

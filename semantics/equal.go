@@ -2,6 +2,7 @@ package semantics
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"math"
 
@@ -23,36 +24,37 @@ func Equal(a, b Value) bool {
 
 // AppendKey appends bytes that are the same for two values exactly when they
 // are equal. No key is the start of another, so keys can be joined.
-func (v Value) AppendKey(dst []byte) ([]byte, *Fault) {
+func (v Value) AppendKey(dst []byte) ([]byte, *Fault) { return v.AppendKeyWithin(dst, Limit{}) }
+
+// AppendKeyWithin is AppendKey under a limit.
+func (v Value) AppendKeyWithin(dst []byte, limit Limit) ([]byte, *Fault) {
 	if v.IsScalar() {
 		return v.appendScalarKey(dst), nil
 	}
-	key, fault := v.appendKey(nil, jsontext.MaxDepth) // dst would escape through the recursion
+	key, fault := v.appendKey(nil, jsontext.MaxDepth, limit) // dst would escape through the recursion
 	return append(dst, key...), fault
 }
 
-func (v Value) appendKey(dst []byte, room int) ([]byte, *Fault) {
-	switch {
-	case v.IsScalar():
-		return v.appendScalarKey(dst), nil
-	case v.form == formBad:
-		return dst, v.Fault()
-	case v.isDeepRaw(room):
-		return Of(decodeRaw(v.text())).appendKey(dst, math.MaxInt)
-	case room == 0:
-		return dst, ErrTooDeep
+func (v Value) appendKey(dst []byte, room int, limit Limit) ([]byte, *Fault) {
+	if v.IsScalar() {
+		dst = v.appendScalarKey(Doubled(dst))
+		return dst, limit.Check(len(dst))
 	}
-	var fault *Fault
+	v, room = v.enter(room, limit)
+	fault := cmp.Or(v.Fault(), limit.Check(len(dst)))
+	if fault != nil {
+		return dst, fault
+	}
 	dst = append(dst, byte(v.Kind()))
 	for e := range v.Elements {
-		if dst, fault = e.appendKey(dst, room-1); fault != nil {
+		if dst, fault = e.appendKey(dst, room, limit); fault != nil {
 			return dst, fault
 		}
 	}
-	for _, m := range v.sortedMembers(make([]member, 0, 16)) {
-		if dst, fault = m.value.appendKey(String(m.key).appendScalarKey(dst), room-1); fault != nil {
-			break
-		}
+	members, fault := v.sortedMembers(make([]member, 0, fewMembers), limit)
+	for i := 0; i < len(members) && fault == nil; i++ {
+		dst = String(members[i].key).appendScalarKey(dst)
+		dst, fault = members[i].value.appendKey(dst, room, limit.Less(len(members)*memberSize))
 	}
 	return append(dst, 0xFF), fault
 }

@@ -10,9 +10,10 @@ import (
 
 // A Fault says why a value could not be read, tested or aggregated.
 type Fault struct {
-	Err     error
-	Reading string // the reading that would help, such as "number"
-	Fix     string // other advice
+	Err      error
+	Reading  string // one that can read the value, such as "number"
+	Argument string // the second argument of that reading, if it needs one
+	Fix      string // other advice, which follows that of the reading
 }
 
 // Error gives the cause.
@@ -52,6 +53,8 @@ func (v Value) size(room int) (int, *Fault) {
 	switch {
 	case v.form == formBig:
 		return 3*ValueSize + v.big().BitLen()/4, nil // with the room that parsing leaves
+	case v.form == formFloat:
+		return ValueSize + len(v.numeralText()), nil
 	case v.IsScalar() || v.Raw() != "":
 		return ValueSize + len(v.Str()) + len(v.Raw()), nil
 	case v.form == formBad:

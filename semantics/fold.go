@@ -2,6 +2,7 @@ package semantics
 
 import (
 	"encoding/binary"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -9,7 +10,7 @@ import (
 )
 
 // AppendFolded appends a form of s that is the same for two strings exactly
-// when strings.EqualFold holds of them.
+// when strings.EqualFold holds of them, and they have the same stray bytes.
 func AppendFolded(dst []byte, s string) []byte {
 	for ; len(s) >= 8; s = s[8:] {
 		eight := jsontext.Word(s, 0)
@@ -19,10 +20,13 @@ func AppendFolded(dst []byte, s string) []byte {
 		isSmall := (eight + (0x80-'a')*jsontext.Lows) &^ (eight + (0x7F-'z')*jsontext.Lows) & jsontext.Highs
 		dst = binary.LittleEndian.AppendUint64(dst, eight^isSmall>>2)
 	}
-	for _, r := range s {
-		if r < utf8.RuneSelf {
+	for i, r := range s {
+		switch {
+		case r < utf8.RuneSelf:
 			dst = append(dst, foldedASCII[r])
-		} else {
+		case r == utf8.RuneError && !strings.HasPrefix(s[i:], "\uFFFD"):
+			dst = append(dst, s[i])
+		default:
 			dst = utf8.AppendRune(dst, leastFold(r))
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -23,10 +24,11 @@ func TestIgnoreCaseAgreesWithEqualFold(t *testing.T) {
 	words := []string{"", "k", "K", "\u212a", "ſ", "s", "ss", "ß", "ẞ", "σ", "ς", "Σ", "i", "I", "İ", "ı", "[", "{", "\xff", "\ufffd"}
 	for _, a := range words {
 		for _, b := range words {
-			want := truth(strings.EqualFold(a, b))
 			for op, operand := range map[Op]string{Eq: a, In: a, Contains: a, StartsWith: a, EndsWith: a, Matches: regexp.QuoteMeta(strings.ToValidUTF8(a, "\ufffd"))} {
 				test, err := NewTest(op, operands("<"+operand+">"), true)
 				require.NoError(t, err)
+				// Only a pattern takes a stray byte for U+FFFD.
+				want := truth(strings.EqualFold(a, b) && (op == Matches || utf8.ValidString(a) == utf8.ValidString(b)))
 				assert.Equal(t, want, test.Judge(String("<"+b+">"), nil), "%q %s %q", b, op, a)
 			}
 		}

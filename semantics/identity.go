@@ -15,6 +15,9 @@ func (v Value) AppendIdentity(dst []byte) []byte {
 	switch dst = append(dst, byte(v.form)); v.form {
 	case formString:
 		return append(dst, v.text()...)
+	case formFloat:
+		dst = append(binary.LittleEndian.AppendUint64(dst, v.num), byte(v.aux/nanoseconds))
+		return append(dst, v.unusualNumeral()...)
 	case formBig:
 		return append(append(dst, byte(v.big().Sign())), v.big().Bytes()...)
 	}
@@ -25,13 +28,14 @@ func (v Value) AppendIdentity(dst []byte) []byte {
 	return dst
 }
 
-// LooksInside reports whether the test can tell two arrays, or two objects, apart.
+// LooksInside reports whether the test can tell two arrays, or two objects that have no LookAlike, apart.
 func (t Test) LooksInside() bool {
 	return slices.ContainsFunc(t.operands, func(o Operand) bool { return !o.Value.IsScalar() })
 }
 
 // Edges returns values in ascending Order, such that the test has one outcome
 // for all that lie strictly between two neighbours. It is nil if there are none.
+// An ordering test against a time takes a field that gives no strings.
 func (t Test) Edges(now *time.Time) []Value {
 	if !t.followsOrder {
 		return nil
@@ -41,6 +45,14 @@ func (t Test) Edges(now *time.Time) []Value {
 		switch v := o.At(now); {
 		case v.Kind() == KindNumber && !v.IsNaN():
 			numbers = append(numbers, v)
+		case v.form == formString && t.bounds != nil:
+			// Times lie among the strings that begin with a digit, in an order that is not that of their bytes.
+			const afterDigits = ":"
+			texts[0] = String(afterDigits)
+			texts = append(texts, String(max(v.text(), afterDigits)))
+			if _, isTime := v.SpelledTime(); isTime {
+				return nil
+			}
 		case v.isText():
 			texts = append(texts, v)
 		}

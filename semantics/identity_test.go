@@ -51,6 +51,7 @@ func TestATestHasOneOutcomeBetweenTwoEdges(t *testing.T) {
 	candidates := array{
 		-inf, -5, 0, 1, 1.5, 2, 3, 3.5, 1 << 30, uint64(1<<53 + 1), inf, nan, nil, false, true, array{},
 		"", "1", "503", "A", "a", "aa", "b", "c", "é", spelled, "2026-03-01T12:00:00Z", "2026-03-01T12:00:00.000000000Y", "2026-03-01",
+		"Sun, 01 Mar 2026 12:00:00 GMT",
 		noon, noon.Add(1), noon.Add(-time.Minute), noon.Add(-time.Hour), noon.Add(-2 * time.Hour),
 	}
 	for _, c := range []struct {
@@ -58,7 +59,7 @@ func TestATestHasOneOutcomeBetweenTwoEdges(t *testing.T) {
 		operands array
 	}{
 		{Eq, array{1}}, {Eq, array{spelled}}, {In, nil}, {In, array{3, 1, inf}}, {In, array{"b", noon, "a"}}, {Lt, array{2}},
-		{Le, array{"5"}}, {Ge, array{spelled}}, {Gt, array{-time.Hour}}, {Between, array{1, 3}}, {Between, array{"b", "a"}},
+		{Le, array{"5"}}, {Ge, array{noon}}, {Lt, array{"Z"}}, {Gt, array{-time.Hour}}, {Between, array{1, 3}}, {Between, array{"b", "a"}},
 	} {
 		test, err := NewTest(c.op, operands(c.operands...), false)
 		require.NoError(t, err)
@@ -68,6 +69,9 @@ func TestATestHasOneOutcomeBetweenTwoEdges(t *testing.T) {
 			require.LessOrEqual(t, order.Compare(edges[i-1], edges[i]), 0)
 			outcomes := map[Truth]bool{}
 			for _, x := range candidates {
+				if _, isString := x.(string); isString && test.bounds != nil && test.bounds[0].Kind() == KindTime {
+					continue
+				}
 				if v := Of(x); order.Compare(edges[i-1], v) < 0 && order.Compare(v, edges[i]) < 0 {
 					outcomes[test.Judge(v, &noon)] = true
 				}
@@ -88,7 +92,8 @@ func TestWhatHasNoEdges(t *testing.T) {
 		{"nor does a substring", Contains, array{"a"}, false},
 		{"operands of two kinds", In, array{1, "a"}, false},
 		{"NaN has no place among numbers", Lt, array{nan}, false},
-		{"nor has null", Eq, array{nil}, false},
+		{"a time in a string is not placed by its bytes", Lt, array{"Sun, 01 Mar 2026 12:00:00 GMT"}, false},
+		{"null has no edge", Eq, array{nil}, false},
 	} {
 		test, err := NewTest(c.op, operands(c.operands...), c.ignoreCase)
 		require.NoError(t, err)

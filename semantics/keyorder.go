@@ -8,13 +8,18 @@ import (
 	"github.com/winnow/winnow/internal/jsontext"
 )
 
-// lastOfEachKey sorts members by key, and drops all but the last of each.
-func lastOfEachKey(members []member) []member {
+// lastOfEachKey sorts members by key, and drops all but the last of each. Once the limit is stopped, the result means nothing.
+func lastOfEachKey(members []member, limit Limit) []member {
 	if len(members) <= fewMembers && sortDistinct(members) {
 		return members
 	}
 	slices.Reverse(members)
-	slices.SortStableFunc(members, func(a, b member) int { return strings.Compare(a.key, b.key) })
+	slices.SortStableFunc(members, func(a, b member) int {
+		if limit.isStopped() {
+			return 0
+		}
+		return strings.Compare(a.key, b.key)
+	})
 	return slices.CompactFunc(members, func(a, b member) bool { return a.key == b.key })
 }
 

@@ -19,6 +19,6 @@ func TestMembersSortAsTheKeysOfAMap(t *testing.T) {
 		for _, key := range slices.Sorted(maps.Keys(last)) {
 			want = append(want, member{key, last[key]})
 		}
-		require.Equal(t, want, lastOfEachKey(members))
+		require.Equal(t, want, lastOfEachKey(members, Limit{}))
 	}
 }

@@ -2,9 +2,7 @@ package semantics
 
 import (
 	"regexp/syntax"
-	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/winnow/winnow/internal/jsontext"
 )
@@ -18,8 +16,8 @@ type Literal struct {
 func longestLiteral(re *syntax.Regexp) (longest Literal) {
 	switch {
 	case re.Op == syntax.OpLiteral:
-		// U+FFFD also matches a stray byte, as it does when folded.
-		return Literal{string(re.Rune), re.Flags&syntax.FoldCase != 0 || slices.Contains(re.Rune, utf8.RuneError)}
+		text, _, _ := strings.Cut(string(re.Rune), "\uFFFD") // which also matches a stray byte
+		return Literal{text, re.Flags&syntax.FoldCase != 0}
 	case re.Op == syntax.OpConcat || re.Op == syntax.OpCapture || re.Op == syntax.OpPlus || re.Op == syntax.OpRepeat && re.Min > 0:
 		for _, sub := range re.Sub {
 			if literal := longestLiteral(sub); len(literal.Text) > len(longest.Text) {
@@ -51,12 +49,8 @@ func (l Literal) NotInTexts() func(Value) bool {
 // showsItsNumbers reports whether raw is sure to hold the text of each number in it, as 1.50 does and 1e3 does not.
 func showsItsNumbers(raw string) bool {
 	for numeral := range jsontext.Numerals(raw) {
-		point := jsontext.SkipDigits(numeral, skipSign(numeral, 0))
-		if point == len(numeral) {
-			continue
-		}
-		// A float64 keeps any 15 digits, and one below 1e-6 is written with an exponent.
-		if len(numeral) > len(".")+15 || strings.ContainsAny(numeral, "eE") || strings.HasPrefix(numeral[point:], ".000000") {
+		isInteger := jsontext.SkipDigits(numeral, skipSign(numeral, 0)) == len(numeral)
+		if !isInteger && !keepsItsDigits(numeral) {
 			return false
 		}
 	}

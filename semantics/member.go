@@ -1,6 +1,7 @@
 package semantics
 
 import (
+	"sync/atomic"
 	"time"
 )
 
@@ -8,64 +9,99 @@ import (
 type set struct {
 	strings    map[string]bool // folded, if ignoreCase
 	keys       map[string]bool // of the other values, and of the times that strings spell
+	alikes     map[string]bool // the keys of the numbers and booleans that strings look like
 	relative   map[time.Duration]bool
 	kinds      [KindBad + 1]bool
+	mayBeAlike [KindBad + 1]bool // the kinds of candidate that can look like an operand
 	ignoreCase bool
+	limit      Limit // past which a candidate is larger than any operand
 }
 
-// memberOf tests for equality with one of the operands. Missing counts as
-// null, and a time equals a string that spells the same instant.
-func memberOf(operands []Operand, ignoreCase bool) (Judge, error) {
-	s := &set{ignoreCase: ignoreCase}
-	for _, o := range operands {
-		if fault := s.add(o); fault != nil {
-			return nil, fault
+// bindSet tests for equality with one of the operands. Missing counts as
+// null, and a time equals a string that spells the same instant. A candidate
+// that equals none and is the look-alike of one is Bad.
+func (t *Test) bindSet(ignoreCase bool) error {
+	t.set = &set{ignoreCase: ignoreCase}
+	for _, o := range t.operands {
+		if fault := t.set.add(o); fault != nil {
+			return fault
 		}
 	}
+	t.Judge, t.followsOrder = t.set.fastest(t.operands), !ignoreCase
+	return nil
+}
+
+// fastest returns judge, or a quicker form of it for a single operand.
+func (s *set) fastest(operands []Operand) Judge {
 	if len(operands) != 1 {
-		return s.has, nil
+		return s.judge
 	}
 	only := operands[0].Value
-	if only.form == formString && !ignoreCase {
+	if only.form == formString && !s.ignoreCase {
 		want := only.text()
 		return func(v Value, now *time.Time) Truth {
 			if v.form == formString {
 				return truth(v.text() == want)
 			}
-			return s.has(v, now)
-		}, nil
+			return s.judge(v, now)
+		}
 	}
 	if only.form == formBool {
-		return func(v Value, _ *time.Time) Truth { return v.unlessBad(v.form == formBool && v.num == only.num) }, nil
+		return func(v Value, now *time.Time) Truth {
+			if v.form <= formBool {
+				return truth(v.form == formBool && v.num == only.num)
+			}
+			return s.judge(v, now)
+		}
 	}
 	if f, ok := finiteFloat(only); ok {
-		return floatRange(f, f, s.has), nil
+		return floatRange(f, f, s.judge)
 	}
-	return s.has, nil
+	return s.judge
 }
 
 func (s *set) add(o Operand) *Fault {
 	v := o.Value
 	s.kinds[o.Kind()] = true
+	switch o.Kind() {
+	case KindString:
+		s.addString(v)
+		return nil
+	case KindNumber:
+		s.mayBeAlike[KindString], s.mayBeAlike[KindObject] = true, true
+	case KindBool:
+		s.mayBeAlike[KindString] = true
+	}
 	if o.Relative {
 		insert(&s.relative, o.FromNow)
 		return nil
 	}
-	if v.form == formString {
-		text := v.text()
-		if s.ignoreCase {
-			text = string(AppendFolded(nil, text))
-		}
-		insert(&s.strings, text)
-		var isTime bool
-		if v, isTime = v.SpelledTime(); !isTime {
-			return nil
-		}
-		s.kinds[KindTime] = true
-	}
 	key, fault := v.AppendKey(nil)
 	insert(&s.keys, string(key))
+	const mostPerByte = 32 // a member takes 4 bytes of a key or more, and 40 to sort, twice over
+	s.limit.Bytes = max(s.limit.Bytes, mostPerByte*len(key))
 	return fault
+}
+
+// until returns judge for a caller that may lose interest.
+func (s set) until(stop *atomic.Bool) Judge {
+	s.limit.Stop = stop
+	return s.judge
+}
+
+func (s *set) addString(v Value) {
+	text := v.text()
+	if s.ignoreCase {
+		text = string(AppendFolded(nil, text))
+	}
+	insert(&s.strings, text)
+	if t, ok := v.SpelledTime(); ok {
+		s.kinds[KindTime] = true
+		insert(&s.keys, string(t.appendScalarKey(nil)))
+	} else if alike, ok := v.LookAlike(s.ignoreCase); ok {
+		s.mayBeAlike[alike.Kind()] = true
+		insert(&s.alikes, string(alike.appendScalarKey(nil)))
+	}
 }
 
 func insert[K comparable](m *map[K]bool, key K) {
@@ -73,6 +109,23 @@ func insert[K comparable](m *map[K]bool, key K) {
 		*m = map[K]bool{}
 	}
 	(*m)[key] = true
+}
+
+func (s *set) judge(v Value, now *time.Time) Truth {
+	outcome := s.has(v, now)
+	if outcome == False && s.mayBeAlike[v.Kind()] && s.hasLookAlike(v) {
+		return Bad
+	}
+	return outcome
+}
+
+func (s *set) hasLookAlike(v Value) bool {
+	var room [16]byte
+	if v.Kind() == KindNumber || v.Kind() == KindBool {
+		return s.alikes[string(v.appendScalarKey(room[:0]))]
+	}
+	alike, ok := v.LookAlike(s.ignoreCase)
+	return ok && s.keys[string(alike.appendScalarKey(room[:0]))]
 }
 
 func (s *set) has(v Value, now *time.Time) Truth {
@@ -93,7 +146,10 @@ func (s *set) has(v Value, now *time.Time) Truth {
 			return True
 		}
 	}
-	key, fault := v.AppendKey(room[:0])
+	key, fault := v.AppendKeyWithin(room[:0], s.limit)
+	if fault == ErrTooLarge && v.Check() == nil {
+		return False
+	}
 	if fault != nil {
 		return Bad
 	}

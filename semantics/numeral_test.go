@@ -6,7 +6,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/winnow/winnow/internal/jsontext"
 )
 
 func TestShortNumeralsAgreeWithStrconv(t *testing.T) {
@@ -25,4 +28,20 @@ func TestShortNumeralsAgreeWithStrconv(t *testing.T) {
 			require.True(t, want == 0 || isFloat == strings.ContainsAny(string(text), ".e"), "%s", text)
 		}
 	}
+}
+
+func TestANumeralKeepsItsText(t *testing.T) {
+	for _, numeral := range []string{"1.5", "1.50", "-1.0", "12345678901234567.89", "1E3", "0.0000001", "0.000001", "-0.0", "NaN"} {
+		text := []byte(numeral)
+		v := Raw(jsontext.AsString(text))
+		assert.Equal(t, numeral, show(v))
+		cloned, packed := v.Clone(), NewUnpacker(v.Pack(nil))
+		clear(text)
+		assert.Equal(t, numeral, show(cloned))
+		assert.Equal(t, numeral, show(packed.Next()))
+	}
+	assert.Equal(t, `"1.5"`, show(ReadText(Raw("1.50"))), "but text gives the same for every input")
+	assert.Equal(t, "0.5", show(ReadNumber(String(".50"))))
+	assert.NotEqual(t, Raw("1.5").AppendIdentity(nil), Raw("1.50").AppendIdentity(nil))
+	assert.Equal(t, Float(1.5).AppendIdentity(nil), Raw("1.5").AppendIdentity(nil))
 }

@@ -32,6 +32,7 @@ type Operand struct {
 	Value    Value
 	Relative bool
 	FromNow  time.Duration
+	AsText   bool // a string is ordered by its bytes against any other, even one that spells a time
 }
 
 // Kind returns the kind of the operand's value.
@@ -58,6 +59,8 @@ type Test struct {
 	Literal      Literal // of a string test
 
 	operands     []Operand
+	set          *set      // of == and in
+	bounds       boundList // of an ordering test
 	pattern      *regexp.Regexp
 	followsOrder bool
 }
@@ -72,8 +75,7 @@ func NewTest(op Op, operands []Operand, ignoreCase bool) (Test, error) {
 	var err error
 	switch op {
 	case Eq, In:
-		t.Judge, err = memberOf(operands, ignoreCase)
-		t.followsOrder = !ignoreCase
+		err = t.bindSet(ignoreCase)
 		return t, err
 	case Contains, StartsWith, EndsWith, Matches:
 		if operands[0].Kind() != KindString {
@@ -87,8 +89,8 @@ func NewTest(op Op, operands []Operand, ignoreCase bool) (Test, error) {
 		}
 		return t, err
 	case Lt, Le, Gt, Ge, Between:
-		t.Judge, err = inRange(op, operands)
-		t.followsOrder = true
+		t.bounds, err = newBounds(op, operands)
+		t.Judge, t.followsOrder = t.bounds.judge(), true
 	case Exists:
 		t.Judge = func(v Value, _ *time.Time) Truth { return v.unlessBad(v.Kind() != KindMissing) }
 	default:
@@ -119,13 +121,10 @@ func (t Test) Why(candidate Value) *Fault {
 	if fault := candidate.Check(); fault != nil {
 		return fault
 	}
-	bound := t.operands[0] // a range is bad only if both its bounds are
-	reading := readingToOrder(candidate, bound.At(new(time.Unix(0, 0))))
-	err := fmt.Errorf("cannot order %s against %s", candidate.Describe(), bound.describe())
-	if reading == "number" && candidate.Kind() == KindNumber {
-		return &Fault{Err: err, Fix: "write the operand without quotes"}
+	if t.bounds != nil {
+		return t.bounds.why(candidate)
 	}
-	return &Fault{Err: err, Reading: reading}
+	return lookAlikeFault(candidate, t.operands)
 }
 
 // ReadsNow reports whether an operand is relative to now.

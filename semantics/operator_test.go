@@ -30,26 +30,32 @@ func TestOperators(t *testing.T) {
 		op                     Op
 		operands, yes, no, bad array
 	}{
-		{"numbers by value", Eq, array{1}, array{1, 1.0}, array{2, "1", true, nil, array{1}, nan}, nil},
+		{"numbers by value", Eq, array{1}, array{1, 1.0}, array{2, "2", "01", " 1", "1e0", "true", "", true, nil, array{1}, nan, object{"a": 1}}, array{"1", "1.0", object{"$numberInt": "1"}}},
 		{"strings exactly", Eq, array{"a"}, array{"a"}, array{"A", 1, missing}, nil},
-		{"booleans", Eq, array{false}, array{false}, array{true, 0, nil}, nil},
+		{"booleans", Eq, array{false}, array{false}, array{true, 0, nil, "true", "False"}, array{"false"}},
+		{"a number looks like its text", Eq, array{"1e+21"}, array{"1e+21"}, array{1, "1e21", true}, array{1e21}},
+		{"and so does a boolean", In, array{"true", "a"}, array{"true"}, array{false, 1}, array{true}},
+		{"both kinds can be asked for", In, array{503, "503"}, array{503, "503"}, array{404, "404"}, array{"503.0"}},
 		{"missing counts as null", Eq, array{nil}, array{nil, missing}, array{0, "", array{}}, nil},
 		{"NaN equals NaN", Eq, array{nan}, array{nan}, array{0}, nil},
 		{"deeply", Eq, array{array{1}}, array{Raw("[1.0]")}, array{1, array{1, 1}}, array{array{noForm}}},
 		{"a time equals its spelling", Eq, array{spelled}, array{noon, spelled}, array{earlier, "2026-03-01T12:00:00Z"}, nil},
 		{"relative to now", Eq, array{-time.Hour}, array{earlier}, array{noon}, nil},
-		{"any member", In, array{1, "a", nil, object{}}, array{1.0, "a", missing, Raw("{}")}, array{2, "1", true}, nil},
+		{"any member", In, array{1, "a", nil, object{}}, array{1.0, "a", missing, Raw("{}")}, array{2, "2", true}, array{"1"}},
 		{"no members", In, nil, nil, array{nil, 1}, nil},
-		{"a numeral in a string is never quietly missed", Ge, array{500}, array{500, inf}, array{499.9, nan, "x", "", true, nil, missing, array{}}, array{"503", " 1e1", noon, spelled}},
+		{"a numeral in a string is never quietly missed", Ge, array{500}, array{500, inf}, array{499.9, nan, "x", "", true, nil, missing, array{}}, array{"503", " 1e1", "900ms", "-1.2GB", "Sun, 01 Mar 2026 12:00 CET", noon, spelled, object{}}},
 		{"strictly", Gt, array{0}, array{5e-324}, array{0, minusZero}, nil},
-		{"nothing is ordered against NaN", Le, array{nan}, nil, array{nan, 1, -inf}, nil},
-		{"strings by bytes", Lt, array{"a"}, array{"Z", "", noon}, array{"a", "é", 1}, nil},
-		{"a number against a numeral", Lt, array{"5"}, array{"10"}, array{"6"}, array{1}},
-		{"times by instant", Le, array{spelled}, array{noon, "2026-03-01T14:00+02:00"}, array{noon.Add(1), "2026-03-01T12:30Z"}, array{1}},
-		{"after an hour ago", Gt, array{-time.Hour}, array{noon, spelled}, array{earlier}, array{1}},
+		{"nothing is ordered against NaN", Le, array{nan}, nil, array{nan, 1, -inf, "1"}, array{object{}}},
+		{"strings by bytes", Lt, array{"M"}, array{"A", "", spelled}, array{"M", "é", 1, "Sun, 01 Mar 2026 12:00:00 GMT", true}, array{noon, object{}}},
+		{"a number against a numeral", Lt, array{"5"}, array{"10"}, array{"6", nan}, array{1}},
+		{"a number against a quantity", Lt, array{"5ms"}, nil, nil, array{1}},
+		{"a time against what is nearly one", Gt, array{"1h ago"}, array{"2h ago", "7"}, array{"1772366400"}, array{spelled, "2026-03-01 12:00 CET", noon}},
+		{"or is now in quotes", Lt, array{"now-1h"}, array{"a"}, nil, array{spelled}},
+		{"times by instant", Le, array{noon}, array{noon}, array{noon.Add(1), nil}, array{1, spelled}},
+		{"after an hour ago", Gt, array{-time.Hour}, array{noon}, array{earlier}, array{1}},
+		{"one bad bound is enough", Between, array{"", "3"}, array{"2"}, nil, array{spelled}},
 		{"both bounds count", Between, array{1, 3}, array{1, 2.5, 3}, array{0, 4, nan}, array{"2"}},
 		{"reversed bounds", Between, array{3, 1}, nil, array{1, 2, 3}, nil},
-		{"a time and a string are one kind", Between, array{earlier, spelled}, array{earlier, noon}, array{noon.Add(1)}, array{1}},
 		{"anywhere", Contains, array{"b"}, array{"abc"}, array{"B", array{"b"}}, nil},
 		{"strings only", Contains, array{""}, array{""}, array{1, nil, missing, noon}, nil},
 		{"at the start", StartsWith, array{"a"}, array{"ab"}, array{"ba", ""}, nil},
@@ -102,29 +108,59 @@ func TestOperandsThatCanNeverFit(t *testing.T) {
 	assert.ErrorContains(t, err, "ignorecase")
 }
 
-func TestWhyNamesTheRemedy(t *testing.T) {
-	for _, c := range []struct {
-		candidate any
-		bounds    array
-		want      string
-	}{
-		{"503", array{1, 2}, "number"},
-		{"2026-03-01", array{1, 2}, "datetime"},
-		{5, array{-time.Hour, time.Hour}, "datetime"},
-		{5, array{"1", "9"}, "write the operand without quotes"},
-	} {
-		test, err := NewTest(Between, operands(c.bounds...), false)
+func TestTextIsOrderedByItsBytes(t *testing.T) {
+	test, err := NewTest(Gt, []Operand{{Value: String("2026-03-01T12:00:00Z"), AsText: true}}, false)
+	require.NoError(t, err)
+	assert.Equal(t, True, test.Judge(String("2026-03-01T13:00:00+05:00"), nil))
+}
+
+func TestALookAlikeMayIgnoreCase(t *testing.T) {
+	for operand, candidate := range map[any]any{true: "True", "FALSE": false} {
+		test, err := NewTest(Eq, operands(operand), true)
 		require.NoError(t, err)
-		fault := test.Why(Of(c.candidate))
-		assert.ErrorContains(t, fault, "cannot order")
-		assert.Equal(t, c.want, fault.Reading+fault.Fix)
+		assert.Equal(t, Bad, test.Judge(Of(candidate), nil), operand)
 	}
 }
 
-func TestNeedsReadingIsWhenOrderingAgainstANumberIsBad(t *testing.T) {
-	test, err := NewTest(Gt, operands(1), false)
-	require.NoError(t, err)
-	for _, text := range []string{"503", "2026-03-01", "-", "", "x"} {
-		assert.Equal(t, test.Judge(String(text), nil) == Bad, String(text).NeedsReading(), text)
+func TestWhyNamesOnlyAFixThatWorks(t *testing.T) {
+	const aTime = `write a time such as "2026-03-01 13:00" or now-1h`
+	for _, c := range []struct {
+		candidate    any
+		op           Op
+		operands     array
+		reading, fix string
+	}{
+		{"503", Between, array{1, 2}, "number", ""},
+		{object{"$numberLong": "5"}, Gt, array{1}, "number", ""},
+		{"900ms", Gt, array{1}, "duration", "which gives seconds"},
+		{"1.2GB", Gt, array{1}, "", ""},
+		{"2026-03-01", Gt, array{1772366400}, "datetime", ""},
+		{"2026-03-01", Gt, array{5}, "", aTime},
+		{noon, Gt, array{"soon"}, "", aTime},
+		{"2026-03-01", Gt, array{"13:00"}, "text", `for the order of text, or else a time such as "2026-03-01 13:00" or now-1h`},
+		{object{"a": 1}, Gt, array{1}, "", "name a field inside it"},
+		{5, Between, array{"1", "9"}, "", "write the operand without quotes"},
+		{5, Gt, array{"1s"}, "", "write the operand as a plain number, in the unit of the field"},
+		{"503", Eq, array{503}, "number", `or name both, as in the list [503, "503"]`},
+		{"503", In, array{"a", 503}, "", `name both, as in the list [503, "503"]`},
+		{object{"$numberInt": "1"}, Eq, array{1}, "number", ""},
+		{7, Eq, array{"7"}, "text", `or name both, as in the list ["7", 7]`},
+		{1.1, Eq, array{"1.10"}, "", `name both, as in the list ["1.10", 1.1]`},
+		{"true", Eq, array{true}, "", `name both, as in the list [true, "true"]`},
+	} {
+		test, err := NewTest(c.op, operands(c.operands...), false)
+		require.NoError(t, err)
+		fault := test.Why(Of(c.candidate))
+		assert.Equal(t, []string{c.reading, c.fix}, []string{fault.Reading, fault.Fix}, fault.Error())
+	}
+}
+
+func TestMayBeUnorderedIsWhenSomeOperandMakesOrderingBad(t *testing.T) {
+	for _, operand := range (array{1, "1h ago", noon}) {
+		test, err := NewTest(Gt, operands(operand), false)
+		require.NoError(t, err)
+		for _, x := range (array{"503", "2026-03-01", "-", "", "x", 1, nan, noon, true, nil, array{}, object{}, noForm}) {
+			assert.Equal(t, test.Judge(Of(x), nil) == Bad, Of(x).MayBeUnordered(Of(operand).Kind()), "%v > %v", x, operand)
+		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/binary"
+	"fmt"
 	"math"
 	"math/big"
 	"strings"
@@ -20,6 +21,18 @@ import (
 type Order struct {
 	Descending bool
 	NullsFirst bool
+}
+
+// SortFault returns why v cannot be an item of a sort key, or nil if it can. Objects and arrays would all tie.
+func (v Value) SortFault() *Fault {
+	if v.IsScalar() || v.form == formBad {
+		return v.Fault()
+	}
+	fault := &Fault{Err: fmt.Errorf("cannot sort by %s", v.Describe()), Reading: ReadingFor(v)}
+	if fault.Reading == "" {
+		fault.Fix = "name a value inside it"
+	}
+	return fault
 }
 
 // The first byte of a sort key. Descending inverts those from number to true.
@@ -120,6 +133,8 @@ func appendTextKey(dst []byte, v Value) []byte {
 		dst, s = append(append(dst, s[:zero]...), 0, 1), s[zero+1:]
 	}
 }
+
+func (v Value) isText() bool { return v.form == formString || v.form == formTime }
 
 // compareTexts orders two strings or times.
 func compareTexts(a, b Value) int {

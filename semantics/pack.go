@@ -13,10 +13,16 @@ import (
 // missing from null. v must pass Check. The bytes are for transport: another
 // release may not read them.
 func (v Value) Pack(dst []byte) []byte {
+	if v.IsDuration() {
+		dst = append(dst, byte(packedDuration))
+	}
 	switch v.form {
 	case formBool, formInt:
 		return binary.AppendVarint(append(dst, byte(v.form)), int64(v.num))
 	case formFloat:
+		if text := v.unusualNumeral(); text != "" {
+			return packText(dst, packedNumeral, text)
+		}
 		return binary.LittleEndian.AppendUint64(append(dst, byte(v.form)), v.num)
 	case formBig:
 		return packText(dst, v.form, v.big().Text(16))
@@ -41,6 +47,12 @@ func (v Value) Pack(dst []byte) []byte {
 	}
 	return append(dst, byte(v.form))
 }
+
+// Marks for a float that travels as its text, and before a number that is a duration.
+const (
+	packedNumeral  = formFloat + 0xF
+	packedDuration = formFloat + 0xE
+)
 
 func packText(dst []byte, f form, text string) []byte {
 	return append(binary.AppendVarint(append(dst, byte(f)), int64(len(text))), text...)
@@ -104,6 +116,13 @@ func (u *Unpacker) next(room int) (v Value) {
 	case formFloat:
 		if u.Require(len(u.rest) >= 8) {
 			v = Float(math.Float64frombits(binary.LittleEndian.Uint64(u.take(8))))
+		}
+	case packedDuration:
+		v = u.next(room - 1)
+		v = v.AsDuration(u.Require(v.Kind() == KindNumber))
+	case packedNumeral:
+		if text := u.text(); u.Require(nonFinite[text] != 0 || jsontext.IsNumeral(text)) {
+			v = numeral(text)
 		}
 	case formBig:
 		if n, ok := new(big.Int).SetString(u.text(), 16); u.Require(ok) {

@@ -63,3 +63,12 @@ func TestUnpackerRefusesDamage(t *testing.T) {
 	assert.Equal(t, KindMissing, u.NextOf(KindString).Kind())
 	assert.False(t, u.Whole())
 }
+
+func TestADurationStaysOne(t *testing.T) {
+	floor, err := NumberBucket(Int(1e9))
+	require.NoError(t, err)
+	for _, v := range []Value{Of(time.Second), Float(1e9).AsDuration(true).Clone(), floor(Of(1500 * time.Millisecond))} {
+		packed := NewUnpacker(v.Pack(nil))
+		assert.Equal(t, "1", show(ReadDuration(packed.Next())))
+	}
+}

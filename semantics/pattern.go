@@ -121,10 +121,13 @@ func leastInstructions(re *syntax.Regexp) int {
 }
 
 // Until returns the test for a caller that may lose interest. Once stop is set,
-// a long match is cut short, and its candidate is Bad.
+// a long match or comparison is cut short, and its candidate is Bad.
 func (t Test) Until(stop *atomic.Bool) Test {
 	// Matching from a reader cannot skip ahead to a literal, so it serves only where the worst case is long.
 	const longMatch = 1 << 23
+	if t.set != nil && (t.set.kinds[KindArray] || t.set.kinds[KindObject]) {
+		t.Judge = t.set.until(stop)
+	}
 	if t.pattern == nil {
 		return t
 	}

@@ -64,7 +64,7 @@ func TestTheLiteralOfAPatternIsInEveryMatch(t *testing.T) {
 	for pattern, want := range map[string]Literal{
 		`^a.(bcd)+(efgh)?(ijkl){0,2}`: {Text: "bcd"},
 		`(?i)ab\d`:                    {"AB", true},
-		`a\x{FFFD}`:                   {"a\uFFFD", true},
+		`a\x{FFFD}`:                   {"a", false},
 		`abc|de`:                      {},
 	} {
 		test, err := NewTest(Matches, operands(pattern), false)

@@ -3,38 +3,42 @@ package semantics
 import (
 	"fmt"
 	"math"
+	"slices"
+	"strings"
 	"time"
 )
 
 // A bound is one side of a range.
 type bound struct {
 	Operand
-	sign   int // of a passing value's comparison with the operand
-	strict bool
+	sign       int // of a passing value's comparison with the operand
+	strict     bool
+	nearlyTime bool // the operand is a string that was perhaps meant as a time
 }
 
-// inRange tests one candidate against the bounds of <, <=, >, >= or between.
-func inRange(op Op, operands []Operand) (Judge, error) {
-	bounds := make([]bound, len(operands))
+// A boundList is the bounds of <, <=, >, >= or between.
+type boundList []bound
+
+func newBounds(op Op, operands []Operand) (boundList, error) {
+	bounds := make(boundList, len(operands))
 	for i, o := range operands {
 		if kind := o.Kind(); kind != KindNumber && kind != KindString && kind != KindTime {
 			return nil, fmt.Errorf("%s takes a number, a string or a time, not %s", op, o.describe())
 		}
-		if (o.Kind() == KindNumber) != (operands[0].Kind() == KindNumber) {
+		if o.Kind() != operands[0].Kind() {
 			return nil, fmt.Errorf("the bounds are of two kinds: %s and %s", operands[0].describe(), o.describe())
 		}
-		if t, ok := o.Value.SpelledTime(); ok {
-			o.Value = t // parsed once
-		}
-		bounds[i] = bound{Operand: o, sign: 1, strict: op == Lt || op == Gt}
+		bounds[i] = bound{Operand: o, sign: 1, strict: op == Lt || op == Gt, nearlyTime: !o.AsText && suggestsTime(o.Value.Str())}
 		if op == Lt || op == Le || i == 1 {
 			bounds[i].sign = -1
 		}
 	}
+	return bounds, nil
+}
+
+// judge returns the test of one candidate against all the bounds.
+func (bounds boundList) judge() Judge {
 	complete := func(v Value, now *time.Time) Truth {
-		if t, ok := v.SpelledTime(); ok {
-			v = t // parsed once
-		}
 		outcome := True
 		for i := range bounds {
 			outcome = outcome.And(bounds[i].admits(v, now))
@@ -45,7 +49,7 @@ func inRange(op Op, operands []Operand) (Judge, error) {
 	for _, b := range bounds {
 		f, ok := finiteFloat(b.Value)
 		if !ok {
-			return complete, nil
+			return complete
 		}
 		if b.strict {
 			f = math.Nextafter(f, math.Inf(b.sign))
@@ -56,7 +60,7 @@ func inRange(op Op, operands []Operand) (Judge, error) {
 			high = f
 		}
 	}
-	return floatRange(low, high, complete), nil
+	return floatRange(low, high, complete)
 }
 
 func (b *bound) admits(v Value, now *time.Time) Truth {
@@ -65,42 +69,100 @@ func (b *bound) admits(v Value, now *time.Time) Truth {
 	switch {
 	case v.form == formTime && limit.form == formTime:
 		order = compareTimes(v, limit)
-	case v.IsNaN() || limit.IsNaN():
-		return v.unlessBad(false)
-	case v.Kind() == KindNumber && limit.Kind() == KindNumber:
-		order = compareNumbers(v, limit)
-	case v.isText() && limit.isText():
-		order = compareTexts(v, limit)
-	case readingToOrder(v, limit) != "":
+	case b.refuses(v):
 		return Bad
+	case v.Kind() != limit.Kind() || v.IsNaN() || limit.IsNaN():
+		return False
+	case v.form == formString:
+		order = strings.Compare(v.text(), limit.text())
 	default:
-		return v.unlessBad(false)
+		order = compareNumbers(v, limit)
 	}
 	return truth(order == b.sign || order == 0 && !b.strict)
 }
 
-func (v Value) isText() bool { return v.form == formString || v.form == formTime }
-
-// readingToOrder names the reading without which a and b cannot be ordered: one
-// is a number, and the other a time or a string that reads as a number or time.
-func readingToOrder(a, b Value) string {
-	if b.Kind() == KindNumber {
-		a, b = b, a
+// refuses reports whether to order v against the bound would be a guess.
+func (b *bound) refuses(v Value) bool {
+	switch {
+	case b.Kind() != KindString:
+		return v.MayBeUnordered(b.Kind()) && (!b.Value.IsNaN() || !v.IsScalar())
+	case v.form == formString:
+		return b.nearlyTime && v.SpellsTime()
+	case v.Kind() == KindNumber:
+		return !v.IsNaN() && b.Value.suggestsQuantity()
 	}
-	if a.Kind() != KindNumber {
-		return ""
-	}
-	if _, ok := b.SpelledTime(); ok {
-		return "datetime"
-	}
-	if _, ok := parseNumber(b.Str()); ok {
-		return "number"
-	}
-	return ""
+	return v.MayBeUnordered(KindString)
 }
 
-// NeedsReading reports whether v is a time or a string that it is bad to order against a number.
-func (v Value) NeedsReading() bool { return readingToOrder(Int(0), v) != "" }
+// MayBeUnordered reports whether an ordering test of v can be bad, against an
+// operand that is a number, a string or a time.
+func (v Value) MayBeUnordered(operand Kind) bool {
+	switch kind := v.Kind(); {
+	case kind == KindString && operand == KindNumber:
+		return v.suggestsQuantity()
+	case kind == KindString:
+		return operand == KindTime || v.SpellsTime()
+	case kind == KindNumber || kind == KindTime:
+		return kind != operand && !v.IsNaN()
+	default:
+		return kind == KindObject || kind == KindBad
+	}
+}
+
+func beginsWithNumber(s string) bool {
+	i := skipSign(s, 0)
+	return i < len(s) && s[i]-'0' <= 9
+}
+
+// suggestsQuantity reports whether a string begins like a number, as "900ms" does, or reads as a number or a time.
+func (v Value) suggestsQuantity() bool {
+	if beginsWithNumber(v.text()) {
+		return true
+	}
+	_, isNumber := parseNumber(v.text())
+	return isNumber || v.SpellsTime()
+}
+
+// suggestsTime reports whether someone who compares a time with s may have meant a time, such as "1h ago" or "now-1h".
+func suggestsTime(s string) bool {
+	if end := strings.IndexAny(s, " +-("); end > 0 {
+		s = s[:end]
+	}
+	return beginsWithNumber(s) || slices.Contains([]string{"now", "today", "yesterday", "tomorrow"}, s)
+}
+
+// why explains a candidate that the bounds found Bad.
+func (bounds boundList) why(v Value) *Fault {
+	b := &bounds[0]
+	if !b.refuses(v) {
+		b = &bounds[len(bounds)-1]
+	}
+	fault := &Fault{Err: fmt.Errorf("cannot order %s against %s", v.Describe(), b.describe())}
+	reading := ReadingFor(v)
+	if v.form == formTime {
+		reading = "datetime"
+	}
+	switch {
+	case v.Kind() == KindNumber && ReadingFor(b.Value) == "number":
+		fault.Fix = "write the operand without quotes"
+	case v.Kind() == KindNumber:
+		fault.Fix = "write the operand as a plain number, in the unit of the field"
+	case b.Kind() == KindNumber && (reading == "number" || reading == "duration"):
+		fault.Reading = reading
+	case reading == "datetime" && Clock{}.Read(b.Value).form == formTime:
+		fault.Reading = reading
+	case v.form == formString && b.Kind() == KindString:
+		fault.Reading, fault.Fix = "text", `for the order of text, or else a time such as "2026-03-01 13:00" or now-1h`
+	case reading == "datetime":
+		fault.Fix = `write a time such as "2026-03-01 13:00" or now-1h`
+	case v.Kind() == KindObject:
+		fault.Fix = "name a field inside it"
+	}
+	if fault.Reading == "duration" {
+		fault.Fix = "which gives seconds"
+	}
+	return fault
+}
 
 // finiteFloat returns v if it is a finite number that a float64 holds exactly.
 func finiteFloat(v Value) (float64, bool) {

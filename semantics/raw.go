@@ -1,6 +1,8 @@
 package semantics
 
 import (
+	"cmp"
+	"math"
 	"strings"
 
 	"github.com/winnow/winnow/internal/jsontext"
@@ -29,7 +31,7 @@ func Raw(s string) Value {
 
 // checkedRaw is Raw for text that has not been validated.
 func checkedRaw(s string) Value {
-	s, problem := jsontext.Check(s)
+	s, problem := jsontext.CheckAnyBytes(s)
 	if problem != "" {
 		return faultyf("%s", problem)
 	}
@@ -60,20 +62,41 @@ func rawMember(s, key string) Value {
 	return Raw(found)
 }
 
-func appendRawMembers(members []member, s string) []member {
+// appendRawMembers drops repeated keys whenever it reaches the limit, and goes on if that frees half of it.
+func appendRawMembers(members []member, s string, limit Limit) ([]member, *Fault) {
 	for key, text := range jsontext.Members(s) {
-		members = append(members, member{key, Raw(text)})
+		members = append(Doubled(members), member{key, Raw(text)})
+		if len(members) <= fewMembers || limit.Check(len(members)*memberSize) == nil {
+			continue
+		}
+		members = lastOfEachKey(members, limit)
+		if fault := limit.Check(2 * len(members) * memberSize); fault != nil {
+			return nil, fault
+		}
 	}
-	return members
+	return members, nil
 }
 
-// isDeepRaw reports whether a recursion with so much room left should decode v.
-// Walking raw text passes over each level again for every level above it.
-func (v Value) isDeepRaw(room int) bool { return v.Raw() != "" && room < jsontext.MaxDepth-4 }
+// enter returns an array or object for a recursion to walk, or a bad value, and
+// how many levels are left below it. Walking raw text passes over each level
+// again for every level above it, so deep text is decoded if there is room.
+func (v Value) enter(room int, limit Limit) (Value, int) {
+	const decodedSize = 32 // at most, for each byte of text
+	switch raw := v.Raw(); {
+	case raw == "" && room == 0:
+		return Faulty(cmp.Or(v.Fault(), ErrTooDeep)), 0
+	case raw != "" && room < jsontext.MaxDepth-4 && limit.allows(min(len(raw), math.MaxInt/decodedSize)*decodedSize):
+		return Of(decodeUntil(raw, limit)), math.MaxInt
+	}
+	return v, room - 1
+}
 
 // decodeRaw decodes an array or object. Its strings share one copy of s.
-func decodeRaw(s string) any {
-	var d decoder
+func decodeRaw(s string) any { return decodeUntil(s, Limit{}) }
+
+// decodeUntil is decodeRaw, whose result means nothing once the limit is stopped.
+func decodeUntil(s string, limit Limit) any {
+	d := decoder{limit: limit}
 	decoded, _ := d.value(strings.Clone(s), 0)
 	return decoded
 }
@@ -83,6 +106,7 @@ func decodeRaw(s string) any {
 type decoder struct {
 	keys   []string
 	values []any
+	limit  Limit
 }
 
 func (d *decoder) value(s string, i int) (decoded any, end int) {
@@ -107,6 +131,9 @@ func (d *decoder) value(s string, i int) (decoded any, end int) {
 		}
 		decoded, i = d.value(s, i)
 		d.values = append(d.values, decoded)
+		if d.limit.isStopped() {
+			return nil, i
+		}
 	}
 	keys, values := d.keys[firstKey:], d.values[first:]
 	d.keys, d.values = d.keys[:firstKey], d.values[:first]

@@ -41,8 +41,9 @@ func TestDeepRawTextReadsAsItsDecodedForm(t *testing.T) {
 	assert.Equal(t, `["0","0","0","0","0","0","0","0","0","2","x"]`, show(List(AppendTexts(nil, raw))))
 }
 
-func TestStrayBytesAreReplacedOnceAStepHasReadThem(t *testing.T) {
-	raw := Raw("[\"\xff\"]")
-	assert.Equal(t, "[\"\xff\"]", show(raw))
-	assert.Equal(t, "[[\"\uFFFD\"]]", show(List([]Value{raw})))
+func TestAStringKeepsItsStrayBytes(t *testing.T) {
+	raw := Raw("[\"\xff\\n\"]")
+	assert.Equal(t, "[[\"\xff\\n\"]]", show(List([]Value{raw})))
+	assert.Equal(t, "\xff\n", raw.Index(0).Str())
+	assert.Equal(t, "\xff\n", ReadJSON(String(raw.Raw())).Index(0).Str())
 }

@@ -1,8 +1,7 @@
 package semantics
 
 import (
-	"math"
-	"time"
+	"cmp"
 	"unicode/utf8"
 
 	"github.com/winnow/winnow/internal/jsontext"
@@ -22,7 +21,23 @@ func unread(v Value, wanted string) Value {
 	return faultyf("%s is not %s", v.Describe(), wanted)
 }
 
-// ReadNumber gives a number as it is, and a string that holds a decimal numeral as that number.
+// ReadingFor names a reading that makes a number or a time of a string or an object, if one does.
+func ReadingFor(v Value) string {
+	switch {
+	case v.Kind() != KindString && v.Kind() != KindObject:
+		return ""
+	case ReadNumber(v).Kind() == KindNumber:
+		return "number"
+	case ReadDuration(v).Kind() == KindNumber:
+		return "duration"
+	case Clock{}.Read(v).Kind() == KindTime:
+		return "datetime"
+	}
+	return ""
+}
+
+// ReadNumber gives a number as it is, and as that number a string that holds a
+// decimal numeral or a wrapper such as MongoDB's {"$numberLong": "5"}.
 func ReadNumber(v Value) Value {
 	if v.Kind() == KindNumber {
 		return v
@@ -30,40 +45,27 @@ func ReadNumber(v Value) Value {
 	if n, ok := parseNumber(v.Str()); ok {
 		return n
 	}
+	if n, ok := v.wrappedNumber(); ok {
+		return n
+	}
 	return unread(v, "a number")
 }
 
-// A Clock says how to read times that leave something open.
-type Clock struct {
-	Unit time.Duration  // of epochs; if 0, their magnitude picks one
-	Zone *time.Location // of times that name none; if nil, UTC
-}
-
-// Read gives the time that v is, spells or counts since 1970.
-func (c Clock) Read(v Value) Value {
-	t := v
-	switch v.Kind() {
-	case KindNumber:
-		t = epoch(v, c.Unit)
-	case KindString:
-		var ok bool
-		if t, ok = parseTime(v.text(), c.Zone); !ok && spellsEpoch(v.text()) && v.num <= jsontext.MaxNumeral {
-			t = epoch(numeral(v.text()), c.Unit)
-		}
-	}
-	if t.form != formTime {
-		return unread(v, "a time")
-	}
-	t.ptr = nil // in UTC
-	return t
-}
-
 // ReadLen counts the elements of an array, the keys of an object or the code points of a string.
-func ReadLen(v Value) Value {
-	switch v.Kind() {
-	case KindString:
+func ReadLen(v Value) Value { return ReadLenWithin(v, Limit{}) }
+
+// ReadLenWithin is ReadLen under a limit. Only a list of the keys in raw text shows which are repeated.
+func ReadLenWithin(v Value, limit Limit) Value {
+	switch {
+	case v.form == formString:
 		return Int(int64(utf8.RuneCountInString(v.text())))
-	case KindArray, KindObject:
+	case v.form == formRawObject:
+		members, fault := v.sortedMembers(make([]member, 0, fewMembers), limit)
+		if fault != nil {
+			return Faulty(fault)
+		}
+		return Int(int64(len(members)))
+	case v.Kind() == KindArray || v.Kind() == KindObject:
 		return Int(int64(v.Len()))
 	}
 	return unread(v, "a string, an array or an object")
@@ -81,36 +83,39 @@ func ReadText(v Value) Value {
 	return v
 }
 
-// AppendTexts appends ReadText of each value in v at any depth, keys in byte order.
-func AppendTexts(dst []Value, v Value) []Value {
-	texts, fault := appendTexts(dst, v, jsontext.MaxDepth)
+// AppendTexts appends ReadText of each value in v at any depth, keys in byte
+// order, or else one bad value.
+func AppendTexts(dst []Value, v Value) []Value { return AppendTextsWithin(dst, v, Limit{}) }
+
+// AppendTextsWithin is AppendTexts under a limit, towards which all of dst counts.
+func AppendTextsWithin(dst []Value, v Value, limit Limit) []Value {
+	texts, fault := appendTexts(dst, v, jsontext.MaxDepth, limit)
 	if fault != nil {
 		return append(dst, Faulty(fault))
 	}
 	return texts
 }
 
-func appendTexts(dst []Value, v Value, room int) ([]Value, *Fault) {
-	switch {
-	case v.IsNull():
-		return dst, nil
-	case v.IsScalar() || v.form == formBad:
-		return append(dst, ReadText(v)), v.Fault()
-	case v.isDeepRaw(room):
-		return appendTexts(dst, Of(decodeRaw(v.text())), math.MaxInt)
-	case room == 0:
-		return dst, ErrTooDeep
+func appendTexts(dst []Value, v Value, room int, limit Limit) ([]Value, *Fault) {
+	if v.IsScalar() {
+		if !v.IsNull() {
+			dst = append(Doubled(dst), ReadText(v))
+		}
+		return dst, limit.Check(len(dst) * ValueSize)
 	}
-	var fault *Fault
+	v, room = v.enter(room, limit)
+	fault := cmp.Or(v.Fault(), limit.Check(0))
+	if fault != nil {
+		return dst, fault
+	}
 	for e := range v.Elements {
-		if dst, fault = appendTexts(dst, e, room-1); fault != nil {
+		if dst, fault = appendTexts(dst, e, room, limit); fault != nil {
 			return dst, fault
 		}
 	}
-	for _, m := range v.sortedMembers(make([]member, 0, fewMembers)) {
-		if dst, fault = appendTexts(dst, m.value, room-1); fault != nil {
-			break
-		}
+	members, fault := v.sortedMembers(make([]member, 0, fewMembers), limit)
+	for i := 0; i < len(members) && fault == nil; i++ {
+		dst, fault = appendTexts(dst, members[i].value, room, limit.Less(len(members)*memberSize))
 	}
 	return dst, fault
 }

@@ -1,6 +1,7 @@
 package semantics
 
 import (
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -53,7 +54,7 @@ func rewriting(rewrite func([]byte, string) []byte, holds func(s, operand string
 	return func(s, operand string) bool {
 		buffer := buffers.Get().(*[]byte)
 		defer buffers.Put(buffer)
-		*buffer = rewrite((*buffer)[:0], s)
+		*buffer = rewrite(slices.Grow((*buffer)[:0], len(s)), s)
 		return holds(jsontext.AsString(*buffer), operand)
 	}
 }

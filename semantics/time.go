@@ -2,12 +2,8 @@ package semantics
 
 import (
 	"cmp"
-	"math"
-	"math/big"
 	"time"
 	"unsafe"
-
-	"github.com/winnow/winnow/internal/jsontext"
 )
 
 // Unix seconds of the first instant of year 1 and of the last second of year 9999.
@@ -26,6 +22,9 @@ func Time(t time.Time) Value {
 	}
 	return v
 }
+
+// Unix returns the whole seconds of a time since 1970.
+func (v Value) Unix() int64 { return int64(v.num) }
 
 // instant returns the time that lies some seconds and nanoseconds, of either sign, after 1970.
 func instant(seconds, nanos int64) Value {
@@ -52,48 +51,6 @@ func compareTimes(a, b Value) int {
 		return cmp.Compare(int64(a.num), int64(b.num))
 	}
 	return cmp.Compare(a.aux, b.aux)
-}
-
-// epoch reads a number as a count of units since 1970. With no unit, its magnitude picks one.
-func epoch(v Value, unit time.Duration) Value {
-	f, _ := v.Float()
-	if unit == 0 {
-		unit = epochUnit(v, math.Abs(f))
-	}
-	perSecond := int64(time.Second / unit)
-	switch whole, fraction := math.Modf(f); {
-	case !(math.Abs(f)/float64(perSecond) <= 2*lastSecond): // NaN too
-		return errYear
-	case v.form == formInt:
-		return instant(int64(v.num)/perSecond, int64(v.num)%perSecond*int64(unit))
-	case math.Abs(f) <= maxSafe:
-		nanos := float64(int64(whole) % perSecond * int64(unit))
-		if fraction != 0 {
-			nanos = math.Round((nanos+float64(fraction*float64(unit)))/1e3) * 1e3
-		}
-		return instant(int64(whole)/perSecond, int64(nanos))
-	}
-	n, _ := v.BigFloat().Int(nil)
-	seconds, rest := n.QuoRem(n, big.NewInt(perSecond), new(big.Int))
-	return instant(seconds.Int64(), rest.Int64()*int64(unit))
-}
-
-func epochUnit(v Value, size float64) time.Duration {
-	switch n := int64(v.num); {
-	case size < 1e11:
-		return time.Second
-	case size < 1e14:
-		return time.Millisecond
-	case size < 1e17 || v.form == formInt && -1e17 < n && n < 1e17:
-		return time.Microsecond
-	}
-	return time.Nanosecond
-}
-
-// spellsEpoch reports whether s is nine or more digits, with an optional fraction.
-func spellsEpoch(s string) bool {
-	i := jsontext.SkipDigits(s, 0)
-	return i >= 9 && (i == len(s) || s[i] == '.' && i+1 < len(s) && jsontext.SkipDigits(s, i+1) == len(s))
 }
 
 // appendSortable writes a time as 2026-03-01T12:00:00.000000000Z, its place among strings.

@@ -11,52 +11,86 @@ import (
 // epoch in a string does not count.
 func (v Value) SpelledTime() (Value, bool) {
 	if v.form == formString {
-		return parseTime(v.text(), nil)
+		v = parseTime(v.text(), nil)
 	}
 	return v, v.form == formTime
 }
 
+// SpellsTime is like SpelledTime, but also holds of a time whose zone is only an abbreviation.
+func (v Value) SpellsTime() bool {
+	t, ok := v.SpelledTime()
+	return ok || t.Fault() == errAbbreviation.Fault()
+}
+
 // parseTime reads the spellings of a time other than an epoch. A time with no
-// zone is in zone, or in UTC if that is nil.
-func parseTime(s string, zone *time.Location) (Value, bool) {
+// offset is in zone, or in UTC if that is nil. The result is missing if s is
+// no such spelling, and bad if it is one and yet names no instant.
+func parseTime(s string, zone *time.Location) Value {
 	var d date
-	var clock string
+	var seconds, nanos int
+	hasClock := true
 	switch {
-	case len(s) < 10:
-		return Value{}, false
-	case s[4] == s[7] && (s[4] == '-' || s[4] == '/'): // 2026-03-01
+	case len(s) < len("/Date(0)/"):
+		return Value{}
+	case len(s) >= 10 && s[4] == s[7] && (s[4] == '-' || s[4] == '/'): // 2026-03-01
 		d, s = date{fourDigits(s), twoDigits(s[5:]), twoDigits(s[8:])}, s[10:]
-		if len(s) > 1 && (s[0]|0x20 == 't' || s[0] == ' ') && s[1]-'0' <= 9 {
-			clock = s[1:]
+		hasClock = len(s) > 1 && (s[0]|0x20 == 't' || s[0] == ' ') && s[1]-'0' <= 9
+		if hasClock {
+			seconds, nanos, s = parseClock(s[1:])
 		} else if len(s) > 0 && s[0] == '-' && len(s) != len("-05:00") {
-			return Value{}, false // 2026-03-01-0042 is an id, not a day in a zone
+			return Value{} // 2026-03-01-0042 is an id, not a day in a zone
 		}
 	case len(s) > 12 && s[2] == '/' && s[6] == '/' && s[11] == ':': // 01/Mar/2026:
-		d, clock = date{fourDigits(s[7:]), nameIndex(months, s[3:6]), twoDigits(s)}, s[12:]
-	case len(s) > 17 && s[3:5] == ", " && s[7] == ' ' && s[11] == ' ' && s[16] == ' ' && nameIndex(weekdays, s[:3]) > 0:
-		d, clock = date{fourDigits(s[12:]), nameIndex(months, s[8:11]), twoDigits(s[5:])}, s[17:] // Sun, 01 Mar 2026
+		d = date{fourDigits(s[7:]), nameIndex(months, s[3:6]), twoDigits(s)}
+		seconds, nanos, s = parseClock(s[12:])
+	case len(s) > 17 && s[3:5] == ", " && s[7] == ' ' && s[11] == ' ' && s[16] == ' ' && nameIndex(weekdays, s[:3]) > 0: // Sun, 01 Mar 2026
+		d = date{fourDigits(s[12:]), nameIndex(months, s[8:11]), twoDigits(s[5:])}
+		seconds, nanos, s = parseClock(s[17:])
+	case len(s) >= 15 && s[8]|0x20 == 't' && s[0]-'0' <= 9: // 20260301T120000
+		d, seconds = date{fourDigits(s), twoDigits(s[4:]), twoDigits(s[6:])}, secondOfDay(twoDigits(s[9:]), twoDigits(s[11:]), twoDigits(s[13:]))
+		nanos, s = parseFraction(s[15:])
+	case s[0] == '/' && s[5] == '(':
+		return parseDotNet(s)
+	default:
+		return Value{}
 	}
-	if !d.exists() {
-		return Value{}, false
+	if seconds < 0 || !d.exists() {
+		return Value{}
 	}
-	var seconds, nanos int
-	if clock != "" {
-		if seconds, nanos, s = parseClock(clock); seconds < 0 {
-			return Value{}, false
-		}
+	wall := d.days()*daySeconds + int64(seconds)
+	switch {
+	case s == "Z" || s == "" && zone == nil:
+		return instant(wall, int64(nanos))
+	case s == "" && hasClock:
+		return localTime(wall, nanos, zone)
+	case s == "":
+		return instant(instantsShowing(wall, zone).first, 0)
 	}
-	unix := d.days()*86400 + int64(seconds)
-	if s != "" {
-		offset, ok := parseZone(s)
-		if !ok {
-			return Value{}, false
-		}
-		unix -= int64(offset)
-	} else if zone != nil {
-		unix = time.Date(d.year, time.Month(d.month), d.day, 0, 0, seconds, 0, zone).Unix()
+	s = strings.TrimPrefix(s, " ")
+	offset, rest, ok := parseOffset(s)
+	switch {
+	case ok && (rest == "" || hasClock && isAnnotation(rest)):
+		return instant(wall-int64(offset), int64(nanos))
+	case hasClock && isAbbreviation(s):
+		return abbreviatedTime(wall, nanos, s, zone)
 	}
-	v := instant(unix, int64(nanos))
-	return v, v.form == formTime
+	return Value{}
+}
+
+// parseDotNet reads /Date(1772366400000)/. An offset after the number only says where the time was taken.
+func parseDotNet(s string) Value {
+	const opener, closer, mostDigits = "/Date(", ")/", 15
+	if !strings.EqualFold(s[:len(opener)], opener) || !strings.HasSuffix(s, closer) {
+		return Value{}
+	}
+	s = s[len(opener) : len(s)-len(closer)]
+	start := len(s) - len(strings.TrimPrefix(s, "-"))
+	end := jsontext.SkipDigits(s, start)
+	_, rest, _ := parseOffset(s[end:])
+	if end == start || end-start > mostDigits || rest != "" {
+		return Value{}
+	}
+	return epoch(numeral(s[:end]), time.Millisecond)
 }
 
 const (
@@ -110,43 +144,76 @@ func parseClock(s string) (seconds, nanos int, rest string) {
 	if len(s) < 5 || s[2] != ':' {
 		return notDigits, 0, ""
 	}
-	hour, minute, second := twoDigits(s), twoDigits(s[3:]), 0
-	if s = s[5:]; len(s) >= 3 && s[0] == ':' {
-		second, s = twoDigits(s[1:]), s[3:]
-		if len(s) > 1 && (s[0] == '.' || s[0] == ',') && s[1]-'0' <= 9 {
-			end := jsontext.SkipDigits(s, 1)
-			digits := min(end-1, 9)
-			for i := range digits {
-				nanos = nanos*10 + int(s[1+i]-'0')
-			}
-			nanos, s = nanos*int(powersOfTen[9-digits]), s[end:]
-		}
+	hour, minute, second, rest := twoDigits(s), twoDigits(s[3:]), 0, s[5:]
+	if len(rest) >= 3 && rest[0] == ':' {
+		second = twoDigits(rest[1:])
+		nanos, rest = parseFraction(rest[3:])
 	}
-	if hour > 23 || minute > 59 || second > 59 {
-		return notDigits, 0, ""
-	}
-	return hour*3600 + minute*60 + second, nanos, s
+	return secondOfDay(hour, minute, second), nanos, rest
 }
 
-// parseZone returns how many seconds the zone is ahead of UTC.
-func parseZone(s string) (offset int, ok bool) {
-	s = strings.TrimPrefix(s, " ")
-	if s == "Z" || s == "z" || strings.EqualFold(s, "UTC") || strings.EqualFold(s, "GMT") {
-		return 0, true
+// secondOfDay is negative if no clock shows that time.
+func secondOfDay(hour, minute, second int) int {
+	if hour > 23 || minute > 59 || second > 59 {
+		return notDigits
 	}
-	if len(s) < 3 || s[0] != '+' && s[0] != '-' {
-		return 0, false
+	return hour*3600 + minute*60 + second
+}
+
+// parseFraction reads the fraction of a second, if s begins with one.
+func parseFraction(s string) (nanos int, rest string) {
+	if len(s) < 2 || s[0] != '.' && s[0] != ',' || s[1]-'0' > 9 {
+		return 0, s
 	}
-	hour, minute := twoDigits(s[1:]), 0
-	if len(s) > 3 {
-		rest := strings.TrimPrefix(s[3:], ":")
-		if minute = twoDigits(rest); len(rest) != 2 {
-			return 0, false
+	end := jsontext.SkipDigits(s, 1)
+	digits := min(end-1, 9)
+	for i := range digits {
+		nanos = nanos*10 + int(s[1+i]-'0')
+	}
+	return nanos * int(powersOfTen[9-digits]), s[end:]
+}
+
+// parseOffset reads how many seconds a zone is ahead of UTC. If s begins with no offset, all of it is the rest.
+func parseOffset(s string) (offset int, rest string, ok bool) {
+	switch {
+	case s == "":
+		return 0, s, false
+	case s[0]|0x20 == 'z':
+		return 0, s[1:], true
+	case len(s) < 3:
+		return 0, s, false
+	case s[0] != '+' && s[0] != '-':
+		if strings.EqualFold(s[:3], "UTC") || strings.EqualFold(s[:3], "GMT") {
+			return 0, s[3:], true
 		}
+		return 0, s, false
 	}
-	offset = hour*3600 + minute*60
-	if ok = offset >= 0 && hour < 24 && minute < 60; s[0] == '-' {
-		offset = -offset
+	hour, minute, rest := twoDigits(s[1:]), 0, s[3:]
+	if minutes := strings.TrimPrefix(rest, ":"); twoDigits(minutes) >= 0 {
+		minute, rest = twoDigits(minutes), minutes[2:]
 	}
-	return offset, ok
+	offset = secondOfDay(hour, minute, 0)
+	switch {
+	case offset < 0:
+		return 0, s, false
+	case s[0] == '-':
+		return -offset, rest, true
+	}
+	return offset, rest, true
+}
+
+// isAnnotation reports whether s, which follows an offset, adds nothing to the
+// instant: Java's [Europe/Oslo], or Go's name for the zone and its monotonic clock.
+func isAnnotation(s string) bool {
+	if s[0] == '[' {
+		return len(s) > len("[]") && strings.IndexByte(s, ']') == len(s)-1
+	}
+	name, monotonic, hasMonotonic := strings.Cut(s[1:], " m=")
+	_, rest, isOffset := parseOffset(name)
+	_, isNumber := parseNumber(monotonic)
+	return s[0] == ' ' && (isAbbreviation(name) || isOffset && rest == "") && isNumber == hasMonotonic
+}
+
+func isAbbreviation(s string) bool {
+	return 3 <= len(s) && len(s) <= 5 && !strings.ContainsFunc(s, func(r rune) bool { return uint32(r|0x20-'a') >= 26 })
 }

@@ -39,7 +39,7 @@ type form uint8
 const (
 	formNull      = form(KindNull << 4)
 	formBool      = form(KindBool << 4)   // num is 0 or 1
-	formFloat     = form(KindNumber << 4) // num has the bits
+	formFloat     = form(KindNumber << 4) // num has the bits; ptr and aux are the numeral that it was read from, if any
 	formInt       = formFloat + 1         // num is an int64; aux is the reflect.Kind it came as, if any
 	formBig       = formFloat + 2         // ptr is a *big.Int that no int64 can hold
 	formString    = form(KindString << 4) // ptr and num are the bytes; aux is borrowed or 0
@@ -158,6 +158,8 @@ func (v Value) Raw() string {
 // borrowed string, a List or a Record.
 func (v Value) Clone() Value {
 	switch v.form {
+	case formFloat:
+		return floatFrom(v.float(), strings.Clone(v.unusualNumeral())).AsDuration(v.IsDuration())
 	case formString, formRawArray, formRawObject:
 		if v.aux == borrowed {
 			return textual(v.form, strings.Clone(v.text()), 0)

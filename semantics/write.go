@@ -5,7 +5,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/winnow/winnow/internal/jsontext"
 )
@@ -21,7 +20,8 @@ func (e *NonFiniteError) Error() string {
 	return fmt.Sprintf("field %q is %s, which JSON cannot hold", strings.Join(e.At, "."), appendFloat(nil, e.Number))
 }
 
-// AppendJSON appends v as compact JSON, times as RFC 3339 in UTC. The error is
+// AppendJSON appends v as compact JSON: times as RFC 3339 in UTC, numerals as they
+// were read, and strings with their bytes, even those that are not UTF-8. The error is
 // a *Fault, or a *NonFiniteError unless lenient has such numbers written bare.
 func (v Value) AppendJSON(dst []byte, lenient bool) ([]byte, error) {
 	return v.appendJSON(dst, lenient, jsontext.MaxDepth)
@@ -35,10 +35,10 @@ func (v Value) appendJSON(dst []byte, lenient bool, room int) ([]byte, error) {
 		return append(v.appendText(append(dst, '"')), '"'), nil
 	case v.form == formFloat && v.float()-v.float() != 0 && !lenient:
 		return dst, &NonFiniteError{Number: v.float()}
+	case v.form == formFloat && v.numeralText() != "":
+		return append(dst, v.numeralText()...), nil
 	case v.IsScalar():
 		return v.appendText(dst), nil
-	case v.Raw() != "" && lenient && room < jsontext.MaxDepth && !utf8.ValidString(v.text()):
-		return jsontext.AppendCompact(dst, string([]rune(v.text()))), nil // a step has read it, so stray bytes are U+FFFD
 	case v.Raw() != "":
 		return jsontext.AppendCompact(dst, v.text()), nil
 	case v.form == formBad:

@@ -33,7 +33,7 @@ func TestAppendJSON(t *testing.T) {
 		{"times in UTC, zeros trimmed", noon.Add(250 * time.Millisecond).In(time.FixedZone("", 3600)), `"2026-03-01T12:00:00.25Z"`},
 		{"columns in the order given", Record([]Value{String("b"), Int(1), String("c"), {}, String("a"), Null()}), `{"b":1,"a":null}`},
 		{"raw text is only compacted", Raw("{\"b\": 1.50,\n\"a\": \"\\u0041 \"}"), `{"b":1.50,"a":"\u0041 "}`},
-		{"the output is always UTF-8", object{"\"\n": "\xff"}, "{\"\\\"\\n\":\"\ufffd\"}"},
+		{"a string keeps its bytes", object{"\"\n": "\xff"}, "{\"\\\"\\n\":\"\xff\"}"},
 		{"lenient numbers are bare", array{nan, inf, -inf}, "[NaN,Infinity,-Infinity]"},
 	} {
 		assert.Equal(t, c.want, show(val(c.in)), c.reason)

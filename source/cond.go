@@ -18,6 +18,7 @@ type Cond struct {
 
 	Field      Field             // datetime(f), if the query compares f with a time
 	Values     []semantics.Value // the operands, with "now" worked out
+	Spellings  []string          // if an ordering test reads strings as times, how each of Values was written, or ""
 	IgnoreCase bool
 	Not        bool
 }
@@ -27,11 +28,18 @@ func (c Cond) MayBeBad() bool {
 	switch {
 	case c.Op == plan.And || c.Op == plan.Or:
 		return slices.ContainsFunc(c.Conds, Cond.MayBeBad)
+	case (c.Op == plan.Eq || c.Op == plan.In) && slices.ContainsFunc(c.Values, c.hasLookAlike):
+		return true
 	case c.Op == plan.Exists || c.Op.TakesValue() && !c.Op.Orders():
 		f, err := field.Parse(string(c.Field))
 		return err != nil || !f.IsPath() || f.Path.Len() > 1 // a longer one may cross two arrays
 	}
 	return true
+}
+
+func (c Cond) hasLookAlike(operand semantics.Value) bool {
+	_, ok := operand.LookAlike(c.IgnoreCase)
+	return ok || operand.Kind() == semantics.KindNumber || operand.Kind() == semantics.KindBool
 }
 
 // A Field is a path, or a reading of one, in its one canonical spelling.

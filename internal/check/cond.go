@@ -24,6 +24,7 @@ type Cond struct {
 	Written    *field.Field
 	Operands   []semantics.Operand
 	IgnoreCase bool
+	Spellings  []string // of the operands that were strings, if they have made Field a time
 
 	// Guarded is set on a condition with untrusted text that must wait for the
 	// earlier steps, and the earlier parts of its "and" or "or". If those are bad, it is too.

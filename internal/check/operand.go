@@ -37,10 +37,26 @@ func (p *Pipeline) test(c plan.Cond, atRow bool) (*Cond, error) {
 		return nil, err
 	}
 	resolved := &Cond{Op: op, Field: f, Test: test, Written: written, Operands: operands, IgnoreCase: c.IgnoreCase}
+	if f != written && op.Orders() {
+		resolved.Spellings = spellings(c.Value)
+	}
 	if op != c.Op {
 		resolved = not(resolved)
 	}
 	return resolved, p.spent.compilePattern(test.Instructions)
+}
+
+// spellings returns the text of each bound of an ordering test, or "" for one that is no string.
+func spellings(operand any) (texts []string) {
+	bounds, isList := operand.([]any)
+	if !isList {
+		bounds = []any{operand}
+	}
+	for _, bound := range bounds {
+		text, _ := bound.(string)
+		texts = append(texts, text)
+	}
+	return texts
 }
 
 func (p *Pipeline) operands(c plan.Cond) ([]semantics.Operand, error) {
@@ -81,27 +97,44 @@ func (p *Pipeline) operands(c plan.Cond) ([]semantics.Operand, error) {
 func fit(f *field.Field, op plan.Op, operands []semantics.Operand) (*field.Field, error) {
 	takesString := op == plan.Contains || op == plan.StartsWith || op == plan.EndsWith || op == plan.Matches
 	gives, known := f.Gives()
+	isText := known && gives == semantics.KindString
+	isTime := func(o semantics.Operand) bool {
+		return o.Kind() == semantics.KindTime || op.Orders() && !isText && o.Value.SpellsTime()
+	}
 	switch {
-	case takesString && known && gives != semantics.KindString:
+	case takesString && known && !isText:
 		return nil, fmt.Errorf("%s tests strings, and this field gives a %s", op, gives)
 	case takesString:
 		return f, nil
-	case !known && !slices.ContainsFunc(operands, func(o semantics.Operand) bool { return o.Kind() == semantics.KindTime }):
-		return f, nil
-	case !known:
+	case (!known || isText && op.Orders()) && slices.ContainsFunc(operands, isTime):
 		f, gives = f.AsTime(), semantics.KindTime
+	case !known:
+		return f, nil
 	}
 	for i, o := range operands {
 		switch kind := o.Kind(); {
 		case kind == gives || kind == semantics.KindNull:
+			operands[i].AsText = gives == semantics.KindString
 		case gives == semantics.KindTime:
-			if operands[i].Value = f.Clock().Read(o.Value); operands[i].Kind() != semantics.KindTime {
-				return nil, fmt.Errorf("%s is not a time", o.Value.Describe())
+			t := f.Clock().Read(o.Value)
+			if t.Kind() != semantics.KindTime {
+				return nil, notATime(f, o.Value, t.Fault())
 			}
-		case gives == semantics.KindString && kind == semantics.KindTime && op != plan.Eq && op != plan.In:
+			operands[i].Value = t
 		default:
 			return nil, fmt.Errorf("the field gives a %s, so an operand of kind %s can never fit", gives, kind)
 		}
 	}
 	return f, nil
+}
+
+// notATime explains an operand of a field of times. There is no fault if it gave no value.
+func notATime(f *field.Field, operand semantics.Value, fault *semantics.Fault) error {
+	if fault == nil {
+		return fmt.Errorf("%s is not a time", operand.Describe())
+	}
+	if fix := f.Fix(fault); fix != "" {
+		return fmt.Errorf("%w; %s", fault.Err, fix)
+	}
+	return fault.Err
 }

@@ -75,11 +75,19 @@ func (b *Builder) Add(result field.Result) {
 	}
 	for v := range result.Candidates {
 		if !v.IsScalar() {
-			v = standIns[v.Kind()]
+			v = standIn(v)
 		}
 		b.candidates, b.owners = append(b.candidates, b.codeOf(v)), append(b.owners, uint32(len(b.rows)))
 	}
 	b.rows = append(b.rows, several)
+}
+
+// standIn leaves a wrapped number to its row, since a test can tell it from other objects.
+func standIn(v semantics.Value) semantics.Value {
+	if _, isWrapped := v.LookAlike(false); isWrapped {
+		return standIns[semantics.KindBad]
+	}
+	return standIns[v.Kind()]
 }
 
 func (b *Builder) codeOf(v semantics.Value) uint32 {
@@ -90,6 +98,9 @@ func (b *Builder) codeOf(v semantics.Value) uint32 {
 func (b *Builder) code(identity string, v semantics.Value) uint32 {
 	code, isNew := b.identities.Number(identity)
 	if isNew {
+		if v.Kind() == semantics.KindNumber {
+			v = v.Clone() // of its numeral
+		}
 		b.values = append(grown(b.values, 1), v)
 	}
 	return uint32(code)

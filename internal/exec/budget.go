@@ -3,6 +3,9 @@ package exec
 import (
 	"errors"
 	"fmt"
+	"math"
+
+	"github.com/winnow/winnow/semantics"
 )
 
 // ErrMaxHeldBytes is wrapped by the error of a run that passes Query.MaxHeldBytes.
@@ -21,7 +24,11 @@ type budget struct{ held, room int64 }
 
 // equip readies the row of one goroutine.
 func (r *run) equip(own *row, room int64) {
-	own.now, own.room, own.scratch.Stop = r.now, room, &r.halted
+	own.now, own.room = r.now, room
+	own.scratch.Limit = semantics.Limit{Stop: &r.halted}
+	if room < math.MaxInt-batchRoom {
+		own.scratch.Bytes = int(room) + batchRoom // earlier rows may have left one batch's worth
+	}
 }
 
 // An overBudget names what passed a budget.
@@ -60,7 +67,7 @@ func (r *row) afford(n int, what overBudget) error {
 	switch left := r.room - r.held - int64(n); {
 	case left < 0:
 		return what
-	case left < int64(r.scratch.Size()-batchRoom):
+	case left < int64(r.scratch.Size()-batchRoom) || r.scratch.Overflowed:
 		return overInRow
 	case r.scratch.Stop.Load():
 		return errHalted
@@ -73,3 +80,6 @@ func (r *row) hold(n int, what overBudget) error {
 	r.held += int64(n)
 	return r.afford(0, what)
 }
+
+// isHalted is for a loop over the items of one row, which may be millions. An afford must follow it.
+func (r *row) isHalted() bool { return r.scratch.Stop.Load() }

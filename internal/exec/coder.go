@@ -20,7 +20,7 @@ type builder[B any] interface {
 // buildParts makes a part for each field, in a run of its own. It returns nil if that is cut short.
 func buildParts[B any, P builder[B]](parent *run, rows Slice, fields []*field.Field, room int) []column.Part {
 	c := &coder[B, P]{coding: newCoding[B, P](newGetters(fields, layout{})), room: room, parts: make([]column.Part, len(fields))}
-	q := Query{Input: rows, Workers: parent.Workers, BatchSize: parent.BatchSize, outputReads: fields}
+	q := Query{Input: rows, Workers: parent.Workers, MaxHeldBytes: max(room, 1), BatchSize: parent.BatchSize, outputReads: fields}
 	// A marshaler may panic in a row that the query never comes to.
 	if recovered(func() error { return execute(parent.ctx, q, func(*run, layout) stage { return c }) }) != nil {
 		return nil

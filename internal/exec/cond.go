@@ -145,7 +145,7 @@ func (c *compiler) test(n *check.Cond, rows layout) condition {
 		}
 		if outcome == semantics.Bad {
 			candidate := v.Clone()
-			r.cause = &cause{written, func() *badRow { return badField(n.Field, n.Test.Why(candidate)) }}
+			r.cause = &cause{written, func() *badRow { return badTest(n.Field, n.Test.Why(candidate)) }}
 		}
 		r.scratch.Release(level)
 		return outcome
@@ -156,6 +156,9 @@ func (c *compiler) test(n *check.Cond, rows layout) condition {
 // arrays. It also returns the first that was bad.
 func (r *row) someCandidate(result field.Result, judge semantics.Judge) (outcome semantics.Truth, bad semantics.Value) {
 	for candidate := range result.Candidates {
+		if r.isHalted() {
+			return semantics.Bad, semantics.Faulty(semantics.ErrStopped)
+		}
 		t := judge(candidate, &r.now)
 		if t == semantics.Bad && outcome == semantics.False {
 			bad = candidate
@@ -181,7 +184,7 @@ func (c *compiler) someItem(n *check.Cond, rows layout) condition {
 		v, many := g.get(r)
 		for item := range (field.Result{Value: v, Many: many}).Quantified {
 			if fault := item.Fault(); fault != nil {
-				outcome, r.cause = semantics.Bad, &cause{written, func() *badRow { return badField(n.Field, fault) }}
+				outcome, r.cause = semantics.Bad, &cause{written, func() *badRow { return badTest(n.Field, fault) }}
 			} else {
 				r.value = item
 				outcome = inner.holds(r)

@@ -21,6 +21,7 @@ type grouping struct {
 	rows    int
 	recent  [256]int32 // guesses at a group by a glance at its key, which save hashing it
 
+	listed     []listedKey       // of the row at hand
 	values     []semantics.Value // of the row at hand
 	parts      [][]byte          // their keys
 	first      []byte            // the key of a first item
@@ -53,27 +54,34 @@ func (g *grouping) shownBy(group int) []semantics.Value {
 
 // join returns the groups of a row, making those that are new. One key may have
 // several distinct items, and the row then joins a group for each.
-func (g *grouping) join(r *row) ([]int, error) {
+// If the groups are those of a tally, that may refuse the row first.
+func (g *grouping) join(r *row, of *tally) ([]int, error) {
 	var spread field.Result
-	g.spreadAt = -1
+	g.spreadAt, g.listed = -1, g.listed[:0]
 	for i, by := range g.by {
 		v, many := by.get(r)
 		if !v.IsScalar() {
-			result, several := field.Result{Value: v, Many: many}, false
-			switch v, several = g.soleItem(result); {
+			result := field.Result{Value: v, Many: many}
+			items := g.itemsOf(r, result)
+			v, g.listed = items.first, append(g.listed, listedKey{i, items})
+			switch {
 			case v.Fault() != nil:
 				return nil, badField(by.Field, v.Fault())
-			case several && g.spreadAt >= 0:
+			case items.several && g.spreadAt >= 0:
 				return nil, &badRow{err: fmt.Errorf("the keys %.200s and %.200s each have several items", g.by[g.spreadAt], by)}
-			case several:
+			case items.several:
 				spread, g.spreadAt = result, i
 			}
 		}
 		if g.values[i] = v; !g.isOwnKey(v.Str()) {
-			g.encode(i)
-			if err := r.afford(0, overInGroups); err != nil {
+			if err := g.encode(r, i); err != nil {
 				return nil, err
 			}
+		}
+	}
+	for i := 0; i < len(g.listed) && of != nil; i++ {
+		if err := of.refuseOverlap(r, g.listed[i].key, g.listed[i].keyItems); err != nil {
+			return nil, err
 		}
 	}
 	g.rows++
@@ -82,8 +90,13 @@ func (g *grouping) join(r *row) ([]int, error) {
 		return g.joined, err
 	}
 	for v := range spread.Items {
+		if r.isHalted() {
+			return nil, errHalted
+		}
 		if g.values[g.spreadAt] = v; !g.isOwnKey(v.Str()) {
-			g.encode(g.spreadAt)
+			if err := g.encode(r, g.spreadAt); err != nil {
+				return nil, err
+			}
 		}
 		if err := g.joinValues(r); err != nil {
 			return nil, err
@@ -92,30 +105,47 @@ func (g *grouping) join(r *row) ([]int, error) {
 	return g.joined, nil
 }
 
-// soleItem returns the first item of a key and whether any differs from it, or else an item that is bad.
-func (g *grouping) soleItem(result field.Result) (first semantics.Value, several bool) {
-	for v := range result.Items {
-		var fault *semantics.Fault
-		if g.key, fault = v.AppendKey(g.key[:0]); fault != nil {
-			return semantics.Faulty(fault), false
-		}
-		if first.Kind() == semantics.KindMissing {
-			first, g.first = v, append(g.first[:0], g.key...)
-		}
-		several = several || !bytes.Equal(g.key, g.first)
-	}
-	return first, several
+// keyItems sums up the items that a key gives for one row.
+type keyItems struct {
+	first   semantics.Value // or else one that is bad
+	count   int
+	several bool // some differs from the first
 }
 
-// encode makes the part for key i, whose value has no fault.
-func (g *grouping) encode(i int) {
+type listedKey struct {
+	key int
+	keyItems
+}
+
+func (g *grouping) itemsOf(r *row, result field.Result) (items keyItems) {
+	for v := range result.Items {
+		var fault *semantics.Fault
+		g.key, fault = r.scratch.AppendKey(g.key[:0], v)
+		if r.isHalted() {
+			fault = semantics.ErrStopped
+		}
+		if fault != nil {
+			return keyItems{first: semantics.Faulty(fault)}
+		}
+		if items.count == 0 {
+			items.first, g.first = v, append(g.first[:0], g.key...)
+		}
+		items.count++
+		items.several = items.several || !bytes.Equal(g.key, g.first)
+	}
+	return items
+}
+
+// encode makes the part for key i. Its value has no fault, but may pass the row's bounds.
+func (g *grouping) encode(r *row, i int) error {
 	const longest, digestMark = 256, 0xFE
-	if g.key, _ = g.values[i].AppendKey(g.key[:0]); len(g.key) > longest {
+	if g.key, _ = r.scratch.AppendKey(g.key[:0], g.values[i]); len(g.key) > longest {
 		// Or else each group that one row joins would hold a copy.
 		digest := sha256.Sum256(g.key)
 		g.key = append(append(g.key[:0], digestMark), digest[:]...)
 	}
 	g.parts[i] = append(g.parts[i][:0], g.key...)
+	return r.afford(0, overInGroups)
 }
 
 // isOwnKey reports whether a string needs no encoding. Encoded keys begin with a zero.

@@ -47,7 +47,7 @@ func (list sortKeys) appendKey(r *row, keys []byte) (_ []byte, kept bool, _ erro
 		by := &list[i]
 		if v, many := by.get(r); v.IsScalar() {
 			keys = by.order.AppendKey(keys, v)
-		} else if keys, v = by.appendFirst(keys, field.Result{Value: v, Many: many}); v.Fault() != nil {
+		} else if keys, v = by.appendFirst(r, keys, field.Result{Value: v, Many: many}); v.Fault() != nil {
 			return nil, false, badField(by.Field, v.Fault())
 		}
 		if err := r.afford(len(keys)-start, overInSort); err != nil {
@@ -58,11 +58,14 @@ func (list sortKeys) appendKey(r *row, keys []byte) (_ []byte, kept bool, _ erro
 }
 
 // appendFirst appends the key of the item that would come first, or else returns an item that is bad.
-func (by *sortKey) appendFirst(keys []byte, result field.Result) (_ []byte, bad semantics.Value) {
+func (by *sortKey) appendFirst(r *row, keys []byte, result field.Result) (_ []byte, bad semantics.Value) {
 	start := len(keys)
 	for v := range result.Items {
-		if v.Fault() != nil {
-			return keys, v
+		if !v.IsScalar() {
+			return keys, semantics.Faulty(v.SortFault())
+		}
+		if r.isHalted() {
+			break
 		}
 		if v.IsNull() {
 			continue

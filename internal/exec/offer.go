@@ -123,7 +123,7 @@ func offered(c *check.Cond, not bool, now time.Time) source.Cond {
 	for i, operand := range c.Operands {
 		values[i] = operand.At(&now)
 	}
-	return source.Cond{Op: c.Op, Field: source.Field(c.Field.String()), Values: values, IgnoreCase: c.IgnoreCase, Not: not}
+	return source.Cond{Op: c.Op, Field: source.Field(c.Field.String()), Values: values, Spellings: c.Spellings, IgnoreCase: c.IgnoreCase, Not: not}
 }
 
 // appendJoined adds c to conditions that op joins.

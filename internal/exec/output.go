@@ -149,7 +149,7 @@ func (g *gatherer) push(r *row) error {
 	if bad != nil {
 		return bad
 	}
-	joined, err := g.join(r)
+	joined, err := g.join(r, nil)
 	if err != nil {
 		return err
 	}

@@ -112,8 +112,10 @@ func TestPhasesOverChosenRows(t *testing.T) {
 		{"no input still has a count", `count`, ``, `{"count":0}`, 0},
 		{"even after other shuffles", `count by k | sort count | limit 1 | count`, ``, `{"count":0}`, 0},
 		{"limit 0 reads nothing", `limit 0 | count`, `junk {}`, `{"count":0}`, 0},
-		{"1 is 1.0, and null is not missing", `count by k`, `{"k":1} {"k":1.0} {"k":"1"} {"k":null} {}`,
-			`{"count":1} {"k":"1","count":1} {"k":1,"count":2} {"k":null,"count":1}`, 0},
+		{"1 is 1.0, and null is not missing", `count by k | count by count as n`, `{"k":1} {"k":1.0} {"k":"1"} {"k":null} {}`,
+			`{"n":1,"count":3} {"n":2,"count":1}`, 0},
+		{"a numeral keeps its text", `stats max(b) by k`, `{"k":1.50,"b":1E3}`, `{"k":1.50,"max_b":1E3}`, 0},
+		{"decimals add up", `stats sum(a)`, `{"a":10.10} {"a":20.2} {"a":1e-30} {"a":-1e-30}`, `{"sum_a":30.3}`, 0},
 		{"long keys stay apart", `count by k | count by count as n`, `{"k":"` + long + `a"} {"k":"` + long + `b"} {"k":"` + long + `a"}`,
 			`{"n":1,"count":1} {"n":2,"count":1}`, 0},
 		{"sums are exact", `stats sum(a), sum(b)`, `{"a":1e100,"b":9223372036854775807} {"a":0.5,"b":9223372036854775807} {"a":-1e100,"b":1}`,
@@ -124,7 +126,7 @@ func TestPhasesOverChosenRows(t *testing.T) {
 		{"an earlier sort breaks ties", `sort s desc | n > 0 | sort n | limit 1`, `{"n":1,"s":"a"} {"n":1,"s":"b"}`, `{"n":1,"s":"b"}`, 0},
 		{"a bad row counts only if its turn comes", `sort n | a > 0 | limit 1`, `{"n":1,"a":"1"} {"n":2,"a":1} {"n":3,"a":"1"}`, `{"n":2,"a":1}`, 1},
 		{"a row of stats can be bad", `count by k | k > 0`, `{"k":"1"} {"k":"1"} {"k":1}`, `{"k":1,"count":1}`, 1},
-		{"distinct of every column", `select a, b.c | distinct b.c, a`, `{"a":1,"x":1} {"a":1.0} {"a":1,"b":{"c":null}}`, `{"a":1,"b.c":null} {"a":1}`, 0},
+		{"distinct of every column", `select a, b.c | distinct b.c, a`, `{"a":1,"x":1} {"a":1} {"a":1,"b":{"c":null}}`, `{"a":1,"b.c":null} {"a":1}`, 0},
 	} {
 		for seed := range uint64(20) {
 			got := runCluster(t, rand.New(rand.NewPCG(seed, 0)), parse(t, c.query), strings.Fields(c.input)).answer

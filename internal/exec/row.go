@@ -2,7 +2,6 @@ package exec
 
 import (
 	"errors"
-	"fmt"
 	"math"
 	"time"
 
@@ -112,14 +111,15 @@ func asBadRow(err error) (*badRow, bool) {
 }
 
 func badField(f *field.Field, fault *semantics.Fault) *badRow {
-	bad := &badRow{err: fault.Err, fix: fault.Fix}
-	if f != nil {
-		bad.field = f.String()
+	if f == nil {
+		return &badRow{err: fault.Err, fix: fault.Fix}
 	}
-	if fault.Reading != "" {
-		bad.fix = fmt.Sprintf("use %s(%.200s)", fault.Reading, f)
-	}
-	return bad
+	return &badRow{field: f.String(), err: fault.Err, fix: f.Fix(fault)}
+}
+
+// badTest is badField for the field of a condition.
+func badTest(f *field.Field, fault *semantics.Fault) *badRow {
+	return &badRow{field: f.String(), err: fault.Err, fix: f.FixInCondition(fault)}
 }
 
 func badText(p *scan.Problem) *badRow { return &badRow{err: errors.New(p.Cause), fix: p.Fix} }

@@ -147,6 +147,8 @@ func (r *run) settle(err error, at origin) error {
 		return err
 	case r.halted.Load():
 		return errHalted // the row may be bad only because its tests were cut short
+	case r.row.scratch.Overflowed:
+		return overInRow // or because a field had no room for its items
 	case bad.fatal:
 		return bad.at(at)
 	}

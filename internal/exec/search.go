@@ -95,8 +95,11 @@ func (s *searcher) addItems(r *row, i int, result field.Result) error {
 		}
 		s.add(v, at)
 		at.item++
+		if err := r.afford(len(s.texts)*int(unsafe.Sizeof(semantics.Text{})+unsafe.Sizeof(at)), overInRow); err != nil {
+			return err
+		}
 	}
-	return r.afford(len(s.texts)*int(unsafe.Sizeof(semantics.Text{})+unsafe.Sizeof(at)), overInRow)
+	return nil
 }
 
 func (s *searcher) taken(r *row) {

@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"cmp"
 	"math"
 	"unsafe"
 
@@ -22,6 +23,7 @@ type tally struct {
 	bounded      bool                    // so it is worth asking how much each item adds
 	accumulators []aggregate.Accumulator // of each group, one for each measure
 	results      []field.Result          // of the row at hand
+	overlaps     [][]overlap             // of each key; nil until one gives an array
 }
 
 func newTally(by []getter, measures []measure, bounded bool) tally {
@@ -76,7 +78,7 @@ func (t *tally) push(r *row) error {
 			v, many := m.of.get(r)
 			t.results[i] = field.Result{Value: v, Many: many}
 			if v.Kind() != semantics.KindNumber {
-				if fault := m.admitAll(t.results[i]); fault != nil {
+				if fault := m.admitAll(r, t.results[i]); fault != nil {
 					return badField(m.of.Field, fault)
 				}
 			}
@@ -109,15 +111,18 @@ func (t *tally) groupsOf(r *row) ([]int, error) {
 	if len(t.by) == 0 {
 		return theOnlyGroup, nil
 	}
-	groups, err := t.join(r)
+	groups, err := t.join(r, t)
 	for err == nil && len(t.accumulators) < t.keys.Len()*len(t.measures) {
 		err = r.hold(t.addAccumulators(), overInGroups)
 	}
 	return groups, err
 }
 
-func (m *measure) admitAll(result field.Result) (fault *semantics.Fault) {
+func (m *measure) admitAll(r *row, result field.Result) (fault *semantics.Fault) {
 	for v := range result.Items {
+		if r.isHalted() {
+			break
+		}
 		if v.IsNull() {
 			continue
 		}
@@ -132,12 +137,13 @@ func (m *measure) admitAll(result field.Result) (fault *semantics.Fault) {
 func (t *tally) addItemsTo(r *row, groups []int, measure int) error {
 	if len(groups) == 1 {
 		only := t.accumulatorsOf(groups[0])[measure]
-		before := only.Size()
-		addItems(only, t.results[measure])
-		return r.hold(only.Size()-before, overInGroups)
+		added, err := addItems(r, only, t.results[measure])
+		return cmp.Or(err, r.hold(added, overInGroups))
 	}
 	items := t.measures[measure].New()
-	addItems(items, t.results[measure])
+	if _, err := addItems(r, items, t.results[measure]); err != nil {
+		return err
+	}
 	for _, group := range groups {
 		if err := merge(r, t.accumulatorsOf(group)[measure], items); err != nil {
 			return err
@@ -146,11 +152,34 @@ func (t *tally) addItemsTo(r *row, groups []int, measure int) error {
 	return nil
 }
 
-func addItems(to aggregate.Accumulator, result field.Result) {
+// addItems returns by how much the accumulator has grown.
+func addItems(r *row, to aggregate.Accumulator, result field.Result) (added int, err error) {
+	before := to.Size()
 	for v := range result.Items {
-		if !v.IsNull() {
+		switch {
+		case v.IsNull():
+		case v.IsScalar():
 			to.Add(v)
+		default:
+			addContainer(r, to, v)
 		}
+		added = to.Size() - before
+		if err = r.afford(added, overInGroups); err != nil {
+			break
+		}
+	}
+	return added, err
+}
+
+// addContainer keeps the key of an array or object within the row's bounds.
+func addContainer(r *row, to aggregate.Accumulator, v semantics.Value) {
+	set, ok := to.(aggregate.Set)
+	if !ok {
+		to.Add(v)
+		return
+	}
+	if key, fault := r.scratch.AppendKey(nil, v); fault == nil {
+		set.AddKey(key)
 	}
 }
 

@@ -104,7 +104,7 @@ func (d *distinct) push(r *row) error {
 	for _, f := range d.fields {
 		v, _ := f.get(r)
 		var fault *semantics.Fault
-		if d.key, fault = v.AppendKey(d.key); fault != nil {
+		if d.key, fault = r.scratch.AppendKey(d.key, v); fault != nil {
 			return badField(f.Field, fault)
 		}
 		if err := r.afford(len(d.key), overInDistinct); err != nil {

@@ -78,13 +78,16 @@ func (s *ruleSet) newTagger() *tagger {
 
 func (t *tagger) addCandidates(reach []getter) {
 	r := t.row
-	if r.scratch.Stop.Load() {
+	if t.isCutShort() {
 		return
 	}
 	switch v, many := reach[0].get(r); {
 	case len(reach) > 1:
 		whole := r.value
 		for item := range (field.Result{Value: v, Many: many}).Quantified {
+			if t.isCutShort() {
+				break
+			}
 			if r.value = item; item.Fault() != nil {
 				t.values = append(t.values, item)
 			} else {
@@ -96,9 +99,17 @@ func (t *tagger) addCandidates(reach []getter) {
 		t.values = append(t.values, v)
 	default:
 		for candidate := range (field.Result{Value: v, Many: many}).Candidates {
-			t.values = append(t.values, candidate)
+			if t.isCutShort() {
+				break
+			}
+			t.values = append(semantics.Doubled(t.values), candidate)
 		}
 	}
+}
+
+// isCutShort reports whether the candidates may not be listed further, which fails the run.
+func (t *tagger) isCutShort() bool {
+	return t.row.scratch.Exceeded(len(t.values)*semantics.ValueSize) != nil
 }
 
 // apply returns the numbers of the tags that a row has or now gets, valid until the next call.

@@ -95,14 +95,7 @@ func (f *Field) Gives() (semantics.Kind, bool) {
 }
 
 // Clock returns how the field reads times, for operands to be read the same way.
-func (f *Field) Clock() semantics.Clock {
-	for _, r := range f.readings {
-		if r.clock != (semantics.Clock{}) {
-			return r.clock
-		}
-	}
-	return semantics.Clock{}
-}
+func (f *Field) Clock() semantics.Clock { return clockOf(f.readings) }
 
 // AsTime returns datetime(f).
 func (f *Field) AsTime() *Field {

@@ -1,6 +1,7 @@
 package field
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
@@ -64,19 +65,19 @@ func Scan(c *syntax.Cursor) *Field {
 	path := scanPath(c)
 	readings := make([]reading, 0, len(open))
 	for i := len(open) - 1; i >= 0; i-- {
-		readings = append(readings, closeReading(c, open[i]))
+		readings = append(readings, closeReading(c, open[i], readings))
 	}
 	return newField(path, readings)
 }
 
-// closeReading takes what follows a reading's field.
-func closeReading(c *syntax.Cursor, r reading) reading {
+// closeReading takes what follows a reading's field, which has the inner readings.
+func closeReading(c *syntax.Cursor, r reading, inner []reading) reading {
 	switch {
 	case r.name == "datetime" && c.Symbol(","):
 		scanClock(c, &r)
 	case r.name == "bucket":
 		c.Expect(",")
-		scanWidth(c, &r)
+		scanWidth(c, &r, clockOf(inner).Zone)
 	}
 	if c.Expect(")"); r.name == "json" {
 		r.then = newPath(scanSegments(c, nil))
@@ -97,13 +98,22 @@ func scanClock(c *syntax.Cursor, r *reading) {
 	r.arg, r.convert = syntax.Quote(name), r.clock.Read
 }
 
-func scanWidth(c *syntax.Cursor, r *reading) {
+// clockOf returns the unit and the zone that some readings name. Of each, the outermost counts.
+func clockOf(readings []reading) (clock semantics.Clock) {
+	for i := range readings {
+		clock.Unit = cmp.Or(readings[i].clock.Unit, clock.Unit)
+		clock.Zone = cmp.Or(readings[i].clock.Zone, clock.Zone)
+	}
+	return clock
+}
+
+func scanWidth(c *syntax.Cursor, r *reading, zone *time.Location) {
 	start := c.Skip()
 	var err error
 	if c.AtDuration() {
 		width := c.Duration()
 		r.arg, r.gives = syntax.FormatDuration(width), semantics.KindTime
-		r.convert, err = semantics.TimeBucket(width)
+		r.convert, err = semantics.TimeBucket(width, zone)
 	} else {
 		width := c.Number()
 		r.arg, r.gives = syntax.FormatNumber(width), semantics.KindNumber

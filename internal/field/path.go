@@ -106,9 +106,9 @@ func (p Path) BeginsWithIndex() bool { return !p.IsRoot() && p.segments[0].isInd
 func (p Path) Prefix(n int) Path {
 	segments := slices.Clone(p.segments[:n])
 	for i := range segments {
-		segments[i].joins = nil
+		segments[i].joins = segments[i].joins[:min(len(segments[i].joins), n-i-1)]
 	}
-	return newPath(segments)
+	return Path{segments: segments}
 }
 
 // Suffix returns the path of the segments after the first n.

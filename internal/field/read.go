@@ -1,10 +1,6 @@
 package field
 
-import (
-	"errors"
-
-	"github.com/winnow/winnow/semantics"
-)
+import "github.com/winnow/winnow/semantics"
 
 // A Result is what a field gives for one row.
 type Result struct {
@@ -73,8 +69,8 @@ func (f *Field) Convert(v semantics.Value, many bool, s *Scratch) (semantics.Val
 	base := len(s.values)
 	for i := range f.readings {
 		switch r := &f.readings[i]; {
-		case i > 0 && s.Stop != nil && s.Stop.Load():
-			return stopped, false
+		case i > 0 && s.Check(0) != nil:
+			return semantics.Faulty(semantics.ErrStopped), false
 		case !v.IsScalar():
 			start := len(s.values)
 			if v, many = r.convertAll(Result{v, many}, s); many && start > base {
@@ -90,28 +86,51 @@ func (f *Field) Convert(v semantics.Value, many bool, s *Scratch) (semantics.Val
 	return v, many
 }
 
-var stopped = semantics.Faulty(&semantics.Fault{Err: errors.New("the reading was stopped")})
-
 func (r *reading) convertAll(in Result, s *Scratch) (semantics.Value, bool) {
 	start := len(s.values)
 	switch {
 	case r.name == "text" && in.Value.Kind() != semantics.KindBad:
 		for v := range in.Reached {
+			if s.Exceeded(0) != nil {
+				break
+			}
 			if r.omits == nil || !r.omits(v) {
-				s.values = semantics.AppendTexts(s.values, v)
+				s.addTexts(v)
 			}
 		}
-	case !in.Many && (r.name == "len" || in.Value.Kind() != semantics.KindArray):
+	case !in.Many && r.name == "len":
+		return s.lenOf(in.Value), false
+	case !in.Many && in.Value.Kind() != semantics.KindArray:
 		return r.then.Walk(r.convert(in.Value), s)
 	case r.name == "len":
 		for v := range in.Reached {
-			s.add(r.convert(v))
+			if s.Exceeded(0) != nil {
+				break
+			}
+			s.add(s.lenOf(v))
 		}
 	default:
+		w := walker{Path: r.then, scratch: s, crossedAt: -1}
 		for item := range in.Items {
-			w := walker{Path: r.then, scratch: s, crossedAt: -1}
+			if s.Exceeded(0) != nil {
+				break
+			}
 			w.visit(r.convert(item), 0)
 		}
 	}
 	return s.listFrom(start)
+}
+
+func (s *Scratch) addTexts(v semantics.Value) {
+	before := len(s.values)
+	s.values = semantics.AppendTextsWithin(s.values, v, s.Less(len(s.bytes)))
+	if len(s.values) > before {
+		s.noted(s.values[before].Fault())
+	}
+}
+
+func (s *Scratch) lenOf(v semantics.Value) semantics.Value {
+	length := semantics.ReadLenWithin(v, s.Less(s.Size()))
+	s.noted(length.Fault())
+	return length
 }

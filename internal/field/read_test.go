@@ -11,7 +11,7 @@ import (
 func TestReadings(t *testing.T) {
 	checkFields(t, []fieldCase{
 		{"one value", "number(a)", `{"a":"1"}`, `1`},
-		{"each item", "number(a)", `{"a":["1",null,"-","x",[2]]}`, `<1 bad bad>`},
+		{"each item", "number(a)", `{"a":["1",null,"-","x",[2]]}`, `<1 bad>`},
 		{"items across an array", "number(a.b)", `{"a":[{"b":["1","2"]},{"b":"3"}]}`, `<1 2 3>`},
 		{"no items, no value", "number(a)", `{"a":[]}`, ``},
 		{"an object is no number", "number(a)", `{"a":{}}`, `bad`},

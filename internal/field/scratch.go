@@ -1,8 +1,6 @@
 package field
 
 import (
-	"sync/atomic"
-
 	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/semantics"
 )
@@ -10,8 +8,10 @@ import (
 // Scratch is the memory behind lists and unescaped strings, reused so that
 // reading allocates nothing. They stay valid until it is released.
 type Scratch struct {
-	// Stop, once it is set, cuts a chain of readings short with a bad value. It may be nil.
-	Stop *atomic.Bool
+	// Limit bounds the lists. Past it, a field gives one bad value.
+	semantics.Limit
+	// Overflowed is set once something has been too large for the limit.
+	Overflowed bool
 
 	values []semantics.Value
 	bytes  []byte
@@ -41,12 +41,34 @@ func (s *Scratch) Keep(values []semantics.Value) []semantics.Value {
 
 func (s *Scratch) add(v semantics.Value) {
 	if v.Kind() != semantics.KindMissing {
-		s.values = append(s.values, v)
+		s.values = append(semantics.Doubled(s.values), v)
 	}
+}
+
+// Exceeded returns why a list may not grow, given how many bytes of it lie outside the scratch, or else nil.
+func (s *Scratch) Exceeded(outside int) *semantics.Fault {
+	return s.noted(s.Check(s.Size() + outside))
+}
+
+func (s *Scratch) noted(fault *semantics.Fault) *semantics.Fault {
+	if fault == semantics.ErrTooLarge {
+		s.Overflowed = true
+	}
+	return fault
+}
+
+// AppendKey is that of v, within what is left of the limit.
+func (s *Scratch) AppendKey(dst []byte, v semantics.Value) ([]byte, *semantics.Fault) {
+	key, fault := v.AppendKeyWithin(dst, s.Less(s.Size()))
+	return key, s.noted(fault)
 }
 
 // listFrom returns what was added since start, or missing if nothing was.
 func (s *Scratch) listFrom(start int) (list semantics.Value, many bool) {
+	if fault := s.Exceeded(0); fault != nil {
+		s.values = s.values[:start]
+		return semantics.Faulty(fault), false
+	}
 	if len(s.values) == start {
 		return semantics.Value{}, false
 	}

@@ -1,7 +1,6 @@
 package field
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/winnow/winnow/semantics"
@@ -65,6 +64,16 @@ type walker struct {
 	scratch   *Scratch
 	crossedAt int  // the segment being applied to the elements of an array, or -1
 	many      bool // something was reached that way
+	hasBad    bool
+}
+
+// add keeps only the first bad value. The others would change nothing, and their causes take much memory.
+func (w *walker) add(v semantics.Value) {
+	isBad := v.Kind() == semantics.KindBad
+	if !isBad || !w.hasBad {
+		w.scratch.add(v)
+	}
+	w.hasBad = w.hasBad || isBad
 }
 
 // visit adds what the segments from i on reach from v, and reports whether there was anything.
@@ -83,7 +92,7 @@ func (w *walker) visit(v semantics.Value, i int) bool {
 			return w.cross(v, i)
 		}
 	}
-	w.scratch.add(v)
+	w.add(v)
 	return v.Kind() != semantics.KindMissing
 }
 
@@ -103,7 +112,7 @@ func (w *walker) tryJoins(object semantics.Value, i int) bool {
 func (w *walker) cross(array semantics.Value, i int) (reached bool) {
 	if w.crossedAt >= 0 {
 		for range array.Elements {
-			w.scratch.add(w.secondArray())
+			w.add(w.secondArray())
 			return true
 		}
 		return false
@@ -111,12 +120,21 @@ func (w *walker) cross(array semantics.Value, i int) (reached bool) {
 	w.crossedAt = i
 	for element := range array.Elements {
 		reached = w.visit(element, i) || reached
+		if w.scratch.Exceeded(0) != nil {
+			break
+		}
 	}
 	w.crossedAt, w.many = -1, reached
 	return reached
 }
 
-var errSecondArray = errors.New("the path crosses a second array")
+// A secondArrayError has the way to the first array, and the path from each of its elements.
+type secondArrayError struct {
+	outer string
+	inner Path
+}
+
+func (*secondArrayError) Error() string { return "the path crosses a second array" }
 
 func (w *walker) secondArray() semantics.Value {
 	before, inner := Path{segments: w.segments[:w.crossedAt]}, Path{segments: w.segments[w.crossedAt:]}
@@ -124,5 +142,6 @@ func (w *walker) secondArray() semantics.Value {
 	if w.after != "" {
 		outer = w.after + before.suffix()
 	}
-	return semantics.Faulty(&semantics.Fault{Err: errSecondArray, Fix: fmt.Sprintf("write any(%.200s, %.200s ...)", outer, inner)})
+	fix := fmt.Sprintf("pick one element, as in %.200s[0]%.200s", outer, inner.suffix())
+	return semantics.Faulty(&semantics.Fault{Err: &secondArrayError{outer, inner}, Fix: fix})
 }

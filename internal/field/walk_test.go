@@ -87,8 +87,10 @@ func TestWalk(t *testing.T) {
 }
 
 func TestASecondArrayShowsTheFormToWrite(t *testing.T) {
-	v, _ := mustParse(t, "x.a.b.c").Path.Walk(semantics.Raw(`{"x":{"a":[{"b":[1]}]}}`), new(Scratch))
-	assert.Contains(t, v.Index(0).Fault().Fix, "any(x.a, b.c ")
+	f := mustParse(t, "x.a.b.c")
+	v, _ := f.Path.Walk(semantics.Raw(`{"x":{"a":[{"b":[1]}]}}`), new(Scratch))
+	assert.Equal(t, "write any(x.a, b.c ...)", f.FixInCondition(v.Index(0).Fault()))
+	assert.Equal(t, "pick one element, as in x.a[0].b.c", f.Fix(v.Index(0).Fault()))
 }
 
 func TestWalkingAllocatesNothing(t *testing.T) {

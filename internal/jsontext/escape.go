@@ -13,27 +13,24 @@ var (
 	escaped   = [256]byte{'"': '"', '\\': '\\', '\b': 'b', '\f': 'f', '\n': 'n', '\r': 'r', '\t': 't'}
 )
 
-// IsCoded reports whether valid text has an escape or a stray byte.
-func IsCoded(s string) bool { return strings.IndexByte(s, '\\') >= 0 || !utf8.ValidString(s) }
+// IsCoded reports whether valid text has an escape.
+func IsCoded(s string) bool { return strings.IndexByte(s, '\\') >= 0 }
 
 // AppendUnescaped appends the text of a valid string, given without its
-// quotes. Lone surrogates and stray bytes become U+FFFD.
+// quotes. Lone surrogates become U+FFFD, and bytes that are not UTF-8 stay as they are.
 func AppendUnescaped(dst []byte, s string) []byte {
 	for {
 		dst, s = appendSimplyEscaped(dst, s)
-		plain := skipPlain(s, 0)
-		dst, s = append(dst, s[:plain]...), s[plain:]
-		if s == "" {
-			return dst
+		plain := strings.IndexByte(s, '\\')
+		if plain < 0 {
+			return append(dst, s...)
 		}
-		if s[0] == '\\' && s[1] != 'u' {
+		dst, s = append(dst, s[:plain]...), s[plain:]
+		if s[1] != 'u' {
 			dst, s = append(dst, unescaped[s[1]]), s[2:]
 			continue
 		}
-		r, size := utf8.DecodeRuneInString(s)
-		if r == '\\' {
-			r, size = decodeUnicodeEscape(s)
-		}
+		r, size := decodeUnicodeEscape(s)
 		dst, s = utf8.AppendRune(dst, r), s[size:]
 	}
 }
@@ -92,7 +89,7 @@ func hexDigit(c byte) rune {
 	return -1
 }
 
-// AppendQuoted appends s as a JSON string. Stray bytes become U+FFFD.
+// AppendQuoted appends s as a JSON string. Bytes that are not UTF-8 stay as they are.
 func AppendQuoted(dst []byte, s string) []byte {
 	const hex = "0123456789abcdef"
 	if dst = append(dst, '"'); isPlain(s) {
@@ -104,14 +101,17 @@ func AppendQuoted(dst []byte, s string) []byte {
 		if s == "" {
 			return append(dst, '"')
 		}
-		r, size := utf8.DecodeRuneInString(s)
-		switch {
-		case escaped[s[0]] != 0:
-			dst = append(dst, '\\', escaped[s[0]])
-		case r < ' ':
-			dst = append(dst, '\\', 'u', '0', '0', hex[r>>4], hex[r&15])
+		size := 1
+		switch c := s[0]; {
+		case escaped[c] != 0:
+			dst = append(dst, '\\', escaped[c])
+		case c < ' ':
+			dst = append(dst, '\\', 'u', '0', '0', hex[c>>4], hex[c&15])
 		default:
-			dst = utf8.AppendRune(dst, r)
+			for size < len(s) && s[size] >= utf8.RuneSelf {
+				size++
+			}
+			dst = append(dst, s[:size]...)
 		}
 		s = s[size:]
 	}

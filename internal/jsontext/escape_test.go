@@ -10,6 +10,14 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
+// decoded is encoding/json, but for the stray bytes of these tests, which it would replace.
+func decoded(t *testing.T, quoted string) (text string) {
+	hide := strings.NewReplacer("\xff", "①", "\xe2\x82", "②", "\xdc", "③")
+	show := strings.NewReplacer("①", "\xff", "②", "\xe2\x82", "③", "\xdc")
+	require.NoError(t, json.Unmarshal([]byte(hide.Replace(quoted)), &text))
+	return show.Replace(text)
+}
+
 func TestEscapesAgreeWithEncodingJSON(t *testing.T) {
 	pieces := []string{
 		"", "plain and long", "é😀", "\xff", "\xe2\x82", "\x7f", `\"\\\/`, `\b\f\n\r\t`, `\u0000\u001F`, `\u00e9`, `\ud83d`, `\uDE00`, `\ufffd`,
@@ -17,14 +25,9 @@ func TestEscapesAgreeWithEncodingJSON(t *testing.T) {
 	for _, a := range pieces {
 		for _, b := range pieces {
 			for _, c := range pieces {
-				var want, back string
-				require.NoError(t, json.Unmarshal([]byte(`"`+a+b+c+`"`), &want))
+				want := decoded(t, `"`+a+b+c+`"`)
 				require.Equal(t, want, Unescape(a+b+c))
-
-				quoted := AppendQuoted(nil, a+want)
-				require.NoError(t, json.Unmarshal(quoted, &back))
-				require.True(t, utf8.Valid(quoted))
-				require.Equal(t, string([]rune(a+want)), back)
+				require.Equal(t, a+want, decoded(t, string(AppendQuoted(nil, a+want))))
 			}
 		}
 	}
@@ -47,11 +50,10 @@ func TestIsPlainSeesEachByteInEachPlace(t *testing.T) {
 func TestUnescapingAgreesWithEncodingJSONAtEveryAlignment(t *testing.T) {
 	pieces, dice := []string{"a", "u", "]", "plain", `\\`, `\"`, `\n`, `\u0041`, "é", "\xff", "\xdc"}, rand.New(rand.NewPCG(1, 2))
 	for range 5000 {
-		var text, want string
+		var text string
 		for range dice.IntN(20) {
 			text += pieces[dice.IntN(len(pieces))]
 		}
-		require.NoError(t, json.Unmarshal([]byte(`"`+text+`"`), &want))
-		require.Equal(t, "kept"+want, string(AppendUnescaped([]byte("kept"), text)))
+		require.Equal(t, "kept"+decoded(t, `"`+text+`"`), string(AppendUnescaped([]byte("kept"), text)))
 	}
 }

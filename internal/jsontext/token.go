@@ -115,7 +115,6 @@ func ScanString(s string, i int, lenient bool) (stop int, coded bool, p Problem)
 				if !lenient {
 					return i, coded, BadUTF8
 				}
-				coded = true
 			}
 			i += size
 		}
@@ -229,4 +228,20 @@ func SkipSpace(s string, i int) int {
 		i++
 	}
 	return i
+}
+
+// IsNumeral reports whether all of s is one numeral, within the limits.
+func IsNumeral(s string) bool {
+	if s == "" {
+		return false
+	}
+	stop, problem := scanNumeral(s, 0)
+	if problem != Incomplete || stop != len(s) || s[stop-1]-'0' > 9 {
+		return false
+	}
+	if len(s) <= 200 && !strings.ContainsAny(s, "eE") {
+		return true
+	}
+	_, err := strconv.ParseFloat(s, 64)
+	return err == nil
 }

@@ -31,6 +31,7 @@ type Validator struct {
 	Keys     *Keys
 	MaxDepth int
 	Lenient  bool // accept stray bytes, NaN and the infinities
+	anyBytes bool // accept stray bytes
 	OneLine  bool // a line break is Unexpected
 	Notes
 
@@ -133,7 +134,7 @@ longNumeral:
 	goto next
 
 stringText:
-	i, coded, p = ScanString(s, i, v.Lenient)
+	i, coded, p = ScanString(s, i, v.Lenient || v.anyBytes)
 	if coded {
 		v.Coded = true
 	}
@@ -173,7 +174,7 @@ key:
 	v.keyStart, v.keyCoded = i, false
 
 keyText:
-	i, coded, p = ScanString(s, i, v.Lenient)
+	i, coded, p = ScanString(s, i, v.Lenient || v.anyBytes)
 	if coded {
 		v.keyCoded = true
 	}
@@ -298,8 +299,13 @@ func (v *Validator) Describe(p Problem, s string, at int) string {
 
 // Check validates s as one value of any kind, and returns it without the white
 // space around it, or else why it is not valid.
-func Check(s string) (value, problem string) {
-	v := Validator{MaxDepth: MaxDepth}
+func Check(s string) (value, problem string) { return check(s, false) }
+
+// CheckAnyBytes is Check for text whose strings need not be UTF-8.
+func CheckAnyBytes(s string) (value, problem string) { return check(s, true) }
+
+func check(s string, anyBytes bool) (value, problem string) {
+	v := Validator{MaxDepth: MaxDepth, anyBytes: anyBytes}
 	v.Reset()
 	s = s[SkipSpace(s, 0):]
 	if s != "" && s[0] != '{' && s[0] != '[' && s[0] != '"' {

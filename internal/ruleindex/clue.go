@@ -27,16 +27,15 @@ func cluesOf(c *check.Cond, reach int) (clues []clue) {
 		for _, o := range c.Operands {
 			v := o.Value
 			if v.Kind() == semantics.KindString {
-				var isTime bool
 				clues = append(clues, of(equalString, v.Str()))
-				if v, isTime = v.SpelledTime(); !isTime {
-					continue
-				}
+				v = otherThanString(v, c.IgnoreCase)
 			}
 			key, _ := v.AppendKey(nil) // check has refused an operand with a fault
-			if v.IsScalar() {
+			switch {
+			case v.Kind() == semantics.KindMissing:
+			case v.IsScalar():
 				clues = append(clues, of(equalOther, string(key)))
-			} else {
+			default:
 				clues = append(clues, of(equalContainer, string(key)))
 			}
 		}
@@ -50,16 +49,31 @@ func cluesOf(c *check.Cond, reach int) (clues []clue) {
 	return clues
 }
 
+// otherThanString returns the value of another kind for which == with a string is not false, if there is one.
+func otherThanString(operand semantics.Value, ignoreCase bool) semantics.Value {
+	if t, ok := operand.SpelledTime(); ok {
+		return t
+	}
+	alike, _ := operand.LookAlike(ignoreCase)
+	return alike
+}
+
 var needleKinds = map[plan.Op]kind{plan.StartsWith: prefix, plan.EndsWith: suffix, plan.Contains: infix}
 
 var (
 	allNumbers = interval[float64]{math.Inf(-1), math.Inf(1)}
-	allTexts   = interval[string]{"", "\xFF"} // a sort key of a text begins lower
+	allTexts   = interval[string]{"", "\xFF"}
 )
 
-// rangeOf takes every bound as inclusive, and numbers as rounded, which keeps their order.
+// textKey keeps the order of strings, and stays within allTexts.
+func textKey(s string) string { return min(s, allTexts.high) }
+
+// timeKey keeps the order of times.
+func timeKey(t semantics.Value) float64 { return float64(t.Unix()) }
+
+// rangeOf takes every bound as inclusive, and numbers and times as rounded, which keeps their order.
 func rangeOf(c *check.Cond, reach int) []clue {
-	r := sought{reach: reach, kind: textRange, numbers: allNumbers, texts: allTexts}
+	r := sought{reach: reach, numbers: allNumbers, texts: allTexts}
 	for i, o := range c.Operands {
 		isHigh := c.Op == plan.Lt || c.Op == plan.Le || i == 1
 		switch {
@@ -68,8 +82,10 @@ func rangeOf(c *check.Cond, reach int) []clue {
 		case o.Kind() == semantics.KindNumber:
 			f, _ := o.Value.Float()
 			r.kind, r.numbers = numberRange, r.numbers.bounded(f, isHigh)
+		case o.Kind() == semantics.KindTime:
+			r.kind, r.numbers = timeRange, r.numbers.bounded(timeKey(o.Value), isHigh)
 		default:
-			r.texts = r.texts.bounded(string(semantics.Order{}.AppendKey(nil, o.Value)), isHigh)
+			r.kind, r.texts = textRange, r.texts.bounded(textKey(o.Value.Str()), isHigh)
 		}
 	}
 	return []clue{{sought: r}}

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/winnow/winnow/internal/check"
+	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/plan"
 	"github.com/winnow/winnow/semantics"
 )
@@ -43,6 +44,8 @@ func TestOneOfManyRulesIsLeft(t *testing.T) {
 		{`n > #`, `{"n":-1}`},
 		{`service == "sAB" and n between 1CD0 and 1CD9`, `{"service":"s12","n":1345}`},
 		{`day between "1ABC-01-1D" and "1ABC-01-1D 12:00"`, `{"day":"1123-01-14T03:00:00+02:00"}`},
+		{`name between "n#a" and "n#z"`, `{"name":"n1234m"}`},
+		{`id == # or n == "#"`, `{"id":"1234","n":1234}`},
 		{`any(items, sku == "s#" and exists(qty))`, `{"sku":"s1234","qty":1}`},
 	} {
 		step := plan.Step{Kind: plan.Tag}
@@ -57,7 +60,9 @@ func TestOneOfManyRulesIsLeft(t *testing.T) {
 		require.NoError(t, err)
 		x := New(checked.Steps[0].Rules)
 		left := x.NewLookup(func(reach int) []semantics.Value {
-			return []semantics.Value{semantics.Raw(c.row).Key(x.Reaches[reach][len(x.Reaches[reach])-1].String())}
+			f, scratch := x.Reaches[reach][len(x.Reaches[reach])-1], new(field.Scratch)
+			v, _ := f.Convert(semantics.Raw(c.row).Key(f.Path.String()), false, scratch)
+			return []semantics.Value{v}
 		}).Rules()
 		assert.LessOrEqual(t, len(left), 3, c.rule)
 		assert.Equal(t, c.rule != `n > #`, slices.Contains(left, wanted-1000), c.rule)

@@ -8,12 +8,12 @@ import (
 
 // A Lookup is the working memory with which one goroutine uses an Index.
 type Lookup struct {
-	root         *node
-	candidates   func(reach int) []semantics.Value
-	reached      []*node
-	isReached    []bool
-	rules        []int32
-	buffer, keys []byte
+	root       *node
+	candidates func(reach int) []semantics.Value
+	reached    []*node
+	isReached  []bool
+	rules      []int32
+	buffer     []byte
 }
 
 // NewLookup takes a function that gives the candidates of one of the Reaches in

@@ -40,11 +40,14 @@ const (
 	suffix
 	infix
 	numberRange
+	timeRange
 	textRange
 	presence
 )
 
-func (c *clue) isRange() bool { return c.kind == numberRange || c.kind == textRange }
+func (c *clue) isRange() bool {
+	return c.kind == numberRange || c.kind == timeRange || c.kind == textRange
+}
 
 // isOpen reports whether a range has only one bound.
 func (c *clue) isOpen() bool {

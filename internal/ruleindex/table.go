@@ -16,7 +16,7 @@ type table struct {
 	hasContainers           bool // among others
 	needles                 []*needles
 	foldsNeedles            bool
-	numbers                 intervals[float64]
+	numbers, times          intervals[float64]
 	texts                   intervals[string]
 	present                 *node
 }
@@ -32,6 +32,8 @@ func (t *table) add(c *clue, n *node) {
 		t.hasContainers = t.hasContainers || c.kind == equalContainer
 	case c.kind == numberRange:
 		t.numbers = append(t.numbers, branch[float64]{interval: c.numbers, node: n})
+	case c.kind == timeRange:
+		t.times = append(t.times, branch[float64]{interval: c.numbers, node: n})
 	case c.kind == textRange:
 		t.texts = append(t.texts, branch[string]{interval: c.texts, node: n})
 	case c.kind == presence:
@@ -55,6 +57,7 @@ func insert(m *map[string]*node, key string, n *node) {
 
 func (t *table) seal(x *Index) {
 	t.numbers.seal()
+	t.times.seal()
 	t.texts.seal()
 	for _, n := range t.needles {
 		n.seal(x)
@@ -62,11 +65,10 @@ func (t *table) seal(x *Index) {
 }
 
 func (t *table) find(candidates []semantics.Value, l *Lookup) {
-	var numbers hull[float64]
+	var numbers, times hull[float64]
 	var texts hull[string]
-	l.keys = l.keys[:0]
 	for _, v := range candidates {
-		if !t.findEqual(v, l) {
+		if !t.findEqual(v, l) || t.mayBeUnordered(v) {
 			for _, n := range t.all {
 				l.reach(n)
 			}
@@ -75,48 +77,61 @@ func (t *table) find(candidates []semantics.Value, l *Lookup) {
 		if t.present != nil && v.Kind() != semantics.KindMissing {
 			l.reach(t.present)
 		}
-		// To order a number against a text may be bad, so each spans all ranges of the other.
 		switch kind := v.Kind(); {
-		case t.numbers == nil && t.texts == nil:
-		case kind == semantics.KindNumber && !v.IsNaN():
+		case kind == semantics.KindNumber && t.numbers != nil && !v.IsNaN():
 			f, _ := v.Float()
 			numbers.add(f)
-			texts = hull[string]{allTexts, true}
-		case kind == semantics.KindString || kind == semantics.KindTime:
-			if t.numbers != nil && v.NeedsReading() {
-				numbers = hull[float64]{allNumbers, true}
-			}
-			if t.texts != nil {
-				start := len(l.keys)
-				l.keys = semantics.Order{}.AppendKey(l.keys, v)
-				texts.add(jsontext.AsString(l.keys[start:]))
-			}
+		case kind == semantics.KindTime && t.times != nil:
+			times.add(timeKey(v))
+		case kind == semantics.KindString && t.texts != nil:
+			texts.add(textKey(v.Str()))
 		}
 	}
 	if numbers.filled {
 		t.numbers.find(numbers.interval, l)
+	}
+	if times.filled {
+		t.times.find(times.interval, l)
 	}
 	if texts.filled {
 		t.texts.find(texts.interval, l)
 	}
 }
 
-// findEqual also looks for needles. It reports false for a value that may make any test bad.
+// mayBeUnordered reports whether v may make a range bad. The field of a range of times gives nothing else.
+func (t *table) mayBeUnordered(v semantics.Value) bool {
+	return t.numbers != nil && v.MayBeUnordered(semantics.KindNumber) || t.texts != nil && v.MayBeUnordered(semantics.KindString)
+}
+
+// findEqual also looks for needles and look-alikes. It reports false for a value that may make any test bad.
 func (t *table) findEqual(v semantics.Value, l *Lookup) (ok bool) {
-	switch {
-	case v.Kind() == semantics.KindString:
+	if v.Kind() == semantics.KindString {
 		t.findString(v.Str(), l)
-	case t.others != nil && (v.IsScalar() || t.hasContainers):
-		if v.IsNull() {
-			v = semantics.Null()
+	}
+	switch {
+	case t.others == nil:
+		return v.Fault() == nil
+	case v.IsNull():
+		return t.findOther(semantics.Null(), l)
+	case v.Kind() == semantics.KindString || v.Kind() == semantics.KindObject:
+		if alike, ok := v.LookAlike(true); ok {
+			t.findOther(alike, l)
 		}
-		var fault *semantics.Fault
-		if l.buffer, fault = v.AppendKey(l.buffer[:0]); fault != nil {
-			return false
-		}
-		l.reach(t.others[string(l.buffer)])
+	case v.IsScalar():
+		return t.findOther(v, l)
+	}
+	if t.hasContainers && !v.IsScalar() {
+		return t.findOther(v, l)
 	}
 	return v.Fault() == nil
+}
+
+func (t *table) findOther(v semantics.Value, l *Lookup) (ok bool) {
+	const mostKeyBytes = 64 << 10 // a larger value is left to the rules
+	key, fault := v.AppendKeyWithin(l.buffer[:0], semantics.Limit{Bytes: mostKeyBytes})
+	l.buffer = key
+	l.reach(t.others[string(key)])
+	return fault == nil
 }
 
 func (t *table) findString(s string, l *Lookup) {

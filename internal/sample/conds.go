@@ -49,7 +49,7 @@ func (g Gen) test(t topic) Cond {
 		if c.Operands = []any{first}; c.Op == "matches" {
 			c.Operands[0] = Pick(g, "a", "^a", "b$", "^.$", "[ks]", `\d+`, "^$", "a|é", `\pL\pL`, "a.b", "σ")
 		}
-	case n < 13 && (is[string](first) || isNumber(first) || isTime(first)):
+	case n < 13 && (is[string](first) || isNumber(first) || isTime(first)) && !slices.Contains(localTimes, first):
 		c.Op, c.Operands = Pick(g, "<", "<=", ">", ">="), []any{first}
 		if second := operand(); g.oneIn(3) && sameKind(first, second) {
 			c.Op, c.Operands = "between", []any{first, second}
@@ -106,5 +106,5 @@ func is[T any](v any) bool {
 func isTime(v any) bool { return is[time.Time](v) || slices.Contains(timeSpellings, v) }
 
 func sameKind(a, b any) bool {
-	return isNumber(a) && isNumber(b) || is[string](a) && is[string](b) || is[time.Time](a) && is[time.Time](b)
+	return isNumber(a) && isNumber(b) || is[string](a) && is[string](b) && isTime(a) == isTime(b) && !slices.Contains(localTimes, b) || is[time.Time](a) && is[time.Time](b)
 }

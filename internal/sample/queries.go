@@ -151,9 +151,12 @@ func (g Gen) read(t topic, name string) topic {
 	case "":
 		return t
 	case "datetime":
-		r.Arg = Pick[any](g, nil, nil, nil, nil, nil, "s", "ms", "us", "ns", "Europe/Oslo", "America/St_Johns")
+		r.Arg = Pick[any](g, nil, nil, nil, nil, nil, "s", "ms", "us", "ns", "Europe/Oslo", "Europe/Oslo", "America/St_Johns")
 	case "timebucket":
-		r = Reading{Name: "bucket", Arg: Pick(g, 500*time.Millisecond, 5*time.Minute, time.Hour, 7*24*time.Hour)}
+		if g.oneIn(2) {
+			t = g.read(t, "datetime")
+		}
+		r = Reading{Name: "bucket", Arg: Pick(g, 500*time.Millisecond, 5*time.Minute, time.Hour, 2*time.Hour, 24*time.Hour, 7*24*time.Hour)}
 	case "bucket":
 		r.Arg = Pick[any](g, 1, 2, 100, 0.1, 2.5)
 	}

@@ -42,6 +42,9 @@ func (g Gen) log() any {
 	return g.JSON(Pick(g, plain.item, plain.item, plain.arrayOf(plain.item))())
 }
 
+// code draws numbers and what only looks like them.
+func (g Gen) code() any { return Pick(g, g.numeral, g.numeral, g.Number, g.wrapped)() }
+
 func (g Gen) tree() any { return g.nested(3, 1) }
 
 // Rows draws up to most rows, each with its place from 1 as "id". Now and then
@@ -54,7 +57,7 @@ func (g Gen) Rows(most int) []any {
 		}
 		row := g.object(
 			member{"n", g.Number}, member{"s", g.word}, member{"t", g.moment}, member{"v", g.Value},
-			member{"code", g.numeral}, member{"took", g.duration}, member{"log", g.log},
+			member{"code", g.code}, member{"took", g.duration}, member{"log", g.log},
 			member{"tags", g.arrayOf(g.word)}, member{"list", g.arrayOf(g.Number)}, member{"items", g.arrayOf(g.item)},
 			member{"a", g.tree}, member{Pick(g, keys...), g.Value},
 		)
@@ -97,7 +100,7 @@ func (g Gen) topics() []topic {
 	item := []topic{n, s, at("parts.n", g.Number), array("parts", g.part, n, s)}
 	return []topic{
 		n, n, n, s, s, t, t, t, at("v", g.Value), at("v", g.Value), at("", g.word, "text", "len"),
-		at("code", g.numeral, "", "number", "number", "bucket"), at("took", g.duration, "duration"),
+		at("code", g.code, "", "", "number", "number", "bucket"), at("took", g.duration, "duration"),
 		array("tags", g.word, at("", g.word)), array("list", g.Number, at("", g.Number)), array("items", g.item, item...),
 		at(Pick(g, "tags.0", "tags.-1", "items.s", "items.1.s"), g.word),
 		at(Pick(g, "list.2", "list.-2", "items.n", "items.0.parts.n", "items.parts.0.n", "items.parts.n"), g.Number),

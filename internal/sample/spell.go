@@ -75,7 +75,7 @@ func (g Gen) float(f float64) string {
 		return strconv.FormatFloat(f, Pick[byte](g, 'e', 'E'), Pick(g, -1, 20), 64)
 	}
 	text := strconv.FormatFloat(f, 'g', -1, 64)
-	return text + when(!strings.ContainsAny(text, ".e"), ".0")
+	return text + when(!strings.ContainsAny(text, ".e"), ".0") + when(!strings.Contains(text, "e") && g.fancy(4), "0")
 }
 
 var shortEscapes = map[rune]string{'"': `\"`, '\\': `\\`, '/': `\/`, '\n': `\n`, '\r': `\r`, '\t': `\t`}
@@ -83,8 +83,12 @@ var shortEscapes = map[rune]string{'"': `\"`, '\\': `\\`, '/': `\/`, '\n': `\n`,
 func (g Gen) quote(s string) string {
 	escaping := g.fancy(6)
 	text := []byte{'"'}
-	for _, r := range s {
+	for i, r := range s {
 		switch {
+		case r == '\ufffd' && !strings.HasPrefix(s[i:], "\ufffd") && g.Rand == nil:
+			text = fmt.Appendf(text, `\x%02x`, s[i])
+		case r == '\ufffd' && !strings.HasPrefix(s[i:], "\ufffd"):
+			text = append(text, s[i])
 		case r >= ' ' && r != '"' && r != '\\' && (!escaping || g.oneIn(2)):
 			text = append(text, string(r)...)
 		case shortEscapes[r] != "" && !g.fancy(4):

@@ -2,9 +2,7 @@ package typecheck
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
-	"sync"
 
 	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/field"
@@ -13,20 +11,15 @@ import (
 	"github.com/winnow/winnow/semantics"
 )
 
-// cond checks n, which was resolved from written.
-func (c *checker) cond(n *check.Cond, written plan.Cond, scope *types.Type) {
-	if n.Op == plan.Not && written.Op != plan.Not { // it spells out !=, not in, all or none
-		c.cond(n.Conds[0], written, scope)
-		return
-	}
+func (c *checker) cond(n *check.Cond, scope *types.Type) {
 	switch {
 	case n.Op == plan.Any:
 		scope = c.quantified(n.Field, scope)
 	case n.Field != nil:
-		c.test(n, written, scope)
+		c.test(n, scope)
 	}
-	for i, inner := range n.Conds {
-		c.cond(inner, written.Conds[i], scope)
+	for _, inner := range n.Conds {
+		c.cond(inner, scope)
 	}
 }
 
@@ -40,13 +33,14 @@ func (c *checker) quantified(f *field.Field, scope *types.Type) *types.Type {
 	return r.items()
 }
 
-func (c *checker) test(n *check.Cond, written plan.Cond, scope *types.Type) {
+func (c *checker) test(n *check.Cond, scope *types.Type) {
 	f := n.Written
 	candidates := c.field(f, scope).candidates()
 	switch {
 	case candidates == types.Any || n.Op == plan.Exists:
 	case f != n.Field: // a time operand has made it datetime(f)
-		if !candidates.Has(semantics.KindString) || !hasOnlyStrings(written) {
+		areStrings := n.Spellings != nil && !slices.Contains(n.Spellings, "") // which fit any string field
+		if !areStrings || !candidates.Has(semantics.KindString) {
 			c.note(holdsTimes(f, candidates))
 		}
 	case n.Op == plan.Eq || n.Op == plan.In:
@@ -62,15 +56,6 @@ func (c *checker) test(n *check.Cond, written plan.Cond, scope *types.Type) {
 	}
 }
 
-// hasOnlyStrings reports whether a test's operands are written as strings, which fit any string field.
-func hasOnlyStrings(test plan.Cond) bool {
-	operands, isList := test.Value.([]any)
-	if !isList {
-		operands = []any{test.Value}
-	}
-	return !slices.ContainsFunc(operands, func(operand any) bool { return semantics.Of(operand).Kind() != semantics.KindString })
-}
-
 func holdsStrings(f *field.Field, t *types.Type, user string) error {
 	if t.Has(semantics.KindString) {
 		return nil
@@ -81,7 +66,7 @@ func holdsStrings(f *field.Field, t *types.Type, user string) error {
 // holdsTimes takes a number for an epoch.
 func holdsTimes(f *field.Field, t *types.Type) error {
 	switch {
-	case t.MayHoldTimes() || t.Has(semantics.KindNumber):
+	case t.MayHoldTimes() || t.Has(semantics.KindNumber) || mayWrap(t, "$date"):
 		return nil
 	case t.Has(semantics.KindString):
 		return fmt.Errorf("%s, not a time; if it does spell one, write datetime(text(%s))", hasType(f, t), brief(f))
@@ -119,20 +104,12 @@ func mismatch(f *field.Field, t *types.Type, operand semantics.Value) error {
 	return fmt.Errorf("%s, which %s does not fit%s", hasType(f, t), operand.Describe(), hint)
 }
 
-// Times order as their text, so "2026-02" is a bound too.
-var beginsWithYear = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\d{4}(-|$)`)
-})
-
 func ordered(n *check.Cond, t *types.Type) error {
 	for _, bound := range n.Operands {
-		_, isTime := bound.Value.SpelledTime()
 		switch {
 		case !t.Has(semantics.KindNumber, semantics.KindString, semantics.KindTime):
 			return fmt.Errorf("%s, which has no order for %s; test it with == or !=", hasType(n.Field, t), n.Op)
-		case t.Has(bound.Kind()) || t.Has(semantics.KindTime) && (isTime || beginsWithYear().MatchString(bound.Value.Str())):
-		case isTime && t.Has(semantics.KindNumber): // an epoch
-		default:
+		case !t.Has(bound.Kind()):
 			return mismatch(n.Field, t, bound.Value)
 		}
 	}

@@ -76,11 +76,27 @@ func (w *walker) walk(from *types.Type, path field.Path) (reached, error) {
 	case !r.values().IsEmpty():
 		return r, nil
 	case w.secondArray >= 0:
-		return reached{}, fmt.Errorf("%s crosses two arrays; write any(%s, %s ...)", brief(path), brief(path.Prefix(w.secondArray)), brief(path.Suffix(w.secondArray)))
+		return reached{}, &twoArraysError{path, w.secondArray}
 	case w.deadEnds == nil:
 		return reached{}, fmt.Errorf("the schema allows no value at %s", brief(path))
 	}
 	return reached{}, w.unknown(path)
+}
+
+// A twoArraysError is of a path that crosses an array before one of its segments, and then another.
+type twoArraysError struct {
+	path field.Path
+	at   int
+}
+
+func (e *twoArraysError) Error() string { return brief(e.path) + " crosses two arrays" }
+
+func (e *twoArraysError) fix(inCondition bool) string {
+	outer := brief(e.path.Prefix(e.at))
+	if inCondition {
+		return fmt.Sprintf("write any(%s, %s ...)", outer, brief(e.path.Suffix(e.at)))
+	}
+	return fmt.Sprintf("pick one element, as in %s[0]", outer)
 }
 
 func (w *walker) visit(at position) {

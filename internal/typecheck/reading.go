@@ -2,6 +2,8 @@ package typecheck
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/internal/types"
@@ -40,11 +42,12 @@ func (r reached) through(reading field.Reading) (reached, error) {
 			wanted = "a string, an array or an object"
 		}
 	case reading.Gives == semantics.KindTime:
-		if out = instant; !in.MayHoldTimes() && !in.Has(semantics.KindNumber) {
+		if out = instant; !in.MayHoldTimes() && !in.Has(semantics.KindNumber) && !mayWrap(in, "$date") {
 			if wanted = "a time or an epoch"; in.Has(semantics.KindString) {
 				wanted += "; if the string does spell one, put text() around it"
 			}
 		}
+	case reading.Name != "duration" && mayWrap(in, "$number"):
 	case !in.Has(semantics.KindNumber, semantics.KindString):
 		wanted = "a number or a string"
 	}
@@ -55,6 +58,18 @@ func (r reached) through(reading field.Reading) (reached, error) {
 		return reached{out, out}, nil
 	}
 	return reached{one: out}, nil
+}
+
+// mayWrap reports whether t has objects in which MongoDB may wrap a value, under a key with a prefix.
+func mayWrap(t *types.Type, prefix string) bool {
+	return slices.ContainsFunc(t.Members, func(m *types.Member) bool {
+		for key := range m.Fields {
+			if strings.HasPrefix(key, prefix) {
+				return true
+			}
+		}
+		return len(m.Fields) == 0 && m.Rest == types.Any
+	})
 }
 
 // decoded is json(f) and the path after it. Nothing is known of what a string holds.

@@ -52,6 +52,9 @@ func (c *checker) field(f *field.Field, scope *types.Type) reached {
 	}
 	if len(c.mistakes) < mostMistakes {
 		r, err := read(f, scope)
+		if crossing, ok := errors.AsType[*twoArraysError](err); ok {
+			err = fmt.Errorf("%w; %s", err, crossing.fix(c.kind == plan.Where || c.kind == plan.Tag))
+		}
 		if c.note(err); err == nil {
 			return r
 		}
@@ -62,11 +65,11 @@ func (c *checker) field(f *field.Field, scope *types.Type) reached {
 // follow checks a step, and returns the type of the rows after it.
 func (c *checker) follow(s *check.Step, row *types.Type) *types.Type {
 	if s.Cond != nil {
-		c.cond(s.Cond, s.Plan.Cond, row)
+		c.cond(s.Cond, row)
 	}
 	for i, when := range s.Rules {
 		c.rule = s.Plan.Rules[i].Tag
-		c.cond(when, s.Plan.Rules[i].When, row)
+		c.cond(when, row)
 	}
 	var columns []*types.Type
 	for _, f := range s.Fields {

@@ -62,6 +62,7 @@ func TestParameters(t *testing.T) {
 		{"", `id >= 3 and s == "a&b #" | limit 2`, "id_min=3&s=a%26b+%23&size=2"},
 		{"", `id > 3 | limit 2`, "id_min=3&size=50"},
 		{"", `id between 3 and 5 and at < datetime("2026-03-01T01:00:00+01:00")`, "id_min=3&size=50&until=2026-03-01T00%3A00%3A00Z"},
+		{"", `at between "2026-01-01" and "2026-03-01"`, "size=50&until=2026-03-01"},
 		{"", `sort id | limit 2`, "size=50"},
 		{"", `s != "a" and s == "a" ignorecase and s == null and (id >= 1 or id >= 2) and not (id >= 1) and id >= NaN`, "size=50"},
 		{"?a=1;2&s=mine&size=9", `s == "other"`, "a=1;2&s=mine&size=50"},

@@ -35,7 +35,7 @@ func (p *pager) push(offer source.Offer, added url.Values) (took source.Parts, _
 		}
 		for i, c := range tests {
 			if _, given := parameter(p.first, m.parameter); !given && !startsLate && !added.Has(m.parameter) && m.covers(field, c) {
-				added.Set(m.parameter, semantics.ReadText(c.Values[0]).Str())
+				added.Set(m.parameter, operandText(c))
 				took, done[i] = source.Filter, done[i] || c.Op == m.op
 			}
 		}
@@ -70,7 +70,20 @@ func split(c source.Cond) []source.Cond {
 	if c.Op != plan.Between || c.Not {
 		return []source.Cond{c}
 	}
-	return []source.Cond{{Op: plan.Ge, Field: c.Field, Values: c.Values[:1]}, {Op: plan.Le, Field: c.Field, Values: c.Values[1:]}}
+	low, high := c, c
+	low.Op, high.Op, high.Values = plan.Ge, plan.Le, c.Values[1:]
+	if c.Spellings != nil {
+		high.Spellings = c.Spellings[1:]
+	}
+	return []source.Cond{low, high}
+}
+
+// operandText keeps a time as the query spells it, which may be the only way that the server reads.
+func operandText(c source.Cond) string {
+	if c.Spellings != nil && c.Spellings[0] != "" {
+		return c.Spellings[0]
+	}
+	return semantics.ReadText(c.Values[0]).Str()
 }
 
 func (m mapping) check() (source.Field, error) {

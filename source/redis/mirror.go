@@ -23,8 +23,7 @@ type mirror struct {
 	field *field.Field
 	unit  time.Duration // 0 if it holds numbers
 
-	// What the first member shows of a field of times.
-	spelled, ordered bool // they are dates; as they stand, they sort as times
+	ordered bool // the first member shows that, as they stand, its times sort as times
 
 	scanner scan.Scanner
 	locator field.Locator
@@ -63,8 +62,8 @@ func (m *mirror) is(f source.Field) bool {
 }
 
 func (m *mirror) learn(v semantics.Value) {
-	_, m.spelled = v.SpelledTime()
-	m.ordered = m.spelled || v.Kind() == semantics.KindNumber // and not an epoch in a string
+	_, isSpelled := v.SpelledTime()
+	m.ordered = isSpelled || v.Kind() == semantics.KindNumber // and not an epoch in a string
 }
 
 func (m *mirror) sorts(key source.SortKey) bool {
@@ -125,12 +124,13 @@ func (m *mirror) check(z *member) (isGood bool) {
 
 func (m *mirror) advice(v semantics.Value) string {
 	switch _, isTime := v.SpelledTime(); {
-	case m.unit != 0 || !v.NeedsReading():
-		return ""
+	case m.unit != 0:
 	case isTime:
 		return "; for times, use the option TimeScores"
+	case semantics.ReadingFor(v) == "number":
+		return fmt.Sprintf("; name the score field number(%.80s)", m.field)
 	}
-	return fmt.Sprintf("; name the score field number(%.80s)", m.field)
+	return ""
 }
 
 // narrow returns the scores that can pass a filter, and the tests that those alone do not settle.
@@ -163,7 +163,7 @@ func (m *mirror) mayBeBad(c source.Cond) bool {
 
 // spanOf returns the scores that can pass a test, and whether all of those do.
 func (m *mirror) spanOf(c source.Cond) (scores span, exact, ok bool) {
-	if c.Not || !m.is(c.Field) || c.Op != plan.Eq && !c.Op.Orders() || m.unit != 0 && !m.comparesTimes(c) {
+	if c.Not || !m.is(c.Field) || c.Op != plan.Eq && !c.Op.Orders() || m.unit != 0 && c.Values[0].Kind() != semantics.KindTime {
 		return allScores, false, false
 	}
 	low, lowOK := m.scoreOf(c.Values[0])
@@ -183,12 +183,4 @@ func (m *mirror) spanOf(c source.Cond) (scores span, exact, ok bool) {
 		scores.low = allScores.low
 	}
 	return scores, exact, true
-}
-
-// comparesTimes reports whether a test of a field of times goes by their instants.
-func (m *mirror) comparesTimes(c source.Cond) bool {
-	return !slices.ContainsFunc(c.Values, func(v semantics.Value) bool {
-		_, spelled := v.SpelledTime()
-		return v.Kind() != semantics.KindTime && (!spelled || !m.spelled || c.Op == plan.Eq)
-	})
 }

@@ -7,7 +7,6 @@ import (
 
 	goredis "github.com/redis/go-redis/v9"
 
-	"github.com/winnow/winnow/plan"
 	"github.com/winnow/winnow/source"
 )
 
@@ -82,19 +81,14 @@ func (r *setReader) take(ctx context.Context, offer source.Offer) (scan source.S
 		scan.Took |= source.Filter
 	}
 	keys := slices.DeleteFunc(slices.Clone(offer.Sort), r.mirror.sorts)
-	// A key that a member names may have expired.
-	if offer.Count && rest == nil && r.keyPrefix == nil && !slices.ContainsFunc(keys, mayBeBad) {
+	// A key that a member names may have expired, and a row may be bad for a sort by another field.
+	if offer.Count && rest == nil && r.keyPrefix == nil && len(keys) == 0 {
 		return r.count(ctx, r.scores, scan.Took)
 	}
 	if len(offer.Sort) == 1 && len(keys) == 0 && !slices.ContainsFunc(rest, r.mirror.mayBeBad) {
 		scan.Took, r.order = scan.Took|source.Sort, &offer.Sort[0].Order
 	}
 	return scan, nil
-}
-
-// mayBeBad reports whether a row could be bad for a sort, which is so if it could be for any test of that field.
-func mayBeBad(key source.SortKey) bool {
-	return source.Cond{Op: plan.Exists, Field: key.Field}.MayBeBad()
 }
 
 func (s *sortedSet) count(ctx context.Context, scores span, took source.Parts) (source.Scan, error) {

@@ -129,7 +129,8 @@ func (g *generator) operand(path string) any {
 	switch {
 	case isTime && !g.oneIn(4):
 		instant, _ := t.Any()
-		return instant.(time.Time).Add(pick(g, 0, 0, 1, -1, time.Second/2, -time.Second))
+		near := instant.(time.Time).Add(pick(g, 0, 0, 1, -1, time.Second/2, -time.Second))
+		return pick[any](g, near, near, near.Format(time.RFC3339Nano))
 	case g.oneIn(2):
 		return v
 	case value.Kind() == semantics.KindNumber:
@@ -137,7 +138,7 @@ func (g *generator) operand(path string) any {
 		return pick[any](g, f, f+0.5, f-1, math.Nextafter(f, math.Inf(1)), strconv.FormatFloat(f, 'f', -1, 64))
 	case value.Kind() == semantics.KindString:
 		number, _ := strconv.ParseFloat(value.Str(), 64) // or 0
-		return pick[any](g, number, strings.ToUpper(value.Str()), value.Str()+" ")
+		return pick[any](g, number, value.Str() == "true", strings.ToUpper(value.Str()), value.Str()+" ")
 	}
-	return pick[any](g, nil, true, false, 0, 1, "", math.NaN(), math.Inf(-1), uint64(math.MaxUint64))
+	return pick[any](g, nil, true, false, "true", "1h ago", 0, 1, "", math.NaN(), math.Inf(-1), uint64(math.MaxUint64))
 }

@@ -15,7 +15,7 @@ func (c *column) test(t source.Cond, asTime bool) (f filter, ok bool) {
 	switch {
 	case t.Op.Orders() && t.Values[0].Kind() == semantics.KindNumber && !asTime:
 		f, ok = c.numberRange(t)
-	case c.layout != "" && (asTime || t.Op.Orders()):
+	case asTime:
 		f, ok = c.timeTest(t)
 	case t.Op == plan.Eq || t.Op == plan.In:
 		f, ok = c.member(t.Values)
@@ -152,10 +152,35 @@ func (c *column) member(values []semantics.Value) (filter, bool) {
 			return f, false
 		}
 	}
-	if f.truth = or(c.numberIn(numbers), c.textIn(texts), or(others...)); texts != nil {
-		f.orElse, f.inexact = c.unlessText(), c.affinity == unknown
+	f.truth, f.orElse = or(c.numberIn(numbers), c.textIn(texts), or(others...)), c.lookAlikes(values)
+	if texts != nil {
+		f.orElse, f.inexact = union(f.orElse, c.unlessText()), c.affinity == unknown
 	}
 	return f, true
+}
+
+// lookAlikes picks the rows that may only look like one of the values, as '5' does 5.
+func (c *column) lookAlikes(values []semantics.Value) (doubts []doubt) {
+	for _, v := range values {
+		_, hasLookAlike := v.LookAlike(false)
+		switch {
+		case v.Kind() == semantics.KindNumber && c.affinity == numeric: // which stores a numeral as its number
+			if !c.noBlobs && mayBeBase64(v) {
+				doubts = union(doubts, []doubt{{c, c.asIndexed() + " >= x''", true}})
+			}
+		case v.Kind() == semantics.KindNumber || v.Kind() == semantics.KindBool:
+			doubts = union(doubts, c.unlessNumber())
+		case hasLookAlike && c.affinity != textual:
+			doubts = union(doubts, []doubt{{c, c.asIndexed() + " < ''", true}})
+		}
+	}
+	return doubts
+}
+
+// mayBeBase64 reports whether a BLOB, which the engine is given in base64, can spell a number.
+func mayBeBase64(number semantics.Value) bool {
+	text := semantics.ReadText(number).Str()
+	return len(text)%4 == 0 || strings.Contains(text, "e")
 }
 
 // canBind is false for text that SQLite and the engine may not read alike.

@@ -18,9 +18,9 @@ var (
 	oddNames = []string{`a"; DROP TABLE t; --`, "a.b", "x y", "é", "?", "order", "rowid", "_ROWID_", "t", "0", "[a]", "'", "true"}
 	types    = []string{"INTEGER", "REAL", "TEXT", "TEXT COLLATE NOCASE", "TEXT COLLATE RTRIM", "NUMERIC", "BLOB", "", "BOOLEAN", "DATETIME"}
 
-	numbers = []any{0, 1, 1, 2, 5, 9, 10, -3, 0.5, 2.0, 1.0, math.Copysign(0, -1), 1e300, math.Inf(1), int64(1<<53 + 1), float64(1 << 53), int64(math.MaxInt64), float64(1 << 63), int64(math.MinInt64)}
-	texts   = []any{"", "a", "A", "a ", "ab", "é", "10", "9", "1.0", " 5", "info", "a\x00b", "\xff", "2026-03-01", "2026-03-01T01:00:00+02:00", "%", "YQ=="}
-	blobs   = []any{[]byte{}, []byte("a"), []byte("10"), []byte("\x8A\x77\xE8")}
+	numbers = []any{0, 1, 1, 2, 5, 9, 10, -3, 0.5, 2.0, 1.0, math.Copysign(0, -1), 1e300, math.Inf(1), int64(1<<53 + 1), float64(1 << 53), int64(math.MaxInt64), float64(1 << 63), int64(math.MinInt64), 1234}
+	texts   = []any{"", "a", "A", "a ", "ab", "é", "10", "9", "1.0", " 5", "info", "a\x00b", "\xff", "2026-03-01", "2026-03-01T01:00:00+02:00", "%", "YQ==", "true", "1", "0.5", "900ms"}
+	blobs   = []any{[]byte{}, []byte("a"), []byte("10"), []byte("\x8A\x77\xE8"), []byte("\xD7\x6D\xF8"), []byte("\xB6\xBB\x9E")} // 1234 and true in base64
 	layouts = []string{time.DateTime, time.RFC3339, time.DateOnly, "2006-01-02T15:04:05.000Z", "2006/01/02 15:04 MST"}
 )
 
@@ -115,7 +115,7 @@ func TestPropertyPushdownKeepsTheAnswersOfAJSONColumn(t *testing.T) {
 		layout := sample.Pick(g, layouts...)
 		options := []sqlite.Option{sqlite.JSONIndex("n"), sqlite.JSONIndex(`u["it's.x"]`), sqlite.JSONIndex("at"), sqlite.UTCTime("at", layout)}
 		scalar := func() any {
-			return sample.Pick[any](g, nil, true, false, 1, 0, "1", "a", "A", "[1]", "a\x00b", g.Number())
+			return sample.Pick[any](g, nil, true, false, 1, 0, "1", "true", "a", "A", "[1]", "a\x00b", g.Number())
 		}
 		for range 30 {
 			row := map[string]any{"n": g.Number(), "u": map[string]any{"it's.x": scalar()}, "at": drawTime(g, layout), "v": g.Value()}

@@ -79,6 +79,7 @@ func TestEveryStatementUsesAnIndex(t *testing.T) {
 		{`service == "s1" | count`, "filter, count", "COVERING INDEX byService (service=?)"},
 		{`service == "s1" and time > datetime("2026-03-01T00:30:00Z")`, "filter", "INDEX byService (service=? AND time>?)"},
 		{`service == "s1" | sort time desc | limit 10`, "filter, sort, limit", "INDEX byService (service=?)"},
+		{`time >= "2026-03-01T00:30:00Z" | count`, "filter, count", "INDEX byTime (time>?)"},
 		{`id == 7`, "filter", "INTEGER PRIMARY KEY (rowid=?)"},
 		{`sort latency desc | offset 20 | limit 10`, "sort, offset, limit", "INDEX byLatency"},
 		{`select id, latency as ms | sort ms | limit 10`, "sort, limit, fields", "INDEX byLatency"},
@@ -108,10 +109,21 @@ func TestAStrayTextIsABadRowAndKeepsTheIndex(t *testing.T) {
 	db, table := logs(t, 100)
 	exec(t, db, `UPDATE logs SET latency = '2026-01-01' WHERE id = 50`)
 	const query = `latency > 10 and latency < 12 | count`
-	assert.Equal(t, `{"count":0} [bad logs, key "50": latency: cannot order the string "2026-01-01" against the number 10; use datetime(latency)]`, trial.Outcome(t, table, query))
+	assert.Equal(t, `{"count":0} [bad logs, key "50": latency: cannot order the string "2026-01-01" against the number 10; write a time such as "2026-03-01 13:00" or now-1h]`, trial.Outcome(t, table, query))
 	pushed, plans := physical(t, db, trial.Query(t, table, query))
 	assert.Equal(t, "filter, fields", pushed)
 	assert.Contains(t, plans[len(plans)-2], "INDEX byLatency (latency>? AND latency<?)")
+}
+
+func TestALookAlikeIsABadRow(t *testing.T) {
+	db := open(t, `CREATE TABLE t (loose, n INT, s TEXT, flag BOOLEAN); CREATE INDEX i ON t (loose);
+		INSERT INTO t VALUES (1234, 1234, '1234', 1), ('1234', x'D76DF8', '5', 'true')`)
+	for query, badKey := range map[string]int{
+		`loose == 1234`: 2, `loose == "1234"`: 1, `n == 1234`: 2, `n == "1234"`: 1, `s == 1234`: 1, `flag == true`: 2, `flag == "true"`: 1,
+	} {
+		want := fmt.Sprintf(`^\{"count":[01]\} \[bad t, key "%d": \w+: the \w+ \S+ only looks like`, badKey)
+		assert.Regexp(t, want, trial.Outcome(t, sqlite.Table(db, "t"), query+" | count"), query)
+	}
 }
 
 func TestValuesAreWhatIsStored(t *testing.T) {
@@ -307,7 +319,7 @@ func TestTablesOfOtherKinds(t *testing.T) {
 		CREATE VIRTUAL TABLE notes USING fts5(body, n); INSERT INTO notes VALUES ('a b', 2), ('b', 1), ('c', '3'), ('b', NULL)`)
 	assert.NoError(t, sourcetest.Test(t.Context(), sqlite.Table(db, "names", sqlite.OrderBy("name")), `name == "Bob"`, `name != "bob" | count`, `name contains "B"`))
 	assert.NoError(t, sourcetest.Test(t.Context(), sqlite.Table(db, "notes")))
-	pushed, _ := physical(t, db, trial.Query(t, sqlite.Table(db, "notes"), `n == 1 | limit 1`))
+	pushed, _ := physical(t, db, trial.Query(t, sqlite.Table(db, "notes"), `n == null | limit 1`))
 	assert.Equal(t, "filter, limit", pushed)
 
 	path := filepath.Join(t.TempDir(), "wide.db")

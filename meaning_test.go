@@ -1,0 +1,76 @@
+package winnow_test
+
+import (
+	"encoding/json"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/winnow/winnow"
+)
+
+func TestEachFixThatAnErrorNamesWorks(t *testing.T) {
+	for _, c := range []struct{ value, query, fix, fixed string }{
+		{`"503"`, `v == 503`, `use number(v), or name both, as in the list [503, "503"]`, `number(v) == 503`},
+		{`7`, `v == "7"`, `use text(v), or name both, as in the list ["7", 7]`, `text(v) == "7"`},
+		{`"true"`, `v == true`, `name both, as in the list [true, "true"]`, `v in [true, "true"]`},
+		{`"900ms"`, `v > 0.5`, `use duration(v), which gives seconds`, `duration(v) > 0.5`},
+		{`"900ms"`, `stats sum(v)`, `use duration(v)`, `stats sum(duration(v))`},
+		{`{"$numberLong":"5"}`, `stats max(v)`, `use number(v)`, `stats max(number(v))`},
+		{`{"$date":5}`, `sort v`, `use datetime(v)`, `sort datetime(v)`},
+		{`"2026-03-01 13:00 CET"`, `v > "2026-03-01"`, `use datetime(v, "Europe/Berlin"), or the zone that it is in`, `datetime(v, "Europe/Berlin") > "2026-03-01"`},
+		{`50000000000`, `count by bucket(v, 1h)`, `use datetime(v, "ms"), or the unit that it has`, `count by bucket(datetime(v, "ms"), 1h)`},
+		{`[{"a":[{"b":1}]}]`, `v.a.b == 1`, `write any(v, a.b ...)`, `any(v, a.b == 1)`},
+		{`[{"a":[{"b":1}]}]`, `select v.a.b`, `pick one element, as in v[0].a.b`, `select v[0].a.b`},
+		{`"1.2GB"`, `v > 1`, ``, ``},
+		{`"n/a"`, `stats sum(v)`, ``, ``},
+		{`"2026-03-01"`, `stats sum(v)`, ``, ``},
+	} {
+		q := winnow.FromBytes([]byte(`{"v":` + c.value + `}`))
+		_, err := apply(t, q, c.query).Rows(ctx)
+		var bad *winnow.RowError
+		if assert.ErrorAs(t, err, &bad, c.query) {
+			assert.Equal(t, c.fix, bad.Fix, c.query)
+		}
+		rows, err := apply(t, q, c.fixed).Rows(ctx)
+		assert.NoError(t, err, c.fixed)
+		assert.Len(t, rows, 1, c.fixed)
+	}
+}
+
+func TestANumeralThatIsOnlyCarriedKeepsItsText(t *testing.T) {
+	const row = `{"a":12345678901234567.89,"b":1.50,"c":[{"d":1E3}]}`
+	decoded := []winnow.Row{{"a": json.Number("12345678901234567.89"), "b": json.Number("1.50"), "c": json.RawMessage(`[{"d":1E3}]`)}}
+	for _, q := range []winnow.Query{winnow.FromBytes([]byte(row)), winnow.From(decoded), winnow.NewIndex(decoded).Query()} {
+		for query, want := range map[string]string{
+			`select a, b, c.d`:                    `{"a":12345678901234567.89,"b":1.50,"c.d":[1E3]}`,
+			`select a, b | sort b | limit 1`:      `{"a":12345678901234567.89,"b":1.50}`,
+			`stats max(a), sum(b) as s by b, c.d`: `{"b":1.50,"c.d":1E3,"max_a":12345678901234567.89,"s":1.5}`,
+		} {
+			assert.Equal(t, want, transcript(t, q, query))
+		}
+	}
+}
+
+func TestStringsThatDifferInAStrayByteStayApart(t *testing.T) {
+	const rows = "{\"v\":\"caf\xe9\"}\n{\"v\":\"caf\xe8\"}"
+	decoded := []winnow.Row{{"v": "caf\xe9"}, {"v": "caf\xe8"}}
+	for _, q := range []winnow.Query{winnow.FromBytes([]byte(rows), winnow.Lenient()), winnow.From(decoded), winnow.NewIndex(decoded).Query()} {
+		assert.Equal(t, rows, transcript(t, q, `distinct v | count by v | select v`))
+		assert.Equal(t, `{"count":1}`, transcript(t, q, `v == "CAF\xe9" ignorecase | count`))
+		assert.Equal(t, `{"count":0}`, transcript(t, q, `v contains "\ufffd" | count`))
+	}
+	keys := winnow.FromBytes([]byte("{\"\xe9\":1,\"\xe8\":2}"), winnow.Lenient())
+	assert.Equal(t, `{"n":1,"len":2}`, transcript(t, keys, `select ["\xe9"] as n, len(.)`))
+}
+
+func TestATimeIsBadAgainstAStringThatIsNoTime(t *testing.T) {
+	q := winnow.From([]winnow.Row{{"v": time.Unix(1772366400, 0)}})
+	assert.Contains(t, transcript(t, q, `v > "A"`), `cannot order the time 2026-03-01T12:00:00Z against the string "A"`)
+}
+
+func TestASumOfGoDurationsIsADuration(t *testing.T) {
+	q := winnow.From([]winnow.Row{{"v": time.Millisecond}, {"v": 2 * time.Millisecond}})
+	assert.Equal(t, `{"sum_v":0.003,"avg_v":0.0015}`, transcript(t, q, `stats sum(v), avg(v) | select duration(sum_v), duration(avg_v)`))
+}

@@ -1,0 +1,52 @@
+package semantics
+
+import (
+	"errors"
+	"slices"
+	"sync/atomic"
+)
+
+// A Limit bounds the work on one array or object, which may have millions of
+// values inside. The zero Limit sets no bound.
+type Limit struct {
+	Bytes int          // roughly how many a list of its insides may take
+	Stop  *atomic.Bool // once it is set, the work ends
+}
+
+// The faults of work that a Limit has ended.
+var (
+	ErrTooLarge = &Fault{Err: errors.New("the value is too large to list")}
+	ErrStopped  = &Fault{Err: errors.New("the work on the value was stopped")}
+)
+
+// Check returns why the work must end, now that it has taken so many bytes, or else nil.
+func (l Limit) Check(bytes int) *Fault {
+	switch {
+	case !l.allows(bytes):
+		return ErrTooLarge
+	case l.isStopped():
+		return ErrStopped
+	}
+	return nil
+}
+
+func (l Limit) allows(bytes int) bool { return l.Bytes == 0 || bytes <= l.Bytes }
+
+func (l Limit) isStopped() bool { return l.Stop != nil && l.Stop.Load() }
+
+// Less returns what is left of the limit once some bytes are taken.
+func (l Limit) Less(bytes int) Limit {
+	if l.Bytes != 0 {
+		l.Bytes = max(l.Bytes-bytes, 1)
+	}
+	return l
+}
+
+// Doubled returns a list that has room to grow. For a long one, append would leave five times its size behind.
+func Doubled[T any](list []T) []T {
+	const long = 1024
+	if len(list) < long || len(list) < cap(list)-cap(list)/16 {
+		return list
+	}
+	return slices.Grow(list, len(list))
+}

@@ -32,7 +32,10 @@ func (v Value) AppendKeyWithin(dst []byte, limit Limit) ([]byte, *Fault) {
 		return v.appendScalarKey(dst), nil
 	}
 	key, fault := v.appendKey(nil, jsontext.MaxDepth, limit) // dst would escape through the recursion
-	return append(dst, key...), fault
+	if fault != nil {
+		return dst, fault
+	}
+	return append(dst, key...), nil
 }
 
 func (v Value) appendKey(dst []byte, room int, limit Limit) ([]byte, *Fault) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/winnow/winnow"
 	"github.com/winnow/winnow/internal/cli/render"
+	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/plan"
 )
 
@@ -65,7 +66,8 @@ func widthOf(bucket string) render.Buckets {
 	width := bucket[strings.LastIndexByte(bucket, ' ')+1 : len(bucket)-len(")")]
 	// Only the parser knows durations such as 7d.
 	if later, err := plan.Parse("t < now+" + width); err == nil {
-		return render.Buckets{Duration: later[0].Cond.Value.(plan.Now).Offset}
+		f, _ := field.Parse(bucket) // the query has been checked
+		return render.Buckets{Duration: later[0].Cond.Value.(plan.Now).Offset, Zone: f.Clock().Zone}
 	}
 	return render.Buckets{Numeral: width}
 }

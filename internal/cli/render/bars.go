@@ -82,7 +82,7 @@ func (b *bars) gapBefore(keys []cell) {
 	for _, key := range keys {
 		b.previous = append(b.previous, cell(strings.Clone(string(key))))
 	}
-	if previous == nil || b.buckets.PerSeries && !slices.Equal(previous[:axis], keys[:axis]) {
+	if previous == nil || b.buckets.PerSeries && !slices.EqualFunc(previous[:axis], keys[:axis], cell.equals) {
 		return
 	}
 	switch absent, label := b.buckets.between(previous[axis], keys[axis]); {

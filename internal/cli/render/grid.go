@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/winnow/winnow/internal/jsontext"
+	"github.com/winnow/winnow/semantics"
 )
 
 // A cell is the JSON text of a value, or "" for a field that its row lacks.
@@ -26,6 +27,11 @@ func (c cell) text() string {
 	return string(c)
 }
 
+// equals compares values and not their spellings, as groups do: 1.50 is 1.5.
+func (c cell) equals(other cell) bool {
+	return c == other || c != "" && other != "" && semantics.Equal(semantics.Raw(string(c)), semantics.Raw(string(other)))
+}
+
 // mostColumns is what a spreadsheet holds. Rows whose keys are ids would else give output of quadratic size.
 const mostColumns = 16384
 
@@ -40,7 +46,7 @@ type grid struct {
 func newGrid(names []string) grid {
 	g := grid{columns: map[string]int{}, named: names != nil}
 	for _, name := range names {
-		g.addColumn(string([]rune(name))) // as JSON spells stray bytes
+		g.addColumn(name)
 	}
 	return g
 }

@@ -29,6 +29,7 @@ func TestACellIsNoFormula(t *testing.T) {
 	for value, want := range map[string]string{
 		`"=1+1"`: "'=1+1", `"+47 1"`: "'+47 1", `"-1+1"`: "'-1+1", `"@x"`: "'@x", `"\t1"`: "'\t1", `"\r1"`: "'\r1",
 		`" =1"`: "' =1", `"\n=1"`: "'\n=1", `"\u0000=1"`: "'\x00=1", `"＝1"`: "'＝1", `-Infinity`: "'-Infinity",
+		"\"\xa0=1\"": "'\xa0=1", `-1.50`: "-1.50", `-1E3`: "-1E3", `-1E+3`: "-1E+3", `"-1E3+A1"`: "'-1E3+A1",
 		`-5`: "-5", `-1.5e3`: "-1.5e3", `"-5"`: "-5", `"-"`: "-", `"a=1"`: "a=1", `"a;=1"`: "a;=1", `["=1"]`: `["=1"]`,
 	} {
 		records, err := stdcsv.NewReader(strings.NewReader(rendered(t, CSV, Options{}, `{"=k":`+value+"}\n"))).ReadAll()

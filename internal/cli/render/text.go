@@ -12,7 +12,7 @@ import (
 )
 
 // Printable spells as JSON escapes the characters that would steer a terminal,
-// break a line or reorder the text around them. Stray bytes become U+FFFD.
+// break a line or reorder the text around them. It spells a byte that is not UTF-8 as a query does: \xe9.
 func Printable(text string) string { return printableBut(text, "") }
 
 // PrintableLines is like Printable, but keeps line feeds and tabs.
@@ -23,8 +23,10 @@ func printableBut(text, kept string) string {
 		return text
 	}
 	safe := make([]byte, 0, len(text))
-	for _, r := range text {
+	for i, r := range text {
 		switch short := strings.IndexRune("\n\r\t", r); {
+		case isStray(r, text[i:]):
+			safe = fmt.Appendf(safe, `\x%02x`, text[i])
 		case !steers(r) || strings.ContainsRune(kept, r):
 			safe = utf8.AppendRune(safe, r)
 		case short >= 0:
@@ -34,6 +36,11 @@ func printableBut(text, kept string) string {
 		}
 	}
 	return jsontext.AsString(safe)
+}
+
+// isStray reports whether r, the first rune of text, stands for a byte that is not UTF-8.
+func isStray(r rune, text string) bool {
+	return r == utf8.RuneError && !strings.HasPrefix(text, string(utf8.RuneError))
 }
 
 func steers(r rune) bool {

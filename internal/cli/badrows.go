@@ -25,11 +25,12 @@ const enoughProof = 10_000
 // That is a guess, so it stops nothing.
 type badRows struct {
 	*job
-	lock     sync.Mutex // an interrupt may ask for the total
-	dropped  int
-	reported int              // those dropped that no message about a format stands for
-	example  *winnow.RowError // of those: the first with a fix, or else the first
-	told     bool
+	lock        sync.Mutex // an interrupt may ask for the total
+	dropped     int
+	reported    int              // those dropped that no message about a format stands for
+	example     *winnow.RowError // of those: the first with a fix, or else the first
+	told        bool
+	showedField bool // some warning was about a field's value
 
 	isForeign map[string]bool    // by the name of each input that has had a bad row
 	held      []*winnow.RowError // while the current input looks foreign. It may yet be a log with a banner.
@@ -84,6 +85,7 @@ func (b *badRows) report(bad *winnow.RowError) {
 	case b.policy == skip:
 	case b.maxWarnings == 0 || b.reported <= b.maxWarnings:
 		b.console.say(withFlags(bad).Error())
+		b.showedField = b.showedField || bad.Field != ""
 	case b.reported == b.maxWarnings+1:
 		b.console.say("further bad rows are only counted; --max-warnings 0 shows them all")
 	}

@@ -89,6 +89,7 @@ func (j *job) evidence(bad *badRows) diagnose.Evidence {
 		Sample:     func(size int64) diagnose.Sample { return j.inputs.Sample(size) },
 		Size:       lookForScript,
 		HasBadRows: bad.dropped > 0,
+		Warned:     bad.showedField,
 	}
 	if j.console.messagesOnScreen {
 		evidence.Size = lookForPerson

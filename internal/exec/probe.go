@@ -36,7 +36,10 @@ type InnerField struct {
 // Stop has the probe see no more rows. Any goroutine may call it.
 func (p *Probe) Stop() { p.stopped.Store(true) }
 
-// Ignore lets the probe pass over values of some shapes, where that saves decoding them. Field must be a path, with no Inner.
+// CanIgnore reports whether Ignore may be called: the probe must see what lies in the row's own text.
+func (p *Probe) CanIgnore() bool { return p.Field.IsPath() && p.Inner == nil }
+
+// Ignore lets the probe pass over values of some shapes, where that saves decoding them.
 func (p *Probe) Ignore(shapes Shapes) { p.ignored.Store(uint64(shapes | otherShape)) }
 
 // Ignores reports whether a shape has been given to Ignore.

@@ -9,6 +9,9 @@ type Shapes uint64
 const (
 	otherShape  Shapes = 1 << 63 // null, booleans and objects
 	numberShape Shapes = 1 << 62
+
+	// StringShapes has the classes of all strings.
+	StringShapes = numberShape - 1
 )
 
 // ShapeOf returns the class of a value that is not an array.

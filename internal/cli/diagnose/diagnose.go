@@ -1,7 +1,8 @@
 // Package diagnose finds the command's hints. It states only what it has seen.
 //
-// An Observer notes during the run which fields never occur, and which are ordered as text but mean something else.
-// If nothing matched, further queries over a sample look for a value that nearly did.
+// An Observer notes during the run which fields never occur, which are ordered as text but mean something else,
+// and which hold numbers where a test takes strings. If nothing matched, further queries over a sample
+// look for a value that nearly did.
 package diagnose
 
 import (
@@ -17,6 +18,9 @@ import (
 
 // mostSuspects bounds the passes over the sample.
 const mostSuspects = 8
+
+// anyField is one that every row has.
+const anyField = "len(.)"
 
 // BadRowsAside qualifies a claim about all the rows.
 const BadRowsAside = ", the dropped bad rows aside"
@@ -35,13 +39,14 @@ type Evidence struct {
 	Size     int64 // of the samples for all the suspects together
 
 	HasBadRows bool
+	Warned     bool  // of a field's value, so the user has a fix to try first
 	Skipped    error // a bad row that was dropped without a word
 }
 
 // NoMatch returns what the input shows about why the steps matched nothing.
 func (e Evidence) NoMatch(ctx context.Context, steps plan.Plan) []string {
 	explained := e.Observer.explained()
-	suspects := slices.DeleteFunc(suspectsOf(steps), func(test plan.Cond) bool { return explained[pathOf(test.Key)] })
+	suspects := slices.DeleteFunc(suspectsOf(steps), func(s suspect) bool { return explained[pathOf(s.test.Key)] })
 	if len(suspects) == 0 && e.Skipped == nil {
 		return nil
 	}
@@ -55,9 +60,9 @@ func (e Evidence) NoMatch(ctx context.Context, steps plan.Plan) []string {
 	return nil
 }
 
-func (p prober) hintsFor(suspects []plan.Cond) (hints []string) {
-	for _, test := range suspects[:min(len(suspects), mostSuspects)] {
-		if hint := p.whyFalse(test); hint != "" && !slices.Contains(hints, hint) {
+func (p prober) hintsFor(suspects []suspect) (hints []string) {
+	for _, s := range suspects[:min(len(suspects), mostSuspects)] {
+		if hint := p.whyFalse(s); hint != "" && !slices.Contains(hints, hint) {
 			hints = append(hints, hint)
 		}
 	}
@@ -76,14 +81,18 @@ func (e Evidence) prober(ctx context.Context, suspects int) prober {
 }
 
 // whyFalse says nothing of a test that some row meets, since the mistake is then elsewhere.
-func (p prober) whyFalse(test plan.Cond) string {
-	if p.matches(test) {
+func (p prober) whyFalse(s suspect) string {
+	_, found, fault := p.first(s.written, anyField)
+	switch {
+	case found, fault != nil && p.Warned:
 		return ""
+	case fault != nil:
+		return (&winnow.RowError{Field: fault.Field, Err: fault.Err, Fix: fault.Fix}).Error() // a sample has no names to place it by
 	}
 	extent := p.extent()
-	hint := p.nearMiss(test)
+	hint := p.nearMiss(s.test)
 	if hint == "" {
-		return p.otherKind(test)
+		return p.otherKind(s.test)
 	} else if extent != "" {
 		hint += " (no exact match" + extent + ")"
 	}
@@ -91,19 +100,25 @@ func (p prober) whyFalse(test plan.Cond) string {
 }
 
 func (p prober) matches(cond plan.Cond) bool {
-	_, found := p.first(cond, "len(.)")
+	_, found, _ := p.first(cond, anyField)
 	return found
 }
 
-// first returns the JSON of a field in the first row that meets cond.
-func (p prober) first(cond plan.Cond, key string) (value string, found bool) {
+// first returns the JSON of a field in the first row that meets cond, and the first row before it that cond found bad.
+func (p prober) first(cond plan.Cond, key string) (value string, found bool, fault *winnow.RowError) {
 	var row strings.Builder
+	noteFault := func(bad *winnow.RowError) error {
+		if fault == nil && bad.Field != "" {
+			fault = bad
+		}
+		return nil
+	}
 	// An error leaves no row, and so no hint. The end of a sample is one.
-	_ = winnow.FromSource(p.sample).SkipBadRows().Apply(plan.Plan{
+	_ = winnow.FromSource(p.sample).OnBadRow(noteFault).Apply(plan.Plan{
 		{Kind: plan.Where, Cond: cond},
 		{Kind: plan.Select, Columns: []plan.Column{{Key: key, Name: "v"}}},
 	}).Limit(1).WriteJSON(p.ctx, &row)
-	return strings.TrimSuffix(strings.TrimPrefix(row.String(), `{"v":`), "}\n"), row.Len() > 0
+	return strings.TrimSuffix(strings.TrimPrefix(row.String(), `{"v":`), "}\n"), row.Len() > 0, fault
 }
 
 // never claims no more than the last probe saw.

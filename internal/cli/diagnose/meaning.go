@@ -38,30 +38,16 @@ var (
 
 // meanings has the likelier one first, for texts that two of them match.
 var meanings = []meaning{
-	{"numbers", number.reads, haveOneWidth},
+	{"numbers", func(text string) bool { return readingFor(text) == "number" }, haveOneWidth},
 	{"durations", func(text string) bool {
-		return duration.reads(text) || isOtherDuration(text) && !strings.HasSuffix(text, "M")
+		return readingFor(text) == "duration" || isOtherDuration(text) && !strings.HasSuffix(text, "M")
 	}, nil},
 	{"sizes", pattern(`\d+(\.\d+)? ?([kmgtp]i?b?|b|bytes?)`), nil},
-	{"times", func(text string) bool { return datetime.reads(text) || isOtherTime(text) }, allSpellTimes},
+	{"times", func(text string) bool { return canRead("datetime", semantics.String(text)) || isOtherTime(text) }, allSpellTimes},
 	{"addresses", isAddress, nil},
 	{"versions", pattern(`v\d+`, `v?\d+(\.\d+)+([-+][\w.+-]+)?`), nil},
 	{"level names", isLevel, nil},
 }
-
-// A function converts text to what it means.
-type function struct {
-	name    string
-	convert func(semantics.Value) semantics.Value
-}
-
-var (
-	number   = function{"number", semantics.ReadNumber}
-	duration = function{"duration", semantics.ReadDuration}
-	datetime = function{"datetime", semantics.Clock{}.Read}
-)
-
-func (f function) reads(text string) bool { return f.convert(semantics.String(text)).Fault() == nil }
 
 // pattern matches a whole text, in any letter case. It is compiled on first use, since most runs never need it.
 func pattern(alternatives ...string) func(text string) bool {
@@ -94,17 +80,18 @@ func allSpellTimes(texts []string) bool {
 }
 
 // orderedAsText returns a hint if most of a field's texts and operands have one meaning, or "".
-func orderedAsText(name string, texts, operands []string) string {
-	texts = withValues(texts)
+func (o *ordering) orderedAsText() string {
+	texts := withValues(o.texts)
 	if allSpellTimes(texts) {
 		return "" // the usual key of a sort, so it is spared the patterns
 	}
+	operands := filter(o.operands, func(s string) bool { return !o.hasText[s] })
 	all := append(slices.Clip(texts), withValues(operands)...)
 	best, matched := likeliest(all)
 	if matched == nil || !slices.Contains(texts, matched[0]) || best.isOrdered != nil && best.isOrdered(matched) {
 		return ""
 	}
-	return fmt.Sprintf("%s holds %s such as %s, but they are ordered as text%s", name, best.name, quote(matched[0]), fix(name, matched, texts))
+	return fmt.Sprintf("%s holds %s such as %s, but they are ordered as text%s", o.name, best.name, quote(matched[0]), o.fix(stringsOf(matched)))
 }
 
 // likeliest returns the meaning of the most texts, and those texts. They must be at least two, and more than half.
@@ -119,35 +106,19 @@ func likeliest(texts []string) (best meaning, matched []string) {
 	return best, matched
 }
 
-func mixedKinds(name, number string, texts []string) string {
+func (o *ordering) mixedKinds() string {
+	values := append(stringsOf(o.texts), semantics.Raw(o.number))
 	return fmt.Sprintf("%s holds both numbers and strings, such as %s and %s, and they are not ordered as one kind%s",
-		name, syntax.Brief(number, 40), quote(texts[0]), fix(name, texts, texts))
+		o.name, syntax.Brief(o.number, 40), quote(o.texts[0]), o.fix(values))
 }
 
 // levelsAgainstNumber is for a log that mixes numbered and named levels.
-func levelsAgainstNumber(name string, texts []string) string {
-	levels := filter(texts, isLevel)
-	if 2*len(levels) <= len(texts) {
+func (o *ordering) levelsAgainstNumber() string {
+	levels := filter(o.texts, isLevel)
+	if 2*len(levels) <= len(o.texts) {
 		return ""
 	}
-	return fmt.Sprintf("%s holds level names such as %s, and no text passes a test against a number", name, quote(levels[0]))
-}
-
-// fix names a function that reads all the matched texts, if there is one, and owns up to a text that it cannot read.
-func fix(name string, matched, texts []string) string {
-	for _, f := range []function{number, duration, datetime} {
-		unread := func(text string) bool { return !f.reads(text) }
-		if slices.ContainsFunc(matched, unread) {
-			continue
-		}
-		advice := fmt.Sprintf("; use %s(%s)", f.name, name)
-		at := slices.IndexFunc(texts, unread)
-		if at >= 0 {
-			advice += fmt.Sprintf(", which reports %s as bad", quote(texts[at]))
-		}
-		return advice
-	}
-	return ""
+	return fmt.Sprintf("%s holds level names such as %s, and no text passes a test against a number", o.name, quote(levels[0]))
 }
 
 // withValues leaves out the texts that logs write for no value.

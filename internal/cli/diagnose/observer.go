@@ -21,18 +21,19 @@ const (
 // Rules that are meant for other logs too may name thousands, and each costs time in every row.
 const mostRuleFields = 8
 
-// An Observer notes, during one run, which of the query's fields occur and what the ordered ones hold.
+// An Observer notes, during one run, which of the query's fields occur and what the ordered and tested ones hold.
 type Observer struct {
 	HasAt bool // the rows come from a path
 
 	absentPaths atomic.Int64
 
-	lock      sync.Mutex // a hint may be asked for during the run
-	paths     []*path
-	orderings []*ordering
-	rowProbe  *exec.Probe
-	rows      []string
-	rowBytes  int
+	lock       sync.Mutex // a hint may be asked for during the run
+	paths      []*path
+	orderings  []*ordering
+	digitTests []*digitTest
+	rowProbe   *exec.Probe
+	rows       []string
+	rowBytes   int
 }
 
 // Probes returns those that the run must call, for an exec.Observed.
@@ -40,9 +41,12 @@ func (o *Observer) Probes(steps []*check.Step) (probes []*exec.Probe) {
 	o.lock.Lock()
 	defer o.lock.Unlock()
 	reads := readsOf(steps)
-	o.paths, o.orderings = reads.paths, reads.orderings
+	o.paths, o.orderings, o.digitTests = reads.paths, reads.orderings, reads.digitTests
 	for _, ordered := range o.orderings {
 		probes = append(probes, ordered.probe)
+	}
+	for _, test := range o.digitTests {
+		probes = append(probes, test.probe)
 	}
 	if len(o.paths) == 0 {
 		return probes
@@ -101,11 +105,16 @@ func (o *Observer) Hints(extent string) []string {
 	o.lock.Lock()
 	defer o.lock.Unlock()
 	hints := o.absentFields(extent)
-	for _, ordered := range o.orderings {
-		hint := ordered.hint()
+	add := func(hint string) {
 		if hint != "" && !slices.Contains(hints, hint) {
 			hints = append(hints, hint)
 		}
+	}
+	for _, ordered := range o.orderings {
+		add(ordered.hint())
+	}
+	for _, test := range o.digitTests {
+		add(test.hint())
 	}
 	return hints
 }
@@ -116,7 +125,7 @@ func (o *Observer) explained() map[string]bool {
 	defer o.lock.Unlock()
 	names := map[string]bool{}
 	for _, p := range o.paths {
-		if !p.occurs.Load() || p.tested != nil && p.tested.isNamed {
+		if p.isExplained() {
 			names[p.name] = true
 		}
 	}

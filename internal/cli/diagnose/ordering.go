@@ -1,7 +1,6 @@
 package diagnose
 
 import (
-	"slices"
 	"strings"
 	"sync"
 
@@ -88,7 +87,7 @@ func (o *ordering) take(v semantics.Value) {
 // isCheapToWatch reports whether looking at every row adds little to the run. A sort reads its key in every row anyway.
 // A test against a number makes a bad row of most text that matters.
 func (o *ordering) isCheapToWatch() bool {
-	return o.probe.Field.IsPath() && o.probe.Inner == nil && (o.probe.Sort != nil || o.operands != nil)
+	return o.probe.CanIgnore() && (o.probe.Sort != nil || o.operands != nil)
 }
 
 // hint says, once, what is amiss with the order of the values so far, or returns "".
@@ -101,11 +100,11 @@ func (o *ordering) hint() string {
 	var hint string
 	switch {
 	case o.numberOperand && o.operands == nil:
-		hint = levelsAgainstNumber(o.name, o.texts)
+		hint = o.levelsAgainstNumber()
 	case o.number != "":
-		hint = mixedKinds(o.name, o.number, o.texts)
+		hint = o.mixedKinds()
 	default:
-		hint = orderedAsText(o.name, o.texts, slices.DeleteFunc(slices.Clone(o.operands), func(s string) bool { return o.hasText[s] }))
+		hint = o.orderedAsText()
 	}
 	o.isNamed = hint != ""
 	return hint

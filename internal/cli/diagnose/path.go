@@ -21,9 +21,10 @@ type place struct {
 type path struct {
 	start   place
 	field   *field.Field
-	name    string    // as a field of the input
-	inQuery bool      // and not only in rules
-	tested  *ordering // nil unless an ordering test reads it
+	name    string     // as a field of the input
+	inQuery bool       // and not only in rules
+	tested  *ordering  // nil unless an ordering test reads it
+	digits  *digitTest // nil unless a string test looks for digits in it
 
 	probe       *exec.Probe
 	occurs      atomic.Bool
@@ -57,6 +58,14 @@ func (p *path) abandon() {
 	if p.tested != nil {
 		p.tested.probe.Stop()
 	}
+	if p.digits != nil {
+		p.digits.probe.Stop()
+	}
+}
+
+// isExplained reports whether a hint has accounted for the tests of the path.
+func (p *path) isExplained() bool {
+	return !p.occurs.Load() || p.tested != nil && p.tested.isNamed || p.digits != nil && p.digits.isNamed
 }
 
 // newProbe returns one of the input, which still lacks its See.

@@ -9,8 +9,9 @@ import (
 
 // reads is what the steps of a query read of the input.
 type reads struct {
-	paths     []*path // in the order written
-	orderings []*ordering
+	paths      []*path // in the order written
+	orderings  []*ordering
+	digitTests []*digitTest
 
 	known  map[pathKey]*path
 	inRule bool
@@ -76,6 +77,9 @@ func (r *reads) addCond(c *check.Cond, within scope) {
 		r.addCond(c.Conds[0], scope{start: place{path: p, items: true}})
 	case c.Op.Orders():
 		r.addTest(c, p)
+	case p.digits == nil && looksForDigits(c):
+		p.digits = newDigitTest(c, p.newProbe())
+		r.digitTests = append(r.digitTests, p.digits)
 	}
 }
 

@@ -5,8 +5,14 @@ import (
 	"github.com/winnow/winnow/plan"
 )
 
+// A suspect is a test against a value. Inside any(), it has its whole path.
+type suspect struct {
+	test    plan.Cond
+	written plan.Cond // with the any() around it, since a whole path may cross arrays that the query does not
+}
+
 // suspectsOf returns the tests that rows of the input had to meet.
-func suspectsOf(steps plan.Plan) (tests []plan.Cond) {
+func suspectsOf(steps plan.Plan) (tests []suspect) {
 	for _, step := range steps {
 		switch step.Kind {
 		case plan.Where:
@@ -18,9 +24,9 @@ func suspectsOf(steps plan.Plan) (tests []plan.Cond) {
 	return tests
 }
 
-// testsOf returns the tests against a value, negations aside. A test inside any() gets its whole path,
-// unless it indexes the item, which no path can spell.
-func testsOf(c plan.Cond, within string) (tests []plan.Cond) {
+// testsOf returns the tests against a value, negations aside. It leaves out one that indexes an item of any(),
+// which no path can spell.
+func testsOf(c plan.Cond, within string) (tests []suspect) {
 	switch {
 	case c.Op == plan.And || c.Op == plan.Or:
 		for _, part := range c.Conds {
@@ -35,10 +41,17 @@ func testsOf(c plan.Cond, within string) (tests []plan.Cond) {
 	if err != nil || f.Names(field.Tags) || f.Names(field.Score) || within != "" && (!f.IsPath() || f.Path.BeginsWithIndex()) {
 		return nil
 	}
-	if c.Key = join(within, c.Key); c.Op == plan.Any {
-		return testsOf(c.Conds[0], c.Key)
+	whole := c
+	whole.Key = join(within, c.Key)
+	if c.Op != plan.Any {
+		return []suspect{{whole, c}}
 	}
-	return []plan.Cond{c}
+	tests = testsOf(c.Conds[0], whole.Key)
+	for i := range tests {
+		c.Conds = []plan.Cond{tests[i].written}
+		tests[i].written = c
+	}
+	return tests
 }
 
 // pathOf returns a field without the readings around it, apart from json.

@@ -23,10 +23,11 @@ func (s Source) feed(r *run) error {
 // A sink remembers its first error, so that a source cannot lose it.
 type sink struct {
 	*lane
-	hinter    source.Source
-	batchRows int // to take between pauses
-	position  int
-	err       error
+	hinter     source.Source
+	batchRows  int // to take between pauses
+	position   int
+	quoteLines bool
+	err        error
 }
 
 // take counts a row, which send sends.
@@ -64,6 +65,7 @@ func (k *sink) BadRow(bad *source.RowError) error {
 
 func (k *sink) JSON(name string, r io.Reader, options ...source.Option) error {
 	format, err := NewFormat(options)
+	format.QuoteLines = k.quoteLines
 	if r == nil {
 		err = errors.New("the reader is nil")
 	}

@@ -61,6 +61,7 @@ func (f *Files) Read(ctx context.Context, sink source.Sink) error {
 		return err
 	}
 	watching.Go(func() { f.watch(ctx) })
+	exec.QuoteLines(sink)
 	for {
 		next, err := f.await(ctx, nil)
 		if err != nil {
@@ -70,7 +71,7 @@ func (f *Files) Read(ctx context.Context, sink source.Sink) error {
 		path := next.path
 		f.linesBefore = next.lines
 		f.lock.Unlock()
-		if err := jsonfile.Stream(path, &turn{ctx, f, next}, f.options...).Read(ctx, exec.QuoteLines(sink)); err != nil {
+		if err := jsonfile.Stream(path, &turn{ctx, f, next}, f.options...).Read(ctx, sink); err != nil {
 			return err
 		}
 	}

@@ -128,9 +128,10 @@ func (s *Set) Prepare(ctx context.Context, offer source.Offer) (scan source.Scan
 
 // Read hands on the rows of each input in turn. Stat must have been called.
 func (s *Set) Read(ctx context.Context, sink source.Sink) error {
+	exec.QuoteLines(sink)
 	for _, in := range s.inputs {
 		s.note(func() { s.current = in })
-		if err := s.read(ctx, in, exec.QuoteLines(sink)); err != nil {
+		if err := s.read(ctx, in, sink); err != nil {
 			return err
 		}
 		s.note(func() { in.ended = true })

@@ -19,6 +19,7 @@ import (
 //	[!] winnow ARG... [<FILE]   sets $status. Its output is a terminal if $SCREEN is set
 //	status N
 //	write FILE TEXT [TIMES]     with the escapes of Go
+//	join TO FROM...
 //	gzip|utf16|crlf FROM TO
 func TestScripts(t *testing.T) {
 	scripts, err := filepath.Abs("testdata")
@@ -37,6 +38,13 @@ func TestScripts(t *testing.T) {
 			times, err := strconv.Atoi(append(args, "1")[2])
 			ts.Check(err)
 			ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(strings.Repeat(text, times)), 0o600))
+		},
+		"join": func(ts *testscript.TestScript, _ bool, args []string) {
+			var text []byte
+			for _, name := range args[1:] {
+				text = append(text, ts.ReadFile(name)...)
+			}
+			ts.Check(os.WriteFile(ts.MkAbs(args[0]), text, 0o600))
 		},
 		"utf16": converter(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes),
 		"crlf":  converter(func(text []byte) ([]byte, error) { return bytes.ReplaceAll(text, []byte("\n"), []byte("\r\n")), nil }),

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/winnow/winnow/internal/check"
+	"github.com/winnow/winnow/internal/scan"
 	"github.com/winnow/winnow/source"
 )
 
@@ -40,7 +41,7 @@ func (q Query) newProbes() map[*check.Step][]*Probe {
 // observe returns the link, if any, that shows rows to the probes of some steps, or of the input for a nil step.
 // The steps must have been compiled, so that the layout has their keys.
 func (r *run) observe(rows layout, steps ...*check.Step) []link {
-	var probes []boundProbe
+	var probes []*boundProbe
 	for _, s := range steps {
 		for _, p := range r.probes[s] {
 			probes = append(probes, p.bind(rows))
@@ -60,8 +61,27 @@ func (r *run) observe(rows layout, steps ...*check.Step) []link {
 	}}}
 }
 
+// locateLate has the scanner locate the paths of the probes that outlast the start of the input. Those are likely
+// to see every row, and a search of each costs far more. It takes the size of a piece. No worker may be running.
+func (r *run) locateLate(scanner *scan.Scanner, size int) {
+	added := false
+	for _, p := range r.probes[nil] {
+		if p.unlocated == nil || p.stopped.Load() {
+			continue
+		}
+		p.outlasted += size
+		if p.outlasted >= aloneUpTo && !scanner.Shapes.HasFreeKeysOn(p.Field.Path.Keys()) {
+			*p.unlocated = *p.compile(layout{keys: r.keys})
+			p.unlocated, added = nil, true
+		}
+	}
+	if added {
+		scanner.KeysAdded()
+	}
+}
+
 // showRow returns the probes that want more rows.
-func showRow(probes []boundProbe, r *row) []boundProbe {
+func showRow(probes []*boundProbe, r *row) []*boundProbe {
 	someStopped := false
 	for rest := skipIdle(probes, r); len(rest) > 0; rest = skipIdle(rest[1:], r) {
 		if rest[0].stopped.Load() {
@@ -71,7 +91,7 @@ func showRow(probes []boundProbe, r *row) []boundProbe {
 		}
 	}
 	if someStopped {
-		return slices.DeleteFunc(probes, func(p boundProbe) bool { return p.stopped.Load() })
+		return slices.DeleteFunc(probes, func(p *boundProbe) bool { return p.stopped.Load() })
 	}
 	return probes
 }

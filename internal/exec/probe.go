@@ -25,6 +25,9 @@ type Probe struct {
 
 	stopped atomic.Bool
 	ignored atomic.Uint64
+
+	unlocated *boundProbe // the probe as bound, while the scanner could locate its path and does not
+	outlasted int         // bytes of input, in that time
 }
 
 // An InnerField is a field of a value, as after select, or else of each of its items, as inside any(...).
@@ -58,12 +61,19 @@ type boundProbe struct {
 	innerKey string // the last key inside what the path reaches
 }
 
-// bind has the scanner locate no further path, since that would slow every row and most probes stop at the first.
-func (p *Probe) bind(rows layout) boundProbe {
-	if !locates(rows.keys, p.Field.Path) {
-		rows.keys = nil
+// bind has the scanner locate no further path yet, since that would slow every row and most probes stop at the first.
+func (p *Probe) bind(rows layout) *boundProbe {
+	if rows.keys == nil || locates(rows.keys, p.Field.Path) {
+		return p.compile(rows)
 	}
-	b := boundProbe{Probe: p, getter: newGetter(p.Field, rows), start: -1, pathKey: lastKey(p.Field.Path)}
+	rows.keys = nil
+	p.unlocated = p.compile(rows)
+	return p.unlocated
+}
+
+// compile adds the probe's path to the keys of the layout, if it has those.
+func (p *Probe) compile(rows layout) *boundProbe {
+	b := &boundProbe{Probe: p, getter: newGetter(p.Field, rows), start: -1, pathKey: lastKey(p.Field.Path)}
 	if b.getter.locator != nil {
 		b.findMarks(rows.keys)
 	}
@@ -119,13 +129,12 @@ func lastKey(paths ...field.Path) (key string) {
 
 // skipIdle drops the leading probes for which the scanner's notes show that a row has nothing.
 // It runs for every row, so it calls nothing that is not inlined.
-func skipIdle(probes []boundProbe, r *row) []boundProbe {
+func skipIdle(probes []*boundProbe, r *row) []*boundProbe {
 	if r.notes == nil {
 		return probes
 	}
 	marks := r.notes.Marks
-	for i := range probes {
-		p := &probes[i]
+	for i, p := range probes {
 		if p.start < 0 || p.stopped.Load() {
 			return probes[i:]
 		}

@@ -59,6 +59,7 @@ func (r *run) feedRaw(name string, from pieces, format Format) error {
 	for p := new(piece); r.workers() == 1 || f.isEarly(); {
 		more := f.fetch(r.ctx, p)
 		p.prepare()
+		r.locateLate(f.main.rowScanner(), len(p.text))
 		if err := f.join(p, nil); err != nil || !more {
 			return err
 		}
@@ -82,6 +83,14 @@ func (l *rawLane) use(s *shapes) {
 	if l.splitter.Shapes = &s.outer; l.splitter.Envelope != nil {
 		l.splitter.Envelope.Inner.Shapes = &s.inner
 	}
+}
+
+// rowScanner returns the scanner that has the run's keys.
+func (l *rawLane) rowScanner() *scan.Scanner {
+	if l.splitter.Envelope != nil {
+		return &l.splitter.Envelope.Inner
+	}
+	return &l.splitter.Scanner
 }
 
 // split sends the rows of text, which begins with what the splitter could not yet judge.

@@ -30,6 +30,17 @@ func (p *place) hasFreeKeys() bool {
 	return p.surprises > mostSurprises && (p.keys == nil || p.keys.IsLeaf())
 }
 
+// HasFreeKeysOn reports whether a path leads into an object whose keys are holes. To locate it would end that, and slow the scan.
+func (sh *Shapes) HasFreeKeysOn(path []string) bool {
+	for here := sh.root; here != nil && len(path) > 0; path = path[1:] {
+		if here.hasFreeKeys() {
+			return true
+		}
+		here = sh.places[step{from: here, key: path[0]}]
+	}
+	return false
+}
+
 type step struct {
 	from *place
 	key  string

@@ -24,3 +24,15 @@ func TestLearningIsBounded(t *testing.T) {
 	s.One(`{"new":1}`)
 	assert.Equal(t, before, s.Shapes.memory, "a lesson that is not paid for is skipped")
 }
+
+func TestShapesKnowWhereKeysAreFree(t *testing.T) {
+	s := newScanner(defaults)
+	for i := range 50 {
+		_, problem := s.One(fmt.Sprintf(`{"user":{"id":1},"labels":{"key %d":1}}`, i))
+		require.Nil(t, problem)
+	}
+	assert.True(t, s.Shapes.HasFreeKeysOn([]string{"labels", "app"}))
+	assert.False(t, s.Shapes.HasFreeKeysOn([]string{"labels"}))
+	assert.False(t, s.Shapes.HasFreeKeysOn([]string{"user", "name"}))
+	assert.False(t, s.Shapes.HasFreeKeysOn([]string{"absent", "app"}))
+}

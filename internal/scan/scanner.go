@@ -43,6 +43,13 @@ func NewScanner(options Options, keys *jsontext.Keys) Scanner {
 // Notes describes the last valid row.
 func (s *Scanner) Notes() *jsontext.Notes { return &s.validator.Notes }
 
+// KeysAdded must follow an addition to the scanner's keys. The notes of a row that has been begun then say not to rely on its marks.
+func (s *Scanner) KeysAdded() {
+	*s.Shapes = Shapes{}
+	v := &s.validator
+	v.Marks, v.Repeated = make([]int, 2*v.Keys.Len()), true
+}
+
 // scan returns the end of the value that begins text, or the place of a
 // problem. After Incomplete, the next call goes on with the same value.
 func (s *Scanner) scan(text string, oneLine bool) (int, jsontext.Problem) {

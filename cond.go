@@ -65,14 +65,16 @@ func operands[T any](key string, values []T) []any {
 	return operand(key, list).([]any)
 }
 
-// Eq tests for deep, type-sensitive equality. A missing field equals nil.
+// Eq tests for deep, type-sensitive equality. A missing field equals nil. A
+// value that only looks like the operand, as "503" does 503, makes the row bad.
 func Eq(field string, value any) Cond { return test(field, plan.Eq, operand(field, value)) }
 
 // Ne is Not(Eq(field, value)), also for missing fields and arrays.
 func Ne(field string, value any) Cond { return test(field, plan.Ne, operand(field, value)) }
 
-// Lt tests field < value, for two numbers or two of string and time. Ordering a
-// number against a time, or a string such as "503", makes the row bad.
+// Lt tests field < value, for two numbers, times or strings. A string that spells
+// a time is a time operand. Where the order would be a guess, as that of a
+// number against "503" or "900ms" is, the row is bad.
 func Lt(field string, value any) Cond { return test(field, plan.Lt, operand(field, value)) }
 
 // Le tests field <= value. See [Lt].

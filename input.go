@@ -82,7 +82,7 @@ type InputOption = source.Option
 // or "data.items". An array there that runs past the object's first MiB is streamed.
 func At(path string) InputOption { return func(f *source.Format) { f.At = path } }
 
-// Lenient reads bytes that are not UTF-8 as U+FFFD, and reads and writes the
+// Lenient accepts bytes that are not UTF-8, which a string then keeps, and reads and writes the
 // bare NaN, Infinity and -Infinity of Python's logs.
 func Lenient() InputOption { return func(f *source.Format) { f.Lenient = true } }
 

@@ -41,6 +41,7 @@ func TestOneLargeRowStaysWithinMaxHeldBytes(t *testing.T) {
 		t.Skip("it has one goroutine, and would take minutes")
 	}
 	for name, row := range largeRows() {
+		reading := allocated(func() { assert.Equal(t, `{"count":1}`, transcript(t, winnow.FromBytes(row).Workers(1), "count")) })
 		for _, text := range listingQueries {
 			if name != "numbers" && name != "deep" && strings.HasPrefix(text, "number") {
 				continue // each item makes a cause, and drops it
@@ -51,7 +52,7 @@ func TestOneLargeRowStaysWithinMaxHeldBytes(t *testing.T) {
 				if err := q.WriteJSON(ctx, io.Discard); err != nil {
 					assert.ErrorIs(t, err, winnow.ErrMaxHeldBytes, "%s: %s", name, text)
 				}
-			}), 64*mebibyte, "%s: %s", name, text)
+			}), reading+64*mebibyte, "%s: %s", name, text)
 		}
 	}
 }

@@ -86,7 +86,7 @@ func hasItem(result field.Result) bool {
 
 func overlapError(key *field.Field, m *measure, array *field.Field) *badRow {
 	return badField(key, &semantics.Fault{
-		Err: fmt.Errorf("the items of %.80s differ in it, and each group would get the %s of them all", array, m.Func),
-		Fix: "make a row of each item first",
+		Err: fmt.Errorf("the key differs within the array %.80s, and %s(%.80s) would give each group all of that", array, m.Func, m.of.Field),
+		Fix: "make a row of each element first, as the At option does for raw JSON",
 	})
 }

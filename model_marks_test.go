@@ -58,7 +58,7 @@ func (m model) score(step sample.Step, row any) (total float64, found bool) {
 		for _, w := range step.Fields {
 			for _, v := range m.items(w.Field, row) {
 				text, _ := v.(string)
-				if score, end := m.fit([]rune(word), []rune(text)); float64(score*w.Weight) > best.score {
+				if score, end := m.fit([]rune(word), []rune(m.runes(text))); float64(score*w.Weight) > best.score {
 					best = place{float64(score * w.Weight), item, end}
 				}
 				item++
@@ -77,7 +77,7 @@ func (m model) score(step sample.Step, row any) (total float64, found bool) {
 
 // fit tries every place for the letters of a word. The score is 0 if there is none.
 func (m model) fit(word, text []rune) (score float64, end int) {
-	bytesUpTo := func(n int) int { return len(string(text[:n])) }
+	bytesUpTo := func(n int) int { return len(m.strays(string(text[:n])).(string)) }
 	tier, cost, start, length := -1, 0, 0, len(word)
 	consider := func(t, c, from, to int) {
 		if cmp.Or(t-tier, cost-c, end-to) > 0 {

@@ -128,6 +128,9 @@ func (m model) ways(f sample.Field) (ways []modelWay) {
 	}
 	follow(f.Path, f.Readings, func(path sample.Path) sample.Field { return sample.Field{Path: path} })
 	for i, reading := range f.Readings {
+		if reading.Name == "len" {
+			break
+		}
 		if reading.Name == "json" {
 			follow(reading.Then, f.Readings[i+1:], func(path sample.Path) sample.Field {
 				return sample.Field{Path: f.Path, Readings: append(f.Readings[:i:i], sample.Reading{Name: "json", Then: path})}

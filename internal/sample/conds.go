@@ -105,6 +105,12 @@ func is[T any](v any) bool {
 
 func isTime(v any) bool { return is[time.Time](v) || slices.Contains(timeSpellings, v) }
 
+// spellsTime also knows what untimed makes of a time.
+func spellsTime(text any) bool {
+	_, err := time.Parse(time.RFC3339Nano, text.(string))
+	return isTime(text) || err == nil && !slices.Contains(nearlyTimes, text)
+}
+
 func sameKind(a, b any) bool {
-	return isNumber(a) && isNumber(b) || is[string](a) && is[string](b) && isTime(a) == isTime(b) && !slices.Contains(localTimes, b) || is[time.Time](a) && is[time.Time](b)
+	return isNumber(a) && isNumber(b) || is[string](a) && is[string](b) && spellsTime(a) == spellsTime(b) && !slices.Contains(localTimes, b) || is[time.Time](a) && is[time.Time](b)
 }

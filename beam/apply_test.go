@@ -136,7 +136,7 @@ func TestStatsFollowTheWindowsOfAnUnboundedCollection(t *testing.T) {
 		query, want string
 		got         *outcome
 	}{
-		{windows: tens, query: `stats sum(n) by k`, want: `0-10:{"k":"a","sum_n":0.30000000000000004} 0-10:{"k":"b","sum_n":5} 30-40:{"k":"a","sum_n":1}`},
+		{windows: tens, query: `stats sum(n) by k`, want: `0-10:{"k":"a","sum_n":0.3} 0-10:{"k":"b","sum_n":5} 30-40:{"k":"a","sum_n":1}`},
 		{windows: tens, query: `k == "b" | count`, want: `0-10:{"count":1} 30-40:{"count":0}`},
 		{windows: tens, query: `sort n desc | limit 1 | select n`, want: `0-10:{"n":5} 30-40:{"n":1}`},
 		{windows: tens, query: `count by k | sort count desc | limit 1`, want: `0-10:{"k":"a","count":2} 30-40:{"k":"a","count":1}`},

@@ -101,7 +101,7 @@ func TestReadTakesEveryFileAndPlacesBadRows(t *testing.T) {
 	}
 	assert.ElementsMatch(t, []string{
 		`lines, byte 23: the JSON is cut short: {"n": `,
-		`packed, byte 809: n: sum takes numbers, not the boolean true; use number(n): {"n":true}`,
+		`packed, byte 809: n: sum takes numbers, not the boolean true: {"n":true}`,
 	}, messages)
 }
 

@@ -50,9 +50,9 @@ func (q Query) add(steps ...plan.Step) Query {
 	if q.err != nil {
 		return q
 	}
-	var err error
-	q.run.Pipeline, err = q.run.Pipeline.Add(steps...)
-	return q.fail(err)
+	q.run.Pipeline, q.err = q.run.Pipeline.Add(steps...)
+	q.err = refusal(q.err)
+	return q
 }
 
 // Where keeps the rows that meet all the conditions.

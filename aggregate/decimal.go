@@ -37,8 +37,10 @@ var bigPowersOfTen = sync.OnceValue(func() []*big.Int {
 
 // digitsAt returns f times a power of ten, and whether that is a whole number of few enough digits that spells f.
 func digitsAt(f, power float64) (digits int64, ok bool) {
-	scaled := math.RoundToEven(f * power)
-	return int64(scaled), scaled/power == f && math.Abs(scaled) < digitsBound
+	const rounder = 3 << 51 // a sum of this size has no fraction
+	scaled := float64(f*power+rounder) - rounder
+	digits = int64(scaled)
+	return digits, scaled/power == f && -digitsBound < scaled && scaled < digitsBound
 }
 
 // decimalOf returns the decimal of at most 15 digits that spells a finite float other than 0, if there is one.
@@ -62,17 +64,20 @@ func decimalOf(f float64) (decimal, bool) {
 
 func decimalFromText(f float64) (d decimal, ok bool) {
 	var room [32]byte
-	mantissa, exponent, _ := bytes.Cut(strconv.AppendFloat(room[:0], math.Abs(f), 'e', -1, 64), []byte("e"))
-	count := 0
-	for _, c := range mantissa {
+	text := strconv.AppendFloat(room[:0], math.Abs(f), 'e', -1, 64)
+	end := bytes.LastIndexByte(text, 'e')
+	if end > len(".")+mostDigits {
+		return d, false
+	}
+	power, _ := strconv.Atoi(string(text[end+1:]))
+	d.scale = -power - 1
+	for _, c := range text[:end] {
 		if c != '.' {
-			d.digits, count = d.digits*10+int64(c-'0'), count+1
+			d.digits, d.scale = d.digits*10+int64(c-'0'), d.scale+1
 		}
 	}
 	if f < 0 {
 		d.digits = -d.digits
 	}
-	power, _ := strconv.Atoi(string(exponent))
-	d.scale = count - 1 - power
-	return d, count <= mostDigits
+	return d, true
 }

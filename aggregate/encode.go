@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"fmt"
 	"hash/crc32"
-	"math"
 	"slices"
 
 	"github.com/winnow/winnow/semantics"
@@ -90,14 +89,14 @@ func (s *sum) pack(dst []byte) []byte {
 	}
 	dst = semantics.Float(s.spilled.nonFinite).Pack(dst)
 	dst = semantics.String(s.spilled.digits.Text(16)).Pack(dst)
-	return semantics.String(s.spilled.binary.Text('p', 0)).Pack(dst) // hexadecimal, and so exact
+	return semantics.String(s.spilled.binary.Text(16)).Pack(dst)
 }
 
 func (s *sum) unpack(from *semantics.Unpacker) {
 	whole := from.Next()
 	n, isInteger := whole.Int64()
 	s.whole, s.durations, s.digits = n, whole.IsDuration(), unpackInteger(from)
-	from.Require(isInteger && -1<<62 < s.digits && s.digits < 1<<62)
+	from.Require(isInteger && isModest(s.digits))
 	if !from.More() {
 		return
 	}
@@ -113,8 +112,8 @@ func (s *sum) unpack(from *semantics.Unpacker) {
 func (s *spill) unpack(from *semantics.Unpacker) {
 	s.nonFinite = unpackFloat(from)
 	_, hasDigits := s.digits.SetString(from.Next().Str(), 16)
-	_, hasBinary := s.binary.SetString(from.Next().Str())
-	from.Require(hasDigits && hasBinary && !s.binary.IsInf() && math.Abs(float64(s.binary.MantExp(nil))) <= exactBits)
+	_, hasBinary := s.binary.SetString(from.Next().Str(), 16)
+	from.Require(hasDigits && hasBinary)
 }
 
 func (a *average) pack(dst []byte) []byte { return a.total.pack(semantics.Int(a.items).Pack(dst)) }

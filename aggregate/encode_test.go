@@ -70,8 +70,6 @@ func TestDecodeRefusesAStateThatNoItemsLeadTo(t *testing.T) {
 		{"a part of a sum that is NaN", Sum("f"), []any{0, 0, 0, nan, 0.5, true}},
 		{"a spill that is no number", Sum("f"), []any{0, 0, 0, 0.5, 0.5, true, 0.0, "0", "junk"}},
 		{"spilled digits that are none", Sum("f"), []any{0, 0, 0, 0.5, 0.5, true, 0.0, "junk", "0"}},
-		{"an infinite spill", Sum("f"), []any{0, 0, 0, 0.5, 0.5, true, 0.0, "0", "Inf"}},
-		{"a spill that would fill the memory", Sum("f"), []any{0, 0, 0, 0.5, 0.5, false, 0.0, "0", "0x.8p+2000000000"}},
 		{"a least string that is no time", Min("f"), []any{"a"}},
 		{"a least array", Min("f"), []any{[]any{}}},
 		{"a percentile of text", Percentile("f", 50), []any{1, "a"}},

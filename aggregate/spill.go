@@ -1,43 +1,47 @@
 package aggregate
 
-import "math/big"
+import (
+	"math"
+	"math/big"
+)
 
-// exactBits spans float64's range, with room for 2^64 terms.
-const exactBits = 1074 + 1024 + 64
+// binaryScale is the power of two that makes every float64 whole.
+const binaryScale = 1074
 
 // spillSize is roughly the most that a spill takes.
-const spillSize = 96 + 2*exactBits/8
+const spillSize = 1024
 
 // A spill holds the part of a sum that fits no machine number.
 type spill struct {
-	binary    big.Float
-	digits    big.Int // at mostScale
+	binary    big.Int // times 2^binaryScale
+	digits    big.Int // times 10^mostScale
 	nonFinite float64 // the sum of the NaNs and infinities
+	term      big.Int // working memory
 }
 
-func newSpill() *spill {
-	s := new(spill)
-	s.binary.SetPrec(exactBits)
-	return s
-}
+func (s *spill) addInteger(n *big.Int) { s.binary.Add(&s.binary, s.term.Lsh(n, binaryScale)) }
 
-func (s *spill) addBinary(x *big.Float) { s.binary.Add(&s.binary, x) }
+func (s *spill) addFloat(f float64) {
+	_, exponent := math.Frexp(f)
+	shift := max(exponent-53+binaryScale, 0)
+	s.term.SetInt64(int64(math.Ldexp(f, binaryScale-shift)))
+	s.binary.Add(&s.binary, s.term.Lsh(&s.term, uint(shift)))
+}
 
 func (s *spill) addDecimal(d decimal) {
-	digits := big.NewInt(d.digits)
-	s.digits.Add(&s.digits, digits.Mul(digits, bigPowersOfTen()[mostScale-d.scale]))
+	s.digits.Add(&s.digits, s.term.Mul(big.NewInt(d.digits), bigPowersOfTen()[mostScale-d.scale]))
 }
 
 func (s *spill) merge(other *spill) {
-	s.addBinary(&other.binary)
+	s.binary.Add(&s.binary, &other.binary)
 	s.digits.Add(&s.digits, &other.digits)
 	s.nonFinite += other.nonFinite
 }
 
-func (s *spill) exact() *big.Rat {
-	total, _ := s.binary.Rat(nil)
-	if s.digits.Sign() == 0 {
-		return total
-	}
-	return total.Add(total, new(big.Rat).SetFrac(&s.digits, bigPowersOfTen()[mostScale]))
+// dividedBy returns the total of the finite parts over a count. It is not in lowest terms, which are slow to find.
+func (s *spill) dividedBy(count int64) *big.Rat {
+	ratio, one := big.NewRat(1, 1), bigPowersOfTen()[mostScale]
+	ratio.Num().Mul(&s.binary, one).Add(ratio.Num(), s.term.Lsh(&s.digits, binaryScale))
+	ratio.Denom().Mul(big.NewInt(count), one).Lsh(ratio.Denom(), binaryScale)
+	return ratio
 }

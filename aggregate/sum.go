@@ -24,11 +24,13 @@ const highestScale = 18
 
 func (s *sum) Add(item semantics.Value) {
 	f, isFloat := item.HeldFloat()
-	s.durations = s.durations || item.IsDuration()
-	if isFloat {
-		// At a scale above 0, s.rounds is already set.
-		if digits, ok := digitsAt(f, powersOfTen[s.scale]); ok {
-			s.addDigits(digits)
+	if item.IsDuration() {
+		s.durations = true
+	} else if isFloat {
+		// The usual float is a decimal at the sum's scale. If that is above 0, s.rounds is set already.
+		digits, fits := digitsAt(f, powersOfTen[s.scale])
+		if total := s.digits + digits; fits && isModest(total) {
+			s.digits = total
 			return
 		}
 	}
@@ -37,7 +39,8 @@ func (s *sum) Add(item semantics.Value) {
 	} else if isFloat {
 		s.addFloat(f)
 	} else {
-		s.spill().addBinary(item.BigFloat())
+		n, _ := item.BigFloat().Int(nil)
+		s.spill().addInteger(n)
 	}
 }
 
@@ -46,14 +49,17 @@ func (s *sum) addWhole(n int64) {
 		s.whole = total
 		return
 	}
-	s.spill().addBinary(new(big.Float).SetInt64(s.whole))
+	s.spill().addInteger(big.NewInt(s.whole))
 	s.whole = n
 }
 
-// addDigits takes a number at the sum's own scale, of less than 2^62.
+// isModest reports whether n is below 2^62 in size, so that two such do not overflow.
+func isModest(n int64) bool { return uint64(n+1<<62-1) < 1<<63-1 }
+
+// addDigits takes a modest number at the sum's own scale.
 func (s *sum) addDigits(digits int64) {
 	s.digits += digits
-	if s.digits >= 1<<62 || s.digits <= -1<<62 {
+	if !isModest(s.digits) {
 		s.carry()
 	}
 }
@@ -95,14 +101,14 @@ func (s *sum) addDecimal(d decimal) {
 func (s *sum) addBinary(f float64) {
 	high, lost := twoSum(s.high, f)
 	low, lost := twoSum(s.low, lost)
-	if lost == 0 {
-		s.high, s.low = high, low
+	if math.IsNaN(lost) { // an overflow
+		s.spill().addFloat(f)
 		return
 	}
-	// There are too many bits, or an overflow.
-	s.spill().addBinary(big.NewFloat(s.high))
-	s.spill().addBinary(big.NewFloat(s.low))
-	s.high, s.low = f, 0
+	s.high, s.low = high, low
+	if lost != 0 {
+		s.spill().addFloat(lost)
+	}
 }
 
 // twoSum returns a + b rounded, and exactly what the rounding lost (Knuth).
@@ -114,7 +120,7 @@ func twoSum(a, b float64) (rounded, lost float64) {
 
 func (s *sum) spill() *spill {
 	if s.spilled == nil {
-		s.spilled = newSpill()
+		s.spilled = new(spill)
 	}
 	return s.spilled
 }
@@ -155,7 +161,8 @@ func (s *sum) total() semantics.Value {
 	if all.spilled == nil && s.spilled == nil {
 		return semantics.Int(all.whole)
 	}
-	return semantics.BigInt(s.exact().Num())
+	exact := s.exactly(1)
+	return semantics.BigInt(new(big.Int).Quo(exact.Num(), exact.Denom()))
 }
 
 // dividedBy returns the float64 nearest to the total over a count.
@@ -171,8 +178,7 @@ func (s *sum) dividedBy(count int64) float64 {
 			return f
 		}
 	}
-	total := s.exact()
-	f, _ := total.Quo(total, big.NewRat(count, 1)).Float64()
+	f, _ := s.exactly(count).Float64()
 	return f
 }
 
@@ -200,16 +206,17 @@ func divide(high, low, by float64) (quotient, rest float64) {
 	return quotient, (math.FMA(-quotient, by, high) + low) / by
 }
 
-// exact returns the total of the finite items.
-func (s *sum) exact() *big.Rat {
-	total := big.NewRat(s.digits, int64(powersOfTen[s.scale]))
-	total.Add(total, big.NewRat(s.whole, 1))
-	total.Add(total, new(big.Rat).SetFloat64(s.high))
-	total.Add(total, new(big.Rat).SetFloat64(s.low))
+// exactly returns the total of the finite items over a count.
+func (s *sum) exactly(count int64) *big.Rat {
+	var all spill
+	all.addInteger(big.NewInt(s.whole))
+	all.addDecimal(decimal{s.digits, int(s.scale)})
+	all.addFloat(s.high)
+	all.addFloat(s.low)
 	if s.spilled != nil {
-		total.Add(total, s.spilled.exact())
+		all.merge(s.spilled)
 	}
-	return total
+	return all.dividedBy(count)
 }
 
 type average struct {

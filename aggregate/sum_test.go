@@ -55,6 +55,11 @@ func TestSumAndAvg(t *testing.T) {
 func TestASumCarriesBeforeItsDigitsOverflow(t *testing.T) {
 	assert.Equal(t, "99999999999999904", written(fill(Sum("f"), slices.Repeat([]float64{9999999999999.99}, 10_000)).Result()))
 	assert.Equal(t, "-9999999999999990000", written(fill(Sum("f"), slices.Repeat([]float64{-999999999999999}, 10_000)).Result()))
+	merged, part := Sum("f").New(), fill(Sum("f"), slices.Repeat([]float64{999999999999999}, 4000))
+	for range 3 {
+		merged.Merge(part)
+	}
+	assert.Equal(t, "11999999999999988000", written(merged.Result()))
 }
 
 func TestAnAggregateOfDurationsIsADuration(t *testing.T) {

@@ -37,7 +37,7 @@ func (t Test) LooksInside() bool {
 // for all that lie strictly between two neighbours. It is nil if there are none.
 // An ordering test against a time takes a field that gives no strings.
 func (t Test) Edges(now *time.Time) []Value {
-	if !t.followsOrder {
+	if t.bounds == nil && (t.set == nil || t.set.ignoreCase) {
 		return nil
 	}
 	numbers, texts := []Value{Float(math.Inf(-1)), Float(math.Inf(1))}, []Value{String(""), Bool(false)}

@@ -27,7 +27,7 @@ func (t *Test) bindSet(ignoreCase bool) error {
 			return fault
 		}
 	}
-	t.Judge, t.followsOrder = t.set.fastest(t.operands), !ignoreCase
+	t.Judge = t.set.fastest(t.operands)
 	return nil
 }
 
@@ -84,9 +84,10 @@ func (s *set) add(o Operand) *Fault {
 }
 
 // until returns judge for a caller that may lose interest.
-func (s set) until(stop *atomic.Bool) Judge {
-	s.limit.Stop = stop
-	return s.judge
+func (s *set) until(stop *atomic.Bool) Judge {
+	own := *s
+	own.limit.Stop = stop
+	return own.judge
 }
 
 func (s *set) addString(v Value) {

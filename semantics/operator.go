@@ -30,8 +30,8 @@ const (
 // An Operand is a fixed value, or else a time relative to now.
 type Operand struct {
 	Value    Value
-	Relative bool
 	FromNow  time.Duration
+	Relative bool
 	AsText   bool // a string is ordered by its bytes against any other, even one that spells a time
 }
 
@@ -58,11 +58,10 @@ type Test struct {
 	Instructions int
 	Literal      Literal // of a string test
 
-	operands     []Operand
-	set          *set      // of == and in
-	bounds       boundList // of an ordering test
-	pattern      *regexp.Regexp
-	followsOrder bool
+	operands []Operand
+	set      *set      // of == and in
+	bounds   boundList // of an ordering test
+	pattern  *regexp.Regexp
 }
 
 // A Judge tests one candidate. A missing one stands for a field that has none.
@@ -90,7 +89,7 @@ func NewTest(op Op, operands []Operand, ignoreCase bool) (Test, error) {
 		return t, err
 	case Lt, Le, Gt, Ge, Between:
 		t.bounds, err = newBounds(op, operands)
-		t.Judge, t.followsOrder = t.bounds.judge(), true
+		t.Judge = t.bounds.judge()
 	case Exists:
 		t.Judge = func(v Value, _ *time.Time) Truth { return v.unlessBad(v.Kind() != KindMissing) }
 	default:

@@ -123,29 +123,32 @@ func leastInstructions(re *syntax.Regexp) int {
 // Until returns the test for a caller that may lose interest. Once stop is set,
 // a long match or comparison is cut short, and its candidate is Bad.
 func (t Test) Until(stop *atomic.Bool) Test {
-	// Matching from a reader cannot skip ahead to a literal, so it serves only where the worst case is long.
-	const longMatch = 1 << 23
-	if t.set != nil && (t.set.kinds[KindArray] || t.set.kinds[KindObject]) {
+	switch {
+	case t.pattern != nil:
+		t.Judge = t.matchUntil(stop)
+	case t.set != nil && (t.set.kinds[KindArray] || t.set.kinds[KindObject]):
 		t.Judge = t.set.until(stop)
 	}
-	if t.pattern == nil {
-		return t
-	}
-	whole := t.Judge
-	prefix, _ := t.pattern.LiteralPrefix()
-	t.Judge = func(v Value, now *time.Time) Truth {
+	return t
+}
+
+func (t Test) matchUntil(stop *atomic.Bool) Judge {
+	// Matching from a reader cannot skip ahead to a literal, so it serves only where the worst case is long.
+	const longMatch = 1 << 23
+	whole, pattern, longest := t.Judge, t.pattern, longMatch/t.Instructions
+	prefix, _ := pattern.LiteralPrefix()
+	return func(v Value, now *time.Time) Truth {
 		switch {
 		case stop.Load():
 			return Bad
-		case len(v.Str()) <= longMatch/t.Instructions || !strings.Contains(v.text(), prefix):
+		case len(v.Str()) <= longest || !strings.Contains(v.text(), prefix):
 			return whole(v, now)
 		}
-		if isMatch := t.pattern.MatchReader(stoppable{strings.NewReader(v.text()), stop}); !stop.Load() {
+		if isMatch := pattern.MatchReader(stoppable{strings.NewReader(v.text()), stop}); !stop.Load() {
 			return truth(isMatch)
 		}
 		return Bad
 	}
-	return t
 }
 
 type stoppable struct {

@@ -23,8 +23,8 @@ type Cond struct {
 	// What Test was made from. Field is Written, or datetime() of it.
 	Written    *field.Field
 	Operands   []semantics.Operand
-	IgnoreCase bool
 	Spellings  []string // of the operands that were strings, if they have made Field a time
+	IgnoreCase bool
 
 	// Guarded is set on a condition with untrusted text that must wait for the
 	// earlier steps, and the earlier parts of its "and" or "or". If those are bad, it is too.

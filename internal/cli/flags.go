@@ -183,6 +183,7 @@ var asFlags = strings.NewReplacer(
 	"the MaxRowBytes option", "--max-row-bytes",
 	"the MaxDepth option", "--max-depth",
 	"the path for At", "--at",
+	"the At option does for raw JSON", "--at does",
 	"the source is endless", "with --follow the input is endless",
 )
 

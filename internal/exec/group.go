@@ -21,7 +21,7 @@ type grouping struct {
 	rows    int
 	recent  [256]int32 // guesses at a group by a glance at its key, which save hashing it
 
-	listed     []listedKey       // of the row at hand
+	listed     []keyItems        // of the row at hand, for the keys that may overlap an aggregate
 	values     []semantics.Value // of the row at hand
 	parts      [][]byte          // their keys
 	first      []byte            // the key of a first item
@@ -62,14 +62,16 @@ func (g *grouping) join(r *row, of *tally) ([]int, error) {
 		v, many := by.get(r)
 		if !v.IsScalar() {
 			result := field.Result{Value: v, Many: many}
-			items := g.itemsOf(r, result)
-			v, g.listed = items.first, append(g.listed, listedKey{i, items})
+			first, count, several := g.itemsOf(r, result)
+			if v = first; of != nil && of.mayOverlap(i) {
+				g.listed = append(g.listed, keyItems{i, count, several})
+			}
 			switch {
 			case v.Fault() != nil:
 				return nil, badField(by.Field, v.Fault())
-			case items.several && g.spreadAt >= 0:
+			case several && g.spreadAt >= 0:
 				return nil, &badRow{err: fmt.Errorf("the keys %.200s and %.200s each have several items", g.by[g.spreadAt], by)}
-			case items.several:
+			case several:
 				spread, g.spreadAt = result, i
 			}
 		}
@@ -79,8 +81,8 @@ func (g *grouping) join(r *row, of *tally) ([]int, error) {
 			}
 		}
 	}
-	for i := 0; i < len(g.listed) && of != nil; i++ {
-		if err := of.refuseOverlap(r, g.listed[i].key, g.listed[i].keyItems); err != nil {
+	for _, items := range g.listed {
+		if err := of.refuseOverlap(r, items); err != nil {
 			return nil, err
 		}
 	}
@@ -105,35 +107,29 @@ func (g *grouping) join(r *row, of *tally) ([]int, error) {
 	return g.joined, nil
 }
 
-// keyItems sums up the items that a key gives for one row.
-type keyItems struct {
-	first   semantics.Value // or else one that is bad
-	count   int
-	several bool // some differs from the first
-}
-
-type listedKey struct {
-	key int
-	keyItems
-}
-
-func (g *grouping) itemsOf(r *row, result field.Result) (items keyItems) {
+// itemsOf returns the first item of a key, how many it has and whether any differs from the first, or else an item that is bad.
+func (g *grouping) itemsOf(r *row, result field.Result) (first semantics.Value, count int, several bool) {
 	for v := range result.Items {
-		var fault *semantics.Fault
-		g.key, fault = r.scratch.AppendKey(g.key[:0], v)
 		if r.isHalted() {
-			fault = semantics.ErrStopped
+			return semantics.Faulty(semantics.ErrStopped), 0, false
 		}
-		if fault != nil {
-			return keyItems{first: semantics.Faulty(fault)}
+		if count++; count == 1 {
+			first = v
 		}
-		if items.count == 0 {
-			items.first, g.first = v, append(g.first[:0], g.key...)
+		if v.Kind() == semantics.KindString { // which needs no encoding to be compared
+			several = several || first.Kind() != semantics.KindString || first.Str() != v.Str()
+			continue
 		}
-		items.count++
-		items.several = items.several || !bytes.Equal(g.key, g.first)
+		var fault *semantics.Fault
+		if g.key, fault = r.scratch.AppendKey(g.key[:0], v); fault != nil {
+			return semantics.Faulty(fault), 0, false
+		}
+		if count == 1 {
+			g.first = append(g.first[:0], g.key...)
+		}
+		several = several || first.Kind() == semantics.KindString || !bytes.Equal(g.key, g.first)
 	}
-	return items
+	return first, count, several
 }
 
 // encode makes the part for key i. Its value has no fault, but may pass the row's bounds.

@@ -15,6 +15,12 @@ type overlap struct {
 	measures []int
 }
 
+// keyItems sums up the items that a key gives for one row.
+type keyItems struct {
+	key, count int
+	several    bool // they are not all equal
+}
+
 // overlapsOf returns those of each key.
 func overlapsOf(by []getter, measures []measure) [][]overlap {
 	through, whole := map[string][]int{}, map[string][]int{}
@@ -30,9 +36,9 @@ func overlapsOf(by []getter, measures []measure) [][]overlap {
 		}
 	}
 	overlaps := make([][]overlap, len(by))
-	for i, key := range by {
+	for i := 0; i < len(by) && len(through) > 0; i++ {
 		var above [][]int
-		for _, p := range key.Prefixes() {
+		for _, p := range by[i].Prefixes() {
 			for _, readers := range append(slices.Clip(above), through[p.Route]) {
 				if readers != nil && !p.IsIndexed && (!p.IsPath() || !p.Path.IsRoot()) {
 					overlaps[i] = append(overlaps[i], overlap{getter{Field: p.Field}, readers})
@@ -44,13 +50,17 @@ func overlapsOf(by []getter, measures []measure) [][]overlap {
 	return overlaps
 }
 
-// refuseOverlap makes a row bad if a key splits an array of which an aggregate has read an item.
-// A key splits it by giving several values, or none for some items.
-func (t *tally) refuseOverlap(r *row, key int, items keyItems) error {
+func (t *tally) mayOverlap(key int) bool {
 	if t.overlaps == nil {
 		t.overlaps = overlapsOf(t.by, t.measures)
 	}
-	for _, o := range t.overlaps[key] {
+	return t.overlaps[key] != nil
+}
+
+// refuseOverlap makes a row bad if a key splits an array of which an aggregate has read an item.
+// A key splits it by giving several values, or none for some items.
+func (t *tally) refuseOverlap(r *row, items keyItems) error {
+	for _, o := range t.overlaps[items.key] {
 		v, many := o.array.get(r)
 		length := r.countItems(field.Result{Value: v, Many: many})
 		if length < 2 || !items.several && (items.count == 0 || items.count >= length) {
@@ -58,7 +68,7 @@ func (t *tally) refuseOverlap(r *row, key int, items keyItems) error {
 		}
 		for _, i := range o.measures {
 			if hasItem(t.results[i]) {
-				return overlapError(t.by[key].Field, &t.measures[i], o.array.Field)
+				return overlapError(t.by[items.key].Field, &t.measures[i], o.array.Field)
 			}
 		}
 	}

@@ -78,7 +78,7 @@ func (s *ruleSet) newTagger() *tagger {
 
 func (t *tagger) addCandidates(reach []getter) {
 	r := t.row
-	if t.isCutShort() {
+	if r.isHalted() {
 		return
 	}
 	switch v, many := reach[0].get(r); {
@@ -99,10 +99,13 @@ func (t *tagger) addCandidates(reach []getter) {
 		t.values = append(t.values, v)
 	default:
 		for candidate := range (field.Result{Value: v, Many: many}).Candidates {
-			if t.isCutShort() {
-				break
+			if len(t.values) == cap(t.values) {
+				if t.isCutShort() {
+					break
+				}
+				t.values = grown(t.values, 1)
 			}
-			t.values = append(semantics.Doubled(t.values), candidate)
+			t.values = append(t.values, candidate)
 		}
 	}
 }

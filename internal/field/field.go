@@ -48,7 +48,12 @@ func (f *Field) String() string { return f.text }
 func (f *Field) Restriction() string { return f.under }
 
 // ID is like String, but tells a restricted field from others of the same text.
-func (f *Field) ID() string { return f.text + f.under }
+func (f *Field) ID() string {
+	if f.under == "" {
+		return f.text
+	}
+	return f.text + f.under
+}
 
 // LeastLength returns a length that no spelling of the field is below.
 func (f *Field) LeastLength() int {

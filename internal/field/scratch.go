@@ -59,6 +59,9 @@ func (s *Scratch) noted(fault *semantics.Fault) *semantics.Fault {
 
 // AppendKey is that of v, within what is left of the limit.
 func (s *Scratch) AppendKey(dst []byte, v semantics.Value) ([]byte, *semantics.Fault) {
+	if v.IsScalar() {
+		return v.AppendKey(dst)
+	}
 	key, fault := v.AppendKeyWithin(dst, s.Less(s.Size()))
 	return key, s.noted(fault)
 }

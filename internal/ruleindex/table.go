@@ -18,6 +18,7 @@ type table struct {
 	foldsNeedles            bool
 	numbers, times          intervals[float64]
 	texts                   intervals[string]
+	hasRanges               bool
 	present                 *node
 }
 
@@ -56,6 +57,7 @@ func insert(m *map[string]*node, key string, n *node) {
 }
 
 func (t *table) seal(x *Index) {
+	t.hasRanges = t.numbers != nil || t.times != nil || t.texts != nil
 	t.numbers.seal()
 	t.times.seal()
 	t.texts.seal()
@@ -65,25 +67,38 @@ func (t *table) seal(x *Index) {
 }
 
 func (t *table) find(candidates []semantics.Value, l *Lookup) {
+	if t.present != nil && slices.ContainsFunc(candidates, func(v semantics.Value) bool { return v.Kind() != semantics.KindMissing }) {
+		l.reach(t.present)
+	}
+	ok := !t.hasRanges || t.findRanges(candidates, l)
+	for i := 0; i < len(candidates) && ok; i++ {
+		if v := &candidates[i]; v.Kind() == semantics.KindString {
+			t.findString(*v, l)
+		} else {
+			ok = t.findEqual(*v, l)
+		}
+	}
+	for i := 0; i < len(t.all) && !ok; i++ {
+		l.reach(t.all[i])
+	}
+}
+
+// findRanges reports false if a candidate may make a range bad. The field of a range of times gives nothing but times.
+func (t *table) findRanges(candidates []semantics.Value, l *Lookup) (ok bool) {
 	var numbers, times hull[float64]
 	var texts hull[string]
 	for _, v := range candidates {
-		if !t.findEqual(v, l) || t.mayBeUnordered(v) {
-			for _, n := range t.all {
-				l.reach(n)
-			}
-			return
-		}
-		if t.present != nil && v.Kind() != semantics.KindMissing {
-			l.reach(t.present)
-		}
 		switch kind := v.Kind(); {
-		case kind == semantics.KindNumber && t.numbers != nil && !v.IsNaN():
+		case t.texts != nil && v.MayBeUnordered(semantics.KindString):
+			return false
+		case kind == semantics.KindNumber && !v.IsNaN():
 			f, _ := v.Float()
 			numbers.add(f)
-		case kind == semantics.KindTime && t.times != nil:
+		case t.numbers != nil && v.MayBeUnordered(semantics.KindNumber):
+			return false
+		case kind == semantics.KindTime:
 			times.add(timeKey(v))
-		case kind == semantics.KindString && t.texts != nil:
+		case kind == semantics.KindString:
 			texts.add(textKey(v.Str()))
 		}
 	}
@@ -96,34 +111,30 @@ func (t *table) find(candidates []semantics.Value, l *Lookup) {
 	if texts.filled {
 		t.texts.find(texts.interval, l)
 	}
+	return true
 }
 
-// mayBeUnordered reports whether v may make a range bad. The field of a range of times gives nothing else.
-func (t *table) mayBeUnordered(v semantics.Value) bool {
-	return t.numbers != nil && v.MayBeUnordered(semantics.KindNumber) || t.texts != nil && v.MayBeUnordered(semantics.KindString)
-}
-
-// findEqual also looks for needles and look-alikes. It reports false for a value that may make any test bad.
+// findEqual takes what is no string. It reports false for a value that may make any test bad.
 func (t *table) findEqual(v semantics.Value, l *Lookup) (ok bool) {
-	if v.Kind() == semantics.KindString {
-		t.findString(v.Str(), l)
-	}
 	switch {
 	case t.others == nil:
-		return v.Fault() == nil
 	case v.IsNull():
 		return t.findOther(semantics.Null(), l)
-	case v.Kind() == semantics.KindString || v.Kind() == semantics.KindObject:
-		if alike, ok := v.LookAlike(true); ok {
-			t.findOther(alike, l)
-		}
 	case v.IsScalar():
 		return t.findOther(v, l)
+	default:
+		t.findLookAlike(v, l)
+		if t.hasContainers {
+			return t.findOther(v, l)
+		}
 	}
-	if t.hasContainers && !v.IsScalar() {
-		return t.findOther(v, l)
+	return v.Kind() != semantics.KindBad
+}
+
+func (t *table) findLookAlike(v semantics.Value, l *Lookup) {
+	if alike, ok := v.LookAlike(true); ok {
+		t.findOther(alike, l)
 	}
-	return v.Fault() == nil
 }
 
 func (t *table) findOther(v semantics.Value, l *Lookup) (ok bool) {
@@ -134,7 +145,12 @@ func (t *table) findOther(v semantics.Value, l *Lookup) (ok bool) {
 	return fault == nil
 }
 
-func (t *table) findString(s string, l *Lookup) {
+// findString also looks for needles.
+func (t *table) findString(v semantics.Value, l *Lookup) {
+	if t.others != nil {
+		t.findLookAlike(v, l)
+	}
+	s := v.Str()
 	if l.reach(t.strings[s]); t.folded != nil || t.foldsNeedles {
 		l.buffer = semantics.AppendFolded(l.buffer[:0], s)
 		l.reach(t.folded[string(l.buffer)])

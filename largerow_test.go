@@ -2,7 +2,6 @@ package winnow_test
 
 import (
 	"context"
-	"errors"
 	"io"
 	"strings"
 	"testing"
@@ -98,7 +97,8 @@ func TestCancellingEndsTheWorkOnTheItemsOfOneField(t *testing.T) {
 			list[i] = countdown{&reads, cancel, ended}
 		}
 		_, err := apply(t, winnow.From([]winnow.Row{{"a": list}}).Workers(1), text).Count(cancellable)
-		assert.True(t, errors.Is(err, context.Canceled), "%s: %v", text, err)
+		cancel()
+		assert.ErrorIs(t, err, context.Canceled, text)
 		assert.Less(t, reads, items, text)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"iter"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/internal/types"
@@ -120,6 +121,7 @@ func (s *survey) member(object *sighting, key string) *sighting {
 	return known
 }
 
+// isID also takes a key that is not UTF-8, which a stored schema could not list.
 func isID(key string) bool {
 	digits := 0
 	for _, c := range []byte(key) {
@@ -127,7 +129,7 @@ func isID(key string) bool {
 			digits++
 		}
 	}
-	return digits >= 5 || digits > 0 && digits == len(key) || len(key) > longestKey
+	return digits >= 5 || digits > 0 && digits == len(key) || len(key) > longestKey || !utf8.ValidString(key)
 }
 
 // thinOut takes the keys that most of the objects lacked for ids.

@@ -112,6 +112,12 @@ func TestInfer(t *testing.T) {
 	require.ErrorIs(t, err, errors.ErrUnsupported)
 }
 
+func TestInferListsNoKeyThatJSONCannotStore(t *testing.T) {
+	inferred, err := Infer([]map[string]any{{"n": 1, "k\xe9": 1, "k\xe8": 1}})
+	require.NoError(t, err)
+	assert.Equal(t, "n number", listing(inferred))
+}
+
 func TestInferStaysSmallWhenKeysAreIDs(t *testing.T) {
 	word := func(n int) string {
 		return strings.Map(func(digit rune) rune { return digit - '0' + 'a' }, fmt.Sprint(n))

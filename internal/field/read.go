@@ -125,12 +125,12 @@ func (s *Scratch) addTexts(v semantics.Value) {
 	before := len(s.values)
 	s.values = semantics.AppendTextsWithin(s.values, v, s.Less(len(s.bytes)))
 	if len(s.values) > before {
-		s.noted(s.values[before].Fault())
+		s.note(s.values[before].Fault())
 	}
 }
 
 func (s *Scratch) lenOf(v semantics.Value) semantics.Value {
 	length := semantics.ReadLenWithin(v, s.Less(s.Size()))
-	s.noted(length.Fault())
+	s.note(length.Fault())
 	return length
 }

@@ -47,14 +47,15 @@ func (s *Scratch) add(v semantics.Value) {
 
 // Exceeded returns why a list may not grow, given how many bytes of it lie outside the scratch, or else nil.
 func (s *Scratch) Exceeded(outside int) *semantics.Fault {
-	return s.noted(s.Check(s.Size() + outside))
+	fault := s.Check(s.Size() + outside)
+	s.note(fault)
+	return fault
 }
 
-func (s *Scratch) noted(fault *semantics.Fault) *semantics.Fault {
+func (s *Scratch) note(fault *semantics.Fault) {
 	if fault == semantics.ErrTooLarge {
 		s.Overflowed = true
 	}
-	return fault
 }
 
 // AppendKey is that of v, within what is left of the limit.
@@ -63,7 +64,8 @@ func (s *Scratch) AppendKey(dst []byte, v semantics.Value) ([]byte, *semantics.F
 		return v.AppendKey(dst)
 	}
 	key, fault := v.AppendKeyWithin(dst, s.Less(s.Size()))
-	return key, s.noted(fault)
+	s.note(fault)
+	return key, fault
 }
 
 // listFrom returns what was added since start, or missing if nothing was.

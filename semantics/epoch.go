@@ -32,14 +32,14 @@ func epoch(v Value, unit time.Duration) Value {
 
 // epochUnits has the sizes at which a unit is safe to guess: those of the years 1973 to 2286.
 var epochUnits = [...]struct {
-	name        string
+	argument    string
 	unit        time.Duration
 	from, below float64
 }{
-	{"s", time.Second, 1e8, 1e10},
-	{"ms", time.Millisecond, 1e11, 1e13},
-	{"us", time.Microsecond, 1e14, 1e16},
-	{"ns", time.Nanosecond, 1e17, math.Inf(1)},
+	{`"s"`, time.Second, 1e8, 1e10},
+	{`"ms"`, time.Millisecond, 1e11, 1e13},
+	{`"us"`, time.Microsecond, 1e14, 1e16},
+	{`"ns"`, time.Nanosecond, 1e17, math.Inf(1)},
 }
 
 // epochBySize reads a number whose unit is not given.
@@ -55,13 +55,22 @@ func epochBySize(v Value) Value {
 		case size >= u.from || size == 0:
 			return epoch(v, u.unit)
 		default:
-			return Faulty(&Fault{
-				Err:     fmt.Errorf("the unit of the epoch %s is not clear from its size", v.appendText(nil)),
-				Reading: "datetime", Argument: `"` + u.name + `"`, Fix: "or the unit that it has",
-			})
+			e := &unclearEpoch{number: v.Clone()}
+			e.fault = Fault{Err: e, Reading: "datetime", Argument: u.argument, Fix: "or the unit that it has"}
+			return Faulty(&e.fault)
 		}
 	}
 	return errYear
+}
+
+// An unclearEpoch is put into words only if it is reported, since an array may hold thousands.
+type unclearEpoch struct {
+	number Value
+	fault  Fault
+}
+
+func (e *unclearEpoch) Error() string {
+	return fmt.Sprintf("the unit of the epoch %s is not clear from its size", e.number.appendText(nil))
 }
 
 // spellsEpoch reports whether s is nine or more digits, with an optional fraction.

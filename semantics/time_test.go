@@ -59,6 +59,7 @@ func TestAnEpochOfNoClearUnitNamesOne(t *testing.T) {
 	} {
 		fault := Clock{}.Read(Of(in)).Fault()
 		require.NotNil(t, fault, in)
+		assert.ErrorContains(t, fault, "is not clear from its size")
 		assert.Equal(t, `datetime "`+unit+`"`, fault.Reading+" "+fault.Argument, in)
 	}
 }

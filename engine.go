@@ -134,12 +134,17 @@ func (q Query) stats(by []plan.Column, aggregates []aggregate.Spec) Query {
 
 // Apply adds the steps of a plan, from [Parse], [Query.Explain] or storage.
 func (q Query) Apply(p plan.Plan) Query {
+	if q.err != nil {
+		return q
+	}
+	had := len(q.run.Pipeline.Steps)
+	q.run.Pipeline, q.err = q.run.Pipeline.AddStored(p...)
+	q.err = refusal(q.err)
 	// Only a checked plan is known to be of a size that can be copied.
-	applied := q.add(p...)
-	for _, step := range applied.run.Pipeline.Steps[len(q.run.Pipeline.Steps):] {
+	for _, step := range q.run.Pipeline.Steps[had:] {
 		step.Plan = check.Copy(step.Plan)
 	}
-	return applied
+	return q
 }
 
 // Explain returns one entry for each step, in call order. encoding/json writes

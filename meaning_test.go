@@ -6,8 +6,10 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/winnow/winnow"
+	"github.com/winnow/winnow/plan"
 )
 
 func TestEachFixThatAnErrorNamesWorks(t *testing.T) {
@@ -20,7 +22,10 @@ func TestEachFixThatAnErrorNamesWorks(t *testing.T) {
 		{`{"$numberLong":"5"}`, `stats max(v)`, `use number(v)`, `stats max(number(v))`},
 		{`{"$date":5}`, `sort v`, `use datetime(v)`, `sort datetime(v)`},
 		{`"2026-03-01 13:00 CET"`, `v > "2026-03-01"`, `use datetime(v, "Europe/Berlin"), or the zone that it is in`, `datetime(v, "Europe/Berlin") > "2026-03-01"`},
-		{`50000000000`, `count by bucket(v, 1h)`, `use datetime(v, "ms"), or the unit that it has`, `count by bucket(datetime(v, "ms"), 1h)`},
+		{`50000000000`, `count by bucket(v, 1h)`, `use bucket(datetime(v, "ms"), 1h), or the unit that it has`, `count by bucket(datetime(v, "ms"), 1h)`},
+		{`50000000000`, `select datetime(v, "Asia/Tokyo")`, `use datetime(datetime(v, "ms"), "Asia/Tokyo"), or the unit that it has`, `select datetime(datetime(v, "ms"), "Asia/Tokyo")`},
+		{`[1772366400,"2020-01-01"]`, `stats max(v)`, `use datetime(v)`, `stats max(datetime(v))`},
+		{`[1,15]`, `stats sum(v) by bucket(v, 10)`, ``, ``},
 		{`[{"a":[{"b":1}]}]`, `v.a.b == 1`, `write any(v, a.b ...)`, `any(v, a.b == 1)`},
 		{`[{"a":[{"b":1}]}]`, `select v.a.b`, `pick one element, as in v[0].a.b`, `select v[0].a.b`},
 		{`"1.2GB"`, `v > 1`, ``, ``},
@@ -73,4 +78,36 @@ func TestATimeIsBadAgainstAStringThatIsNoTime(t *testing.T) {
 func TestASumOfGoDurationsIsADuration(t *testing.T) {
 	q := winnow.From([]winnow.Row{{"v": time.Millisecond}, {"v": 2 * time.Millisecond}})
 	assert.Equal(t, `{"sum_v":0.003,"avg_v":0.0015}`, transcript(t, q, `stats sum(v), avg(v) | select duration(sum_v), duration(avg_v)`))
+}
+
+func TestStoredOperandsThatAreNowRefusedKeepTheirMeaning(t *testing.T) {
+	for stored, want := range map[string]string{
+		`datetime(t) > 86400`:                               `datetime(t) > datetime("1970-01-02T00:00:00Z")`,
+		`not datetime(t) in [50000000000000, "2026-03-01"]`: `not datetime(t) in [datetime("3554-06-09T16:53:20Z"), "2026-03-01"]`,
+		`t between "099999999" and now`:                     `t between datetime("1973-03-03T09:46:39Z") and now`,
+		`datetime(t, "Europe/Oslo") > "2026-03-29 02:30"`:   `datetime(t, "Europe/Oslo") > datetime("2026-03-29T01:30:00Z")`,
+		`t between "2026-03-01" and "9999"`:                 `text(t) between "2026-03-01" and "9999"`,
+		`t > "2026-03-01 12:00:00 CET"`:                     `text(t) > "2026-03-01 12:00:00 CET"`,
+	} {
+		_, err := winnow.Parse(stored)
+		assert.Error(t, err, stored)
+
+		file, err := json.Marshal([]map[string]string{{"tag": "a", "when": stored}})
+		require.NoError(t, err)
+		rules, err := winnow.ParseRules(file)
+		require.NoError(t, err, stored)
+		text, err := rules[0].When.MarshalText()
+		require.NoError(t, err)
+		assert.Equal(t, want, string(text))
+
+		unchecked, err := plan.Parse(stored)
+		require.NoError(t, err)
+		file, err = json.Marshal(unchecked)
+		require.NoError(t, err)
+		var loaded plan.Plan
+		require.NoError(t, json.Unmarshal(file, &loaded))
+		applied := winnow.From([]winnow.Row{}).Apply(loaded)
+		assert.NoError(t, applied.Err())
+		assert.Equal(t, want, plan.Plan(applied.Explain()).String())
+	}
 }

@@ -171,12 +171,12 @@ func (m model) looksLike(candidate, operand any, ignoreCase bool) bool {
 		return m.isNumber(v) && isNumeral && m.equal(v, m.numeral(s))
 	}
 	return isTextOf(candidate, operand) || isTextOf(operand, candidate) ||
-		m.isObject(candidate) && m.isNumber(operand) && m.equal(operand, m.number(candidate))
+		m.isObject(candidate) && m.isNumber(m.number(candidate)) && (m.equal(operand, m.number(candidate)) || isTextOf(operand, m.number(candidate)))
 }
 
 var (
-	modelQuantity   = regexp.MustCompile(`^[+-]?\d`)
-	modelNearlyTime = regexp.MustCompile(`^([+-]?\d|(now|today|yesterday|tomorrow)($|[ (+-]))`)
+	modelQuantity   = regexp.MustCompile(`^ *[+-]?\.?\d`)
+	modelNearlyTime = regexp.MustCompile(`(?i)\d|^[ ()]*(now|today|yesterday|tomorrow)[ ()]*$`)
 )
 
 // relate orders a candidate against an operand.

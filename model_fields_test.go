@@ -24,13 +24,8 @@ func (m model) reach(path sample.Path, v any, crossed bool) (values []any, many 
 	}
 	switch v := v.(type) {
 	case map[string]any:
-		var keys []string
-		for i, segment := range path {
-			if i > 0 && (segment.Style == sample.Quoted || path[0].Style == sample.Quoted) {
-				break
-			}
-			keys = append(keys, segment.Key)
-			if member, ok := v[strings.Join(keys, ".")]; ok {
+		for i, key := range m.joins(path) {
+			if member, ok := v[key]; ok {
 				if values, many = m.reach(path[i+1:], member, crossed); len(values) > 0 {
 					return values, many
 				}
@@ -56,7 +51,7 @@ func (m model) reach(path sample.Path, v any, crossed bool) (values []any, many 
 
 // field returns the values that a field gives, and whether select shows them as an array.
 func (m model) field(f sample.Field, row any) (values []any, many bool) {
-	if len(f.Path) > 0 && f.Path[0].Style != sample.Quoted && m.marks[f.Path[0].Key] != nil {
+	if m.isMark(f) {
 		row = m.marks
 	}
 	values, many = m.reach(f.Path, row, false)

@@ -37,7 +37,11 @@ func (m model) stats(step sample.Step, rows iter.Seq[modelRow]) iter.Seq[modelRo
 			for _, a := range step.Aggregates {
 				object[a.Name()] = m.aggregate(a, members[i])
 			}
-			if !yield(modelRow{value: object, position: i + 1, fromStats: true}) {
+			row := modelRow{value: object, position: i + 1, fromStats: true}
+			if bad := slices.IndexFunc(step.Aggregates, func(a sample.Aggregate) bool { return object[a.Name()] == modelBad{} }); bad >= 0 {
+				row = row.spoiledBy(step.Aggregates[bad].Field)
+			}
+			if !yield(row) {
 				return
 			}
 		}
@@ -75,69 +79,12 @@ func (m model) groupsOf(step sample.Step, row modelRow) ([]map[string]any, model
 	}
 	for _, column := range step.Columns {
 		for _, a := range step.Aggregates {
-			if a.Field != nil && m.splits(column.Field, *a.Field, row.value) {
+			if a.Field != nil && m.splits(column.Field, *a.Field, row) {
 				return nil, row.spoiledBy(&column.Field)
 			}
 		}
 	}
 	return keys, row
-}
-
-// splits reports whether the items of an array differ in a key, or only some have it, while an aggregate reads one of them.
-func (m model) splits(key, aggregated sample.Field, row any) bool {
-	values, many := m.field(key, row)
-	keys := m.spread(values)
-	if !many && !slices.ContainsFunc(values, m.isArray) || len(keys) == 0 || len(m.nonNull(m.items(aggregated, row))) == 0 {
-		return false
-	}
-	for _, own := range m.ways(key) {
-		length := len(m.items(own.field, row))
-		if own.isIndexed || length < 2 || len(m.distinct(keys)) == 1 && len(keys) >= length {
-			continue
-		}
-		for _, other := range m.ways(aggregated) {
-			if own.keys == other.keys || other.goesEverywhere && strings.HasPrefix(own.keys, other.keys+".") {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// A modelWay is the start of a field, up to a place whose items the field reads.
-type modelWay struct {
-	field                     sample.Field
-	keys                      string
-	isIndexed, goesEverywhere bool
-}
-
-func (m model) ways(f sample.Field) (ways []modelWay) {
-	keys := ""
-	if len(f.Path) > 0 && f.Path[0].Style != sample.Quoted && m.marks[f.Path[0].Key] != nil {
-		keys = "a mark"
-	}
-	follow := func(path sample.Path, later []sample.Reading, upTo func(sample.Path) sample.Field) {
-		for n, segment := range path {
-			_, err := strconv.Atoi(segment.Key)
-			ways = append(ways, modelWay{field: upTo(path[:n]), keys: keys, isIndexed: err == nil && segment.Style != sample.Quoted})
-			keys += "." + segment.Key
-		}
-		if len(later) == 0 || later[0].Name != "len" {
-			ways = append(ways, modelWay{field: upTo(path), keys: keys, goesEverywhere: len(later) > 0 && later[0].Name == "text"})
-		}
-	}
-	follow(f.Path, f.Readings, func(path sample.Path) sample.Field { return sample.Field{Path: path} })
-	for i, reading := range f.Readings {
-		if reading.Name == "len" {
-			break
-		}
-		if reading.Name == "json" {
-			follow(reading.Then, f.Readings[i+1:], func(path sample.Path) sample.Field {
-				return sample.Field{Path: f.Path, Readings: append(f.Readings[:i:i], sample.Reading{Name: "json", Then: path})}
-			})
-		}
-	}
-	return ways
 }
 
 func (m model) admits(function string, item any) bool {
@@ -173,6 +120,8 @@ func (m model) aggregate(a sample.Aggregate, rows []modelRow) any {
 		return math.NaN()
 	case a.Func == "avg":
 		return m.float(m.sum(items, len(items)))
+	case slices.ContainsFunc(items, m.isNumber) && slices.ContainsFunc(items, m.isText):
+		return modelBad{}
 	case a.Func == "min":
 		return slices.MinFunc(items, ascending)
 	case a.Func == "max":

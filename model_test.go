@@ -24,10 +24,12 @@ type modelBad struct{}
 // A modelRow is a row on its way through the steps, or else the report of a bad one.
 type modelRow struct {
 	value     any
-	marks     map[string]any // $score and $tags
-	hidden    []string       // the columns of a select after those
-	position  int            // from 1, in the input or in the result of a stats
-	fromStats bool           // which of those
+	marks     map[string]any        // $score and $tags
+	hidden    []string              // the columns of a select after those
+	position  int                   // from 1, in the input or in the result of a stats
+	fromStats bool                  // which of those
+	routes    map[string]modelRoute // of the columns, if a select made the row
+	lists     map[*any]modelSource  // of the lists that selects have made
 	bad       bool
 	blame     *sample.Field // what made it bad, if one field did
 }
@@ -162,19 +164,21 @@ func (m model) step(step sample.Step, declared []string, rows iter.Seq[modelRow]
 }
 
 func (m model) project(columns []sample.Column, row modelRow, name func(sample.Column) string) modelRow {
-	object := map[string]any{}
+	object, routes, lists := map[string]any{}, map[string]modelRoute{}, map[*any]modelSource{}
+	maps.Copy(lists, row.lists)
 	for _, column := range columns {
+		routes[name(column)] = m.on(row).routeOf(column.Field, row)
 		switch values, many := m.on(row).field(column.Field, row.value); {
 		case m.anyBad(values):
 			return row.spoiledBy(&column.Field)
 		case len(values) == 0:
 		case many:
-			object[name(column)] = values
+			object[name(column)], lists[&values[0]] = values, m.on(row).sourceOf(column.Field, row)
 		default:
 			object[name(column)] = values[0]
 		}
 	}
-	row.value = object
+	row.value, row.routes, row.lists = object, routes, lists
 	return row
 }
 

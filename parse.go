@@ -44,6 +44,10 @@ func ParseSort(text string, options ...ParseOption) (plan.Plan, error) {
 // ParseCond is like [Parse] for one condition. An empty text is an error.
 func ParseCond(text string, options ...ParseOption) (Cond, error) {
 	node, err := plan.ParseCond(text)
+	return checkedCond(node, err, options)
+}
+
+func checkedCond(node plan.Cond, err error, options []ParseOption) (Cond, error) {
 	p, err := checked(plan.Plan{{Kind: plan.Where, Cond: node}}, err, options)
 	if err != nil {
 		return Cond{}, err

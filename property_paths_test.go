@@ -223,3 +223,9 @@ func TestTheTrialsAreWorthRunning(t *testing.T) {
 	}
 	assert.True(t, regexp.MustCompile(`"id":[^{}\n]*"id":`).MatchString(texts.String()), "a duplicate key")
 }
+
+// Few random queries put a key and an aggregate on one array, and fewer with a select before them.
+func TestPropertyStatsOverArraysAgreeEverywhere(t *testing.T) {
+	draw := func(g sample.Gen) (sample.Query, []any) { return g.StatsOverArrays(), g.Rows(6) }
+	forAll(t, 200, draw, func(tr trial) error { return agreesEverywhere(tr, model{}.run(tr.query, tr.rows)) })
+}

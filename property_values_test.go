@@ -215,7 +215,11 @@ func TestPropertyAccumulatorsAgreeHoweverTheyAreMerged(t *testing.T) {
 				// The model reads the items of each row, so all of them make one row.
 				want := canonical(m.aggregate(a, []modelRow{{value: m.value(items)}}), false)
 				for _, accumulator := range []aggregate.Accumulator{added(spec.New(), items), accumulated(g, spec, items)} {
-					if got, _ := accumulator.Result().Any(); canonical(got, false) != want {
+					got, fault := accumulator.Result().Any()
+					if fault != nil {
+						got = modelBad{}
+					}
+					if canonical(got, false) != want {
 						return fmt.Errorf("%s is %s, not %s", a, canonical(got, false), want)
 					}
 				}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/jsontext"
+	"github.com/winnow/winnow/plan"
 	"github.com/winnow/winnow/semantics"
 )
 
@@ -65,7 +66,8 @@ func parseRule(object string, options []ParseOption) (rule Rule, err error) {
 	case members["when"] == "":
 		err = errors.New(`it has no "when"`)
 	default:
-		rule.When, err = ParseCond(members["when"], options...)
+		when, mistake := plan.ParseCond(members["when"])
+		rule.When, err = checkedCond(check.Migrated(when), mistake, options)
 	}
 	if err != nil {
 		return rule, check.InRule(rule.Tag, err)

@@ -123,7 +123,7 @@ func (a *average) unpack(from *semantics.Unpacker) {
 	a.total.unpack(from)
 }
 
-func (e *extreme) pack(dst []byte) []byte { return e.best.Pack(dst) }
+func (e *extreme) pack(dst []byte) []byte { return semantics.Bool(e.mixed).Pack(e.best.Pack(dst)) }
 
 func (e *extreme) unpack(from *semantics.Unpacker) {
 	best := from.Next()
@@ -134,6 +134,7 @@ func (e *extreme) unpack(from *semantics.Unpacker) {
 		from.Require(isTime || best.IsNull() || best.Kind() == semantics.KindNumber)
 	}
 	e.Add(best)
+	e.mixed = semantics.Equal(from.NextOf(semantics.KindBool), semantics.Bool(true))
 }
 
 func (p *percentile) pack(dst []byte) []byte {

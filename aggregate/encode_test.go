@@ -70,8 +70,8 @@ func TestDecodeRefusesAStateThatNoItemsLeadTo(t *testing.T) {
 		{"a part of a sum that is NaN", Sum("f"), []any{0, 0, 0, nan, 0.5, true}},
 		{"a spill that is no number", Sum("f"), []any{0, 0, 0, 0.5, 0.5, true, 0.0, "0", "junk"}},
 		{"spilled digits that are none", Sum("f"), []any{0, 0, 0, 0.5, 0.5, true, 0.0, "junk", "0"}},
-		{"a least string that is no time", Min("f"), []any{"a"}},
-		{"a least array", Min("f"), []any{[]any{}}},
+		{"a least string that is no time", Min("f"), []any{"a", false}},
+		{"a least array", Min("f"), []any{[]any{}, false}},
 		{"a percentile of text", Percentile("f", 50), []any{1, "a"}},
 	} {
 		var data []byte

@@ -1,6 +1,7 @@
 package aggregate
 
 import (
+	"errors"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -13,23 +14,36 @@ type extreme struct {
 	order semantics.Order
 	best  semantics.Value
 	rank  semantics.Value // best, with a spelled time parsed
+	mixed bool            // there have been both numbers and times
 }
+
+var errMixed = semantics.Faulty(&semantics.Fault{Err: errors.New("the items are both numbers and times"), Reading: "datetime"})
 
 func (e *extreme) Add(item semantics.Value) {
 	rank := item
 	if t, ok := item.SpelledTime(); ok {
 		rank = t
 	}
+	if rank.Kind() != e.rank.Kind() && !rank.IsNull() && !e.rank.IsNull() {
+		e.mixed = true
+	}
 	if !e.best.IsNaN() && (item.IsNaN() || e.order.Compare(rank, e.rank) < 0) {
 		e.best, e.rank = item.Clone(), rank
 	}
 }
 
-func (e *extreme) Merge(later Accumulator) { e.Add(later.(*extreme).best) }
+func (e *extreme) Merge(later Accumulator) {
+	other := later.(*extreme)
+	e.Add(other.best)
+	e.mixed = e.mixed || other.mixed
+}
 
 func (e *extreme) Result() semantics.Value {
-	if e.best.IsNull() {
+	switch {
+	case e.best.IsNull():
 		return semantics.Null()
+	case e.mixed && !e.best.IsNaN():
+		return errMixed
 	}
 	return e.best
 }
@@ -48,7 +62,7 @@ func (p *percentile) Add(item semantics.Value) {
 	if f, _ := item.Float(); math.Abs(f) < 1<<53 || !item.IsInteger() {
 		p.floats = append(p.floats, f+0) // -0 becomes 0, so that ties have one value
 	} else {
-		p.large = append(p.large, item)
+		p.large = append(p.large, item.Clone())
 	}
 }
 

@@ -21,7 +21,7 @@ func TestMinAndMax(t *testing.T) {
 		{"times by instant, given as spelled", Min("f"), []any{late, early}, `"` + early + `"`},
 		{"the first of equals", Max("f"), []any{early, late, alsoLate}, `"` + late + `"`},
 		{"also for min", Min("f"), []any{alsoLate, late}, `"` + alsoLate + `"`},
-		{"numbers sort before times", Max("f"), []any{inf, time.Unix(0, 0)}, `"1970-01-01T00:00:00Z"`},
+		{"numbers and times have no one order", Max("f"), []any{1, time.Unix(0, 0), 2}, ""},
 	})
 }
 
@@ -64,4 +64,13 @@ func TestNthAgreesWithSorting(t *testing.T) {
 func TestPercentileKeepsALargeIntegerExact(t *testing.T) {
 	got, _ := fill(Percentile("f", 50), []int64{1, 1 << 60, 1 << 61}).Result().Any()
 	assert.Equal(t, int64(1<<60), got, "even one that a float64 could hold")
+}
+
+func TestAnAccumulatorKeepsNoViewOfANumeral(t *testing.T) {
+	for _, spec := range []Spec{Max("f"), Percentile("f", 100)} {
+		a, text := spec.New(), []byte("9.007199254740992e+15")
+		a.Add(semantics.Raw(jsontext.AsString(text)))
+		clear(text)
+		assert.Equal(t, "9.007199254740992e+15", written(a.Result()), spec.Func)
+	}
 }

@@ -120,7 +120,7 @@ type Accumulator interface {
 	// Merge takes the items of an accumulator from the same Spec, as if they
 	// were added now, and leaves that one as it is.
 	Merge(later Accumulator)
-	// Result is the aggregate of the items so far.
+	// Result is the aggregate of the items so far. It is bad if min or max has had both numbers and times.
 	Result() semantics.Value
 	// Size is roughly how many bytes the accumulator holds.
 	Size() int

@@ -101,6 +101,7 @@ func (s *set) addString(v Value) {
 		insert(&s.keys, string(t.appendScalarKey(nil)))
 	} else if alike, ok := v.LookAlike(s.ignoreCase); ok {
 		s.mayBeAlike[alike.Kind()] = true
+		s.mayBeAlike[KindObject] = s.mayBeAlike[KindObject] || alike.Kind() == KindNumber
 		insert(&s.alikes, string(alike.appendScalarKey(nil)))
 	}
 }
@@ -126,7 +127,11 @@ func (s *set) hasLookAlike(v Value) bool {
 		return s.alikes[string(v.appendScalarKey(room[:0]))]
 	}
 	alike, ok := v.LookAlike(s.ignoreCase)
-	return ok && s.keys[string(alike.appendScalarKey(room[:0]))]
+	if !ok {
+		return false
+	}
+	key := alike.appendScalarKey(room[:0])
+	return s.keys[string(key)] || v.Kind() == KindObject && s.alikes[string(key)]
 }
 
 func (s *set) has(v Value, now *time.Time) Truth {

@@ -2,6 +2,7 @@ package semantics
 
 import (
 	"encoding/binary"
+	"errors"
 	"math"
 	"math/big"
 
@@ -10,7 +11,7 @@ import (
 
 // Pack appends bytes from which an Unpacker in another process makes a value
 // that no query can tell from v. Unlike JSON, they keep a time from a string and
-// missing from null. v must pass Check. The bytes are for transport: another
+// missing from null. A bad value keeps its cause and its reading. The bytes are for transport: another
 // release may not read them.
 func (v Value) Pack(dst []byte) []byte {
 	if v.IsDuration() {
@@ -28,12 +29,16 @@ func (v Value) Pack(dst []byte) []byte {
 		return packText(dst, v.form, v.big().Text(16))
 	case formString, formRawArray, formRawObject:
 		return packText(dst, v.form, v.text())
+	case formBad:
+		dst = packText(dst, v.form, v.Fault().Error())
+		return append(binary.AppendVarint(dst, int64(len(v.Fault().Reading))), v.Fault().Reading...)
 	case formTime:
 		return binary.AppendVarint(binary.AppendVarint(append(dst, byte(v.form)), int64(v.num)), int64(v.aux))
 	}
 	switch v.Kind() {
 	case KindArray:
-		dst = binary.AppendVarint(append(dst, byte(formList)), int64(v.Len()))
+		dst = binary.AppendVarint(append(dst, byte(formList)), int64(v.Origin()))
+		dst = binary.AppendVarint(dst, int64(v.Len()))
 		for e := range v.Elements {
 			dst = e.Pack(dst)
 		}
@@ -137,15 +142,22 @@ func (u *Unpacker) next(room int) (v Value) {
 		if text := u.text(); u.Require(isContainer(text)) {
 			v = Raw(text)
 		}
-	case formList, formRecord:
-		v = u.container(f, room)
+	case formList:
+		origin := uint32(u.integer())
+		v = ListFrom(origin, u.contents(f, room))
+	case formRecord:
+		v = Record(u.contents(f, room))
+	case formBad:
+		fault := &Fault{Err: errors.New(u.text())}
+		fault.Reading = u.text()
+		v = Faulty(fault)
 	default:
 		u.Require(false)
 	}
 	return u.unlessDamaged(v)
 }
 
-func (u *Unpacker) container(f form, room int) Value {
+func (u *Unpacker) contents(f form, room int) []Value {
 	var values []Value
 	for range u.length() {
 		if f == formRecord {
@@ -156,7 +168,7 @@ func (u *Unpacker) container(f form, room int) Value {
 			break
 		}
 	}
-	return slice(f, values)
+	return values
 }
 
 func isContainer(text string) bool {

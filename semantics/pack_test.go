@@ -39,7 +39,6 @@ func TestPackKeepsEverythingThatAQueryCanSee(t *testing.T) {
 func TestUnpackerRefusesDamage(t *testing.T) {
 	damaged := map[string][]byte{
 		"an unknown form":         {0xFF},
-		"a bad value":             Of(func() {}).Pack(nil),
 		"a negative length":       {byte(formString), 1},
 		"a big integer of junk":   packText(nil, formBig, "xyz"),
 		"a time out of range":     Value{form: formTime, num: 1 << 50}.Pack(nil),
@@ -71,4 +70,14 @@ func TestADurationStaysOne(t *testing.T) {
 		packed := NewUnpacker(v.Pack(nil))
 		assert.Equal(t, "1", show(ReadDuration(packed.Next())))
 	}
+}
+
+func TestAListKeepsItsOriginAndABadValueItsCause(t *testing.T) {
+	bad := Faulty(&Fault{Err: ErrTooDeep.Err, Reading: "number"})
+	packed := NewUnpacker(ListFrom(7, []Value{bad}).Clone().Pack(nil))
+	list := packed.Next()
+	assert.Equal(t, uint32(7), list.Origin())
+	assert.Zero(t, Raw("[1]").Origin())
+	assert.EqualError(t, list.Index(0).Fault(), ErrTooDeep.Error())
+	assert.Equal(t, "number", list.Index(0).Fault().Reading)
 }

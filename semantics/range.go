@@ -28,7 +28,7 @@ func newBounds(op Op, operands []Operand) (boundList, error) {
 		if o.Kind() != operands[0].Kind() {
 			return nil, fmt.Errorf("the bounds are of two kinds: %s and %s", operands[0].describe(), o.describe())
 		}
-		bounds[i] = bound{Operand: o, sign: 1, strict: op == Lt || op == Gt, nearlyTime: !o.AsText && suggestsTime(o.Value.Str())}
+		bounds[i] = bound{Operand: o, sign: 1, strict: op == Lt || op == Gt, nearlyTime: o.Kind() == KindString && !o.AsText && suggestsTime(o.Value.Str())}
 		if op == Lt || op == Le || i == 1 {
 			bounds[i].sign = -1
 		}
@@ -110,8 +110,9 @@ func (v Value) MayBeUnordered(operand Kind) bool {
 }
 
 func beginsWithNumber(s string) bool {
-	i := skipSign(s, 0)
-	return i < len(s) && s[i]-'0' <= 9
+	s = strings.TrimLeft(s, " ")
+	s = strings.TrimPrefix(s[skipSign(s, 0):], ".")
+	return s != "" && s[0]-'0' <= 9
 }
 
 // suggestsQuantity reports whether a string begins like a number, as "900ms" does, or reads as a number or a time.
@@ -125,10 +126,8 @@ func (v Value) suggestsQuantity() bool {
 
 // suggestsTime reports whether someone who compares a time with s may have meant a time, such as "1h ago" or "now-1h".
 func suggestsTime(s string) bool {
-	if end := strings.IndexAny(s, " +-("); end > 0 {
-		s = s[:end]
-	}
-	return beginsWithNumber(s) || slices.Contains([]string{"now", "today", "yesterday", "tomorrow"}, s)
+	word := strings.ToLower(strings.Trim(s, " ()"))
+	return strings.ContainsAny(s, "0123456789") || slices.Contains([]string{"now", "today", "yesterday", "tomorrow"}, word)
 }
 
 // why explains a candidate that the bounds found Bad.

@@ -45,7 +45,7 @@ const (
 	formString    = form(KindString << 4) // ptr and num are the bytes; aux is borrowed or 0
 	formTime      = form(KindTime << 4)   // num and aux are Unix seconds and nanoseconds; ptr is the zone, if any
 	formAnys      = form(KindArray << 4)  // ptr and num are a []any
-	formList      = formAnys + 1          // ptr and num are a []Value
+	formList      = formAnys + 1          // ptr and num are a []Value; aux is its Origin
 	formRawArray  = formAnys + 2          // as formString, of valid JSON text
 	formGoArray   = formAnys + 3          // num elements at ptr, of goType aux
 	formMap       = form(KindObject << 4) // ptr is a map[string]any
@@ -111,6 +111,21 @@ func textual(f form, s string, aux uint32) Value {
 // List returns an array that is a view of elements.
 func List(elements []Value) Value { return slice(formList, elements) }
 
+// ListFrom is List with an origin: a note, for whoever made the list, of where its elements came from.
+func ListFrom(origin uint32, elements []Value) Value {
+	v := List(elements)
+	v.aux = origin
+	return v
+}
+
+// Origin returns what ListFrom was given, and 0 for any other value. Clone and Pack keep it.
+func (v Value) Origin() uint32 {
+	if v.form != formList {
+		return 0
+	}
+	return v.aux
+}
+
 // Record returns an object that is a view of pairs: distinct keys, each
 // followed by its value. A key with a missing value is not a member.
 func Record(pairs []Value) Value { return slice(formRecord, pairs) }
@@ -169,7 +184,7 @@ func (v Value) Clone() Value {
 		for i, e := range v.values() {
 			values[i] = e.Clone()
 		}
-		return slice(v.form, values)
+		v.ptr = unsafe.Pointer(unsafe.SliceData(values))
 	}
 	return v
 }

@@ -26,6 +26,7 @@ type Pipeline struct {
 	IsText bool
 
 	score, tags markState
+	selected    *Step          // the latest select, unless there is a stats after it
 	weights     map[string]int // of the columns
 	rowWeight   int
 	claimed     *atomic.Int64 // how much of the array behind Steps is in use
@@ -44,6 +45,7 @@ type Step struct {
 	Fields     []*field.Field // of the sort key, or of Plan.Columns or Plan.Fields
 	Aggregates []Aggregate
 	Names      []string // of the columns that select or stats makes
+	After      *Step    // of those two, the select that made their rows, if one did
 	// Guarded is set if the step has untrusted text that must not read the rows that earlier steps drop.
 	Guarded bool
 }
@@ -234,8 +236,9 @@ func (p *Pipeline) reshape(s *Step) error {
 	p.Columns, p.weights, p.rowWeight = s.Names, weights, total
 	p.reshapedBy = cmp.Or(s.Plan.Allowed, p.reshapedBy)
 	p.score, p.tags = min(p.score, carried), min(p.tags, carried)
+	s.After, p.selected = p.selected, s
 	if s.Plan.Kind == plan.Stats {
-		p.score, p.tags = unmarked, unmarked
+		p.score, p.tags, p.selected = unmarked, unmarked, nil
 	}
 	return nil
 }

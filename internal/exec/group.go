@@ -21,7 +21,7 @@ type grouping struct {
 	rows    int
 	recent  [256]int32 // guesses at a group by a glance at its key, which save hashing it
 
-	listed     []keyItems        // of the row at hand, for the keys that may overlap an aggregate
+	split      []splitKey        // of the row at hand
 	values     []semantics.Value // of the row at hand
 	parts      [][]byte          // their keys
 	first      []byte            // the key of a first item
@@ -57,14 +57,15 @@ func (g *grouping) shownBy(group int) []semantics.Value {
 // If the groups are those of a tally, that may refuse the row first.
 func (g *grouping) join(r *row, of *tally) ([]int, error) {
 	var spread field.Result
-	g.spreadAt, g.listed = -1, g.listed[:0]
+	g.spreadAt, g.split = -1, g.split[:0]
 	for i, by := range g.by {
 		v, many := by.get(r)
 		if !v.IsScalar() {
 			result := field.Result{Value: v, Many: many}
-			first, count, several := g.itemsOf(r, result)
-			if v = first; of != nil && of.mayOverlap(i) {
-				g.listed = append(g.listed, keyItems{i, count, several})
+			first, several := g.soleItem(r, result)
+			hasItem := first.Kind() != semantics.KindMissing
+			if v = first; of != nil && of.routes != nil && hasItem && (several || result.IsSparse()) {
+				g.split = append(g.split, splitKey{i, result})
 			}
 			switch {
 			case v.Fault() != nil:
@@ -81,8 +82,8 @@ func (g *grouping) join(r *row, of *tally) ([]int, error) {
 			}
 		}
 	}
-	for _, items := range g.listed {
-		if err := of.refuseOverlap(r, items); err != nil {
+	for _, split := range g.split {
+		if err := of.refuseOverlap(r, split); err != nil {
 			return nil, err
 		}
 	}
@@ -107,13 +108,14 @@ func (g *grouping) join(r *row, of *tally) ([]int, error) {
 	return g.joined, nil
 }
 
-// itemsOf returns the first item of a key, how many it has and whether any differs from the first, or else an item that is bad.
-func (g *grouping) itemsOf(r *row, result field.Result) (first semantics.Value, count int, several bool) {
+// soleItem returns the first item of a key and whether any differs from it, or else an item that is bad.
+func (g *grouping) soleItem(r *row, result field.Result) (first semantics.Value, several bool) {
 	for v := range result.Items {
 		if r.isHalted() {
-			return semantics.Faulty(semantics.ErrStopped), 0, false
+			return semantics.Faulty(semantics.ErrStopped), false
 		}
-		if count++; count == 1 {
+		isFirst := first.Kind() == semantics.KindMissing
+		if isFirst {
 			first = v
 		}
 		if v.Kind() == semantics.KindString { // which needs no encoding to be compared
@@ -122,14 +124,14 @@ func (g *grouping) itemsOf(r *row, result field.Result) (first semantics.Value, 
 		}
 		var fault *semantics.Fault
 		if g.key, fault = r.scratch.AppendKey(g.key[:0], v); fault != nil {
-			return semantics.Faulty(fault), 0, false
+			return semantics.Faulty(fault), false
 		}
-		if count == 1 {
+		if isFirst {
 			g.first = append(g.first[:0], g.key...)
 		}
 		several = several || first.Kind() == semantics.KindString || !bytes.Equal(g.key, g.first)
 	}
-	return first, count, several
+	return first, several
 }
 
 // encode makes the part for key i. Its value has no fault, but may pass the row's bounds.

@@ -45,7 +45,7 @@ func all[T any](ctx context.Context, q Query, convert func(*row) (T, error)) ([]
 // Reduce runs a query that ends in one aggregate with no keys, and returns its value.
 func Reduce(ctx context.Context, q Query) (semantics.Value, error) {
 	results, err := all(ctx, q, func(r *row) (semantics.Value, error) { return r.value.Column(0), nil })
-	if err != nil {
+	if err != nil || len(results) == 0 { // the one row may have been bad
 		return semantics.Value{}, err
 	}
 	return results[0], nil

@@ -3,86 +3,70 @@ package exec
 import (
 	"fmt"
 	"slices"
+	"sync"
 
+	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/semantics"
 )
 
-// An overlap is a place where a key and some aggregates of a stats step may go through one array. Each
-// group of a row takes all of its items, so "sum(items.price) by items.sku" would count them double.
-type overlap struct {
-	array    getter
-	measures []int
-}
+// Each group of a row takes all of its items. So where a key and an aggregate go through one
+// array, as in "sum(items.price) by items.sku", each element would count under the keys of the others.
 
-// keyItems sums up the items that a key gives for one row.
-type keyItems struct {
-	key, count int
-	several    bool // they are not all equal
-}
+// routes has those of the keys of a stats step, and of its aggregates.
+type routes struct{ keys, measures []field.Route }
 
-// overlapsOf returns those of each key.
-func overlapsOf(by []getter, measures []measure) [][]overlap {
-	through, whole := map[string][]int{}, map[string][]int{}
-	for i, m := range measures {
-		if m.of.Field == nil {
-			continue
+// lazyRoutes works them out when a key first gives an array. It is nil if no aggregate reads a field.
+func lazyRoutes(step *check.Step) func() routes {
+	if len(step.Fields) == 0 || !slices.ContainsFunc(step.Aggregates, func(a check.Aggregate) bool { return a.Of != nil }) {
+		return nil
+	}
+	return sync.OnceValue(func() routes {
+		columns := columnRoutes(step.After)
+		all := routes{make([]field.Route, len(step.Fields)), make([]field.Route, len(step.Aggregates))}
+		for i, key := range step.Fields {
+			all.keys[i] = key.Route(columns)
 		}
-		for _, p := range m.of.Prefixes() {
-			through[p.Route] = append(through[p.Route], i)
-			if p.IsWhole {
-				whole[p.Route] = append(whole[p.Route], i)
+		for i, a := range step.Aggregates {
+			if a.Of != nil {
+				all.measures[i] = a.Of.Route(columns)
 			}
 		}
-	}
-	overlaps := make([][]overlap, len(by))
-	for i := 0; i < len(by) && len(through) > 0; i++ {
-		var above [][]int
-		for _, p := range by[i].Prefixes() {
-			for _, readers := range append(slices.Clip(above), through[p.Route]) {
-				if readers != nil && !p.IsIndexed && (!p.IsPath() || !p.Path.IsRoot()) {
-					overlaps[i] = append(overlaps[i], overlap{getter{Field: p.Field}, readers})
-				}
-			}
-			above = append(above, whole[p.Route])
-		}
-	}
-	return overlaps
+		return all
+	})
 }
 
-func (t *tally) mayOverlap(key int) bool {
-	if t.overlaps == nil {
-		t.overlaps = overlapsOf(t.by, t.measures)
+// columnRoutes traces the columns of a select, which may be nil, back to the input.
+func columnRoutes(selected *check.Step) map[string]field.Route {
+	if selected == nil {
+		return nil
 	}
-	return t.overlaps[key] != nil
+	earlier, columns := columnRoutes(selected.After), map[string]field.Route{}
+	for i, f := range selected.Fields {
+		columns[selected.Names[i]] = f.Route(earlier)
+	}
+	return columns
 }
 
-// refuseOverlap makes a row bad if a key splits an array of which an aggregate has read an item.
-// A key splits it by giving several values, or none for some items.
-func (t *tally) refuseOverlap(r *row, items keyItems) error {
-	for _, o := range t.overlaps[items.key] {
-		v, many := o.array.get(r)
-		length := r.countItems(field.Result{Value: v, Many: many})
-		if length < 2 || !items.several && (items.count == 0 || items.count >= length) {
-			continue
-		}
-		for _, i := range o.measures {
-			if hasItem(t.results[i]) {
-				return overlapError(t.by[items.key].Field, &t.measures[i], o.array.Field)
-			}
+// A splitKey is a key in which the elements of an array differ, or which only some of them have.
+type splitKey struct {
+	key    int
+	result field.Result
+}
+
+// refuseOverlap makes a row bad if an aggregate has read an item from the array that a key splits.
+func (t *tally) refuseOverlap(r *row, split splitKey) error {
+	routes := t.routes()
+	key := routes.keys[split.key]
+	array := key.Array(split.result)
+	for i, result := range t.results {
+		m := &t.measures[i]
+		// The texts of an object need come from no array, and then nor does a lone value beside them.
+		if m.of.Field != nil && routes.measures[i].Enters(array) && hasItem(result) && !(key.IsText() && result.Value.IsScalar()) {
+			return badField(t.by[split.key].Field, overlapFault(m, array.Len() < key.Len()))
 		}
 	}
 	return r.afford(0, overInGroups)
-}
-
-func (r *row) countItems(result field.Result) (n int) {
-	for range result.Items {
-		if r.isHalted() {
-			break
-		}
-		n++
-	}
-	return n
 }
 
 func hasItem(result field.Result) bool {
@@ -94,9 +78,10 @@ func hasItem(result field.Result) bool {
 	return false
 }
 
-func overlapError(key *field.Field, m *measure, array *field.Field) *badRow {
-	return badField(key, &semantics.Fault{
-		Err: fmt.Errorf("the key differs within the array %.80s, and %s(%.80s) would give each group all of that", array, m.Func, m.of.Field),
-		Fix: "make a row of each element first, as the At option does for raw JSON",
-	})
+func overlapFault(m *measure, ofObjects bool) *semantics.Fault {
+	fault := &semantics.Fault{Err: fmt.Errorf("the key differs within an array that %s(%.80s) reads too, so each group would get all of that", m.Func, m.of.Field)}
+	if ofObjects {
+		fault.Fix = "make a row of each element first, as the At option does for raw JSON"
+	}
+	return fault
 }

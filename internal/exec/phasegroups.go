@@ -68,7 +68,7 @@ func (t *tallier) flush() {
 		t.worker.OnPart(appendShuffleKey(make([]byte, 0, 32), keys...), slices.Clone(part))
 	}
 	if groups > 1024 {
-		t.tally = newTally(t.by, t.measures, t.bounded) // or every later flush would clear a large table
+		t.tally = newTally(t.by, t.measures, t.routes, t.bounded) // or every later flush would clear a large table
 	}
 	t.begin()
 }

@@ -142,7 +142,9 @@ func (w *Worker) TakeRows(packed []byte) error {
 	var rows []semantics.Value
 	from := semantics.NewUnpacker(packed)
 	for from.More() {
-		rows = append(rows, from.NextOf(semantics.KindObject))
+		if row := from.NextOf(semantics.KindObject); !w.rejectsResult(row) {
+			rows = append(rows, row)
+		}
 	}
 	if !from.Whole() {
 		return errDamaged
@@ -156,6 +158,17 @@ func (w *Worker) TakeRows(packed []byte) error {
 		err = l.send()
 	}
 	return w.took(len(packed), err)
+}
+
+// rejectsResult reports a group in which an aggregate has no answer.
+func (w *Worker) rejectsResult(row semantics.Value) bool {
+	for name, v := range row.Members {
+		if fault := v.Fault(); fault != nil {
+			w.OnBad(&Rejected{Cause: source.RowError{Field: name, Err: fault.Err, Fix: "read them with " + fault.Reading}})
+			return true
+		}
+	}
+	return false
 }
 
 func (w *Worker) runInOrder(rows []semantics.Value) error {

@@ -23,11 +23,11 @@ type tally struct {
 	bounded      bool                    // so it is worth asking how much each item adds
 	accumulators []aggregate.Accumulator // of each group, one for each measure
 	results      []field.Result          // of the row at hand
-	overlaps     [][]overlap             // of each key; nil until one gives an array
+	routes       func() routes           // nil unless a key and an aggregate may go through one array
 }
 
-func newTally(by []getter, measures []measure, bounded bool) tally {
-	t := tally{grouping: newGrouping(by), measures: measures, bounded: bounded, results: private[field.Result](len(measures))}
+func newTally(by []getter, measures []measure, routes func() routes, bounded bool) tally {
+	t := tally{grouping: newGrouping(by), measures: measures, routes: routes, bounded: bounded, results: private[field.Result](len(measures))}
 	for i := range t.results {
 		t.results[i].Value = semantics.Bool(true) // stands for the row, where a measure has no field
 	}
@@ -186,9 +186,9 @@ func addContainer(r *row, to aggregate.Accumulator, v semantics.Value) {
 // stats is the stats step.
 type stats struct {
 	tally
-	run   *run
-	names []string
-	next  push
+	run  *run
+	step *check.Step
+	next push
 }
 
 func newStats(r *run, step *check.Step, rows layout) *stats {
@@ -196,7 +196,7 @@ func newStats(r *run, step *check.Step, rows layout) *stats {
 	for i, a := range step.Aggregates {
 		measures[i] = measure{a.Spec, newGetter(a.Of, rows)}
 	}
-	return &stats{tally: newTally(newGetters(step.Fields, rows), measures, r.MaxHeldBytes > 0), run: r, names: step.Names}
+	return &stats{tally: newTally(newGetters(step.Fields, rows), measures, lazyRoutes(step), r.MaxHeldBytes > 0), run: r, step: step}
 }
 
 func (s *stats) pause() error { return nil }
@@ -204,7 +204,7 @@ func (s *stats) pause() error { return nil }
 var statsResult = &input{name: "the stats result"}
 
 func (s *stats) finish() error {
-	pairs := namedPairs(s.names)
+	pairs := namedPairs(s.step.Names)
 	return s.run.emit(s.keys.Len(), func(group int, r *row) error {
 		for i, key := range s.shownBy(group) {
 			pairs[2*i+1] = key
@@ -213,11 +213,24 @@ func (s *stats) finish() error {
 			pairs[2*(len(s.by)+i)+1] = accumulator.Result()
 		}
 		r.set(madeRow(r.scratch.Keep(pairs), len(pairs)*semantics.ValueSize+s.sizes[group], item{origin: origin{input: statsResult, line: group + 1}}))
+		if bad := badResult(s.step, r.value); bad != nil {
+			return bad
+		}
 		return s.next(r)
 	})
 }
 
-func (s *stats) share() share { return &statsShare{newTally(s.by, s.measures, s.bounded), s} }
+// badResult refuses a row of a stats step if one of its aggregates has no answer.
+func badResult(step *check.Step, row semantics.Value) *badRow {
+	for i := range step.Aggregates {
+		if fault := row.Column(len(step.Fields) + i).Fault(); fault != nil {
+			return badField(step.Aggregates[i].Of, fault)
+		}
+	}
+	return nil
+}
+
+func (s *stats) share() share { return &statsShare{newTally(s.by, s.measures, s.routes, s.bounded), s} }
 
 type statsShare struct {
 	tally

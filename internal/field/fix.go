@@ -16,12 +16,19 @@ func (f *Field) Fix(fault *semantics.Fault) string {
 	}
 	call := fmt.Sprintf("%s(%.200s)", fault.Reading, f)
 	if fault.Argument != "" {
-		// The reading must come before the one that could not make a time.
-		failed := slices.IndexFunc(f.readings, func(r reading) bool { return r.gives == semantics.KindTime })
-		inner := newField(f.Path, slices.Clone(f.readings[:max(failed, 0)]))
-		call = fmt.Sprintf("%s(%.200s, %s)", fault.Reading, inner, fault.Argument)
+		call = fmt.Sprintf("%.200s", f.withClock(fault.Argument))
 	}
 	return strings.TrimSuffix("use "+call+", "+fault.Fix, ", ")
+}
+
+// withClock spells f with a unit or a zone for the first of its readings that makes a time. It keeps one of the other sort.
+func (f *Field) withClock(argument string) *Field {
+	first := max(slices.IndexFunc(f.readings, func(r reading) bool { return r.gives == semantics.KindTime }), 0)
+	isUnit := epochUnits[strings.Trim(argument, `"`)] != 0
+	later := slices.DeleteFunc(slices.Clone(f.readings[first:]), func(r reading) bool {
+		return r.name == "datetime" && (r.arg == "" || isUnit == (r.clock.Unit != 0))
+	})
+	return newField(f.Path, slices.Concat(f.readings[:first], []reading{{name: "datetime", arg: argument}}, later))
 }
 
 // FixInCondition is Fix where the field stands in a condition, which any(...) can take through a second array.

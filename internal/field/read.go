@@ -75,7 +75,7 @@ func (f *Field) Convert(v semantics.Value, many bool, s *Scratch) (semantics.Val
 			start := len(s.values)
 			if v, many = r.convertAll(Result{v, many}, s); many && start > base {
 				s.values = append(s.values[:base], s.values[start:]...) // over the list that it was made from
-				v, many = s.listFrom(base)
+				v, many = s.listFrom(base, originOf(v))
 			}
 		case r.name == "json":
 			v, many = r.then.Walk(s.json.Read(v), s)
@@ -87,38 +87,34 @@ func (f *Field) Convert(v semantics.Value, many bool, s *Scratch) (semantics.Val
 }
 
 func (r *reading) convertAll(in Result, s *Scratch) (semantics.Value, bool) {
-	start := len(s.values)
 	switch {
-	case r.name == "text" && in.Value.Kind() != semantics.KindBad:
-		for v := range in.Reached {
-			if s.Exceeded(0) != nil {
-				break
-			}
-			if r.omits == nil || !r.omits(v) {
-				s.addTexts(v)
-			}
-		}
 	case !in.Many && r.name == "len":
 		return s.lenOf(in.Value), false
-	case !in.Many && in.Value.Kind() != semantics.KindArray:
+	case !in.Many && in.Value.Kind() != semantics.KindArray && (r.name != "text" || in.Value.Kind() == semantics.KindBad):
 		return r.then.Walk(r.convert(in.Value), s)
-	case r.name == "len":
-		for v := range in.Reached {
-			if s.Exceeded(0) != nil {
-				break
-			}
-			s.add(s.lenOf(v))
-		}
-	default:
-		w := walker{Path: r.then, scratch: s, crossedAt: -1}
-		for item := range in.Items {
-			if s.Exceeded(0) != nil {
-				break
-			}
-			w.visit(r.convert(item), 0)
-		}
 	}
-	return s.listFrom(start)
+	start := len(s.values)
+	w := walker{Path: r.then, scratch: s, crossedAt: -1}
+	inputs, isSparse := 0, false
+	convert := func(v semantics.Value) bool {
+		before := len(s.values)
+		switch {
+		case r.name == "len":
+			s.add(s.lenOf(v))
+		case r.name != "text":
+			w.visit(r.convert(v), 0)
+		case r.omits == nil || !r.omits(v):
+			s.addTexts(v)
+		}
+		inputs, isSparse = inputs+1, isSparse || len(s.values) == before
+		return s.Exceeded(0) == nil
+	}
+	if r.name == "len" || r.name == "text" {
+		in.Reached(convert)
+	} else {
+		in.Items(convert)
+	}
+	return s.listFrom(start, originOf(in.Value).then(r.then.Len(), inputs, isSparse, w.origin))
 }
 
 func (s *Scratch) addTexts(v semantics.Value) {

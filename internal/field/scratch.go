@@ -69,7 +69,7 @@ func (s *Scratch) AppendKey(dst []byte, v semantics.Value) ([]byte, *semantics.F
 }
 
 // listFrom returns what was added since start, or missing if nothing was.
-func (s *Scratch) listFrom(start int) (list semantics.Value, many bool) {
+func (s *Scratch) listFrom(start int, from origin) (list semantics.Value, many bool) {
 	if fault := s.Exceeded(0); fault != nil {
 		s.values = s.values[:start]
 		return semantics.Faulty(fault), false
@@ -77,7 +77,7 @@ func (s *Scratch) listFrom(start int) (list semantics.Value, many bool) {
 	if len(s.values) == start {
 		return semantics.Value{}, false
 	}
-	return semantics.List(s.values[start:]), true
+	return semantics.ListFrom(from.encode(), s.values[start:]), true
 }
 
 func (s *Scratch) unescape(text string) string {

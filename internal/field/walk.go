@@ -56,7 +56,7 @@ func (p Path) walkFrom(v semantics.Value, from int, s *Scratch) (semantics.Value
 		s.values = s.values[:start]
 		return reached, false
 	}
-	return s.listFrom(start)
+	return s.listFrom(start, w.origin)
 }
 
 type walker struct {
@@ -64,6 +64,7 @@ type walker struct {
 	scratch   *Scratch
 	crossedAt int  // the segment being applied to the elements of an array, or -1
 	many      bool // something was reached that way
+	origin    origin
 	hasBad    bool
 }
 
@@ -118,11 +119,16 @@ func (w *walker) cross(array semantics.Value, i int) (reached bool) {
 		return false
 	}
 	w.crossedAt = i
+	elements, isSparse := 0, false
 	for element := range array.Elements {
-		reached = w.visit(element, i) || reached
+		gave := w.visit(element, i)
+		elements, reached, isSparse = elements+1, reached || gave, isSparse || !gave
 		if w.scratch.Exceeded(0) != nil {
 			break
 		}
+	}
+	if reached {
+		w.origin = originOf(array).then(len(w.segments)-i, elements, isSparse, origin{})
 	}
 	w.crossedAt, w.many = -1, reached
 	return reached

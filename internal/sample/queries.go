@@ -49,6 +49,29 @@ func (g Gen) Query() Query {
 	})
 }
 
+// StatsOverArrays draws a stats step, perhaps after selects, whose fields mostly go through arrays.
+func (g Gen) StatsOverArrays() (q Query) {
+	topics := slices.DeleteFunc(g.topics(), func(t topic) bool {
+		return len(t.field.Path) > 0 && !slices.Contains([]string{"items", "list", "log"}, t.field.Path[0].Key)
+	})
+	for range g.Rand.IntN(3) {
+		var made result
+		q = append(q, Step{Kind: "select", Columns: several(g, 2, 4, func() Column { return g.column(topics, &made) })})
+		topics = made.topics
+		if g.oneIn(2) {
+			inner := Pick(g, topics...)
+			inner.field.Path = append(slices.Clip(inner.field.Path), split(Pick(g, "n", "s"))...)
+			topics = append(topics, inner)
+		}
+	}
+	var made result
+	return append(q, Step{
+		Kind:       "stats",
+		Columns:    several(g, 1, 2, func() Column { return g.column(topics, &made) }),
+		Aggregates: several(g, 1, 2, func() Aggregate { return g.aggregate(topics, &made) }),
+	})
+}
+
 func (g Gen) searchText() string {
 	return strings.Join(several(g, 0, 2, func() string {
 		return Pick(g, "a", "a", "b", "B", "ab", "s", "k", "é", "ln", "0", "1", "12", "er", "th")

@@ -15,9 +15,10 @@ import (
 
 // A digitTest is a string test that looks for digits. It watches its field for a number, of which it is always false.
 type digitTest struct {
-	name  string
-	op    plan.Op
-	probe *exec.Probe
+	name   string
+	op     plan.Op
+	digits string
+	probe  *exec.Probe
 
 	taken   atomic.Int64
 	number  atomic.Pointer[string] // the first
@@ -39,7 +40,7 @@ func looksForDigits(c *check.Cond) bool {
 }
 
 func newDigitTest(c *check.Cond, probe *exec.Probe) *digitTest {
-	t := &digitTest{name: c.Field.String(), op: c.Op, probe: probe}
+	t := &digitTest{name: c.Field.String(), op: c.Op, digits: c.Test.Literal.Text, probe: probe}
 	probe.See = t.see
 	if probe.CanIgnore() {
 		probe.Ignore(exec.StringShapes)
@@ -68,5 +69,9 @@ func (t *digitTest) hint() string {
 		return ""
 	}
 	t.isNamed = true
-	return fmt.Sprintf("%[1]s holds numbers such as %[2]s, and %[3]s is false for a number; use text(%[1]s)", t.name, syntax.Brief(*number, 40), t.op)
+	hint := fmt.Sprintf("%[1]s holds numbers such as %[2]s, and %[3]s is false for a number; use text(%[1]s)", t.name, syntax.Brief(*number, 40), t.op)
+	if strings.Contains(t.digits, ".") && strings.HasSuffix(t.digits, "0") {
+		hint += ", which writes no zeros at the end of a fraction"
+	}
+	return hint
 }

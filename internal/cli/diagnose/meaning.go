@@ -43,6 +43,7 @@ var meanings = []meaning{
 		return readingFor(text) == "duration" || isOtherDuration(text) && !strings.HasSuffix(text, "M")
 	}, nil},
 	{"sizes", pattern(`\d+(\.\d+)? ?([kmgtp]i?b?|b|bytes?)`), nil},
+	{"amounts", pattern(`[$€£¥] ?-?[\d,]+(\.\d+)?`, `-?\d+(\.\d+)? ?%`, `-?\d{1,3}(,\d{3})*(\.\d+)?`), nil},
 	{"times", func(text string) bool { return canRead("datetime", semantics.String(text)) || isOtherTime(text) }, allSpellTimes},
 	{"addresses", isAddress, nil},
 	{"versions", pattern(`v\d+`, `v?\d+(\.\d+)+([-+][\w.+-]+)?`), nil},

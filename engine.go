@@ -134,17 +134,12 @@ func (q Query) stats(by []plan.Column, aggregates []aggregate.Spec) Query {
 
 // Apply adds the steps of a plan, from [Parse], [Query.Explain] or storage.
 func (q Query) Apply(p plan.Plan) Query {
-	if q.err != nil {
-		return q
-	}
-	had := len(q.run.Pipeline.Steps)
-	q.run.Pipeline, q.err = q.run.Pipeline.AddStored(p...)
-	q.err = refusal(q.err)
 	// Only a checked plan is known to be of a size that can be copied.
-	for _, step := range q.run.Pipeline.Steps[had:] {
+	applied := q.add(p...)
+	for _, step := range applied.run.Pipeline.Steps[len(q.run.Pipeline.Steps):] {
 		step.Plan = check.Copy(step.Plan)
 	}
-	return q
+	return applied
 }
 
 // Explain returns one entry for each step, in call order. encoding/json writes

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/stretchr/testify/require"
 
@@ -17,7 +18,7 @@ import (
 const (
 	fuzzClock      = `(\d\d:\d\d)(:\d\d(?:[.,]\d+)?)?`
 	fuzzOffset     = `(?:Z|UTC|GMT|[+-](?:[01]\d|2[0-3])(?::?[0-5]\d)?)`
-	fuzzAnnotation = `\[[^\]]+\]| (?:[A-Z]{3,5}|` + fuzzOffset + `)(?: M=[+-]\d+\.\d+)?`
+	fuzzAnnotation = `\[[^\]]+\]| (?:[A-Z]{3,5}|` + fuzzOffset + `)⏱?`
 	fuzzZone       = `(?: ?(` + fuzzOffset + `)(` + fuzzAnnotation + `)?| ?([A-Z]{3,5}))?$`
 )
 
@@ -50,7 +51,11 @@ func fuzzSpelledTime(text string, zone *time.Location) (time.Time, bool) {
 	if fuzzDatedID.MatchString(text) {
 		return time.Time{}, false
 	}
+	before, reading, _ := strings.Cut(text, " m=")
 	text = strings.Map(func(r rune) rune { return unicode.ToUpper(min(r, unicode.MaxASCII)) }, text)
+	if _, isMonotonic := fuzzNumber(reading); isMonotonic {
+		text = text[:utf8.RuneCountInString(before)] + "⏱"
+	}
 	if parts := fuzzDotNet.FindStringSubmatch(text); parts != nil {
 		millis, _ := strconv.ParseInt(parts[1], 10, 64)
 		return fuzzInYears(time.UnixMilli(millis))
@@ -120,6 +125,7 @@ func FuzzTime(f *testing.F) {
 		"2026-03-29 02:30", "2026-10-25 02:30:00,25", "2026-03-01T12:00:00.1234567891 utc", "0000-12-31T23:30-01", "0001-01-01T00:00+0001",
 		"9999-12-31T23:59:59.999999999Z", "01/Mar/2026:12:00:00 +0100", "Sun, 01 Mar 2026 12:00:00 GMT",
 		"2026-03-01 09:30:00.5 -0800 PST m=+0.01", "2026-03-01T13:00+01:00[Europe/Oslo]", "/Date(-1+0100)/", "20260301T120000,5Z",
+		"0001-01-01 00:00+00 AAA m=0", "2026-03-01 09:30:00 +0000 UTC m=x",
 		"2026-10-25 02:30 CEST", "2026-07-01 12:00 cet", "20260301120000", "20260329023000", "9999999999", "1e13",
 		"12345678", "000000001", "1772366400.0000005", "-1.5", "99999999999", "1e11", "99999999999999.5", "99999999999999999", "1e17",
 		"-62135596800", "-62135596801", "253402300799.9999", "253402300799999999999", "253402300800000000000", "1e300",

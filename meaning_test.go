@@ -102,6 +102,7 @@ func TestStoredOperandsThatAreNowRefusedKeepTheirMeaning(t *testing.T) {
 
 		unchecked, err := plan.Parse(stored)
 		require.NoError(t, err)
+		assert.Error(t, winnow.From([]winnow.Row{}).Apply(unchecked).Err(), "only what was stored is migrated")
 		file, err = json.Marshal(unchecked)
 		require.NoError(t, err)
 		var loaded plan.Plan

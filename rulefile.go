@@ -66,8 +66,8 @@ func parseRule(object string, options []ParseOption) (rule Rule, err error) {
 	case members["when"] == "":
 		err = errors.New(`it has no "when"`)
 	default:
-		when, mistake := plan.ParseCond(members["when"])
-		rule.When, err = checkedCond(check.Migrated(when), mistake, options)
+		when, mistake := plan.ParseStoredCond(members["when"])
+		rule.When, err = checkedCond(when, mistake, options)
 	}
 	if err != nil {
 		return rule, check.InRule(rule.Tag, err)

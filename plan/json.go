@@ -293,5 +293,5 @@ func (s storedCond) load() (c Cond, err error) {
 	p := &parser{}
 	p.Text = text
 	c.Value = p.value(level)
-	return c, p.Finish("the end of the value")
+	return c.migratedTest(), p.Finish("the end of the value")
 }

@@ -62,7 +62,7 @@ func (g generator) cond(depth int) Cond {
 		if op.TakesList() {
 			c.Value = []any{g.value(), g.value()}
 		}
-		return c
+		return c.migratedTest() // only the first release could store what this changes
 	}
 	a, b := g.cond(g.Intn(depth)), g.cond(g.Intn(depth))
 	return pick(g, Join(And, a, b), Join(Or, a, b), Join(pick(g, And, Or)), Cond{Op: Not, Conds: []Cond{a}},

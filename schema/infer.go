@@ -63,10 +63,10 @@ const (
 
 // A sighting is what the rows have held at one place.
 type sighting struct {
-	values  int
-	kinds   [semantics.KindBad]int
-	untold  bool // it was past a bound, so anything may be here
-	epochal bool // a string was a time only as an epoch is
+	values   int
+	kinds    [semantics.KindBad]int
+	untold   bool // it was past a bound, so anything may be here
+	timelike bool // a string was a time only as an epoch, or given its zone
 
 	items, rest *sighting
 	fields      map[string]*sighting
@@ -79,8 +79,8 @@ func (s *survey) see(at *sighting, v semantics.Value, depth int) {
 	kind := v.Kind()
 	if _, ok := v.SpelledTime(); ok {
 		kind = semantics.KindTime
-	} else if kind == semantics.KindString && !at.epochal && v.Str() != "" && v.Str()[0]-'0' <= 9 {
-		at.epochal = semantics.Clock{}.Read(v).Kind() == semantics.KindTime
+	} else if kind == semantics.KindString && !at.timelike {
+		at.timelike = v.SpellsTime() || v.Str() != "" && v.Str()[0]-'0' <= 9 && semantics.Clock{}.Read(v).Kind() == semantics.KindTime
 	}
 	at.values++
 	at.kinds[kind]++
@@ -157,7 +157,7 @@ func (s *survey) merged(into, from *sighting) *sighting {
 	}
 	// A key that one lists may be among the rest of a crowded other.
 	into.untold = into.untold || from.untold || into.crowded || from.crowded
-	into.epochal = into.epochal || from.epochal
+	into.timelike = into.timelike || from.timelike
 	into.items, into.rest = s.merged(into.items, from.items), s.merged(into.rest, from.rest)
 	for key, member := range from.fields {
 		if into.fields == nil {
@@ -174,7 +174,7 @@ func (at *sighting) conclude() *types.Type {
 	}
 	t := new(types.Type)
 	for _, kind := range types.Kinds {
-		if at.kinds[kind] == 0 && (kind != semantics.KindTime || !at.epochal) {
+		if at.kinds[kind] == 0 && (kind != semantics.KindTime || !at.timelike) {
 			continue
 		}
 		m := &types.Member{Kind: kind}

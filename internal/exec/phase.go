@@ -38,7 +38,7 @@ const OnlyKey = "\x00"
 
 // Phases checks a plan and cuts it at its shuffles. It refuses a step that cannot travel, or that depends on the order of rows.
 func Phases(query plan.Plan) ([]Phase, error) {
-	checked, err := check.Pipeline{}.AddStored(query...)
+	checked, err := check.Pipeline{}.Add(query...)
 	if err != nil {
 		return nil, err
 	}

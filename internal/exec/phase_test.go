@@ -116,7 +116,7 @@ func TestPhasesOverChosenRows(t *testing.T) {
 			`{"n":1,"count":3} {"n":2,"count":1}`, 0},
 		{"a numeral keeps its text", `stats max(b) by k`, `{"k":1.50,"b":1E3}`, `{"k":1.50,"max_b":1E3}`, 0},
 		{"a group with no answer is bad", `stats max(t) by k | count`, `{"k":1,"t":5} {"k":1,"t":"2026-03-01"} {"k":2,"t":5}`, `{"count":1}`, 1},
-		{"a list knows its array after a shuffle", `select a.k, a.n | distinct . | stats sum(a.n) by a.k`, `{"a":[{"k":1,"n":1},{"k":2,"n":2}]}`, ``, 1},
+		{"a list knows its array after a shuffle", `select a.k, a.n | distinct . | stats sum(a.n) by a.k | count`, `{"a":[{"k":1,"n":1},{"k":2,"n":2}]}`, `{"count":0}`, 1},
 		{"decimals add up", `stats sum(a)`, `{"a":10.10} {"a":20.2} {"a":1e-30} {"a":-1e-30}`, `{"sum_a":30.3}`, 0},
 		{"long keys stay apart", `count by k | count by count as n`, `{"k":"` + long + `a"} {"k":"` + long + `b"} {"k":"` + long + `a"}`,
 			`{"n":1,"count":1} {"n":2,"count":1}`, 0},

@@ -79,8 +79,7 @@ func EnumOf(values []semantics.Value) *Type {
 		for _, v := range values {
 			if v.Kind() == kind {
 				m.Enum = append(m.Enum, v.Clone())
-				_, isTime := v.SpelledTime()
-				m.MaybeTime = m.MaybeTime || isTime
+				m.MaybeTime = m.MaybeTime || v.SpellsTime()
 			}
 		}
 		if m.Enum != nil {

@@ -1,4 +1,4 @@
-package check
+package plan
 
 import (
 	"math"
@@ -6,46 +6,27 @@ import (
 	"time"
 
 	"github.com/winnow/winnow/internal/field"
-	"github.com/winnow/winnow/plan"
 	"github.com/winnow/winnow/semantics"
 )
 
-// AddStored is Add for steps that the first release may have stored.
-func (p Pipeline) AddStored(steps ...plan.Step) (Pipeline, error) {
-	added, err := p.Add(steps...)
-	if err == nil {
-		return added, nil
-	}
-	steps = slices.Clone(steps)
-	for i := range steps {
-		s := &steps[i]
-		s.Cond, s.Rules = Migrated(s.Cond), slices.Clone(s.Rules)
-		for j := range s.Rules {
-			s.Rules[j].When = Migrated(s.Rules[j].When)
-		}
-	}
-	mended, stillWrong := p.Add(steps...)
-	if stillWrong != nil {
-		return added, err
-	}
-	return mended, nil
+// ParseStoredCond is [ParseCond] for the text in a rule file. Each time that the
+// first release took for an operand, and a query may no longer have, is written
+// as that release read it. A stored plan is loaded in the same way.
+func ParseStoredCond(text string) (Cond, error) {
+	c, err := ParseCond(text)
+	c.migrate()
+	return c, err
 }
 
-// Migrated returns a stored condition in which each time that the first release
-// took for an operand, and a query may no longer have, is written as that release read it.
-func Migrated(c plan.Cond) plan.Cond {
-	if TooLarge(c) {
-		return c
-	}
-	return migrated(c)
-}
-
-func migrated(c plan.Cond) plan.Cond {
-	c.Conds = slices.Clone(c.Conds)
+func (c *Cond) migrate() {
+	*c = c.migratedTest()
 	for i := range c.Conds {
-		c.Conds[i] = migrated(c.Conds[i])
+		c.Conds[i].migrate()
 	}
-	if !c.Op.Orders() && c.Op != plan.Eq && c.Op != plan.Ne && !c.Op.TakesList() {
+}
+
+func (c Cond) migratedTest() Cond {
+	if !c.Op.Orders() && c.Op != Eq && c.Op != Ne && !c.Op.TakesList() {
 		return c
 	}
 	f, err := field.Parse(c.Key)
@@ -73,7 +54,7 @@ func migrated(c plan.Cond) plan.Cond {
 }
 
 func isTime(operand any) bool {
-	_, isNow := operand.(plan.Now)
+	_, isNow := operand.(Now)
 	return isNow || semantics.Of(operand).Kind() == semantics.KindTime
 }
 

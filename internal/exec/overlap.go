@@ -62,7 +62,7 @@ func (t *tally) refuseOverlap(r *row, split splitKey) error {
 	for i, result := range t.results {
 		m := &t.measures[i]
 		// The texts of an object need come from no array, and then nor does a lone value beside them.
-		if m.of.Field != nil && routes.measures[i].Enters(array) && hasItem(result) && !(key.IsText() && result.Value.IsScalar()) {
+		if m.of.Field != nil && routes.measures[i].Enters(array) && hasItem(result) && (!key.IsText() || !result.Value.IsScalar()) {
 			return badField(t.by[split.key].Field, overlapFault(m, array.Len() < key.Len()))
 		}
 	}

@@ -65,8 +65,11 @@ func rawMember(s, key string) Value {
 // appendRawMembers drops repeated keys whenever it reaches the limit, and goes on if that frees half of it.
 func appendRawMembers(members []member, s string, limit Limit) ([]member, *Fault) {
 	for key, text := range jsontext.Members(s) {
-		members = append(Doubled(members), member{key, Raw(text)})
-		if len(members) <= fewMembers || limit.Check(len(members)*memberSize) == nil {
+		members = append(members, member{key, Raw(text)})
+		if len(members) <= fewMembers {
+			continue
+		}
+		if members = Doubled(members); limit.Check(len(members)*memberSize) == nil {
 			continue
 		}
 		members = lastOfEachKey(members, limit)

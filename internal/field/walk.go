@@ -70,11 +70,13 @@ type walker struct {
 
 // add keeps only the first bad value. The others would change nothing, and their causes take much memory.
 func (w *walker) add(v semantics.Value) {
-	isBad := v.Kind() == semantics.KindBad
-	if !isBad || !w.hasBad {
-		w.scratch.add(v)
+	if v.Kind() == semantics.KindBad {
+		if w.hasBad {
+			return
+		}
+		w.hasBad = true
 	}
-	w.hasBad = w.hasBad || isBad
+	w.scratch.add(v)
 }
 
 // visit adds what the segments from i on reach from v, and reports whether there was anything.
@@ -110,7 +112,7 @@ func (w *walker) tryJoins(object semantics.Value, i int) bool {
 	return false
 }
 
-func (w *walker) cross(array semantics.Value, i int) (reached bool) {
+func (w *walker) cross(array semantics.Value, i int) bool {
 	if w.crossedAt >= 0 {
 		for range array.Elements {
 			w.add(w.secondArray())
@@ -119,19 +121,21 @@ func (w *walker) cross(array semantics.Value, i int) (reached bool) {
 		return false
 	}
 	w.crossedAt = i
-	elements, isSparse := 0, false
+	elements, givers := 0, 0
 	for element := range array.Elements {
-		gave := w.visit(element, i)
-		elements, reached, isSparse = elements+1, reached || gave, isSparse || !gave
-		if w.scratch.Exceeded(0) != nil {
+		if w.visit(element, i) {
+			givers++
+		}
+		// Each element adds at most one value, so the limit need not be asked each time.
+		if elements++; elements%64 == 0 && w.scratch.Exceeded(0) != nil {
 			break
 		}
 	}
-	if reached {
-		w.origin = originOf(array).then(len(w.segments)-i, elements, isSparse, origin{})
+	if givers > 0 {
+		w.origin = originOf(array).then(len(w.segments)-i, elements, givers < elements, origin{})
 	}
-	w.crossedAt, w.many = -1, reached
-	return reached
+	w.crossedAt, w.many = -1, givers > 0
+	return w.many
 }
 
 // A secondArrayError has the way to the first array, and the path from each of its elements.

@@ -29,6 +29,10 @@ func TimeBucket(width time.Duration, zone *time.Location) (func(Value) Value, er
 
 // floorTime returns the start of a bucket, whose nanoseconds may be negative.
 func floorTime(seconds int64, nanos uint32, width time.Duration) (_, _ int64) {
+	if width%time.Second == 0 {
+		whole := int64(width / time.Second)
+		return floorDiv(seconds, whole) * whole, 0
+	}
 	// Nanoseconds since 1970 can pass 64 bits, so take the remainder in 128.
 	high, low := bits.Mul64(uint64(seconds-floorDiv(seconds, int64(width))*int64(width)), 1e9)
 	low, carry := bits.Add64(low, uint64(nanos), 0)

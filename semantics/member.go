@@ -5,6 +5,9 @@ import (
 	"time"
 )
 
+// scalarKeySize is room for the key of any scalar but a string.
+const scalarKeySize = 16
+
 // set holds the operands of == or in.
 type set struct {
 	strings    map[string]bool // folded, if ignoreCase
@@ -76,7 +79,7 @@ func (s *set) add(o Operand) *Fault {
 		insert(&s.relative, o.FromNow)
 		return nil
 	}
-	key, fault := v.AppendKey(nil)
+	key, fault := v.AppendKey(make([]byte, 0, scalarKeySize))
 	insert(&s.keys, string(key))
 	const mostPerByte = 32 // a member takes 4 bytes of a key or more, and 40 to sort, twice over
 	s.limit.Bytes = max(s.limit.Bytes, mostPerByte*len(key))
@@ -122,7 +125,7 @@ func (s *set) judge(v Value, now *time.Time) Truth {
 }
 
 func (s *set) hasLookAlike(v Value) bool {
-	var room [16]byte
+	var room [scalarKeySize]byte
 	if v.Kind() == KindNumber || v.Kind() == KindBool {
 		return s.alikes[string(v.appendScalarKey(room[:0]))]
 	}

@@ -30,12 +30,13 @@ func cluesOf(c *check.Cond, reach int) (clues []clue) {
 				clues = append(clues, of(equalString, v.Str()))
 				v = otherThanString(v, c.IgnoreCase)
 			}
-			key, _ := v.AppendKey(nil) // check has refused an operand with a fault
-			switch {
-			case v.Kind() == semantics.KindMissing:
-			case v.IsScalar():
+			if v.Kind() == semantics.KindMissing {
+				continue
+			}
+			key, _ := v.AppendKey(make([]byte, 0, 16)) // check has refused an operand with a fault
+			if v.IsScalar() {
 				clues = append(clues, of(equalOther, string(key)))
-			default:
+			} else {
 				clues = append(clues, of(equalContainer, string(key)))
 			}
 		}

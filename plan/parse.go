@@ -7,6 +7,7 @@ import (
 	"github.com/winnow/winnow/aggregate"
 	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/internal/syntax"
+	"github.com/winnow/winnow/semantics"
 )
 
 // A SyntaxError is a mistake at a place in the text of a query. Its message
@@ -30,7 +31,7 @@ func parse[T any](text, expected string, rule func(*parser) T) (T, error) {
 func Parse(text string) (Plan, error) {
 	return parse(text, `"|" or the end of the query`, func(p *parser) (steps Plan) {
 		for more := !p.AtEnd(); more; more = p.Symbol("|") {
-			steps = append(steps, p.stage()...)
+			steps = p.stage(semantics.Doubled(steps))
 		}
 		return steps
 	})
@@ -86,20 +87,23 @@ func ParseWeighted(text string) (Weighted, error) {
 	return Weighted{f.String(), weight}, nil
 }
 
-func list[T any](p *parser, rule func(*parser) T) (items []T) {
+func list[T any](p *parser, rule func(*parser) T) []T { return appendList(nil, p, rule) }
+
+func appendList[T any](items []T, p *parser, rule func(*parser) T) []T {
 	for more := true; more; more = p.Symbol(",") {
 		items = append(items, rule(p))
 	}
 	return items
 }
 
-func (p *parser) stage() []Step {
+// stage appends the steps of one stage.
+func (p *parser) stage(steps Plan) Plan {
 	var step Step
 	switch {
 	case p.atTest():
 		step = Step{Kind: Where, Cond: p.cond()}
 	case p.Keyword("sort"):
-		return list(p, (*parser).sortKey)
+		return appendList(steps, p, (*parser).sortKey)
 	case p.Keyword("limit"):
 		step = Step{Kind: Limit, Count: p.count()}
 	case p.Keyword("offset"):
@@ -129,7 +133,7 @@ func (p *parser) stage() []Step {
 		p.Keyword("where")
 		step = Step{Kind: Where, Cond: p.cond()}
 	}
-	return []Step{step}
+	return append(steps, step)
 }
 
 func (p *parser) field() string { return field.Scan(&p.Cursor).String() }

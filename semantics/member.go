@@ -25,6 +25,9 @@ type set struct {
 // that equals none and is the look-alike of one is Bad.
 func (t *Test) bindSet(ignoreCase bool) error {
 	t.set = &set{ignoreCase: ignoreCase}
+	if len(t.operands) > 0 && t.operands[0].Kind() == KindString {
+		t.set.strings = make(map[string]bool, len(t.operands))
+	}
 	for _, o := range t.operands {
 		if fault := t.set.add(o); fault != nil {
 			return fault

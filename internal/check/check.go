@@ -194,6 +194,7 @@ func (p *Pipeline) resolveColumns(s *Step) (err error) {
 	if s.Fields, err = p.keys(s.Plan.Columns); err != nil {
 		return err
 	}
+	s.Names = make([]string, 0, len(s.Plan.Columns)+len(s.Plan.Aggregates))
 	for i, c := range s.Plan.Columns {
 		name, ok := s.Fields[i].Name()
 		switch {

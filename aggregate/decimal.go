@@ -46,12 +46,15 @@ func digitsAt(f, power float64) (digits int64, ok bool) {
 // decimalOf returns the decimal of at most 15 digits that spells a finite float other than 0, if there is one.
 func decimalOf(f float64) (decimal, bool) {
 	size := math.Abs(f)
+	// The binary exponent gives the decimal one, or one less: 78913/2^18 is about log10(2).
+	exponent := int(math.Float64bits(size)>>52) - 1023
+	scale := mostDigits - 1 - exponent*78913>>18
 	if size < 1e-7 || size >= digitsBound {
+		if isFarFromDecimals(size, scale) {
+			return decimal{}, false
+		}
 		return decimalFromText(f)
 	}
-	// The binary exponent gives the decimal one, or one less: 1233/4096 is about log10(2).
-	exponent := int(math.Float64bits(size)>>52) - 1023
-	scale := mostDigits - 1 - exponent*1233>>12
 	if size*powersOfTen[scale] >= digitsBound {
 		scale--
 	}
@@ -60,6 +63,37 @@ func decimalOf(f float64) (decimal, bool) {
 		digits, scale = digits/10, scale-1
 	}
 	return decimal{digits, scale}, ok
+}
+
+// farthestScale keeps both halves of a power of ten well within the range of a float64.
+const farthestScale = 280
+
+// pairedPowers has each power of ten, from the -farthestScale-th on, as the sum of two floats.
+var pairedPowers = sync.OnceValue(func() (pairs [][2]float64) {
+	for scale := -farthestScale; scale <= farthestScale; scale++ {
+		power, _, _ := big.ParseFloat("1e"+strconv.Itoa(scale), 10, 128, big.ToNearestEven)
+		high, _ := power.Float64()
+		low, _ := power.Sub(power, big.NewFloat(high)).Float64()
+		pairs = append(pairs, [2]float64{high, low})
+	}
+	return pairs
+})
+
+// isFarFromDecimals holds of most floats that no decimal spells, which saves writing them out.
+// At the given scale, the float has 15 or 16 digits before its point.
+func isFarFromDecimals(size float64, scale int) bool {
+	if scale <= -farthestScale || scale > farthestScale {
+		return false
+	}
+	powers := pairedPowers()
+	power := powers[farthestScale+scale]
+	if size*power[0] >= digitsBound {
+		power = powers[farthestScale+scale-1]
+	}
+	scaled := float64(size * power[0])
+	distance := scaled - math.RoundToEven(scaled) + math.FMA(size, power[0], -scaled) + size*power[1]
+	const overHalfAnULP = 0x1.01p-53
+	return math.Abs(distance) > scaled*overHalfAnULP
 }
 
 func decimalFromText(f float64) (d decimal, ok bool) {

@@ -74,7 +74,7 @@ func checked(p plan.Plan, err error, options []ParseOption) (plan.Plan, error) {
 	if _, ofSyntax := errors.AsType[*SyntaxError](err); ofSyntax {
 		return nil, err
 	}
-	return nil, &QueryError{Err: err}
+	return nil, refusal(err)
 }
 
 // restrict has the steps carry the allowed paths to wherever they are applied.

@@ -40,11 +40,10 @@ func (c Cond) migratedTest() Cond {
 	gives, isKnown := f.Gives()
 	switch {
 	case gives == semantics.KindTime || !isKnown && slices.ContainsFunc(operands, isTime):
-		operands = slices.Clone(operands)
 		for i := range operands {
 			operands[i] = migratedTime(operands[i], f.Clock())
 		}
-		if c.Value = operands; !c.Op.TakesList() {
+		if !c.Op.TakesList() {
 			c.Value = operands[0]
 		}
 	case !isKnown && c.Op.Orders() && wereText(operands):

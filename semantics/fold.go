@@ -2,7 +2,6 @@ package semantics
 
 import (
 	"encoding/binary"
-	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -24,7 +23,7 @@ func AppendFolded(dst []byte, s string) []byte {
 		switch {
 		case r < utf8.RuneSelf:
 			dst = append(dst, foldedASCII[r])
-		case r == utf8.RuneError && !strings.HasPrefix(s[i:], "\uFFFD"):
+		case jsontext.IsStray(r, s[i:]):
 			dst = append(dst, s[i])
 		default:
 			dst = utf8.AppendRune(dst, leastFold(r))

@@ -106,7 +106,7 @@ func TestValuesWithNoJSONForm(t *testing.T) {
 		assert.NotNil(t, v.Check(), reason)
 		assert.Equal(t, "bad", show(v), reason)
 		assert.False(t, Equal(v, v), reason)
-		assert.Equal(t, "bad", show(List(AppendTexts(nil, v))), reason)
+		assert.Equal(t, "bad", show(List(AppendTextsWithin(nil, v, Limit{}))), reason)
 		if v.form != formMap && v.form != formAnys { // those come back unread
 			_, fault := v.Any()
 			assert.NotNil(t, fault, reason)

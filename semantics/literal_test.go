@@ -23,7 +23,7 @@ func TestALiteralIsNeverRuledOutOfATextThatHasIt(t *testing.T) {
 	d := newDice()
 	for range 5000 {
 		raw := Raw(fmt.Sprintf("{\"k\":\n[%s]}", randomScalar(d)))
-		for _, v := range AppendTexts(nil, raw) {
+		for _, v := range AppendTextsWithin(nil, raw, Limit{}) {
 			start := d.IntN(len(v.text()) + 1)
 			for _, part := range []string{v.text(), v.text()[start:], v.text()[:start]} {
 				ignoreCase := d.IntN(2) == 0

@@ -38,7 +38,7 @@ func TestDeepRawTextReadsAsItsDecodedForm(t *testing.T) {
 	raw := Raw(strings.Repeat(`[0,`, 9) + `{"b":"x","a":1,"a":2}` + strings.Repeat(`]`, 9))
 	decoded, _ := raw.Any()
 	assert.True(t, Equal(raw, Of(decoded)))
-	assert.Equal(t, `["0","0","0","0","0","0","0","0","0","2","x"]`, show(List(AppendTexts(nil, raw))))
+	assert.Equal(t, `["0","0","0","0","0","0","0","0","0","2","x"]`, show(List(AppendTextsWithin(nil, raw, Limit{}))))
 }
 
 func TestAStringKeepsItsStrayBytes(t *testing.T) {

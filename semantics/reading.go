@@ -83,11 +83,8 @@ func ReadText(v Value) Value {
 	return v
 }
 
-// AppendTexts appends ReadText of each value in v at any depth, keys in byte
-// order, or else one bad value.
-func AppendTexts(dst []Value, v Value) []Value { return AppendTextsWithin(dst, v, Limit{}) }
-
-// AppendTextsWithin is AppendTexts under a limit, towards which all of dst counts.
+// AppendTextsWithin appends ReadText of each value in v at any depth, keys in byte
+// order, or else one bad value. All of dst counts towards the limit.
 func AppendTextsWithin(dst []Value, v Value, limit Limit) []Value {
 	texts, fault := appendTexts(dst, v, jsontext.MaxDepth, limit)
 	if fault != nil {

@@ -58,6 +58,6 @@ func TestAppendTextsGoesToAnyDepthInKeyOrder(t *testing.T) {
 		Z array
 		A string
 	}{array{1, nil, array{true}}, "x"})} {
-		assert.Equal(t, `["x","1","true"]`, show(List(AppendTexts(nil, v))))
+		assert.Equal(t, `["x","1","true"]`, show(List(AppendTextsWithin(nil, v, Limit{}))))
 	}
 }

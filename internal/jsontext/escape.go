@@ -132,3 +132,8 @@ func isPlain(s string) bool {
 	}
 	return skipPlain(s, 0) == n
 }
+
+// IsStray reports whether r, the first rune of text, stands for a byte that is not UTF-8.
+func IsStray(r rune, text string) bool {
+	return r == utf8.RuneError && !strings.HasPrefix(text, string(utf8.RuneError))
+}

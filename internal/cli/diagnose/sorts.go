@@ -14,8 +14,9 @@ func SecondSort(query string, steps plan.Plan) string {
 	followsSort := func(i int) bool {
 		return 0 < i && i < len(steps) && steps[i-1].Kind == plan.Sort && steps[i].Kind == plan.Sort
 	}
-	if !slices.ContainsFunc(steps, isSort) {
-		return ""
+	first := slices.IndexFunc(steps, isSort)
+	if first < 0 || !slices.ContainsFunc(steps[first+1:], isSort) {
+		return "" // which spares the usual query the pattern
 	}
 	from, before := 0, 0
 	for _, bar := range regexp.MustCompile(`(?i)\|\s*sort\b`).FindAllStringIndex(query, -1) {
@@ -27,7 +28,7 @@ func SecondSort(query string, steps plan.Plan) string {
 		if !followsSort(before) {
 			continue
 		}
-		first := before - 1
+		first = before - 1
 		for followsSort(first) {
 			first--
 		}

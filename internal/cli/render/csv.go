@@ -94,7 +94,7 @@ func mayBeFormula(text string) bool {
 			_, problem := jsontext.Check(text[i:])
 			return problem != "" && text[i:] != "-"
 		}
-		if !unicode.IsSpace(r) && unicode.IsGraphic(r) && !isStray(r, text[i:]) { // a spreadsheet may drop the others
+		if !unicode.IsSpace(r) && unicode.IsGraphic(r) && !jsontext.IsStray(r, text[i:]) { // a spreadsheet may drop the others
 			break
 		}
 	}

@@ -25,7 +25,7 @@ func printableBut(text, kept string) string {
 	safe := make([]byte, 0, len(text))
 	for i, r := range text {
 		switch short := strings.IndexRune("\n\r\t", r); {
-		case isStray(r, text[i:]):
+		case jsontext.IsStray(r, text[i:]):
 			safe = fmt.Appendf(safe, `\x%02x`, text[i])
 		case !steers(r) || strings.ContainsRune(kept, r):
 			safe = utf8.AppendRune(safe, r)
@@ -36,11 +36,6 @@ func printableBut(text, kept string) string {
 		}
 	}
 	return jsontext.AsString(safe)
-}
-
-// isStray reports whether r, the first rune of text, stands for a byte that is not UTF-8.
-func isStray(r rune, text string) bool {
-	return r == utf8.RuneError && !strings.HasPrefix(text, string(utf8.RuneError))
 }
 
 func steers(r rune) bool {

@@ -14,6 +14,9 @@ type Format struct {
 	// middle of a row, or with At an object that is broken or has nothing at the
 	// path, then ends the run even if bad rows are skipped.
 	Reply bool
+	// OnEnvelope is called at the end of a Reply that is one object, with its text. The array
+	// of rows that At names may be empty there. Its error ends the run.
+	OnEnvelope func(text string) error
 
 	// For single events only. A query has methods for these.
 	Schema    *schema.Schema

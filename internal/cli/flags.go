@@ -26,8 +26,7 @@ type options struct {
 	maxRowBytes, maxDepth      int
 	policy                     badRowPolicy
 	maxWarnings                int
-	headers                    []string
-	nextURL                    string
+	webFlags
 
 	ruleFiles              []string
 	schemaFile             string
@@ -64,8 +63,9 @@ func (o *options) flagGroups() []flagGroup {
 	in.IntVar(&o.maxWarnings, "max-warnings", 5, "show only `N` bad rows (default 5; 0 for all)")
 	in.IntVar(&o.maxRowBytes, "max-row-bytes", 64<<20, "a row longer than `N` is bad (default 64 MiB)")
 	in.IntVar(&o.maxDepth, "max-depth", 512, "a row deeper than `N` is bad (default 512)")
-	in.StringArrayVarP(&o.headers, "header", "H", nil, "send this `header`, 'Name: value', to the URLs")
-	in.Var(once(&o.nextURL), "next-url", "with --at, page by the URL at this `path`")
+
+	web := group("URLs")
+	o.addTo(web.FlagSet)
 
 	query := group("The query")
 	query.VarP(once(&o.queryFile), "from-file", "f", "read the query from this `file`")
@@ -81,7 +81,7 @@ func (o *options) flagGroups() []flagGroup {
 	instead.Var(oneOf(&o.completion, noShell, bash, zsh, fish, powershell), "completion", "a script for the `shell` bash, zsh, fish or powershell")
 	instead.BoolVar(&o.version, "version", false, "print the version")
 	instead.BoolVarP(&o.help, "help", "h", false, "print this help")
-	return []flagGroup{out, in, query, instead}
+	return []flagGroup{out, in, web, query, instead}
 }
 
 func (o *options) flags() *pflag.FlagSet {

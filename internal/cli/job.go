@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"sync/atomic"
 
 	"github.com/winnow/winnow"
 	"github.com/winnow/winnow/internal/cli/diagnose"
@@ -30,6 +31,8 @@ type job struct {
 	rows     winnow.Query
 	layout   render.Options
 	observer *diagnose.Observer
+
+	hasLoss atomic.Bool // some input could not be read in full
 }
 
 func newJob(o *options, stdin io.Reader, c *console) (j *job, err error) {
@@ -41,13 +44,12 @@ func newJob(o *options, stdin io.Reader, c *console) (j *job, err error) {
 	if j.inputs, err = o.inputs(stdin); err != nil {
 		return nil, err
 	}
-	if j.followed, err = o.followed(stdin); err != nil {
+	if j.followed, err = o.followed(stdin, j.reportLoss); err != nil {
 		return nil, err
 	}
 	var from source.Source = j.inputs
 	if j.followed != nil {
 		from = j.followed
-		j.followed.OnLoss = func(path string) { c.say(path + " was truncated before all of it had been read, so rows were lost") }
 	}
 	j.observer = &diagnose.Observer{HasAt: o.at != ""}
 	from = exec.Observed{Source: source.WithHints(from, source.Hints{Endless: o.follow}), Probes: j.observer.Probes}
@@ -94,10 +96,16 @@ func (j *job) run(ctx context.Context) error {
 		return withFlags(err)
 	}
 	j.hintAtEnd(ctx, written, bad)
-	if bad.failsRun() || j.exitStatus && written.size == 0 {
+	if j.hasLoss.Load() || bad.failsRun() || j.exitStatus && written.size == 0 {
 		return errQuiet
 	}
 	return nil
+}
+
+// reportLoss tells of input that could not be read. The run goes on, and fails at its end.
+func (j *job) reportLoss(err error) {
+	j.hasLoss.Store(true)
+	j.console.say(withFlags(err).Error())
 }
 
 // activity explains why a table shows nothing of a live stream.

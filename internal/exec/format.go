@@ -18,7 +18,8 @@ const (
 // A Format is a source.Format, checked.
 type Format struct {
 	scan.Options
-	at *field.Field
+	at         *field.Field
+	onEnvelope func(text string) error
 }
 
 // Options returns what options make of the defaults.
@@ -42,7 +43,7 @@ func NewFormat(options []source.Option) (Format, error) {
 }
 
 func checkFormat(given source.Format) (Format, error) {
-	f := Format{Options: scan.Options{
+	f := Format{onEnvelope: given.OnEnvelope, Options: scan.Options{
 		Lenient: given.Lenient, SkipPrefix: given.SkipPrefix, Reply: given.Reply,
 		MaxRowBytes: given.MaxRowBytes, MaxDepth: given.MaxDepth,
 	}}

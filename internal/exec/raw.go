@@ -153,7 +153,7 @@ func (f *rawFeed) join(p *piece, worked *rawLane) error {
 		err = f.resume(p.text[p.start:], false)
 	}
 	if err == nil && p.err == io.EOF { //nolint:errorlint // a reader must not wrap it
-		err = f.resume("", true)
+		err = f.finish()
 	} else if err == nil && p.err != nil {
 		err = f.readError(raised(p.err))
 	}
@@ -166,6 +166,21 @@ func (f *rawFeed) join(p *piece, worked *rawLane) error {
 		f.held = append(f.held[:0], f.held[len(f.held)-f.unread:]...)
 	}
 	return err
+}
+
+// finish splits what is left at the end of the stream.
+func (f *rawFeed) finish() error {
+	if err := f.resume("", true); err != nil {
+		return err
+	}
+	envelope := f.main.splitter.OnlyObject()
+	if envelope == "" || f.format.onEnvelope == nil {
+		return nil
+	}
+	if err := f.run.pause(); err != nil { // the rows come before any error
+		return err
+	}
+	return f.format.onEnvelope(envelope)
 }
 
 // takeOver goes on from where a worker that guessed rightly has stopped.

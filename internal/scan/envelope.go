@@ -1,6 +1,10 @@
 package scan
 
-import "github.com/winnow/winnow/internal/jsontext"
+import (
+	"strings"
+
+	"github.com/winnow/winnow/internal/jsontext"
+)
 
 // longestHeld is how far into an envelope its rows may reach and still be held.
 // While they are, damage costs that envelope alone, as it would any other row.
@@ -68,6 +72,7 @@ func (s *Splitter) leaveEnvelope() Event {
 		s.Problem = &Problem{Cause: "it has the key of the rows twice"}
 	default:
 		s.passValidated(end - had)
+		s.noteObject(jsontext.AsString(s.shell[:end]))
 		s.shell, s.mode = nil, betweenRows
 		return again
 	}
@@ -75,4 +80,23 @@ func (s *Splitter) leaveEnvelope() Event {
 	s.locate()
 	s.Problem.Cause = "the object around the rows is broken: " + s.Problem.Cause
 	return Broken
+}
+
+// noteObject counts a valid object at the top level of a reply.
+func (s *Splitter) noteObject(text string) {
+	if !s.options.Reply {
+		return
+	}
+	if s.objects++; s.objects == 1 {
+		s.firstObject = strings.Clone(text)
+	}
+}
+
+// OnlyObject returns the text of a reply's one object, less the rows that were streamed.
+// It is empty if the reply has had none, or several.
+func (s *Splitter) OnlyObject() string {
+	if s.objects != 1 {
+		return ""
+	}
+	return s.firstObject
 }

@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/winnow/winnow/internal/jsontext"
@@ -156,5 +157,6 @@ func (s *Splitter) Follow(before *Splitter, l Layout) (lines, columns int) {
 	}
 	s.breaks, s.longest = s.breaks+lines, max(s.longest, before.longest)
 	s.layout.Longest = before.layout.Longest
+	s.objects, s.firstObject = before.objects+s.objects, cmp.Or(before.firstObject, s.firstObject)
 	return lines, columns
 }

@@ -54,6 +54,10 @@ type Splitter struct {
 	layout     Layout
 	longest    int // of the rows since Layout was last called
 
+	// Of a Reply: how many objects it has at the top level, and the first.
+	objects     int
+	firstObject string
+
 	breaks    int // how many line breaks lie before pos
 	lineStart int64
 	midLine   bool  // something other than white space has been taken from this line
@@ -263,6 +267,7 @@ func (s *Splitter) row() Event {
 	s.locate()
 	if problem == jsontext.OK {
 		s.Text, s.mode = text[:end], betweenRows
+		s.noteObject(s.Text)
 		s.noteRow(topLevel, end, s.validator.Lines)
 		s.pass(end, s.validator.Lines)
 		return Row

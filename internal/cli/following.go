@@ -1,0 +1,37 @@
+package cli
+
+import (
+	"errors"
+	"io"
+	"os"
+	"slices"
+
+	"github.com/winnow/winnow/internal/cli/follow"
+	"github.com/winnow/winnow/internal/cli/input"
+)
+
+// followed returns the files to follow, or nil if there are none. A pipe needs no following: it waits by itself.
+func (o *options) followed(stdin io.Reader, report func(error)) (*follow.Files, error) {
+	switch {
+	case !o.follow:
+		return nil, nil
+	case slices.ContainsFunc(o.files, isURL):
+		return nil, errors.New("--follow takes files, not URLs")
+	case slices.Contains(o.files, input.Stdin) && isRegular(stdin):
+		return nil, errors.New("--follow needs the name of a file, to see it rotate; give it as an argument, not with <")
+	case !slices.ContainsFunc(o.files, isPipe):
+		files := follow.New(o.files, o.inputOptions()...)
+		files.OnLoss = func(path string) {
+			report(errors.New(path + " was truncated before all of it had been read, so rows were lost"))
+		}
+		return files, nil
+	case len(o.files) > 1:
+		return nil, errors.New("--follow takes files or one pipe, not both")
+	}
+	return nil, nil
+}
+
+func isPipe(name string) bool {
+	info, err := os.Stat(name)
+	return name == input.Stdin || err == nil && !info.Mode().IsRegular() && !info.IsDir()
+}

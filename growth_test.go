@@ -21,6 +21,12 @@ var growing = []struct {
 }{
 	{"broken lines", 20_000, func(n int) string { return numbered(`{"a":#,"b":"cut`, "\n", n) }, fixed("count")},
 	{"lines that each open an object", 20_000, func(n int) string { return numbered(`{"a":`, "\n", n) }, fixed("count")},
+	{"lines that each open an array", 20_000, func(n int) string { return numbered(`[{"a":#},`, "\n", n) }, fixed("count")},
+	{"open lines above a long one", 5000, func(n int) string { return strings.Repeat("{\"a\":\n", n/200) + "[" + numbered("#", ",", 20*n) + "x" }, fixed("count")},
+	{"cut elements", 5000, func(n int) string { return "[\n" + numbered(" {},\n {\"a\":[#,", "\n", n) }, fixed("count")},
+	{"cut rows that span lines", 5000, func(n int) string { return numbered("{\n \"a\": [\n  {\n   \"b\": #\n  },", "\n", n) }, fixed("count")},
+	{"arrays on one line", 20_000, func(n int) string { return numbered(`[{"a":#}]`, "", n) + "x" }, fixed("count")},
+	{"cut rows between zeros", 20_000, func(n int) string { return numbered(`{"a":#,"b`, "\x00", n) }, fixed("count")},
 	{"one array on one line", 20_000, func(n int) string { return "[" + numbered(`{"a":#}`, ",", n) + "]" }, fixed("a > 5 | count")},
 	{"one array in one row", 20_000, func(n int) string { return `{"a":[` + numbered(`{"b":#}`, ",", n) + "]}" }, fixed("count by a.b | count")},
 	{"wide rows", 2000, wideRows, fixed(`text(.) != "x" | distinct . | count`)},

@@ -129,6 +129,9 @@ func TestAFileThatChangesWhileItIsRead(t *testing.T) {
 		assert.Equal(t, rows/2+rows, n, "from where it stood to its new end")
 		_, err = read(workers, size, text[:len(text)*3/4])
 		assert.ErrorContains(t, err, "the file has become shorter")
+		n, err = read(workers, size, strings.ToUpper(text+text))
+		assert.ErrorContains(t, err, "the file was truncated or rewritten while it was being read")
+		assert.Less(t, n, rows/2)
 	}
 }
 

@@ -59,7 +59,13 @@ func TestMessages(t *testing.T) {
 		{`{"a":"[{\"b\":[{\"c\":1}]}]"}`, `json(a).b.c == 1`, `bad line 1: json(a).b.c: the path crosses a second array; write any(json(a), b.c ...)`, nil},
 		{"{\"a\":1}\n{\"a\":22}", ``, "{\"a\":1}\nbad line 2: the row is longer than 7 bytes; raise the MaxRowBytes option", winnow.MaxRowBytes(7)},
 		{`[{"a":[[]]},{"a":[]}]`, ``, "{\"a\":[]}\nbad line 1, column 2: the JSON nests more than 2 levels deep; raise the MaxDepth option", winnow.MaxDepth(2)},
-		{"[{\"a\":1},\n]", ``, "{\"a\":1}\nfailed line 2: the array of rows is broken: unexpected ']' in JSON", nil},
+		{"[{\"a\":1},\n]", ``, "{\"a\":1}\nbad line 2: the array of rows has no element after its last comma", nil},
+		{`{"r":[{"n":1},{"n":1e999},1e999,{"n":3}],"x":1e999}`, ``, "{\"n\":1}\n{\"n\":3}\n" + `bad line 1, column 15: a numeral is beyond the range of float64` + "\n" + `bad line 1, column 27: a numeral is beyond the range of float64`, winnow.At("r")},
+		{`{"h":[{"s":{"n":"` + "\xff" + `"}},{"s":1e999},{"s":{"n":` + strings.Repeat("[", 9999) + strings.Repeat("]", 9999) + `}},{"s":{}}]}`, `count`, `{"count":1}` + "\n" +
+			"bad line 1, column 12: byte 0xFF is not UTF-8; use the Lenient option\nbad line 1, column 12: a row must be an object, and this is of kind number\n" +
+			"bad line 1, column 40: the JSON nests more than 512 levels deep; raise the MaxDepth option", winnow.At("h.s")},
+		{`{"a":"\x22"}`, ``, `bad line 1, column 7: a string has a \x escape, which JSON lacks; if nginx wrote it, add escape=json to its log_format`, nil},
+		{"[{\"a\":1},]", ``, "{\"a\":1}\nfailed line 1, column 10: the array of rows is broken: unexpected ']' in JSON", nil},
 		{"\xff\xfe{\x00}\x00", ``, `bad line 1: the input is UTF-16; convert it to UTF-8`, nil},
 		{`{"a":1e308}{"a":1e308}`, `stats sum(a)`, `failed row 1 of the stats result: field "sum_a" is Infinity, which JSON cannot hold`, nil},
 		{

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"io"
+	"io/fs"
 	"os"
 	"runtime"
 	"sync"
@@ -68,13 +69,19 @@ func showsOnScreen(stream io.Writer) bool {
 	return isTerminal(file)
 }
 
-func isRegular(stream any) bool {
+func isRegular(stream any) bool { return regularFile(stream) != nil }
+
+// regularFile describes the file behind a stream, and is nil unless that is a regular one.
+func regularFile(stream any) fs.FileInfo {
 	file, ok := stream.(*os.File)
 	if !ok {
-		return false
+		return nil
 	}
 	info, err := file.Stat()
-	return err == nil && info.Mode().IsRegular()
+	if err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	return info
 }
 
 func screenWidth(stream io.Writer) int {

@@ -60,7 +60,7 @@ func newJob(o *options, stdin io.Reader, c *console) (j *job, err error) {
 }
 
 func (j *job) run(ctx context.Context) error {
-	if err := j.inputs.Stat(); err != nil {
+	if err := j.inputs.Stat(regularFile(j.console.stdout)); err != nil {
 		return err
 	}
 	j.hint(diagnose.SecondSort(j.query, j.steps))
@@ -80,6 +80,9 @@ func (j *job) run(ctx context.Context) error {
 	j.inputs.AfterEach = func() {
 		interrupts.settle()
 		bad.endInput()
+	}
+	if j.policy != fail {
+		j.inputs.OnFailure = j.reportLoss
 	}
 	if j.follow {
 		var stop func()

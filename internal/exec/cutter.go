@@ -21,6 +21,7 @@ type piece struct {
 	text   string
 	offset int64
 	err    error // io.EOF after the last
+	next   byte  // the one after text, or 0 if that is not known
 	buffer []byte
 	claim
 
@@ -73,7 +74,7 @@ func (c *cutter) fetch(ctx context.Context, p *piece) (more bool) {
 		size = earlyPiece
 	}
 	size = cmp.Or(c.size, size)
-	p.text, p.offset, p.layout = "", c.offset, c.layout()
+	p.text, p.next, p.offset, p.layout = "", 0, c.offset, c.layout()
 	p.err = recovered(func() error {
 		longest, room := p.layout.Longest, longRoom/cap(c.longBuffers)
 		switch {
@@ -107,7 +108,7 @@ func (c *cutter) fetchWholeRows(ctx context.Context, p *piece, size, atMost int)
 		if start := had + p.layout.NextStart(p.text[had:]); start < len(p.text) {
 			end := strings.LastIndexByte(p.text[:start], '\n')
 			c.pieces.giveBack(p.text[end:])
-			p.text = p.text[:end]
+			p.text, p.next = p.text[:end], '\n'
 			break
 		}
 	}

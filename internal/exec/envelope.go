@@ -6,6 +6,7 @@ import (
 
 	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/internal/jsontext"
+	"github.com/winnow/winnow/internal/scan"
 	"github.com/winnow/winnow/semantics"
 )
 
@@ -44,12 +45,17 @@ func (e *envelope) send(l *rawLane) error {
 		return l.settle(&badRow{field: e.path.String(), err: errNoRows, fatal: l.feed.format.Reply})
 	}
 	at, passed, lasting := r.origin, 0, r.lasting
-	sendItem := func(v semantics.Value, raw string) error {
+	// sendItem takes a value, which has been scanned if it is raw text.
+	sendItem := func(v semantics.Value, raw string, problem *scan.Problem) error {
 		if raw != "" {
 			offset := jsontext.Offset(text, raw)
 			at, passed = at.after(text[passed:offset]), offset
 		}
-		if r.origin, r.lasting = at, lasting; v.Kind() != semantics.KindObject {
+		r.origin, r.lasting = at, lasting
+		switch {
+		case problem != nil:
+			return l.settle(badText(problem))
+		case v.Kind() != semantics.KindObject:
 			return l.settle(notAnObject(v))
 		}
 		r.setRaw(raw, held.Inner.Notes())
@@ -58,17 +64,18 @@ func (e *envelope) send(l *rawLane) error {
 	for v := range (field.Result{Value: v, Many: many}).Reached {
 		raw := v.Raw()
 		if v.Kind() != semantics.KindArray {
+			var problem *scan.Problem
 			if v.Kind() == semantics.KindObject {
-				held.Rescan(raw)
+				_, problem = held.Rescan(raw)
 			}
-			if err := sendItem(v, raw); err != nil {
+			if err := sendItem(v, raw, problem); err != nil {
 				return err
 			}
 			continue
 		}
 		for i, more := jsontext.Next(raw, 1); more; i, more = jsontext.Next(raw, i) {
-			element := held.Rescan(raw[i:])
-			if err := sendItem(semantics.Raw(element), element); err != nil {
+			element, problem := held.Rescan(raw[i:])
+			if err := sendItem(semantics.Raw(element), element, problem); err != nil {
 				return err
 			}
 			i += len(element)

@@ -60,7 +60,7 @@ func (p Phase) NewWorker(format Format, now time.Time) *Worker {
 		last = w.holder
 	}
 	r.stages, r.entry = []stage{last}, w.enter(chain(steps, last.push))
-	w.raw = &rawFeed{run: r, input: &input{raw: true}, format: format, at: newEnvelope(format)}
+	w.raw = &rawFeed{run: r, input: &input{raw: true}, format: format, at: newEnvelope(format), cutter: &cutter{pieces: new(memory)}}
 	w.raw.main = w.raw.newLane(r.mainLane())
 	w.raw.main.use(&w.raw.shapes)
 	return w
@@ -132,7 +132,7 @@ func (w *Worker) TakeText(text string) error {
 	}
 	w.rejected = rejecter{text: text}
 	w.raw.main.splitter.Restart(scan.Layout{}, 0)
-	return w.took(len(text), w.raw.main.split(text, true, false))
+	return w.took(len(text), w.raw.main.split(segment{text: text, final: true}, false))
 }
 
 var errDamaged = errors.New("the bytes that came through the shuffle are damaged")

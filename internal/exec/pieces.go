@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/winnow/winnow/internal/jsontext"
+	"github.com/winnow/winnow/internal/stable"
 )
 
 // pieces is a stream of raw JSON.
@@ -46,17 +47,19 @@ func (m *memory) extend(_ context.Context, p *piece, size int) error {
 type reader struct {
 	io.Reader
 	mayBlock bool
-	fileSize int64 // if it is a regular file
 	back     bytes.Buffer
 }
 
 func newReader(r io.Reader) *reader {
+	if file := stable.Watch(r); file != nil {
+		return &reader{Reader: file}
+	}
 	switch r := r.(type) {
 	case *bytes.Reader, *bytes.Buffer, *strings.Reader, interface{ NeverWaits() }:
 		return &reader{Reader: r}
 	case fs.File:
 		if info, err := r.Stat(); err == nil && info.Mode().IsRegular() {
-			return &reader{Reader: r, fileSize: info.Size()}
+			return &reader{Reader: r}
 		}
 	}
 	return &reader{Reader: r, mayBlock: true}
@@ -73,7 +76,7 @@ func (r *reader) extend(ctx context.Context, p *piece, size int) error {
 	for idle := 0; idle < 100; idle++ {
 		n, err := r.read(ctx, p.buffer[len(p.text):full])
 		if p.text = jsontext.AsString(p.buffer[:len(p.text)+n]); err != nil || len(p.text) == full || n > 0 && r.mayBlock {
-			return r.unlessShrunk(err)
+			return err
 		} else if n > 0 {
 			idle = 0
 		}

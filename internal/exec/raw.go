@@ -2,6 +2,7 @@ package exec
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 
@@ -50,12 +51,40 @@ type rawLane struct {
 	outer    *row // the envelope, whose memory must outlast the pauses between its rows
 }
 
+// A segment is some text of the stream, with what is known of the text after it.
+type segment struct {
+	text  string
+	next  byte // 0 if it is not known
+	final bool
+}
+
+// An inputFailure is a read error, or damage past which an input cannot be read.
+type inputFailure struct{ error }
+
+func (f inputFailure) Unwrap() error { return f.error }
+
 func (r *run) feedRaw(name string, from pieces, format Format) error {
 	r.lenient = r.lenient || format.Lenient
 	f := &rawFeed{run: r, input: &input{name: name, raw: true}, format: format, cutter: newCutter(r, from), at: newEnvelope(format)}
 	f.main = f.newLane(r.mainLane())
 	f.main.use(&f.shapes)
 	f.setLayout(f.main.splitter.Layout())
+	err := f.feed()
+	failure, failed := err.(inputFailure) //nolint:errorlint // it is never wrapped
+	switch {
+	case !failed:
+		return err
+	case format.OnFailure == nil:
+		return failure.error
+	}
+	if err := r.pause(); err != nil {
+		return err
+	}
+	return format.OnFailure(failure.error)
+}
+
+func (f *rawFeed) feed() error {
+	r := f.run
 	for p := new(piece); r.workers() == 1 || f.isEarly(); {
 		more := f.fetch(r.ctx, p)
 		p.prepare()
@@ -68,14 +97,15 @@ func (r *run) feedRaw(name string, from pieces, format Format) error {
 }
 
 func (f *rawFeed) newLane(l *lane) rawLane {
-	own := rawLane{lane: l, feed: f, input: f.input, splitter: &scan.Splitter{Scanner: scan.NewScanner(f.format.Options, f.run.keys)}}
-	if f.at != nil {
+	own := rawLane{lane: l, feed: f, input: f.input}
+	rows := scan.NewScanner(f.format.Options, f.run.keys)
+	if f.at == nil {
+		own.splitter = &scan.Splitter{Scanner: rows}
+	} else {
 		own.outer = new(row)
-		own.splitter = &scan.Splitter{
-			Scanner:  scan.NewScanner(f.format.Options, &f.at.keys),
-			Envelope: &scan.Envelope{Rows: f.at.rows, Inner: own.splitter.Scanner},
-		}
+		own.splitter = scan.NewEnvelopeSplitter(f.format.Options, &f.at.keys, &scan.Envelope{Rows: f.at.rows, Inner: rows})
 	}
+	own.splitter.CanWait = !f.pieces.mayWait()
 	return own
 }
 
@@ -93,10 +123,14 @@ func (l *rawLane) rowScanner() *scan.Scanner {
 	return &l.splitter.Scanner
 }
 
-// split sends the rows of text, which begins with what the splitter could not yet judge.
-func (l *rawLane) split(text string, final, lasting bool) error {
+// errBrokenBatch has the caller's goroutine split a worker's piece again, so that every row before the damage counts.
+var errBrokenBatch = errors.New("the input is broken within the batch")
+
+// split sends the rows of a segment, which begins with what the splitter could not yet judge.
+func (l *rawLane) split(from segment, lasting bool) error {
 	s, r := l.splitter, l.row
-	s.Feed(text, final)
+	s.Feed(from.text, from.final)
+	s.Foresee(from.next)
 	for r.input = l.input; ; {
 		event := s.Next()
 		r.line, r.column, r.lasting = s.Line, s.Column, lasting
@@ -106,10 +140,10 @@ func (l *rawLane) split(text string, final, lasting bool) error {
 			return nil
 		case event == scan.BadRow:
 			err = l.settle(badText(s.Problem))
+		case event == scan.Broken && l.share != nil:
+			return errBrokenBatch
 		case event == scan.Broken:
-			bad := badText(s.Problem)
-			bad.fatal = true
-			return l.settle(bad)
+			return inputFailure{badText(s.Problem).at(r.origin)}
 		case l.feed.at == nil:
 			r.setRaw(s.Text, s.Notes())
 			err = l.send()
@@ -126,13 +160,13 @@ func (l *rawLane) split(text string, final, lasting bool) error {
 }
 
 // resume goes on splitting on the caller's goroutine.
-func (f *rawFeed) resume(text string, final bool) error {
+func (f *rawFeed) resume(more segment) error {
 	joined := f.unread > 0
 	if joined {
-		f.held = append(grown(f.held, len(text)), text...)
-		text = jsontext.AsString(f.held[len(f.held)-len(text)-f.unread:])
+		f.held = append(grown(f.held, len(more.text)), more.text...)
+		more.text = jsontext.AsString(f.held[len(f.held)-len(more.text)-f.unread:])
 	}
-	if err := f.main.split(text, final, !joined && f.pieces.lasting()); err != nil {
+	if err := f.main.split(more, !joined && f.pieces.lasting()); err != nil {
 		return err
 	}
 	rest := f.main.splitter.Rest()
@@ -144,18 +178,15 @@ func (f *rawFeed) resume(text string, final bool) error {
 
 // join takes a piece into the run, with a worker's reading of it from its start on, if there is one.
 func (f *rawFeed) join(p *piece, worked *rawLane) error {
-	err := f.resume(p.text[:p.start], false)
-	switch {
-	case err != nil || p.start == len(p.text):
-	case worked != nil && !isOverBudget(worked.err) && f.main.splitter.Confirms(p.layout, p.text[p.start]):
-		err = f.takeOver(worked, p.layout)
-	default:
-		err = f.resume(p.text[p.start:], false)
+	rest, err := f.joinSeam(p, worked)
+	isLast := p.err == io.EOF //nolint:errorlint // a reader must not wrap it
+	if err == nil {
+		err = f.resume(segment{rest, p.next, isLast})
 	}
-	if err == nil && p.err == io.EOF { //nolint:errorlint // a reader must not wrap it
-		err = f.finish()
+	if err == nil && isLast {
+		err = f.checkEnvelope()
 	} else if err == nil && p.err != nil {
-		err = f.readError(raised(p.err))
+		err = f.fail(raised(p.err))
 	}
 	if err != nil {
 		return err
@@ -168,11 +199,24 @@ func (f *rawFeed) join(p *piece, worked *rawLane) error {
 	return err
 }
 
-// finish splits what is left at the end of the stream.
-func (f *rawFeed) finish() error {
-	if err := f.resume("", true); err != nil {
-		return err
+// joinSeam takes the text before a piece's start, and the worker's rows if that shows them to be right. It returns what is left.
+func (f *rawFeed) joinSeam(p *piece, worked *rawLane) (rest string, _ error) {
+	if p.start == len(p.text) || worked == nil && f.unread == 0 {
+		return p.text, nil
 	}
+	next := p.text[p.start]
+	if err := f.resume(segment{text: p.text[:p.start], next: next}); err != nil {
+		return "", err
+	}
+	if worked == nil || isOverBudget(worked.err) || errors.Is(worked.err, errBrokenBatch) || !f.main.splitter.Confirms(p.layout, next) {
+		return p.text[p.start:], nil
+	}
+	err := f.takeOver(worked, p.layout)
+	return f.main.splitter.Rest(), err
+}
+
+// checkEnvelope shows a reply that was one object to the source.
+func (f *rawFeed) checkEnvelope() error {
 	envelope := f.main.splitter.OnlyObject()
 	if envelope == "" || f.format.onEnvelope == nil {
 		return nil
@@ -194,18 +238,23 @@ func (f *rawFeed) takeOver(worked *rawLane, guessed scan.Layout) error {
 	}
 	f.main.splitter, worked.splitter = worked.splitter, f.main.splitter
 	f.main.use(&f.shapes)
-	return f.resume(f.main.splitter.Rest(), false)
+	return nil
 }
 
-func (f *rawFeed) readError(err error) error {
+// fail ends the input with a read error, after any row that was waiting for the text after it.
+func (f *rawFeed) fail(readErr error) error {
 	if f.run.ctx.Err() != nil {
 		return f.run.ctx.Err()
+	}
+	f.main.splitter.CanWait = false
+	if err := f.resume(segment{}); err != nil {
+		return err
 	}
 	name := "the input"
 	if f.input.name != "" {
 		name = fmt.Sprintf("%q", f.input.name)
 	}
-	return fmt.Errorf("reading %s at line %d: %w", name, f.main.splitter.Breaks()+1, err)
+	return inputFailure{fmt.Errorf("reading %s at line %d: %w", name, f.main.splitter.Breaks()+1, readErr)}
 }
 
 type rawBatch struct {
@@ -224,7 +273,7 @@ func (b *rawBatch) work(own *shapes) {
 	}
 	b.use(own)
 	b.splitter.Restart(b.layout, b.offset+int64(b.start))
-	b.lane.work(func() error { return b.split(b.text[b.start:], false, b.feed.pieces.lasting()) })
+	b.lane.work(func() error { return b.split(segment{text: b.text[b.start:], next: b.next}, b.feed.pieces.lasting()) })
 }
 
 func (b *rawBatch) collect() error { return b.feed.join(&b.piece, &b.rawLane) }

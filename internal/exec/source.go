@@ -27,6 +27,7 @@ type sink struct {
 	batchRows  int // to take between pauses
 	position   int
 	quoteLines bool
+	onFailure  func(error) error
 	err        error
 }
 
@@ -65,7 +66,7 @@ func (k *sink) BadRow(bad *source.RowError) error {
 
 func (k *sink) JSON(name string, r io.Reader, options ...source.Option) error {
 	format, err := NewFormat(options)
-	format.QuoteLines = k.quoteLines
+	format.QuoteLines, format.OnFailure = k.quoteLines, k.onFailure
 	if r == nil {
 		err = errors.New("the reader is nil")
 	}

@@ -6,95 +6,205 @@ import (
 	"github.com/winnow/winnow/internal/jsontext"
 )
 
-// deepestSkipped bounds the memory that finding the end of a bad element takes.
-const deepestSkipped = 4 << 20
+const (
+	// deepestSkipped bounds the memory that finding the end of a bad element takes.
+	deepestSkipped = 4 << 20
+	// longestPreview is how much of an array is held, to see whether it is a fragment.
+	longestPreview = 64 << 10
+)
+
+// An array is an array of rows, as far as its layout helps to recover from damage.
+type array struct {
+	indent        int  // of the line that opens it
+	elementIndent int  // of the elements that begin a line
+	byLine        bool // there are such elements
+	spansLines    bool
+	isFirst       bool // no row came before it
+	inEnvelope    bool
+	isShort       bool // it is in an envelope that was held whole, and is broken
+	canResume     bool // it is broken, and more of its elements may come
+}
+
+// enterArray moves into the array at pos, unless that is a fragment.
+func (s *Splitter) enterArray() Event {
+	size, known := s.valid, true
+	if size == 0 {
+		size, known = s.measureArray()
+	}
+	switch {
+	case !known:
+		return Drained
+	case size == 0 && s.looksNested():
+		return s.badFragment(0, token{})
+	case size > 0:
+		if event := s.refuse(size); event != Row {
+			return event
+		}
+	}
+	s.openArray(1, array{})
+	return again
+}
+
+// openArray passes the text up to the first element.
+func (s *Splitter) openArray(size int, a array) {
+	a.indent, a.isFirst = s.indent, s.rowIndents == 0
+	s.accept(false)
+	s.array, s.mode = a, beforeFirstElement
+	s.passLines(size)
+}
+
+// measureArray returns the length of the array at pos, or 0 if that is too long to wait for, or broken.
+func (s *Splitter) measureArray() (size int, known bool) {
+	if s.options.Reply || s.offset() < s.previewedTo {
+		return 0, true
+	}
+	window := s.Rest()[:min(len(s.Rest()), longestPreview)]
+	mayGrow := s.CanWait && !s.final && len(window) < longestPreview
+	// An array is usually the whole input or a whole line, which is far cheaper to see than its end.
+	likely, known := "", true
+	switch {
+	case s.midLine:
+	case s.rowIndents == 0:
+		likely, known = window, !mayGrow
+	default:
+		var end int
+		end, known = s.lineEnd(s.pos, longestPreview)
+		likely = s.data[s.pos:end]
+	}
+	if !known && mayGrow {
+		return 0, false
+	}
+	if likely = trimEnd(likely); isBalanced(likely) && len(likely) < longestPreview {
+		s.previewedTo = s.offset() + int64(len(likely))
+		return len(likely), true
+	}
+	s.preview.MaxDepth, s.preview.Lenient = longestPreview, true
+	end, problem := s.preview.Run(window)
+	if problem == jsontext.Incomplete && mayGrow {
+		return 0, false
+	}
+	s.previewedTo = s.offset() + int64(end)
+	if problem != jsontext.OK {
+		return 0, true
+	}
+	return end, true
+}
+
+// isBalanced reports whether text ends as an array does, and shows no sign of closing an object that it has not opened.
+func isBalanced(text string) bool {
+	firstLine, _, _ := strings.Cut(text, "\n")
+	return strings.HasSuffix(text, "]") && !strings.HasSuffix(trimEnd(firstLine), "}") && strings.Count(text, "{") == strings.Count(text, "}")
+}
 
 // insideArray moves through an array of rows.
 func (s *Splitter) insideArray() Event {
-	if s.elements().paused {
+	if s.elements().paused || s.valid > 0 {
 		return s.element()
 	}
 	if !s.skipBlank() {
 		if s.final {
-			return s.broken(jsontext.Incomplete, 0)
+			return s.breakArray(jsontext.Incomplete, 0)
 		}
 		return Drained
 	}
 	switch c := s.data[s.pos]; {
-	case c == ']' && s.mode != beforeElement && s.InEnvelope():
+	case c == ']' && s.mode != beforeElement && s.array.inEnvelope:
 		s.mode = leavingEnvelope
 		return again
 	case c == ']' && s.mode != beforeElement:
 		s.mode = betweenRows
+	case c == ']' && !s.midLine && !s.options.Reply:
+		s.locate()
+		s.Problem, s.mode = &Problem{Cause: "the array of rows has no element after its last comma"}, afterElement
+		return BadRow
 	case s.mode != afterElement:
 		return s.element()
 	case c == ',':
-		s.mode = beforeElement
+		s.mode, s.array.spansLines = beforeElement, s.array.spansLines || !s.midLine
 	default:
-		return s.broken(jsontext.Unexpected, 0)
+		return s.breakArray(jsontext.Unexpected, 0)
 	}
 	s.pass(1, 0)
 	return again
 }
 
 func (s *Splitter) element() Event {
-	text, scanner := s.data[s.pos:], s.elements()
-	end, problem := scanner.scan(text, false)
+	text, scanner, size := s.data[s.pos:], s.elements(), s.valid
 	s.locate()
-	switch {
-	case scanner.paused && !s.final:
-		return Drained
-	case problem.Passable():
-		s.Problem, s.mode = scanner.describe(problem, text, end), skippingElement
-		scanner.validator.MaxDepth = deepestSkipped
-		s.passValidated(scanner.validator.Forget())
-		return BadRow
-	case problem != jsontext.OK:
-		return s.broken(problem, end)
+	if size == 0 {
+		end, problem := scanner.scan(text, s.isUnclosed())
+		if problem != jsontext.OK {
+			return s.failElement(problem, end)
+		}
+		size = end
 	}
-	event, within := BadRow, inArray
-	if s.InEnvelope() {
-		within = inEnvelope
+	if s.mayBePastArray() {
+		switch isOutside, known := s.isPastArray(size); {
+		case !known:
+			return Drained
+		case isOutside:
+			return s.stopArray()
+		}
 	}
-	switch {
-	case text[0] != '{':
-		s.Problem = &Problem{Cause: "the element is not a JSON object"}
-	case scanner.validator.Lines > 0 && s.offset() < s.failedAt:
-		s.Problem = &Problem{Cause: "the element spans lines inside a broken row"}
-	default:
-		s.Text, event = text[:end], Row
-		s.noteRow(within, end, scanner.validator.Lines)
+	event, breaks := Row, scanner.validator.Lines
+	if text[0] == '{' {
+		s.Text = text[:size]
+		s.noteElement()
+		s.noteRow(inArray, size, breaks)
+	} else {
+		s.Problem, event = &Problem{Cause: "the element is not a JSON object"}, BadRow
 	}
-	s.pass(end, scanner.validator.Lines)
-	s.mode = afterElement
+	s.mode, s.array.spansLines = afterElement, s.array.spansLines || breaks > 0
+	s.pass(size, breaks)
 	return event
+}
+
+// noteElement learns from where the object at pos begins. A line from another writer is indented less, if at all.
+func (s *Splitter) noteElement() {
+	if !s.midLine {
+		s.array.byLine, s.array.elementIndent = true, max(s.array.elementIndent, s.indent)
+	}
+}
+
+// failElement reports the element at pos, whose scan has stopped at end, unless more text may mend it.
+func (s *Splitter) failElement(problem jsontext.Problem, end int) Event {
+	scanner := s.elements()
+	if scanner.paused && !s.final {
+		return Drained
+	}
+	if problem.Passable() && s.mayBePastArray() && !s.followsLikeElement() {
+		s.noteFailure(end) // it may be a long array of rows itself
+		return s.stopArray()
+	}
+	if s.data[s.pos] == '{' {
+		s.noteElement()
+	}
+	if !problem.Passable() {
+		return s.breakArray(problem, end)
+	}
+	s.Problem, s.mode = scanner.describe(problem, s.Rest(), end), skippingElement
+	scanner.validator.MaxDepth = deepestSkipped
+	s.passLines(scanner.validator.Forget())
+	return BadRow
 }
 
 // skipElement finds the end of an element that is past a limit, holding none of it.
 func (s *Splitter) skipElement() Event {
 	scanner := s.elements()
-	end, problem := scanner.validator.Run(s.data[s.pos:])
+	end, problem := scanner.validator.Run(s.Rest())
 	switch {
 	case problem == jsontext.OK:
-		s.passValidated(end)
+		s.passLines(end)
 		s.mode = afterElement
 	case problem == jsontext.Incomplete && !s.final:
-		s.passValidated(scanner.validator.Forget())
+		s.passLines(scanner.validator.Forget())
 		return Drained
 	case problem == jsontext.TooDeep || !problem.Passable():
-		return s.broken(problem, end)
+		s.passLines(end)
+		if s.offset() == s.lineStart {
+			s.indent, s.midLine = 0, false
+		}
+		return s.breakArray(problem, 0)
 	}
 	return again
-}
-
-func (s *Splitter) passValidated(n int) { s.pass(n, strings.Count(s.data[s.pos:s.pos+n], "\n")) }
-
-// broken reports a syntax error so many bytes past pos. With no line ends to
-// recover at, nothing after it can be trusted.
-func (s *Splitter) broken(problem jsontext.Problem, at int) Event {
-	s.Problem = s.elements().describe(problem, s.data[s.pos:], at)
-	s.Problem.Cause = "the array of rows is broken: " + s.Problem.Cause
-	s.passValidated(at)
-	s.locate()
-	return Broken
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/winnow/winnow/internal/jsontext"
 )
@@ -13,7 +13,7 @@ import (
 // envelopeSplitter takes its rows from a.b.
 func envelopeSplitter(options Options) Splitter {
 	keys := new(jsontext.Keys)
-	s := Splitter{Envelope: &Envelope{Rows: keys.Add("a").Add("b"), Inner: NewScanner(options, new(jsontext.Keys))}, Scanner: NewScanner(options, keys)}
+	s := *NewEnvelopeSplitter(options, keys, &Envelope{Rows: keys.Add("a").Add("b"), Inner: NewScanner(options, new(jsontext.Keys))})
 	s.Shapes, s.Envelope.Inner.Shapes = new(Shapes), new(Shapes)
 	return s
 }
@@ -43,12 +43,18 @@ func TestEnvelopesHoweverTheyAreCut(t *testing.T) {
 		{"and must come", reply, `{"a":{"b":[{}]}`, `1:12{} broken: the object around the rows is broken: the JSON is cut short`},
 		{"and is bounded", reply, `{"a":{"b":[]},"c":"` + strings.Repeat("x", 50) + `"}`, `broken: the object around the rows is broken: the row is longer than 50 bytes`},
 		{"a broken reply is no bad row", reply, `{"a":x}`, `broken: unexpected 'x' in JSON`},
-		{"a short envelope is held", short, "{\"a\":{\"b\":[{}]}}\n{\"a\":{\"b\":[{}\n{}", `1:1{"a":{"b":[{}]}} bad: unexpected '{' in JSON, 1 line(s) further on 3:1{}`},
+		{"a short envelope is held", short, `{"a":{"b":[{}]}}`, `1:1{"a":{"b":[{}]}}`},
+		{"also with an element past a limit", short, `{"a":{"b":[1e999,[[]]]}}`, `1:1{"a":{"b":[1e999,[[]]]}}`},
+		{"a cut one gives its whole elements", short, "{\"a\":{\"b\":[{}\n{}", `1:12{} bad: an array of rows is cut short before this line 2:1{}`},
+		{"and the next is none of them", short, "{\"a\":{\"b\":[\n{\"a\":1}\n{}", `bad: an array of rows is cut short before this line 2:1{"a":1} 3:1{}`},
+		{"even at the end", Options{MaxRowBytes: 99, MaxDepth: 4}, "{\"a\":{\"b\":[\n{},\n{\"a\":{\"b\":[]}}", `2:1{} bad: an array of rows is cut short before this line 3:1{"a":{"b":[]}}`},
+		{"where an element may be", short, "{\"a\":{\"b\":[\n{},\n{}", `2:1{} 3:1{} bad: the array of rows is broken: the JSON is cut short`},
+		{"a cut after the rows costs no other", short, "{\"a\":{\"b\":[{}],\"c\":\n{}\n{}", `1:12{} bad: the object around the rows is broken: unexpected '{' in JSON 2:1{} 3:1{}`},
 		{"a long one streams", short, `{"a":{"b":[{},{"x":1234},{}]}}`, `1:12{} 1:15{"x":1234} 1:26{}`},
 		{"when a later key cannot win", short, `{"a":{"b":[{},{},{},{},{}],"b":1}}`, `1:12{} 1:15{} 1:18{} 1:21{} 1:24{} broken: the object around the rows is broken: it has the key of the rows twice`},
 	} {
 		for size := 1; size <= len(c.input); size++ {
-			assert.Equal(t, c.want, strings.Join(splitEnvelopes(c.options, c.input, size), " "), "%s, in pieces of %d", c.reason, size)
+			require.Equal(t, c.want, strings.Join(splitEnvelopes(c.options, c.input, size), " "), "%s, in pieces of %d", c.reason, size)
 		}
 	}
 }

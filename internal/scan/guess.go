@@ -2,6 +2,7 @@ package scan
 
 import (
 	"cmp"
+	"iter"
 	"strings"
 
 	"github.com/winnow/winnow/internal/jsontext"
@@ -15,8 +16,10 @@ import (
 type Layout struct {
 	Longest int // the length of a recent row
 
+	history
 	within     container
-	indent     int  // of a row that begins its line
+	column     int  // of a row that begins its line, counted from 0
+	indent     int  // of the row's line
 	midLine    bool // a row follows something else on its line
 	spansLines bool
 	prefixed   bool // any line may have a row
@@ -27,13 +30,12 @@ type container uint8
 const (
 	topLevel container = iota
 	inArray
-	inEnvelope
 )
 
 // noteRow learns from the row of a size at pos.
 func (s *Splitter) noteRow(within container, size, breaks int) {
 	l := &s.layout
-	l.within, l.indent, l.midLine, l.spansLines = within, s.Column-1, s.midLine, breaks > 0
+	l.within, l.column, l.indent, l.midLine, l.spansLines = within, s.Column-1, s.indent, s.midLine, breaks > 0
 	s.longest = max(s.longest, size)
 }
 
@@ -44,9 +46,13 @@ func (s *Splitter) Layout() Layout {
 		l.Longest, s.longest = max(s.longest, l.Longest/2), 0
 	}
 	l.prefixed = s.options.SkipPrefix && l.within == topLevel && !l.midLine && !l.spansLines
-	if l.prefixed || l.midLine {
+	if l.prefixed {
 		l.indent = 0
 	}
+	if l.prefixed || l.midLine {
+		l.column = 0
+	}
+	l.history = s.history
 	return *l
 }
 
@@ -61,10 +67,10 @@ func (l Layout) NextStart(piece string) int {
 	}
 	for at := 0; ; {
 		i := strings.IndexByte(piece[at:], '\n')
-		if at += i + 1; i < 0 || at+l.indent >= len(piece) {
+		if at += i + 1; i < 0 || at+l.column >= len(piece) {
 			return len(piece)
 		}
-		if start := at + l.indent; l.prefixed || piece[start] == '{' && strings.TrimLeft(piece[at:start], " \t") == "" {
+		if start := at + l.column; l.prefixed || piece[start] == '{' && strings.TrimLeft(piece[at:start], " \t\x1E") == "" {
 			return start
 		}
 	}
@@ -81,14 +87,11 @@ func outermostObject(piece string, reach int) int {
 		return best
 	}
 	depth, least := 0, 1
-	for i := firstObject(piece); i < len(piece) && i-best <= reach; i++ {
+	for i := range brackets(piece, firstObject(piece)) {
+		if i-best > reach {
+			break
+		}
 		switch piece[i] {
-		case '"':
-			for i++; i < len(piece) && piece[i] != '"'; i++ {
-				if piece[i] == '\\' {
-					i++
-				}
-			}
 		case '{':
 			if depth < least {
 				best, least = i, depth
@@ -96,11 +99,31 @@ func outermostObject(piece string, reach int) int {
 			depth++
 		case '[':
 			depth++
-		case '}', ']':
+		default:
 			depth--
 		}
 	}
 	return best
+}
+
+// brackets iterates over the positions of those that are in no string, from a position that is in none. The text need not be valid.
+func brackets(text string, from int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for i := from; i < len(text); i++ {
+			switch text[i] {
+			case '"':
+				for i++; i < len(text) && text[i] != '"'; i++ {
+					if text[i] == '\\' {
+						i++
+					}
+				}
+			case '{', '[', '}', ']':
+				if !yield(i) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // firstObject finds a brace that is in no string, unless it ends one: a quote there would be escaped.
@@ -120,12 +143,15 @@ func firstObject(piece string) int {
 // Restart puts s where the layout's NextStart guessed, offset bytes into the
 // stream. It counts lines from there, and columns too if it cannot see the line's start.
 func (s *Splitter) Restart(l Layout, offset int64) {
-	*s = Splitter{Scanner: s.Scanner, Envelope: s.Envelope, base: offset, lineStart: offset - int64(l.indent), midLine: l.midLine, layout: l}
+	*s = Splitter{
+		Scanner: s.Scanner, Envelope: s.Envelope, CanWait: s.CanWait, layout: l, history: l.history,
+		base: offset, lineStart: offset - int64(l.column), indent: l.indent, midLine: l.midLine,
+	}
 	if s.paused = false; s.Envelope != nil {
 		s.Envelope.Inner.paused = false
 	}
-	if l.within != topLevel {
-		s.mode, s.lacksShell = beforeElement, l.within == inEnvelope
+	if l.within == inArray {
+		s.mode = beforeElement
 	}
 }
 
@@ -133,14 +159,12 @@ func (s *Splitter) Restart(l Layout, offset int64) {
 // text that begins with next just as a Splitter restarted with the layout does.
 func (s *Splitter) Confirms(l Layout, next byte) bool {
 	switch {
-	case s.pos < len(s.data):
+	case s.pos < len(s.data) || s.history != l.history || s.indent != l.indent || s.midLine != l.midLine:
 		return false
-	case l.within != topLevel:
-		return s.mode == beforeElement && s.InEnvelope() == (l.within == inEnvelope)
-	case s.options.SkipPrefix && s.midLine != l.midLine:
-		return false
-	case s.mode == recovering: // which differs only past the first column
-		return s.offset() == s.lineStart && next > ' ' && next != bom[0]
+	case l.within == inArray:
+		return s.mode == beforeElement
+	case s.recovering: // which matters only to a value that is indented, or that the bad text may go on with
+		return s.mode == betweenRows && s.offset() == s.lineStart && next > ' ' && next != bom[0] && s.lastByte != '[' && s.open != inList
 	}
 	return s.mode == betweenRows
 }
@@ -148,12 +172,12 @@ func (s *Splitter) Confirms(l Layout, next byte) bool {
 // Follow lets s go on from a Splitter that Confirms its Restart with the
 // layout. It returns what s has left out of its lines, and of the columns of its first line.
 func (s *Splitter) Follow(before *Splitter, l Layout) (lines, columns int) {
-	lines, columns = before.breaks, int(before.offset()-before.lineStart)-l.indent
+	lines, columns = before.breaks, int(before.offset()-before.lineStart)-l.column
 	if s.breaks == 0 {
 		s.lineStart -= int64(columns)
 	}
-	if s.lacksShell {
-		s.shell, s.lacksShell = before.shell, false
+	if s.shell.text == nil {
+		s.shell = before.shell
 	}
 	s.breaks, s.longest = s.breaks+lines, max(s.longest, before.longest)
 	s.layout.Longest = before.layout.Longest

@@ -35,12 +35,14 @@ func TestGuessesAreRightOnceRowsHaveBeenSeen(t *testing.T) {
 		input := c.start + strings.Repeat(c.row+c.gap, 8)
 		for cut := 3 * len(c.row); cut < 5*len(c.row); cut++ {
 			s := c.s
+			s.CanWait = true
 			s.Restart(Layout{}, 0)
+			s.previewedTo = 1 // as in a long array
 			drain(&s, input[:cut], false)
 			layout := s.Layout()
 			start := cut + layout.NextStart(input[cut:])
 			require.Less(t, start, len(input), "%s, cut at %d", name, cut)
-			drain(&s, input[cut:start], false)
+			drainBefore(&s, input[cut:start], input[start])
 			require.True(t, s.Confirms(layout, input[start]), "%s, cut at %d", name, cut)
 		}
 	}
@@ -48,7 +50,7 @@ func TestGuessesAreRightOnceRowsHaveBeenSeen(t *testing.T) {
 
 func TestNoLikelyPlace(t *testing.T) {
 	for piece, layout := range map[string]Layout{
-		"\n {}": {}, "\n{}\n": {indent: 2}, `1,2,{`: {midLine: true}, `{"a":1}`: {midLine: true, Longest: farthestSkim},
+		"\n {}": {}, "\n{}\n": {column: 2}, `1,2,{`: {midLine: true}, `{"a":1}`: {midLine: true, Longest: farthestSkim},
 	} {
 		assert.Equal(t, len(piece), layout.NextStart(piece), piece)
 	}
@@ -58,33 +60,42 @@ func TestNoLikelyPlace(t *testing.T) {
 func TestAConfirmedGuessChangesNothing(t *testing.T) {
 	pieces := []string{
 		`{"a":1}`, `{"a":1},`, `{"a":1},`, `[{"a":1},`, "{\"a\":\n1}", `{"a":{"b":[`, `{"a":{"b":[{},`, `{}]}}`, `{}]`, `{"a":`, `{"`, "{", "}",
-		"[", "]", ",", "\n", "\n", "\n", " ", "x", `"`, `{"a":1e999},`, bom,
+		"[", "]", ",", "\n", "\n", "\n", " ", "x", `"`, `{"a":1e999},`, bom, "\x00", "\n {}", "\n{}",
 	}
-	dice, confirmed := rand.New(rand.NewPCG(1, 2)), map[container]int{}
-	for range 30_000 {
+	type place struct {
+		within     container
+		inEnvelope bool
+	}
+	dice, confirmed := rand.New(rand.NewPCG(1, 2)), map[place]int{}
+	for range 200_000 {
 		var input string
 		for range dice.IntN(12) {
 			input += pieces[dice.IntN(len(pieces))]
 		}
 		options := Options{SkipPrefix: dice.IntN(3) == 0, Reply: dice.IntN(2) == 0, MaxRowBytes: 12 + 50*dice.IntN(2), MaxDepth: 4}
 		newSplitter := func() Splitter { return Splitter{Scanner: newScanner(options)} }
-		layout := Layout{within: container(dice.IntN(3)), midLine: dice.IntN(2) == 0}
-		if layout.within == inEnvelope || dice.IntN(3) == 0 {
+		layout := Layout{within: container(dice.IntN(2)), midLine: dice.IntN(2) == 0}
+		if dice.IntN(2) == 0 {
 			newSplitter = func() Splitter { return envelopeSplitter(options) }
 		}
 		if layout.prefixed = options.SkipPrefix && layout.within == topLevel && !layout.midLine; !layout.prefixed && !layout.midLine {
-			layout.indent = dice.IntN(2)
+			layout.column = dice.IntN(2)
+			layout.indent = layout.column
 		}
 		start := dice.IntN(len(input) + 1)
 		if start += layout.NextStart(input[start:]); start == len(input) {
 			continue
 		}
 		before, after, end := newSplitter(), newSplitter(), start+1+dice.IntN(len(input)-start)
-		got := drain(&before, input[:start], false)
+		before.CanWait, after.CanWait = true, true
+		got := drainBefore(&before, input[:start], input[start])
+		if dice.IntN(4) > 0 {
+			layout.history = before.history
+		}
 		if isBroken(got) || !before.Confirms(layout, input[start]) {
 			continue
 		}
-		confirmed[layout.within]++
+		confirmed[place{layout.within, layout.within == inArray && layout.array.inEnvelope}]++
 		after.Restart(layout, int64(start))
 		guessed := drain(&after, input[start:end], false)
 		lines, columns := after.Follow(&before, layout)
@@ -100,8 +111,8 @@ func TestAConfirmedGuessChangesNothing(t *testing.T) {
 		}
 		require.Equal(t, splitWith(newSplitter(), input, len(input)), got, "%q from %d to %d, %+v, %+v", input, start, end, layout, options)
 	}
-	for within := range inEnvelope + 1 {
-		assert.Greater(t, confirmed[within], 20, within)
+	for _, p := range []place{{topLevel, false}, {inArray, false}, {inArray, true}} {
+		assert.Greater(t, confirmed[p], 20, p)
 	}
 }
 

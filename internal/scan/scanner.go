@@ -4,6 +4,7 @@ package scan
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/winnow/winnow/internal/jsontext"
 )
@@ -33,6 +34,8 @@ type Scanner struct {
 	options   Options
 	validator jsontext.Validator
 	paused    bool
+
+	passesLimits bool // all but that on size
 }
 
 // NewScanner returns a scanner that notes where keys lie. It needs Shapes before use.
@@ -69,6 +72,10 @@ func (s *Scanner) scan(text string, oneLine bool) (int, jsontext.Problem) {
 	}
 	resumed := s.paused // so its shape was never tried, and may well be known
 	end, problem := v.Run(text)
+	for s.passesLimits && problem.Passable() && (problem != jsontext.TooDeep || v.MaxDepth < deepestSkipped) {
+		v.MaxDepth, resumed = deepestSkipped, true // and nothing is learned from it
+		end, problem = v.Run(text)
+	}
 	if problem == jsontext.Incomplete && capped {
 		end, problem = len(text), tooLong
 	}
@@ -89,6 +96,11 @@ func (s *Scanner) describe(problem jsontext.Problem, text string, at int) *Probl
 		described.Fix = "use the Lenient option"
 	case jsontext.TooDeep:
 		described.Fix = "raise the MaxDepth option"
+	case jsontext.BadEscape:
+		if strings.HasPrefix(text[at:], `\x`) {
+			described.Cause = `a string has a \x escape, which JSON lacks`
+			described.Fix = "if nginx wrote it, add escape=json to its log_format"
+		}
 	}
 	return described
 }

@@ -23,20 +23,24 @@ type mode uint8
 
 const (
 	betweenRows  mode = iota
-	recovering        // only the first column can begin a row
 	skippingLine      // the rest of a bad one
+	beforeArray
 	beforeFirstElement
 	beforeElement
 	afterElement
 	skippingElement // the rest of a bad one
+	atArrayError
 	leavingEnvelope
 )
 
-// A Splitter turns a stream of text into rows and bad rows. How the stream is
-// cut into pieces changes neither those nor, beyond a constant, the time taken.
+// A Splitter turns a stream of text into rows and bad rows. If it CanWait, how the
+// stream is cut into pieces changes neither those nor, beyond a constant, the time taken.
 type Splitter struct {
 	Scanner
 	Envelope *Envelope // or nil
+	// CanWait says that more text is never long in coming. If it may be, and nothing
+	// casts doubt on a row that ends the text, that row does not wait to see what follows it.
+	CanWait bool
 
 	// The last event: the text of a Row or the problem, and where it is.
 	Text         string
@@ -45,27 +49,28 @@ type Splitter struct {
 
 	data  string
 	final bool
+	next  byte // the one after data, or 0 if that is not known
 	pos   int
 	base  int64 // the offset of data in the stream, as the other int64s are offsets
 	mode  mode
-	shell []byte // the envelope so far, less the rows being streamed
+	valid int // the length of the value at pos, while it waits for the text after it
 
-	lacksShell bool // s was restarted inside an envelope, and cannot leave it until it Follows
-	layout     Layout
-	longest    int // of the rows since Layout was last called
+	breaks    int // how many line breaks lie before pos
+	lineStart int64
+	indent    int  // of this line, or of the object after its prefix
+	midLine   bool // something other than white space has been taken from this line
+	prefixed  bool // pos is just after a prefix
+
+	history
+	damage
+	lookahead
+	shell   shell
+	layout  Layout
+	longest int // of the rows since Layout was last called
 
 	// Of a Reply: how many objects it has at the top level, and the first.
 	objects     int
 	firstObject string
-
-	breaks    int // how many line breaks lie before pos
-	lineStart int64
-	midLine   bool  // something other than white space has been taken from this line
-	failedAt  int64 // a row that begins before this must end on its own line
-
-	// How far looking ahead has come, so that it does not start again with each piece.
-	searchedTo int64
-	blankTo    [2]int64
 }
 
 // Breaks returns how many line breaks s has passed.
@@ -73,8 +78,11 @@ func (s *Splitter) Breaks() int { return s.breaks }
 
 // Feed gives s more text, which must begin with its Rest. After final text there is no more.
 func (s *Splitter) Feed(data string, final bool) {
-	s.base, s.data, s.pos, s.final = s.offset(), data, 0, final
+	s.base, s.data, s.pos, s.final, s.next = s.offset(), data, 0, final, 0
 }
+
+// Foresee tells s the byte after the text that was fed, so that the last row need not wait for it.
+func (s *Splitter) Foresee(next byte) { s.next = next }
 
 // Rest returns the text that s cannot judge until it has more.
 func (s *Splitter) Rest() string { return s.data[s.pos:] }
@@ -93,16 +101,20 @@ func (s *Splitter) Next() Event {
 	for {
 		var event Event
 		switch s.mode {
-		case betweenRows, recovering:
+		case betweenRows:
 			event = s.outsideArray()
 		case skippingLine:
 			event = s.skipLine()
+		case beforeArray:
+			event = s.enterArray()
+		case beforeFirstElement, beforeElement, afterElement:
+			event = s.insideArray()
 		case skippingElement:
 			event = s.skipElement()
+		case atArrayError:
+			event = s.leaveBrokenArray()
 		case leavingEnvelope:
 			event = s.leaveEnvelope()
-		default:
-			event = s.insideArray()
 		}
 		if event != again {
 			return event
@@ -113,7 +125,7 @@ func (s *Splitter) Next() Event {
 func (s *Splitter) newLine() {
 	s.pos++
 	s.breaks++
-	s.lineStart, s.midLine = s.offset(), false
+	s.lineStart, s.indent, s.midLine = s.offset(), 0, false
 }
 
 // pass moves over n bytes, which hold some line breaks.
@@ -122,18 +134,32 @@ func (s *Splitter) pass(n, breaks int) {
 		s.breaks += breaks
 		s.lineStart = s.offset() + int64(strings.LastIndexByte(s.data[s.pos:s.pos+n], '\n')+1)
 	}
-	s.pos, s.midLine = s.pos+n, true
+	s.pos, s.midLine, s.prefixed, s.valid = s.pos+n, true, false, 0
 }
 
-// skipBlank passes white space, and a BOM at the start of a line. It reports
-// whether it came to something else.
+func (s *Splitter) passLines(n int) { s.pass(n, strings.Count(s.data[s.pos:s.pos+n], "\n")) }
+
+// isSeparator is true of the NUL bytes that a crash leaves, and of RFC 7464's record separator.
+// No JSON holds either, so the text after one starts afresh, as a line does.
+func isSeparator(c byte) bool { return c == 0 || c == 0x1E }
+
+// skipBlank passes white space, separators, and a BOM at the start of a line. It
+// reports whether it came to something else.
 func (s *Splitter) skipBlank() bool {
 	for s.pos < len(s.data) {
 		switch rest := s.data[s.pos:]; {
 		case rest[0] == '\n':
 			s.newLine()
-		case rest[0] == ' ' || rest[0] == '\t' || rest[0] == '\r':
+		case rest[0] == ' ' || rest[0] == '\t':
 			s.pos++
+			if !s.midLine {
+				s.indent++
+			}
+		case rest[0] == '\r':
+			s.pos++
+		case isSeparator(rest[0]):
+			s.pos++
+			s.indent, s.midLine = 0, false
 		case rest[0] != bom[0] || s.offset() != s.lineStart:
 			return true
 		case strings.HasPrefix(rest, bom):
@@ -149,47 +175,46 @@ func (s *Splitter) skipBlank() bool {
 func (s *Splitter) locate() { s.Line, s.Column = s.breaks+1, int(s.offset()-s.lineStart)+1 }
 
 func (s *Splitter) outsideArray() Event {
-	if s.paused {
+	if s.paused || s.valid > 0 {
 		return s.row()
 	}
 	if !s.skipBlank() {
 		return Drained
 	}
 	first, mayHavePrefix := s.data[s.pos], s.options.SkipPrefix && !s.midLine
+	if first == '{' && !mayHavePrefix {
+		return s.row()
+	}
 	var opening byte
-	if (first == '{' || first == '[') && (s.mode == betweenRows || s.offset() == s.lineStart) {
-		if first == '{' && !mayHavePrefix {
-			return s.row()
-		}
+	if first == '{' || first == '[' {
 		var known bool
-		if opening, known = s.opening(); !known {
-			if s.final {
-				return s.broken(jsontext.Incomplete, 0)
-			}
+		opening, known = s.opening()
+		switch {
+		case !known && s.final:
+			return s.breakArray(jsontext.Incomplete, 0)
+		case !known:
 			return Drained
-		}
-		// {} and [] may also be the start of a prefix.
-		if opening == '"' || opening != 0 && !mayHavePrefix {
+		case opening == '"' || opening != 0 && !mayHavePrefix: // {} and [] may also be the start of a prefix
 			return s.enter()
 		}
 	}
-	const hintRange = 4096
-	reach := hintRange
-	if mayHavePrefix {
-		reach = s.options.MaxRowBytes
-	}
-	at, known := s.findOnLine(`{"`, reach)
-	switch {
-	case !known:
+	at, known := s.findObject(mayHavePrefix)
+	if !known {
 		return Drained
-	case at >= 0 && mayHavePrefix:
-		s.pos = at
+	}
+	isNested := at >= 0 && leadsToValue(s.data[s.pos:at])
+	switch {
+	case at >= 0 && mayHavePrefix && !isNested:
+		s.skipPrefix(at)
 		return s.row()
 	case opening != 0:
 		return s.enter()
 	}
 	s.locate()
-	s.Problem, s.mode = s.describeJunk(at), skippingLine
+	s.Problem = s.describeJunk(at >= 0, isNested)
+	if first == '[' && !s.midLine {
+		return s.badBracket()
+	}
 	return s.badLine(false)
 }
 
@@ -198,49 +223,13 @@ func (s *Splitter) enter() Event {
 	if s.data[s.pos] == '{' {
 		return s.row()
 	}
-	s.pass(1, 0)
-	s.mode = beforeFirstElement
+	s.mode = beforeArray
+	s.preview.Reset()
 	return again
 }
 
-// opening looks past the bracket at pos. If that begins a row or an array of
-// rows, it returns the quote or closing bracket that shows it, and else 0.
-func (s *Splitter) opening() (shownBy byte, known bool) {
-	at, wanted := s.pos, `"}`
-	if s.data[at] == '[' {
-		wanted = "{]"
-	}
-	for k := 0; ; k, wanted = k+1, `"}` {
-		at = jsontext.SkipSpace(s.data, int(max(int64(at+1), s.blankTo[k]-s.base)))
-		s.blankTo[k] = s.base + int64(at)
-		switch {
-		case at-s.pos > s.options.MaxRowBytes:
-			return 0, true
-		case at == len(s.data):
-			return 0, s.final && !s.options.Reply
-		case strings.IndexByte(wanted, s.data[at]) < 0:
-			return 0, true
-		case s.data[at] != '{':
-			return s.data[at], true
-		}
-	}
-}
-
-// findOnLine looks for two bytes on the rest of the line, at most reach bytes on.
-func (s *Splitter) findOnLine(pair string, reach int) (at int, known bool) {
-	from := int(max(int64(s.pos), s.searchedTo-s.base))
-	line, _, ended := strings.Cut(s.data[from:s.pos+min(reach, len(s.data)-s.pos)], "\n")
-	if i := strings.Index(line, pair); i >= 0 {
-		return from + i, true
-	}
-	if known = ended || s.final || len(s.data)-s.pos >= reach; !known {
-		s.searchedTo = s.base + int64(len(s.data)-1)
-	}
-	return -1, known
-}
-
-// describeJunk explains the text at pos, which has the start of an object at objectAt, or none.
-func (s *Splitter) describeJunk(objectAt int) *Problem {
+// describeJunk explains the text at pos, which may have an object later on its line.
+func (s *Splitter) describeJunk(hasObject, isNested bool) *Problem {
 	rest := s.Rest()
 	switch {
 	case s.offset() == 0 && (strings.HasPrefix(rest, "\xFF\xFE") || strings.HasPrefix(rest, "\xFE\xFF")):
@@ -249,9 +238,9 @@ func (s *Splitter) describeJunk(objectAt int) *Problem {
 		return &Problem{"the input is compressed with gzip", "decompress it"}
 	case s.midLine:
 		return &Problem{Cause: "the text after a row is not a JSON object"}
-	case objectAt == s.pos:
-		return &Problem{Cause: "after a bad row, an object must begin in the first column"}
-	case objectAt >= 0 && !s.options.SkipPrefix:
+	case isNested:
+		return &Problem{Cause: partOfRow}
+	case hasObject:
 		return &Problem{notAnObject, "to read the object later on the line, use the SkipPrefix option"}
 	}
 	return &Problem{Cause: notAnObject}
@@ -259,53 +248,100 @@ func (s *Splitter) describeJunk(objectAt int) *Problem {
 
 // row attempts the object at pos, outside an array.
 func (s *Splitter) row() Event {
-	text := s.data[s.pos:]
-	end, problem := s.scan(text, s.offset() < s.failedAt)
-	if s.Envelope != nil && s.enterEnvelope(text, end) {
-		return again
+	text, size := s.data[s.pos:], s.valid
+	if size == 0 {
+		if s.indent > 0 {
+			s.seekElements()
+		}
+		end, problem := s.scan(text, s.isUnclosed())
+		if s.Envelope != nil && s.enterEnvelope(text, end, problem) {
+			return again
+		}
+		if problem != jsontext.OK {
+			return s.failRow(problem, end)
+		}
+		size = end
 	}
 	s.locate()
-	if problem == jsontext.OK {
-		s.Text, s.mode = text[:end], betweenRows
-		s.noteObject(s.Text)
-		s.noteRow(topLevel, end, s.validator.Lines)
-		s.pass(end, s.validator.Lines)
-		return Row
+	// Two objects in the first column, with no comma between them, cannot be inside a row.
+	if after := text[size:]; s.indent > 0 || len(after) < 2 || after[:2] != "\n{" {
+		if event := s.refuse(size); event != Row {
+			return event
+		}
 	}
+	s.Text = text[:size]
+	s.noteObject(s.Text)
+	s.noteRow(topLevel, size, s.validator.Lines)
+	s.accept(s.validator.Lines > 0)
+	s.pass(size, s.validator.Lines)
+	return Row
+}
+
+// failRow reports the object at pos, whose scan has stopped at end, unless more text may mend it.
+func (s *Splitter) failRow(problem jsontext.Problem, end int) Event {
 	if s.paused && !s.final {
 		return Drained
 	}
-	if s.Problem = s.describe(problem, text, end); problem == jsontext.Incomplete {
-		end = len(text)
-	} else if breaks := s.validator.Lines; breaks > 0 {
+	s.locate()
+	s.Problem = s.describe(problem, s.Rest(), end)
+	switch breaks := s.validator.Lines; {
+	case problem == jsontext.Incomplete:
+		end = len(s.Rest())
+	case breaks > 0:
 		s.Problem.Cause += fmt.Sprintf(", %d line(s) further on", breaks)
-	} else if problem != tooLong {
+	case problem != tooLong:
 		s.Column += end
 	}
 	if problem == tooLong && s.Envelope != nil {
 		s.Problem.Fix = "only an array at a path of plain keys is streamed: check the path, or " + s.Problem.Fix
 	}
-	s.failedAt, s.mode, s.paused = max(s.failedAt, s.offset()+int64(end)), skippingLine, false
+	if !s.looksNested() {
+		s.rowIndents.add(s.indent) // a row began here, though it did not end
+	}
+	s.paused = false
+	s.noteFailure(end)
 	return s.badLine(problem == jsontext.Incomplete)
 }
 
-// badLine is BadRow, unless it shows that a reply did not come whole.
+// badLine gives up on the line at pos. That is a BadRow, unless it shows that a reply did not come whole.
 func (s *Splitter) badLine(isCut bool) Event {
 	if s.options.QuoteLines {
 		s.Problem.Cause += ": " + quoteLine(s.Rest())
 	}
+	s.badIndents.add(s.indent)
+	s.mode, s.prefixed, s.lastByte = skippingLine, false, 0
 	if s.options.Reply && (isCut || s.Envelope != nil) {
 		return Broken
 	}
 	return BadRow
 }
 
+// skipLine passes the rest of a bad line. It stops early at a separator before
+// a bracket, since a writer that restarts after a crash goes on from there.
 func (s *Splitter) skipLine() Event {
-	i := strings.IndexByte(s.data[s.pos:], '\n')
-	if i < 0 {
-		s.pos = len(s.data)
-		return Drained
+	for ; s.pos < len(s.data); s.pos++ {
+		c := s.data[s.pos]
+		if c > ' ' {
+			s.lastByte = c
+			continue
+		}
+		ends := c == '\n'
+		if isSeparator(c) {
+			after := s.data[s.pos+1:]
+			if len(after) < 2 {
+				if s.final {
+					continue
+				}
+				if !strings.Contains(after, "\n") {
+					return Drained
+				}
+			}
+			ends = (after[0] == '{' || after[0] == '[') && after[1] != 0 // in UTF-16, every other byte is 0
+		}
+		if ends {
+			s.endBadLine()
+			return again
+		}
 	}
-	s.pos, s.mode = s.pos+i, recovering
-	return again
+	return Drained
 }

@@ -28,6 +28,7 @@ func split(options Options, input string, size int) []event {
 }
 
 func splitWith(s Splitter, input string, size int) (events []event) {
+	s.CanWait = true
 	for final := false; !final && !isBroken(events); {
 		n := min(size, len(input))
 		final = n == 0
@@ -37,8 +38,19 @@ func splitWith(s Splitter, input string, size int) (events []event) {
 }
 
 // drain feeds s more text, and returns the events that it then has.
-func drain(s *Splitter, more string, final bool) (events []event) {
+func drain(s *Splitter, more string, final bool) []event {
 	s.Feed(s.Rest()+more, final)
+	return eventsOf(s)
+}
+
+// drainBefore is drain for text that goes on with a known byte.
+func drainBefore(s *Splitter, more string, next byte) []event {
+	s.Feed(s.Rest()+more, false)
+	s.Foresee(next)
+	return eventsOf(s)
+}
+
+func eventsOf(s *Splitter) (events []event) {
 	for !isBroken(events) {
 		e := event{kind: s.Next()}
 		switch e.line, e.column = s.Line, s.Column; e.kind {
@@ -87,7 +99,7 @@ func TestRowsAndRecovery(t *testing.T) {
 		{"a line cut in a string", "{\"a\":\"x\n{}", "1:bad 2:{}"},
 		{"a line cut where the next could continue it", "{\"a\":\n{\"b\":1}\n{}", `1:bad 2:{"b":1} 3:{}`},
 		{"the inside of a broken row is no row", "{\"a\":[\n {\"b\":1},\n x]}\n{}", "1:bad 2:bad 3:bad 4:{}"},
-		{"a row inside a failed attempt must end on its line", "{\"a\":\n{\"b\":\n1}\nx", "1:bad 2:bad 3:bad 4:bad"},
+		{"a row that ends where an attempt failed may span lines", "{\"a\":\n{\"b\":\n1}\nx", "1:bad 2:{\"b\":\n1} 4:bad"},
 		{"a row after the failure may span lines", "{\"a\":1\n{\n}", "1:bad 2:{\n}"},
 		{"a cut last row", "{}\n{\"a\":1", "1:{} 2:bad"},
 		{"a bracket that opens no rows", "[INFO] up\n[1]\n[{x}]\n[", "1:bad 2:bad 3:bad 4:bad"},
@@ -101,6 +113,17 @@ func TestSkipPrefix(t *testing.T) {
 		{"up to the first object", "web-1 | {\"a\":1}\n{}", `1:{"a":1} 2:{}`},
 		{"the prefix may hold brackets", "[INFO] {main} {\"a\":1}\n{x} {\"a\":2}", `1:{"a":1} 2:{"a":2}`},
 		{"a line with no object", "starting\nx {\"a\":1}", `1:bad 2:{"a":1}`},
+		{"the object may be spaced", `x { "a":1,"b":{"c":2} }`, `1:{ "a":1,"b":{"c":2} }`},
+		{"or span lines", "x {\n \"a\":{\"c\":2}\n}", "1:{\n \"a\":{\"c\":2}\n}"},
+		{"a broken first object is not passed over", `x { "a":y,"b":{"c":2} }`, "1:bad"},
+		{"the tail of a split line", "F x\",\"b\":{\"c\":2}}\nF {\"c\":2}]}", "1:bad 2:bad"},
+		{"and its middle", "P x\",\"b\":{\"c\":2}\nP [{\"c\":2}\nP },{\"c\":2}\nP b\": {\"c\":2}", "1:bad 2:bad 3:bad 4:bad"},
+		{"a quoted phrase is no key", `GET "/a": {"a":1}`, `1:{"a":1}`},
+		{"a prefix may be padded", "x\nINFO  {\"a\":1}\nx\nOK    {\"a\":2}", `1:bad 2:{"a":1} 3:bad 4:{"a":2}`},
+		{
+			"the inside of a prefixed row", "a | {\na |   \"b\": {\"c\":1},\na |   \"d\": [\nb | {\"e\":1}\na |     {\"c\":2}\na |   ]\na | }",
+			`1:bad 2:bad 3:bad 4:{"e":1} 5:bad 6:bad 7:bad`,
+		},
 		{"only a line's start is a prefix", `{"a":1} x {"a":2}`, `1:{"a":1} 1:bad`},
 	})
 }
@@ -108,18 +131,19 @@ func TestSkipPrefix(t *testing.T) {
 func TestProblemsSayWhatWouldHelp(t *testing.T) {
 	for input, want := range map[string]string{
 		`web | {"a":1}`: "SkipPrefix", `{"a":NaN}`: "Lenient", "\xFF\xFE{\x00": "UTF-16", "\x1F\x8B\x08": "gzip",
-		"x\n {\"a\":1}": "first column",
+		"x\n {\"a\":1}": "first column", `{"a":"\x22"}`: "escape=json", `{"a":1}}`: "part of a row",
 	} {
 		events := split(defaults, input, 1)
 		assert.Contains(t, fmt.Sprint(events[len(events)-1].problem), want)
 	}
+	assert.Empty(t, split(defaults, `1,"b":{"a":1}}`, 1)[0].problem.Fix, "SkipPrefix would not take that object")
 	assert.Equal(t, 7, split(defaults, ` {"a":x}`, 1)[0].column, "the byte that cannot continue the row")
 }
 
 func TestCuttingTheInputChangesNothing(t *testing.T) {
 	pieces := []string{
 		`{"a":1}`, `{"a":1}`, "{\"b\":{\"c\":\"é\"}}\n", `{"a":`, `{"`, "{", "}", "[", "[", "]", ",", ",", "\n", "\n", "\n", " ", "        ",
-		"x", `"`, `\`, "1", "1e999", "NaN", "\xff", bom,
+		"x", `"`, `\`, "1", "1e999", "NaN", "\xff", bom, "\x00", "\x1E", "\n {}", "\n{}", "[{},",
 	}
 	parameters := gopter.DefaultTestParametersWithSeed(1)
 	parameters.MinSuccessfulTests, parameters.MaxSize = 10_000, 16

@@ -11,6 +11,8 @@ import (
 	"github.com/klauspost/compress/zstd"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/winnow/winnow/internal/stable"
 )
 
 // Text returns what r holds, as UTF-8. It reads r only when it is read itself,
@@ -22,16 +24,13 @@ func Text(r io.Reader) io.Reader {
 		case err != nil:
 		case packing == plain:
 			return file
-		case isRegular(file):
-			return &fileText{text{from: file}}
+		default:
+			if watched := stable.Watch(file); watched != nil {
+				return &fileText{text{from: watched}}
+			}
 		}
 	}
 	return &text{from: r}
-}
-
-func isRegular(file *os.File) bool {
-	info, err := file.Stat()
-	return err == nil && info.Mode().IsRegular()
 }
 
 type fileText struct{ text }
@@ -66,15 +65,19 @@ const (
 
 func packingOf(r *bufio.Reader) (packing, error) {
 	first, err := r.Peek(2) // no more, since a live pipe may have sent only {}
-	if string(first) == "P*" {
+	// zstd has 16 kinds of frame to skip, and pzstd begins with one.
+	if len(first) == 2 && first[0]&0xF0 == 0x50 && first[1] == 0x2A {
 		first, err = r.Peek(4)
+		if string(first[2:]) == "\x4D\x18" {
+			return zstandard, nil
+		}
 	}
 	switch string(first) {
 	case "\xFF\xFE", "\xFE\xFF":
 		return utf16, nil
 	case "\x1F\x8B":
 		return gzipped, nil
-	case "\x28\xB5", "P*M\x18": // pzstd begins with a frame to skip
+	case "\x28\xB5":
 		return zstandard, nil
 	}
 	if err == io.EOF {

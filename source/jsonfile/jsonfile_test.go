@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/klauspost/compress/zstd"
@@ -92,6 +93,33 @@ func TestACutArchiveIsNoShortResult(t *testing.T) {
 				assert.ErrorIs(t, err, io.ErrUnexpectedEOF, "%s, cut at %d of %d", name, cut, len(first))
 			}
 		}
+	}
+}
+
+func TestZstdMayBeginWithAnyFrameToSkip(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for kind := range byte(16) {
+		packed := string(rune(0x50+kind)) + "*M\x18\x01\x00\x00\x00x" + zstandard("{}")
+		assert.Equal(t, "{}", trial.Outcome(t, jsonfile.Open([]string{save(t, "a", packed)}), ""), kind)
+		assert.Equal(t, "{}", trial.Outcome(t, jsonfile.Stream("a", strings.NewReader(packed)), ""), kind)
+	}
+	assert.Equal(t, "{} [bad a:1: the text is not a JSON object]", trial.Outcome(t, jsonfile.Stream("a", strings.NewReader("Q*\n{}")), ""))
+}
+
+func TestAFileThatIsFilledAgainIsNotSpliced(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for _, name := range []string{"plain", "UTF-16LE"} {
+		log := func(run int) string {
+			return packings[name](strings.Repeat(fmt.Sprintf("{\"run\":%d}\n", run), 100_000*run))
+		}
+		refill := sync.OnceFunc(func() { save(t, "a", log(2)) })
+		var last error
+		for row, err := range winnow.FromSource(jsonfile.Open([]string{save(t, "a", log(1))})).Workers(1).Iter(t.Context()) {
+			refill()
+			require.NotEqual(t, 2.0, row["run"], name)
+			last = err
+		}
+		assert.ErrorContains(t, last, "rewritten while it was being read", name)
 	}
 }
 

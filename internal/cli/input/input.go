@@ -32,6 +32,9 @@ type Options struct {
 type Set struct {
 	// AfterEach is called when an input has been read to its end.
 	AfterEach func()
+	// OnFailure is told of a file that cannot be read to its end, whose rows so far
+	// still count, as do the other inputs. If it is nil, the failure ends the run.
+	OnFailure func(error)
 
 	options Options
 	inputs  []*input
@@ -79,7 +82,8 @@ func Server(name string) string {
 }
 
 // Stat looks at the files, so that a wrong name fails at once and not after the files before it.
-func (s *Set) Stat() error {
+// It also refuses the file that the output goes to, if there is one, which would be read without end.
+func (s *Set) Stat(output fs.FileInfo) error {
 	for _, in := range s.inputs {
 		var info fs.FileInfo
 		var err error
@@ -96,6 +100,8 @@ func (s *Set) Stat() error {
 			return fmt.Errorf("%s: %w", in.label(), failure.Err)
 		case info.IsDir():
 			return fmt.Errorf("%s is a folder; name the files in it", in.label())
+		case os.SameFile(info, output):
+			return fmt.Errorf("%s is also the output; write to another file", in.label())
 		}
 		in.isRegular, in.size = info.Mode().IsRegular(), max(0, info.Size()-in.start)
 	}
@@ -129,6 +135,7 @@ func (s *Set) Prepare(ctx context.Context, offer source.Offer) (scan source.Scan
 // Read hands on the rows of each input in turn. Stat must have been called.
 func (s *Set) Read(ctx context.Context, sink source.Sink) error {
 	exec.QuoteLines(sink)
+	exec.OnFailure(sink, s.survive)
 	for _, in := range s.inputs {
 		s.note(func() { s.current = in })
 		if err := s.read(ctx, in, sink); err != nil {
@@ -147,7 +154,7 @@ func (s *Set) read(ctx context.Context, in *input, sink source.Sink) error {
 	}
 	r, done, err := s.open(in)
 	if err != nil {
-		return err
+		return s.survive(err)
 	}
 	defer done()
 	if in.isRegular {
@@ -157,6 +164,17 @@ func (s *Set) read(ctx context.Context, in *input, sink source.Sink) error {
 		r = tap{r, s, in}
 	}
 	return jsonfile.Stream(in.label(), r, s.options.Format...).Read(ctx, sink)
+}
+
+// survive reports the failure of the current input, or returns it if it must end the run. A reply
+// counts only if it is whole, and a syntax error that spoils the only input leaves nothing to save.
+func (s *Set) survive(failure error) error {
+	_, isSyntax := errors.AsType[*source.RowError](failure)
+	if s.OnFailure == nil || s.current.web != nil || isSyntax && len(s.inputs) == 1 {
+		return failure
+	}
+	s.OnFailure(failure)
+	return nil
 }
 
 func (s *Set) open(in *input) (r io.Reader, done func(), err error) {

@@ -9,3 +9,11 @@ func QuoteLines(to source.Sink) {
 		own.quoteLines = true
 	}
 }
+
+// OnFailure changes a run's sink, so that an input which cannot be read to its end is put to handle.
+// If that returns nil, the rows so far count, and so do the inputs that follow.
+func OnFailure(to source.Sink, handle func(error) error) {
+	if own, isOwn := to.(*sink); isOwn {
+		own.onFailure = handle
+	}
+}

@@ -1,0 +1,173 @@
+package scan
+
+import (
+	"strings"
+
+	"github.com/winnow/winnow/internal/jsontext"
+)
+
+// Line breaks are the only places at which a broken array can be picked up again.
+// An array that has none between its elements is as good as lost after an error.
+
+// mayBePastArray reports whether the value at pos may be no element, but what came after an array that
+// was cut where one could follow. An object after a top-level array is a row either way.
+func (s *Splitter) mayBePastArray() bool {
+	return !s.midLine && s.indent <= s.array.indent && (s.data[s.pos] != '{' || s.array.inEnvelope) && !s.options.Reply
+}
+
+func (s *Splitter) followsLikeElement() bool {
+	return s.array.byLine && s.indent == s.array.elementIndent && s.data[s.pos] == '{'
+}
+
+// isPastArray settles mayBePastArray for a valid value, by what follows it.
+func (s *Splitter) isPastArray(size int) (isPast, known bool) {
+	next, linesUp := s.tokenAt(s.pos+size), s.followsLikeElement()
+	switch {
+	case next.is(",]"):
+		return false, true
+	case !next.known && (s.CanWait || !linesUp):
+		s.valid = size
+		return false, false
+	case linesUp && (next.isEnd || !next.known):
+		return s.isEnvelope(s.Rest()[:size]), true
+	}
+	return true, true
+}
+
+// stopArray reports an array that has ended, with no bracket, before the line at pos.
+func (s *Splitter) stopArray() Event {
+	s.locate()
+	s.Problem = &Problem{Cause: "an array of rows is cut short before this line"}
+	s.array.canResume = s.array.byLine || s.mode == beforeFirstElement && s.array.inEnvelope
+	s.mode, s.valid, s.recovering = betweenRows, 0, true
+	return BadRow
+}
+
+// breakArray notes a syntax error so many bytes past pos.
+func (s *Splitter) breakArray(problem jsontext.Problem, at int) Event {
+	scanner := s.elements()
+	s.Problem = scanner.describe(problem, s.Rest(), at)
+	s.Problem.Cause = "the array of rows is broken: " + s.Problem.Cause
+	if problem == jsontext.Incomplete {
+		at = len(s.Rest())
+	}
+	if s.mode == beforeFirstElement && !s.midLine {
+		s.array.byLine = true
+	}
+	s.mode, s.errorAt, scanner.paused = atArrayError, at, false
+	return again
+}
+
+// leaveBrokenArray reports the error that breakArray has noted.
+func (s *Splitter) leaveBrokenArray() Event {
+	isLost, known := s.isArrayLost()
+	switch {
+	case !known:
+		return Drained
+	case isLost:
+		s.passLines(s.errorAt)
+		s.locate()
+		return Broken
+	}
+	s.noteFailure(s.errorAt)
+	if rest := s.Rest(); !s.midLine && rest != "" && (rest[0] != '{' || s.errorAt == 0) {
+		return s.stopArray()
+	}
+	s.array.canResume = s.array.byLine
+	return s.badElement(s.errorAt)
+}
+
+// badElement gives up on the text at pos, which is valid for so many bytes. Lines that are indented inside it go with it.
+func (s *Splitter) badElement(valid int) Event {
+	text, size := s.Rest()[:valid], 0
+	for {
+		lineBreak := strings.IndexByte(text[size:], '\n')
+		if lineBreak < 0 {
+			size = valid
+			break
+		}
+		size += lineBreak
+		line := text[size+1:]
+		if indent := jsontext.SkipSpace(line, 0); indent <= max(s.array.indent, s.array.elementIndent) || indent == len(line) {
+			break
+		}
+		size++
+	}
+	last := trimEnd(text[:size])
+	s.badIndents.add(s.indent)
+	s.mode, s.lastByte = skippingLine, 0
+	if last != "" {
+		s.lastByte = last[len(last)-1]
+	}
+	s.passLines(size)
+	s.locate()
+	return BadRow
+}
+
+// isArrayLost reports whether the error ends the input, because it would cost rows that cannot be counted.
+func (s *Splitter) isArrayLost() (isLost, known bool) {
+	a, valid := s.array, s.Rest()[:s.errorAt]
+	firstLine, laterLines, leftLine := strings.Cut(valid, "\n")
+	isSpread := a.spansLines || trimEnd(firstLine) == "{" && strings.Contains(laterLines, `"`) // as in "[ {" and "}, {"
+	switch {
+	case s.options.Reply:
+		return true, true
+	case a.byLine || a.isShort:
+		return false, true
+	case !isSpread && (!a.isFirst || leftLine || !s.midLine):
+		return false, true // it is one line among others
+	}
+	from := s.pos + s.errorAt
+	end, known := s.lineEnd(from, longestHeld)
+	if !known {
+		return false, false
+	}
+	isCut := !strings.ContainsAny(s.data[from:end], "{}]")
+	if isCut && !isSpread {
+		return false, true
+	}
+	next := s.tokenAt(end)
+	if isSpread {
+		return !isCut || !next.isEnd, next.known
+	}
+	return next.isEnd || end-from == longestHeld, next.known
+}
+
+// badBracket reports a bad line that begins with [. If it has no more, it may open an array whose first element is damaged.
+func (s *Splitter) badBracket() Event {
+	next := s.tokenAt(s.pos + 1)
+	if !next.known {
+		return Drained
+	}
+	holdsOtherValues := next.indent > s.indent && next.is(`"-0123456789[tfn`)
+	opensRows := next.onNewLine && !holdsOtherValues && s.open == nothingOpen && !s.hasNewIndent() && !s.isAwaited()
+	event := s.badLine(false)
+	if opensRows {
+		s.array = array{indent: s.indent, byLine: true, canResume: true}
+		s.pass(1, 0)
+	}
+	return event
+}
+
+// seekElements lets the object at pos show how the elements of a broken array are indented, if none has yet.
+func (s *Splitter) seekElements() {
+	if a := s.array; a.canResume && a.elementIndent <= a.indent && s.open < afterBracket && !s.prefixed {
+		s.noteElement()
+	}
+}
+
+func (s *Splitter) linesUpWithElements() bool {
+	return s.array.canResume && s.indent == s.array.elementIndent && !s.midLine && !s.prefixed
+}
+
+// resumeArray goes back into a broken array, if the value at pos, which ends as an element does, lies where those lay.
+func (s *Splitter) resumeArray(value string) bool {
+	// With no indents at all, the objects inside an element lie there too.
+	_, secondLine, spansLines := strings.Cut(value, "\n")
+	if !s.linesUpWithElements() || value[0] != '{' || spansLines && jsontext.SkipSpace(secondLine, 0) <= s.indent {
+		return false
+	}
+	s.mode, s.valid, s.array.canResume = beforeElement, 0, false
+	s.recovering, s.lastByte, s.open = false, 0, nothingOpen
+	return true
+}

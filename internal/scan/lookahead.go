@@ -1,0 +1,91 @@
+package scan
+
+import (
+	"strings"
+
+	"github.com/winnow/winnow/internal/jsontext"
+)
+
+// A lookahead notes how far the searches past pos have come, so that they do not start again with each piece.
+type lookahead struct {
+	searchedTo          int64    // for an object
+	blankTo             [2]int64 // after each of the brackets that open an array of rows
+	lineFrom, noBreakTo int64    // no line break lies between these
+
+	preview     jsontext.Validator // of an array, before its rows are handed on
+	previewedTo int64
+}
+
+// longestGap bounds the white space across which two tokens are taken to belong together.
+const longestGap = 256
+
+// A token is the next thing after some white space.
+type token struct {
+	at        int
+	first     byte // a space if there is none within reach
+	onNewLine bool
+	indent    int // if it is on a new line
+	isEnd     bool
+	known     bool // more text would not change it
+}
+
+func (t token) is(bytes string) bool { return strings.IndexByte(bytes, t.first) >= 0 }
+
+func (t token) endsLine() bool { return t.onNewLine || t.isEnd }
+
+// tokenAt returns the first token from a position on.
+func (s *Splitter) tokenAt(from int) token {
+	window := s.data[from:min(len(s.data), from+longestGap)]
+	gap := window[:jsontext.SkipSpace(window, 0)]
+	lineStart := strings.LastIndexByte(gap, '\n') + 1
+	t := token{at: from + len(gap), first: ' ', onNewLine: lineStart > 0, indent: len(gap) - lineStart, known: true}
+	switch {
+	case len(gap) < len(window):
+		t.first = window[len(gap)]
+	case len(gap) == longestGap:
+	case s.final:
+		t.isEnd = true
+	case s.next > ' ':
+		t.first = s.next
+	default:
+		t.onNewLine, t.known = t.onNewLine || s.next == '\n', false
+	}
+	return t
+}
+
+// lineEnd returns where the line ends that goes on at from, looking at most reach bytes on.
+func (s *Splitter) lineEnd(from, reach int) (end int, known bool) {
+	if start := s.base + int64(from); start != s.lineFrom {
+		s.lineFrom, s.noBreakTo = start, start
+	}
+	searched, limit := int(s.noBreakTo-s.base), min(len(s.data), from+reach)
+	if i := strings.IndexByte(s.data[searched:limit], '\n'); i >= 0 {
+		s.noBreakTo += int64(i)
+		return searched + i, true
+	}
+	s.noBreakTo = s.base + int64(limit)
+	return limit, s.final || limit == from+reach
+}
+
+// opening looks past the bracket at pos. If that begins a row or an array of
+// rows, it returns the quote or closing bracket that shows it, and else 0.
+func (s *Splitter) opening() (shownBy byte, known bool) {
+	at, wanted := s.pos, `"}`
+	if s.data[at] == '[' {
+		wanted = "{]"
+	}
+	for k := 0; ; k, wanted = k+1, `"}` {
+		at = jsontext.SkipSpace(s.data, int(max(int64(at+1), s.blankTo[k]-s.base)))
+		s.blankTo[k] = s.base + int64(at)
+		switch {
+		case at-s.pos > s.options.MaxRowBytes:
+			return 0, true
+		case at == len(s.data):
+			return 0, s.final && !s.options.Reply
+		case strings.IndexByte(wanted, s.data[at]) < 0:
+			return 0, true
+		case s.data[at] != '{':
+			return s.data[at], true
+		}
+	}
+}

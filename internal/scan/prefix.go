@@ -1,0 +1,55 @@
+package scan
+
+import "strings"
+
+// hintRange is how far into a bad line an object is looked for, only to suggest SkipPrefix.
+const hintRange = 4096
+
+// findObject returns where the first object with a key begins on the rest of the line, or -1.
+func (s *Splitter) findObject(toRead bool) (at int, known bool) {
+	reach := hintRange
+	if toRead {
+		reach = s.options.MaxRowBytes
+	}
+	limit := s.pos + min(reach, len(s.Rest()))
+	for at = int(max(int64(s.pos), s.searchedTo-s.base)); at < limit && s.data[at] != '\n'; at++ {
+		if s.data[at] != '{' {
+			continue
+		}
+		switch key := s.tokenAt(at + 1); {
+		case key.onNewLine && !toRead: // a warning does not wait for the next line
+		case key.first == '"' || !key.known:
+			s.searchedTo = s.base + int64(at)
+			return at, key.known
+		}
+	}
+	s.searchedTo = s.base + int64(at)
+	return -1, at < limit || s.final || len(s.Rest()) >= reach
+}
+
+// skipPrefix moves to the object at a position. Any blanks after the first that part it from the prefix are its indent.
+func (s *Splitter) skipPrefix(to int) {
+	prefix := s.data[s.pos:to]
+	blanks := len(prefix) - len(trimEnd(prefix))
+	s.pos, s.indent, s.prefixed = to, max(blanks-1, 0), true
+}
+
+func trimEnd(text string) string { return strings.TrimRight(text, " \t\r\n") }
+
+// leadsToValue reports whether text ends as JSON does before an object that is nested in it.
+func leadsToValue(text string) bool {
+	text = trimEnd(text)
+	if strings.HasSuffix(text, "[") || strings.HasSuffix(text, "},") {
+		return true
+	}
+	text, hasColon := strings.CutSuffix(text, ":")
+	text, hasQuote := strings.CutSuffix(trimEnd(text), `"`)
+	if !hasColon || !hasQuote {
+		return false
+	}
+	// A key comes after a brace, a comma or an indent. A phrase that a message quotes comes after a word.
+	before := text[:max(strings.LastIndexByte(text, '"'), 0)]
+	trimmed := trimEnd(before)
+	isIndented := len(before)-len(trimmed) > 1
+	return trimmed == "" || isIndented || strings.HasSuffix(trimmed, ",") || strings.HasSuffix(trimmed, "{")
+}

@@ -1,0 +1,113 @@
+// Package stable reads a file that may grow, and fails if what it had is taken away.
+// A log that is truncated and filled again would otherwise join its old rows to its new ones.
+package stable
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"os"
+	"sync"
+)
+
+// ErrShrunk says that a file has lost bytes that it had when the reading began.
+var ErrShrunk = errors.New("the file has become shorter")
+
+var errRewritten = errors.New("the file was truncated or rewritten while it was being read")
+
+// A File checks after each read that the first and the latest bytes that it has given are still there.
+type File struct {
+	file *os.File
+	Size int64 // when the reading began
+
+	lock          sync.Mutex
+	first, latest sample
+	buffer        []byte
+}
+
+// A sample is long enough to hold a whole row of most logs, and so a time or an id.
+const sampleSize = 4 << 10
+
+type sample struct {
+	at   int64
+	text []byte
+}
+
+// Watch returns r as a File, or nil unless it is a regular file with something in it.
+// The files of /proc have no size, and differ with each read.
+func Watch(r io.Reader) *File {
+	file, ok := r.(*os.File)
+	if !ok {
+		return nil
+	}
+	info, err := file.Stat()
+	if err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+		return nil
+	}
+	return &File{file: file, Size: info.Size()}
+}
+
+func (f *File) Read(p []byte) (int, error) {
+	at, err := f.Seek(0, io.SeekCurrent)
+	if err != nil {
+		return 0, err
+	}
+	n, err := f.file.Read(p)
+	return f.checked(p[:n], at, err)
+}
+
+// Seek sets where the next Read begins.
+func (f *File) Seek(offset int64, whence int) (int64, error) { return f.file.Seek(offset, whence) }
+
+// ReadAt may be called from several goroutines.
+func (f *File) ReadAt(p []byte, at int64) (int, error) {
+	n, err := f.file.ReadAt(p, at)
+	return f.checked(p[:n], at, err)
+}
+
+// checked returns the outcome of a read, unless the file has changed since the one before.
+func (f *File) checked(text []byte, at int64, readErr error) (int, error) {
+	f.lock.Lock()
+	defer f.lock.Unlock()
+	if readErr == io.EOF && at+int64(len(text)) < f.Size && f.hasShrunk() { //nolint:errorlint // a reader must not wrap it
+		return 0, ErrShrunk
+	}
+	if len(text) == 0 && at == f.Size {
+		return 0, readErr // all that the file had has been read
+	}
+	for _, s := range []sample{f.first, f.latest} {
+		if err := f.check(s); err != nil {
+			return 0, err
+		}
+	}
+	size := min(len(text), sampleSize)
+	if f.first.text == nil {
+		f.first = sample{at, bytes.Clone(text[:size])}
+	}
+	if size > 0 {
+		f.latest = sample{at + int64(len(text)-size), append(f.latest.text[:0], text[len(text)-size:]...)}
+	}
+	return len(text), readErr
+}
+
+func (f *File) hasShrunk() bool {
+	info, err := f.file.Stat()
+	return err == nil && info.Size() < f.Size
+}
+
+func (f *File) check(s sample) error {
+	if len(s.text) == 0 {
+		return nil
+	}
+	f.buffer = append(f.buffer[:0], s.text...)
+	n, err := f.file.ReadAt(f.buffer, s.at)
+	switch {
+	case n < len(s.text) && errors.Is(err, io.EOF):
+		return ErrShrunk
+	case n < len(s.text):
+		return err
+	case !bytes.Equal(f.buffer, s.text):
+		return errRewritten
+	}
+	return nil
+}

@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -50,7 +51,7 @@ func TestARowComesOutAfterAnyNumberOfOpenOnes(t *testing.T) {
 	options := Options{MaxRowBytes: 1 << 20, MaxDepth: 64, SkipPrefix: true}
 	for _, line := range []string{"{\"a\":\n", "[{},\n", " {\"a\":[\n", "[{}]", "[{}]\x00", "x\x00{x", "x {\"\x00{"} {
 		input := strings.Repeat(line, 200) + "\n{\"y\":1}\n{\"z\":1}"
-		events := split(options, input, 100)
+		events := slices.DeleteFunc(split(options, input, 100), func(e event) bool { return e.kind != Row })
 		assert.Equal(t, `{"z":1}`, events[len(events)-1].text, "%q", line)
 		assert.Equal(t, `{"y":1}`, events[len(events)-2].text, "%q", line)
 	}

@@ -7,100 +7,118 @@ import (
 	"slices"
 )
 
-// A chunk is the text of a file between two seams.
+// A chunk is the text of a file between two seams, with some of the text around it.
 //
 // A seam lies between a line that ends with a closing bracket and one that begins
 // with anything but white space, a BOM, a comma or another such bracket. No JSON value
-// can go on so. Whatever came before, whole or broken, the scanner starts afresh there.
+// can go on so. But the scanner judges damage by the lines before it and the byte after it.
 type chunk struct {
-	File   string
-	Offset int64
-	Text   []byte
+	File     string
+	Offset   int64 // of Text
+	Text     []byte
+	From, To int // the seams in Text
 }
 
-const (
-	chunkSize    = 128 << 10 // stays in the cache between being read and scanned
-	longestChunk = 256 << 20
-)
+// sizes say how a file is cut.
+type sizes struct {
+	chunk   int64
+	context int64 // how far the text before a chunk may reach back
+	longest int   // of the text that may be held
+}
 
-// cut emits the span in chunks of about a size, and fails if one would pass longest.
-func (s span) cut(text io.Reader, size, longest int, emit func(chunk)) error {
-	c := cutter{from: text, offset: s.Start, size: size, longest: longest}
-	if s.Start > 0 {
+// The chunk size stays in the cache between being read and scanned.
+var usualSizes = sizes{chunk: 128 << 10, context: 8 << 10, longest: 256 << 20}
+
+// cut emits the span in chunks, and fails if one would be too long.
+func (s span) cut(text io.Reader, size sizes, emit func(chunk)) error {
+	c := cutter{from: text, sizes: size, offset: max(s.Start-size.context, 0)}
+	if c.offset > 0 {
 		seeker, ok := text.(io.Seeker)
 		if !ok {
 			return errors.New("it has changed since it was listed")
 		}
-		if _, err := seeker.Seek(s.Start, io.SeekStart); err != nil {
-			return err
-		}
-		if _, err := c.next(0); err != nil { // the span before has this much
+		if _, err := seeker.Seek(c.offset, io.SeekStart); err != nil {
 			return err
 		}
 	}
-	for !c.drained && c.lastSeam < s.End {
-		offset := c.offset
-		piece, err := c.next(int(max(min(int64(size), s.End-offset), 0)))
-		if err != nil {
-			return err
+	for at := s.Start; at < s.End; {
+		start, from := c.seam(at-size.context), c.seam(at)
+		at = min(max(at, from)+size.chunk, s.End)
+		to := c.seam(at)
+		if c.err != nil {
+			return c.err
 		}
-		emit(chunk{s.File, offset, piece})
+		if from < to {
+			emit(chunk{s.File, start, c.text(start, to+1), int(from - start), int(to - start)})
+		}
+		if to == c.end() {
+			break
+		}
+		c.drop(at - size.context)
 	}
 	return nil
 }
 
-// A cutter reads from seam to seam. The place of a seam is that of its bracket.
+// A cutter finds the seams of a file, which it reads as far as it must.
 type cutter struct {
-	from          io.Reader
-	size, longest int
+	from io.Reader
+	sizes
 
-	held           []byte
-	offset         int64 // of held
-	lastSeam       int64
-	ended, drained bool
+	held   []byte
+	offset int64 // of held
+	ended  bool
+	err    error
 }
 
-// next returns the text up to the first seam that lies so many bytes on or more, or else the rest.
-func (c *cutter) next(least int) ([]byte, error) {
-	for at, bracket := least, -1; ; {
+func (c *cutter) end() int64 { return c.offset + int64(len(c.held)) }
+
+// seam returns the first whose bracket lies at an offset or after it. The file's start and end are seams too.
+func (c *cutter) seam(least int64) int64 {
+	if least <= 0 {
+		return 0
+	}
+	for at, afterBracket := int(least-c.offset), false; ; c.fill() {
 		for ; at < len(c.held); at++ {
 			switch b := c.held[at]; {
 			case b == '}' || b == ']':
-				bracket = at
+				afterBracket = true
 			case b == ' ' || b == '\t' || b == '\r' || b == '\n':
-			case bracket >= 0 && c.held[at-1] == '\n' && b != ',' && b != "\uFEFF"[0]:
-				c.lastSeam = c.offset + int64(bracket)
-				return c.take(at), nil
+			case afterBracket && c.held[at-1] == '\n' && b != ',' && b != "\uFEFF"[0]:
+				return c.offset + int64(at)
 			default:
-				bracket = -1
+				afterBracket = false
 			}
 		}
-		if c.drained = c.ended; c.drained {
-			return c.take(len(c.held)), nil
-		}
-		if err := c.fill(); err != nil {
-			return nil, err
+		if c.ended || c.err != nil {
+			return c.end()
 		}
 	}
 }
 
-func (c *cutter) take(n int) (piece []byte) {
-	piece, c.held, c.offset = c.held[:n:n], c.held[n:], c.offset+int64(n)
-	return piece
+func (c *cutter) text(from, to int64) []byte {
+	return slices.Clip(c.held[from-c.offset : min(to, c.end())-c.offset])
 }
 
-// fill never writes over what has been taken, which belongs to Beam.
-func (c *cutter) fill() error {
+func (c *cutter) drop(before int64) {
+	if before > c.offset {
+		c.held, c.offset = c.held[before-c.offset:], before
+	}
+}
+
+// fill never writes over what has been emitted, which belongs to Beam.
+func (c *cutter) fill() {
 	if len(c.held) >= c.longest {
-		return fmt.Errorf("no row begins in the first column in the %d bytes from byte %d, as in one large array: convert the file to JSON Lines that are not indented", c.longest, c.offset)
+		c.err = fmt.Errorf("no row begins in the first column in the %d bytes from byte %d, as in one large array: convert the file to JSON Lines that are not indented", c.longest, c.offset)
+		return
 	}
 	if len(c.held) == cap(c.held) {
-		c.held = slices.Grow(c.held, max(c.size+c.size/64+1, min(len(c.held), c.longest-len(c.held))))
+		c.held = slices.Grow(c.held, max(int(c.chunk+c.chunk/64+1), min(len(c.held), c.longest-len(c.held))))
 	}
 	n, err := c.from.Read(c.held[len(c.held):cap(c.held)])
 	c.held = c.held[:len(c.held)+n]
-	if c.ended = err == io.EOF; c.ended {
-		return nil
+	if err == io.EOF {
+		c.ended = true
+	} else {
+		c.err = err
 	}
-	return err
 }

@@ -76,7 +76,7 @@ func (f *phaseFn) take(element beam.T) error {
 	switch e := element.(type) {
 	case chunk:
 		f.file, f.offset = e.File, e.Offset
-		return f.worker.TakeText(jsontext.AsString(e.Text))
+		return f.worker.TakeLines(jsontext.AsString(e.Text), e.From, e.To)
 	case []byte:
 		if f.Phase > 0 {
 			return f.worker.TakeRows(e)

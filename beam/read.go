@@ -118,7 +118,7 @@ func readSpan(ctx context.Context, s span, emit func(chunk)) error {
 		return err
 	}
 	defer file.Close() //nolint:errcheck // it is only read
-	if err := s.cut(unpack.Text(file), chunkSize, longestChunk, emit); err != nil {
+	if err := s.cut(unpack.Text(file), usualSizes, emit); err != nil {
 		return fmt.Errorf("reading %q: %w", s.File, err)
 	}
 	return nil

@@ -11,11 +11,13 @@ import (
 	"strings"
 	"testing"
 	"testing/iotest"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/winnow/winnow"
+	"github.com/winnow/winnow/internal/exec"
 	"github.com/winnow/winnow/internal/sample"
 	"github.com/winnow/winnow/internal/trial"
 )
@@ -34,27 +36,41 @@ func damagedDocument(g sample.Gen) (text string) {
 	return text
 }
 
+// answerOfChunks reads a text in spans and chunks of random sizes, each with so much context.
+func answerOfChunks(t *testing.T, g sample.Gen, text string, context int64, option winnow.InputOption) (got trial.Answer) {
+	q, _, err := newQuery(nil, []winnow.InputOption{option}, time.Time{})
+	require.NoError(t, err)
+	worker, err := q.newWorker(0)
+	require.NoError(t, err)
+	worker.OnRow = func(row string) { got.Rows = append(got.Rows, row) }
+	worker.OnBad = func(*exec.Rejected) { got.Bad++ }
+	var joined string
+	for start := 0; start < len(text); {
+		s := span{Start: int64(start), End: math.MaxInt64}
+		if start += 1 + g.Rand.IntN(400); start < len(text) {
+			s.End = int64(start)
+		}
+		require.NoError(t, s.cut(strings.NewReader(text), sizes{sample.Pick[int64](g, 1, 1, 500), context, usualSizes.longest}, func(c chunk) {
+			assert.Equal(t, int64(len(joined)), c.Offset+int64(c.From))
+			joined += string(c.Text[c.From:c.To])
+			got.Failed = worker.TakeLines(string(c.Text), c.From, c.To) != nil || got.Failed
+		}))
+	}
+	assert.Equal(t, text, joined)
+	slices.Sort(got.Rows)
+	return got
+}
+
 func TestPropertyChunksHaveTheRowsOfTheirFile(t *testing.T) {
 	trial.ForAll(t, 1000, func(g sample.Gen) error {
-		text, option := damagedDocument(g), sample.Pick(g, nil, nil, winnow.SkipPrefix(), winnow.At("items"), winnow.MaxRowBytes(300))
-		var got trial.Answer
-		var joined string
-		for start := 0; start < len(text); {
-			s := span{Start: int64(start), End: math.MaxInt64}
-			if start += 1 + g.Rand.IntN(400); start < len(text) {
-				s.End = int64(start)
-			}
-			err := s.cut(strings.NewReader(text), sample.Pick(g, 1, 1, 500), longestChunk, func(c chunk) {
-				assert.Equal(t, int64(len(joined)), c.Offset)
-				a := trial.Local(nil, string(c.Text), option)
-				got, joined = trial.Answer{Rows: append(got.Rows, a.Rows...), Bad: got.Bad + a.Bad, Failed: got.Failed || a.Failed}, joined+string(c.Text)
-			})
-			if err != nil {
-				return err
-			}
+		text := damagedDocument(g)
+		context := int64(len(text))
+		if g.Rand.IntN(4) == 0 { // only damage needs any
+			text, _ = g.Document(g.Rows(10))
+			context = g.Rand.Int64N(200)
 		}
-		slices.Sort(got.Rows)
-		if want := trial.Local(nil, text, option); joined != text || !got.Equal(want) {
+		option := sample.Pick(g, nil, nil, winnow.SkipPrefix(), winnow.At("items"), winnow.MaxRowBytes(300))
+		if got, want := answerOfChunks(t, g, text, context, option), trial.Local(nil, text, option); !got.Equal(want) {
 			return fmt.Errorf("%s\nwant %+v\ngot  %+v", text, want, got)
 		}
 		return nil
@@ -62,13 +78,14 @@ func TestPropertyChunksHaveTheRowsOfTheirFile(t *testing.T) {
 }
 
 func TestChunksAreBounded(t *testing.T) {
-	whole, chunks := span{End: math.MaxInt64}, 0
-	require.NoError(t, whole.cut(iotest.OneByteReader(strings.NewReader(strings.Repeat("{\n  \"a\": 1\n}\n", 100))), 20, 100, func(c chunk) {
-		assert.Len(t, c.Text, 26)
+	whole, size, chunks := span{End: math.MaxInt64}, sizes{chunk: 20, context: 20, longest: 100}, 0
+	require.NoError(t, whole.cut(iotest.OneByteReader(strings.NewReader(strings.Repeat("{\n  \"a\": 1\n}\n", 100))), size, func(c chunk) {
+		assert.Equal(t, 26, c.To-c.From)
+		assert.LessOrEqual(t, len(c.Text), 26+26+1)
 		chunks++
 	}))
 	assert.Equal(t, 50, chunks)
-	err := whole.cut(strings.NewReader("[\n"+strings.Repeat("{},\n", 100)), 20, 100, func(chunk) {})
+	err := whole.cut(strings.NewReader("[\n"+strings.Repeat("{},\n", 100)), size, func(chunk) {})
 	assert.ErrorContains(t, err, "no row begins in the first column in the 100 bytes from byte 0")
 }
 

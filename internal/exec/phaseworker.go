@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"strings"
 	"time"
 
 	"github.com/winnow/winnow/internal/check"
@@ -126,13 +127,20 @@ func (w *Worker) enter(next push) push {
 }
 
 // TakeText takes raw JSON into the first phase, as an input of its own. The error is a *Rejected.
-func (w *Worker) TakeText(text string) error {
+func (w *Worker) TakeText(text string) error { return w.TakeLines(text, 0, len(text)) }
+
+// TakeLines is TakeText for the whole lines between two positions. The text around them only helps to judge damage.
+func (w *Worker) TakeLines(text string, from, to int) error {
 	if w.phase.ranks && w.phase.limit == 0 {
 		return nil
 	}
+	whole := segment{text: text, final: true, linesBefore: strings.Count(text[:from], "\n")}
+	if to < len(text) {
+		whole.lineAfter = whole.linesBefore + strings.Count(text[from:to], "\n") + 1
+	}
 	w.rejected = rejecter{text: text}
 	w.raw.main.splitter.Restart(scan.Layout{}, 0)
-	return w.took(len(text), w.raw.main.split(segment{text: text, final: true}, false))
+	return w.took(len(text), w.raw.main.split(whole, false))
 }
 
 var errDamaged = errors.New("the bytes that came through the shuffle are damaged")

@@ -56,7 +56,14 @@ type segment struct {
 	text  string
 	next  byte // 0 if it is not known
 	final bool
+
+	// If it has lines that another worker answers for: how many come first, and the number of the last.
+	linesBefore, lineAfter int
 }
+
+func (s *segment) isShared() bool { return s.linesBefore > 0 || s.lineAfter > 0 }
+
+func (s *segment) owns(line int) bool { return line > s.linesBefore && line != s.lineAfter }
 
 // An inputFailure is a read error, or damage past which an input cannot be read.
 type inputFailure struct{ error }
@@ -138,6 +145,7 @@ func (l *rawLane) split(from segment, lasting bool) error {
 		switch {
 		case event == scan.Drained:
 			return nil
+		case from.isShared() && event != scan.Broken && !from.owns(s.LineAtFault(event)):
 		case event == scan.BadRow:
 			err = l.settle(badText(s.Problem))
 		case event == scan.Broken && l.share != nil:
@@ -181,7 +189,7 @@ func (f *rawFeed) join(p *piece, worked *rawLane) error {
 	rest, err := f.joinSeam(p, worked)
 	isLast := p.err == io.EOF //nolint:errorlint // a reader must not wrap it
 	if err == nil {
-		err = f.resume(segment{rest, p.next, isLast})
+		err = f.resume(segment{text: rest, next: p.next, final: isLast})
 	}
 	if err == nil && isLast {
 		err = f.checkEnvelope()

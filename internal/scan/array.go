@@ -55,45 +55,45 @@ func (s *Splitter) openArray(size int, a array) {
 
 // measureArray returns the length of the array at pos, or 0 if that is too long to wait for, or broken.
 func (s *Splitter) measureArray() (size int, known bool) {
-	if s.options.Reply || s.offset() < s.previewedTo {
+	if s.options.Reply || s.isUnclosed() {
 		return 0, true
 	}
 	window := s.Rest()[:min(len(s.Rest()), longestPreview)]
 	mayGrow := s.CanWait && !s.final && len(window) < longestPreview
-	// An array is usually the whole input or a whole line, which is far cheaper to see than its end.
-	likely, known := "", true
-	switch {
-	case s.midLine:
-	case s.rowIndents == 0:
-		likely, known = window, !mayGrow
-	default:
-		var end int
-		end, known = s.lineEnd(s.pos, longestPreview)
-		likely = s.data[s.pos:end]
-	}
+	likely, known := s.likelyArray(window)
 	if !known && mayGrow {
 		return 0, false
 	}
-	if likely = trimEnd(likely); isBalanced(likely) && len(likely) < longestPreview {
-		s.previewedTo = s.offset() + int64(len(likely))
+	if strings.HasSuffix(likely, "]") && strings.Count(likely, "{") == strings.Count(likely, "}") && len(likely) < longestPreview {
 		return len(likely), true
 	}
-	s.preview.MaxDepth, s.preview.Lenient = longestPreview, true
+	s.preview.MaxDepth, s.preview.Lenient = s.options.MaxDepth+1, true
 	end, problem := s.preview.Run(window)
 	if problem == jsontext.Incomplete && mayGrow {
 		return 0, false
 	}
-	s.previewedTo = s.offset() + int64(end)
 	if problem != jsontext.OK {
 		return 0, true
 	}
 	return end, true
 }
 
-// isBalanced reports whether text ends as an array does, and shows no sign of closing an object that it has not opened.
-func isBalanced(text string) bool {
-	firstLine, _, _ := strings.Cut(text, "\n")
-	return strings.HasSuffix(text, "]") && !strings.HasSuffix(trimEnd(firstLine), "}") && strings.Count(text, "{") == strings.Count(text, "}")
+// likelyArray guesses the text of the array that begins a window, which is far cheaper than a scan:
+// the rest of its line or, at the start of the input, all up to a bracket in the first column.
+func (s *Splitter) likelyArray(window string) (likely string, known bool) {
+	if s.offset() != s.lineStart+int64(s.indent) {
+		return "", true
+	}
+	end, known := s.lineEnd(s.pos, longestPreview)
+	line := trimEnd(s.data[s.pos:end])
+	if line != "[" || s.rowIndents|s.badIndents != 0 {
+		return line, known
+	}
+	before, _, found := strings.Cut(window, "\n]")
+	if !found {
+		return "", false
+	}
+	return window[:len(before)+len("\n]")], true
 }
 
 // insideArray moves through an array of rows.

@@ -34,10 +34,20 @@ func (s *Splitter) isPastArray(size int) (isPast, known bool) {
 	return true, true
 }
 
+var arrayStops = &Problem{Cause: "an array of rows is cut short before this line"}
+
+// LineAtFault returns the line that the last event is about. It is Line, unless only the start of that showed the line above to be cut.
+func (s *Splitter) LineAtFault(event Event) int {
+	if event == BadRow && s.Problem == arrayStops && s.Column == 1 {
+		return s.Line - 1
+	}
+	return s.Line
+}
+
 // stopArray reports an array that has ended, with no bracket, before the line at pos.
 func (s *Splitter) stopArray() Event {
 	s.locate()
-	s.Problem = &Problem{Cause: "an array of rows is cut short before this line"}
+	s.Problem = arrayStops
 	s.array.canResume = s.array.byLine || s.mode == beforeFirstElement && s.array.inEnvelope
 	s.mode, s.valid, s.recovering = betweenRows, 0, true
 	return BadRow

@@ -13,6 +13,7 @@ func TestAFragmentIsNoRow(t *testing.T) {
 		{"a line that begins at a nested object", "{}\n{\"a\":1},\"b\":2}\n{}}\n{}", "1:{} 2:bad 3:bad 4:{}"},
 		{"or at a nested array", "[{\"a\":1}],\"b\":2}\n{}\n[{}]}]\n{}[{}]}", "1:bad 2:{} 3:bad 4:{} 4:bad"},
 		{"or at one that spans lines", "[\n    {}\n  ]\n}\n{}", "1:bad 4:bad 5:{}"},
+		{"or at one inside a cut row", "[{\"a\":{\"b\":\n[{}]}x\n{}", "1:bad 2:bad 3:{}"},
 		{"or inside a string", `{}","b":2}`, "1:bad"},
 		{"an input that starts at a nested object", "    {\n    }\n  ]\n}\n{}", "1:bad 3:bad 4:bad 5:{}"},
 		{"or just inside its indent", "{\n    }\n  ]\n}\n{}", "1:bad 3:bad 4:bad 5:{}"},

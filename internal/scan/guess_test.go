@@ -35,10 +35,9 @@ func TestGuessesAreRightOnceRowsHaveBeenSeen(t *testing.T) {
 		input := c.start + strings.Repeat(c.row+c.gap, 8)
 		for cut := 3 * len(c.row); cut < 5*len(c.row); cut++ {
 			s := c.s
-			s.CanWait = true
 			s.Restart(Layout{}, 0)
-			s.previewedTo = 1 // as in a long array
 			drain(&s, input[:cut], false)
+			s.CanWait = true // not before, or the short array would be held
 			layout := s.Layout()
 			start := cut + layout.NextStart(input[cut:])
 			require.Less(t, start, len(input), "%s, cut at %d", name, cut)

@@ -12,8 +12,7 @@ type lookahead struct {
 	blankTo             [2]int64 // after each of the brackets that open an array of rows
 	lineFrom, noBreakTo int64    // no line break lies between these
 
-	preview     jsontext.Validator // of an array, before its rows are handed on
-	previewedTo int64
+	preview jsontext.Validator // of an array, before its rows are handed on
 }
 
 // longestGap bounds the white space across which two tokens are taken to belong together.

@@ -63,13 +63,12 @@ func answerOfChunks(t *testing.T, g sample.Gen, text string, context int64, opti
 
 func TestPropertyChunksHaveTheRowsOfTheirFile(t *testing.T) {
 	trial.ForAll(t, 1000, func(g sample.Gen) error {
-		text := damagedDocument(g)
+		text, option := damagedDocument(g), sample.Pick(g, nil, nil, winnow.SkipPrefix(), winnow.At("items"), winnow.MaxRowBytes(300))
 		context := int64(len(text))
 		if g.Rand.IntN(4) == 0 { // only damage needs any
 			text, _ = g.Document(g.Rows(10))
-			context = g.Rand.Int64N(200)
+			context, option = g.Rand.Int64N(200), nil
 		}
-		option := sample.Pick(g, nil, nil, winnow.SkipPrefix(), winnow.At("items"), winnow.MaxRowBytes(300))
 		if got, want := answerOfChunks(t, g, text, context, option), trial.Local(nil, text, option); !got.Equal(want) {
 			return fmt.Errorf("%s\nwant %+v\ngot  %+v", text, want, got)
 		}

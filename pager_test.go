@@ -234,21 +234,61 @@ func TestAPanicInAWaitingRunIsNoEndOfTheRows(t *testing.T) {
 	assert.Error(t, err)
 }
 
-func TestPagesOfAFileThatChanges(t *testing.T) {
+// pagesAcrossAChange returns the pages of a query, one row each, over a file that is replaced after the first.
+func pagesAcrossAChange(t *testing.T, q func(winnow.Query) winnow.Query, before, after string) ([]winnow.Row, error) {
 	path := filepath.Join(t.TempDir(), "log")
-	for later, want := range map[string][]winnow.Row{
-		numbered(`{"n":#}`, "\n", 7): {{"n": 1.0}, {"n": 0.0}},
-		numbered(`{"n":#}`, "\n", 3): nil,
+	require.NoError(t, os.WriteFile(path, []byte(before), 0o600))
+	pages := q(winnow.FromSource(jsonfile.Open([]string{path}))).Paginate(1)
+	defer pages.Close()
+	first, err := pages.Next(ctx)
+	require.NoError(t, err)
+	require.NoError(t, os.WriteFile(path, []byte(after), 0o600))
+	rest, err := walk(pages)
+	return append(first, rest...), err
+}
+
+func TestARowThatMovesAheadOfThePagesGivenIsAnError(t *testing.T) {
+	const a, b, c = `{"l":"a","n":3} `, `{"l":"b","n":2} `, `{"l":"c","n":1} `
+	for _, change := range []struct{ query, before, after string }{
+		{"count by l | sort count desc", a + b + c, a + b + c + c},
+		{"stats sum(n) as total by l | sort total desc", a + b + c, a + b + c + c + c + c},
+		{"distinct l", a + b, b + a + b},
+		{"sort n desc | distinct l | select l", a + b + c, a + b + c + `{"l":"c","n":9}`},
+		{"sort n desc", a + b + c, a + b + `{"l":"c","n":9}`},
+		{"sort n desc | select l", a + b + c, a + b + `{"l":"c","n":9}`},
+		{"sort n desc | limit 2", a + b + c, a + `{"l":"b","n":9}` + c},
+		{`search "ab" in l`, `{"l":"a-b"} {"l":"a---b"}`, `{"l":"a-b"} {"l":"ab"}`},
+		{"", a + b + c, c + a + b},
+		{"", a + b + c, b + c},
+		{"", a + b + c, ""},
 	} {
-		require.NoError(t, os.WriteFile(path, []byte(numbered(`{"n":#}`, "\n", 4)), 0o600))
-		pages := winnow.FromSource(jsonfile.Open([]string{path})).Sort("n", winnow.Desc).Paginate(2)
-		_, err := pages.Next(ctx)
-		require.NoError(t, err)
-		require.NoError(t, os.WriteFile(path, []byte(later), 0o600))
-		rest, err := walk(pages)
-		assert.Equal(t, want, rest)
-		assert.Equal(t, want == nil, err != nil, err)
+		_, err := pagesAcrossAChange(t, func(q winnow.Query) winnow.Query { return apply(t, q, change.query) }, change.before, change.after)
+		assert.ErrorContains(t, err, "no longer has the rows of the earlier pages", "%+v", change)
 	}
+}
+
+func TestPagesCarryOnIfThoseGivenStand(t *testing.T) {
+	const old, newer = `{"t":"2020-01-01"} {"t":"2020-01-02"} `, `{"t":"2999-01-01"}`
+	for query, want := range map[string][]winnow.Row{
+		"sort t":                 {{"t": "2020-01-01"}, {"t": "2020-01-02"}, {"t": "2999-01-01"}},
+		"t <= now | sort t desc": {{"t": "2020-01-02"}, {"t": "2020-01-01"}},
+	} {
+		rows, err := pagesAcrossAChange(t, func(q winnow.Query) winnow.Query { return apply(t, q, query) }, old, old+newer)
+		require.NoError(t, err)
+		assert.Equal(t, want, rows, query)
+	}
+}
+
+func TestABadRowThatASourceGainsIsReported(t *testing.T) {
+	var lines []int
+	_, err := pagesAcrossAChange(t, func(q winnow.Query) winnow.Query {
+		return q.Where(winnow.Gt("n", 0)).OnBadRow(func(bad *winnow.RowError) error {
+			lines = append(lines, bad.Line)
+			return nil
+		})
+	}, "{}\n{\"n\":\"1\"}\n{\"n\":1}", "{\"n\":\"2\"}\n{\"n\":\"1\"}\n{\"n\":1}")
+	require.NoError(t, err)
+	assert.Equal(t, []int{2, 1}, lines)
 }
 
 func TestAPagerKeepsNoPartOfItsInput(t *testing.T) {

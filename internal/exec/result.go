@@ -10,9 +10,7 @@ import (
 	"time"
 
 	"github.com/winnow/winnow/aggregate"
-	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/plan"
-	"github.com/winnow/winnow/source"
 )
 
 // A Result is the rows of a query, fetched as far as they are asked for, and kept.
@@ -33,8 +31,8 @@ type Result struct {
 	passed   int // how many of those the current run has given again
 	started  bool
 	complete bool
-	total    int  // or -1
-	reports  *int // of bad rows; apart, since a run must not keep the result alive
+	total    int      // or -1
+	reports  *reports // apart, since a run must not keep the result alive
 	cursor   *cursor
 	cleanup  runtime.Cleanup
 	failure  error // of a run that cannot be repeated
@@ -47,15 +45,17 @@ func NewResult(q Query, mayHoldGoValues bool) *Result {
 	r := &Result{
 		query: q, inMemory: !isSource, repeatable: !isSource || q.Hints().Repeatable,
 		mayLoseRows: mayHoldGoValues && q.OnBadRow != nil,
-		turn:        make(chan struct{}, 1), total: -1, reports: new(int),
+		turn:        make(chan struct{}, 1), total: -1,
 	}
+	r.reports = newReports(isSource && r.repeatable)
 	r.closed, r.close = context.WithCancel(context.Background())
 	return r
 }
 
 var (
 	errClosed  = errors.New("the pager is closed")
-	errChanged = errors.New("the source no longer has the rows of the earlier pages; start again with a new pager")
+	errChanged = errors.New("the source no longer has the rows of the earlier pages in their places; start again with a new pager, " +
+		"and keep out any rows that arrive ahead of the others with a filter such as time <= now")
 )
 
 // Use waits for its turn, and then calls work, which alone may call First and Total.
@@ -111,7 +111,7 @@ func (r *Result) First(ctx context.Context, n int) ([]Kept, error) {
 		return nil, errClosed
 	}
 	if lacks() && r.repeatable && !r.started && n < math.MaxInt {
-		err = r.runUpTo(ctx, n+r.lookAhead())
+		err = r.runUpTo(ctx, n)
 	}
 	if lacks() && err == nil && n <= fewRows && r.query.gainsByStoppingEarly() {
 		err = r.runUpTo(ctx, fewRows)
@@ -166,40 +166,21 @@ func (q Query) then(step plan.Step) (_ Query, err error) {
 
 // anew returns the query for another run, which reports only the bad rows that earlier ones did not.
 func (r *Result) anew() Query {
-	q, handle, reports, met := r.query, r.query.OnBadRow, r.reports, 0
-	if handle != nil {
-		q.OnBadRow = func(bad *source.RowError) (err error) {
-			if met++; met > *reports {
-				if err = handle(bad); err == nil {
-					*reports = met
-				}
-			}
-			return err
-		}
+	q := r.query
+	if q.OnBadRow != nil {
+		q.OnBadRow = r.reports.onlyNew(q.OnBadRow)
 	}
 	return q
 }
 
-// lookAhead is one row past a source's first page, where a select may hide that
-// the rows of that page have moved. The caller has not seen it, so it is unlikely to move with them.
-func (r *Result) lookAhead() int {
-	p := r.query.Pipeline
-	if !r.inMemory && p.Columns != nil && slices.ContainsFunc(p.Steps, func(s *check.Step) bool { return s.Plan.Kind == plan.Sort }) {
-		return 1
-	}
-	return 0
-}
-
-// add takes the next row of a run, unless earlier runs gave it. Those rows must
-// come again together, or rows that they have moved past would be lost. A source
-// may have gained rows before them.
+// add takes the next row of a run, unless earlier runs gave it. Those rows must come
+// again first. One ahead of them may have moved there from a later page, and would be lost.
 func (r *Result) add(row Kept) (ok bool) {
 	switch {
 	case r.passed == len(r.rows):
 		r.rows = append(grown(r.rows, 1), row)
-	case r.inMemory || row.equals(r.rows[r.passed]):
-	default:
-		return r.passed == 0
+	case !r.inMemory && !row.equals(r.rows[r.passed]):
+		return false
 	}
 	r.passed++
 	return true
@@ -228,7 +209,7 @@ func (r *Result) runUpTo(ctx context.Context, limit int) (err error) {
 	if !same {
 		return errChanged
 	}
-	if err != nil || limit < math.MaxInt && (given == limit || r.mayLoseRows && *r.reports > 0) {
+	if err != nil || limit < math.MaxInt && (given == limit || r.mayLoseRows && len(r.reports.made) > 0) {
 		return err
 	}
 	return r.ended()

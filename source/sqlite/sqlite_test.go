@@ -294,7 +294,8 @@ func BenchmarkTable(b *testing.B) {
 func TestAPagerOnOneConnection(t *testing.T) {
 	for change, want := range map[string]string{
 		`SELECT 1`: "[map[id:4] map[id:5] map[id:6]] <nil>",
-		`INSERT INTO logs (id, status) VALUES (0, 0)`: "[map[id:4] map[id:5] map[id:6]] <nil>",
+		`INSERT INTO logs (id, status) VALUES (0, 8)`: "[map[id:0] map[id:4] map[id:5]] <nil>",
+		`UPDATE logs SET status = 0 WHERE id = 50`:    "no longer has the rows",
 		`UPDATE logs SET status = 50 WHERE id = 3`:    "no longer has the rows",
 		`UPDATE logs SET status = 50 WHERE id <= 3`:   "no longer has the rows",
 	} {

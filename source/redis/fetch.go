@@ -18,7 +18,7 @@ var errWrongType = errors.New("the key holds neither a string nor a hash")
 // A fetcher gets the rows at keys. It pipelines single commands, since MGET
 // fails across a cluster's slots and takes a key of another type for a missing one.
 type fetcher struct {
-	client      goredis.UniversalClient
+	session     *session
 	hashesFirst bool // most keys of the last batch were hashes
 }
 
@@ -29,18 +29,22 @@ func (f *fetcher) fetch(ctx context.Context, keys []string) ([]*source.Entry, er
 		left[i] = i
 	}
 	for try, asHashes := range []bool{f.hashesFirst, !f.hashesFirst} {
-		replies, err := await(ctx, f.client, func() ([]goredis.Cmder, error) { return f.ask(ctx, keys, left, asHashes) })
+		if len(left) == 0 {
+			break
+		}
+		replies, err := f.session.ask(ctx, valuesAt(ctx, keys, asHashes).only(left))
 		if err != nil {
 			return nil, err
 		}
 		var others []int
 		for n, i := range left {
 			switch err := replies[n].Err(); {
+			case isEmpty(replies[n]):
 			case err == nil:
 				entries[i] = entryOf(keys[i], replies[n])
 			case goredis.HasErrorPrefix(err, "WRONGTYPE"):
 				others = append(others, i)
-			case !errors.Is(err, goredis.Nil):
+			default:
 				return nil, err
 			}
 		}
@@ -54,20 +58,14 @@ func (f *fetcher) fetch(ctx context.Context, keys []string) ([]*source.Entry, er
 	return entries, nil
 }
 
-func (f *fetcher) ask(ctx context.Context, keys []string, which []int, asHashes bool) ([]goredis.Cmder, error) {
-	pipeline := f.client.Pipeline()
-	for _, i := range which {
+func valuesAt(ctx context.Context, keys []string, asHashes bool) request {
+	return request{keys, func(pipeline goredis.Pipeliner, i int) {
 		if asHashes {
 			pipeline.HGetAll(ctx, keys[i])
 		} else {
 			pipeline.Get(ctx, keys[i])
 		}
-	}
-	replies, err := pipeline.Exec(ctx)
-	if errors.Is(err, goredis.Nil) || goredis.HasErrorPrefix(err, "WRONGTYPE") { // only the first of the replies' own
-		err = nil
-	}
-	return replies, err
+	}}
 }
 
 func entryOf(key string, reply goredis.Cmder) *source.Entry {
@@ -75,9 +73,6 @@ func entryOf(key string, reply goredis.Cmder) *source.Entry {
 		return &source.Entry{Key: key, JSON: text.Val()}
 	}
 	hash := reply.(*goredis.MapStringStringCmd).Val()
-	if len(hash) == 0 { // no hash is empty
-		return nil
-	}
 	entry := &source.Entry{Key: key, Columns: slices.AppendSeq(make([]string, 0, len(hash)), maps.Keys(hash)), Values: make([]any, len(hash))}
 	slices.Sort(entry.Columns)
 	for i, name := range entry.Columns {

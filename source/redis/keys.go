@@ -1,6 +1,7 @@
 package redis
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -36,16 +37,23 @@ func (k *keys) Prepare(_ context.Context, offer source.Offer) (scan source.Scan,
 		scan.Took = source.Limit
 	}
 	scan.Commands = []source.Command{{Text: "SCAN 0 MATCH ? COUNT ?", Args: []any{k.name, scanCount}}, fetchCommand}
-	scan.Read = func(ctx context.Context, sink source.Sink) error { return k.read(ctx, sink, k.batchesFor(offer)) }
-	return scan, k.check()
+	session, err := k.open()
+	if err != nil {
+		return scan, k.explain(err)
+	}
+	scan.Read = func(ctx context.Context, sink source.Sink) error {
+		return k.read(ctx, session, sink, k.batchesFor(offer))
+	}
+	scan.Close = session.close
+	return scan, nil
 }
 
-func (k *keys) read(ctx context.Context, sink source.Sink, sizes batches) error {
-	names, err := await(ctx, k.client, func() ([]string, error) { return k.list(ctx) })
+func (k *keys) read(ctx context.Context, session *session, sink source.Sink, sizes batches) error {
+	names, err := await(ctx, session, func() ([]string, error) { return k.list(ctx, session) })
 	if err != nil {
 		return k.explain(err)
 	}
-	put, values := sink.Entries(k.name, k.input...), fetcher{client: k.client}
+	put, values := sink.Entries(k.name, k.input...), fetcher{session: session}
 	for len(names) > 0 {
 		batch := names[:min(sizes.next(), len(names))]
 		entries, err := values.fetch(ctx, batch)
@@ -67,19 +75,43 @@ func (k *keys) read(ctx context.Context, sink source.Sink, sizes batches) error 
 const scanCount = 4096
 
 // list returns the keys in order, each once, which SCAN itself promises neither of.
-func (k *keys) list(ctx context.Context) (names []string, err error) {
+func (k *keys) list(ctx context.Context, session *session) (names []string, err error) {
 	var lock sync.Mutex
-	err = eachServer(ctx, k.client, func(server goredis.Cmdable) error {
-		for cursor := uint64(0); ; {
-			page, next, err := server.Scan(ctx, cursor, k.name, scanCount).Result()
-			lock.Lock()
-			names = append(names, page...)
-			lock.Unlock()
-			if cursor = next; err != nil || cursor == 0 {
-				return err
-			}
-		}
+	var shares []share
+	err = session.each(ctx, func(server *server) error {
+		own, share, err := k.scan(ctx, server)
+		lock.Lock()
+		defer lock.Unlock()
+		names, shares = append(names, own...), append(shares, share)
+		return err
 	})
+	if err != nil {
+		return nil, err
+	}
 	slices.Sort(names)
-	return slices.Compact(names), err
+	return slices.Compact(names), checkCovered(shares)
+}
+
+// scan returns the keys of one server, and the share of a cluster that it had throughout.
+func (k *keys) scan(ctx context.Context, server *server) (names []string, before share, err error) {
+	if before, err = server.share(ctx); err != nil {
+		return nil, before, err
+	}
+	for cursor, more := uint64(0), true; more; more = cursor != 0 {
+		var page *goredis.ScanCmd
+		_, err := server.send(ctx, func(pipeline goredis.Pipeliner) { page = pipeline.Scan(ctx, cursor, k.name, scanCount) })
+		if err = cmp.Or(err, page.Err()); err != nil {
+			return nil, before, err
+		}
+		found, next := page.Val()
+		names, cursor = append(names, found...), next
+	}
+	if !before.inCluster {
+		return names, before, nil
+	}
+	after, err := server.share(ctx)
+	if err == nil && after != before {
+		err = errMigrating
+	}
+	return names, before, err
 }

@@ -3,6 +3,7 @@ package redis
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/winnow/winnow/semantics"
@@ -16,7 +17,10 @@ type setReader struct {
 	scores span
 	order  *semantics.Order // of the score field, if the rows are sorted by it
 	sizes  batches
-	values fetcher
+	fetcher
+
+	hasRow  bool   // some member has had one
+	missing string // a key that a member names in vain, if any
 
 	put  func(source.Entry) error
 	held []member // whose scores do not show their order
@@ -37,7 +41,15 @@ func (r *setReader) read(ctx context.Context, sink source.Sink) error {
 	if err := walk(ctx, r.scores, func(members page) error { return r.eachMember(ctx, members, r.give) }); err != nil {
 		return err
 	}
-	return r.release()
+	return cmp.Or(r.release(), r.checkSomeRow())
+}
+
+// checkSomeRow fails if all the members named keys that are missing, as they do with a wrong prefix.
+func (r *setReader) checkSomeRow() error {
+	if r.hasRow || r.missing == "" {
+		return nil
+	}
+	return r.explain(fmt.Errorf("no member names a key: there is no %.80q, for one; check the prefix of MemberKeys, or remove the members if all have expired", r.missing))
 }
 
 // eachMember gives the row of each member that has one.
@@ -48,7 +60,7 @@ func (r *setReader) eachMember(ctx context.Context, members page, give func(memb
 		for i, z := range members {
 			keys[i] = *r.keyPrefix + nameOf(z)
 		}
-		if named, err = r.values.fetch(ctx, keys); err != nil {
+		if named, err = r.fetch(ctx, keys); err != nil {
 			return r.explain(err)
 		}
 	}
@@ -57,7 +69,10 @@ func (r *setReader) eachMember(ctx context.Context, members page, give func(memb
 		case named == nil:
 			err = give(member{Entry: source.Entry{Key: nameOf(z), JSON: nameOf(z)}, score: z.Score})
 		case named[i] != nil:
+			r.hasRow = true
 			err = give(member{Entry: *named[i], score: z.Score})
+		default:
+			r.missing = *r.keyPrefix + nameOf(z)
 		}
 	}
 	return err

@@ -23,7 +23,7 @@ type mirror struct {
 	field *field.Field
 	unit  time.Duration // 0 if it holds numbers
 
-	ordered bool // the first member shows that, as they stand, its times sort as times
+	ordered bool // the first and last members show that, as they stand, its times sort as times
 
 	scanner scan.Scanner
 	locator field.Locator
@@ -61,9 +61,21 @@ func (m *mirror) is(f source.Field) bool {
 	return string(f) == m.field.String() || m.unit != 0 && string(path) == m.field.String()
 }
 
-func (m *mirror) learn(v semantics.Value) {
-	_, isSpelled := v.SpelledTime()
-	m.ordered = isSpelled || v.Kind() == semantics.KindNumber // and not an epoch in a string
+// learn checks some members, and notes from them how the field sorts.
+func (m *mirror) learn(members []member) (areGood bool) {
+	spelled, numbers := 0, 0
+	for _, z := range members {
+		if !m.check(&z) {
+			return false
+		}
+		if _, isSpelled := z.value.SpelledTime(); isSpelled {
+			spelled++
+		} else if z.value.Kind() == semantics.KindNumber { // and not an epoch in a string
+			numbers++
+		}
+	}
+	m.ordered = len(members) > 0 && max(spelled, numbers) == len(members)
+	return true
 }
 
 func (m *mirror) sorts(key source.SortKey) bool {

@@ -59,12 +59,15 @@ func (r *setReader) firstCommand() source.Command {
 
 func (r *setReader) fetchPage(ctx context.Context, scores span, skip int, reversed bool) (members page, full bool, err error) {
 	by := &goredis.ZRangeBy{Min: scores.low.String(), Max: scores.high.String(), Offset: int64(skip), Count: int64(r.sizes.next()) + 1}
-	command := r.client.ZRangeByScoreWithScores
+	command := goredis.Pipeliner.ZRangeByScoreWithScores
 	if reversed {
-		command = r.client.ZRevRangeByScoreWithScores
+		command = goredis.Pipeliner.ZRevRangeByScoreWithScores
 	}
-	members, err = await(ctx, r.client, func() ([]goredis.Z, error) { return command(ctx, r.name, by).Result() })
-	return members, int64(len(members)) == by.Count, r.explain(err)
+	reply, err := askOne(ctx, r.session, r.name, func(pipeline goredis.Pipeliner) *goredis.ZSliceCmd { return command(pipeline, ctx, r.name, by) })
+	if err != nil {
+		return nil, false, r.explain(err)
+	}
+	return reply.Val(), int64(len(reply.Val())) == by.Count, nil
 }
 
 // ascend gives the members of a span, in order. Paging by rank would lose a member

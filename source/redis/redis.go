@@ -1,7 +1,8 @@
 // Package redis reads rows from Redis, in batches, through go-redis v9.
 //
 // A run is no snapshot. It gives once each row that stays in its place
-// throughout, whatever else comes, goes or moves meanwhile.
+// throughout, whatever else comes, goes or moves meanwhile. Where a failover,
+// a replica or a change of shards might hide such a row, the run fails.
 package redis
 
 import (
@@ -29,7 +30,8 @@ func Input(options ...source.Option) Option {
 }
 
 // MemberKeys says that the members of a [SortedSet] are not rows, but name them:
-// each row is at the key prefix+member, as for [Keys].
+// each row is at the key prefix+member, as for [Keys]. A key that has expired
+// is skipped, but a set in which no member names a key is an error.
 func MemberKeys(prefix string) Option { return func(s *settings) { s.keyPrefix = &prefix } }
 
 // TimeScores says that the score field of a [SortedSet] holds times, either all as
@@ -58,16 +60,15 @@ func newSettings(client goredis.UniversalClient, name string, options []Option) 
 
 func (*settings) Hints() source.Hints { return source.Hints{Repeatable: true} }
 
-func (s *settings) check() error {
+// open checks the settings, and begins a run.
+func (s *settings) open() (*session, error) {
 	switch {
 	case s.client == nil || reflect.ValueOf(s.client).IsZero():
-		return s.explain(errors.New("the client is nil"))
-	case !isKnown(s.client):
-		return s.explain(fmt.Errorf("a client of type %T hides which servers it has: pass the *Client, *ClusterClient or *Ring inside it", s.client))
+		return nil, errors.New("the client is nil")
 	case s.batchSize < 1:
-		return s.explain(fmt.Errorf("a batch must have at least 1 row, not %d", s.batchSize))
+		return nil, fmt.Errorf("a batch must have at least 1 row, not %d", s.batchSize)
 	}
-	return nil
+	return newSession(s.client)
 }
 
 func (s *settings) explain(err error) error {

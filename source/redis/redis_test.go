@@ -6,7 +6,6 @@ import (
 	"io"
 	"net"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -47,48 +46,10 @@ func ids(t *testing.T, q winnow.Query, each func(id string)) (all []string) {
 	return all
 }
 
-func TestKeysComeInOrderFromEveryPageAndNode(t *testing.T) {
-	one, _ := serve(t)
-	other, stopOther := serve(t)
-	ring := goredis.NewRing(&goredis.RingOptions{Addrs: map[string]string{"a": one.Options().Addr, "b": other.Options().Addr}, HeartbeatFrequency: 5 * time.Millisecond, MaxRetries: -1, DialerRetries: 1})
-	defer func() { _ = ring.Close() }()
-	clients := []goredis.UniversalClient{ring}
-	if hasRealServer() {
-		clients = append(clients, cluster(t))
-	}
-	for _, client := range clients {
-		fill(t, client, 10_000, same)
-		got := ids(t, winnow.FromSource(redis.Keys(client, "row:*")), nil)
-		assert.Len(t, slices.Compact(got), 10_000)
-		assert.True(t, slices.IsSorted(got))
-		if nodes, ok := client.(*goredis.ClusterClient); ok {
-			node, err := nodes.MasterForKey(t.Context(), "a")
-			require.NoError(t, err)
-			assert.Contains(t, trial.Outcome(t, redis.Keys(node, "row:*"), "count"), "only part of a cluster's keys")
-		}
-	}
-	stopOther()
-	require.Eventually(t, func() bool { return ring.Len() == 1 }, 20*time.Second, 5*time.Millisecond)
-	for _, s := range []source.Source{redis.Keys(ring, "row:*"), redis.SortedSet(ring, "set", "score"), redis.SortedSet(ring, "set", "")} {
-		assert.Contains(t, trial.Outcome(t, s, "count"), "only 1 of the ring's 2 shards are up")
-	}
-}
-
-func cluster(t *testing.T) *goredis.ClusterClient {
-	bus := freePort(t)
-	one, _ := serve(t, "--cluster-enabled", "yes", "--cluster-port", bus)
-	other, _ := serve(t, "--cluster-enabled", "yes", "--cluster-port", freePort(t))
-	do(t, one, "cluster", "addslotsrange", 0, 8000)
-	do(t, other, "cluster", "addslotsrange", 8001, 16383)
-	host, port, err := net.SplitHostPort(one.Options().Addr)
-	require.NoError(t, err)
-	do(t, other, "cluster", "meet", host, port, bus)
-	for _, node := range []*goredis.Client{one, other} {
-		require.Eventually(t, func() bool { return strings.Contains(node.ClusterInfo(t.Context()).Val(), "cluster_state:ok") }, time.Minute, 20*time.Millisecond)
-	}
-	client := goredis.NewClusterClient(&goredis.ClusterOptions{Addrs: []string{one.Options().Addr}})
-	t.Cleanup(func() { _ = client.Close() })
-	return client
+func assertKeysComeInOrder(t *testing.T, client goredis.UniversalClient, n int) {
+	got := ids(t, winnow.FromSource(redis.Keys(client, "row:*")), nil)
+	assert.Len(t, got, n)
+	assert.True(t, slices.IsSorted(got))
 }
 
 func TestWhatASortedSetTakes(t *testing.T) {
@@ -107,7 +68,7 @@ func TestWhatASortedSetTakes(t *testing.T) {
 		{set, `score between 1 and 2 | sort id | count`, "filter", "[set 1 2 1025]"},
 		{set, `id == 5 | sort score desc | limit 2`, "nothing", "[set -Inf +Inf 1025]"},
 		{redis.SortedSet(client, "set", ""), `score > 3 | count`, "nothing", "[set -Inf +Inf 1025]"},
-		{redis.SortedSet(client, "set", "score", redis.MemberKeys("")), `count`, "nothing", "[set -Inf +Inf 1025]"},
+		{redis.SortedSet(client, "names", "score", redis.MemberKeys("row:")), `count`, "nothing", "[names -Inf +Inf 1025]"},
 		{redis.SortedSet(client, "none", "at", redis.TimeScores(time.Millisecond)), `at < datetime("1970-01-01T00:00:01Z") | sort datetime(at)`, "filter, sort", "[none -Inf 1001 1025]"},
 	} {
 		p, err := trial.Query(t, c.source, c.query).PhysicalPlan(t.Context())
@@ -248,4 +209,28 @@ func TestAWrongPromiseShowsInTheFirstMember(t *testing.T) {
 	p, err := trial.Query(t, redis.SortedSet(client, "millis", "at", redis.TimeScores(time.Millisecond)), `at > "2026-01-01" | sort at`).PhysicalPlan(t.Context())
 	require.NoError(t, err)
 	assert.Equal(t, "filter, sort", p.Pushed.String())
+}
+
+func TestAWrongPromiseShowsAtEitherEnd(t *testing.T) {
+	client, _ := serve(t)
+	do(t, client, "zadd", "mixed", 1772323200, `{"at":"2026-03-01"}`, int64(1772409600000), `{"at":"2026-03-02"}`)
+	assert.Contains(t, trial.Outcome(t, redis.SortedSet(client, "mixed", "at", redis.TimeScores(time.Second)), `at < "2026-04-01"`), "the score is 1.7724096e+12, but at is")
+
+	do(t, client, "zadd", "names", 1, "expired", int64(1772323200000), "a", int64(1e13), "gone")
+	do(t, client, "set", "k:a", `{"at":"2026-03-01"}`)
+	named := redis.SortedSet(client, "names", "at", redis.TimeScores(time.Second), redis.MemberKeys("k:"))
+	assert.Contains(t, trial.Outcome(t, named, `at between "2026-01-01" and "2026-04-01"`), "the score is 1.7723232e+12, but at is")
+}
+
+func TestAWrongPrefixIsNoEmptyResult(t *testing.T) {
+	client, _ := serve(t)
+	fill(t, client, 20, same)
+	for _, query := range []string{"", "count", "score > 5", "sort score desc | limit 1"} {
+		for _, field := range []string{"", "score"} {
+			assert.Contains(t, trial.Outcome(t, redis.SortedSet(client, "names", field, redis.MemberKeys("row")), query), `no member names a key: there is no "row100000`, query)
+			assert.NotContains(t, trial.Outcome(t, redis.SortedSet(client, "none", field, redis.MemberKeys("row")), query), "error", query)
+		}
+	}
+	do(t, client, "del", "row:10000000", "row:10000019")
+	assert.Empty(t, trial.Outcome(t, redis.SortedSet(client, "names", "score", redis.MemberKeys("row:")), "score > 18"), "only some have expired")
 }

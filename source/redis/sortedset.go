@@ -1,6 +1,7 @@
 package redis
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -30,17 +31,31 @@ func (s *sortedSet) Read(ctx context.Context, sink source.Sink) error {
 	return source.ReadPlain(ctx, s, sink)
 }
 
-func (s *sortedSet) Prepare(ctx context.Context, offer source.Offer) (scan source.Scan, err error) {
-	if err := s.check(); err != nil {
-		return scan, err
+func (s *sortedSet) Prepare(ctx context.Context, offer source.Offer) (source.Scan, error) {
+	session, err := s.open()
+	if err != nil {
+		return source.Scan{}, s.explain(err)
 	}
-	r := &setReader{sortedSet: s, scores: allScores, values: fetcher{client: s.client}}
+	scan, err := s.prepare(ctx, session, offer)
+	if err != nil {
+		session.close()
+		return source.Scan{}, err
+	}
+	scan.Close = session.close
+	return scan, nil
+}
+
+func (s *sortedSet) prepare(ctx context.Context, session *session, offer source.Offer) (scan source.Scan, err error) {
+	r := &setReader{sortedSet: s, scores: allScores, fetcher: fetcher{session: session}}
 	if s.scoreField != "" {
 		if r.mirror, err = newMirror(s.scoreField, &s.settings); err != nil {
 			return scan, s.explain(err)
 		}
 	} else if s.timeUnit != nil {
 		return scan, s.explain(errors.New("the option TimeScores needs a score field"))
+	}
+	if err := session.checkWhole(ctx, s.name); err != nil {
+		return scan, s.explain(err)
 	}
 	if r.mirror != nil && (offer.Filter != nil || offer.Sort != nil || offer.Count) {
 		if scan, err = r.take(ctx, offer); err != nil || scan.Took&source.Count != 0 {
@@ -60,19 +75,11 @@ func (s *sortedSet) Prepare(ctx context.Context, offer source.Offer) (scan sourc
 	return scan, nil
 }
 
-// take returns what the scores can do of an offer. That is nothing if the first
-// member breaks the promise, as all do when an option is missing or wrong.
+// take returns what the scores can do of an offer. That is nothing if a member at either
+// end breaks the promise, as all do when an option is wrong, and as one in another unit does.
 func (r *setReader) take(ctx context.Context, offer source.Offer) (scan source.Scan, _ error) {
-	first, err := await(ctx, r.client, func() ([]goredis.Z, error) { return r.client.ZRangeWithScores(ctx, r.name, 0, 0).Result() })
-	if err != nil {
-		return scan, r.explain(err)
-	}
-	kept := true
-	if err := r.eachMember(ctx, first, func(m member) error {
-		kept = r.mirror.check(&m)
-		r.mirror.learn(m.value)
-		return nil
-	}); err != nil || !kept {
+	ends, err := r.ends(ctx)
+	if err != nil || !r.mirror.learn(ends) {
 		return scan, err
 	}
 
@@ -83,7 +90,7 @@ func (r *setReader) take(ctx context.Context, offer source.Offer) (scan source.S
 	keys := slices.DeleteFunc(slices.Clone(offer.Sort), r.mirror.sorts)
 	// A key that a member names may have expired, and a row may be bad for a sort by another field.
 	if offer.Count && rest == nil && r.keyPrefix == nil && len(keys) == 0 {
-		return r.count(ctx, r.scores, scan.Took)
+		return r.count(ctx, scan.Took)
 	}
 	if len(offer.Sort) == 1 && len(keys) == 0 && !slices.ContainsFunc(rest, r.mirror.mayBeBad) {
 		scan.Took, r.order = scan.Took|source.Sort, &offer.Sort[0].Order
@@ -91,9 +98,44 @@ func (r *setReader) take(ctx context.Context, offer source.Offer) (scan source.S
 	return scan, nil
 }
 
-func (s *sortedSet) count(ctx context.Context, scores span, took source.Parts) (source.Scan, error) {
-	low, high := scores.low.String(), scores.high.String()
-	count, err := await(ctx, s.client, func() (int64, error) { return s.client.ZCount(ctx, s.name, low, high).Result() })
-	command := source.Command{Text: "ZCOUNT ? ? ?", Args: []any{s.name, low, high}}
-	return source.Scan{Took: took | source.Count, Count: int(count), Commands: []source.Command{command}}, s.explain(err)
+// ends returns the first and last members, or if the keys of both have expired, the first that has a row.
+func (r *setReader) ends(ctx context.Context) (found []member, _ error) {
+	replies, err := r.session.ask(ctx, request{[]string{r.name, r.name}, func(pipeline goredis.Pipeliner, i int) {
+		pipeline.ZRangeWithScores(ctx, r.name, int64(-i), int64(-i))
+	}})
+	if err != nil {
+		return nil, r.explain(err)
+	}
+	first, last := replies[0].(*goredis.ZSliceCmd), replies[1].(*goredis.ZSliceCmd)
+	if err := cmp.Or(first.Err(), last.Err()); err != nil {
+		return nil, r.explain(err)
+	}
+	collect := func(m member) error {
+		found = append(found, m)
+		return nil
+	}
+	err = r.eachMember(ctx, append(first.Val(), last.Val()...), collect)
+	if err != nil || r.checkSomeRow() == nil {
+		return found, err
+	}
+
+	enough := errors.New("there is a row")
+	r.sizes = r.batchesFor(source.Offer{Limit: 1})
+	err = r.ascend(ctx, allScores, func(members page) error {
+		return r.eachMember(ctx, members, func(m member) error { return cmp.Or(collect(m), enough) })
+	})
+	if errors.Is(err, enough) {
+		return found, nil
+	}
+	return nil, cmp.Or(err, r.checkSomeRow())
+}
+
+func (r *setReader) count(ctx context.Context, took source.Parts) (source.Scan, error) {
+	low, high := r.scores.low.String(), r.scores.high.String()
+	reply, err := askOne(ctx, r.session, r.name, func(pipeline goredis.Pipeliner) *goredis.IntCmd { return pipeline.ZCount(ctx, r.name, low, high) })
+	if err != nil {
+		return source.Scan{}, r.explain(err)
+	}
+	command := source.Command{Text: "ZCOUNT ? ? ?", Args: []any{r.name, low, high}}
+	return source.Scan{Took: took | source.Count, Count: int(reply.Val()), Commands: []source.Command{command}}, nil
 }

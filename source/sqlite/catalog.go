@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/winnow/winnow/source"
 )
@@ -13,8 +14,10 @@ import (
 // A table is a store as one transaction sees it. In SQL it goes by the name t.
 type table struct {
 	*store
-	tx    *sql.Tx
+	conn  *sql.Conn
 	close func()
+
+	driverParsesTimes bool
 
 	from    string
 	columns []*column
@@ -44,9 +47,11 @@ type column struct {
 	declared  string // its type, in upper case
 	affinity  affinity
 	layout    string // of the times that it holds, if the caller has said so
+	shape     string // the layout, with a question mark for each digit that varies
 
-	isBoolean, isExtracted   bool
-	noNulls, noText, noBlobs bool
+	isBoolean                           bool
+	isExtracted, isNested               bool
+	noNulls, noText, noBlobs, onlyBlobs bool
 
 	leadsIndex string // the collation of an index that begins with it
 	leadsPart  bool   // a partial index begins with it
@@ -56,7 +61,7 @@ type column struct {
 
 // each calls visit after scanning each row of a query into fields, until it returns false.
 func (t *table) each(ctx context.Context, query expr, fields []any, visit func() bool) error {
-	rows, err := t.tx.QueryContext(ctx, query.sql, query.args...)
+	rows, err := t.conn.QueryContext(ctx, query.sql, query.args...)
 	if err != nil {
 		return err
 	}
@@ -73,22 +78,25 @@ func (t *table) each(ctx context.Context, query expr, fields []any, visit func()
 func (t *table) describe(ctx context.Context) error {
 	var database, name, kind string
 	var withoutRowid, strict bool
+	var date any
 	// As for a name in SQL, a temporary table comes first, and then the databases in their order.
-	err := t.tx.QueryRowContext(ctx, `SELECT schema, name, type, wr, strict FROM pragma_table_list(?) ORDER BY schema != 'temp' LIMIT 1`, t.name).
-		Scan(&database, &name, &kind, &withoutRowid, &strict)
+	err := t.conn.QueryRowContext(ctx, `SELECT `+marked("schema")+`, `+marked("name")+`, type, wr, strict, '2006-01-02'
+		FROM pragma_table_list(?) ORDER BY schema != 'temp' LIMIT 1`, t.name).
+		Scan(unmarked{&database}, unmarked{&name}, &kind, &withoutRowid, &strict, &date)
 	if errors.Is(err, sql.ErrNoRows) || err == nil && len(name) != len(t.name) {
 		return errors.New("there is no such table")
 	} else if err != nil {
 		return err
 	}
+	_, t.driverParsesTimes = date.(time.Time)
 	t.from, t.fields = quote(database)+"."+quote(name)+" AS t", map[string]*column{}
 	isStored := kind == "table" || kind == "shadow"
 
 	var c column
 	var keyPart, hidden int
 	var primary []*column
-	err = t.each(ctx, bind(`SELECT name, upper(type), "notnull", pk, hidden FROM pragma_table_xinfo(?, ?) WHERE hidden != 1`, name, database),
-		[]any{&c.name, &c.declared, &c.noNulls, &keyPart, &hidden}, func() bool {
+	err = t.each(ctx, bind(`SELECT `+marked("name")+`, upper(type), "notnull", pk, hidden FROM pragma_table_xinfo(?, ?) WHERE hidden != 1`, name, database),
+		[]any{unmarked{&c.name}, &c.declared, &c.noNulls, &keyPart, &hidden}, func() bool {
 			own := new(c)
 			own.sql, own.isBoolean, own.noNulls = "t."+quote(c.name), c.declared == "BOOLEAN" || c.declared == "BOOL", c.noNulls && isStored
 			if isStored {
@@ -139,6 +147,7 @@ func (c *column) setType(strict, generated bool) {
 	}
 	if strict && !generated { // not every version checks a generated column
 		c.noText, c.noBlobs = c.affinity == numeric, c.affinity != unconverted
+		c.onlyBlobs = c.declared == "BLOB"
 	}
 }
 
@@ -150,10 +159,10 @@ func (c *column) declares(parts ...string) bool {
 func (t *table) describeIndexes(ctx context.Context, database, table string) error {
 	var name, collation string
 	var isFirst, isPrimary, isPartial, descending bool
-	return t.each(ctx, bind(`SELECT x.name, x.coll, x.seqno = 0, i.origin = 'pk', i.partial, x."desc"
+	return t.each(ctx, bind(`SELECT `+marked("x.name")+`, x.coll, x.seqno = 0, i.origin = 'pk', i.partial, x."desc"
 		FROM pragma_index_list(?, ?) AS i, pragma_index_xinfo(i.name, ?) AS x
 		WHERE x."key" AND x.name IS NOT NULL ORDER BY i.seq, x.seqno`, table, database, database),
-		[]any{&name, &collation, &isFirst, &isPrimary, &isPartial, &descending}, func() bool {
+		[]any{unmarked{&name}, &collation, &isFirst, &isPrimary, &isPartial, &descending}, func() bool {
 			c := t.fields[name]
 			if c.inIndex = true; isFirst && isPartial {
 				c.leadsPart = true

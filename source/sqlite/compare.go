@@ -31,6 +31,7 @@ func (c *column) test(t source.Cond, asTime bool) (f filter, ok bool) {
 		f.seeks = c.leadsIndex != "" || c.leadsPart || c.leadsOrder
 		f.inTurn = f.seeks && (t.Op == plan.Eq || c.leadsOrder)
 	}
+	f.orElse = union(f.orElse, c.unlessScalar())
 	// json_extract gives 1 for true, and may round a numeral in its own way.
 	f.inexact, f.mayBeBad = f.inexact || c.isExtracted, c.isExtracted
 	return f, ok && (!t.Not || !f.inexact)
@@ -58,6 +59,18 @@ func (c *column) unlessText() []doubt {
 		return nil
 	}
 	return []doubt{{c, c.asIndexed() + " >= x''", false}}
+}
+
+// unlessScalar picks the rows of a JSON column in which the engine may find more than json_extract
+// does: the items of an array, and what a path reaches through a key with dots or across an array.
+func (c *column) unlessScalar() (doubts []doubt) {
+	if c.isExtracted {
+		doubts = append(doubts, doubt{c, "(" + c.sql + " >= '[' AND " + c.sql + ` < '\')`, true})
+	}
+	if c.isNested {
+		doubts = append(doubts, doubt{c, c.sql + " IS NULL", true})
+	}
+	return doubts
 }
 
 // keepsText reports whether a test keeps all text by itself. Where there is an index,

@@ -22,8 +22,8 @@ func (t *table) declare(ctx context.Context) (err error) {
 		order = append(order, orderBy{column: c.sql})
 	}
 	t.key, t.order = t.order, append(order, t.order...)
-	if t.key == nil {
-		t.key = order
+	if t.key == nil && order != nil {
+		t.key, t.order = order, append(t.order, t.tieBreakers()...)
 	}
 	if order != nil {
 		t.rowid = "" // it is no longer the order
@@ -48,6 +48,14 @@ func (t *table) declare(ctx context.Context) (err error) {
 		}
 	}
 	return nil
+}
+
+// tieBreakers keep the order of a view from depending on SQLite's plan.
+func (t *table) tieBreakers() (order []orderBy) {
+	for _, c := range t.columns {
+		order = append(order, orderBy{c.sql, " COLLATE " + binary})
+	}
+	return order
 }
 
 func (t *table) named(name string) (*column, error) {
@@ -80,7 +88,7 @@ func (t *table) extract(text string) error {
 	}
 	t.inJSON[source.Field(f.String())] = &column{
 		sql:      fmt.Sprintf("json_extract(%s, '%s')", t.json.sql, strings.ReplaceAll(path, "'", "''")),
-		affinity: unconverted, isExtracted: true, noBlobs: true, leadsIndex: binary,
+		affinity: unconverted, isExtracted: true, isNested: f.Path.Len() > 1, noBlobs: true, leadsIndex: binary,
 	}
 	return nil
 }

@@ -59,6 +59,9 @@ func (t *translator) filter(c source.Cond, depth int) filter {
 		}
 		if f, ok := column.test(c, asTime); ok {
 			f.orElse = t.open(f.orElse)
+			if column.isExtracted && len(f.orElse) > 0 { // those rows have other values
+				f.inTurn = false
+			}
 			f.mayUseIndex = column.inIndex || column.leadsOrder || column.isExtracted
 			if f.doubts = f.orElse; column.keepsText(c) {
 				f.orElse = nil

@@ -52,7 +52,7 @@ func (p *planner) show(query expr) {
 
 func (p *planner) ask(ctx context.Context, query expr, answers ...any) error {
 	p.show(query)
-	return p.tx.QueryRowContext(ctx, query.sql, query.args...).Scan(answers...)
+	return p.conn.QueryRowContext(ctx, query.sql, query.args...).Scan(answers...)
 }
 
 // searchPays reports whether to find all the rows in an index first, and then put them in

@@ -113,12 +113,20 @@ func TestPropertyPushdownKeepsTheAnswersOfAJSONColumn(t *testing.T) {
 		db := open(t, "CREATE TABLE t (doc)", "CREATE INDEX byN ON t (json_extract(doc, '$.n'))")
 		defer func() { _ = db.Close() }()
 		layout := sample.Pick(g, layouts...)
-		options := []sqlite.Option{sqlite.JSONIndex("n"), sqlite.JSONIndex(`u["it's.x"]`), sqlite.JSONIndex("at"), sqlite.UTCTime("at", layout)}
+		options := []sqlite.Option{sqlite.JSONIndex("n"), sqlite.JSONIndex(`u["it's.x"]`), sqlite.JSONIndex("p.q"), sqlite.JSONIndex("at"), sqlite.UTCTime("at", layout)}
 		scalar := func() any {
 			return sample.Pick[any](g, nil, true, false, 1, 0, "1", "true", "a", "A", "[1]", "a\x00b", g.Number())
 		}
 		for range 30 {
 			row := map[string]any{"n": g.Number(), "u": map[string]any{"it's.x": scalar()}, "at": drawTime(g, layout), "v": g.Value()}
+			switch g.Rand.IntN(8) {
+			case 0:
+				row["n"] = []any{g.Number(), g.Number()}
+			case 1:
+				row["u"] = []any{row["u"], map[string]any{"it's.x": scalar()}}
+			case 2:
+				row[sample.Pick(g, "p.q", "p")] = sample.Pick[any](g, 1, map[string]any{"q": scalar()})
+			}
 			delete(row, sample.Pick(g, "n", "u", "at", "", "", ""))
 			exec(t, db, "INSERT INTO t VALUES (?)", sample.Text(row))
 		}
@@ -126,6 +134,6 @@ func TestPropertyPushdownKeepsTheAnswersOfAJSONColumn(t *testing.T) {
 			options = nil
 			exec(t, db, `DROP INDEX byN; INSERT INTO t VALUES (NULL), (5), ('{"n":'), ('{n:1}'), ('{"n":1,"n":[2]}'), (x'7B7D')`)
 		}
-		return sourcetest.Test(t.Context(), sqlite.JSONColumn(db, "t", "doc", options...), trial.Queries(g, 30)...)
+		return sourcetest.Test(t.Context(), sqlite.JSONColumn(db, "t", "doc", options...), append(trial.Queries(g, 30), "p.q == 1", "p.q > 0", "p.q == null")...)
 	})
 }

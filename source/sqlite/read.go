@@ -1,6 +1,7 @@
 package sqlite
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -35,13 +36,15 @@ func (t *table) newReader(offer source.Offer) *reader {
 	return r
 }
 
-// outputs has a plus before each, without which a driver converts by the declared type.
 func (r *reader) outputs() string {
 	var list []string
 	for _, c := range r.columns {
-		list = append(list, c.sql)
+		list = append(list, r.asStored(c.sql))
 	}
-	return "+" + strings.Join(append(list, r.more...), ", +")
+	for _, part := range r.more {
+		list = append(list, r.asStored(part))
+	}
+	return strings.Join(list, ", ")
 }
 
 // fetch gives each row of a statement, until give returns false.
@@ -54,8 +57,14 @@ func (r *reader) fetch(ctx context.Context, query expr, give func(source.Entry) 
 	for i, c := range r.columns {
 		names[i] = c.name
 	}
-	return r.each(ctx, query, fields, func() bool {
+	var broken error
+	err := r.each(ctx, query, fields, func() bool {
+		r.unmark(values)
 		entry := source.Entry{Key: r.keyOf(values)}
+		if err := r.checkTimes(values); err != nil {
+			broken = fmt.Errorf("key %.80q: UTCTime: %w", entry.Key, err)
+			return false
+		}
 		if r.json != nil {
 			entry.JSON, entry.Err = document(values[0])
 		} else {
@@ -63,6 +72,17 @@ func (r *reader) fetch(ctx context.Context, query expr, give func(source.Entry) 
 		}
 		return give(entry)
 	})
+	return cmp.Or(err, broken)
+}
+
+// checkTimes fails for a time in another layout, since SQLite may have misplaced it or left out its like.
+func (r *reader) checkTimes(values []any) error {
+	for i, c := range r.columns {
+		if text, ok := values[i].(string); ok && c.layout != "" && isPromised(text) && !c.hasShape(text) {
+			return layoutError(text, c.layout)
+		}
+	}
+	return nil
 }
 
 func (r *reader) read(ctx context.Context, query expr, sink source.Sink, endsEarly bool) error {

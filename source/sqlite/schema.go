@@ -7,8 +7,8 @@ import (
 	"github.com/winnow/winnow/schema"
 )
 
-// Schema returns that of the rows of [Table], from the declared types of its
-// columns. A table that is not STRICT may hold values of other types too.
+// Schema returns that of the rows of [Table], from what its columns can hold.
+// Unless the table is STRICT, a column of numbers can hold text too.
 func Schema(ctx context.Context, db *sql.DB, name string) (schema.Schema, error) {
 	t, err := newStore(db, name, nil, nil).open(ctx)
 	if err != nil {
@@ -25,18 +25,16 @@ func Schema(ctx context.Context, db *sql.DB, name string) (schema.Schema, error)
 }
 
 func (c *column) schema() schema.Schema {
-	text := schema.Union(schema.String(), schema.Time()) // SQLite has no type for times
+	text := schema.Union(schema.String(), schema.Time()) // SQLite has no type for times, and a BLOB is given as text
 	switch {
-	case c.isBoolean:
-		return schema.Bool()
-	case c.declares("DATE", "TIME"):
-		return schema.Union(text, schema.Number())
-	case c.declares("INT"):
+	case c.isBoolean: // with numbers, "== 1" would be accepted and never match
+		return schema.Union(schema.Bool(), text)
+	case c.noText && c.declares("INT"):
 		return schema.Integer()
-	case c.declares("CHAR", "CLOB", "TEXT"):
-		return text
-	case c.declares("REAL", "FLOAT", "DOUBLE", "NUM", "DEC"):
+	case c.noText:
 		return schema.Number()
+	case c.affinity == textual || c.onlyBlobs:
+		return text
 	}
 	return schema.Union(text, schema.Number())
 }

@@ -29,8 +29,8 @@ func JSONColumn(db *sql.DB, table, column string, options ...Option) source.Sour
 // An Option declares something about a table.
 type Option func(*store)
 
-// OrderBy gives the rows in the order of these columns, which together must be
-// unique. A view has no order without it, and so takes only a count.
+// OrderBy gives the rows in the order of these columns. Ties go by a table's own order,
+// or by a view's other columns. A view has no order without it, and so takes only a count.
 func OrderBy(columns ...string) Option {
 	columns = slices.Clone(columns)
 	return func(s *store) { s.orderBy = columns }
@@ -39,14 +39,15 @@ func OrderBy(columns ...string) Option {
 // UTCTime promises that each text in a field which begins with a digit is a time
 // in UTC, written in one layout of package time, such as time.DateTime or
 // "2006-01-02T15:04:05.000Z". SQLite can then test and sort it as a time.
+// A run fails if it meets such a text in another layout.
 func UTCTime(field, layout string) Option {
 	return func(s *store) { s.times = append(s.times, timeField{field, layout}) }
 }
 
 // JSONIndex has SQLite filter a [JSONColumn] on a field such as "user.id", for
 // the sake of an index on json_extract(column, '$.user.id'). It promises that
-// every row is a valid object with at most one scalar at that path, reached
-// through objects alone, by keys that have no escapes and are not repeated.
+// every row is a valid object, and that the keys on that path are not repeated.
+// Before SQLite 3.45, they must have no escapes either.
 func JSONIndex(field string) Option {
 	return func(s *store) { s.jsonIndexes = append(s.jsonIndexes, field) }
 }
@@ -107,12 +108,16 @@ func (s *store) open(ctx context.Context) (*table, error) {
 	if err != nil {
 		return nil, s.explain(err)
 	}
-	// The statements end with ctx. If the transaction did too, its connection might be thrown away.
-	tx, err := conn.BeginTx(context.WithoutCancel(ctx), &sql.TxOptions{ReadOnly: true})
-	if err != nil {
+	// With BeginTx, a driver may take the write lock, as mattn does for _txlock=immediate.
+	// If these two statements ended with ctx, the connection might be thrown away.
+	lasting := context.WithoutCancel(ctx)
+	if _, err := conn.ExecContext(lasting, "BEGIN DEFERRED"); err != nil {
 		return nil, s.explain(errors.Join(err, conn.Close()))
 	}
-	t := &table{store: s, tx: tx, close: func() { _, _ = tx.Rollback(), conn.Close() }} // nothing was written
+	t := &table{store: s, conn: conn, close: func() {
+		_, _ = conn.ExecContext(lasting, "ROLLBACK") // nothing was written
+		_ = conn.Close()
+	}}
 	if err = t.describe(ctx); err == nil {
 		err = t.declare(ctx)
 	}

@@ -250,19 +250,31 @@ func TestAStatementThatFailsLateIsNoShortResult(t *testing.T) {
 }
 
 func TestSchema(t *testing.T) {
-	db := open(t, `CREATE TABLE t (id INTEGER PRIMARY KEY, name VARCHAR(9) NOT NULL, ok BOOL, at DATETIME, price DECIMAL(9, 2), other)`,
-		`INSERT INTO t VALUES (1, 'a', 1, '2026-03-01', 1.5, x'00'), (2, '2026-03-01', NULL, 5, NULL, 1)`)
-	s, err := sqlite.Schema(t.Context(), db, "t")
-	require.NoError(t, err)
-	check := func(text string) winnow.Query { return trial.Query(t, sqlite.Table(db, "t"), text).WithSchema(s) }
-	for _, text := range []string{`name contains "a" or name > now or at > now or at > 1 or ok == true or price > 1 or other == "x" or other == 1`, ""} {
-		assert.NoError(t, check(text).CheckRows().SkipBadRows().Err(), text)
+	db := open(t, `CREATE TABLE loose (id INTEGER PRIMARY KEY, name VARCHAR(9) NOT NULL, ok BOOL, at DATETIME, price DECIMAL(9, 2), other,
+			state ENUM, wait INTERVAL, place POINT, n INT, day DATETEXT);
+		INSERT INTO loose VALUES (1, 'a', 1, '2026-03-01', 1.5, x'00', 'open', '1 day', '(1,2)', 1.5, 5), (2, '2026-03-01', NULL, 5, 'n/a', 1, 3, 2, 0, 'n/a', NULL);
+		CREATE TABLE strict (n INT, x REAL, s TEXT, b BLOB, a ANY) STRICT; INSERT INTO strict VALUES (1, 1.5, 'a', x'00', 'a'), (NULL, 1, 5, NULL, 1);
+		CREATE VIEW mixed AS SELECT name FROM loose UNION ALL SELECT id FROM loose`)
+	for table, c := range map[string]struct{ accepted, refused []string }{
+		"loose": {
+			[]string{`name contains "a" or name > now`, `at > now or at > 1`, `ok == true`, `other == "x" or other == 1`, `state == "open"`, `wait == "1 day"`, `place contains ","`, `n == 1.5 or n == "n/a"`},
+			[]string{`nmae == "a"`, `ok == 1`, `name > 3`, `id == "1"`, `day == 5`, `n == true`},
+		},
+		"strict": {[]string{`n > 1 or x > 1.5 or s == "a" or b == "AA==" or a == 1 or a == "a"`}, []string{`n == "a"`, `x contains "1"`, `s == 1`, `b == 1`}},
+		"mixed":  {[]string{`name == "a" or name == 1`}, []string{`id == 1`}},
+	} {
+		s, err := sqlite.Schema(t.Context(), db, table)
+		require.NoError(t, err)
+		check := func(text string) winnow.Query { return trial.Query(t, sqlite.Table(db, table), text).WithSchema(s) }
+		assert.NoError(t, check("").CheckRows().WriteJSON(t.Context(), io.Discard), table)
+		for _, text := range c.accepted {
+			assert.NoError(t, check(text).Err(), text)
+		}
+		for _, text := range c.refused {
+			assert.Error(t, check(text).Err(), text)
+		}
 	}
-	require.NoError(t, check("").CheckRows().WriteJSON(t.Context(), io.Discard))
-	for _, text := range []string{`nmae == "a"`, `ok == 1`, `price contains "1"`, `name > 3`, `id == "1"`} {
-		assert.Error(t, check(text).Err(), text)
-	}
-	_, err = sqlite.Schema(t.Context(), db, "nope")
+	_, err := sqlite.Schema(t.Context(), db, "nope")
 	assert.ErrorContains(t, err, "no such table")
 }
 

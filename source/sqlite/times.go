@@ -27,22 +27,74 @@ func (t *table) setLayout(ctx context.Context, c *column, layout string) error {
 	}
 	var text string
 	var broken error
-	err := t.each(ctx, bind("SELECT v FROM ("+sample+") WHERE typeof(v) = 'text' AND v >= '0001-' AND v < ':'"), []any{&text}, func() bool {
-		if parsed, err := time.Parse(layout, text); (err != nil || parsed.UTC().Format(layout) != text) && text[0] <= '9' {
-			broken = fmt.Errorf("the text %.80q is not a UTC time in the layout %q", text, layout)
+	err := t.each(ctx, bind("SELECT "+marked("v")+" FROM ("+sample+") WHERE typeof(v) = 'text'"), []any{unmarked{&text}}, func() bool {
+		if parsed, err := time.Parse(layout, text); isPromised(text) && (err != nil || parsed.UTC().Format(layout) != text) {
+			broken = layoutError(text, layout)
 		}
 		return broken == nil
 	})
 	var isUTF8 bool // in UTF-16, other text may sort among the digits
-	if err = cmp.Or(err, broken, t.tx.QueryRowContext(ctx, `SELECT CAST('a' AS BLOB) = x'61'`).Scan(&isUTF8)); isUTF8 {
-		c.layout = layout
+	if err = cmp.Or(err, broken, t.conn.QueryRowContext(ctx, `SELECT CAST('a' AS BLOB) = x'61'`).Scan(&isUTF8)); isUTF8 {
+		c.layout, c.shape = layout, shapeOf(layout)
 	}
 	return err
 }
 
+// isPromised reports whether UTCTime says that a text is a time.
+func isPromised(text string) bool { return "0001-" <= text && text < ":" }
+
+func layoutError(text, layout string) error {
+	return fmt.Errorf("the text %.80q is not a UTC time in the layout %q: store every time in one layout, or leave out the option", text, layout)
+}
+
+func shapeOf(layout string) string {
+	shape := []byte(time.Date(1111, 11, 11, 11, 11, 11, 111111111, time.UTC).Format(layout))
+	for i, digit := range shape {
+		if digit == '1' {
+			shape[i] = '?'
+		}
+	}
+	return string(shape)
+}
+
+func (c *column) hasShape(text string) bool {
+	if len(text) != len(c.shape) {
+		return false
+	}
+	for i := range len(text) {
+		if c.shape[i] != '?' && c.shape[i] != text[i] {
+			return false
+		}
+	}
+	return true
+}
+
 // unlessTime picks the numbers, the BLOBs and the text that does not begin with a digit.
+// Where SQLite has no index, and so looks at each value anyway, it picks times in other layouts too.
 func (c *column) unlessTime() []doubt {
-	return []doubt{{c, c.sql + " < '0001-'", true}, {c, c.sql + " >= ':'", true}}
+	doubts := []doubt{{c, c.sql + " < '0001-'", true}, {c, c.sql + " >= ':'", true}}
+	if !c.mayHaveIndex() {
+		doubts = append(doubts, doubt{c, c.sql + " NOT GLOB '" + c.shape + "'", true})
+	}
+	return doubts
+}
+
+func (c *column) mayHaveIndex() bool { return c.inIndex || c.isExtracted || c.affinity == unknown }
+
+// unlessSeparator picks the times on a bound's day that go on from the date in another way, as
+// with a T for a space. That is the usual mix of layouts, and the one that an index can find.
+func (c *column) unlessSeparator(bound time.Time) []doubt {
+	if !c.mayHaveIndex() {
+		return nil
+	}
+	day, clock := bound.Format(c.layout[:len(time.DateOnly)]), c.layout[len(time.DateOnly):]
+	between := func(from, to string) doubt {
+		return doubt{c, fmt.Sprintf("(%s >= '%s' AND %[1]s < '%[3]s')", c.sql, day+from, day+to), true}
+	}
+	if clock == "" {
+		return []doubt{between(" ", "~")}
+	}
+	return []doubt{between("", clock[:1]), between(string(rune(clock[0]+1)), "~")}
 }
 
 func (c *column) timeTest(t source.Cond) (filter, bool) {
@@ -51,15 +103,17 @@ func (c *column) timeTest(t source.Cond) (filter, bool) {
 		return filter{}, false
 	}
 	var parts []expr
+	doubts := c.unlessTime()
 	for i, op := range ops {
 		spelled, ok := t.Values[i].SpelledTime()
 		if !ok {
 			return filter{}, false
 		}
 		instant, _ := spelled.Any()
-		parts = append(parts, c.timeBound(op, instant.(time.Time).UTC()))
+		bound := instant.(time.Time).UTC()
+		parts, doubts = append(parts, c.timeBound(op, bound)), union(doubts, c.unlessSeparator(bound))
 	}
-	return filter{truth: and(parts...), orElse: c.unlessTime()}, true
+	return filter{truth: and(parts...), orElse: doubts}, true
 }
 
 func (c *column) timeBound(op plan.Op, bound time.Time) expr {

@@ -147,8 +147,7 @@ func TestAFailoverInAClusterDuringARunIsAnError(t *testing.T) {
 		c.stopHigh()
 		do(t, c.spare, "cluster", "failover", "takeover")
 		await(t, "the other master knows", func() bool {
-			slots := c.low.ClusterSlots(t.Context()).Val()
-			return len(slots) == 2 && slots[1].Nodes[0].Addr == c.spare.Options().Addr
+			return !strings.Contains(c.low.ClusterNodes(t.Context()).Val(), "slave")
 		})
 	})
 	assert.ErrorContains(t, err, c.high.Options().Addr, "%d rows", n)

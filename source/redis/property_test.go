@@ -13,6 +13,7 @@ import (
 )
 
 func TestPropertyPushdownKeepsTheAnswersOfKeys(t *testing.T) {
+	t.Parallel()
 	client, _ := serve(t)
 	trial.ForAll(t, 4, func(g sample.Gen) error {
 		do(t, client, "flushall")
@@ -59,6 +60,7 @@ func drawScores(g sample.Gen) (draw func() (any, float64), options []redis.Optio
 }
 
 func TestPropertyPushdownKeepsTheAnswersOfASortedSet(t *testing.T) {
+	t.Parallel()
 	client, _ := serve(t)
 	trial.ForAll(t, 20, func(g sample.Gen) error {
 		do(t, client, "flushall")

@@ -216,6 +216,9 @@ func TestAWrongPromiseShowsAtEitherEnd(t *testing.T) {
 	do(t, client, "zadd", "mixed", 1772323200, `{"at":"2026-03-01"}`, int64(1772409600000), `{"at":"2026-03-02"}`)
 	assert.Contains(t, trial.Outcome(t, redis.SortedSet(client, "mixed", "at", redis.TimeScores(time.Second)), `at < "2026-04-01"`), "the score is 1.7724096e+12, but at is")
 
+	do(t, client, "zadd", "kinds", 1772323200, `{"at":"2026-03-01"}`, 1772409600, `{"at":1772409600}`)
+	assert.Equal(t, trial.Outcome(t, redis.SortedSet(client, "kinds", ""), "sort at"), trial.Outcome(t, redis.SortedSet(client, "kinds", "at", redis.TimeScores(time.Second)), "sort at"))
+
 	do(t, client, "zadd", "names", 1, "expired", int64(1772323200000), "a", int64(1e13), "gone")
 	do(t, client, "set", "k:a", `{"at":"2026-03-01"}`)
 	named := redis.SortedSet(client, "names", "at", redis.TimeScores(time.Second), redis.MemberKeys("k:"))

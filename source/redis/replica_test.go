@@ -131,6 +131,23 @@ func TestAConnectionThatIsReplacedDuringAScan(t *testing.T) {
 	}
 }
 
+func TestACancelledRunGivesBackItsConnection(t *testing.T) {
+	_, replicas := replicated(t, 1)
+	ctx, cancel := context.WithCancel(t.Context())
+	returned := make(chan struct{})
+	replicas[0].AddHook(&interruption{act: func() {
+		cancel()
+		<-returned
+	}})
+	_, err := trial.Query(t, redis.Keys(replicas[0], "row:*"), "").Count(ctx)
+	close(returned)
+	require.ErrorIs(t, err, context.Canceled)
+	await(t, "the connection is idle", func() bool {
+		stats := replicas[0].PoolStats()
+		return stats.IdleConns == stats.TotalConns
+	})
+}
+
 func TestARestartIsNoShortResult(t *testing.T) {
 	needRealServer(t)
 	t.Parallel()
@@ -140,10 +157,13 @@ func TestARestartIsNoShortResult(t *testing.T) {
 		server, stop = serveAt(t, portOf(server), "save ''")
 	}
 	client := closing(t, goredis.NewClient(&goredis.Options{Addr: server.Options().Addr}))
-	for name, s := range eachSource(client) {
-		fill(t, server, 600, same)
-		n, err := count(t, s, restart)
-		assert.ErrorContains(t, err, "the server changed during the run", "%s: %d rows", name, n)
+	ring := closing(t, goredis.NewRing(&goredis.RingOptions{Addrs: addresses(server)}))
+	for _, client := range []goredis.UniversalClient{client, ring} {
+		for name, s := range eachSource(client) {
+			fill(t, server, 600, same)
+			n, err := count(t, s, restart)
+			assert.ErrorContains(t, err, "the server changed during the run", "%T, %s: %d rows", client, name, n)
+		}
 	}
 	fill(t, server, manyRows, same)
 	client.AddHook(&interruption{act: restart})

@@ -2,6 +2,7 @@ package redis_test
 
 import (
 	"context"
+	"sync"
 	"testing"
 	"time"
 
@@ -89,6 +90,18 @@ func TestARingThatChangesDuringARun(t *testing.T) {
 		})
 		require.ErrorContains(t, err, "a shard of the ring is down", "%s: %d rows", name, n)
 	}
+}
+
+func TestARingThatIsBusyIsNotTakenToBeDown(t *testing.T) {
+	a, _ := serve(t)
+	b, _ := serve(t)
+	ring := closing(t, goredis.NewRing(&goredis.RingOptions{Addrs: addresses(a, b), MaxIdleConns: 1, PipelinePoolSize: 2}))
+	fill(t, ring, 600, same)
+	var runs sync.WaitGroup
+	for range 6 {
+		runs.Go(func() { assertAllRead(t, ring, 600) })
+	}
+	runs.Wait()
 }
 
 func TestAKeyThatGoesFromARingIsNoRow(t *testing.T) {

@@ -39,6 +39,9 @@ type identity struct {
 
 // send pipelines some commands, each of which keeps any error that Redis gave it.
 func (s *server) send(ctx context.Context, add func(goredis.Pipeliner)) ([]goredis.Cmder, error) {
+	if err := ctx.Err(); err != nil { // which a held connection does not look at
+		return nil, err
+	}
 	replies, who, err := s.roundTrip(ctx, add)
 	if err == nil && s.first == nil && s.held == nil && (who.isReplica || who.replicationID == "") {
 		s.held = s.client.Conn()

@@ -110,24 +110,30 @@ func (r *setReader) ends(ctx context.Context) (found []member, _ error) {
 	if err := cmp.Or(first.Err(), last.Err()); err != nil {
 		return nil, r.explain(err)
 	}
-	collect := func(m member) error {
+	err = r.eachMember(ctx, append(first.Val(), last.Val()...), func(m member) error {
 		found = append(found, m)
 		return nil
-	}
-	err = r.eachMember(ctx, append(first.Val(), last.Val()...), collect)
+	})
 	if err != nil || r.checkSomeRow() == nil {
 		return found, err
 	}
+	m, err := r.firstWithRow(ctx)
+	return []member{m}, err
+}
 
+func (r *setReader) firstWithRow(ctx context.Context) (first member, _ error) {
 	enough := errors.New("there is a row")
 	r.sizes = r.batchesFor(source.Offer{Limit: 1})
-	err = r.ascend(ctx, allScores, func(members page) error {
-		return r.eachMember(ctx, members, func(m member) error { return cmp.Or(collect(m), enough) })
+	err := r.ascend(ctx, allScores, func(members page) error {
+		return r.eachMember(ctx, members, func(m member) error {
+			first = m
+			return enough
+		})
 	})
 	if errors.Is(err, enough) {
-		return found, nil
+		return first, nil
 	}
-	return nil, cmp.Or(err, r.checkSomeRow())
+	return first, cmp.Or(err, r.checkSomeRow())
 }
 
 func (r *setReader) count(ctx context.Context, took source.Parts) (source.Scan, error) {

@@ -46,8 +46,8 @@ func UTCTime(field, layout string) Option {
 
 // JSONIndex has SQLite filter a [JSONColumn] on a field such as "user.id", for
 // the sake of an index on json_extract(column, '$.user.id'). It promises that
-// every row is a valid object, and that the keys on that path are not repeated.
-// Before SQLite 3.45, they must have no escapes either.
+// every row is a valid object, in which the keys on that path have no escapes and
+// are not repeated.
 func JSONIndex(field string) Option {
 	return func(s *store) { s.jsonIndexes = append(s.jsonIndexes, field) }
 }

@@ -17,6 +17,8 @@ type Format struct {
 	// OnEnvelope is called at the end of a Reply that is one object, with its text. The array
 	// of rows that At names may be empty there. Its error ends the run.
 	OnEnvelope func(text string) error
+	// OnCount is called at the end of the input, with how many rows it had, good or bad.
+	OnCount func(rows int)
 
 	// For single events only. A query has methods for these.
 	Schema    *schema.Schema

@@ -45,6 +45,7 @@ func (e *envelope) send(l *rawLane) error {
 	}
 	at, passed, lasting := r.origin, 0, r.lasting
 	sendItem := func(v semantics.Value, raw string) error {
+		l.rows++
 		if raw != "" {
 			offset := jsontext.Offset(text, raw)
 			at, passed = at.after(text[passed:offset]), offset

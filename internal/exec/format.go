@@ -20,6 +20,7 @@ type Format struct {
 	scan.Options
 	at         *field.Field
 	onEnvelope func(text string) error
+	onCount    func(rows int)
 }
 
 // Options returns what options make of the defaults.
@@ -43,7 +44,7 @@ func NewFormat(options []source.Option) (Format, error) {
 }
 
 func checkFormat(given source.Format) (Format, error) {
-	f := Format{onEnvelope: given.OnEnvelope, Options: scan.Options{
+	f := Format{onEnvelope: given.OnEnvelope, onCount: given.OnCount, Options: scan.Options{
 		Lenient: given.Lenient, SkipPrefix: given.SkipPrefix, Reply: given.Reply,
 		MaxRowBytes: given.MaxRowBytes, MaxDepth: given.MaxDepth,
 	}}

@@ -48,6 +48,7 @@ type rawLane struct {
 	input    *input
 	splitter *scan.Splitter
 	outer    *row // the envelope, whose memory must outlast the pauses between its rows
+	rows     int  // that it has found, good or bad
 }
 
 func (r *run) feedRaw(name string, from pieces, format Format) error {
@@ -100,6 +101,9 @@ func (l *rawLane) split(text string, final, lasting bool) error {
 	for r.input = l.input; ; {
 		event := s.Next()
 		r.line, r.column, r.lasting = s.Line, s.Column, lasting
+		if event != scan.Drained && (l.feed.at == nil || s.InEnvelope()) {
+			l.rows++
+		}
 		var err error
 		switch {
 		case event == scan.Drained:
@@ -173,6 +177,9 @@ func (f *rawFeed) finish() error {
 	if err := f.resume("", true); err != nil {
 		return err
 	}
+	if f.format.onCount != nil {
+		f.format.onCount(f.main.rows)
+	}
 	envelope := f.main.splitter.OnlyObject()
 	if envelope == "" || f.format.onEnvelope == nil {
 		return nil
@@ -192,6 +199,7 @@ func (f *rawFeed) takeOver(worked *rawLane, guessed scan.Layout) error {
 	if err := worked.handOver(lines); err != nil {
 		return err
 	}
+	f.main.rows += worked.rows
 	f.main.splitter, worked.splitter = worked.splitter, f.main.splitter
 	f.main.use(&f.shapes)
 	return f.resume(f.main.splitter.Rest(), false)
@@ -223,6 +231,7 @@ func (b *rawBatch) work(own *shapes) {
 		b.input = new(*b.input) // its columns are put right later, and rows that are kept point to it
 	}
 	b.use(own)
+	b.rows = 0
 	b.splitter.Restart(b.layout, b.offset+int64(b.start))
 	b.lane.work(func() error { return b.split(b.text[b.start:], false, b.feed.pieces.lasting()) })
 }

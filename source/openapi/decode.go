@@ -39,7 +39,7 @@ func decodeYAML(text []byte) (value any, err error) {
 	if most := 1<<20 + 16*len(text); expandedSize(&root, most, map[*yaml.Node]int{}) == most {
 		return nil, errors.New("its aliases expand too far")
 	}
-	retagAsJSON(&root)
+	retag(&root)
 	err = root.Load(&value, yaml.WithV3Defaults(), yaml.WithUniqueKeys(false))
 	return value, err
 }
@@ -58,18 +58,4 @@ func expandedSize(n *yaml.Node, most int, anchored map[*yaml.Node]int) int {
 		anchored[n] = size
 	}
 	return size
-}
-
-// retagAsJSON makes strings of what JSON can only have as one: keys such as 200, and dates.
-func retagAsJSON(n *yaml.Node) {
-	for i, child := range n.Content {
-		isKey := n.Kind == yaml.MappingNode && i%2 == 0
-		if isKey && child.Kind == yaml.AliasNode && child.Alias.Kind == yaml.ScalarNode {
-			*child = *child.Alias
-		}
-		if tag := child.ShortTag(); child.Kind == yaml.ScalarNode && (isKey && tag != "!!merge" || tag == "!!timestamp") {
-			child.Tag = "!!str"
-		}
-		retagAsJSON(child)
-	}
 }

@@ -11,7 +11,7 @@ import (
 // A document is decoded but not checked, so that a flaw matters only to the operations that lead to it.
 type document struct {
 	root *place
-	is31 bool
+	is30 bool
 }
 
 func readDocument(text []byte) (*document, error) {
@@ -22,13 +22,13 @@ func readDocument(text []byte) (*document, error) {
 	root := &place{value: value}
 	switch version := root.child("openapi").text(); {
 	case version == "3" || strings.HasPrefix(version+".", "3.0."):
+		return &document{root: root, is30: true}, nil
+	case strings.HasPrefix(version+".", "3.1.") || strings.HasPrefix(version+".", "3.2."):
 		return &document{root: root}, nil
-	case strings.HasPrefix(version+".", "3.1."):
-		return &document{root: root, is31: true}, nil
 	case version != "":
-		return nil, fmt.Errorf("the document has version %s, not 3.0 or 3.1", quote(version))
+		return nil, fmt.Errorf("the document has version %s, not 3.0, 3.1 or 3.2", quote(version))
 	case root.has("swagger"):
-		return nil, errors.New("the document is Swagger 2; convert it to OpenAPI 3.0 or 3.1")
+		return nil, errors.New("the document is Swagger 2; convert it to OpenAPI 3")
 	}
 	return nil, errors.New(`the document has no "openapi" field with its version`)
 }

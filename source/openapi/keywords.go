@@ -16,7 +16,7 @@ var modelled = []string{
 func (d *document) inForce(p *place) []string {
 	return slices.DeleteFunc(slices.Clone(modelled), func(name string) bool {
 		value, isPresent := p.object()[name]
-		return !isPresent || value == nil && name != "const" || hasRef(p) && !d.is31 && name != "nullable"
+		return !isPresent || value == nil && name != "const" || hasRef(p) && d.is30 && name != "nullable"
 	})
 }
 

@@ -1,4 +1,4 @@
-// Package openapi takes the schema of rows from an OpenAPI 3.0 or 3.1
+// Package openapi takes the schema of rows from an OpenAPI 3.0, 3.1 or 3.2
 // document, for WithSchema in package winnow.
 package openapi
 

@@ -89,6 +89,11 @@ func TestMediaTypes(t *testing.T) {
 	assert.Equal(t, "name", fields(load(t, responding("3.0.3", undescribed, ""))))
 }
 
+func TestVersion32(t *testing.T) {
+	document := responding("3.2.0", `200: {content: {application/jsonl: {$ref: "@Lines"}}}`, `Lines: {itemSchema: {$ref: "@User"}}`)
+	assert.Equal(t, "name", fields(load(t, strings.Replace(document, "get:", "query:", 1))))
+}
+
 func TestDocumentsAsTheyAreSaved(t *testing.T) {
 	for form, text := range map[string]string{
 		"YAML": "---\n# Users\n" + returning("3.0", having("naïve"), ""),
@@ -124,7 +129,7 @@ var errorCases = []struct {
 	{"", nil, `no "openapi" field`},
 	{"[1]", nil, `no "openapi" field`},
 	{`{"swagger": "2.0", "paths": {}}`, nil, "the document is Swagger 2"},
-	{"openapi: 3.10.0", nil, `version "3.10.0", not 3.0 or 3.1`},
+	{"openapi: 3.10.0", nil, `version "3.10.0", not 3.0, 3.1 or 3.2`},
 	{"openapi: 3.0.3\npaths:\n  a: b: c\n", nil, "line 3"},
 	{`{"openapi": "3.0.3"`, nil, "cannot be read as JSON or YAML"},
 	{"openapi: 3.0.3\nx: &a [*a]", nil, "cannot be read as JSON or YAML"},
@@ -135,6 +140,7 @@ var errorCases = []struct {
 	{responding("3.0.3", "200: {content: {text/csv: {}}}", ""), nil, `no JSON response for success; the media types of "200" are "text/csv"`},
 	{responding("3.0.3", "204: {}, default: "+jsonResponse(user), ""), nil, `no JSON response for success; the media types of "204" are none`},
 	{responding("3.0.3", `200: {$ref: "#/paths/~1users/get/responses/200"}`, ""), nil, "$ref leads into a loop"},
+	{responding("3.2.0", "200: {content: {application/json: {$ref: no.yaml}}}", ""), nil, "is in another document"},
 	{returning("3.0.3", user, ""), options{openapi.Status(404)}, `no response for status 404; the operation has "200"`},
 	{returning("3.0.3", user, ""), options{openapi.Status(0)}, "the Status option is 0"},
 	{returning("3.0.3", "{type: array, items: {type: string}}", ""), nil, "rows must be objects, but the type of the response is array of string"},

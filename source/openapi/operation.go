@@ -15,7 +15,7 @@ type operation struct {
 	route string // as in "GET /users/{id}"
 }
 
-var methods = []string{"get", "put", "post", "delete", "options", "head", "patch", "trace"}
+var methods = []string{"get", "put", "post", "delete", "options", "head", "patch", "trace", "query"}
 
 // operations returns those that can be read, and why the first unreadable path is so.
 func (d *document) operations() (all []operation, unread error) {

@@ -27,8 +27,8 @@ func (d *document) body(op operation, status *int) (*place, error) {
 			return nil, err
 		}
 		content := response.child("content")
-		if body := jsonBody(content); body != nil {
-			return body, nil
+		if body, err := d.jsonBody(content); body != nil || err != nil {
+			return body, err
 		}
 		others = append(others, content.keys()...)
 	}
@@ -59,7 +59,7 @@ func codesFor(status int, declared []string) []string {
 var jsonEndings = []string{"application/json", "+json", "/json", "ndjson", "jsonl", "jsonlines", "json-lines", "application/*", "*/*"}
 
 // jsonBody returns the schema of the best JSON media type that has one, or else the lack of one, or else nil.
-func jsonBody(content *place) (undescribed *place) {
+func (d *document) jsonBody(content *place) (undescribed *place, _ error) {
 	names := content.keys()
 	for _, ending := range jsonEndings {
 		for _, name := range names {
@@ -67,12 +67,19 @@ func jsonBody(content *place) (undescribed *place) {
 			if !strings.HasSuffix(strings.TrimSpace(mediaType), ending) {
 				continue
 			}
-			body := content.child(name).child("schema")
+			media, err := d.follow(content.child(name), hasRef)
+			if err != nil {
+				return nil, err
+			}
+			body := media.child("schema")
+			if media.has("itemSchema") { // of each line
+				body = media.child("itemSchema")
+			}
 			if body.value != nil {
-				return body
+				return body, nil
 			}
 			undescribed = body
 		}
 	}
-	return undescribed
+	return undescribed, nil
 }

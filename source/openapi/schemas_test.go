@@ -68,7 +68,7 @@ var schemaCases = []struct {
 		fit: list{`{"name":"Ada"}`}, breaks: list{`{}`},
 	},
 	{
-		reason: "keywords beside a $ref count", versions: "3.1.0 3.1.9", body: `{$ref: "@User", required: [size], allOf: [{required: [kind]}]}`,
+		reason: "keywords beside a $ref count", versions: "3.1.0 3.1.9 3.2.0", body: `{$ref: "@User", required: [size], allOf: [{required: [kind]}]}`,
 		fit: list{`{"name":"Ada","size":1,"kind":1}`}, breaks: list{`{"name":"Ada","kind":1}`, `{"name":"Ada","size":1}`, `{"size":1,"kind":1}`},
 	},
 	{reason: "but not in 3.0", versions: "3.0.3 3.0", body: `{$ref: "@User", required: [size]}`, fit: list{`{"name":"Ada"}`}},
@@ -106,6 +106,24 @@ var schemaCases = []struct {
 		fit:      list{`{"at":"2026-03-01T12:00:00Z","day":"2026-03-01","on":"off","id":9007199254740993,"n":0}`},
 		breaks:   list{`{"at":"soon"}`, `{"day":"2026-03-02"}`, `{"n":1}`},
 		accepted: list{`at > now-1h`, `id == 9007199254740993`},
+	},
+	{
+		reason: "a string's enum keeps its spellings", versions: "3.0.3 3.1.0",
+		body:     `{properties: {a: {type: string, enum: &codes [010, 2024_01, 1.10, 1e3, true]}, b: {type: integer, enum: *codes}, c: {type: [string, null], enum: [007, null]}, d: {const: 01, type: string}}}`,
+		fit:      list{`{"a":"010","b":10,"c":"007","d":"01"}`, `{"a":"2024_01","c":null}`, `{"a":"1.10"}`, `{"a":"1e3"}`, `{"a":"true"}`},
+		breaks:   list{`{"a":"8"}`, `{"a":"10"}`, `{"a":10}`, `{"b":8}`, `{"b":202401}`, `{"c":"null"}`},
+		accepted: list{`a in ["010", "2024_01"]`},
+	},
+	{
+		reason: "numbers are those of YAML 1.2", versions: "3.0.3 3.1.0",
+		body:   `{required: [010], properties: {010: {enum: [010, -012, 00, 0o17, 0x1F, 1_000, 0b11, 1_0.5, -0x2, 1:30]}}}`,
+		fit:    list{`{"010":10}`, `{"010":-12}`, `{"010":0}`, `{"010":15}`, `{"010":31}`, `{"010":"1_000"}`, `{"010":"0b11"}`, `{"010":"1_0.5"}`, `{"010":"-0x2"}`, `{"010":"1:30"}`},
+		breaks: list{`{}`, `{"010":8}`, `{"010":1000}`, `{"010":3}`, `{"010":10.5}`},
+	},
+	{
+		reason: "a discriminator loses no row of a subtype", versions: "3.0.3 3.1.0", body: `{$ref: "@Pet"}`,
+		schemas: `Pet: {properties: {kind: {type: string}}, discriminator: {propertyName: kind}}, Cat: {allOf: [{$ref: "@Pet"}, {properties: {lives: {type: integer}}}]}`,
+		fit:     list{`{"kind":"Cat","lives":9}`}, accepted: list{`kind == "Cat" and lives > 1`},
 	},
 	{
 		reason: "fields named as keywords, or by number", versions: "3.0.3 3.1.0",

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -18,7 +19,9 @@ import (
 
 // Get returns the rows that an http or https URL gives: an array, JSON Lines
 // or, with winnow.At in [Input], an envelope. Like a file, it may be compressed.
-// A Link header with rel="next" is followed, as far as the query needs.
+// A Link header with rel="next" is followed, as far as the query needs. If a
+// reply shows in another way that there is more, and no option says how to get
+// it, the run fails after the rows that came.
 //
 // Requests go to the URL's scheme, host and port alone, and an error shows of
 // the URL only those and the path.
@@ -46,7 +49,7 @@ func Header(name, value string) Option { return func(e *endpoint) { e.header.Add
 func Timeout(d time.Duration) Option { return func(e *endpoint) { e.timeout = d } }
 
 // Retries sets how often to ask again for one page, 3 times by default, after a
-// failed connection or the status 408, 429, 502, 503 or 504.
+// failed connection or the status 408, 429, 502, 503 or 504, or a 403 that asks for a wait.
 func Retries(n int) Option { return func(e *endpoint) { e.retries = n } }
 
 // Input says how a reply is read, as by winnow.At.
@@ -58,18 +61,24 @@ func Input(options ...source.Option) Option {
 // Cursor pages by sending, as a parameter, the string or number at a path in the
 // envelope. The last page has null, false, "" or nothing there.
 func Cursor(path, parameter string) Option {
-	return func(e *endpoint) { e.pagings = append(e.pagings, paging{byCursor, path, parameter}) }
+	return paging{by: byCursor, path: path, parameter: parameter}.addTo
 }
 
 // NextURL is like [Cursor] for an envelope that has the URL of the next page.
-func NextURL(path string) Option {
-	return func(e *endpoint) { e.pagings = append(e.pagings, paging{byURL, path, ""}) }
-}
+func NextURL(path string) Option { return paging{by: byURL, path: path}.addTo }
 
 // Offset pages by sending, as a parameter, how many rows have come so far. It stops at an empty page.
-func Offset(parameter string) Option {
-	return func(e *endpoint) { e.pagings = append(e.pagings, paging{byOffset, "", parameter}) }
+func Offset(parameter string) Option { return paging{by: byOffset, parameter: parameter}.addTo }
+
+// PageNumber pages by sending, as a parameter, the number of each page. The API
+// counts them from first, which is 1 or 0 for most. It stops at an empty page,
+// or at one that says that it is the last.
+func PageNumber(parameter string, first int) Option {
+	return paging{by: byNumber, parameter: parameter, start: first}.addTo
 }
+
+// OnePage takes the first reply as it is, even if it shows that there is more. It follows no Link header.
+func OnePage() Option { return paging{by: onePage}.addTo }
 
 // PageSize asks an API that pages for size rows at a time, by a parameter. A
 // query with a lower limit asks for fewer.
@@ -120,6 +129,9 @@ func (e *endpoint) Prepare(_ context.Context, offer source.Offer) (scan source.S
 	if err != nil {
 		return scan, fmt.Errorf("GET %s: %w", shown(first), err)
 	}
+	if pages.by == byNumber {
+		added.Set(pages.parameter, strconv.Itoa(pages.position))
+	}
 	pages.first = with(pages.first, added)
 	scan.Read, scan.Commands = pages.read, []source.Command{{Text: "GET " + with(&url.URL{Scheme: first.Scheme, Host: first.Host, Path: first.Path}, added).String()}}
 	return scan, nil
@@ -141,7 +153,7 @@ func (e *endpoint) check() error {
 	case e.timeout < 0 || e.retries < 0:
 		return errors.New("neither Timeout nor Retries can be negative")
 	case len(e.pagings) > 1:
-		return errors.New("give only one of Cursor, NextURL and Offset")
+		return errors.New("give only one of Cursor, NextURL, Offset, PageNumber and OnePage")
 	case (e.sizeParameter == "") != (e.size == 0) || e.size < 0:
 		return errors.New("PageSize needs a parameter, and a size above zero")
 	}

@@ -1,6 +1,8 @@
 package httpjson
 
 import (
+	"cmp"
+	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -20,16 +22,38 @@ var (
 	linkParameter = pattern(parameterPattern)
 )
 
-// nextLink returns the target of the first link with the relation "next", or "".
-func nextLink(headers []string) string {
+// nextLink returns the target of the first link that leads from a page to the next, or "".
+func nextLink(headers []string, page *url.URL) string {
 	for _, header := range headers {
 		for _, found := range link().FindAllStringSubmatch(header, -1) {
-			parameters := linkParameter().FindAllStringSubmatch(found[2], -1)
-			rel := slices.IndexFunc(parameters, func(p []string) bool { return strings.EqualFold(p[1], "rel") })
-			if rel >= 0 && slices.Contains(strings.Fields(strings.ToLower(parameters[rel][2]+strings.Trim(parameters[rel][3], "' "))), "next") {
+			parameters := linkParameters(found[2])
+			isNext := slices.Contains(strings.Fields(strings.ToLower(parameters["rel"])), "next")
+			isEmpty := strings.EqualFold(parameters["results"], "false") // Sentry links to the page that new rows would be on
+			if isNext && !isEmpty && isAnchoredAt(page, parameters["anchor"]) {
 				return strings.TrimSpace(found[1])
 			}
 		}
 	}
 	return ""
+}
+
+// linkParameters keeps the first of those with one name.
+func linkParameters(text string) map[string]string {
+	parameters := map[string]string{}
+	for _, p := range slices.Backward(linkParameter().FindAllStringSubmatch(text, -1)) {
+		parameters[strings.ToLower(p[1])] = p[2] + strings.Trim(p[3], "' ")
+	}
+	return parameters
+}
+
+// isAnchoredAt reports whether a link is about the page, or the list that it is part of, and not another resource or a fragment.
+func isAnchoredAt(page *url.URL, anchor string) bool {
+	subject, err := page.Parse(anchor)
+	switch {
+	case anchor == "":
+		return true
+	case err != nil || subject.Fragment != "" || origin(subject) != origin(page) || cmp.Or(subject.Path, "/") != cmp.Or(page.Path, "/"):
+		return false
+	}
+	return subject.RawQuery == "" || subject.Query().Encode() == page.Query().Encode()
 }

@@ -8,16 +8,22 @@ import (
 	"hash/maphash"
 
 	"github.com/winnow/winnow"
-	"github.com/winnow/winnow/internal/exec"
-	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/internal/scan"
-	"github.com/winnow/winnow/semantics"
 	"github.com/winnow/winnow/source"
 )
 
 // inspect counts the rows of a page, and fails unless it is whole.
 func (p *pager) inspect(ctx context.Context, r *reply) error {
+	if text, problem := p.onlyObject(r.whole); problem == nil {
+		p.open(r, text)
+	} else {
+		r.problem = problem
+	}
+	if r.lacksRows {
+		r.whole = nil
+		return p.checkIsEmptyPage(r)
+	}
 	var seen digest
 	seen.SetSeed(p.seed)
 	err := winnow.FromBytes(r.whole, p.input...).OnBadRow(func(*source.RowError) error {
@@ -32,7 +38,50 @@ func (p *pager) inspect(ctx context.Context, r *reply) error {
 	} else if err != nil {
 		return errors.New(err.Error()) // it is no bad row
 	}
-	return nil
+	return p.checkFailure(r)
+}
+
+// onlyObject returns the text of a page that is one object.
+func (p *pager) onlyObject(page []byte) (string, *scan.Problem) {
+	options := scan.Options{MaxRowBytes: longestPage, MaxDepth: 10_000, Lenient: true} // a bad row is no obstacle
+	scanner := scan.NewScanner(options, new(jsontext.Keys))
+	scanner.Shapes = new(scan.Shapes)
+	return scanner.One(jsontext.AsString(page))
+}
+
+// open reads the only object of a reply as its envelope, unless it is declared to be a line of JSON Lines.
+func (p *pager) open(r *reply, text string) {
+	if !p.at.IsRoot() || !linesType().MatchString(r.header.Get("Content-Type")) {
+		r.envelope = readEnvelope(text, p.at)
+	}
+}
+
+var linesType = pattern(`(?i)ndjson|jsonl|json-lines`)
+
+// checkIsEmptyPage tells a page that leaves out an empty array, as Google's do, from one for which At is wrong.
+func (p *pager) checkIsEmptyPage(r *reply) error {
+	marker, _ := p.markerIn(r) // an error comes again, after the rows
+	leadsOn := p.by != onePage && (marker != "" || r.nextLink != "" || r.find(nextPage) != nil)
+	switch {
+	case r.list.length > 0 || r.list.keys != nil && !p.hadPath:
+		return refusal{p.noRowsError(r)}
+	case r.find(failure) == nil && (leadsOn || !r.hasData && !r.hasNull):
+		return nil
+	case p.pages == 0:
+		return refusal{p.noRowsError(r)}
+	}
+	return p.noRowsError(r)
+}
+
+func (p *pager) noRowsError(r *reply) error {
+	err := fmt.Errorf("%.80s: the object has nothing at this path, where the rows should be", p.at)
+	if m := r.find(failure); m != nil {
+		return fmt.Errorf("%w, and reports a failure in %s", err, m.place)
+	}
+	if r.list.keys != nil {
+		return fmt.Errorf("%w; use the At option with the path %s", err, shownPath(r.list.path))
+	}
+	return err
 }
 
 type digest struct {
@@ -43,36 +92,4 @@ type digest struct {
 func (d *digest) Write(text []byte) (int, error) {
 	d.lines += bytes.Count(text, []byte("\n"))
 	return d.Hash.Write(text)
-}
-
-// markerIn returns the cursor or URL in an envelope. A number stays as it is written.
-func (p *pager) markerIn(page []byte) (string, error) {
-	if len(page) == 0 {
-		return "", nil
-	}
-	format, _ := exec.NewFormat(p.input)                                            // it has been checked
-	format.MaxRowBytes, format.MaxDepth, format.Lenient = longestPage, 10_000, true // a bad row is no obstacle
-	scanner := scan.NewScanner(format.Options, new(jsontext.Keys))
-	scanner.Shapes = new(scan.Shapes)
-	envelope, problem := scanner.One(jsontext.AsString(page))
-	if problem != nil {
-		return "", fmt.Errorf("the envelope cannot be read for %.80s: %s", p.marker, problem.Cause)
-	}
-	path, scratch := p.marker.Path, new(field.Scratch)
-	switch v, _ := path.Walk(semantics.Raw(envelope), scratch); {
-	case v.IsNull() || v.Kind() == semantics.KindString || v == semantics.Bool(false):
-		return v.Str(), nil
-	case v.Kind() != semantics.KindNumber:
-		return "", fmt.Errorf("%.80s is %s, which leads to no page", p.marker, v.Describe())
-	default:
-		numeral := semantics.ReadText(v).Str()
-		if holder, _ := path.Prefix(path.Len()-1).Walk(semantics.Raw(envelope), scratch); holder.Kind() == semantics.KindObject {
-			for key, text := range jsontext.Members(holder.Raw()) {
-				if key == path.Keys()[path.Len()-1] {
-					numeral = text
-				}
-			}
-		}
-		return numeral, nil
-	}
 }

@@ -20,16 +20,24 @@ import (
 type paging struct {
 	by              pagingKind
 	path, parameter string
+	start           int // the offset or number of the API's first page
 }
 
-type pagingKind uint8
+func (p paging) addTo(e *endpoint) { e.pagings = append(e.pagings, p) }
+
+// A pagingKind is the name of an option.
+type pagingKind string
 
 const (
-	byLink pagingKind = iota
-	byCursor
-	byURL
-	byOffset
+	byLink   pagingKind = ""
+	byCursor pagingKind = "Cursor"
+	byURL    pagingKind = "NextURL"
+	byOffset pagingKind = "Offset"
+	byNumber pagingKind = "PageNumber"
+	onePage  pagingKind = "OnePage"
 )
+
+func (p paging) counts() bool { return p.by == byOffset || p.by == byNumber }
 
 const mostEmptyPages = 1000
 
@@ -38,15 +46,21 @@ const mostEmptyPages = 1000
 type pager struct {
 	endpoint
 	paging
-	first  *url.URL
-	marker *field.Field // the path of the paging
-	offset int
-	empty  int // pages since the last good row
+	tally
+	first    *url.URL
+	at       field.Path
+	marker   *field.Field // the path of the paging
+	position int          // the offset or number of the page at hand
+	empty    int          // pages since the last good row
 
-	hasEnvelope, skipsPrefix, hadArray bool
+	skipsPrefix bool
+	isPromised  bool // the page before showed that there is one more
 
-	seed        maphash.Seed
-	urls, pages map[uint64]bool // hashes of those so far
+	// What any page so far had: an array as a whole, the path of At, or something else in its place.
+	hadArray, hadPath, hadData bool
+
+	seed          maphash.Seed
+	urls, digests map[uint64]bool // hashes of those so far
 }
 
 func (e *endpoint) newPager(first *url.URL) (p *pager, err error) {
@@ -55,10 +69,13 @@ func (e *endpoint) newPager(first *url.URL) (p *pager, err error) {
 	}
 	format := exec.Options(e.input)
 	p = &pager{
-		endpoint: *e, first: new(*first), hasEnvelope: format.At != "" && format.At != ".", skipsPrefix: format.SkipPrefix,
-		seed: maphash.MakeSeed(), urls: map[uint64]bool{}, pages: map[uint64]bool{},
+		endpoint: *e, first: new(*first), skipsPrefix: format.SkipPrefix,
+		seed: maphash.MakeSeed(), urls: map[uint64]bool{}, digests: map[uint64]bool{},
 	}
 	p.input = append(slices.Clip(e.input), func(f *source.Format) { f.Reply = true })
+	if at, err := field.ParsePath(format.At); err == nil { // or it is empty
+		p.at = at.Path
+	}
 
 	// As a header, a password also goes with a link to the next page.
 	request := http.Request{Header: e.header.Clone()}
@@ -70,44 +87,54 @@ func (e *endpoint) newPager(first *url.URL) (p *pager, err error) {
 	if p.header.Get("Accept") == "" {
 		p.header.Set("Accept", "application/json, application/x-ndjson, */*;q=0.1")
 	}
-
+	// Left to itself, net/http would unpack a reply and hide how it was framed.
+	if p.header.Get("Accept-Encoding") == "" {
+		p.header.Set("Accept-Encoding", "gzip")
+	}
 	if len(e.pagings) > 0 {
 		p.paging = e.pagings[0]
 	}
-	switch start, given := parameter(first, p.parameter); {
-	case p.parameter == "" && (p.by == byCursor || p.by == byOffset):
-		return nil, errors.New("the paging needs a parameter")
-	case p.by == byOffset && given:
-		if p.offset, err = strconv.Atoi(start); err != nil {
-			return nil, fmt.Errorf("the parameter %.80q in the URL is not a whole number", p.parameter)
+	return p, p.begin()
+}
+
+// begin checks the paging, and finds where the URL has it start.
+func (p *pager) begin() (err error) {
+	start, given := parameter(p.first, p.parameter)
+	p.position, p.isLate = p.start, given && p.by != byOffset && !p.isStart(p.parameter, start)
+	switch {
+	case p.by == byLink || p.by == onePage:
+	case p.parameter == "" && p.by != byURL:
+		return errors.New("the paging needs a parameter")
+	case p.counts() && given:
+		if p.position, err = strconv.Atoi(start); err != nil {
+			return fmt.Errorf("the parameter %.80q in the URL is not a whole number", p.parameter)
 		}
-	case p.by == byOffset || p.by == byLink:
-	case !p.hasEnvelope:
-		return nil, errors.New("paging by the envelope needs the path of its rows: add Input(winnow.At(path))")
+	case p.counts():
+	case p.at.IsRoot():
+		return errors.New("paging by the envelope needs the path of its rows: add Input(winnow.At(path))")
 	default:
 		if p.marker, err = field.ParsePath(p.path); err != nil {
-			return nil, fmt.Errorf("the path for paging: %w", err)
+			return fmt.Errorf("the path for paging: %w", err)
 		}
 	}
-	return p, nil
+	if p.by == byOffset {
+		p.rows = int64(p.position)
+	}
+	return nil
 }
 
 func (p *pager) read(ctx context.Context, sink source.Sink) error {
-	for u, number := p.first, 1; u != nil; number++ {
+	for u := p.first; u != nil; {
 		name := shown(u)
-		if number > 1 {
-			name += fmt.Sprintf(" (page %d)", number)
+		if p.pages > 0 {
+			name += fmt.Sprintf(" (page %d)", p.pages+1)
 		}
-		r, err := p.fetch(ctx, u, number > 1 || p.by != byLink)
-		if err == nil && r.stream != nil {
-			defer r.close()
-			return sink.JSON(name, r.stream, p.input...)
-		}
+		r, err := p.fetch(ctx, u)
 		if err == nil {
 			err = p.admit(u, r)
 		}
 		if err == nil {
-			if err := sink.JSON(name, bytes.NewReader(r.whole), p.input...); err != nil {
+			if err := p.give(sink, name, r); err != nil {
 				return err
 			}
 			u, err = p.after(r)
@@ -121,31 +148,51 @@ func (p *pager) read(ctx context.Context, sink source.Sink) error {
 
 // admit refuses a page that has come before.
 func (p *pager) admit(u *url.URL, r *reply) error {
-	if r.rows+r.badRows > 0 && p.pages[r.digest] {
+	if r.rows+r.badRows > 0 && p.digests[r.digest] {
 		return errors.New("the paging loops: this page has the rows of an earlier one")
 	}
-	p.pages[r.digest], p.urls[maphash.String(p.seed, u.RequestURI())] = true, true
+	p.digests[r.digest], p.urls[maphash.String(p.seed, u.RequestURI())] = true, true
 	if p.empty++; r.rows > 0 {
 		p.empty, p.hadArray = 0, r.opening == '[' && !p.skipsPrefix
 	}
 	return nil
 }
 
-// after returns the URL of the page after r, or nil.
-func (p *pager) after(r *reply) (next *url.URL, err error) {
-	marker := r.nextLink
-	switch {
-	case p.by == byOffset && r.rows+r.badRows > 0:
-		p.offset += r.rows + r.badRows
-		marker = strconv.Itoa(p.offset)
-	case p.by == byOffset:
-		marker = ""
-	case p.by != byLink:
-		marker, err = p.markerIn(r.whole)
+// give hands on the rows of r. Of a streamed reply, only this tells the count and the envelope.
+func (p *pager) give(sink source.Sink, name string, r *reply) error {
+	if r.stream == nil {
+		return sink.JSON(name, bytes.NewReader(r.whole), p.input...)
 	}
-	switch {
-	case marker == "" || err != nil:
+	defer r.close()
+	return sink.JSON(name, r.stream, append(slices.Clip(p.input), func(f *source.Format) {
+		f.OnCount = func(rows int) { r.rows = rows }
+		f.OnEnvelope = func(text string) error {
+			p.open(r, text)
+			return nil
+		}
+	})...)
+}
+
+// after returns the URL of the page after r, or nil if the run has everything.
+func (p *pager) after(r *reply) (next *url.URL, err error) {
+	if err := p.checkFailure(r); err != nil || p.by == onePage {
 		return nil, err
+	}
+	if err := checkWhole(r); err != nil {
+		return nil, err
+	}
+	r.addHeaders(r.header)
+	p.record(r)
+	p.hadPath = p.hadPath || r.opening != 0 && !r.lacksRows
+	p.hadData = p.hadData || r.lacksRows && r.hasData
+	p.isPromised = !p.counts() || p.signOfMore(r) != nil
+
+	marker, err := p.markerAfter(r)
+	switch {
+	case err != nil:
+		return nil, err
+	case marker == "":
+		return nil, p.checkEnd(r)
 	case p.empty >= mostEmptyPages:
 		return nil, fmt.Errorf("the paging loops: the last %d pages had no row", p.empty)
 	case p.parameter != "":
@@ -157,9 +204,30 @@ func (p *pager) after(r *reply) (next *url.URL, err error) {
 		if err := sameOrigin("the link to the next page", r.url, next); err != nil {
 			return nil, err
 		}
+		p.isLate = p.isLate || p.movesOn(next)
 	}
 	if p.urls[maphash.String(p.seed, next.RequestURI())] {
 		return nil, errors.New("the paging loops: the next page is one that was already read")
 	}
 	return next, nil
+}
+
+// markerAfter returns the link, cursor or number that leads on from r, or "".
+func (p *pager) markerAfter(r *reply) (string, error) {
+	rows := r.rows + r.badRows
+	switch {
+	case p.by == byLink:
+		return r.nextLink, nil
+	case r.denies(hasMore):
+		return "", nil
+	case !p.counts():
+		return p.markerIn(r)
+	case rows == 0 || p.by == byNumber && p.isLastPage(r):
+		return "", nil
+	case p.by == byNumber:
+		p.position++
+	default:
+		p.position += rows
+	}
+	return strconv.Itoa(p.position), nil
 }

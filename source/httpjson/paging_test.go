@@ -83,7 +83,12 @@ func TestLinkHeaders(t *testing.T) {
 	for want, headers := range map[string][]string{
 		"/a/b?x=1,2;3": {`</first>; rel=prev`, `<b?x=1,2;3>; REL="last NEXT"`},
 		"/right":       {`</wrong>; title="a, </trap>; rel=next"; rel="prev"; rel="next", </right> ;rel=next,</last>;rel=last`},
-		"":             {`</a>; rel="nextish", </b>; anchor=next`},
+		"":             {`</a>; rel="nextish", </b>; anchor=next`, `</c>; rel="next"; results="false"; cursor="0:100:0"`},
+		"/sentry":      {`</a>; rel="previous"; results="false", </sentry>; rel="next"; results="true"`},
+		"/own": {
+			`</a>; rel=next; anchor="/other", </b>; anchor="#part"; rel=next, </c>; rel=next; anchor="//other.invalid/a/start"`,
+			`</d>; rel=next; anchor="?list=2", </e>; rel=next; anchor="%zz", </own>; rel=next; anchor="start"`,
+		},
 	} {
 		s := serve(t, func(w http.ResponseWriter, r *http.Request, n int) {
 			if n == 1 {
@@ -119,7 +124,6 @@ func TestCursors(t *testing.T) {
 }
 
 func TestAPagingLoopIsAnErrorAndGivesNoRowTwice(t *testing.T) {
-	at := httpjson.Input(winnow.At("data"))
 	for reason, c := range map[string]struct {
 		option httpjson.Option
 		reply  func(w http.ResponseWriter, n int)
@@ -136,7 +140,7 @@ func TestAPagingLoopIsAnErrorAndGivesNoRowTwice(t *testing.T) {
 		"empty pages, for ever": {httpjson.Cursor("next", "c"), func(w http.ResponseWriter, n int) { say(w, `{"data":[],"next":%d}`, n) }, ""},
 	} {
 		s := serve(t, func(w http.ResponseWriter, _ *http.Request, n int) { c.reply(w, n) })
-		assert.Regexp(t, `^`+c.rows+`\[error GET .*the paging loops`, trial.Outcome(t, httpjson.Get(s.URL, at, c.option), "limit 5"), reason)
+		assert.Regexp(t, `^`+c.rows+`\[error GET .*the paging loops`, trial.Outcome(t, httpjson.Get(s.URL, at("data"), c.option), "limit 5"), reason)
 	}
 }
 

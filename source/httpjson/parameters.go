@@ -26,7 +26,7 @@ func (p *pager) push(offer source.Offer, added url.Values) (took source.Parts, _
 	for _, c := range offer.Filter {
 		tests = append(tests, split(c)...)
 	}
-	startsLate := p.startsLate()
+	isFixed := p.by == onePage || p.mayStartLate() // then other parameters would give other rows
 	done := make([]bool, len(tests))
 	for _, m := range p.filters {
 		field, err := m.check()
@@ -34,7 +34,7 @@ func (p *pager) push(offer source.Offer, added url.Values) (took source.Parts, _
 			return 0, err
 		}
 		for i, c := range tests {
-			if _, given := parameter(p.first, m.parameter); !given && !startsLate && !added.Has(m.parameter) && m.covers(field, c) {
+			if _, given := parameter(p.first, m.parameter); !given && !isFixed && !added.Has(m.parameter) && m.covers(field, c) {
 				added.Set(m.parameter, operandText(c))
 				took, done[i] = source.Filter, done[i] || c.Op == m.op
 			}
@@ -44,25 +44,53 @@ func (p *pager) push(offer source.Offer, added url.Values) (took source.Parts, _
 		return took, nil
 	}
 	size := p.size
-	if !startsLate && offer.Sort == nil && !slices.Contains(done, false) && offer.Limit > 0 && offer.Limit < size-offer.Offset {
+	if !isFixed && offer.Sort == nil && !slices.Contains(done, false) && offer.Limit > 0 && offer.Limit < size-offer.Offset {
 		took, size = took|source.Limit, offer.Offset+offer.Limit
 	}
 	added.Set(p.sizeParameter, strconv.Itoa(size))
 	return took, nil
 }
 
-// startsLate reports whether the URL seems to name a place among the rows, which
-// a filter or another page size would move. Links do not say which parameter that is.
-func (p *pager) startsLate() bool {
+var (
+	placeName  = pattern(`(?i)page|offset|skip|start`)
+	credential = pattern(`^(key|apikey|accesstoken)$`)
+	plainWords = pattern(`^[a-z_,:+ -]*$`)
+)
+
+// mayStartLate reports whether the URL may name a place among the rows, which a filter or another page size would move.
+func (p *pager) mayStartLate() bool {
 	return slices.ContainsFunc(pairs(p.first), func(pair string) bool {
 		name, value := cutPair(pair)
-		has := func(part string) bool { return strings.Contains(strings.ToLower(name), part) }
-		if name == p.sizeParameter || value == "0" || value == "" || has("page") && (value == "1" || has("per") || has("size")) {
-			return false
-		}
 		_, notWhole := strconv.Atoi(value)
-		return name == p.parameter || notWhole == nil && slices.ContainsFunc([]string{"page", "offset", "skip", "start"}, has)
+		switch {
+		case p.isSize(name) || slices.ContainsFunc(p.filters, func(m mapping) bool { return m.parameter == name }):
+			return false
+		case p.parameter == "": // links do not say which parameter has the place, nor where pages count from
+			return value != "0" && !plainWords().MatchString(value) && !credential().MatchString(fold(name))
+		}
+		return !p.isStart(name, value) && (name == p.parameter || notWhole == nil && placeName().MatchString(name))
 	})
+}
+
+func (p *pager) isSize(name string) bool { return name == p.sizeParameter || roleOf(name) == pageSize }
+
+// isStart reports whether a parameter, if it names a place, names the first.
+func (p *pager) isStart(name, value string) bool {
+	if p.counts() && name == p.parameter {
+		return value == strconv.Itoa(p.start)
+	}
+	return value == "" || value == "0" || value == "1" && roleOf(name) == pageNumber
+}
+
+// movesOn reports whether a link shows that the first URL named a later place than the start.
+func (p *pager) movesOn(next *url.URL) bool {
+	later := next.Query()
+	for name, values := range p.first.Query() {
+		if later.Has(name) && later.Get(name) != values[0] && !p.isSize(name) && !p.isStart(name, values[0]) {
+			return true
+		}
+	}
+	return false
 }
 
 // split returns the tests of one operand that together are c, or else c.

@@ -2,7 +2,9 @@ package httpjson
 
 import (
 	"bufio"
+	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -11,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/winnow/winnow/internal/scan"
 	"github.com/winnow/winnow/internal/unpack"
 )
 
@@ -19,20 +22,25 @@ const longestPage = 64 << 20 // once it is unpacked
 // A reply is a response that has begun well.
 type reply struct {
 	url      *url.URL // after any redirects
+	header   http.Header
 	nextLink string
 	opening  byte
+	mayBeCut bool // only the end of the connection ends it, unless it is one object
+
+	envelope
+	rows, badRows int // a stream counts all as rows
 
 	// A reply that is not paged.
 	stream io.Reader
 	close  func()
 
 	// A page.
-	whole         []byte
-	rows, badRows int
-	digest        uint64 // of its rows
+	whole   []byte
+	digest  uint64        // of its rows
+	problem *scan.Problem // why it is not one object
 }
 
-func (p *pager) try(ctx context.Context, u *url.URL, isPaged bool) (r *reply, err error) {
+func (p *pager) try(ctx context.Context, u *url.URL) (r *reply, err error) {
 	w := newWatch(ctx, p.timeout)
 	defer func() {
 		if err != nil || r.stream == nil {
@@ -50,30 +58,42 @@ func (p *pager) try(ctx context.Context, u *url.URL, isPaged bool) (r *reply, er
 	case err != nil:
 		return nil, err
 	case response.StatusCode/100 != 2 || response.StatusCode == http.StatusAccepted || response.StatusCode == http.StatusPartialContent:
-		return nil, &StatusError{response.StatusCode, retryAfter(response.Header.Get("Retry-After"))}
+		return nil, statusError(response)
 	}
-	if encoding := strings.ToLower(response.Header.Get("Content-Encoding")); !slices.Contains([]string{"", "identity", "gzip", "x-gzip", "zstd", "utf-8"}, encoding) {
-		return nil, refusal{fmt.Errorf("the reply has the Content-Encoding %.20q: ask only for gzip or zstd", encoding)}
+	text, isFramed, err := unpacked(response, w)
+	if err != nil {
+		return nil, err
 	}
-
-	r = &reply{url: response.Request.URL, nextLink: nextLink(response.Header.Values("Link")), close: w.close}
-	text := bufio.NewReader(unpack.Text(w))
+	r = &reply{url: response.Request.URL, header: response.Header, close: w.close}
+	r.nextLink = nextLink(r.header.Values("Link"), r.url)
 	if r.opening, err = opening(text); err != nil {
 		return nil, err
 	}
-	isFramed := response.ContentLength >= 0 || response.TransferEncoding != nil || response.ProtoMajor > 1
+	r.mayBeCut = !isFramed && r.opening != 0 && (r.opening != '[' || p.skipsPrefix)
+	hasEnvelope := !p.at.IsRoot()
+	isNothing := response.StatusCode == http.StatusNoContent || r.opening == 'n' && !hasEnvelope && isNull(text)
 	switch {
-	case response.StatusCode == http.StatusNoContent || r.opening == 'n' && !p.hasEnvelope && isNull(text):
+	case (isNothing || r.opening == 0) && p.isPromised && r.nextLink == "":
+		return nil, errors.New("the reply is empty or null, though the page before showed that there is more")
+	case isNothing:
+		r.mayBeCut = false
 		return r, nil
-	case r.opening == 0 && (p.hasEnvelope || p.hadArray || !isFramed):
+	case r.opening == 0 && (hasEnvelope || p.hadArray || !isFramed):
 		return nil, errors.New("the reply is empty")
 	case r.opening == '<' && !p.skipsPrefix:
 		return nil, refusal{errors.New("the reply is HTML or XML, not JSON")}
 	case r.opening != '[' && p.hadArray:
 		return nil, errors.New("the page is no array, as the earlier ones were")
-	case !isPaged && r.nextLink == "":
-		r.stream = text
-		return r, nil
+	}
+	if p.by == onePage || p.by == byLink && p.pages == 0 && r.nextLink == "" {
+		lacksRows, err := p.beginsWithoutRows(text)
+		if err != nil {
+			return nil, err
+		}
+		if !lacksRows {
+			r.stream = text
+			return r, nil
+		}
 	}
 	if r.whole, err = io.ReadAll(io.LimitReader(text, longestPage+1)); len(r.whole) > longestPage {
 		return nil, refusal{fmt.Errorf("the page is longer than %d bytes: ask for smaller ones", longestPage)}
@@ -81,6 +101,49 @@ func (p *pager) try(ctx context.Context, u *url.URL, isPaged bool) (r *reply, er
 		return nil, fmt.Errorf("reading the reply: %w", err)
 	}
 	return r, p.inspect(ctx, r)
+}
+
+// unpacked returns the text of a body, and whether a cut in it would show.
+func unpacked(response *http.Response, body io.Reader) (text *bufio.Reader, isFramed bool, _ error) {
+	encoding := strings.ToLower(response.Header.Get("Content-Encoding"))
+	isEncoded := slices.Contains([]string{"gzip", "x-gzip", "zstd"}, encoding)
+	if !isEncoded && !slices.Contains([]string{"", "identity", "utf-8"}, encoding) {
+		return nil, false, refusal{fmt.Errorf("the reply has the Content-Encoding %.20q: ask only for gzip or zstd", encoding)}
+	}
+	raw := bufio.NewReader(body)
+	magic, err := raw.Peek(2)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, false, err
+	}
+	isPacked := string(magic) == "\x1F\x8B" || string(magic) == "\x28\xB5"
+	isFramed = isPacked || response.ContentLength >= 0 || response.TransferEncoding != nil || response.ProtoMajor > 1 || !response.Close
+	body = unpack.Text(raw)
+	if isEncoded {
+		body = unpack.Text(body) // what was encoded may be a packed file
+	}
+	return bufio.NewReader(body), isFramed, nil
+}
+
+// beginsWithoutRows reports whether a reply begins with a short object that lacks the path
+// of At, which a stream would fail on. So that rows still flow, it waits for nothing past a "[".
+func (p *pager) beginsWithoutRows(text *bufio.Reader) (bool, error) {
+	for !p.at.IsRoot() {
+		start, _ := text.Peek(text.Buffered()) // it never fails
+		var object json.RawMessage
+		err := json.NewDecoder(bytes.NewReader(start)).Decode(&object)
+		if err == nil && object[0] == '{' {
+			return readEnvelope(string(object), p.at).lacksRows, nil
+		}
+		if !errors.Is(err, io.ErrUnexpectedEOF) || bytes.ContainsRune(start, '[') || len(start) == text.Size() {
+			break
+		}
+		if _, err := text.Peek(len(start) + 1); errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return false, err
+		}
+	}
+	return false, nil
 }
 
 // opening returns the first byte after any white space and byte order mark, or 0 if there is none.

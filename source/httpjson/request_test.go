@@ -187,6 +187,8 @@ func TestCredentialsStayWithTheirOrigin(t *testing.T) {
 			hangUp(w, "GET "+r.RequestURI+" HTTP/1.1\r\n\r\n")
 		case "/own":
 			w.Header().Set("Link", "<http://"+r.Host+"/last>; rel=next")
+		case "/last":
+			say(w, "[]")
 		case "/denied":
 			http.Error(w, r.RequestURI, http.StatusUnauthorized)
 		}

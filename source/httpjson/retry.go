@@ -5,6 +5,7 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
+	"math"
 	"net"
 	"net/http"
 	"net/url"
@@ -19,7 +20,7 @@ import (
 const longestWait = 2 * time.Minute // for all the tries of one page
 
 // fetch asks until it gets a reply, or there is no use.
-func (p *pager) fetch(ctx context.Context, u *url.URL, isPaged bool) (*reply, error) {
+func (p *pager) fetch(ctx context.Context, u *url.URL) (*reply, error) {
 	waits, tries := backoff.NewExponentialBackOff(), 0
 	waits.InitialInterval, waits.Multiplier = 100*time.Millisecond, 3
 	patience := longestWait
@@ -29,7 +30,7 @@ func (p *pager) fetch(ctx context.Context, u *url.URL, isPaged bool) (*reply, er
 	var cause error
 	r, err := backoff.Retry(ctx, func() (r *reply, _ error) {
 		tries++
-		if r, cause = p.try(ctx, u, isPaged); cause != nil && !isPassing(cause) {
+		if r, cause = p.try(ctx, u); cause != nil && !isPassing(cause) {
 			return nil, backoff.Permanent(cause)
 		}
 		return r, cause
@@ -45,9 +46,6 @@ func (p *pager) fetch(ctx context.Context, u *url.URL, isPaged bool) (*reply, er
 
 // isPassing reports whether another try might fare better.
 func isPassing(err error) bool {
-	if status, ok := errors.AsType[*StatusError](err); ok {
-		return slices.Contains([]int{408, 429, 502, 503, 504}, status.Code)
-	}
 	_, isRefusal := errors.AsType[refusal](err)
 	_, isUntrusted := errors.AsType[*tls.CertificateVerificationError](err)
 	name, isLookup := errors.AsType[*net.DNSError](err)
@@ -77,10 +75,55 @@ func (e *StatusError) Unwrap() error {
 	return &backoff.RetryAfterError{Duration: e.RetryAfter}
 }
 
-func retryAfter(header string) time.Duration {
-	if date, err := http.ParseTime(header); err == nil {
-		return max(time.Until(date), 0)
+// statusError returns a refusal, unless the status may pass. GitHub tells of its rate limit with a 403.
+func statusError(response *http.Response) error {
+	wait, isAsked := retryAfter(response.Header)
+	err := &StatusError{response.StatusCode, wait}
+	if slices.Contains([]int{408, 429, 502, 503, 504}, err.Code) || err.Code == http.StatusForbidden && isAsked {
+		return err
 	}
-	seconds, _ := strconv.ParseUint(header, 10, 31) // 0 if it is no number, and the most if it is too large
-	return time.Duration(seconds) * time.Second
+	return refusal{err}
+}
+
+// retryAfter returns the wait that a server asks for. A time goes by the server's own clock, if it shows that.
+func retryAfter(header http.Header) (wait time.Duration, isAsked bool) {
+	now, err := http.ParseTime(header.Get("Date"))
+	if err != nil {
+		now = time.Now()
+	}
+	text := header.Get("Retry-After")
+	if date, err := http.ParseTime(text); err == nil {
+		return max(date.Sub(now), 0), true
+	}
+	if n, ok := parseDecimal(text); ok {
+		return seconds(n), true
+	}
+	for _, prefix := range []string{"X-Ratelimit-", "X-Rate-Limit-", "Ratelimit-"} {
+		if reset, ok := parseDecimal(header.Get(prefix + "Reset")); ok && header.Get(prefix+"Remaining") == "0" {
+			return untilReset(reset, now), true
+		}
+	}
+	return 0, false
+}
+
+// untilReset takes a number of seconds, or an epoch in seconds or milliseconds: APIs differ.
+func untilReset(reset float64, now time.Time) time.Duration {
+	switch {
+	case reset >= 1e12:
+		return seconds(reset/1000 - float64(now.Unix()))
+	case reset >= 9e8:
+		return seconds(reset - float64(now.Unix()))
+	}
+	return seconds(reset)
+}
+
+var decimal = pattern(`^\d+(\.\d*)?$`)
+
+func parseDecimal(text string) (n float64, ok bool) {
+	n, _ = strconv.ParseFloat(text, 64) // infinite if it is too large
+	return n, decimal().MatchString(text)
+}
+
+func seconds(n float64) time.Duration {
+	return time.Duration(min(max(n, 0), math.MaxInt32) * float64(time.Second))
 }

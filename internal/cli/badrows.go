@@ -131,10 +131,11 @@ func (b *badRows) failsRun() bool {
 	return hadForeignInput || b.dropped > 0 && b.policy == warn && !b.exitStatus
 }
 
-// withFlags has the fix for a bad row name a flag, in the place of the library's option.
+// withFlags has an error, or the fix for a bad row, name a flag, in the place of the library's option.
 func withFlags(err error) error {
 	if bad, ok := errors.AsType[*winnow.RowError](err); ok {
 		bad.Fix = asFlags.Replace(bad.Fix)
+		return err
 	}
-	return err
+	return inFlags(err)
 }

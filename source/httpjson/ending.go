@@ -88,9 +88,7 @@ func (p *pager) checkFailure(r *reply) error {
 // checkWhole returns an error for a reply that lacks some of its own rows, or may.
 func checkWhole(r *reply) error {
 	const fix = "to take the reply as it is, use the OnePage option"
-	i := slices.IndexFunc(r.members, func(m member) bool {
-		return m.isSet() && (m.role == isPartial || m.role == failure && m.value.Kind() == semantics.KindArray)
-	})
+	i := slices.IndexFunc(r.members, func(m member) bool { return m.role == isPartial && m.isSet() || m.isError() })
 	switch {
 	case i >= 0:
 		return fmt.Errorf("the reply is incomplete, as %s shows; %s", r.members[i].place, fix)

@@ -17,7 +17,7 @@ type envelope struct {
 	list    list            // rows that lie deeper than At says
 
 	lacksRows        bool // nothing is at the path of At
-	hasData, hasNull bool // under a key with no role
+	hasData, hasNull bool // that could be the rows
 }
 
 // A list is an array of objects.
@@ -73,6 +73,7 @@ func (e *envelope) add(object semantics.Value, path, toRows string, depth int) {
 			e.members = append(e.members, member{place: m.place, role: hasMore, value: semantics.Bool(true)})
 		case m.role != noRole:
 			e.members = append(e.members, m)
+			e.hasData = e.hasData || !m.value.IsScalar() && m.role != failure // rows too may be called links
 		case v.IsNull():
 			e.hasNull = true
 		default:
@@ -105,7 +106,7 @@ func (e *envelope) addRow(row semantics.Value, path string) {
 func (e *envelope) trusts(m member, isRecord bool) bool {
 	switch keys := e.list.keys; {
 	case keys == nil && m.role == failure:
-		return strings.HasPrefix(m.name, "error") && !e.hasData
+		return m.isError() && !e.hasData
 	case keys == nil:
 		return m.isSurelyMore() && !isRecord
 	case isRecord:

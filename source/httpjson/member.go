@@ -172,6 +172,12 @@ func (m member) mayBeAmount() bool {
 	return slices.Contains([]string{"total", "count", "pages", "pagecount", "numpages"}, m.name) && m.role != group
 }
 
+// isError reports whether the member has one. Some APIs put "ok" there, and a status may be that of what the rows describe.
+func (m member) isError() bool {
+	code := member{value: m.value.Key("code")}
+	return strings.HasPrefix(m.name, "error") && m.isSet() && !m.says("ok", "none") && !code.says("ok", "0")
+}
+
 func (m member) isSurelyMore() bool {
 	return (m.role == nextPage || m.role == hasMore) && m.isSet() && !m.isEveryday()
 }

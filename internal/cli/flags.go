@@ -57,7 +57,7 @@ func (o *options) flagGroups() []flagGroup {
 	in := group("Input")
 	in.BoolVarP(&o.follow, "follow", "F", false, "go on reading as the files grow or rotate")
 	in.Var(once(&o.at), "at", "take the rows from this `path` in each object")
-	in.BoolVar(&o.skipPrefix, "skip-prefix", false, `ignore what stands before a line's first {"`)
+	in.BoolVar(&o.skipPrefix, "skip-prefix", false, "ignore what stands before a line's first object")
 	in.BoolVar(&o.strict, "strict", false, "refuse NaN, Infinity and bytes that are not UTF-8")
 	in.Var(oneOf(&o.policy, warn, skip, fail), "bad-rows", "`policy` for bad rows: warn (default), skip or fail")
 	in.IntVar(&o.maxWarnings, "max-warnings", 5, "show only `N` bad rows (default 5; 0 for all)")
@@ -183,6 +183,14 @@ var asFlags = strings.NewReplacer(
 	"the MaxRowBytes option", "--max-row-bytes",
 	"the MaxDepth option", "--max-depth",
 	"the path for At", "--at",
+	"the At option with the path", "--at",
+	"the NextURL option with the path", "--next-url",
+	"the Cursor option with the path ", "--cursor NAME=",
+	"the NextURL option", "--next-url",
+	"the Cursor option", "--cursor",
+	"the Offset option", "--offset",
+	"the PageNumber option", "--page-number",
+	"the OnePage option", "--one-page",
 	"the At option does for raw JSON", "--at does",
 	"the source is endless", "with --follow the input is endless",
 )

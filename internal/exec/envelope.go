@@ -47,6 +47,7 @@ func (e *envelope) send(l *rawLane) error {
 	at, passed, lasting := r.origin, 0, r.lasting
 	// sendItem takes a value, which has been scanned if it is raw text.
 	sendItem := func(v semantics.Value, raw string, problem *scan.Problem) error {
+		l.rows++
 		if raw != "" {
 			offset := jsontext.Offset(text, raw)
 			at, passed = at.after(text[passed:offset]), offset

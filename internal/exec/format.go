@@ -21,8 +21,8 @@ type Format struct {
 	// OnFailure is given a read error, or damage past which the input cannot be read. If it returns nil, the run goes on.
 	OnFailure func(error) error
 
-	at         *field.Field
-	onEnvelope func(text string) error
+	at    *field.Field
+	onEnd func(rows int, envelope string)
 }
 
 // Options returns what options make of the defaults.
@@ -46,7 +46,7 @@ func NewFormat(options []source.Option) (Format, error) {
 }
 
 func checkFormat(given source.Format) (Format, error) {
-	f := Format{onEnvelope: given.OnEnvelope, Options: scan.Options{
+	f := Format{onEnd: given.OnEnd, Options: scan.Options{
 		Lenient: given.Lenient, SkipPrefix: given.SkipPrefix, Reply: given.Reply,
 		MaxRowBytes: given.MaxRowBytes, MaxDepth: given.MaxDepth,
 	}}

@@ -49,6 +49,7 @@ type rawLane struct {
 	input    *input
 	splitter *scan.Splitter
 	outer    *row // the envelope, whose memory must outlast the pauses between its rows
+	rows     int  // that it has found, good or bad
 }
 
 // A segment is some text of the stream, with what is known of the text after it.
@@ -77,6 +78,9 @@ func (r *run) feedRaw(name string, from pieces, format Format) error {
 	f.main.use(&f.shapes)
 	f.setLayout(f.main.splitter.Layout())
 	err := f.feed()
+	if err == nil && format.onEnd != nil {
+		format.onEnd(f.main.rows, f.main.splitter.OnlyObject())
+	}
 	failure, failed := err.(inputFailure) //nolint:errorlint // it is never wrapped
 	switch {
 	case !failed:
@@ -141,6 +145,9 @@ func (l *rawLane) split(from segment, lasting bool) error {
 	for r.input = l.input; ; {
 		event := s.Next()
 		r.line, r.column, r.lasting = s.Line, s.Column, lasting
+		if event != scan.Drained && (l.feed.at == nil || s.InEnvelope()) {
+			l.rows++
+		}
 		var err error
 		switch {
 		case event == scan.Drained:
@@ -191,9 +198,7 @@ func (f *rawFeed) join(p *piece, worked *rawLane) error {
 	if err == nil {
 		err = f.resume(segment{text: rest, next: p.next, final: isLast})
 	}
-	if err == nil && isLast {
-		err = f.checkEnvelope()
-	} else if err == nil && p.err != nil {
+	if err == nil && !isLast && p.err != nil {
 		err = f.fail(raised(p.err))
 	}
 	if err != nil {
@@ -223,18 +228,6 @@ func (f *rawFeed) joinSeam(p *piece, worked *rawLane) (rest string, _ error) {
 	return f.main.splitter.Rest(), err
 }
 
-// checkEnvelope shows a reply that was one object to the source.
-func (f *rawFeed) checkEnvelope() error {
-	envelope := f.main.splitter.OnlyObject()
-	if envelope == "" || f.format.onEnvelope == nil {
-		return nil
-	}
-	if err := f.run.pause(); err != nil { // the rows come before any error
-		return err
-	}
-	return f.format.onEnvelope(envelope)
-}
-
 // takeOver goes on from where a worker that guessed rightly has stopped.
 func (f *rawFeed) takeOver(worked *rawLane, guessed scan.Layout) error {
 	lines, columns := worked.splitter.Follow(f.main.splitter, guessed)
@@ -244,6 +237,7 @@ func (f *rawFeed) takeOver(worked *rawLane, guessed scan.Layout) error {
 	if err := worked.handOver(lines); err != nil {
 		return err
 	}
+	f.main.rows += worked.rows
 	f.main.splitter, worked.splitter = worked.splitter, f.main.splitter
 	f.main.use(&f.shapes)
 	return nil
@@ -280,6 +274,7 @@ func (b *rawBatch) work(own *shapes) {
 		b.input = new(*b.input) // its columns are put right later, and rows that are kept point to it
 	}
 	b.use(own)
+	b.rows = 0
 	b.splitter.Restart(b.layout, b.offset+int64(b.start))
 	b.lane.work(func() error { return b.split(segment{text: b.text[b.start:], next: b.next}, b.feed.pieces.lasting()) })
 }

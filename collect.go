@@ -90,7 +90,7 @@ func columnsInSeconds(p check.Pipeline) (seconds map[string]bool) {
 			continue
 		}
 		made := map[string]bool{}
-		isSeconds := func(f *field.Field) bool { return givesSeconds(f) || seconds[f.String()] }
+		isSeconds := func(f *field.Field) bool { return f.GivesSeconds() || seconds[f.String()] }
 		for i, f := range s.Fields {
 			made[s.Names[i]] = isSeconds(f)
 		}

@@ -1,7 +1,6 @@
 package winnow
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/winnow/winnow/internal/check"
@@ -30,7 +29,7 @@ func test(key string, op plan.Op, operand any) Cond {
 func operand(key string, value any) any {
 	copied := check.CopyOperand(value)
 	f, err := field.Parse(key)
-	if err != nil || !givesSeconds(f) {
+	if err != nil || !f.GivesSeconds() {
 		return copied
 	}
 	given := semantics.Of(value)
@@ -42,10 +41,6 @@ func operand(key string, value any) any {
 		list[i] = inSeconds(given.Index(i), list[i])
 	}
 	return list
-}
-
-func givesSeconds(f *field.Field) bool {
-	return slices.ContainsFunc(f.Readings(), func(r field.Reading) bool { return r.Name == "duration" })
 }
 
 // inSeconds returns the seconds of an operand that was given as a duration, and else its copy.

@@ -167,3 +167,11 @@ func TestTheSchemaOfGoValues(t *testing.T) {
 		assert.ErrorContains(t, apply(t, winnow.From(payments()), text).Err(), want)
 	}
 }
+
+func TestAPlanCannotHoldAGoDurationAgainstSeconds(t *testing.T) {
+	where := func(key string) plan.Plan {
+		return plan.Plan{{Kind: plan.Where, Cond: plan.Cond{Op: plan.Gt, Key: key, Value: time.Second}}}
+	}
+	assert.ErrorContains(t, winnow.FromBytes(nil).Apply(where("duration(took)")).Err(), "give its Seconds()")
+	assert.NoError(t, winnow.FromBytes(nil).Apply(where("took")).Err())
+}

@@ -86,7 +86,7 @@ func At(path string) InputOption { return func(f *source.Format) { f.At = path }
 // bare NaN, Infinity and -Infinity of Python's logs.
 func Lenient() InputOption { return func(f *source.Format) { f.Lenient = true } }
 
-// SkipPrefix ignores what stands before a line's first `{"`, as in `web-1 | {"a":1}`.
+// SkipPrefix ignores what stands before a line's first object, as in `web-1 | {"a":1}`.
 func SkipPrefix() InputOption { return func(f *source.Format) { f.SkipPrefix = true } }
 
 // MaxRowBytes sets the length past which a row is bad. The default is 64 MiB.

@@ -34,6 +34,14 @@ func (m model) splits(key, aggregated sample.Field, row modelRow) bool {
 	if len(m.nonNull(m.spread(read))) == 0 || own.end == "text" && isLone {
 		return false
 	}
+	// An index from the end may be any from the start.
+	other.keys = slices.Clone(other.keys)
+	for i, key := range own.keys[:min(len(own.keys), len(other.keys))] {
+		from, notIndex := strconv.Atoi(key)
+		if to, err := strconv.Atoi(other.keys[i]); notIndex == nil && err == nil && min(from, to) < 0 && max(from, to) >= 0 {
+			other.keys[i] = key
+		}
+	}
 	array := strings.Join(own.keys[:max(len(own.keys)-source.keysAfter, 1)], ".") + "."
 	way := strings.Join(other.keys, ".") + "."
 	if way == array {

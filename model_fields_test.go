@@ -151,6 +151,8 @@ func (m model) texts(v any) (texts []any) {
 	return texts
 }
 
+var modelOpensObject = regexp.MustCompile(`^\[?[ \t\r\n]*\{[ \t\r\n]*"`)
+
 // decoded is the reading json, and the path after it.
 func (m model) decoded(v any, then sample.Path) (values []any, many bool) {
 	if text, ok := v.(string); ok {
@@ -158,7 +160,7 @@ func (m model) decoded(v any, then sample.Path) (values []any, many bool) {
 		switch {
 		case json.Valid([]byte(text)) && strings.ContainsAny(text[:1], "{["):
 			v = m.parse(text)
-		case strings.HasPrefix(text, `{"`):
+		case modelOpensObject.MatchString(text):
 			return []any{modelBad{}}, false
 		default:
 			return nil, false

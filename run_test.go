@@ -64,6 +64,10 @@ func TestMessages(t *testing.T) {
 		{`{"h":[{"s":{"n":"` + "\xff" + `"}},{"s":1e999},{"s":{"n":` + strings.Repeat("[", 9999) + strings.Repeat("]", 9999) + `}},{"s":{}}]}`, `count`, `{"count":1}` + "\n" +
 			"bad line 1, column 12: byte 0xFF is not UTF-8; use the Lenient option\nbad line 1, column 12: a row must be an object, and this is of kind number\n" +
 			"bad line 1, column 40: the JSON nests more than 512 levels deep; raise the MaxDepth option", winnow.At("h.s")},
+		{
+			`{"o":[{"items":[{"sku":"a","n":1},{"sku":"b","n":2}]}]}`, `stats sum(o[0].items.n) by o[-1].items.sku`,
+			"bad line 1: o[-1].items.sku: the key differs within an array that sum(o[0].items.n) reads too, so each group would get all of that; make a row of each element first, as the At option does for raw JSON", nil,
+		},
 		{`{"a":"\x22"}`, ``, `bad line 1, column 7: a string has a \x escape, which JSON lacks; if nginx wrote it, add escape=json to its log_format`, nil},
 		{"[{\"a\":1},]", ``, "{\"a\":1}\nfailed line 1, column 10: the array of rows is broken: unexpected ']' in JSON", nil},
 		{"\xff\xfe{\x00}\x00", ``, `bad line 1: the input is UTF-16; convert it to UTF-8`, nil},

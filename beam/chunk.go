@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 )
 
@@ -29,13 +30,15 @@ type sizes struct {
 // The chunk size stays in the cache between being read and scanned.
 var usualSizes = sizes{chunk: 128 << 10, context: 8 << 10, longest: 256 << 20}
 
+var errChanged = errors.New("it has changed since it was listed")
+
 // cut emits the span in chunks, and fails if one would be too long.
 func (s span) cut(text io.Reader, size sizes, emit func(chunk)) error {
 	c := cutter{from: text, sizes: size, offset: max(s.Start-size.context, 0)}
 	if c.offset > 0 {
 		seeker, ok := text.(io.Seeker)
 		if !ok {
-			return errors.New("it has changed since it was listed")
+			return errChanged
 		}
 		if _, err := seeker.Seek(c.offset, io.SeekStart); err != nil {
 			return err
@@ -52,9 +55,17 @@ func (s span) cut(text io.Reader, size sizes, emit func(chunk)) error {
 			emit(chunk{s.File, start, c.text(start, to+1), int(from - start), int(to - start)})
 		}
 		if to == c.end() {
-			break
+			return s.checkSize(to)
 		}
 		c.drop(at - size.context)
+	}
+	return nil
+}
+
+// checkSize fails if the file has ended before a place that it had when it was listed.
+func (s span) checkSize(size int64) error {
+	if size < s.Start || size < s.End && s.End != math.MaxInt64 {
+		return errChanged
 	}
 	return nil
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/apache/beam/sdks/v2/go/pkg/beam/io/filesystem"
 	"github.com/apache/beam/sdks/v2/go/pkg/beam/register"
 
+	"github.com/winnow/winnow/internal/stable"
 	"github.com/winnow/winnow/internal/unpack"
 )
 
@@ -118,7 +119,11 @@ func readSpan(ctx context.Context, s span, emit func(chunk)) error {
 		return err
 	}
 	defer file.Close() //nolint:errcheck // it is only read
-	if err := s.cut(unpack.Text(file), usualSizes, emit); err != nil {
+	text := unpack.Text(file)
+	if watched := stable.Watch(text); watched != nil {
+		text = watched
+	}
+	if err := s.cut(text, usualSizes, emit); err != nil {
 		return fmt.Errorf("reading %q: %w", s.File, err)
 	}
 	return nil

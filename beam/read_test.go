@@ -88,6 +88,12 @@ func TestChunksAreBounded(t *testing.T) {
 	assert.ErrorContains(t, err, "no row begins in the first column in the 100 bytes from byte 0")
 }
 
+func TestAFileThatHasShrunkSinceItWasListedIsAnError(t *testing.T) {
+	for _, s := range []span{{Start: 0, End: 10}, {Start: 10, End: math.MaxInt64}, {Start: 20_000, End: math.MaxInt64}} {
+		assert.ErrorIs(t, s.cut(strings.NewReader("{}\n{}\n"), usualSizes, func(chunk) {}), errChanged, s)
+	}
+}
+
 func gzipped(t *testing.T, text string) []byte {
 	var packed bytes.Buffer
 	w := gzip.NewWriter(&packed)

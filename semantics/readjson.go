@@ -8,7 +8,7 @@ import (
 )
 
 // ReadJSON decodes a string that holds an object or array. Any other string
-// gives no value, but is bad if it begins like an object. Other kinds stay as they are.
+// gives no value, but is bad if it begins like an object, or an array of them. Other kinds stay as they are.
 func ReadJSON(v Value) Value { return readJSON(v, checkedRaw) }
 
 // A JSONReader is ReadJSON for one goroutine. It does not validate the same
@@ -45,8 +45,15 @@ func readJSON(v Value, check func(string) Value) Value {
 	switch {
 	case decoded.form != formBad:
 		return decoded
-	case strings.HasPrefix(s, `{"`):
-		return Faulty(&Fault{Err: fmt.Errorf("the string holds a broken JSON object: %w", decoded.Fault())})
+	case opensObject(s):
+		return Faulty(&Fault{Err: fmt.Errorf("the string holds broken JSON: %w", decoded.Fault())})
 	}
 	return Value{}
+}
+
+// opensObject reports whether text begins with an object's first key, perhaps inside an array.
+func opensObject(text string) bool {
+	text = strings.TrimPrefix(text, "[")
+	text, isObject := strings.CutPrefix(text[jsontext.SkipSpace(text, 0):], "{")
+	return isObject && strings.HasPrefix(text[jsontext.SkipSpace(text, 0):], `"`)
 }

@@ -23,3 +23,9 @@ func TestAJSONReaderIsNotMisledByTheTextBefore(t *testing.T) {
 		}
 	}
 }
+
+func TestAStringThatIsCutJSONIsBad(t *testing.T) {
+	for text, isBad := range map[string]bool{`{"a":`: true, "{\n  \"a\": 1": true, `[{"a":1},`: true, `[ { "a`: true, `[INFO] up`: false, `{main}`: false, `[{1 2}]`: false} {
+		require.Equal(t, isBad, ReadJSON(String(text)).Fault() != nil, text)
+	}
+}

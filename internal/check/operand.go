@@ -21,6 +21,10 @@ func (p *Pipeline) test(c plan.Cond, atRow bool) (*Cond, error) {
 	if err != nil {
 		return nil, err
 	}
+	isDuration := func(o semantics.Operand) bool { return o.Value.IsDuration() }
+	if written.GivesSeconds() && slices.ContainsFunc(operands, isDuration) {
+		return nil, fmt.Errorf("%.80s gives seconds, and a plan stores a Go duration as nanoseconds: give its Seconds()", written)
+	}
 	op := c.Op
 	switch op {
 	case plan.Ne:

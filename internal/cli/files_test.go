@@ -59,3 +59,18 @@ func TestTheRowsBeforeAFailureCount(t *testing.T) {
 		}
 	}
 }
+
+type writerFunc func([]byte) (int, error)
+
+func (f writerFunc) Write(text []byte) (int, error) { return f(text) }
+
+func TestAFileThatIsRotatedBeforeItsTurnIsReported(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for _, name := range []string{"log.1", "log"} {
+		require.NoError(t, os.WriteFile(name, []byte("{}\n"), 0o600))
+	}
+	rotate := writerFunc(func(text []byte) (int, error) { return len(text), os.Truncate("log", 0) })
+	var stderr strings.Builder
+	assert.Equal(t, exitFailed, Run(t.Context(), []string{"", "log.1", "log"}, nil, rotate, &stderr))
+	assert.Contains(t, stderr.String(), `"log" was rotated`)
+}

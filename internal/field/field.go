@@ -134,3 +134,8 @@ func (f *Field) Name() (string, bool) {
 	}
 	return prefix + strings.Join(keys, "."), true
 }
+
+// GivesSeconds reports whether f has the reading duration.
+func (f *Field) GivesSeconds() bool {
+	return slices.ContainsFunc(f.readings, func(r reading) bool { return r.name == "duration" })
+}

@@ -2,6 +2,7 @@ package field
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/winnow/winnow/semantics"
@@ -92,9 +93,25 @@ func (r Route) IsText() bool { return r.end == "text" }
 
 // Enters reports whether the route goes on to the elements of an array. To take its length is not to.
 func (r Route) Enters(array Route) bool {
-	own, other := strings.Join(r.keys, ".")+".", strings.Join(array.keys, ".")+"."
-	if own == other {
+	own, other := r.segments(), array.segments()
+	shared := min(len(own), len(other))
+	switch {
+	case !slices.EqualFunc(own[:shared], other[:shared], mayCoincide):
+		return false
+	case len(own) == len(other):
 		return r.end != "len"
 	}
-	return strings.HasPrefix(own, other) || r.IsText() && strings.HasPrefix(other, own)
+	return len(own) > len(other) || r.IsText()
+}
+
+func (r Route) segments() []string { return strings.Split(strings.Join(r.keys, "."), ".") }
+
+// mayCoincide reports whether two segments can reach one value, as the indexes 0 and -1 can.
+func mayCoincide(a, b string) bool {
+	if a == b {
+		return true
+	}
+	i, errA := strconv.Atoi(a)
+	j, errB := strconv.Atoi(b)
+	return errA == nil && errB == nil && (i < 0) != (j < 0)
 }

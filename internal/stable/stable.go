@@ -5,7 +5,9 @@ package stable
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"sync"
 )
@@ -110,4 +112,17 @@ func (f *File) check(s sample) error {
 		return errRewritten
 	}
 	return nil
+}
+
+// Unchanged returns an error if an open file is not the one that had its name when a run began, or has lost bytes since.
+// Else a rotation would make the run miss one of its files, and read another twice.
+func Unchanged(file *os.File, was fs.FileInfo) error {
+	info, err := file.Stat()
+	switch {
+	case err != nil:
+		return err
+	case was == nil || !was.Mode().IsRegular() || os.SameFile(was, info) && info.Size() >= was.Size():
+		return nil
+	}
+	return fmt.Errorf("%q was rotated, replaced or truncated after the run began", file.Name())
 }

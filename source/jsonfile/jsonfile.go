@@ -5,9 +5,11 @@ import (
 	"context"
 	"errors"
 	"io"
+	"io/fs"
 	"os"
 	"slices"
 
+	"github.com/winnow/winnow/internal/stable"
 	"github.com/winnow/winnow/internal/unpack"
 	"github.com/winnow/winnow/source"
 )
@@ -68,12 +70,18 @@ func (f files) Read(ctx context.Context, sink source.Sink) error {
 	if len(f.paths) == 0 {
 		return errors.New("there are no files to read") // as when a glob matched nothing
 	}
-	for _, path := range f.paths {
+	atStart := make([]fs.FileInfo, len(f.paths))
+	for i := 1; i < len(f.paths); i++ {
+		atStart[i], _ = os.Stat(f.paths[i]) // opening it gives the same error
+	}
+	for i, path := range f.paths {
 		file, err := open(ctx, path)
 		if err != nil {
 			return err
 		}
-		err = Stream(path, file, f.options...).Read(ctx, sink)
+		if err = stable.Unchanged(file, atStart[i]); err == nil {
+			err = Stream(path, file, f.options...).Read(ctx, sink)
+		}
 		_ = file.Close() // it was only read
 		if err != nil {
 			return err

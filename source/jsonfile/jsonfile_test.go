@@ -123,6 +123,20 @@ func TestAFileThatIsFilledAgainIsNotSpliced(t *testing.T) {
 	}
 }
 
+func TestARotationBetweenTwoFilesIsAnError(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for name, rotate := range map[string]func() error{
+		"rename":       func() error { return os.Rename(save(t, "new", "{}{}"), "log") },
+		"copytruncate": func() error { return os.Truncate("log", 0) },
+	} {
+		var last error
+		for _, last = range winnow.FromSource(jsonfile.Open([]string{save(t, "log.1", "{}"), save(t, "log", "{}")})).Iter(t.Context()) {
+			require.NoError(t, rotate())
+		}
+		assert.ErrorContains(t, last, `"log" was rotated, replaced or truncated`, name)
+	}
+}
+
 func TestAHugeWindowIsRefused(t *testing.T) {
 	const frame = "\x28\xB5\x2F\xFD\x00\x98\x11\x00\x00{}" // 512 MiB
 	assert.Contains(t, trial.Outcome(t, jsonfile.Stream("x", strings.NewReader(frame)), ""), "window size exceeded")

@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/winnow/winnow/internal/exec"
+	"github.com/winnow/winnow/internal/stable"
 	"github.com/winnow/winnow/source"
 	"github.com/winnow/winnow/source/httpjson"
 	"github.com/winnow/winnow/source/jsonfile"
@@ -49,6 +50,7 @@ type input struct {
 	web  source.Source // nil unless it is a URL
 
 	// A regular file can be read again, and its position shows the progress.
+	info        fs.FileInfo // when the run began
 	isRegular   bool
 	start, size int64
 	file        *os.File // while it is being read
@@ -103,7 +105,7 @@ func (s *Set) Stat(output fs.FileInfo) error {
 		case os.SameFile(info, output):
 			return fmt.Errorf("%s is also the output; write to another file", in.label())
 		}
-		in.isRegular, in.size = info.Mode().IsRegular(), max(0, info.Size()-in.start)
+		in.info, in.isRegular, in.size = info, info.Mode().IsRegular(), max(0, info.Size()-in.start)
 	}
 	return nil
 }
@@ -182,7 +184,13 @@ func (s *Set) open(in *input) (r io.Reader, done func(), err error) {
 		return s.options.Stdin, func() {}, nil
 	}
 	file, err := os.Open(in.name)
-	return file, func() { _ = file.Close() }, err // it is only read
+	if err != nil {
+		return nil, nil, err
+	}
+	if err := stable.Unchanged(file, in.info); err != nil {
+		return nil, nil, errors.Join(err, file.Close())
+	}
+	return file, func() { _ = file.Close() }, nil // it is only read
 }
 
 func (s *Set) note(change func()) {

@@ -62,8 +62,6 @@ type segment struct {
 	linesBefore, lineAfter int
 }
 
-func (s *segment) isShared() bool { return s.linesBefore > 0 || s.lineAfter > 0 }
-
 func (s *segment) owns(line int) bool { return line > s.linesBefore && line != s.lineAfter }
 
 // An inputFailure is a read error, or damage past which an input cannot be read.
@@ -142,27 +140,30 @@ func (l *rawLane) split(from segment, lasting bool) error {
 	s, r := l.splitter, l.row
 	s.Feed(from.text, from.final)
 	s.Foresee(from.next)
+	isShared := from.linesBefore > 0 || from.lineAfter > 0
 	for r.input = l.input; ; {
 		event := s.Next()
 		r.line, r.column, r.lasting = s.Line, s.Column, lasting
-		if event != scan.Drained && (l.feed.at == nil || s.InEnvelope()) {
-			l.rows++
-		}
 		var err error
 		switch {
 		case event == scan.Drained:
 			return nil
-		case from.isShared() && event != scan.Broken && !from.owns(s.LineAtFault(event)):
+		case isShared && event != scan.Broken && !from.owns(s.LineAtFault(event)):
 		case event == scan.BadRow:
+			if l.feed.at == nil || s.InEnvelope() {
+				l.rows++
+			}
 			err = l.settle(badText(s.Problem))
 		case event == scan.Broken && l.share != nil:
 			return errBrokenBatch
 		case event == scan.Broken:
 			return inputFailure{badText(s.Problem).at(r.origin)}
 		case l.feed.at == nil:
+			l.rows++
 			r.setRaw(s.Text, s.Notes())
 			err = l.send()
 		case s.InEnvelope():
+			l.rows++
 			r.setRaw(s.Text, s.Envelope.Inner.Notes())
 			err = l.send()
 		default:

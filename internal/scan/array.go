@@ -182,6 +182,9 @@ func (s *Splitter) failElement(problem jsontext.Problem, end int) Event {
 	if !problem.Passable() {
 		return s.breakArray(problem, end)
 	}
+	if s.hasTakenInElements(s.Rest()[:end]) {
+		return s.breakArray(cutLine, end)
+	}
 	s.Problem, s.mode = scanner.describe(problem, s.Rest(), end), skippingElement
 	scanner.validator.MaxDepth = deepestSkipped
 	s.passLines(scanner.validator.Forget())

@@ -74,6 +74,7 @@ func TestALimitCostsOneRow(t *testing.T) {
 		{"size, on lines", "{\"a\":\"1234\"}\n{\"a\":\"12345\"}\n{}", `1:{"a":"1234"} 2:bad 3:{}`},
 		{"size, in an array", `[{"a":"1234"},{"a":"12345"},{}]`, `1:{"a":"1234"} 1:bad 1:{}`},
 		{"size, of the array after a cut one", "[{},\n[{},{},{},{},{}]", "1:{} 2:bad 2:{} 2:{} 2:{} 2:{} 2:{}"},
+		{"size, of a cut element and those that fit on to it", "[\n{\"\":[\n{},\n{},\n{},\n{}\n]", "2:bad 3:{} 4:{} 5:{} 6:{}"},
 		{"depth, on lines", "{\"a\":[]}\n{\"a\":[[]]}\n{}", `1:{"a":[]} 2:bad 3:{}`},
 		{"depth, in an array, which adds none", `[{"a":[]},{"a":[[]]},{}]`, `1:{"a":[]} 1:bad 1:{}`},
 	})

@@ -44,6 +44,20 @@ func (s *Splitter) LineAtFault(event Event) int {
 	return s.Line
 }
 
+// hasTakenInElements reports whether the text of an element has passed a limit only because it is cut, and the next ones fit on to it.
+func (s *Splitter) hasTakenInElements(text string) bool {
+	firstLine, later, _ := strings.Cut(text, "\n")
+	if s.midLine || s.options.Reply || s.indent == 0 && trimEnd(firstLine) == "{" { // there may be no indents to go by
+		return false
+	}
+	for line := range strings.Lines(later) {
+		if indent := jsontext.SkipSpace(line, 0); indent == s.indent && strings.HasPrefix(line[indent:], "{") {
+			return true
+		}
+	}
+	return false
+}
+
 // stopArray reports an array that has ended, with no bracket, before the line at pos.
 func (s *Splitter) stopArray() Event {
 	s.locate()

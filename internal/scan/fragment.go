@@ -89,10 +89,13 @@ func (s *Splitter) noteFailure(size int) {
 
 // isUnclosed reports whether the value at pos was open where a scan failed. Then
 // it is tried only to the end of its line, since scanning on again would take quadratic time.
-func (s *Splitter) isUnclosed() bool { return s.offset() < s.failedAt && s.wasOpen(s.offset()) }
+func (s *Splitter) isUnclosed() bool { return s.unclosed != nil && s.wasOpen() }
 
-func (d *damage) wasOpen(offset int64) bool {
-	_, found := slices.BinarySearch(d.unclosed, offset)
+func (s *Splitter) wasOpen() bool {
+	if s.offset() >= s.failedAt {
+		s.unclosed = nil
+	}
+	_, found := slices.BinarySearch(s.unclosed, s.offset())
 	return found
 }
 
@@ -115,6 +118,16 @@ func (s *Splitter) looksNested() bool {
 // isAwaited reports whether the bad text just before pos could go on with the value there.
 func (s *Splitter) isAwaited() bool {
 	return !s.prefixed && (s.offset() < s.failedAt || s.lastByte == '[')
+}
+
+// mayGoOn is false if the text after a value is sure to be no part of anything around it, as it is after most rows.
+func mayGoOn(after string) bool {
+	for i := range len(after) {
+		if c := after[i]; c > ' ' {
+			return c == ',' || c == ']' || c == '}' || c == '"'
+		}
+	}
+	return true
 }
 
 // refuse judges the valid value of a size at pos. It returns Row if that is no fragment,

@@ -11,20 +11,26 @@ func (s *Splitter) findObject(toRead bool) (at int, known bool) {
 	if toRead {
 		reach = s.options.MaxRowBytes
 	}
-	limit := s.pos + min(reach, len(s.Rest()))
-	for at = int(max(int64(s.pos), s.searchedTo-s.base)); at < limit && s.data[at] != '\n'; at++ {
-		if s.data[at] != '{' {
-			continue
+	window := s.data[:s.pos+min(reach, len(s.Rest()))]
+	for at = int(max(int64(s.pos), s.searchedTo-s.base)); ; at++ {
+		for at < len(window) && window[at] != '{' && window[at] != '\n' {
+			at++
 		}
-		switch key := s.tokenAt(at + 1); {
-		case key.onNewLine && !toRead: // a warning does not wait for the next line
-		case key.first == '"' || !key.known:
-			s.searchedTo = s.base + int64(at)
+		s.searchedTo = s.base + int64(at)
+		switch {
+		case at >= len(window):
+			return -1, s.final || len(s.Rest()) >= reach
+		case window[at] == '\n':
+			return -1, true
+		case strings.HasPrefix(s.data[at:], `{"`):
+			return at, true
+		}
+		// A warning does not wait for the next line.
+		key := s.tokenAt(at + 1)
+		if (toRead || !key.onNewLine) && (key.first == '"' || !key.known) {
 			return at, key.known
 		}
 	}
-	s.searchedTo = s.base + int64(at)
-	return -1, at < limit || s.final || len(s.Rest()) >= reach
 }
 
 // skipPrefix moves to the object at a position. Any blanks after the first that part it from the prefix are its indent.
@@ -34,7 +40,13 @@ func (s *Splitter) skipPrefix(to int) {
 	s.pos, s.indent, s.prefixed = to, max(blanks-1, 0), true
 }
 
-func trimEnd(text string) string { return strings.TrimRight(text, " \t\r\n") }
+// trimEnd takes white space off the end of text, and any other control characters with it.
+func trimEnd(text string) string {
+	for text != "" && text[len(text)-1] <= ' ' {
+		text = text[:len(text)-1]
+	}
+	return text
+}
 
 // leadsToValue reports whether text ends as JSON does before an object that is nested in it.
 func leadsToValue(text string) bool {

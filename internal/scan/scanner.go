@@ -24,8 +24,11 @@ type Problem struct {
 	Cause, Fix string
 }
 
-// tooLong extends the problems that the Validator knows.
-const tooLong jsontext.Problem = 0xFF
+// These extend the problems that the Validator knows.
+const (
+	tooLong jsontext.Problem = 0xFF - iota
+	cutLine
+)
 
 // A Scanner validates one row at a time: by its shape if that is known, and in
 // full if not.
@@ -87,8 +90,11 @@ func (s *Scanner) scan(text string, oneLine bool) (int, jsontext.Problem) {
 }
 
 func (s *Scanner) describe(problem jsontext.Problem, text string, at int) *Problem {
-	if problem == tooLong {
+	switch problem {
+	case tooLong:
 		return &Problem{fmt.Sprintf("the row is longer than %d bytes", s.options.MaxRowBytes), "raise the MaxRowBytes option"}
+	case cutLine:
+		return &Problem{Cause: "the JSON is cut short at the end of a line"}
 	}
 	described := &Problem{Cause: s.validator.Describe(problem, text, at)}
 	switch problem {

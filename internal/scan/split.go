@@ -263,8 +263,7 @@ func (s *Splitter) row() Event {
 		size = end
 	}
 	s.locate()
-	// Two objects in the first column, with no comma between them, cannot be inside a row.
-	if after := text[size:]; s.indent > 0 || len(after) < 2 || after[:2] != "\n{" {
+	if s.indent > 0 && s.hasNewIndent() || mayGoOn(text[size:]) {
 		if event := s.refuse(size); event != Row {
 			return event
 		}
@@ -319,29 +318,34 @@ func (s *Splitter) badLine(isCut bool) Event {
 // skipLine passes the rest of a bad line. It stops early at a separator before
 // a bracket, since a writer that restarts after a crash goes on from there.
 func (s *Splitter) skipLine() Event {
-	for ; s.pos < len(s.data); s.pos++ {
-		c := s.data[s.pos]
-		if c > ' ' {
-			s.lastByte = c
-			continue
-		}
-		ends := c == '\n'
-		if isSeparator(c) {
-			after := s.data[s.pos+1:]
-			if len(after) < 2 {
-				if s.final {
-					continue
-				}
-				if !strings.Contains(after, "\n") {
-					return Drained
-				}
+	rest := s.Rest()
+	size, ends := lengthOfBadLine(rest, s.final)
+	if text := trimEnd(rest[:size]); text != "" {
+		s.lastByte = text[len(text)-1]
+	}
+	s.pos += size
+	if !ends {
+		return Drained
+	}
+	s.endBadLine()
+	return again
+}
+
+// lengthOfBadLine returns how much of text belongs to the bad line that it goes on with, and whether that line then ends.
+func lengthOfBadLine(text string, final bool) (size int, ends bool) {
+	for i := range len(text) {
+		switch c := text[i]; {
+		case c >= ' ':
+		case c == '\n':
+			return i, true
+		case !isSeparator(c):
+		case i+2 < len(text):
+			if (text[i+1] == '{' || text[i+1] == '[') && text[i+2] != 0 { // in UTF-16, every other byte is 0
+				return i, true
 			}
-			ends = (after[0] == '{' || after[0] == '[') && after[1] != 0 // in UTF-16, every other byte is 0
-		}
-		if ends {
-			s.endBadLine()
-			return again
+		case !final && !strings.HasSuffix(text, "\n"):
+			return i, false
 		}
 	}
-	return Drained
+	return len(text), false
 }

@@ -1,0 +1,93 @@
+package exec
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+
+	"github.com/winnow/winnow/internal/jsontext"
+	"github.com/winnow/winnow/source"
+)
+
+// Streams lets a source take turns among several streams of raw JSON. Each is
+// split into rows by itself, whatever the others hold and wherever its turns end.
+type Streams struct {
+	run    *run
+	format Format
+	at     *envelope
+	shapes shapes // shared, so that a stream takes little memory
+}
+
+// NewStreams is for the Read of a source, and for its goroutine alone.
+func NewStreams(to source.Sink, options []source.Option) (*Streams, error) {
+	own, isOwn := to.(*sink)
+	if !isOwn {
+		return nil, errors.New("streams need the sink of a run")
+	}
+	format, err := NewFormat(options)
+	if err != nil {
+		return nil, err
+	}
+	format.QuoteLines = own.quoteLines
+	own.run.lenient = own.run.lenient || format.Lenient
+	return &Streams{run: own.run, format: format, at: newEnvelope(format)}, nil
+}
+
+// A Stream is one of some Streams. An error from it ends the run, and the source must return it.
+type Stream struct {
+	feed   *rawFeed
+	shapes *shapes
+}
+
+// Open begins a stream. Its bad rows carry name as their source.
+func (s *Streams) Open(name string) *Stream {
+	f := &rawFeed{run: s.run, input: &input{name: name, raw: true}, format: s.format, cutter: newCutter(s.run, &borrowed{}), at: s.at}
+	f.main = f.newLane(s.run.mainLane())
+	return &Stream{f, &s.shapes}
+}
+
+// Feed sends the rows that text completes. The caller may then reuse text.
+func (s *Stream) Feed(text []byte) error {
+	f := s.feed
+	f.main.use(s.shapes)
+	defer s.shrink()
+	if len(text) <= 2*pieceSize || f.run.workers() == 1 {
+		f.offset += int64(len(text))
+		return f.join(&piece{text: jsontext.AsString(text), start: len(text)}, nil)
+	}
+	f.pieces = &borrowed{memory{data: text}}
+	return inOrder(f.run, func() batch[shapes] { return &streamBatch{rawBatch{rawLane: f.newLane(f.run.workerLane())}} })
+}
+
+// End judges what is left of the stream.
+func (s *Stream) End() error {
+	s.feed.main.use(s.shapes)
+	return s.feed.join(&piece{err: io.EOF}, nil)
+}
+
+// shrink keeps no more than an unfinished row needs, since the next turn may be long in coming.
+func (s *Stream) shrink() {
+	f := s.feed
+	if cap(f.held) > 4*len(f.held) {
+		f.held = bytes.Clone(f.held)
+	}
+	f.main.splitter.Feed(jsontext.AsString(f.held), false)
+	f.main.splitter.Text, f.shapes = "", shapes{}
+}
+
+// borrowed is memory that its owner will overwrite.
+type borrowed struct{ memory }
+
+func (*borrowed) lasting() bool { return false }
+
+// A streamBatch does not take the end of a turn for the end of the stream.
+type streamBatch struct{ rawBatch }
+
+func (b *streamBatch) fetch(ctx context.Context) (more bool) {
+	more = b.rawBatch.fetch(ctx)
+	if errors.Is(b.piece.err, io.EOF) {
+		b.piece.err = nil
+	}
+	return more
+}

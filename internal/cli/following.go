@@ -20,16 +20,15 @@ func (o *options) followed(stdin io.Reader, report func(error)) (*follow.Files, 
 	case slices.Contains(o.files, input.Stdin) && isRegular(stdin):
 		return nil, errors.New("--follow needs the name of a file, to see it rotate; give it as an argument, not with <")
 	case !slices.ContainsFunc(o.files, isPipe):
-		files := follow.New(o.files, o.inputOptions()...)
-		files.OnLoss = func(path string) {
-			report(errors.New(path + " was truncated before all of it had been read, so rows were lost"))
-		}
-		return files, nil
+		return follow.New(o.files, report, o.inputOptions()...), nil
 	case len(o.files) > 1:
 		return nil, errors.New("--follow takes files or one pipe, not both")
 	}
 	return nil, nil
 }
+
+// lostWhileFollowing is for a run that a signal ends. That is how following usually ends, and so it must not hide a loss.
+func (j *job) lostWhileFollowing() bool { return j.follow && j.hasLoss.Load() }
 
 func isPipe(name string) bool {
 	info, err := os.Stat(name)

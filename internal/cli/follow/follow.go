@@ -1,50 +1,44 @@
 // Package follow reads log files as they grow, through rotation and truncation.
 //
-// It polls, which works alike on every system and on network disks. A renamed
-// file stays open for a while, since its writer goes on until told to reopen.
+// It polls, which works alike on every system and on network disks. Each file is
+// known by its ID and split into rows by itself. Checksums of what has been read
+// show when a file is truncated, and which file beside it is the copy.
 package follow
 
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
-	"io/fs"
+	"math"
 	"os"
-	"slices"
 	"sync"
 	"time"
 
 	"github.com/winnow/winnow/internal/exec"
+	"github.com/winnow/winnow/internal/unpack"
 	"github.com/winnow/winnow/source"
-	"github.com/winnow/winnow/source/jsonfile"
 )
 
-const (
-	pollInterval = 100 * time.Millisecond
-	// farewell is how long a file that has lost its name must be quiet before it is closed.
-	farewell = time.Minute
-	// patience is how long a new file may refuse to open, as it does until logrotate has set its owner.
-	patience = 5 * time.Second
-)
+// chunkSize is large enough for the workers of a run to share a chunk of a backlog.
+const chunkSize = 8 << 20
 
 // Files is an endless source, to be read once: the rows that the files have, then each new one.
 type Files struct {
-	// OnLoss is told of a file that was truncated while it was known to have unread bytes.
-	OnLoss func(path string)
-
-	paths       []string
+	names       []string
 	options     []source.Option
-	linesBefore int // the current turn, in its file
+	onLoss      func(error)
+	linesBefore int  // the stream at hand, in its file
+	onlyPolls   bool // for tests, as where there is no notifier
 
-	lock    sync.Mutex // a Read of a turn may outlast the run
-	tails   []*tail    // the oldest first
-	failing time.Time  // since when a file has refused to open, if one does
-	losses  []string   // for OnLoss, which may block and so is not called under the lock
+	lock  sync.Mutex // the looks go on while a slow output holds up the reading
+	turns turns
 }
 
-// New returns the source for some regular files.
-func New(paths []string, options ...source.Option) *Files {
-	return &Files{paths: paths, options: options}
+// New returns the source for some regular files. It tells onLoss of rows that are lost or may be, and reads on.
+func New(names []string, onLoss func(error), options ...source.Option) *Files {
+	w := &watcher{byID: map[fileID]*tail{}, handles: newHandles()}
+	return &Files{names: names, options: options, onLoss: onLoss, turns: turns{watcher: w}}
 }
 
 // Place makes the line of the latest bad row count from the start of its file.
@@ -52,162 +46,137 @@ func (f *Files) Place(bad *source.RowError) { bad.Line += f.linesBefore }
 
 // Read gives the files turns.
 func (f *Files) Read(ctx context.Context, sink source.Sink) error {
-	defer f.close()
+	exec.QuoteLines(sink)
+	streams, err := exec.NewStreams(sink, f.options)
+	if err != nil {
+		return err
+	}
+	f.turns.streams, f.turns.buffer = streams, make([]byte, chunkSize)
+	if !f.onlyPolls {
+		f.turns.notifier.start()
+	}
+	defer f.turns.close()
+	err = f.turns.open(f.names)
+	if err != nil {
+		return err
+	}
+	defer f.reportLosses()
 	var watching sync.WaitGroup
 	defer watching.Wait()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	if err := f.openNew(); err != nil {
-		return err
-	}
-	watching.Go(func() { f.watch(ctx) })
-	exec.QuoteLines(sink)
+	news := make(chan struct{}, 1)
+	watching.Go(func() { f.watch(ctx, news) })
 	for {
-		next, err := f.await(ctx, nil)
+		err = f.readAll()
 		if err != nil {
 			return err
 		}
-		f.lock.Lock()
-		path := next.path
-		f.linesBefore = next.lines
-		f.lock.Unlock()
-		if err := jsonfile.Stream(path, &turn{ctx, f, next}, f.options...).Read(ctx, sink); err != nil {
-			return err
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-news:
 		}
 	}
 }
 
-// watch opens new files while a slow output holds up the reading, since they may lose their names before it goes on.
-func (f *Files) watch(ctx context.Context) {
+func (f *Files) watch(ctx context.Context, news chan<- struct{}) {
 	for {
 		select {
 		case <-ctx.Done():
 			return
-		case <-time.After(pollInterval):
-			f.lock.Lock()
-			_ = f.look() // a failure that lasts comes again in poll
-			f.lock.Unlock()
+		case <-time.After(lookInterval):
+		}
+		f.lock.Lock()
+		f.turns.look()
+		hasNews := len(f.turns.queue) > 0 || len(f.turns.losses) > 0
+		f.lock.Unlock()
+		if hasNews && len(news) == 0 {
+			news <- struct{}{}
 		}
 	}
 }
 
-// A turn reads one file to its end, or until it has nothing more and another has.
-type turn struct {
-	ctx   context.Context
-	files *Files
-	tail  *tail // nil once it is over
-}
-
-func (t *turn) Read(p []byte) (int, error) {
-	if t.tail != nil {
-		next, err := t.files.await(t.ctx, t.tail)
-		if err != nil {
-			return 0, err
-		}
-		t.files.lock.Lock()
-		defer t.files.lock.Unlock()
-		if next == t.tail && !next.isSpent() {
-			return next.take(p), nil
-		}
-	}
-	t.tail = nil
-	return 0, io.EOF
-}
-
-// await returns the current tail if it has lines ready or has come to its end, and else another that has lines.
-func (f *Files) await(ctx context.Context, current *tail) (*tail, error) {
+// readAll reads until there is no more for now.
+func (f *Files) readAll() error {
 	for {
-		next, err := f.poll(ctx, current)
-		if f.reportLosses(); next != nil || err != nil {
-			return next, err
+		f.lock.Lock()
+		c, isReady := f.turns.next()
+		f.lock.Unlock()
+		f.reportLosses()
+		if !isReady {
+			return nil
 		}
-		select {
-		case <-ctx.Done():
-		case <-time.After(pollInterval):
+		err := f.read(c)
+		if err != nil {
+			return err
 		}
 	}
 }
 
+// reportLosses calls onLoss outside the lock, since that may wait for the output.
 func (f *Files) reportLosses() {
 	f.lock.Lock()
-	losses := f.losses
-	f.losses = nil
+	losses := f.turns.losses
+	f.turns.losses = nil
 	f.lock.Unlock()
-	for _, path := range losses {
-		f.OnLoss(path)
+	for _, loss := range losses {
+		f.onLoss(loss)
 	}
 }
 
-func (f *Files) poll(ctx context.Context, current *tail) (*tail, error) {
-	f.lock.Lock()
-	defer f.lock.Unlock()
-	if err := ctx.Err(); err != nil {
-		return nil, err
+func (f *Files) read(c chunk) error {
+	f.linesBefore = c.linesBefore
+	if c.last == nil {
+		return c.stream.Feed(c.text)
 	}
-	if err := f.look(); err != nil {
-		return nil, err
-	}
-	tails := f.tails
-	if current != nil {
-		tails = append([]*tail{current}, tails...)
-	}
-	for _, t := range tails {
-		if err := t.fill(); err != nil || len(t.ready) > 0 || t == current && t.isSpent() {
-			return t, err
+	if c.rest != nil {
+		defer closeFile(c.rest)
+		err := f.readCopy(c)
+		if err != nil {
+			return err
 		}
 	}
-	return nil, nil
+	return c.stream.End()
 }
 
-// look brings the tails up to date with the paths. It is called with the lock held.
-func (f *Files) look() error {
-	f.tails = slices.DeleteFunc(f.tails, (*tail).isSpent)
-	switch err := f.openNew(); {
-	case err == nil:
-		f.failing = time.Time{}
-	case f.failing.IsZero():
-		f.failing = time.Now()
-	case time.Since(f.failing) > patience:
-		return err
+var errShortCopy = errors.New("it lacks text that the file had")
+
+// readCopy reads what a tail's copy has past the tail's mark.
+func (f *Files) readCopy(c chunk) error {
+	t := c.last
+	text, failure := skipTo(t.read, c.rest)
+	size := t.read.offset
+	for failure == nil {
+		var n int
+		n, failure = text.Read(f.turns.buffer)
+		size += int64(n)
+		err := c.stream.Feed(f.turns.buffer[:n])
+		if err != nil {
+			return err
+		}
+	}
+	if errors.Is(failure, io.EOF) && size < t.state.size {
+		failure = errShortCopy
+	}
+	if !errors.Is(failure, io.EOF) {
+		f.onLoss(fmt.Errorf("rows of %s may be lost: reading its copy %s: %w", t.log.name, t.path, failure))
 	}
 	return nil
 }
 
-// openNew finds files by identity, so that one which takes another's name is not read twice.
-func (f *Files) openNew() (err error) {
-	for _, path := range f.paths {
-		info, failure := os.Stat(path)
-		if failure == nil {
-			failure = f.keepOpen(path, info)
-		}
-		if !errors.Is(failure, fs.ErrNotExist) {
-			err = errors.Join(err, failure)
-		}
+// skipTo returns the text after a mark, if the file has the right text before it.
+func skipTo(m mark, file *os.File) (text io.Reader, err error) {
+	var isIntact bool
+	if isPlain(file) {
+		text = io.NewSectionReader(file, m.offset, math.MaxInt64)
+		isIntact, err = m.hasEdge(file)
+	} else {
+		text = unpack.Text(file)
+		isIntact, err = m.hasWhole(text)
 	}
-	return err
-}
-
-func (f *Files) keepOpen(path string, info fs.FileInfo) error {
-	for _, t := range f.tails {
-		if t.file != nil && os.SameFile(t.info, info) {
-			t.path, t.lastSeen = path, time.Now()
-			if err := t.measure(info.Size()); err != nil || t.file != nil {
-				return err
-			}
-		}
+	if err == nil && !isIntact {
+		err = errShortCopy
 	}
-	t, err := openTail(path)
-	if err == nil {
-		t.onLoss = func() { f.losses = append(f.losses, t.path) }
-		f.tails = append(f.tails, t)
-	}
-	return err
-}
-
-func (f *Files) close() {
-	f.lock.Lock()
-	defer f.lock.Unlock()
-	for _, t := range f.tails {
-		t.closeFile()
-	}
+	return text, err
 }

@@ -3,13 +3,11 @@
 package follow
 
 import (
-	"context"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
-	"sync"
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"github.com/stretchr/testify/assert"
@@ -18,196 +16,42 @@ import (
 	"github.com/winnow/winnow"
 )
 
-// A watch follows the files a and b on a fake clock.
-type watch struct {
-	*testing.T
-	files *Files
-	stall chan struct{} // a row whose n is "stall" waits for it, as for a slow output
-	lock  sync.Mutex
-	seen  []string // the n of each row, the place of each bad one, and any error
-}
-
-func following(t *testing.T, scene func(w *watch), options ...winnow.InputOption) {
-	t.Chdir(t.TempDir())
-	synctest.Test(t, func(t *testing.T) {
-		w := &watch{T: t, files: New([]string{"a", "b"}, options...), stall: make(chan struct{})}
-		w.files.OnLoss = func(path string) { w.see("lost:" + path) }
-		w.add("a", "")
-		w.add("b", "")
-		ctx, cancel := context.WithCancel(t.Context())
-		var run sync.WaitGroup
-		run.Go(func() {
-			for row, err := range winnow.FromSource(w.files).OnBadRow(func(bad *winnow.RowError) error {
-				w.files.Place(bad)
-				w.see(fmt.Sprint(bad.Source, ":", bad.Line))
-				return nil
-			}).Iter(ctx) {
-				if err != nil {
-					w.see(err.Error())
-					return
-				}
-				if row["pad"] != nil && row["n"] == nil {
-					continue
-				}
-				if w.see(fmt.Sprint(row["n"])); row["n"] == "stall" {
-					<-w.stall
-				}
-			}
-		})
-		defer run.Wait()
-		defer cancel()
-		w.expect("")
-		scene(w)
-	})
-}
-
-func (w *watch) see(event string) {
-	w.lock.Lock()
-	defer w.lock.Unlock()
-	w.seen = append(w.seen, event)
-}
-
-func (w *watch) add(name, text string) {
-	file, err := os.OpenFile(name, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
-	require.NoError(w, err)
-	_, err = file.WriteString(text)
-	require.NoError(w, err)
-	require.NoError(w, file.Close())
-}
-
-// expect lets some polls pass, and ends between two.
-func (w *watch) expect(events string) {
-	w.Helper()
-	time.Sleep(3*pollInterval + time.Millisecond)
-	w.lock.Lock()
-	defer w.lock.Unlock()
-	assert.Equal(w, events, strings.Join(w.seen, " "))
-	w.seen = nil
-}
-
-func row(n int) string { return fmt.Sprintf("{\"n\":%d}\n", n) }
-
 func TestAHalfWrittenLineWaitsAndHoldsUpNoOtherFile(t *testing.T) {
-	following(t, func(w *watch) {
-		w.add("a", row(1)+`{"o":{}`)
-		w.expect("1")
-		w.add("b", row(2))
-		w.expect("2")
-		w.add("a", `,"n":3}`)
-		w.expect("3")
-		w.add("b", "oops\n")
-		w.expect("b:2")
-		w.add("a", "\noops\n{\n")
-		w.expect("a:3")
-		w.add("a", "  \"n\": 4\n}")
-		w.expect("4")
+	setup{}.run(t, func(s *scene) {
+		s.add("a.log", row(1)+`{"o":{}`)
+		s.expect("1")
+		s.add("b.log", row(2))
+		s.expect("2")
+		s.add("a.log", `,"n":3}`)
+		s.expect("3")
+		s.add("b.log", "oops\n")
+		s.expect("b.log:2")
+		s.add("a.log", "\noops\n{\n")
+		s.expect("a.log:3")
+		s.add("a.log", "  \"n\": 4\n}")
+		s.expect("4")
 	})
 }
 
-func TestARotatedFileIsReadToItsEnd(t *testing.T) {
-	following(t, func(w *watch) {
-		w.add("a", row(1))
-		require.NoError(w, os.Rename("a", "a.1"))
-		w.expect("1")
-		w.add("a.1", row(2))
-		w.add("a", row(3)+"oops\n")
-		w.expect("2 3 a:2")
-		w.add("a.1", row(4)+`{"n":`)
-		w.expect("4")
-		time.Sleep(farewell)
-		w.expect("a:4")
-		w.add("a.1", row(5))
-		w.add("a", row(6))
-		w.expect("6")
-	})
-}
-
-func TestAFileThatTakesAnothersNameIsNotReadAgain(t *testing.T) {
-	following(t, func(w *watch) {
-		w.add("a", row(1))
-		w.expect("1")
-		require.NoError(w, os.Rename("a", "b"))
-		w.add("b", row(2))
-		w.expect("2")
-	})
-}
-
-func TestATruncatedFileIsReadFromItsStart(t *testing.T) {
-	following(t, func(w *watch) {
-		w.add("a", row(1)+row(2))
-		w.expect("1 2")
-		for _, c := range []struct{ text, want string }{
-			{row(3), "3"},
-			{row(4) + row(5) + "oops\n", "4 5 a:3"}, // longer than it was
-			{strings.Repeat("\x00", 5000) + row(6), "6"},
-		} {
-			require.NoError(w, os.WriteFile("a", []byte(c.text), 0o600))
-			w.expect(c.want)
-		}
-	})
-}
-
-func TestANewFileMayRefuseToOpenForAWhile(t *testing.T) {
-	following(t, func(w *watch) {
-		require.NoError(w, os.Remove("a"))
-		require.NoError(w, os.Symlink("a", "a"))
-		w.expect("")
-		require.NoError(w, os.Remove("a"))
-		w.add("a", row(1))
-		w.expect("1")
-		require.NoError(w, os.Remove("b"))
-		require.NoError(w, os.Symlink("b", "b"))
-		time.Sleep(patience)
-		w.expect(`reading "a" at line 2: stat b: too many levels of symbolic links`)
-	})
-}
-
-func TestABacklogComesWholeAndInOrder(t *testing.T) {
-	following(t, func(w *watch) {
-		var text, want strings.Builder
-		for n := range 1000 {
-			fmt.Fprintf(&text, "{\"n\":%d,\"pad\":%q}\n", n, strings.Repeat("x", 1000))
-			fmt.Fprint(&want, n, " ")
-		}
-		w.add("a", text.String())
-		w.add("b", row(-1))
-		w.expect(want.String() + "-1")
-	})
-}
-
-// holdUp stalls the output with more rows in a than are read ahead. They have no n, and so are not seen.
-func (w *watch) holdUp() {
-	w.add("a", `{"n":"stall"}`+"\n"+strings.Repeat(`{"pad":"`+strings.Repeat("x", 4085)+"\"}\n", 4000))
-	w.expect("stall")
-}
-
-func TestASlowOutputLosesNoRotatedFile(t *testing.T) {
-	following(t, func(w *watch) {
-		w.holdUp()
-		for n := range 3 {
-			require.NoError(w, os.Rename("a", fmt.Sprint("a.", n)))
-			w.add("a", row(n))
-			w.expect("")
-		}
-		close(w.stall)
-		w.expect("0 1 2")
-	})
-}
-
-func TestTruncatingUnreadRowsIsReported(t *testing.T) {
-	following(t, func(w *watch) {
-		w.holdUp()
-		w.add("b", row(1)+row(2))
-		w.expect("")
-		require.NoError(w, os.WriteFile("a", nil, 0o600))
-		require.NoError(w, os.WriteFile("b", []byte(row(3)), 0o600))
-		w.expect("")
-		close(w.stall)
-		time.Sleep(pollInterval)
-		w.lock.Lock()
-		defer w.lock.Unlock()
-		assert.Subset(w, w.seen, []string{"lost:a", "lost:b", "3"})
-	})
+func TestAnotherFilesTurnNeverChangesTheRows(t *testing.T) {
+	for text, c := range map[string]struct{ at, want string }{
+		"{\n\"n\": 1,\n\"o\":\n{\"n\": 9}\n}\n{\n  \"n\": 2\n}\n":  {"", "1 2"},
+		"[\n {\"n\": 1, \"o\": [\n{\"n\": 9}\n]},\n{\"n\":2}\n]\n": {"", "1 2"},
+		"{\"l\": [\n{\"n\": 1},\n{\"n\": 2}\n]}\n":                 {"l", "1 2"},
+		"{\"n\":1}\n{\"n\":\noops\n{\"n\":2}\n":                    {"", "1 a.log:2 a.log:3 2"},
+	} {
+		setup{options: []winnow.InputOption{winnow.At(c.at)}}.run(t, func(s *scene) {
+			for i := range len(text) {
+				s.add("a.log", text[i:i+1])
+				s.add("b.log", `{"n":0,"l":[{"n":0}]}`+"\n")
+				s.settle()
+			}
+			seen := s.take(&s.seen)
+			own := slices.DeleteFunc(slices.Clone(seen), func(n string) bool { return n == "0" })
+			assert.Equal(s, c.want, strings.Join(own, " "))
+			assert.Len(s, seen, len(own)+len(text))
+		})
+	}
 }
 
 func TestALastRowNeedsNoLineFeed(t *testing.T) {
@@ -215,16 +59,263 @@ func TestALastRowNeedsNoLineFeed(t *testing.T) {
 		`p | {"n":1}`:             "1",
 		`[p] "x {"n":"}\""} `:     `}"`,
 		"[{\"n\":1},\n{\"n\":2}]": "1 2",
-		`[{"n":1},{"n":2}]`:       "1 2",
+		`[{"n":1},{"n":2},{"n"`:   "1 2",
 		`{"n":1}{"n":NaN}` + "\r": "1 NaN",
 		"{\"o\":[\n1],\"n\":1}":   "1",
+		`p | {"a":{"n":1}`:        "",
 	} {
-		following(t, func(w *watch) {
-			w.add("a", text)
-			w.expect(want)
-		}, winnow.SkipPrefix(), winnow.Lenient())
+		setup{options: []winnow.InputOption{winnow.SkipPrefix(), winnow.Lenient()}}.run(t, func(s *scene) {
+			s.add("a.log", text)
+			s.expect(want)
+		})
 	}
-	for _, half := range []string{`[pod]`, `p | {"a":{"b":1}`, `{"a":"}`, `{"a":"\"}`, `[{"a":1},`} {
-		assert.False(t, endsRow([]byte(half)), half)
+}
+
+func TestABacklogComesWholeAndInOrder(t *testing.T) {
+	text, numbers := rows(0, 100, chunkSize/80)
+	setup{before: func(s *scene) {
+		s.add("a.log", text+"oops\n")
+		s.add("b.log", row(-1))
+	}}.runOnce(t, func(s *scene) {
+		s.expect(numbers + " a.log:101 -1")
+		s.add("a.log", "oops\n")
+		s.expect("a.log:102")
+	})
+}
+
+func TestABusyLogHoldsUpNoOther(t *testing.T) {
+	setup{}.run(t, func(s *scene) {
+		s.holdUp()
+		s.add("a.log", row(1))
+		s.settle()
+		s.add("b.log", row(2))
+		s.settle()
+		close(s.stall)
+		s.expect("1 2")
+	})
+}
+
+func TestARenamedFileIsReadForAsLongAsItExists(t *testing.T) {
+	setup{}.run(t, func(s *scene) {
+		require.NoError(s, os.Mkdir("old", 0o700))
+		s.add("a.log", row(1))
+		s.rename("a.log", "old/x")
+		s.expect("1")
+		s.add("old/x", row(2))
+		s.add("a.log", row(3)+"oops\n")
+		s.expect("2 3 a.log:2")
+		time.Sleep(2 * farewell)
+		s.add("old/x", row(4)+`{"n":`)
+		s.expect("4")
+		s.remove("old/x")
+		time.Sleep(farewell)
+		s.expect("a.log:4")
+		s.files.lock.Lock()
+		defer s.files.lock.Unlock()
+		assert.Len(s, s.files.turns.handles.files, 2)
+	})
+}
+
+func TestADeletedFileIsReadWhileItsWriterGoesOn(t *testing.T) {
+	setup{}.run(t, func(s *scene) {
+		writer, err := os.OpenFile("a.log", os.O_WRONLY, 0)
+		require.NoError(s, err)
+		defer closeFile(writer)
+		s.remove("a.log")
+		for n := range 3 {
+			time.Sleep(farewell / 2)
+			_, err = writer.WriteString(row(n))
+			require.NoError(s, err)
+		}
+		s.expect("0 1 2")
+	})
+}
+
+func TestAFileThatTakesAnothersNameIsNotReadAgain(t *testing.T) {
+	setup{}.run(t, func(s *scene) {
+		s.add("a.log", row(1))
+		s.expect("1")
+		s.rename("a.log", "b.log")
+		s.add("b.log", row(2))
+		s.expect("2")
+	})
+}
+
+func TestAFileReplacedByItsLikeIsReported(t *testing.T) {
+	setup{}.run(t, func(s *scene) {
+		s.add("a.log", row(1))
+		s.expect("1")
+		s.write("new", row(1)+row(2))
+		s.rename("new", "a.log")
+		s.expect("1 2")
+		s.expectLoss("^a.log was replaced .* rows may repeat")
+	})
+}
+
+func TestATruncatedFileIsReadFromItsStartAndReported(t *testing.T) {
+	setup{}.run(t, func(s *scene) {
+		s.add("a.log", row(1)+row(2))
+		s.expect("1 2")
+		for _, c := range []struct{ text, want string }{
+			{row(3), "3"},
+			{row(4) + row(5) + "oops\n", "4 5 a.log:3"}, // longer than it was
+			{"", ""},
+		} {
+			s.write("a.log", c.text)
+			s.expect(c.want)
+			s.expectLoss("^a.log was truncated or rewritten, and no copy .* may be lost")
+		}
+	})
+}
+
+func TestARewriteIsNoticedWhereverItDiffers(t *testing.T) {
+	for _, padding := range []int{edgeSize, verifyRate} {
+		same, _ := rows(0, 1, padding)
+		setup{}.run(t, func(s *scene) {
+			s.add("a.log", row(1)+same)
+			s.expect("1 0")
+			for _, c := range []struct{ text, want string }{
+				{row(2) + same, "2 0"},
+				{same + row(3) + same, "0 3 0"},
+				{same + row(4) + same, "0 4 0"},
+			} {
+				s.write("a.log", c.text)
+				time.Sleep(3 * time.Second)
+				s.expect(c.want)
+				s.expectLoss("was truncated or rewritten")
+			}
+		})
 	}
+}
+
+func TestAWriterMayTrimItsTornLastLine(t *testing.T) {
+	for _, torn := range []string{`{"n":`, `{"o":{"n":9},"n`, `{"n":"` + strings.Repeat("x", 2*longestHeld)} {
+		setup{}.run(t, func(s *scene) {
+			s.add("a.log", row(1)+row(2)+torn)
+			s.expect("1 2")
+			s.trim("a.log", len(torn))
+			s.expect("")
+			s.add("a.log", row(3)+torn)
+			s.expect("3")
+			s.trim("a.log", len(torn))
+			s.add("a.log", row(4)+row(5)+"oops\n")
+			s.expect("4 5 a.log:6")
+		})
+	}
+}
+
+func TestAWriterMayTrimALineThatLacksOnlyItsEnd(t *testing.T) {
+	setup{}.run(t, func(s *scene) {
+		s.add("a.log", row(1)+`{"n":2}`)
+		s.expect("1 2")
+		s.trim("a.log", len(`{"n":2}`))
+		s.add("a.log", row(3))
+		s.expect("3")
+	})
+}
+
+func TestAnArrayMayGrowOverItsClosingBracket(t *testing.T) {
+	setup{}.run(t, func(s *scene) {
+		s.add("a.log", "[\n{\"n\":0}\n]\n")
+		s.expect("0")
+		for _, n := range []string{"1", "2"} {
+			s.trim("a.log", len("\n]\n"))
+			s.add("a.log", ",\n{\"n\":"+n+"}\n]\n")
+			s.expect(n)
+		}
+	})
+}
+
+func TestANewFileMayRefuseToOpenForAWhile(t *testing.T) {
+	setup{}.run(t, func(s *scene) {
+		s.remove("a.log")
+		require.NoError(s, os.Symlink("a.log", "a.log"))
+		s.expect("")
+		s.remove("a.log")
+		require.NoError(s, os.Mkdir("a.log", 0o700))
+		s.expect("")
+		s.take(&s.losses) // the link, if the notifier saw it
+		time.Sleep(2 * patience)
+		s.expectLoss("^a.log is not a regular file; its rows are not being read")
+		s.add("b.log", row(1))
+		s.expect("1")
+		s.remove("a.log")
+		s.add("a.log", row(2))
+		s.expect("2")
+		s.take(&s.losses) // the folder, likewise
+	})
+}
+
+func TestASlowOutputLosesNoRotatedFile(t *testing.T) {
+	setup{}.run(t, func(s *scene) {
+		s.holdUp()
+		for n := range 2 * recentTails {
+			s.add("a.log", row(n))
+			s.settle()
+			if n%2 == 0 {
+				s.rename("a.log", "a.log.1")
+			} else {
+				s.copyTruncate("a.log", "a.log.1")
+			}
+			s.settle()
+			s.remove("a.log.1")
+		}
+		close(s.stall)
+		_, numbers := rows(0, 2*recentTails, 0)
+		s.expect(numbers)
+	})
+}
+
+func TestTruncatingUnreadRowsIsReported(t *testing.T) {
+	for left, c := range map[string]struct{ want, loss string }{
+		"":                          {"", "^a.log was truncated or rewritten before all of it had been read, .* rows were lost"},
+		strings.Repeat(row(1), 130): {strings.Repeat("1 ", 129) + "1", "^a.log shrank before all of it had been read"},
+	} {
+		setup{}.run(t, func(s *scene) {
+			s.holdUp()
+			s.add("a.log", strings.Repeat(row(1), 200))
+			s.settle()
+			s.write("a.log", left)
+			s.settle()
+			close(s.stall)
+			s.expect(c.want)
+			s.expectLoss(c.loss)
+		})
+	}
+}
+
+func TestMoreFilesThanMayBeOpen(t *testing.T) {
+	var names []string
+	for n := range 10 {
+		names = append(names, fmt.Sprint(n, ".log"))
+	}
+	setup{names: names, room: 3}.run(t, func(s *scene) {
+		for round, rotate := range []func(name string){
+			func(string) {},
+			func(name string) { s.rename(name, name+".1") },
+			func(name string) { s.copyTruncate(name, name+".2") },
+		} {
+			var want []string
+			for i, name := range names {
+				n := 100*round + 2*i
+				s.add(name, row(n))
+				s.settle()
+				s.add(name, row(n+1))
+				want = append(want, fmt.Sprint(n), fmt.Sprint(n+1))
+			}
+			for _, name := range names {
+				rotate(name)
+			}
+			s.settle()
+			assert.ElementsMatch(s, want, s.take(&s.seen))
+		}
+		s.add("0.log.1", row(1))
+		s.expect("1")
+		s.remove("1.log.1")
+		s.expect("")
+		s.expectLoss(`^1.log was moved or deleted while it was closed .*ulimit -n`)
+		s.files.lock.Lock()
+		defer s.files.lock.Unlock()
+		assert.LessOrEqual(s, len(s.files.turns.handles.files), 3)
+	})
 }

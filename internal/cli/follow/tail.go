@@ -3,178 +3,214 @@ package follow
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
-	"io/fs"
+	"math/bits"
 	"os"
-	"slices"
 	"time"
 
-	"github.com/winnow/winnow/internal/unpack"
+	"github.com/winnow/winnow/internal/exec"
 )
 
 const (
-	readSize = 256 << 10
-	// overlap is how much of a file is read again each time, to see that it is still
-	// there. A file that was truncated may already have grown past its old size.
-	overlap = 1 << 10
-	// longestPartial bounds the wait for the end of a line. Past it the reader of rows judges.
-	longestPartial = 64 << 20
+	// farewell is how long a deleted file must be quiet before it is closed, which frees its space.
+	farewell = time.Minute
+
+	// All that was read of a file is compared after a change: at once if that is little,
+	// and else no faster than verifyRate bytes a second.
+	verifiedAtOnce  = 64 << 10
+	verifyRate      = 1 << 20
+	largestVerified = 64 << 20
 )
 
-// A tail is the growing end of one file.
+var errTruncated = errors.New("was truncated or rewritten")
+
+type phase uint8
+
+const (
+	live    phase = iota
+	missing       // its text is no longer where it was, and is being searched for
+	copied        // the rest of its text is in a file that no longer grows
+	ended         // there is no more to read
+)
+
+// A tail is the text of one file, from its creation or truncation to the next, and how far it has been read.
 type tail struct {
-	path     string
-	info     fs.FileInfo
-	file     *os.File  // nil once it is closed
-	lastSeen time.Time // under a path, or growing
-	size     int64     // when it was last seen intact
-	onLoss   func()
+	log   *log
+	path  string // where the file was last seen
+	state state
+	head  []byte
+	phase phase
+	cause error // why it is missing
 
-	offset  int64
-	before  []byte // the bytes just before offset
-	buffer  []byte
-	ready   []byte // to hand on
-	partial []byte // a line that is half written, which no other file's may land in
-	lines   int    // handed on
-	begun   bool
+	changedAt  time.Time
+	changes    uint16 // a bit for each of the latest looks
+	verifiedAt time.Time
+	isVerified bool
+
+	stream      *exec.Stream // nil until it is read
+	linesBefore int          // the start of the stream
+	read        mark         // the end of what the stream has had
+	lineStart   mark         // of the line in which that lies
+	scanned     int64        // from read to here, the text is unfinished
 }
 
-func openTail(path string) (*tail, error) {
-	file, err := open(path)
+func (t *tail) hasUnread() bool { return t.scanned < t.state.size }
+
+// isBusy reports whether the file is being written steadily.
+func (t *tail) isBusy() bool { return bits.OnesCount16(t.changes) >= 4 }
+
+// resembles reports whether a file that starts so may be a copy of the tail's, or on its way to being one.
+func (t *tail) resembles(start []byte) bool {
+	return bytes.HasPrefix(t.head, start) || t.isHeadOf(start)
+}
+
+func (t *tail) isHeadOf(start []byte) bool { return len(t.head) > 0 && bytes.HasPrefix(start, t.head) }
+
+func (t *tail) isDueForVerifying() bool {
+	affordable := verifiedAtOnce + time.Since(t.verifiedAt).Seconds()*verifyRate
+	return !t.isVerified && float64(t.read.offset) <= min(affordable, largestVerified)
+}
+
+// update takes in the state of a live tail's file.
+func (w *watcher) update(t *tail, now state) {
+	hasChanged := now.size != t.state.size || now.modified != t.state.modified
+	t.changes <<= 1
+	if hasChanged {
+		t.changes |= 1
+		t.changedAt, t.isVerified = time.Now(), false
+	}
+	if hasChanged && len(t.head) == 0 {
+		w.suspect(t.log, t.state.modified) // only a copy would show that an empty file was filled and truncated
+	}
+	hasLostUnread := now.size < t.state.size && t.hasUnread()
+	whole := t.isDueForVerifying()
+	if (hasChanged || whole) && !w.verify(t, whole) {
+		return
+	}
+	if hasLostUnread {
+		w.report("%s shrank before all of it had been read, so rows may be lost", t.log.name)
+	}
+	if hasChanged {
+		t.scanned = t.read.offset
+	}
+	t.state = now
+	switch {
+	case t.hasUnread():
+	case now.isDeleted && time.Since(t.changedAt) > farewell:
+		t.phase = copied // the file itself serves as the copy
+	default:
+		return
+	}
+	w.enqueue(t.log)
+}
+
+// verify reports whether a tail can be read on. It goes back to the start
+// of the last line if only that has changed, as when a writer trims a torn one.
+func (w *watcher) verify(t *tail, whole bool) bool {
+	file, err := w.handles.get(t)
+	if err == nil {
+		err = t.compare(file, whole)
+	}
 	if err != nil {
-		return nil, err
+		w.lose(t, err)
 	}
-	info, err := file.Stat()
-	if err == nil && unpack.Text(file) != io.Reader(file) {
-		err = fmt.Errorf("%s is compressed or UTF-16, and only a plain file can be followed", path)
-	}
+	return err == nil
+}
+
+func (t *tail) compare(file *os.File, whole bool) error {
+	start, err := readAt(file, make([]byte, edgeSize), 0)
 	if err != nil {
-		return nil, errors.Join(err, file.Close())
+		return err
 	}
-	return &tail{path: path, info: info, file: file, lastSeen: time.Now(), size: info.Size()}, nil
-}
-
-func (t *tail) isSpent() bool { return t.file == nil && len(t.ready) == 0 }
-
-func (t *tail) closeFile() {
-	if t.file != nil {
-		_ = t.file.Close() // it was only read
-		t.file = nil
+	holds := func(m mark, head []byte) (bool, error) {
+		switch {
+		case !bytes.HasPrefix(start, head):
+			return false, nil
+		case whole:
+			return m.hasWhole(io.NewSectionReader(file, 0, m.offset))
+		}
+		return m.hasEdge(file)
 	}
-}
-
-func (t *tail) take(p []byte) int {
-	n := copy(p, t.ready)
-	t.ready = t.ready[n:]
-	t.lines += bytes.Count(p[:n], []byte("\n"))
-	return n
-}
-
-// measure notes the size of the file, and notices truncation without reading on.
-func (t *tail) measure(size int64) error {
-	_, truncated, err := t.peek(len(t.before))
+	isIntact, err := holds(t.read, t.head)
+	if err == nil && !isIntact && t.lineStart.offset > 0 {
+		isIntact, err = holds(t.lineStart, t.head[:min(int64(len(t.head)), t.lineStart.offset)])
+		if isIntact && t.read != t.lineStart {
+			t.read, t.scanned = t.lineStart, t.lineStart.offset
+			t.stream, t.linesBefore = nil, t.lineStart.lines
+		}
+	}
 	switch {
 	case err != nil:
 		return err
-	case truncated:
-		t.end()
-	case size < t.size && t.offset < t.size:
-		t.onLoss()
+	case !isIntact:
+		return errTruncated
+	case whole:
+		t.isVerified, t.verifiedAt = true, time.Now()
 	}
-	t.size = size
+	t.setHead(headOf(start))
 	return nil
 }
 
-// end closes a file that is gone, or was truncated and is to be opened anew.
-func (t *tail) end() {
-	if t.offset < t.size {
-		t.onLoss()
-	}
-	t.release(len(t.partial))
-	t.closeFile()
-}
-
-// fill reads until something is ready or the file has no more.
-func (t *tail) fill() error {
-	for len(t.ready) == 0 && t.file != nil {
-		added, truncated, err := t.peek(readSize)
-		switch {
-		case err != nil:
-			return err
-		case len(added) > 0:
-			t.lastSeen = time.Now()
-			t.offset += int64(len(added))
-			t.before = append(t.before[:0], t.buffer[max(0, len(t.buffer)-overlap):]...)
-			t.add(added)
-		case truncated || time.Since(t.lastSeen) > farewell:
-			t.end()
-		default:
-			return nil
-		}
-	}
-	return nil
-}
-
-// peek reads at most size bytes into the buffer, starting with the overlap.
-func (t *tail) peek(size int) (added []byte, truncated bool, err error) {
-	t.buffer = slices.Grow(t.buffer[:0], size)[:size]
-	n, err := t.file.ReadAt(t.buffer, t.offset-int64(len(t.before)))
-	if err != nil && !errors.Is(err, io.EOF) {
-		return nil, false, err
-	}
-	t.buffer = t.buffer[:n]
-	if added, intact := bytes.CutPrefix(t.buffer, t.before); intact {
-		return added, false, nil
-	}
-	return nil, true, nil
-}
-
-func (t *tail) add(text []byte) {
-	if !t.begun {
-		// A writer that does not append leaves zeros up to where it was when the file was truncated.
-		text = bytes.TrimLeft(text, "\x00")
-		t.begun = len(text) > 0
-	}
-	t.partial = append(t.partial, text...)
-	if lineEnd := bytes.LastIndexByte(text, '\n'); lineEnd >= 0 {
-		t.release(len(t.partial) - len(text) + lineEnd + 1)
-	}
-	if len(t.partial) > longestPartial || endsRow(t.partial) {
-		t.release(len(t.partial))
+func (t *tail) setHead(head []byte) {
+	if !bytes.Equal(head, t.head) {
+		t.log.heads.remove(t.head)
+		t.head = bytes.Clone(head)
+		t.log.heads.add(head)
 	}
 }
 
-func (t *tail) release(n int) {
-	t.ready = append(t.ready, t.partial[:n]...)
-	t.partial = append(t.partial[:0], t.partial[n:]...)
+// lose begins the search for a tail's text. A truncated file goes on as a new tail.
+func (w *watcher) lose(t *tail, cause error) {
+	t.phase, t.cause = missing, cause
+	w.suspect(t.log, t.state.modified)
+	if !errors.Is(cause, errTruncated) {
+		w.handles.close(t)
+		return
+	}
+	t.log.isRenamed = false
+	next := w.add(t.log, t.path, w.handles.take(t), state{id: t.state.id, modified: t.state.modified})
+	next.changes = t.changes
+	w.refresh(next)
 }
 
-// endsRow reports whether a last line closes every bracket that it opens, from its first object on.
-// What stands before that may be a prefix, and brackets to spare close those of earlier lines.
-func endsRow(line []byte) bool {
-	line = bytes.TrimRight(line, " \t\r,")
-	if !bytes.HasSuffix(line, []byte("}")) && !bytes.HasSuffix(line, []byte("]")) {
-		return false
+// refresh looks at a tail's file, wherever that is.
+func (w *watcher) refresh(t *tail) {
+	now, err := w.handles.stat(t)
+	if err != nil {
+		w.lose(t, err)
+		return
 	}
-	object := bytes.Index(line, []byte(`{"`))
-	depth, inString := 0, false
-	for i := max(object, 0); i < len(line); i++ {
-		switch c := line[i]; {
-		case c == '"':
-			inString = !inString
-		case inString && c == '\\':
-			i++
-		case inString:
-		case c == '{' || c == '[':
-			depth++
-		case c == '}' || c == ']':
-			depth--
-		}
+	w.update(t, now)
+}
+
+// readMore returns the next finished text of a live tail, if there is any. It lies in the buffer.
+func (w *watcher) readMore(t *tail, buffer []byte) []byte {
+	from := t.read
+	wanted := min(int64(len(buffer)), t.state.size-from.edgeStart())
+	file, err := w.handles.get(t)
+	if err == nil {
+		buffer, err = readAt(file, buffer[:wanted], from.edgeStart())
 	}
-	if object > 0 && line[object-1] == '[' {
-		depth++
+	if err != nil {
+		w.lose(t, err)
+		return nil
 	}
-	isOnlyPrefix := object < 0 && depth == 0 && line[len(line)-1] == ']' // such as [pod/web]
-	return !inString && depth <= 0 && !isOnlyPrefix
+	// Verifying comes second, to show that the text was read before any truncation.
+	if !w.verify(t, false) || t.read != from {
+		return nil
+	}
+	t.scanned = from.edgeStart() + wanted
+	edge := int(from.offset - from.edgeStart())
+	text := finished(buffer[min(edge, len(buffer)):])
+	if len(text) == 0 {
+		return nil
+	}
+	lines := bytes.LastIndexByte(text, '\n') + 1
+	if lines > 0 {
+		t.lineStart = from.after(buffer, lines)
+		t.read = t.lineStart
+	}
+	t.read = t.read.after(buffer[t.read.edgeStart()-from.edgeStart():], len(text)-lines)
+	t.isVerified = false
+	return text
 }

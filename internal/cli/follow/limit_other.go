@@ -1,0 +1,5 @@
+//go:build !unix
+
+package follow
+
+func openFileLimit() int { return mostOpen }

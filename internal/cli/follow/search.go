@@ -1,0 +1,250 @@
+package follow
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"io"
+	"os"
+	"slices"
+
+	"github.com/winnow/winnow/internal/unpack"
+)
+
+const (
+	// A search is made twice, since a file that is renamed during one may escape it.
+	leastSearches = 2
+	// mostSearches is how often in a row something may be missing before it is lost.
+	mostSearches = 5
+)
+
+// A search looks beside a log that was rotated for the text that has not been read:
+// the copy of a truncated file, and files that had the name only between two looks.
+type search struct {
+	searchesLeft int
+	failures     int   // searches in a row that left something missing
+	since        int64 // a file that was last modified before this was not missed
+	isRenamed    bool  // at its latest rotation, and not truncated
+	unseen       int   // how many more files the notifier saw take the name than were found
+
+	dismissed map[state]bool // relatives that hold nothing new
+	heads     headSet        // of the files whose rows are accounted for
+}
+
+// A candidate is a relative that is neither followed nor dismissed.
+type candidate struct {
+	relative
+	state state
+	start []byte
+}
+
+// suspect begins a search, after a change to a file that was last seen with that time of modification.
+func (w *watcher) suspect(l *log, modified int64) {
+	if l.searchesLeft == 0 {
+		l.since = modified
+		w.searching = append(w.searching, l)
+	}
+	l.searchesLeft = leastSearches
+}
+
+// dismissOld notes the relatives that were there from the start, so that they are known when renamed or compressed.
+func (w *watcher) dismissOld(l *log, folders listings, byPath map[string]*log) {
+	for _, r := range folders.relatives(l.path) {
+		s, err := statPath(r.path)
+		if err != nil || !s.isRegular {
+			continue
+		}
+		l.dismissed[s] = true
+		if !r.isRotated {
+			continue
+		}
+		if byPath[r.path] != nil {
+			byPath[r.path].parent = l
+		}
+		if !r.isCompressed {
+			start, _, _ := readStart(r.path) // one that cannot be read is known by its state alone
+			l.heads.add(headOf(start))
+		}
+	}
+}
+
+// searchOnce returns whether the log needs another search.
+func (w *watcher) searchOnce(l *log, folders listings) bool {
+	candidates := w.candidates(l, folders)
+	for _, t := range l.tails {
+		if t.phase == missing {
+			candidates = w.findCopy(t, candidates)
+		}
+	}
+	for _, c := range candidates {
+		w.judge(l, c)
+	}
+	l.searchesLeft--
+	l.failures++
+	switch {
+	case !l.hasMissing():
+		l.failures = 0
+	case l.failures < mostSearches:
+		l.searchesLeft = max(l.searchesLeft, 1)
+	default:
+		w.giveUp(l)
+	}
+	w.enqueue(l)
+	return l.searchesLeft > 0
+}
+
+// judge reads a candidate that the log has missed, and dismisses one that will never be needed.
+func (w *watcher) judge(l *log, c candidate) {
+	current := w.byID[l.current.id]
+	mayBeCopy := len(c.start) == 0 || current != nil && current.resembles(c.start)
+	isNew := c.isRotated && c.state.modified >= l.since && !l.heads.has(headOf(c.start))
+	switch {
+	case isNew && (!mayBeCopy || l.missed() > 0 || l.isRenamed && len(c.start) > 0):
+		w.adopt(l, c)
+	case !mayBeCopy:
+		l.dismissed[c.state] = true
+	}
+}
+
+// missed returns how many files have had the name and were not found. One that refuses to open is still there.
+func (l *log) missed() int {
+	if l.refusedAt.IsZero() {
+		return l.unseen
+	}
+	return l.unseen - 1
+}
+
+func (l *log) hasMissing() bool {
+	return l.missed() > 0 || slices.ContainsFunc(l.tails, func(t *tail) bool { return t.phase == missing })
+}
+
+// candidates returns the oldest first.
+func (w *watcher) candidates(l *log, folders listings) (found []candidate) {
+	dismissed := map[state]bool{}
+	for _, r := range folders.relatives(l.path) {
+		s, err := statPath(r.path)
+		known := w.byID[s.id]
+		switch {
+		case err != nil || !s.isRegular:
+			continue
+		case w.handles.files[known] != nil:
+			known.path = r.path
+			continue
+		case known == nil && l.dismissed[s]:
+			dismissed[s] = true
+			continue
+		}
+		start, s, err := readStart(r.path)
+		known = w.byID[s.id]
+		if err != nil || known != nil && bytes.HasPrefix(start, known.head) && known.relocate(r.path) {
+			continue
+		}
+		found = append(found, candidate{r, s, start})
+	}
+	l.dismissed = dismissed
+	slices.SortFunc(found, byAge)
+	return found
+}
+
+// byAge puts compressed files first, since their time may be that of the compression.
+func byAge(a, b candidate) int {
+	switch {
+	case a.isCompressed == b.isCompressed:
+		return cmp.Or(cmp.Compare(a.state.modified, b.state.modified), olderByName(a.path, b.path))
+	case a.isCompressed:
+		return -1
+	}
+	return 1
+}
+
+// readStart returns the first text of a file, which may be compressed.
+func readStart(path string) ([]byte, state, error) {
+	file, s, err := openFile(path)
+	if err != nil {
+		return nil, s, err
+	}
+	defer closeFile(file)
+	start, err := io.ReadAll(io.LimitReader(unpack.Text(file), edgeSize))
+	return start, s, err
+}
+
+// open fails if the name has passed to another file. The next search then finds the candidate again.
+func (c candidate) open() (*os.File, bool) {
+	file, s, err := openFile(c.path)
+	if err == nil && s.id != c.state.id {
+		closeFile(file)
+	}
+	return file, err == nil && s.id == c.state.id
+}
+
+// findCopy has a missing tail go on in its copy, and returns the other candidates.
+func (w *watcher) findCopy(t *tail, candidates []candidate) []candidate {
+	best := -1
+	for i, c := range candidates {
+		// A copy from before the last write is the best only if there is no later one.
+		if t.isHeadOf(c.start) && (best < 0 || candidates[best].state.modified < t.state.modified) {
+			best = i
+		}
+	}
+	if best < 0 {
+		return candidates
+	}
+	c := candidates[best]
+	file, isOpen := c.open()
+	if !isOpen {
+		return slices.Delete(candidates, best, best+1)
+	}
+	w.forget(t)
+	w.handles.put(t, file)
+	t.phase, t.path, t.state.id = copied, c.path, c.state.id
+	t.log.dismissed[c.state] = true
+	t.log.heads.add(headOf(c.start))
+	if t.isBusy() && errors.Is(t.cause, errTruncated) {
+		w.report("%s was copied and truncated while it was being written, which loses any rows written between the two steps; rotate it by renaming", t.log.name)
+	}
+	return slices.Delete(candidates, best, best+1)
+}
+
+// adopt reads a file that had the log's name between two looks, ahead of the one that has it now.
+func (w *watcher) adopt(l *log, c candidate) {
+	file, isOpen := c.open()
+	if !isOpen {
+		return
+	}
+	l.unseen--
+	l.dismissed[c.state] = true
+	l.heads.add(headOf(c.start))
+	newest := len(l.tails) - 1
+	if isPlain(file) {
+		w.begin(l, c.path, file, c.state)
+	} else {
+		t := w.add(l, c.path, file, state{id: c.state.id})
+		w.forget(t)
+		t.phase = copied
+	}
+	if newest >= 0 && l.tails[newest].state.id == l.current.id && !l.tails[newest].state.isDeleted {
+		l.tails[newest], l.tails[newest+1] = l.tails[newest+1], l.tails[newest]
+	}
+}
+
+func (w *watcher) giveUp(l *log) {
+	if l.missed() > 0 {
+		w.report("%s was replaced by %d file(s) that were gone before they could be read, so their rows are lost", l.name, l.missed())
+		l.unseen -= l.missed()
+	}
+	for _, t := range l.tails {
+		if t.phase != missing {
+			continue
+		}
+		t.phase = ended
+		switch {
+		case !errors.Is(t.cause, errTruncated) && !errors.Is(t.cause, errMoved):
+			w.report("%w; the rest of that file is lost", t.cause)
+		case t.hasUnread():
+			w.report("%s %w before all of it had been read, and no copy was found, so rows were lost", l.name, t.cause)
+		default:
+			w.report("%s %w, and no copy was found to show that all of it had been read, so rows may be lost", l.name, t.cause)
+		}
+	}
+	l.failures = 0
+}

@@ -1,0 +1,139 @@
+package follow
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"time"
+)
+
+const (
+	lookInterval = 20 * time.Millisecond
+	// A look polls a share of the files, so that all have their turn in
+	// looksForAll looks, unless that would take more than mostPolled in each.
+	looksForAll = 5
+	mostPolled  = 100
+)
+
+// A watcher keeps track of the files of some logs, and of which have text to read.
+type watcher struct {
+	logs     []*log
+	byID     map[fileID]*tail // the live tails, and those whose file may only have been renamed
+	handles  handles
+	notifier notifier
+
+	polled    int    // the next log to poll
+	searching []*log // those with searches left
+	queue     []*log // those that may have something to read
+	losses    []error
+}
+
+// open begins to watch. A name that cannot be followed at this point is an error.
+func (w *watcher) open(names []string) error {
+	byPath := map[string]*log{}
+	for _, name := range names {
+		l := &log{name: name, search: search{dismissed: map[state]bool{}, heads: headSet{}}}
+		w.logs = append(w.logs, l)
+		w.notifier.watch(name, l)
+		named, err := statPath(name)
+		if err == nil {
+			err = w.openNamed(l, named)
+		}
+		if err != nil {
+			return err
+		}
+		byPath[l.path] = l
+	}
+	folders := listings{}
+	for _, l := range w.logs {
+		w.dismissOld(l, folders, byPath)
+	}
+	return nil
+}
+
+func (w *watcher) close() {
+	w.notifier.stop()
+	for t := range w.handles.files {
+		w.handles.close(t)
+	}
+}
+
+// look checks the logs that are known to have changed, and some of the others.
+func (w *watcher) look() {
+	due := slices.Clone(w.searching)
+	for _, l := range due {
+		l.isDue = true
+	}
+	w.notifier.drain(func(l *log, isNew bool) {
+		if isNew {
+			l.unseen++
+		}
+		if !l.isDue {
+			l.isDue, due = true, append(due, l)
+		}
+	})
+	for _, l := range due {
+		l.unseen = max(l.unseen, 0) // by now the notifier has told of all that were found, if it ever will
+	}
+	w.poll()
+	for _, l := range due {
+		w.check(l)
+		l.isDue = false
+		if l.missed() > 0 {
+			w.suspect(l, l.current.modified)
+		}
+	}
+	searching, folders := w.searching, listings{}
+	w.searching = nil
+	for _, l := range searching {
+		if w.searchOnce(l, folders) {
+			w.searching = append(w.searching, l)
+		}
+	}
+}
+
+func (w *watcher) poll() {
+	files := 0
+	for range (len(w.logs) + looksForAll - 1) / looksForAll {
+		if files >= mostPolled {
+			return
+		}
+		l := w.logs[w.polled]
+		w.polled = (w.polled + 1) % len(w.logs)
+		if !l.isDue {
+			files += w.check(l)
+		}
+	}
+}
+
+// add gives a log a new tail.
+func (w *watcher) add(l *log, path string, file *os.File, s state) *tail {
+	t := &tail{log: l, path: path, state: s, changedAt: time.Now(), verifiedAt: time.Now()}
+	l.tails = append(l.tails, t)
+	w.byID[s.id] = t
+	w.handles.put(t, file)
+	return t
+}
+
+// begin follows a file from its start.
+func (w *watcher) begin(l *log, path string, file *os.File, s state) {
+	w.update(w.add(l, path, file, s), s)
+}
+
+// forget parts a tail from its file's ID.
+func (w *watcher) forget(t *tail) {
+	if w.byID[t.state.id] == t {
+		delete(w.byID, t.state.id)
+	}
+}
+
+func (w *watcher) enqueue(l *log) {
+	if !l.isQueued {
+		l.isQueued = true
+		w.queue = append(w.queue, l)
+	}
+}
+
+func (w *watcher) report(format string, args ...any) {
+	w.losses = append(w.losses, fmt.Errorf(format, args...))
+}

@@ -4,41 +4,44 @@ import (
 	"os"
 	"os/signal"
 	"sync"
+	"syscall"
 	"time"
 )
 
 const (
-	exitInterrupted = 128 + 2 // as a shell shows SIGINT
+	exitBySignal = 128 // plus the signal's number, as a shell shows it
 	// lastWordsTime bounds the wait for a terminal or a pipe that takes no more.
 	lastWordsTime = 100 * time.Millisecond
 )
 
-// An interruption has Ctrl-C call lastWords before it ends the process. It
+// An interruption has Ctrl-C or SIGTERM call lastWords before it ends the process. It
 // cancels nothing, since a write that is blocked would not notice.
 type interruption struct {
 	lastWords func()
+	hasFailed func() bool    // the process then ends with status 1, and not by the signal
 	signals   chan os.Signal // nil unless it is watching
 	watching  sync.WaitGroup
 }
 
 func (i *interruption) watch() {
-	if signal.Ignored(os.Interrupt) {
-		return
-	}
 	signals := make(chan os.Signal, 1)
 	i.signals = signals
-	signal.Notify(signals, os.Interrupt)
+	for _, ending := range []os.Signal{os.Interrupt, syscall.SIGTERM} {
+		if !signal.Ignored(ending) {
+			signal.Notify(signals, ending)
+		}
+	}
 	i.watching.Go(func() {
-		if _, interrupted := <-signals; interrupted {
+		if ending, interrupted := <-signals; interrupted {
 			signal.Stop(signals)
-			time.AfterFunc(lastWordsTime, die)
+			time.AfterFunc(lastWordsTime, func() { i.die(ending) })
 			i.lastWords()
-			die()
+			i.die(ending)
 		}
 	})
 }
 
-// stop does not return if Ctrl-C has come.
+// stop does not return if a signal has come.
 func (i *interruption) stop() {
 	if i.signals != nil {
 		signal.Stop(i.signals)
@@ -58,9 +61,12 @@ func (i *interruption) settle() {
 }
 
 // die ends the process by the signal where it can, which tells a shell to leave its loop too.
-func die() {
-	if self, err := os.FindProcess(os.Getpid()); err == nil && self.Signal(os.Interrupt) == nil {
+func (i *interruption) die(ending os.Signal) {
+	if i.hasFailed() {
+		os.Exit(exitFailed)
+	}
+	if self, err := os.FindProcess(os.Getpid()); err == nil && self.Signal(ending) == nil {
 		time.Sleep(lastWordsTime)
 	}
-	os.Exit(exitInterrupted)
+	os.Exit(exitBySignal + int(ending.(syscall.Signal)))
 }

@@ -72,7 +72,7 @@ func (j *job) run(ctx context.Context) error {
 	if !j.typed && !j.follow {
 		stopProgress = j.console.showProgress(j.activity(), j.inputs.Progress)
 	}
-	interrupts := interruption{lastWords: func() { stopProgress(); bad.conclude(); j.hintSoFar() }}
+	interrupts := interruption{lastWords: func() { stopProgress(); bad.conclude(); j.hintSoFar() }, hasFailed: j.lostWhileFollowing}
 	if j.console.messagesOnScreen || j.follow {
 		interrupts.watch()
 		defer interrupts.stop()

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"slices"
 
 	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/source"
@@ -52,12 +53,18 @@ func (s *Stream) Feed(text []byte) error {
 	f := s.feed
 	f.main.use(s.shapes)
 	defer s.shrink()
-	if len(text) <= 2*pieceSize || f.run.workers() == 1 {
-		f.offset += int64(len(text))
-		return f.join(&piece{text: jsontext.AsString(text), start: len(text)}, nil)
+	if len(text) > 2*pieceSize && f.run.workers() > 1 {
+		f.pieces = &borrowed{memory{data: text}}
+		return inOrder(f.run, func() batch[shapes] { return &streamBatch{rawBatch{rawLane: f.newLane(f.run.workerLane())}} })
 	}
-	f.pieces = &borrowed{memory{data: text}}
-	return inOrder(f.run, func() batch[shapes] { return &streamBatch{rawBatch{rawLane: f.newLane(f.run.workerLane())}} })
+	f.offset += int64(len(text))
+	for part := range slices.Chunk(text, pieceSize) {
+		err := f.join(&piece{text: jsontext.AsString(part), start: len(part)}, nil)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // End judges what is left of the stream.

@@ -7,16 +7,10 @@ package follow
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"io"
-	"math"
-	"os"
 	"sync"
 	"time"
 
 	"github.com/winnow/winnow/internal/exec"
-	"github.com/winnow/winnow/internal/unpack"
 	"github.com/winnow/winnow/source"
 )
 
@@ -130,53 +124,12 @@ func (f *Files) read(c chunk) error {
 	if c.last == nil {
 		return c.stream.Feed(c.text)
 	}
-	if c.rest != nil {
-		defer closeFile(c.rest)
+	if c.copy != nil {
+		defer closeFile(c.copy)
 		err := f.readCopy(c)
 		if err != nil {
 			return err
 		}
 	}
 	return c.stream.End()
-}
-
-var errShortCopy = errors.New("it lacks text that the file had")
-
-// readCopy reads what a tail's copy has past the tail's mark.
-func (f *Files) readCopy(c chunk) error {
-	t := c.last
-	text, failure := skipTo(t.read, c.rest)
-	size := t.read.offset
-	for failure == nil {
-		var n int
-		n, failure = text.Read(f.turns.buffer)
-		size += int64(n)
-		err := c.stream.Feed(f.turns.buffer[:n])
-		if err != nil {
-			return err
-		}
-	}
-	if errors.Is(failure, io.EOF) && size < t.state.size {
-		failure = errShortCopy
-	}
-	if !errors.Is(failure, io.EOF) {
-		f.onLoss(fmt.Errorf("rows of %s may be lost: reading its copy %s: %w", t.log.name, t.path, failure))
-	}
-	return nil
-}
-
-// skipTo returns the text after a mark, if the file has the right text before it.
-func skipTo(m mark, file *os.File) (text io.Reader, err error) {
-	var isIntact bool
-	if isPlain(file) {
-		text = io.NewSectionReader(file, m.offset, math.MaxInt64)
-		isIntact, err = m.hasEdge(file)
-	} else {
-		text = unpack.Text(file)
-		isIntact, err = m.hasWhole(text)
-	}
-	if err == nil && !isIntact {
-		err = errShortCopy
-	}
-	return text, err
 }

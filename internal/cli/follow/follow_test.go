@@ -169,7 +169,7 @@ func TestATruncatedFileIsReadFromItsStartAndReported(t *testing.T) {
 }
 
 func TestARewriteIsNoticedWhereverItDiffers(t *testing.T) {
-	for _, padding := range []int{edgeSize, verifyRate} {
+	for _, padding := range []int{edgeSize, 4 * verifiedAtOnce} {
 		same, _ := rows(0, 1, padding)
 		setup{}.run(t, func(s *scene) {
 			s.add("a.log", row(1)+same)
@@ -180,7 +180,7 @@ func TestARewriteIsNoticedWhereverItDiffers(t *testing.T) {
 				{same + row(4) + same, "0 4 0"},
 			} {
 				s.write("a.log", c.text)
-				time.Sleep(3 * time.Second)
+				time.Sleep(time.Second)
 				s.expect(c.want)
 				s.expectLoss("was truncated or rewritten")
 			}

@@ -41,7 +41,7 @@ type log struct {
 
 // dueTails bounds the cost of a check, since the rotated files of a log may be very many.
 func (l *log) dueTails() []*tail {
-	recent := max(len(l.tails)-recentTails, 0)
+	recent := len(l.tails) - len(l.newest())
 	if l.older >= recent {
 		l.older = 0
 	}
@@ -50,9 +50,13 @@ func (l *log) dueTails() []*tail {
 	return slices.Concat(l.tails[from:l.older], l.tails[recent:])
 }
 
+func (l *log) newest() []*tail { return l.tails[max(len(l.tails)-recentTails, 0):] }
+
 // isCopy reports whether a file that starts so may repeat one of the log's.
 func (l *log) isCopy(start []byte) bool {
-	return l.heads.has(headOf(start)) || slices.ContainsFunc(l.tails, func(t *tail) bool { return t.resembles(start) })
+	return l.heads.has(headOf(start)) || slices.ContainsFunc(l.tails, func(t *tail) bool {
+		return t.covers(start) || t.phase == missing && t.isHeadOf(start)
+	})
 }
 
 // check brings a log up to date with its files, and returns how many it looked at.

@@ -10,9 +10,10 @@ import (
 )
 
 // What rotation adds to a name: app.log.1, app.log-20260301, app.1.log or app-2026-03-01T09-30-00.000.log.
+// logrotate makes app.log-2026030109.backup of a file that the writer was quicker to create.
 // A name such as app-2.log is as likely that of another writer's log.
 var (
-	addedAfter  = regexp.MustCompile(`^[-._]\d[-._:\dTZ]*$`)
+	addedAfter  = regexp.MustCompile(`^[-._]\d[-._:\dTZ]*(backup)?$`)
 	addedWithin = regexp.MustCompile(`^(\.\d+|[-._]\d{4}[-._]?\d\d[-._]?\d\d[-._:\dTZ]*)$`)
 )
 

@@ -29,6 +29,7 @@ var rotations = map[string]func(s *scene, n int){
 	"numbered":  func(s *scene, _ int) { s.shift(20, ""); s.rename("a.log", "a.log.1") },
 	"dated":     func(s *scene, n int) { s.rename("a.log", fmt.Sprintf("a.log-20260301%04d", n)) },
 	"timestamp": func(s *scene, n int) { s.rename("a.log", fmt.Sprintf("a-2026-03-01T09-30-00.%03d.log", n)) },
+	"set aside": func(s *scene, n int) { s.rename("a.log", fmt.Sprintf("a.log-2026030%03d.backup", n)) },
 	"compressed": func(s *scene, _ int) {
 		s.shift(20, ".gz")
 		s.rename("a.log", "a.log.1")
@@ -145,6 +146,40 @@ func TestACopyThatLacksRowsIsReported(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestEachCopyMayHaveTheSameName(t *testing.T) {
+	setup{}.run(t, func(s *scene) {
+		for n := range 3 {
+			s.add("a.log", row(n)+strings.Repeat(" ", n))
+			s.copyTruncate("a.log", "a.log.1")
+			s.expect(fmt.Sprint(n))
+		}
+		time.Sleep(time.Second)
+		s.holdUp()
+		for _, n := range []int{3, 40} {
+			s.add("a.log", row(n))
+			s.settle()
+			s.copyTruncate("a.log", "a.log.1")
+			time.Sleep(time.Second)
+		}
+		close(s.stall)
+		s.expect("40")
+		s.expectLoss("^rows of a.log may be lost: reading its copy a.log.1: it was overwritten")
+	})
+}
+
+func TestACopyOfARenamedFileIsNotRead(t *testing.T) {
+	setup{}.run(t, func(s *scene) {
+		s.add("a.log", row(1))
+		s.rename("a.log", "a.log.tmp")
+		s.write("a.log.1", s.read("a.log.tmp"))
+		s.add("a.log.tmp", row(2))
+		s.write("a.log.2", s.read("a.log.tmp"))
+		s.remove("a.log.tmp")
+		s.add("a.log", row(3))
+		s.expect("1 2 3")
+	})
 }
 
 func TestOtherFilesBesideALogAreNotRead(t *testing.T) {

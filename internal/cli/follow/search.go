@@ -71,6 +71,11 @@ func (w *watcher) dismissOld(l *log, folders listings, byPath map[string]*log) {
 // searchOnce returns whether the log needs another search.
 func (w *watcher) searchOnce(l *log, folders listings) bool {
 	candidates := w.candidates(l, folders)
+	for _, t := range l.newest() {
+		if t.phase == live {
+			w.verify(t, false) // a copy is known by the head, which must be no older than the candidates
+		}
+	}
 	for _, t := range l.tails {
 		if t.phase == missing {
 			candidates = w.findCopy(t, candidates)
@@ -96,12 +101,11 @@ func (w *watcher) searchOnce(l *log, folders listings) bool {
 // judge reads a candidate that the log has missed, and dismisses one that will never be needed.
 func (w *watcher) judge(l *log, c candidate) {
 	current := w.byID[l.current.id]
-	mayBeCopy := len(c.start) == 0 || current != nil && current.resembles(c.start)
-	isNew := c.isRotated && c.state.modified >= l.since && !l.heads.has(headOf(c.start))
+	isNew := !l.isCopy(c.start) || len(c.start) == 0 && l.missed() > 0 // an empty file may be a copy that has just begun
 	switch {
-	case isNew && (!mayBeCopy || l.missed() > 0 || l.isRenamed && len(c.start) > 0):
+	case isNew && c.isRotated && c.state.modified >= l.since:
 		w.adopt(l, c)
-	case !mayBeCopy:
+	case current == nil || !current.covers(c.start):
 		l.dismissed[c.state] = true
 	}
 }
@@ -194,15 +198,20 @@ func (w *watcher) findCopy(t *tail, candidates []candidate) []candidate {
 	if !isOpen {
 		return slices.Delete(candidates, best, best+1)
 	}
-	w.forget(t)
 	w.handles.put(t, file)
-	t.phase, t.path, t.state.id = copied, c.path, c.state.id
-	t.log.dismissed[c.state] = true
-	t.log.heads.add(headOf(c.start))
+	w.endIn(t, c)
 	if t.isBusy() && errors.Is(t.cause, errTruncated) {
 		w.report("%s was copied and truncated while it was being written, which loses any rows written between the two steps; rotate it by renaming", t.log.name)
 	}
 	return slices.Delete(candidates, best, best+1)
+}
+
+// endIn makes a candidate the copy in which a tail ends.
+func (w *watcher) endIn(t *tail, c candidate) {
+	w.forget(t)
+	t.phase, t.path, t.state.id, t.copy = copied, c.path, c.state.id, c.state
+	t.log.dismissed[c.state] = true
+	t.log.heads.add(headOf(c.start))
 }
 
 // adopt reads a file that had the log's name between two looks, ahead of the one that has it now.
@@ -212,17 +221,13 @@ func (w *watcher) adopt(l *log, c candidate) {
 		return
 	}
 	l.unseen--
-	l.dismissed[c.state] = true
-	l.heads.add(headOf(c.start))
 	newest := len(l.tails) - 1
-	if isPlain(file) {
-		w.begin(l, c.path, file, c.state)
+	if l.isRenamed && isPlain(file) {
+		w.begin(l, c.path, file, c.state) // its writer may still have it open
 	} else {
-		t := w.add(l, c.path, file, state{id: c.state.id})
-		w.forget(t)
-		t.phase = copied
+		w.endIn(w.add(l, c.path, file, state{id: c.state.id}), c)
 	}
-	if newest >= 0 && l.tails[newest].state.id == l.current.id && !l.tails[newest].state.isDeleted {
+	if newest >= 0 && l.tails[newest].state.id == l.current.id {
 		l.tails[newest], l.tails[newest+1] = l.tails[newest+1], l.tails[newest]
 	}
 }

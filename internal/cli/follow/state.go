@@ -11,3 +11,6 @@ type state struct {
 	isRegular bool
 	isDeleted bool
 }
+
+// differs reports whether the file was written between two states.
+func (s state) differs(other state) bool { return s.size != other.size || s.modified != other.modified }

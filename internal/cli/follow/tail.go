@@ -16,9 +16,9 @@ const (
 	farewell = time.Minute
 
 	// All that was read of a file is compared after a change: at once if that is little,
-	// and else no faster than verifyRate bytes a second.
+	// and else at a log's share of verifyRate bytes a second.
 	verifiedAtOnce  = 64 << 10
-	verifyRate      = 1 << 20
+	verifyRate      = 8 << 20
 	largestVerified = 64 << 20
 )
 
@@ -41,11 +41,12 @@ type tail struct {
 	head  []byte
 	phase phase
 	cause error // why it is missing
+	copy  state // when it was found
 
-	changedAt  time.Time
-	changes    uint16 // a bit for each of the latest looks
-	verifiedAt time.Time
-	isVerified bool
+	changedAt    time.Time
+	changes      uint16 // a bit for each of the latest looks
+	verifiedAt   time.Time
+	isUnverified bool // it has changed since
 
 	stream      *exec.Stream // nil until it is read
 	linesBefore int          // the start of the stream
@@ -59,31 +60,30 @@ func (t *tail) hasUnread() bool { return t.scanned < t.state.size }
 // isBusy reports whether the file is being written steadily.
 func (t *tail) isBusy() bool { return bits.OnesCount16(t.changes) >= 4 }
 
-// resembles reports whether a file that starts so may be a copy of the tail's, or on its way to being one.
-func (t *tail) resembles(start []byte) bool {
-	return bytes.HasPrefix(t.head, start) || t.isHeadOf(start)
-}
+// covers reports whether a file that starts so may be a copy of the tail's, made at any time up to now.
+func (t *tail) covers(start []byte) bool { return bytes.HasPrefix(t.head, headOf(start)) }
 
+// isHeadOf reports whether a file that starts so may be a copy of the tail's, made now or later.
 func (t *tail) isHeadOf(start []byte) bool { return len(t.head) > 0 && bytes.HasPrefix(start, t.head) }
 
-func (t *tail) isDueForVerifying() bool {
-	affordable := verifiedAtOnce + time.Since(t.verifiedAt).Seconds()*verifyRate
-	return !t.isVerified && float64(t.read.offset) <= min(affordable, largestVerified)
+func (w *watcher) isDueForVerifying(t *tail) bool {
+	affordable := verifiedAtOnce + time.Since(t.verifiedAt).Seconds()*verifyRate/float64(len(w.logs))
+	return t.isUnverified && float64(t.read.offset) <= min(affordable, largestVerified)
 }
 
 // update takes in the state of a live tail's file.
 func (w *watcher) update(t *tail, now state) {
-	hasChanged := now.size != t.state.size || now.modified != t.state.modified
+	hasChanged := now.differs(t.state)
 	t.changes <<= 1
 	if hasChanged {
 		t.changes |= 1
-		t.changedAt, t.isVerified = time.Now(), false
+		t.changedAt, t.isUnverified = time.Now(), true
 	}
 	if hasChanged && len(t.head) == 0 {
 		w.suspect(t.log, t.state.modified) // only a copy would show that an empty file was filled and truncated
 	}
 	hasLostUnread := now.size < t.state.size && t.hasUnread()
-	whole := t.isDueForVerifying()
+	whole := w.isDueForVerifying(t)
 	if (hasChanged || whole) && !w.verify(t, whole) {
 		return
 	}
@@ -97,7 +97,7 @@ func (w *watcher) update(t *tail, now state) {
 	switch {
 	case t.hasUnread():
 	case now.isDeleted && time.Since(t.changedAt) > farewell:
-		t.phase = copied // the file itself serves as the copy
+		t.phase, t.copy = copied, now // the file itself serves as the copy
 	default:
 		return
 	}
@@ -145,7 +145,7 @@ func (t *tail) compare(file *os.File, whole bool) error {
 	case !isIntact:
 		return errTruncated
 	case whole:
-		t.isVerified, t.verifiedAt = true, time.Now()
+		t.isUnverified, t.verifiedAt = false, time.Now()
 	}
 	t.setHead(headOf(start))
 	return nil
@@ -211,6 +211,5 @@ func (w *watcher) readMore(t *tail, buffer []byte) []byte {
 		t.read = t.lineStart
 	}
 	t.read = t.read.after(buffer[t.read.edgeStart()-from.edgeStart():], len(text)-lines)
-	t.isVerified = false
 	return text
 }

@@ -14,7 +14,7 @@ type chunk struct {
 	text        []byte
 
 	last *tail    // if it is the end. The watcher has let go of the tail
-	rest *os.File // its copy, if it has one
+	copy *os.File // of that tail, or nil
 }
 
 // turns chooses what to read. A log's turn lasts for what it had unread
@@ -91,7 +91,7 @@ func (s *turns) end(t *tail) chunk {
 		}
 	}
 	c := s.chunkOf(t, nil)
-	c.last, c.rest = t, s.handles.take(t)
+	c.last, c.copy = t, s.handles.take(t)
 	s.forget(t)
 	t.log.tails = slices.DeleteFunc(t.log.tails, func(other *tail) bool { return other == t })
 	return c

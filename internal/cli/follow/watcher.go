@@ -117,7 +117,8 @@ func (w *watcher) add(l *log, path string, file *os.File, s state) *tail {
 
 // begin follows a file from its start.
 func (w *watcher) begin(l *log, path string, file *os.File, s state) {
-	w.update(w.add(l, path, file, s), s)
+	w.verify(w.add(l, path, file, s), false) // which notes its head
+	w.enqueue(l)
 }
 
 // forget parts a tail from its file's ID.

@@ -83,10 +83,11 @@ func (s *Stream) shrink() {
 	f.main.splitter.Text, f.shapes = "", shapes{}
 }
 
-// borrowed is memory that its owner will overwrite.
+// borrowed is the text of one turn. Its owner will overwrite it, and the next may be long in coming.
 type borrowed struct{ memory }
 
 func (*borrowed) lasting() bool { return false }
+func (*borrowed) mayWait() bool { return true }
 
 // A streamBatch does not take the end of a turn for the end of the stream.
 type streamBatch struct{ rawBatch }

@@ -11,16 +11,24 @@ import (
 
 // What rotation adds to a name: app.log.1, app.log-20260301, app.1.log or app-2026-03-01T09-30-00.000.log.
 // logrotate makes app.log-2026030109.backup of a file that the writer was quicker to create.
-// A name such as app-2.log is as likely that of another writer's log.
 var (
 	addedAfter  = regexp.MustCompile(`^[-._]\d[-._:\dTZ]*(backup)?$`)
 	addedWithin = regexp.MustCompile(`^(\.\d+|[-._]\d{4}[-._]?\d\d[-._]?\d\d[-._:\dTZ]*)$`)
 )
 
+// A naming is what a relative's name says of it.
+type naming uint8
+
+const (
+	unrotated naming = iota
+	numberedAfter
+	numberedWithin // as another writer's log may be too
+)
+
 // A relative is a file in a log's folder whose name is the log's with something added.
 type relative struct {
 	path         string
-	isRotated    bool // by the look of its name
+	naming       naming
 	isCompressed bool
 }
 
@@ -52,17 +60,20 @@ func (known listings) relatives(path string) (found []relative) {
 		}
 		plain := strings.TrimSuffix(strings.TrimSuffix(name, ".gz"), ".zst")
 		added, isRelative := strings.CutPrefix(plain, base)
-		rotation := addedAfter
+		pattern, kind := addedAfter, numberedAfter
 		if !isRelative {
 			added, isRelative = strings.CutSuffix(strings.TrimPrefix(plain, stem), extension)
-			rotation = addedWithin
+			pattern, kind = addedWithin, numberedWithin
 		}
 		if !isRelative || added != "" && !strings.ContainsAny(added[:1], "-._") {
 			continue
 		}
+		if !pattern.MatchString(added) {
+			kind = unrotated
+		}
 		_, hasOriginal := slices.BinarySearch(names, plain)
 		if name != base && (name == plain || !hasOriginal) {
-			found = append(found, relative{folder + name, rotation.MatchString(added), name != plain})
+			found = append(found, relative{folder + name, kind, name != plain})
 		}
 	}
 	return found

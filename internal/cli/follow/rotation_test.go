@@ -119,6 +119,18 @@ func TestAnEmptyFileThatIsFilledAndTruncatedBetweenTwoLooks(t *testing.T) {
 	})
 }
 
+func TestATruncatedFileThatBeginsAsBefore(t *testing.T) {
+	const banner = `{"n":"started"}` + "\n"
+	setup{}.run(t, func(s *scene) {
+		s.add("a.log", banner)
+		s.expect("started")
+		s.add("a.log", row(1))
+		s.copyTruncate("a.log", "a.log.1")
+		s.add("a.log", banner+row(2))
+		s.expect("started 1 2")
+	})
+}
+
 func TestACopyThatLacksRowsIsReported(t *testing.T) {
 	text, numbers := rows(0, 3, edgeSize)
 	for name, c := range map[string]struct {
@@ -186,7 +198,7 @@ func TestOtherFilesBesideALogAreNotRead(t *testing.T) {
 	setup{before: func(s *scene) { s.add("a.log.1", row(-1)) }}.run(t, func(s *scene) {
 		s.add("a.log", row(1))
 		s.expect("1")
-		for _, name := range []string{"a-2.log", "a2.log", "a.log.errors", "a.1.txt"} {
+		for _, name := range []string{"a-2.log", "a2.log", "a.log.errors", "a.1.txt", "a.1.log", "a-2026-03-01.log"} {
 			s.add(name, row(-2))
 		}
 		s.write("a.log.20260301", s.read("a.log"))

@@ -21,11 +21,12 @@ const (
 // A search looks beside a log that was rotated for the text that has not been read:
 // the copy of a truncated file, and files that had the name only between two looks.
 type search struct {
-	searchesLeft int
-	failures     int   // searches in a row that left something missing
-	since        int64 // a file that was last modified before this was not missed
-	isRenamed    bool  // at its latest rotation, and not truncated
-	unseen       int   // how many more files the notifier saw take the name than were found
+	searchesLeft     int
+	failures         int   // searches in a row that left something missing
+	since            int64 // a file that was last modified before this was not missed
+	isRenamed        bool  // at its latest rotation, and not truncated
+	isNumberedWithin bool  // one of its files has been found under such a name
+	unseen           int   // how many more files the notifier saw take the name than were found
 
 	dismissed map[state]bool // relatives that hold nothing new
 	heads     headSet        // of the files whose rows are accounted for
@@ -55,7 +56,7 @@ func (w *watcher) dismissOld(l *log, folders listings, byPath map[string]*log) {
 			continue
 		}
 		l.dismissed[s] = true
-		if !r.isRotated {
+		if r.naming == unrotated {
 			continue
 		}
 		if byPath[r.path] != nil {
@@ -103,11 +104,20 @@ func (w *watcher) judge(l *log, c candidate) {
 	current := w.byID[l.current.id]
 	isNew := !l.isCopy(c.start) || len(c.start) == 0 && l.missed() > 0 // an empty file may be a copy that has just begun
 	switch {
-	case isNew && c.isRotated && c.state.modified >= l.since:
+	case isNew && l.rotatesTo(c.naming) && c.state.modified >= l.since:
 		w.adopt(l, c)
 	case current == nil || !current.covers(c.start):
 		l.dismissed[c.state] = true
 	}
+}
+
+// learn notes how a log's rotated files are named.
+func (l *log) learn(r relative, isOwn bool) {
+	l.isNumberedWithin = l.isNumberedWithin || isOwn && r.naming == numberedWithin
+}
+
+func (l *log) rotatesTo(n naming) bool {
+	return n == numberedAfter || n == numberedWithin && (l.isNumberedWithin || l.missed() > 0)
 }
 
 // missed returns how many files have had the name and were not found. One that refuses to open is still there.
@@ -133,12 +143,14 @@ func (w *watcher) candidates(l *log, folders listings) (found []candidate) {
 			continue
 		case w.handles.files[known] != nil:
 			known.path = r.path
+			l.learn(r, known.log == l)
 			continue
 		case known == nil && l.dismissed[s]:
 			dismissed[s] = true
 			continue
 		}
 		start, s, err := readStart(r.path)
+		l.learn(r, slices.ContainsFunc(l.tails, func(t *tail) bool { return t.isHeadOf(start) }))
 		known = w.byID[s.id]
 		if err != nil || known != nil && bytes.HasPrefix(start, known.head) && known.relocate(r.path) {
 			continue

@@ -79,8 +79,8 @@ func (w *watcher) update(t *tail, now state) {
 		t.changes |= 1
 		t.changedAt, t.isUnverified = time.Now(), true
 	}
-	if hasChanged && len(t.head) == 0 {
-		w.suspect(t.log, t.state.modified) // only a copy would show that an empty file was filled and truncated
+	if hasChanged && t.state.size < edgeSize {
+		w.suspect(t.log, t.state.modified) // so short a file may have been truncated and begin alike, which only a copy shows
 	}
 	hasLostUnread := now.size < t.state.size && t.hasUnread()
 	whole := w.isDueForVerifying(t)
@@ -96,12 +96,11 @@ func (w *watcher) update(t *tail, now state) {
 	t.state = now
 	switch {
 	case t.hasUnread():
+		w.enqueue(t.log)
 	case now.isDeleted && time.Since(t.changedAt) > farewell:
 		t.phase, t.copy = copied, now // the file itself serves as the copy
-	default:
-		return
+		w.enqueue(t.log)
 	}
-	w.enqueue(t.log)
 }
 
 // verify reports whether a tail can be read on. It goes back to the start

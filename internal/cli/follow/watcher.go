@@ -60,21 +60,7 @@ func (w *watcher) close() {
 
 // look checks the logs that are known to have changed, and some of the others.
 func (w *watcher) look() {
-	due := slices.Clone(w.searching)
-	for _, l := range due {
-		l.isDue = true
-	}
-	w.notifier.drain(func(l *log, isNew bool) {
-		if isNew {
-			l.unseen++
-		}
-		if !l.isDue {
-			l.isDue, due = true, append(due, l)
-		}
-	})
-	for _, l := range due {
-		l.unseen = max(l.unseen, 0) // by now the notifier has told of all that were found, if it ever will
-	}
+	due := w.due()
 	w.poll()
 	for _, l := range due {
 		w.check(l)
@@ -90,6 +76,26 @@ func (w *watcher) look() {
 			w.searching = append(w.searching, l)
 		}
 	}
+}
+
+// due returns the logs that are being searched, and those that the notifier tells of.
+func (w *watcher) due() []*log {
+	due := slices.Clone(w.searching)
+	for _, l := range due {
+		l.isDue = true
+	}
+	w.notifier.drain(func(l *log, isNew bool) {
+		if isNew {
+			l.unseen++
+		}
+		if !l.isDue {
+			l.isDue, due = true, append(due, l)
+		}
+	})
+	for _, l := range due {
+		l.unseen = max(l.unseen, 0) // by now the notifier has told of all that were found, if it ever will
+	}
+	return due
 }
 
 func (w *watcher) poll() {

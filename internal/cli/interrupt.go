@@ -32,7 +32,8 @@ func (i *interruption) watch() {
 		}
 	}
 	i.watching.Go(func() {
-		if ending, interrupted := <-signals; interrupted {
+		ending, interrupted := <-signals
+		if interrupted {
 			signal.Stop(signals)
 			time.AfterFunc(lastWordsTime, func() { i.die(ending) })
 			i.lastWords()

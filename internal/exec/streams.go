@@ -94,8 +94,8 @@ type streamBatch struct{ rawBatch }
 
 func (b *streamBatch) fetch(ctx context.Context) (more bool) {
 	more = b.rawBatch.fetch(ctx)
-	if errors.Is(b.piece.err, io.EOF) {
-		b.piece.err = nil
+	if errors.Is(b.err, io.EOF) {
+		b.err = nil
 	}
 	return more
 }

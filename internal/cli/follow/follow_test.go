@@ -104,7 +104,7 @@ func TestARenamedFileIsReadForAsLongAsItExists(t *testing.T) {
 		s.add("old/x", row(2))
 		s.add("a.log", row(3)+"oops\n")
 		s.expect("2 3 a.log:2")
-		time.Sleep(2 * farewell)
+		time.Sleep(farewell + time.Second)
 		s.add("old/x", row(4)+`{"n":`)
 		s.expect("4")
 		s.remove("old/x")
@@ -122,12 +122,11 @@ func TestADeletedFileIsReadWhileItsWriterGoesOn(t *testing.T) {
 		require.NoError(s, err)
 		defer closeFile(writer)
 		s.remove("a.log")
-		for n := range 3 {
-			time.Sleep(farewell / 2)
-			_, err = writer.WriteString(row(n))
-			require.NoError(s, err)
-		}
-		s.expect("0 1 2")
+		s.add("a.log", "")
+		time.Sleep(farewell + time.Second)
+		_, err = writer.WriteString(row(1))
+		require.NoError(s, err)
+		s.expect("1")
 	})
 }
 

@@ -36,7 +36,9 @@ func (h handles) put(t *tail, file *os.File) {
 // makeRoom closes many files at once, so that the sorting costs little for each.
 func (h handles) makeRoom() {
 	tails := slices.Collect(maps.Keys(h.files))
-	tails = slices.DeleteFunc(tails, func(t *tail) bool { return t.state.isDeleted && t.read.offset < t.state.size })
+	tails = slices.DeleteFunc(tails, func(t *tail) bool { // a deleted file cannot be opened again
+		return t.state.isDeleted && (!t.isAbandoned() || t.read.offset < t.state.size)
+	})
 	slices.SortFunc(tails, func(a, b *tail) int { return a.changedAt.Compare(b.changedAt) })
 	for _, t := range tails[:(len(tails)+3)/4] {
 		h.close(t)

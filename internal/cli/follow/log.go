@@ -91,7 +91,7 @@ func (w *watcher) noteAbsence(l *log) {
 	if folder != l.folder {
 		w.suspect(l, l.current.modified)
 	}
-	l.folder, l.current.id, l.isRenamed = folder, fileID{}, true
+	l.folder, l.current, l.isRenamed = folder, state{modified: l.current.modified}, true
 }
 
 func (w *watcher) noteRefusal(l *log, err error) {
@@ -151,23 +151,13 @@ func (w *watcher) openNamed(l *log, named state) error {
 	}
 	l.path, l.current = path, opened
 	known := w.byID[opened.id]
-	if known != nil && known.relocate(path) {
+	if known != nil && known.mayGoOn() {
+		known.relocate(path)
 		closeFile(file)
 		return nil
 	}
 	w.begin(l, path, file, opened)
 	return nil
-}
-
-// relocate notes a new name of a tail's file, and reports whether the tail is live.
-func (t *tail) relocate(path string) bool {
-	if t.phase == missing && errors.Is(t.cause, errMoved) {
-		t.phase = live
-	}
-	if t.phase == live {
-		t.path = path
-	}
-	return t.phase == live
 }
 
 func isPlain(file *os.File) bool { return unpack.Text(file) == io.Reader(file) }

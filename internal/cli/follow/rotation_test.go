@@ -15,7 +15,8 @@ import (
 )
 
 // shift makes room for a.log.1, and lets the oldest of some files go.
-func (s *scene) shift(kept int, suffix string) {
+func (s *scene) shift(suffix string) {
+	const kept = 20
 	for n := kept - 1; n > 0; n-- {
 		err := os.Rename(fmt.Sprint("a.log.", n, suffix), fmt.Sprint("a.log.", n+1, suffix))
 		if !os.IsNotExist(err) {
@@ -26,26 +27,26 @@ func (s *scene) shift(kept int, suffix string) {
 
 // rotations has the usual ways to rotate a.log for the nth time.
 var rotations = map[string]func(s *scene, n int){
-	"numbered":  func(s *scene, _ int) { s.shift(20, ""); s.rename("a.log", "a.log.1") },
+	"numbered":  func(s *scene, _ int) { s.shift(""); s.rename("a.log", "a.log.1") },
 	"dated":     func(s *scene, n int) { s.rename("a.log", fmt.Sprintf("a.log-20260301%04d", n)) },
 	"timestamp": func(s *scene, n int) { s.rename("a.log", fmt.Sprintf("a-2026-03-01T09-30-00.%03d.log", n)) },
 	"set aside": func(s *scene, n int) { s.rename("a.log", fmt.Sprintf("a.log-2026030%03d.backup", n)) },
 	"compressed": func(s *scene, _ int) {
-		s.shift(20, ".gz")
+		s.shift(".gz")
 		s.rename("a.log", "a.log.1")
 		s.compress("a.log.1")
 	},
 	"compressed later": func(s *scene, n int) {
-		s.shift(20, ".gz")
+		s.shift(".gz")
 		if n > 0 {
 			s.rename("a.log.1", "a.log.2")
 			s.compress("a.log.2")
 		}
 		s.rename("a.log", "a.log.1")
 	},
-	"copytruncate": func(s *scene, _ int) { s.shift(20, ""); s.copyTruncate("a.log", "a.log.1") },
+	"copytruncate": func(s *scene, _ int) { s.shift(""); s.copyTruncate("a.log", "a.log.1") },
 	"copytruncate and compress": func(s *scene, _ int) {
-		s.shift(20, ".gz")
+		s.shift(".gz")
 		s.copyTruncate("a.log", "a.log.1")
 		s.compress("a.log.1")
 	},

@@ -1,14 +1,8 @@
 package follow
 
 import (
-	"bytes"
-	"cmp"
 	"errors"
-	"io"
-	"os"
 	"slices"
-
-	"github.com/winnow/winnow/internal/unpack"
 )
 
 const (
@@ -32,13 +26,6 @@ type search struct {
 	heads     headSet        // of the files whose rows are accounted for
 }
 
-// A candidate is a relative that is neither followed nor dismissed.
-type candidate struct {
-	relative
-	state state
-	start []byte
-}
-
 // suspect begins a search, after a change to a file that was last seen with that time of modification.
 func (w *watcher) suspect(l *log, modified int64) {
 	if l.searchesLeft == 0 {
@@ -48,29 +35,7 @@ func (w *watcher) suspect(l *log, modified int64) {
 	l.searchesLeft = leastSearches
 }
 
-// dismissOld notes the relatives that were there from the start, so that they are known when renamed or compressed.
-func (w *watcher) dismissOld(l *log, folders listings, byPath map[string]*log) {
-	for _, r := range folders.relatives(l.path) {
-		s, err := statPath(r.path)
-		if err != nil || !s.isRegular {
-			continue
-		}
-		l.dismissed[s] = true
-		if r.naming == unrotated {
-			continue
-		}
-		if byPath[r.path] != nil {
-			byPath[r.path].parent = l
-		}
-		if !r.isCompressed {
-			start, _, _ := readStart(r.path) // one that cannot be read is known by its state alone
-			l.heads.add(headOf(start))
-		}
-	}
-}
-
-// searchOnce returns whether the log needs another search.
-func (w *watcher) searchOnce(l *log, folders listings) bool {
+func (w *watcher) searchOnce(l *log, folders listings) {
 	candidates := w.candidates(l, folders)
 	for _, t := range l.newest() {
 		if t.phase == live {
@@ -96,7 +61,9 @@ func (w *watcher) searchOnce(l *log, folders listings) bool {
 		w.giveUp(l)
 	}
 	w.enqueue(l)
-	return l.searchesLeft > 0
+	if l.searchesLeft > 0 {
+		w.searching = append(w.searching, l)
+	}
 }
 
 // judge reads a candidate that the log has missed, and dismisses one that will never be needed.
@@ -132,67 +99,6 @@ func (l *log) hasMissing() bool {
 	return l.missed() > 0 || slices.ContainsFunc(l.tails, func(t *tail) bool { return t.phase == missing })
 }
 
-// candidates returns the oldest first.
-func (w *watcher) candidates(l *log, folders listings) (found []candidate) {
-	dismissed := map[state]bool{}
-	for _, r := range folders.relatives(l.path) {
-		s, err := statPath(r.path)
-		known := w.byID[s.id]
-		switch {
-		case err != nil || !s.isRegular:
-			continue
-		case w.handles.files[known] != nil:
-			known.path = r.path
-			l.learn(r, known.log == l)
-			continue
-		case known == nil && l.dismissed[s]:
-			dismissed[s] = true
-			continue
-		}
-		start, s, err := readStart(r.path)
-		l.learn(r, slices.ContainsFunc(l.tails, func(t *tail) bool { return t.isHeadOf(start) }))
-		known = w.byID[s.id]
-		if err != nil || known != nil && bytes.HasPrefix(start, known.head) && known.relocate(r.path) {
-			continue
-		}
-		found = append(found, candidate{r, s, start})
-	}
-	l.dismissed = dismissed
-	slices.SortFunc(found, byAge)
-	return found
-}
-
-// byAge puts compressed files first, since their time may be that of the compression.
-func byAge(a, b candidate) int {
-	switch {
-	case a.isCompressed == b.isCompressed:
-		return cmp.Or(cmp.Compare(a.state.modified, b.state.modified), olderByName(a.path, b.path))
-	case a.isCompressed:
-		return -1
-	}
-	return 1
-}
-
-// readStart returns the first text of a file, which may be compressed.
-func readStart(path string) ([]byte, state, error) {
-	file, s, err := openFile(path)
-	if err != nil {
-		return nil, s, err
-	}
-	defer closeFile(file)
-	start, err := io.ReadAll(io.LimitReader(unpack.Text(file), edgeSize))
-	return start, s, err
-}
-
-// open fails if the name has passed to another file. The next search then finds the candidate again.
-func (c candidate) open() (*os.File, bool) {
-	file, s, err := openFile(c.path)
-	if err == nil && s.id != c.state.id {
-		closeFile(file)
-	}
-	return file, err == nil && s.id == c.state.id
-}
-
 // findCopy has a missing tail go on in its copy, and returns the other candidates.
 func (w *watcher) findCopy(t *tail, candidates []candidate) []candidate {
 	best := -1
@@ -206,16 +112,17 @@ func (w *watcher) findCopy(t *tail, candidates []candidate) []candidate {
 		return candidates
 	}
 	c := candidates[best]
+	others := slices.Delete(candidates, best, best+1)
 	file, isOpen := c.open()
 	if !isOpen {
-		return slices.Delete(candidates, best, best+1)
+		return others
 	}
 	w.handles.put(t, file)
 	w.endIn(t, c)
 	if t.isBusy() && errors.Is(t.cause, errTruncated) {
 		w.report("%s was copied and truncated while it was being written, which loses any rows written between the two steps; rotate it by renaming", t.log.name)
 	}
-	return slices.Delete(candidates, best, best+1)
+	return others
 }
 
 // endIn makes a candidate the copy in which a tail ends.

@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	// farewell is how long a deleted file must be quiet before it is closed, which frees its space.
+	// farewell is how long an abandoned file must be quiet before it is closed, which frees its space.
 	farewell = time.Minute
 
 	// All that was read of a file is compared after a change: at once if that is little,
@@ -46,7 +46,7 @@ type tail struct {
 	changedAt    time.Time
 	changes      uint16 // a bit for each of the latest looks
 	verifiedAt   time.Time
-	isUnverified bool // it has changed since
+	isUnverified bool // it has changed since it was last compared in full
 
 	stream      *exec.Stream // nil until it is read
 	linesBefore int          // the start of the stream
@@ -56,6 +56,19 @@ type tail struct {
 }
 
 func (t *tail) hasUnread() bool { return t.scanned < t.state.size }
+
+// mayGoOn reports whether the tail can be read on, once it is known where its file is.
+func (t *tail) mayGoOn() bool {
+	return t.phase == live || t.phase == missing && errors.Is(t.cause, errMoved)
+}
+
+func (t *tail) relocate(path string) { t.phase, t.path = live, path }
+
+// isAbandoned reports whether the file is deleted, and its writer has moved on to a new one.
+func (t *tail) isAbandoned() bool {
+	current := t.log.current
+	return t.state.isDeleted && current.size > 0 && current.id != t.state.id
+}
 
 // isBusy reports whether the file is being written steadily.
 func (t *tail) isBusy() bool { return bits.OnesCount16(t.changes) >= 4 }
@@ -84,7 +97,10 @@ func (w *watcher) update(t *tail, now state) {
 	}
 	hasLostUnread := now.size < t.state.size && t.hasUnread()
 	whole := w.isDueForVerifying(t)
-	if (hasChanged || whole) && !w.verify(t, whole) {
+	if hasChanged || whole {
+		w.verify(t, whole)
+	}
+	if t.phase != live {
 		return
 	}
 	if hasLostUnread {
@@ -97,15 +113,14 @@ func (w *watcher) update(t *tail, now state) {
 	switch {
 	case t.hasUnread():
 		w.enqueue(t.log)
-	case now.isDeleted && time.Since(t.changedAt) > farewell:
+	case t.isAbandoned() && time.Since(t.changedAt) > farewell:
 		t.phase, t.copy = copied, now // the file itself serves as the copy
 		w.enqueue(t.log)
 	}
 }
 
-// verify reports whether a tail can be read on. It goes back to the start
-// of the last line if only that has changed, as when a writer trims a torn one.
-func (w *watcher) verify(t *tail, whole bool) bool {
+// verify leaves a tail live only if its file still has what was read.
+func (w *watcher) verify(t *tail, whole bool) {
 	file, err := w.handles.get(t)
 	if err == nil {
 		err = t.compare(file, whole)
@@ -113,9 +128,9 @@ func (w *watcher) verify(t *tail, whole bool) bool {
 	if err != nil {
 		w.lose(t, err)
 	}
-	return err == nil
 }
 
+// compare goes back to the start of the last line if only that has changed, as when a writer trims a torn one.
 func (t *tail) compare(file *os.File, whole bool) error {
 	start, err := readAt(file, make([]byte, edgeSize), 0)
 	if err != nil {
@@ -195,7 +210,8 @@ func (w *watcher) readMore(t *tail, buffer []byte) []byte {
 		return nil
 	}
 	// Verifying comes second, to show that the text was read before any truncation.
-	if !w.verify(t, false) || t.read != from {
+	w.verify(t, false)
+	if t.phase != live || t.read != from {
 		return nil
 	}
 	t.scanned = from.edgeStart() + wanted

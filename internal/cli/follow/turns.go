@@ -29,7 +29,10 @@ type turns struct {
 
 // next returns false if there is nothing to read for now.
 func (s *turns) next() (chunk, bool) {
-	for s.current != nil || s.beginTurn() {
+	for s.current != nil || len(s.queue) > 0 {
+		if s.current == nil {
+			s.beginTurn()
+		}
 		t := s.current.firstReady()
 		switch {
 		case t == nil:
@@ -51,16 +54,12 @@ func (s *turns) next() (chunk, bool) {
 	return chunk{}, false
 }
 
-func (s *turns) beginTurn() bool {
-	if len(s.queue) == 0 {
-		return false
-	}
+func (s *turns) beginTurn() {
 	s.current, s.queue = s.queue[0], s.queue[1:]
 	s.left = 0
 	for _, t := range s.current.tails {
 		s.left += max(t.state.size-t.read.offset, 0)
 	}
-	return true
 }
 
 // firstReady returns the oldest tail with something to read. Newer text waits while older is searched for.

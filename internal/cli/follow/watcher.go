@@ -72,9 +72,7 @@ func (w *watcher) look() {
 	searching, folders := w.searching, listings{}
 	w.searching = nil
 	for _, l := range searching {
-		if w.searchOnce(l, folders) {
-			w.searching = append(w.searching, l)
-		}
+		w.searchOnce(l, folders)
 	}
 }
 

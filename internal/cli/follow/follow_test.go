@@ -179,12 +179,25 @@ func TestARewriteIsNoticedWhereverItDiffers(t *testing.T) {
 				{same + row(4) + same, "0 4 0"},
 			} {
 				s.write("a.log", c.text)
-				time.Sleep(time.Second)
+				time.Sleep(time.Second + coarsestClock)
 				s.expect(c.want)
 				s.expectLoss("was truncated or rewritten")
 			}
 		})
 	}
+}
+
+func TestARewriteIsNoticedThoughItsSizeAndTimeAreTheSame(t *testing.T) {
+	setup{}.run(t, func(s *scene) {
+		written := time.Now()
+		s.add("a.log", row(1))
+		s.expect("1")
+		s.write("a.log", row(2))
+		require.NoError(s, os.Chtimes("a.log", time.Time{}, written))
+		time.Sleep(coarsestClock)
+		s.expect("2")
+		s.expectLoss("was truncated or rewritten")
+	})
 }
 
 func TestAWriterMayTrimItsTornLastLine(t *testing.T) {

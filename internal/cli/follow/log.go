@@ -27,9 +27,11 @@ type log struct {
 	parent *log   // the log of which this is a rotated name, if that is followed too
 
 	current state   // of the file that was last seen under the name
-	folder  state   // when the name last had no file
 	tails   []*tail // the oldest first
 	older   int     // the next of the older tails to check
+
+	folder          state     // when the name last had no file
+	folderChangedAt time.Time // until the search that follows it by coarsestClock
 
 	refusedAt  time.Time // since when the file under the name cannot be opened
 	hasRefused bool      // and that has been reported
@@ -88,7 +90,12 @@ func (w *watcher) check(l *log) int {
 // noteAbsence watches the folder of a name that has no file, since one may come and go between two looks.
 func (w *watcher) noteAbsence(l *log) {
 	folder, _ := statPath(filepath.Dir(l.path)) // if it is gone too, there is nothing to find
-	if folder != l.folder {
+	switch {
+	case folder != l.folder:
+		l.folderChangedAt = time.Now()
+		w.suspect(l, l.current.modified)
+	case !l.folderChangedAt.IsZero() && time.Since(l.folderChangedAt) > coarsestClock:
+		l.folderChangedAt = time.Time{}
 		w.suspect(l, l.current.modified)
 	}
 	l.folder, l.current, l.isRenamed = folder, state{modified: l.current.modified}, true

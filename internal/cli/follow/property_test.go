@@ -66,6 +66,7 @@ func (s *scene) playSteps(steps []int, rotate func(s *scene, n int)) {
 		}
 		want = append(want, fmt.Sprint(n))
 	}
+	time.Sleep(coarsestClock) // the folder has the disk's time
 	s.settle()
 	assert.ElementsMatch(s, want, s.take(&s.seen), "%v", steps)
 	for _, loss := range s.take(&s.losses) {

@@ -61,6 +61,7 @@ func (s *scene) writeSteadily(count, between int, rotate func(s *scene, n int)) 
 		}
 		time.Sleep(time.Millisecond)
 	}
+	time.Sleep(coarsestClock) // the folder has the disk's time
 	_, numbers := rows(0, count, 0)
 	return numbers
 }

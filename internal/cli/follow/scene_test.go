@@ -138,7 +138,11 @@ func (s *scene) add(name, text string) {
 	_, err = file.WriteString(text)
 	require.NoError(s, err)
 	require.NoError(s, file.Close())
+	s.stamp(name)
 }
+
+// stamp gives a file the time of the fake clock, so that no test depends on the disk's.
+func (s *scene) stamp(name string) { require.NoError(s, os.Chtimes(name, time.Time{}, time.Now())) }
 
 func (s *scene) read(name string) string {
 	text, err := os.ReadFile(name)
@@ -146,13 +150,18 @@ func (s *scene) read(name string) string {
 	return string(text)
 }
 
-func (s *scene) write(name, text string) { require.NoError(s, os.WriteFile(name, []byte(text), 0o600)) }
-func (s *scene) rename(from, to string)  { require.NoError(s, os.Rename(from, to)) }
-func (s *scene) remove(name string)      { require.NoError(s, os.Remove(name)) }
+func (s *scene) write(name, text string) {
+	require.NoError(s, os.WriteFile(name, []byte(text), 0o600))
+	s.stamp(name)
+}
+
+func (s *scene) rename(from, to string) { require.NoError(s, os.Rename(from, to)) }
+func (s *scene) remove(name string)     { require.NoError(s, os.Remove(name)) }
 
 // trim cuts n bytes from the end of a file.
 func (s *scene) trim(name string, n int) {
 	require.NoError(s, os.Truncate(name, int64(len(s.read(name))-n)))
+	s.stamp(name)
 }
 
 func (s *scene) copyTruncate(name, to string) {

@@ -20,6 +20,10 @@ const (
 	verifiedAtOnce  = 64 << 10
 	verifyRate      = 8 << 20
 	largestVerified = 64 << 20
+
+	// coarsestClock is how long a disk may give writes the same time. A change
+	// may hide in that, so what has changed is looked at once more after it.
+	coarsestClock = 2 * time.Second
 )
 
 var errTruncated = errors.New("was truncated or rewritten")
@@ -43,10 +47,10 @@ type tail struct {
 	cause error // why it is missing
 	copy  state // when it was found
 
-	changedAt    time.Time
-	changes      uint16 // a bit for each of the latest looks
-	verifiedAt   time.Time
-	isUnverified bool // it has changed since it was last compared in full
+	changedAt  time.Time
+	changes    uint16 // a bit for each of the latest looks
+	verifiedAt time.Time
+	isSettled  bool // it has been compared in full, well after its last change
 
 	stream      *exec.Stream // nil until it is read
 	linesBefore int          // the start of the stream
@@ -70,6 +74,8 @@ func (t *tail) isAbandoned() bool {
 	return t.state.isDeleted && current.size > 0 && current.id != t.state.id
 }
 
+func (t *tail) isQuiet() bool { return time.Since(t.changedAt) > coarsestClock }
+
 // isBusy reports whether the file is being written steadily.
 func (t *tail) isBusy() bool { return bits.OnesCount16(t.changes) >= 4 }
 
@@ -79,9 +85,9 @@ func (t *tail) covers(start []byte) bool { return bytes.HasPrefix(t.head, headOf
 // isHeadOf reports whether a file that starts so may be a copy of the tail's, made now or later.
 func (t *tail) isHeadOf(start []byte) bool { return len(t.head) > 0 && bytes.HasPrefix(start, t.head) }
 
-func (w *watcher) isDueForVerifying(t *tail) bool {
+func (w *watcher) isDueForVerifying(t *tail, hasChanged bool) bool {
 	affordable := verifiedAtOnce + time.Since(t.verifiedAt).Seconds()*verifyRate/float64(len(w.logs))
-	return t.isUnverified && float64(t.read.offset) <= min(affordable, largestVerified)
+	return (hasChanged || !t.isSettled && t.isQuiet()) && float64(t.read.offset) <= min(affordable, largestVerified)
 }
 
 // update takes in the state of a live tail's file.
@@ -90,13 +96,13 @@ func (w *watcher) update(t *tail, now state) {
 	t.changes <<= 1
 	if hasChanged {
 		t.changes |= 1
-		t.changedAt, t.isUnverified = time.Now(), true
+		t.changedAt, t.isSettled = time.Now(), false
 	}
 	if hasChanged && t.state.size < edgeSize {
 		w.suspect(t.log, t.state.modified) // so short a file may have been truncated and begin alike, which only a copy shows
 	}
 	hasLostUnread := now.size < t.state.size && t.hasUnread()
-	whole := w.isDueForVerifying(t)
+	whole := w.isDueForVerifying(t, hasChanged)
 	if hasChanged || whole {
 		w.verify(t, whole)
 	}
@@ -159,7 +165,7 @@ func (t *tail) compare(file *os.File, whole bool) error {
 	case !isIntact:
 		return errTruncated
 	case whole:
-		t.isUnverified, t.verifiedAt = false, time.Now()
+		t.isSettled, t.verifiedAt = t.isQuiet(), time.Now()
 	}
 	t.setHead(headOf(start))
 	return nil

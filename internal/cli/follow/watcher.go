@@ -113,6 +113,7 @@ func (w *watcher) poll() {
 // add gives a log a new tail.
 func (w *watcher) add(l *log, path string, file *os.File, s state) *tail {
 	t := &tail{log: l, path: path, state: s, changedAt: time.Now(), verifiedAt: time.Now()}
+	t.isSettled = s.size > verifiedAtOnce // a backlog is not worth reading twice
 	l.tails = append(l.tails, t)
 	w.byID[s.id] = t
 	w.handles.put(t, file)

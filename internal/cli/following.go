@@ -20,7 +20,9 @@ func (o *options) followed(stdin io.Reader, report func(error)) (*follow.Files, 
 	case slices.Contains(o.files, input.Stdin) && isRegular(stdin):
 		return nil, errors.New("--follow needs the name of a file, to see it rotate; give it as an argument, not with <")
 	case !slices.ContainsFunc(o.files, isPipe):
-		return follow.New(o.files, report, o.inputOptions()...), nil
+		files := follow.New(o.files, report, o.inputOptions()...)
+		files.SurvivesFailures = o.policy != fail
+		return files, nil
 	case len(o.files) > 1:
 		return nil, errors.New("--follow takes files or one pipe, not both")
 	}

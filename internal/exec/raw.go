@@ -79,17 +79,22 @@ func (r *run) feedRaw(name string, from pieces, format Format) error {
 	if err == nil && format.onEnd != nil {
 		format.onEnd(f.main.rows, f.main.splitter.OnlyObject())
 	}
+	return f.survive(err)
+}
+
+// survive puts a failure of the input to the handler, if there is one. Any other error ends the run.
+func (f *rawFeed) survive(err error) error {
 	failure, failed := err.(inputFailure) //nolint:errorlint // it is never wrapped
 	switch {
 	case !failed:
 		return err
-	case format.OnFailure == nil:
+	case f.format.OnFailure == nil:
 		return failure.error
 	}
-	if err := r.pause(); err != nil {
+	if err := f.run.pause(); err != nil {
 		return err
 	}
-	return format.OnFailure(failure.error)
+	return f.format.OnFailure(failure.error)
 }
 
 func (f *rawFeed) feed() error {

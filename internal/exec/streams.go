@@ -30,29 +30,48 @@ func NewStreams(to source.Sink, options []source.Option) (*Streams, error) {
 	if err != nil {
 		return nil, err
 	}
-	format.QuoteLines = own.quoteLines
+	format.QuoteLines, format.OnFailure = own.quoteLines, own.onFailure
 	own.run.lenient = own.run.lenient || format.Lenient
 	return &Streams{run: own.run, format: format, at: newEnvelope(format)}, nil
 }
 
 // A Stream is one of some Streams. An error from it ends the run, and the source must return it.
 type Stream struct {
-	feed   *rawFeed
-	shapes *shapes
+	feed      *rawFeed
+	shapes    *shapes
+	hasFailed bool // the rest of its text is passed over
 }
 
 // Open begins a stream. Its bad rows carry name as their source.
 func (s *Streams) Open(name string) *Stream {
 	f := &rawFeed{run: s.run, input: &input{name: name, raw: true}, format: s.format, cutter: newCutter(s.run, &borrowed{}), at: s.at}
 	f.main = f.newLane(s.run.mainLane())
-	return &Stream{f, &s.shapes}
+	return &Stream{feed: f, shapes: &s.shapes}
 }
 
 // Feed sends the rows that text completes. The caller may then reuse text.
 func (s *Stream) Feed(text []byte) error {
-	f := s.feed
-	f.main.use(s.shapes)
 	defer s.shrink()
+	return s.take(func() error { return s.split(text) })
+}
+
+// End judges what is left of the stream.
+func (s *Stream) End() error {
+	return s.take(func() error { return s.feed.join(&piece{err: io.EOF}, nil) })
+}
+
+func (s *Stream) take(turn func() error) error {
+	if s.hasFailed {
+		return nil
+	}
+	s.feed.main.use(s.shapes)
+	err := turn()
+	s.hasFailed = err != nil
+	return s.feed.survive(err)
+}
+
+func (s *Stream) split(text []byte) error {
+	f := s.feed
 	if len(text) > 2*pieceSize && f.run.workers() > 1 {
 		f.pieces = &borrowed{memory{data: text}}
 		return inOrder(f.run, func() batch[shapes] { return &streamBatch{rawBatch{rawLane: f.newLane(f.run.workerLane())}} })
@@ -65,12 +84,6 @@ func (s *Stream) Feed(text []byte) error {
 		}
 	}
 	return nil
-}
-
-// End judges what is left of the stream.
-func (s *Stream) End() error {
-	s.feed.main.use(s.shapes)
-	return s.feed.join(&piece{err: io.EOF}, nil)
 }
 
 // shrink keeps no more than an unfinished row needs, since the next turn may be long in coming.

@@ -7,6 +7,7 @@ package follow
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"time"
 
@@ -19,6 +20,9 @@ const chunkSize = 8 << 20
 
 // Files is an endless source, to be read once: the rows that the files have, then each new one.
 type Files struct {
+	// SurvivesFailures makes damage past which a file cannot be read a loss. Else it ends the run.
+	SurvivesFailures bool
+
 	names       []string
 	options     []source.Option
 	onLoss      func(error)
@@ -41,6 +45,9 @@ func (f *Files) Place(bad *source.RowError) { bad.Line += f.linesBefore }
 // Read gives the files turns.
 func (f *Files) Read(ctx context.Context, sink source.Sink) error {
 	exec.QuoteLines(sink)
+	if f.SurvivesFailures {
+		exec.OnFailure(sink, f.reportFailure)
+	}
 	streams, err := exec.NewStreams(sink, f.options)
 	if err != nil {
 		return err
@@ -117,6 +124,14 @@ func (f *Files) reportLosses() {
 	for _, loss := range losses {
 		f.onLoss(loss)
 	}
+}
+
+func (f *Files) reportFailure(err error) error {
+	if bad, ok := errors.AsType[*source.RowError](err); ok {
+		f.Place(bad)
+	}
+	f.onLoss(err)
+	return nil
 }
 
 func (f *Files) read(c chunk) error {

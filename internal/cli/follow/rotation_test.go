@@ -236,3 +236,24 @@ func TestALinkIsFollowedToWhereItsFileRotates(t *testing.T) {
 		s.expect("1")
 	})
 }
+
+func TestAWriterThatDoesNotAppendLeavesZeros(t *testing.T) {
+	setup{}.run(t, func(s *scene) {
+		writer, err := os.OpenFile("a.log", os.O_WRONLY, 0)
+		require.NoError(s, err)
+		defer closeFile(writer)
+		write := func(text string) {
+			_, err := writer.WriteString(text)
+			require.NoError(s, err)
+			s.stamp("a.log")
+		}
+		for n := range 4 {
+			text, numbers := rows(2*n, 2*n+2, edgeSize)
+			write(text[:len(text)/2])
+			time.Sleep(time.Second)
+			write(text[len(text)/2:])
+			rotations["copytruncate"](s, n)
+			s.expect(numbers)
+		}
+	})
+}

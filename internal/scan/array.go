@@ -22,7 +22,9 @@ type array struct {
 	isFirst       bool // no row came before it
 	inEnvelope    bool
 	isShort       bool // it is in an envelope that was held whole, and is broken
-	canResume     bool // it is broken, and more of its elements may come
+	isBroken      bool // and no row has come since
+	hasTail       bool // but a bad line has, which may hold the rest of it
+	canResume     bool // more of its elements may come, though it is broken
 }
 
 // enterArray moves into the array at pos, unless that is a fragment.
@@ -120,7 +122,10 @@ func (s *Splitter) insideArray() Event {
 	case s.mode != afterElement:
 		return s.element()
 	case c == ',':
-		s.mode, s.array.spansLines = beforeElement, s.array.spansLines || !s.midLine
+		s.mode = beforeElement
+		if !s.midLine { // then the elements do not begin their lines
+			s.array.spansLines, s.array.byLine = true, false
+		}
 	default:
 		return s.breakArray(jsontext.Unexpected, 0)
 	}

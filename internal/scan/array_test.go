@@ -22,6 +22,8 @@ func TestArraysOfRows(t *testing.T) {
 		{"a trailing comma", "[{},]", "1:{} 1:broken"},
 		{"or where no element begins a line", "[ {\n  \"a\":1\n}, {\n  \"a\":x\n}, {\n} ]\n{}", "1:{\n  \"a\":1\n} 4:broken"},
 		{"also in the first of those", "[ {\n  \"a\":x\n}, {\n} ]\n", "2:broken"},
+		{"or a line break in it", "[{},{\"a\":\"x\nWarning\ny\"},{}]\n", "1:{} 1:bad 2:bad 3:bad 4:broken"},
+		{"or where commas begin all lines but the first", "[\n{}\n,{\"a\n,{}\n]", "2:{} 3:broken"},
 		{"or where commas begin the lines", "[ {}\n, {x}\n, {}\n]", "1:{} 2:broken"},
 	})
 	long := `[{},{x}` + strings.Repeat(",{}", longestHeld/3+1) + "]\n{}"
@@ -61,6 +63,9 @@ func TestDamageCostsOnlyItsElementsWhereTheyBeginLines(t *testing.T) {
 	checkSplits(t, defaults, []splitCase{
 		{"a syntax error", "[\n{},\n{x},\n{},\n{}\n]", "2:{} 3:bad 4:{} 5:{}"},
 		{"a cut that the next elements could go on with", "[\n {\"a\":[\n {},\n {\n }\n]", "2:bad 3:{} 4:{\n }"},
+		{"the first, where the others line up under it", "[{\"a\":0, \n {}, \n {}]", "1:bad 2:{} 3:{}"},
+		{"or text after it", "[{}, \noops\n {}, \n {}]", "1:{} 2:bad 2:bad 3:{} 4:{}"},
+		{"the first has lost its brace", "[\n    \"a\": 1\n  },\n  {}\n]", "1:bad 2:bad 3:bad 4:{}"},
 		{"a trailing comma", "[\n {},\n]\n{}", "2:{} 3:bad 4:{}"},
 		{"text before the first", "[\noops\n {},\n {}\n]", "1:bad 2:bad 3:{} 4:{}"},
 		{"a row from another writer", "[\n{}\n {},\n {}\n]", "2:{} 3:bad 3:{} 4:{}"},

@@ -21,27 +21,17 @@ func (s *Splitter) followsLikeElement() bool {
 
 // isPastArray settles mayBePastArray for a valid value, by what follows it.
 func (s *Splitter) isPastArray(size int) (isPast, known bool) {
-	next, linesUp := s.tokenAt(s.pos+size), s.followsLikeElement()
+	next, value := s.tokenAt(s.pos+size), s.Rest()[:size]
 	switch {
-	case next.is(",]"):
+	case next.is(",]") || s.followsLikeElement() && !s.isEnvelope(value):
 		return false, true
-	case !next.known && (s.CanWait || !linesUp):
+	case !next.known:
 		s.valid = size
 		return false, false
-	case linesUp && (next.isEnd || !next.known):
-		return s.isEnvelope(s.Rest()[:size]), true
+	case next.isEnd:
+		return value[0] != '{' || s.isEnvelope(value), true
 	}
-	return true, true
-}
-
-var arrayStops = &Problem{Cause: "an array of rows is cut short before this line"}
-
-// LineAtFault returns the line that the last event is about. It is Line, unless only the start of that showed the line above to be cut.
-func (s *Splitter) LineAtFault(event Event) int {
-	if event == BadRow && s.Problem == arrayStops && s.Column == 1 {
-		return s.Line - 1
-	}
-	return s.Line
+	return next.first != ' ', true
 }
 
 // hasTakenInElements reports whether the text of an element has passed a limit only because it is cut, and the next ones fit on to it.
@@ -58,11 +48,22 @@ func (s *Splitter) hasTakenInElements(text string) bool {
 	return false
 }
 
+var arrayStops = &Problem{Cause: "an array of rows is cut short before this line"}
+
+// LineAtFault returns the line that the last event is about. It is Line, unless only the start of that showed the line above to be cut.
+func (s *Splitter) LineAtFault(event Event) int {
+	if event == BadRow && s.Problem == arrayStops && s.Column == 1 {
+		return s.Line - 1
+	}
+	return s.Line
+}
+
 // stopArray reports an array that has ended, with no bracket, before the line at pos.
 func (s *Splitter) stopArray() Event {
 	s.locate()
 	s.Problem = arrayStops
-	s.array.canResume = s.array.byLine || s.mode == beforeFirstElement && s.array.inEnvelope
+	s.array.byLine = s.array.byLine || s.mode == beforeFirstElement && s.array.inEnvelope
+	s.array.noteBreak()
 	s.mode, s.valid, s.recovering = betweenRows, 0, true
 	return BadRow
 }
@@ -97,8 +98,25 @@ func (s *Splitter) leaveBrokenArray() Event {
 	if rest := s.Rest(); !s.midLine && rest != "" && (rest[0] != '{' || s.errorAt == 0) {
 		return s.stopArray()
 	}
-	s.array.canResume = s.array.byLine
+	s.array.noteBreak()
 	return s.badElement(s.errorAt)
+}
+
+func (a *array) noteBreak() {
+	a.isBroken, a.canResume = true, a.byLine
+	if !a.byLine && !a.spansLines && !a.inEnvelope { // its elements may line up under the first, as PostgreSQL writes them
+		a.elementIndent, a.canResume = a.indent+1, true
+	}
+}
+
+// end fails an input that was one array, if the rest of that has gone by as bad lines, each of which may hold any number of rows.
+func (s *Splitter) end() Event {
+	if a := s.array; !a.isFirst || !a.hasTail || a.byLine || s.lastByte != ']' && s.lastByte != '}' {
+		return Drained
+	}
+	s.locate()
+	s.Problem = &Problem{Cause: "the array of rows is broken, and none of it could be read after that"}
+	return Broken
 }
 
 // badElement gives up on the text at pos, which is valid for so many bytes. Lines that are indented inside it go with it.
@@ -136,7 +154,7 @@ func (s *Splitter) isArrayLost() (isLost, known bool) {
 	switch {
 	case s.options.Reply:
 		return true, true
-	case a.byLine || a.isShort:
+	case a.byLine || a.isShort && isSpread:
 		return false, true
 	case !isSpread && (!a.isFirst || leftLine || !s.midLine):
 		return false, true // it is one line among others
@@ -163,7 +181,7 @@ func (s *Splitter) badBracket() Event {
 	if !next.known {
 		return Drained
 	}
-	holdsOtherValues := next.indent > s.indent && next.is(`"-0123456789[tfn`)
+	holdsOtherValues := next.indent > s.indent && next.is("-0123456789[tfn")
 	opensRows := next.onNewLine && !holdsOtherValues && s.open == nothingOpen && !s.hasNewIndent() && !s.isAwaited()
 	event := s.badLine(false)
 	if opensRows {
@@ -191,7 +209,8 @@ func (s *Splitter) resumeArray(value string) bool {
 	if !s.linesUpWithElements() || value[0] != '{' || spansLines && jsontext.SkipSpace(secondLine, 0) <= s.indent {
 		return false
 	}
-	s.mode, s.valid, s.array.canResume = beforeElement, 0, false
+	s.mode, s.valid = beforeElement, 0
+	s.array.canResume, s.array.isBroken, s.array.hasTail = false, false, false
 	s.recovering, s.lastByte, s.open = false, 0, nothingOpen
 	return true
 }

@@ -50,6 +50,11 @@ func TestEnvelopesHoweverTheyAreCut(t *testing.T) {
 		{"even at the end", Options{MaxRowBytes: 99, MaxDepth: 4}, "{\"a\":{\"b\":[\n{},\n{\"a\":{\"b\":[]}}", `2:1{} bad: an array of rows is cut short before this line 3:1{"a":{"b":[]}}`},
 		{"where an element may be", short, "{\"a\":{\"b\":[\n{},\n{}", `2:1{} 3:1{} bad: the array of rows is broken: the JSON is cut short`},
 		{"a cut after the rows costs no other", short, "{\"a\":{\"b\":[{}],\"c\":\n{}\n{}", `1:12{} bad: the object around the rows is broken: unexpected '{' in JSON 2:1{} 3:1{}`},
+		{"even the first", short, "{\"a\":{\"b\":[\n{}", `2:1{} bad: the array of rows is broken: the JSON is cut short`},
+		{"text after an element", short, "{\"a\":{\"b\":[\n{},\n{}\nx", `2:1{} 3:1{} bad: an array of rows is cut short before this line bad: the text is not a JSON object`},
+		{"many blanks after one", short, "{\"a\":{\"b\":[\n{}" + strings.Repeat(" ", 300) + "]}}", `2:1{}`},
+		{"an error in the only line fails the input", short, `{"a":{"b":[{},x,{}]}}`, `1:12{} broken: the array of rows is broken: unexpected 'x' in JSON`},
+		{"but not in a log", short, "{\"a\":{\"b\":[{},x,{}]}}\n{}", `1:12{} bad: the array of rows is broken: unexpected 'x' in JSON 2:1{}`},
 		{"a long one streams", short, `{"a":{"b":[{},{"x":1234},{}]}}`, `1:12{} 1:15{"x":1234} 1:26{}`},
 		{"when a later key cannot win", short, `{"a":{"b":[{},{},{},{},{}],"b":1}}`, `1:12{} 1:15{} 1:18{} 1:21{} 1:24{} broken: the object around the rows is broken: it has the key of the rows twice`},
 	} {

@@ -59,10 +59,21 @@ func (s *Splitter) endBadLine() {
 	}
 }
 
+// noteListed notes that the bad text at pos ends an element, and that another may follow.
+func (s *Splitter) noteListed() {
+	switch {
+	case s.prefixed:
+		s.open = max(s.open, afterBracket)
+	case s.open == afterBracket && !s.hasNewIndent():
+		s.open = inList
+	}
+}
+
 // accept notes that a row, or an array of rows, begins at pos.
 func (s *Splitter) accept(spansLines bool) {
 	s.recovering, s.lastByte = false, 0
 	s.rowIndents.add(s.indent)
+	s.array.isBroken, s.array.hasTail = false, false
 	if spansLines {
 		s.array.canResume = false
 	}
@@ -111,7 +122,10 @@ func (s *Splitter) isDeeper() bool { return (s.rowIndents | s.badIndents).hasBel
 
 // looksNested reports whether the value at pos lies where the inside of a broken row would.
 func (s *Splitter) looksNested() bool {
-	isUnderBadLine := s.recovering && s.lastByte != '}' && s.isDeeper() && !s.prefixed
+	if s.prefixed { // many logs pad their prefixes
+		return s.hasNewIndent() && s.open >= afterBracket
+	}
+	isUnderBadLine := s.recovering && s.lastByte != '}' && s.isDeeper()
 	return s.hasNewIndent() && (s.isInOpenRow() || isUnderBadLine)
 }
 
@@ -143,15 +157,15 @@ func (s *Splitter) refuse(size int) Event {
 	}
 	// A comma or bracket that ends the line is how an array of rows goes on.
 	endsElement := next.onNewLine && next.is("]")
-	if !next.onNewLine && next.is(",]") {
-		if next.at == len(s.data) {
+	if !next.onNewLine && next.is(",]}") {
+		after, isWord, known := s.tokenAfter(next)
+		if !known {
 			return Drained
 		}
-		after := s.tokenAt(next.at + 1)
-		if !after.known && !after.onNewLine {
-			return Drained
+		endsElement = after.endsLine() && next.is(",]") || next.is("]") && s.array.inEnvelope && s.array.canResume
+		if isWord { // as in `got {"a":1}, took 3ms`
+			next = after
 		}
-		endsElement = after.endsLine() || next.is("]") && s.array.inEnvelope && s.array.canResume
 	}
 	switch {
 	case endsElement && s.resumeArray(s.Rest()[:size]):
@@ -176,7 +190,7 @@ func (s *Splitter) mustSee(value string, next token) bool {
 	case next.onNewLine:
 		return s.CanWait && (s.open == inList || s.array.canResume)
 	}
-	return s.CanWait || s.open != nothingOpen || s.array.canResume
+	return s.CanWait || s.recovering && s.failedAt > 0 || s.open != nothingOpen || s.array.canResume
 }
 
 // isRepeated reports whether another value lines up under this one with no comma between
@@ -197,7 +211,7 @@ func (s *Splitter) isContinued(value string, next token, endsElement bool) bool 
 		return false
 	case !next.onNewLine:
 		// Lines such as `{"a":1},` in the first column are the rows of an array that has lost its start.
-		return !endsElement || s.indent > 0 || s.midLine || s.offset() < s.failedAt || s.open >= afterBracket || lastIndent(value) > 0
+		return !endsElement || s.indent > 0 || s.midLine || s.prefixed || s.offset() < s.failedAt || s.open >= afterBracket || lastIndent(value) > 0
 	case s.midLine || lastIndent(value) > max(s.indent, next.indent): // it has lost the start of its first line
 		return true
 	case s.prefixed:
@@ -222,11 +236,11 @@ func lastIndent(value string) int {
 func (s *Splitter) badFragment(size int, next token) Event {
 	s.locate()
 	s.Problem = &Problem{Cause: partOfRow}
-	if !s.isInOpenRow() && !next.is(",]}") {
+	if s.looksNested() && !s.isInOpenRow() && !next.is(",]}") {
 		s.Problem.Cause = outOfLine
 	}
-	if s.open == afterBracket && next.is(",") && !s.hasNewIndent() {
-		s.open = inList
+	if next.is(",") {
+		s.noteListed()
 	}
 	event := s.badLine(false)
 	if size > 0 {

@@ -20,6 +20,8 @@ func TestAFragmentIsNoRow(t *testing.T) {
 		{"and stops at the end of one", "    },\n    {}", "1:bad 2:bad"},
 		{"rows on both sides of one", "{\n  \"a\": [\n{}\n{}\n    {}\n{}\n  ]\n}", "1:bad 2:bad 3:{} 4:{} 5:bad 6:{} 7:bad 8:bad"},
 		{"two joined where one follows the other", "{\n \"a\": [\n  {}\n  {}\n ]\n}", "1:bad 2:bad 3:bad 4:bad 5:bad 6:bad"},
+		{"or before a literal", `{},null]}`, "1:bad"},
+		{"text in a row with no indents", "{\n\"a\": [\n{\nx\n},\n{\n}\n]\n}", "1:bad 2:bad 3:bad 4:bad 5:bad 6:bad 8:bad 9:bad"},
 		{"a cut row with no indents", "{\"a\":[\n{},\n{},\n{}", "1:bad 2:bad 3:bad 4:bad"},
 		{"and one that a row lands in", "{\"a\":[\n{},\n{\"b\":1}\n{},\n{}\n]}\n{}", `1:bad 2:bad 3:{"b":1} 4:bad 5:bad 6:bad 7:{}`},
 	})
@@ -34,6 +36,7 @@ func TestRowsBesideDamageComeOut(t *testing.T) {
 		{"ragged lines", "{}\n   {}\n {}\nx\n{}\n  {}", "1:{} 2:{} 3:{} 4:bad 5:{} 6:{}"},
 		{"a row that spans lines, after a cut one", "{\n \"a\": [\n{\n \"b\": 1\n}\n{}", "1:bad 2:bad 3:{\n \"b\": 1\n} 6:{}"},
 		{"a row before the end of a broken one", "{\n \"a\": 1\n{}\n}", "1:bad 2:bad 3:{} 4:bad"},
+		{"a row in a sentence", "{}, took 3ms\n{}] nothing", "1:{} 1:bad 2:{} 2:bad"},
 		{"the end of an array", "1},\n{},\n{}\n]", "1:bad 2:{} 2:bad 3:{} 4:bad"},
 	})
 }

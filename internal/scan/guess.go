@@ -164,7 +164,7 @@ func (s *Splitter) Confirms(l Layout, next byte) bool {
 	case l.within == inArray:
 		return s.mode == beforeElement
 	case s.recovering: // which matters only to a value that is indented, or that the bad text may go on with
-		return s.mode == betweenRows && s.offset() == s.lineStart && next > ' ' && next != bom[0] && s.lastByte != '[' && s.open != inList
+		return s.mode == betweenRows && s.offset() == s.lineStart && next > ' ' && next != bom[0] && s.lastByte != '[' && s.lastByte != '{' && s.open != inList
 	}
 	return s.mode == betweenRows
 }

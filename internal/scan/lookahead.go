@@ -52,6 +52,24 @@ func (s *Splitter) tokenAt(from int) token {
 	return t
 }
 
+// tokenAfter returns the token after some punctuation, and whether that is a word of a sentence rather than JSON.
+func (s *Splitter) tokenAfter(punctuation token) (t token, isWord, known bool) {
+	if punctuation.at == len(s.data) {
+		return t, false, false
+	}
+	t = s.tokenAt(punctuation.at + 1)
+	if letter := t.first | 0x20; t.onNewLine || t.at == punctuation.at+1 || letter < 'a' || letter > 'z' {
+		return t, false, t.known || t.onNewLine
+	}
+	rest := s.data[t.at:]
+	for _, literal := range []string{"true", "false", "null"} {
+		if strings.HasPrefix(rest, literal) || strings.HasPrefix(literal, rest) {
+			return t, false, len(rest) >= len(literal) || s.final
+		}
+	}
+	return t, true, true
+}
+
 // lineEnd returns where the line ends that goes on at from, looking at most reach bytes on.
 func (s *Splitter) lineEnd(from, reach int) (end int, known bool) {
 	if start := s.base + int64(from); start != s.lineFrom {

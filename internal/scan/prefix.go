@@ -49,7 +49,7 @@ func trimEnd(text string) string {
 }
 
 // leadsToValue reports whether text ends as JSON does before an object that is nested in it.
-func leadsToValue(text string) bool {
+func leadsToValue(text string, isInRow bool) bool {
 	text = trimEnd(text)
 	if strings.HasSuffix(text, "[") || strings.HasSuffix(text, "},") {
 		return true
@@ -59,9 +59,9 @@ func leadsToValue(text string) bool {
 	if !hasColon || !hasQuote {
 		return false
 	}
-	// A key comes after a brace, a comma or an indent. A phrase that a message quotes comes after a word.
+	// A key comes after a brace, a comma or, in a row that spans lines, an indent. A phrase that a message quotes comes after a word.
 	before := text[:max(strings.LastIndexByte(text, '"'), 0)]
 	trimmed := trimEnd(before)
-	isIndented := len(before)-len(trimmed) > 1
+	isIndented := isInRow && len(before)-len(trimmed) > 1
 	return trimmed == "" || isIndented || strings.HasSuffix(trimmed, ",") || strings.HasSuffix(trimmed, "{")
 }

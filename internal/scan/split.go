@@ -116,6 +116,9 @@ func (s *Splitter) Next() Event {
 		case leavingEnvelope:
 			event = s.leaveEnvelope()
 		}
+		if event == Drained && s.final {
+			return s.end()
+		}
 		if event != again {
 			return event
 		}
@@ -202,7 +205,7 @@ func (s *Splitter) outsideArray() Event {
 	if !known {
 		return Drained
 	}
-	isNested := at >= 0 && leadsToValue(s.data[s.pos:at])
+	isNested := at >= 0 && leadsToValue(s.data[s.pos:at], s.open != nothingOpen || s.lastByte == '{')
 	switch {
 	case at >= 0 && mayHavePrefix && !isNested:
 		s.skipPrefix(at)
@@ -214,6 +217,9 @@ func (s *Splitter) outsideArray() Event {
 	s.Problem = s.describeJunk(at >= 0, isNested)
 	if first == '[' && !s.midLine {
 		return s.badBracket()
+	}
+	if first == '}' && !s.midLine {
+		s.noteListed()
 	}
 	return s.badLine(false)
 }
@@ -309,6 +315,7 @@ func (s *Splitter) badLine(isCut bool) Event {
 	}
 	s.badIndents.add(s.indent)
 	s.mode, s.prefixed, s.lastByte = skippingLine, false, 0
+	s.array.hasTail = s.array.isBroken
 	if s.options.Reply && (isCut || s.Envelope != nil) {
 		return Broken
 	}

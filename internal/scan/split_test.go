@@ -119,6 +119,9 @@ func TestSkipPrefix(t *testing.T) {
 		{"the tail of a split line", "F x\",\"b\":{\"c\":2}}\nF {\"c\":2}]}", "1:bad 2:bad"},
 		{"and its middle", "P x\",\"b\":{\"c\":2}\nP [{\"c\":2}\nP },{\"c\":2}\nP b\": {\"c\":2}", "1:bad 2:bad 3:bad 4:bad"},
 		{"a quoted phrase is no key", `GET "/a": {"a":1}`, `1:{"a":1}`},
+		{"also after padding", `INFO  "got": {"a":1}`, `1:{"a":1}`},
+		{"a comma in a line of text costs no padded row", "a, b,\nINFO  {\"a\":1}", `1:bad 2:{"a":1}`},
+		{"a middle that is one object", "P {\"a\":\nP {\"b\":2},\nF \"c\":1}", "1:bad 2:bad 3:bad"},
 		{"a prefix may be padded", "x\nINFO  {\"a\":1}\nx\nOK    {\"a\":2}", `1:bad 2:{"a":1} 3:bad 4:{"a":2}`},
 		{
 			"the inside of a prefixed row", "a | {\na |   \"b\": {\"c\":1},\na |   \"d\": [\nb | {\"e\":1}\na |     {\"c\":2}\na |   ]\na | }",
@@ -131,7 +134,7 @@ func TestSkipPrefix(t *testing.T) {
 func TestProblemsSayWhatWouldHelp(t *testing.T) {
 	for input, want := range map[string]string{
 		`web | {"a":1}`: "SkipPrefix", `{"a":NaN}`: "Lenient", "\xFF\xFE{\x00": "UTF-16", "\x1F\x8B\x08": "gzip",
-		"x\n {\"a\":1}": "first column", `{"a":"\x22"}`: "escape=json", `{"a":1}}`: "part of a row",
+		"x\n {\"a\":1}": "first column", `{"a":"\x22"}`: "escape=json", `{"a":1}}`: "part of a row", `{"a":1}"`: "part of a row",
 	} {
 		events := split(defaults, input, 1)
 		assert.Contains(t, fmt.Sprint(events[len(events)-1].problem), want)
@@ -143,7 +146,7 @@ func TestProblemsSayWhatWouldHelp(t *testing.T) {
 func TestCuttingTheInputChangesNothing(t *testing.T) {
 	pieces := []string{
 		`{"a":1}`, `{"a":1}`, "{\"b\":{\"c\":\"é\"}}\n", `{"a":`, `{"`, "{", "}", "[", "[", "]", ",", ",", "\n", "\n", "\n", " ", "        ",
-		"x", `"`, `\`, "1", "1e999", "NaN", "\xff", bom, "\x00", "\x1E", "\n {}", "\n{}", "[{},",
+		"x", `"`, `\`, "1", "1e999", "NaN", "\xff", bom, "\x00", "\x1E", "\n {}", "\n{}", "[{},", "null", "t",
 	}
 	parameters := gopter.DefaultTestParametersWithSeed(1)
 	parameters.MinSuccessfulTests, parameters.MaxSize = 10_000, 16
@@ -169,6 +172,12 @@ func TestARowIsHandedOnBeforeMoreInput(t *testing.T) {
 		assert.Equal(t, Row, s.Next(), input)
 		assert.Equal(t, []int{5, 6, 0, 0, 0, 0}, s.Notes().Marks)
 	}
+}
+
+func TestARowAfterACutOneWaitsForItsNextByte(t *testing.T) {
+	s := Splitter{Scanner: newScanner(defaults)}
+	assert.Len(t, drain(&s, "{\"a\":{}\n{}", false), 1)
+	assert.Equal(t, BadRow, drain(&s, "}\n", false)[0].kind)
 }
 
 func BenchmarkSplitter(b *testing.B) {

@@ -37,7 +37,8 @@ func (t *tally) pageOf(r *reply) int64 {
 // numberIn returns the parameter of a URL that has a role, or 0.
 func numberIn(u *url.URL, r role) int64 {
 	for _, pair := range pairs(u) {
-		if name, value := cutPair(pair); roleOf(name) == r {
+		// In a reply, start and from are as often times.
+		if name, value := cutPair(pair); roleOf(name) == r || r == rowOffset && (name == "start" || name == "from") {
 			n, _ := strconv.ParseInt(value, 10, 32) // 0 if it is no number
 			return n
 		}
@@ -81,6 +82,9 @@ func (p *pager) checkFailure(r *reply) error {
 	hasRows := !p.at.IsRoot() && r.rows+r.badRows > 0
 	if m := r.find(failure); m != nil && !isWanted && !hasRows {
 		return fmt.Errorf("the reply has no rows, and reports a failure in %s", m.place)
+	}
+	if p.isFlagged && (r.lacksRows || r.hasNullRows) && !r.has(hasMore) && !r.has(nextPage) {
+		return errors.New("the page before said that there is more, and this one has neither rows nor a word on that")
 	}
 	return nil
 }

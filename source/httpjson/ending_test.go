@@ -342,3 +342,40 @@ func TestACutPageIsAnErrorUnderEveryPaging(t *testing.T) {
 		}
 	}
 }
+
+func TestAPageWithoutRowsCannotEndWhatAFlagPromised(t *testing.T) {
+	paged := func(pages ...string) string {
+		return outcome(t, replies(t, pages...).URL, "count", at("items"), httpjson.Cursor("next", "c"))
+	}
+	const flagged, unflagged = `{"items":ROWS,"has_more":true,"next":"a"}`, `{"items":ROWS,"next":"a"}`
+	assert.Contains(t, paged(flagged, `{}`), "said that there is more")
+	assert.Contains(t, paged(flagged, `{"items":null}`), "said that there is more")
+	assert.Contains(t, paged(unflagged, `{"items":null,"message":"slow down","code":429}`), "reports a failure in code")
+	assert.Equal(t, `{"count":2}`, paged(flagged, `{"items":null,"has_more":false}`))
+	assert.Equal(t, `{"count":2}`, paged(unflagged, `{}`))
+}
+
+func TestRarerSignsOfMore(t *testing.T) {
+	for reply, path := range map[string]string{
+		`{"hits":{"total":{"value":2,"relation":"gte"},"hits":ROWS}}`: "hits.hits",
+		`{"Items":ROWS,"LastEvaluatedKey":{"id":{"S":"a"}}}`:          "Items",
+		`{"features":ROWS,"exceededTransferLimit":true}`:              "features",
+		`{"m":ROWS,"hydra:view":{"hydra:next":"/a?page=2"}}`:          "m",
+		`{"names":["a","b"],"next":"/names?p=2"}`:                     "",
+	} {
+		assert.Contains(t, outcome(t, replies(t, reply).URL, "count", at(path)), "there is more", reply)
+	}
+}
+
+func TestRarerEnds(t *testing.T) {
+	for path, last := range map[string]string{
+		"next_cursor":      `{"items":[],"next_cursor":0}`,
+		"nextForwardToken": `{"items":[],"nextForwardToken":"a"}`,
+	} {
+		s := replies(t, `{"items":ROWS,"`+path+`":"a"}`, last)
+		assert.Equal(t, `{"count":2}`, outcome(t, s.URL, "count", at("items"), httpjson.Cursor(path, "c")), path)
+	}
+	s := replies(t, `{"items":ROWS,"next":0}`, `{"items":ROWS}`)
+	assert.Equal(t, `{"count":4}`, outcome(t, s.URL, "count", at("items"), httpjson.Cursor("next", "c")), "beside rows, 0 is a cursor")
+	assert.Equal(t, `{"count":2}`, outcome(t, replies(t, `{"items":ROWS,"numFound":5}`).URL+"?start=3", "count", at("items")))
+}

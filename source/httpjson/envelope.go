@@ -17,6 +17,7 @@ type envelope struct {
 	list    list            // rows that lie deeper than At says
 
 	lacksRows        bool // nothing is at the path of At
+	hasNullRows      bool
 	hasData, hasNull bool // that could be the rows
 }
 
@@ -42,10 +43,22 @@ func readEnvelope(text string, at field.Path) (e envelope) {
 	switch rows := reach(at, e.object); {
 	case rows.Kind() == semantics.KindObject:
 		e.addRow(rows, at.String())
+	case rows.Kind() == semantics.KindNull:
+		e.hasNullRows = true
+		e.addStatusCode()
 	case rows.Kind() == semantics.KindMissing && !endsInEmptyArray:
 		e.lacksRows, e.list = true, findList(e.object, "", deepestList)
 	}
 	return e
+}
+
+// addStatusCode takes the HTTP status of an error, which some APIs send in the body.
+func (e *envelope) addStatusCode() {
+	for _, key := range []string{"code", "status", "statusCode", "status_code"} {
+		if code := (member{value: e.object.Key(key)}).number(); code >= 400 && code <= 599 {
+			e.members = append(e.members, member{place: key, role: failure, value: semantics.Bool(true)})
+		}
+	}
 }
 
 func reach(path field.Path, from semantics.Value) semantics.Value {
@@ -110,7 +123,7 @@ func (e *envelope) trusts(m member, isRecord bool) bool {
 	case keys == nil:
 		return m.isSurelyMore() && !isRecord
 	case isRecord:
-		return m.isSurelyMore() || m.role == nextPage && strings.Contains(m.value.Str(), "?")
+		return m.isSurelyMore()
 	case m.mayBeAmount():
 		return isListName(keys[len(keys)-1]) || e.has(rowOffset) || e.has(pageNumber) || e.has(pageSize)
 	}

@@ -11,6 +11,17 @@ import (
 	"github.com/winnow/winnow/semantics"
 )
 
+// cursorAfter is markerIn, but an empty page that repeats its cursor is the last, as CloudWatch's is. So is one whose cursor is 0.
+func (p *pager) cursorAfter(r *reply) (string, error) {
+	marker, err := p.markerIn(r)
+	sent, _ := parameter(r.url, p.parameter)
+	isIdle := marker == "0" || marker == sent && r.find(nextPage) == nil
+	if p.by == byCursor && isIdle && r.rows+r.badRows == 0 && !p.isFlagged {
+		return "", err
+	}
+	return marker, err
+}
+
 // markerIn returns the cursor or URL in an envelope. A number stays as it is written.
 func (p *pager) markerIn(r *reply) (string, error) {
 	if p.marker == nil {

@@ -42,17 +42,18 @@ func fold(name string) string {
 
 func roleOf(name string) role {
 	switch fold(name) {
-	case "meta", "metadata", "responsemetadata", "info", "resultinfo", "pageinfo", "paging", "pagination", "links", "link":
+	case "meta", "metadata", "responsemetadata", "info", "resultinfo", "pageinfo", "paging", "pagination", "links", "link", "hydraview":
 		return group
 	case "kind", "etag", "object", "apiversion", "requestid", "odatacontext", "nextsynctoken":
 		return label
 	case "next", "nextpage", "nextlink", "odatanextlink", "nexturl", "nexturi", "nexthref", "nextpageurl", "nextpageuri", "nextpagelink",
 		"nextrecordsurl", "nexttoken", "nextpagetoken", "nextcursor", "nextpagecursor", "nextmarker", "nextoffset", "nextpagestart",
-		"continue", "continuation", "continuationtoken", "nextcontinuationtoken":
+		"continue", "continuation", "continuationtoken", "nextcontinuationtoken", "lastevaluatedkey", "hydranext":
 		return nextPage
 	case "cursor", "endcursor", "after", "aftercursor", "marker", "pagetoken", "paginationtoken", "nextforwardtoken":
 		return cursor
-	case "more", "hasmore", "hasnext", "hasnextpage", "hasmorepages", "hasmoreresults", "moreresults", "moreitemsincollection", "istruncated":
+	case "more", "hasmore", "hasnext", "hasnextpage", "hasmorepages", "hasmoreresults", "moreresults", "moreitemsincollection", "istruncated",
+		"exceededtransferlimit":
 		return hasMore
 	case "last", "islast", "lastpage", "islastpage", "endofstream":
 		return isLast
@@ -63,7 +64,7 @@ func roleOf(name string) role {
 	case "ok", "success", "status":
 		return success
 	case "total", "totalcount", "totalresults", "totalitems", "totalelements", "totalentries", "totalrecords", "totalrows", "totalsize",
-		"totalhits", "numfound", "nbhits", "odatacount":
+		"totalhits", "numfound", "nbhits", "odatacount", "hydratotalitems":
 		return rowTotal
 	case "count":
 		return rowCount
@@ -108,6 +109,9 @@ func newMember(name, path string, v semantics.Value) member {
 		}
 	}
 	m.place = shownPath(m.path)
+	if m.role == rowTotal && v.Key("relation").Str() == "gte" { // Elasticsearch has stopped counting
+		m.value = semantics.Int(m.number() + 1)
+	}
 	if m.role == isLast && m.isBool() {
 		m.role, m.value = hasMore, semantics.Bool(!m.isSet())
 	}
@@ -179,7 +183,8 @@ func (m member) isError() bool {
 }
 
 func (m member) isSurelyMore() bool {
-	return (m.role == nextPage || m.role == hasMore) && m.isSet() && !m.isEveryday()
+	hasQuery := m.role == nextPage && strings.Contains(m.value.Str(), "?")
+	return hasQuery || (m.role == nextPage || m.role == hasMore) && m.isSet() && !m.isEveryday()
 }
 
 var (

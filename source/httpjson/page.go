@@ -2,6 +2,7 @@ package httpjson
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,7 +23,7 @@ func (p *pager) inspect(ctx context.Context, r *reply) error {
 	}
 	if r.lacksRows {
 		r.whole = nil
-		return p.checkIsEmptyPage(r)
+		return cmp.Or(p.checkIsEmptyPage(r), p.checkFailure(r))
 	}
 	var seen digest
 	seen.SetSeed(p.seed)

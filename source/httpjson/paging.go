@@ -55,6 +55,7 @@ type pager struct {
 
 	skipsPrefix bool
 	isPromised  bool // the page before showed that there is one more
+	isFlagged   bool // and by a flag, which unlike a cursor is not sent on the chance of more
 
 	// What any page so far had: an array as a whole, the path of At, or something else in its place.
 	hadArray, hadPath, hadData bool
@@ -187,6 +188,7 @@ func (p *pager) after(r *reply) (next *url.URL, err error) {
 	p.hadPath = p.hadPath || r.opening != 0 && !r.lacksRows
 	p.hadData = p.hadData || r.lacksRows && r.hasData
 	p.isPromised = !p.counts() || p.signOfMore(r) != nil
+	p.isFlagged = r.find(hasMore) != nil
 
 	marker, err := p.markerAfter(r)
 	switch {
@@ -222,7 +224,7 @@ func (p *pager) markerAfter(r *reply) (string, error) {
 	case r.denies(hasMore):
 		return "", nil
 	case !p.counts():
-		return p.markerIn(r)
+		return p.cursorAfter(r)
 	case rows == 0 || p.by == byNumber && p.isLastPage(r):
 		return "", nil
 	case p.by == byNumber:

@@ -103,6 +103,9 @@ func (s *Splitter) insideArray() Event {
 	if s.elements().paused || s.valid > 0 {
 		return s.element()
 	}
+	if s.mode == afterElement && s.midLine && strings.HasPrefix(s.Rest(), ",") { // the usual case
+		s.pos, s.mode = s.pos+1, beforeElement
+	}
 	if !s.skipBlank() {
 		if s.final {
 			return s.breakArray(jsontext.Incomplete, 0)
@@ -110,6 +113,8 @@ func (s *Splitter) insideArray() Event {
 		return Drained
 	}
 	switch c := s.data[s.pos]; {
+	case c == '{' && s.mode != afterElement:
+		return s.element()
 	case c == ']' && s.mode != beforeElement && s.array.inEnvelope:
 		s.mode = leavingEnvelope
 		return again

@@ -136,9 +136,6 @@ func (s *Splitter) isAwaited() bool {
 
 // mayGoOn is false if the text after a value is sure to be no part of anything around it, as it is after most rows.
 func mayGoOn(after string) bool {
-	if len(after) > 1 && after[:2] == "\n{" {
-		return false
-	}
 	for i := range len(after) {
 		if c := after[i]; c > ' ' {
 			return c == ',' || c == ']' || c == '}' || c == '"'

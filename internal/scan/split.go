@@ -53,7 +53,8 @@ type Splitter struct {
 	pos   int
 	base  int64 // the offset of data in the stream, as the other int64s are offsets
 	mode  mode
-	valid int // the length of the value at pos, while it waits for the text after it
+	inRun bool // the last event was a row alone on its line, after which another changes no history
+	valid int  // the length of the value at pos, while it waits for the text after it
 
 	breaks    int // how many line breaks lie before pos
 	lineStart int64
@@ -68,7 +69,7 @@ type Splitter struct {
 	layout  Layout
 	longest int // of the rows since Layout was last called
 
-	// Of a Reply: how many objects it has at the top level, and the first.
+	// Of a Reply: whether it has no object at the top level, one or several, and the first.
 	objects     int
 	firstObject string
 }
@@ -91,13 +92,21 @@ func (s *Splitter) offset() int64 { return s.base + int64(s.pos) }
 
 // Next moves to the next event.
 func (s *Splitter) Next() Event {
-	// JSON Lines: the next row begins on the next line.
-	if rest := s.data[s.pos:]; len(rest) > 2 && rest[:3] == "\n{\"" && s.mode == betweenRows {
+	if rest := s.data[s.pos:]; s.inRun && len(rest) > 2 && rest[:3] == "\n{\"" {
+		// This is JSON Lines at its plainest, where the time goes.
 		s.newLine()
-		if event := s.row(); event != again {
+		text := rest[1:]
+		end, problem := s.scan(text, false)
+		if problem == jsontext.OK && s.validator.Lines == 0 && strings.HasPrefix(text[end:], "\n{") {
+			s.Text, s.Line, s.longest = text[:end], s.breaks+1, max(s.longest, end)
+			s.pos, s.midLine = s.pos+end, true
+			return Row
+		}
+		if event := s.scannedRow(end, problem); event != again {
 			return event
 		}
 	}
+	s.inRun = false
 	for {
 		var event Event
 		switch s.mode {
@@ -254,31 +263,39 @@ func (s *Splitter) describeJunk(hasObject, isNested bool) *Problem {
 
 // row attempts the object at pos, outside an array.
 func (s *Splitter) row() Event {
-	text, size := s.data[s.pos:], s.valid
-	if size == 0 {
-		if s.indent > 0 {
-			s.seekElements()
-		}
-		end, problem := s.scan(text, s.isUnclosed())
-		if s.Envelope != nil && s.enterEnvelope(text, end, problem) {
-			return again
-		}
-		if problem != jsontext.OK {
-			return s.failRow(problem, end)
-		}
-		size = end
+	if s.valid > 0 {
+		return s.scannedRow(s.valid, jsontext.OK)
 	}
+	if s.indent > 0 {
+		s.seekElements()
+	}
+	text := s.data[s.pos:]
+	end, problem := s.scan(text, s.isUnclosed())
+	if s.Envelope != nil && s.enterEnvelope(text, end, problem) {
+		return again
+	}
+	return s.scannedRow(end, problem)
+}
+
+// scannedRow deals with the object at pos, whose scan has stopped at end.
+func (s *Splitter) scannedRow(end int, problem jsontext.Problem) Event {
+	s.inRun = false
+	if problem != jsontext.OK {
+		return s.failRow(problem, end)
+	}
+	text, breaks := s.data[s.pos:], s.validator.Lines
 	s.locate()
-	if s.indent > 0 && s.hasNewIndent() || mayGoOn(text[size:]) {
-		if event := s.refuse(size); event != Row {
+	if s.indent > 0 && s.hasNewIndent() || mayGoOn(text[end:]) {
+		if event := s.refuse(end); event != Row {
 			return event
 		}
 	}
-	s.Text = text[:size]
+	s.Text = text[:end]
 	s.noteObject(s.Text)
-	s.noteRow(topLevel, size, s.validator.Lines)
-	s.accept(s.validator.Lines > 0)
-	s.pass(size, s.validator.Lines)
+	s.noteRow(topLevel, end, breaks)
+	s.accept(breaks > 0)
+	s.inRun = s.Column == 1 && breaks == 0 && s.Envelope == nil && s.unclosed == nil && s.objects != 1
+	s.pass(end, breaks)
 	return Row
 }
 

@@ -17,7 +17,7 @@ var ErrShrunk = errors.New("the file has become shorter")
 
 var errRewritten = errors.New("the file was truncated or rewritten while it was being read")
 
-// A File checks after each read that the first and the latest bytes that it has given are still there.
+// A File checks after each read that the latest bytes that it has given are still there, and at its end that the first are.
 type File struct {
 	file *os.File
 	Size int64 // when the reading began
@@ -77,10 +77,12 @@ func (f *File) checked(text []byte, at int64, readErr error) (int, error) {
 	if len(text) == 0 && at == f.Size {
 		return 0, readErr // all that the file had has been read
 	}
-	for _, s := range []sample{f.first, f.latest} {
-		if err := f.check(s); err != nil {
-			return 0, err
-		}
+	err := f.check(f.latest)
+	if err == nil && at+int64(len(text)) >= f.Size {
+		err = f.check(f.first)
+	}
+	if err != nil {
+		return 0, err
 	}
 	size := min(len(text), sampleSize)
 	if f.first.text == nil {

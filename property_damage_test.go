@@ -243,7 +243,7 @@ func (l *damagedLog) standsAsARow(object string) bool {
 		after = strings.Trim(after, "\x00 \r")
 		isAlone := (before == "" || before == l.indent || l.skipPrefix && !strings.ContainsAny(before, `"[`)) && (after == "" || after == "," || after == "]")
 		isInArray := strings.HasPrefix(strings.TrimSpace(before), "[") || strings.HasPrefix(before, `{"rows":[`)
-		if isAlone || isInArray && (l.holder != "" || !strings.Contains(after, "]")) {
+		if isAlone || isInArray && (l.holder != "" || strings.HasPrefix(l.prefix, "[") || !strings.Contains(after, "]")) {
 			return true
 		}
 	}

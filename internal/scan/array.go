@@ -17,7 +17,7 @@ const (
 type array struct {
 	indent        int  // of the line that opens it
 	elementIndent int  // of the elements that begin a line
-	byLine        bool // there are such elements
+	byLine        bool // the latest element is one of those
 	spansLines    bool
 	isFirst       bool // no row came before it
 	inEnvelope    bool
@@ -39,7 +39,7 @@ func (s *Splitter) enterArray() Event {
 	case size == 0 && s.looksNested():
 		return s.badFragment(0, token{})
 	case size > 0:
-		if event := s.refuse(size); event != Row {
+		if event := s.judge(size); event != Row {
 			return event
 		}
 	}
@@ -127,10 +127,7 @@ func (s *Splitter) insideArray() Event {
 	case s.mode != afterElement:
 		return s.element()
 	case c == ',':
-		s.mode = beforeElement
-		if !s.midLine { // then the elements do not begin their lines
-			s.array.spansLines, s.array.byLine = true, false
-		}
+		s.mode, s.array.spansLines = beforeElement, s.array.spansLines || !s.midLine
 	default:
 		return s.breakArray(jsontext.Unexpected, 0)
 	}
@@ -171,8 +168,9 @@ func (s *Splitter) element() Event {
 
 // noteElement learns from where the object at pos begins. A line from another writer is indented less, if at all.
 func (s *Splitter) noteElement() {
-	if !s.midLine {
-		s.array.byLine, s.array.elementIndent = true, max(s.array.elementIndent, s.indent)
+	s.array.byLine = !s.midLine
+	if s.array.byLine {
+		s.array.elementIndent = max(s.array.elementIndent, s.indent)
 	}
 }
 
@@ -189,10 +187,12 @@ func (s *Splitter) failElement(problem jsontext.Problem, end int) Event {
 	if s.data[s.pos] == '{' {
 		s.noteElement()
 	}
-	if !problem.Passable() {
+	switch {
+	case !s.midLine && s.isUnclosed(): // it is known to fail where the one before it did
+		return s.breakArray(cutLine, int(s.failedAt-s.offset()))
+	case !problem.Passable():
 		return s.breakArray(problem, end)
-	}
-	if s.hasTakenInElements(s.Rest()[:end]) {
+	case s.hasTakenInElements(s.Rest()[:end]):
 		return s.breakArray(cutLine, end)
 	}
 	s.Problem, s.mode = scanner.describe(problem, s.Rest(), end), skippingElement
@@ -212,7 +212,13 @@ func (s *Splitter) skipElement() Event {
 	case problem == jsontext.Incomplete && !s.final:
 		s.passLines(scanner.validator.Forget())
 		return Drained
-	case problem == jsontext.TooDeep || !problem.Passable():
+	case problem == jsontext.TooDeep: // no line of a log is that deep, and the end of the element cannot be found
+		s.breakArray(problem, end)
+		return s.loseArray()
+	case problem == jsontext.Incomplete:
+		s.passLines(len(s.Rest()))
+		return s.breakArray(problem, 0)
+	case !problem.Passable():
 		s.passLines(end)
 		if s.offset() == s.lineStart {
 			s.indent, s.midLine = 0, false

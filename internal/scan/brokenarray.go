@@ -90,9 +90,7 @@ func (s *Splitter) leaveBrokenArray() Event {
 	case !known:
 		return Drained
 	case isLost:
-		s.passLines(s.errorAt)
-		s.locate()
-		return Broken
+		return s.loseArray()
 	}
 	s.noteFailure(s.errorAt)
 	if rest := s.Rest(); !s.midLine && rest != "" && (rest[0] != '{' || s.errorAt == 0) {
@@ -100,6 +98,12 @@ func (s *Splitter) leaveBrokenArray() Event {
 	}
 	s.array.noteBreak()
 	return s.badElement(s.errorAt)
+}
+
+func (s *Splitter) loseArray() Event {
+	s.passLines(s.errorAt)
+	s.locate()
+	return Broken
 }
 
 func (a *array) noteBreak() {
@@ -164,15 +168,16 @@ func (s *Splitter) isArrayLost() (isLost, known bool) {
 	if !known {
 		return false, false
 	}
-	isCut := !strings.ContainsAny(s.data[from:end], "{}]")
-	if isCut && !isSpread {
+	isCut, next := !strings.ContainsAny(s.data[from:end], "{}]"), s.tokenAt(end)
+	switch {
+	case end-from == longestHeld:
+		return true, true
+	case isSpread:
+		return !isCut || !next.isEnd, next.known
+	case isCut:
 		return false, true
 	}
-	next := s.tokenAt(end)
-	if isSpread {
-		return !isCut || !next.isEnd, next.known
-	}
-	return next.isEnd || end-from == longestHeld, next.known
+	return next.isEnd, next.known
 }
 
 // badBracket reports a bad line that begins with [. If it has no more, it may open an array whose first element is damaged.
@@ -193,7 +198,7 @@ func (s *Splitter) badBracket() Event {
 
 // seekElements lets the object at pos show how the elements of a broken array are indented, if none has yet.
 func (s *Splitter) seekElements() {
-	if a := s.array; a.canResume && a.elementIndent <= a.indent && s.open < afterBracket && !s.prefixed {
+	if a := s.array; a.canResume && a.elementIndent <= a.indent && s.open < afterBracket && !s.prefixed && !s.midLine {
 		s.noteElement()
 	}
 }

@@ -54,8 +54,10 @@ func (s *Splitter) elements() *Scanner {
 // isEnvelope reports whether a valid object has the key of the rows.
 func (s *Splitter) isEnvelope(object string) bool {
 	s.scan(object, false)
-	return s.Notes().Marks[s.Envelope.Rows.Start()] > 0
+	return s.hasRowsKey()
 }
+
+func (s *Splitter) hasRowsKey() bool { return s.Notes().Marks[s.Envelope.Rows.Start()] > 0 }
 
 // enterEnvelope moves into the array of rows, if the scan of text, which has come to end, shows a long or a broken envelope.
 func (s *Splitter) enterEnvelope(text string, end int, problem jsontext.Problem) bool {

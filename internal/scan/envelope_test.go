@@ -50,6 +50,7 @@ func TestEnvelopesHoweverTheyAreCut(t *testing.T) {
 		{"even at the end", Options{MaxRowBytes: 99, MaxDepth: 4}, "{\"a\":{\"b\":[\n{},\n{\"a\":{\"b\":[]}}", `2:1{} bad: an array of rows is cut short before this line 3:1{"a":{"b":[]}}`},
 		{"where an element may be", short, "{\"a\":{\"b\":[\n{},\n{}", `2:1{} 3:1{} bad: the array of rows is broken: the JSON is cut short`},
 		{"a cut after the rows costs no other", short, "{\"a\":{\"b\":[{}],\"c\":\n{}\n{}", `1:12{} bad: the object around the rows is broken: unexpected '{' in JSON 2:1{} 3:1{}`},
+		{"a whole envelope ends the cut one", short, "{\"a\":{\"b\":[\n{\"a\":{\"b\":1}}\n{}]}", `bad: an array of rows is cut short before this line 2:1{"a":{"b":1}} bad: the text is part of a row that is broken or cut`},
 		{"even the first", short, "{\"a\":{\"b\":[\n{}", `2:1{} bad: the array of rows is broken: the JSON is cut short`},
 		{"text after an element", short, "{\"a\":{\"b\":[\n{},\n{}\nx", `2:1{} 3:1{} bad: an array of rows is cut short before this line bad: the text is not a JSON object`},
 		{"many blanks after one", short, "{\"a\":{\"b\":[\n{}" + strings.Repeat(" ", 300) + "]}}", `2:1{}`},

@@ -1,9 +1,6 @@
 package scan
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 // A fragment is a valid object or array that lies inside a row which is broken, or whose
 // start the input lacks. Nothing in it tells it from a row, so the text around it must:
@@ -14,108 +11,15 @@ const (
 	outOfLine = "after a bad line, a row must begin in the first column or line up with the other rows"
 )
 
-// A history is what the text so far says about the text to come. It seldom changes, so a worker can be given it.
-type history struct {
-	rowIndents, badIndents indents
-	open                   openness
-	array                  array // the latest
-}
-
-// indents is a set. Those past 63 count as one.
-type indents uint64
-
-func (set *indents) add(indent int)        { *set |= 1 << min(indent, 63) }
-func (set indents) has(indent int) bool    { return set&(1<<min(indent, 63)) != 0 }
-func (set indents) hasBelow(than int) bool { return set&(1<<min(than, 63)-1) != 0 }
-
-// openness is what bad lines have left open. Rows do not change it, since they may come from another writer.
-type openness uint8
-
-const (
-	nothingOpen  openness = iota
-	afterComma            // a bad line ended with one
-	afterBracket          // a bad line ended with [
-	inList                // and a fragment and a comma have followed, with no indent to tell them by
-)
-
-// damage is what is known of the latest bad text.
-type damage struct {
-	recovering bool // no row has come since a bad line
-	lastByte   byte // of that line, white space aside
-	failedAt   int64
-	unclosed   []int64 // the brackets that were open where the scan failed
-	errorAt    int     // in mode atArrayError, counted from pos
-}
-
-func (s *Splitter) endBadLine() {
-	s.mode, s.recovering = betweenRows, true
-	switch s.lastByte {
-	case ',':
-		s.open = max(s.open, afterComma)
-	case '[':
-		s.open = max(s.open, afterBracket)
-	case '}', ']':
-		s.open = nothingOpen
-	}
-}
-
-// noteListed notes that the bad text at pos ends an element, and that another may follow.
-func (s *Splitter) noteListed() {
-	switch {
-	case s.prefixed:
-		s.open = max(s.open, afterBracket)
-	case s.open == afterBracket && !s.hasNewIndent():
-		s.open = inList
-	}
-}
-
-// accept notes that a row, or an array of rows, begins at pos.
-func (s *Splitter) accept(spansLines bool) {
-	s.recovering, s.lastByte = false, 0
-	s.rowIndents.add(s.indent)
-	s.array.isBroken, s.array.hasTail = false, false
-	if spansLines {
-		s.array.canResume = false
-	}
-}
-
-// noteFailure notes that the text at pos is valid for only so many bytes.
-func (s *Splitter) noteFailure(size int) {
-	if s.offset() < s.failedAt {
-		return
-	}
-	s.failedAt, s.unclosed = s.offset()+int64(size), nil
-	text := s.Rest()[:size]
-	if !strings.Contains(text, "\n") {
-		return
-	}
-	for i := range brackets(text, 0) {
-		if text[i] == '{' || text[i] == '[' {
-			s.unclosed = append(s.unclosed, s.offset()+int64(i))
-		} else {
-			s.unclosed = s.unclosed[:max(len(s.unclosed)-1, 0)]
-		}
-	}
-}
-
-// isUnclosed reports whether the value at pos was open where a scan failed. Then
-// it is tried only to the end of its line, since scanning on again would take quadratic time.
-func (s *Splitter) isUnclosed() bool { return s.unclosed != nil && s.wasOpen() }
-
-func (s *Splitter) wasOpen() bool {
-	if s.offset() >= s.failedAt {
-		s.unclosed = nil
-	}
-	_, found := slices.BinarySearch(s.unclosed, s.offset())
-	return found
-}
-
 // hasNewIndent reports whether the value at pos is indented as no row has been.
 func (s *Splitter) hasNewIndent() bool {
 	return s.indent > 0 && !s.midLine && !s.rowIndents.has(s.indent) && !s.linesUpWithElements()
 }
 
 func (s *Splitter) isInOpenRow() bool { return s.open != nothingOpen || s.offset() < s.failedAt }
+
+// isInOpenList is isInOpenRow without a mere comma, which may end any line of text.
+func (s *Splitter) isInOpenList() bool { return s.open >= afterBracket || s.offset() < s.failedAt }
 
 // isDeeper reports whether some line has been indented less than this one.
 func (s *Splitter) isDeeper() bool { return (s.rowIndents | s.badIndents).hasBelow(s.indent) }
@@ -144,9 +48,9 @@ func mayGoOn(after string) bool {
 	return true
 }
 
-// refuse judges the valid value of a size at pos. It returns Row if that is no fragment,
-// and else deals with it. It returns Drained if it needs to see more.
-func (s *Splitter) refuse(size int) Event {
+// judge returns Row if the valid value of a size at pos is no fragment, and Drained if it
+// needs to see more. Else it reports the fragment, or goes back into a broken array.
+func (s *Splitter) judge(size int) Event {
 	next := s.tokenAt(s.pos + size)
 	s.valid = size
 	if !next.known && s.mustSee(s.Rest()[:size], next) {
@@ -167,9 +71,7 @@ func (s *Splitter) refuse(size int) Event {
 	switch {
 	case endsElement && s.resumeArray(s.Rest()[:size]):
 		return again
-	case s.looksNested() && !s.isRepeated(next):
-		return s.badFragment(size, next)
-	case s.isContinued(s.Rest()[:size], next, endsElement):
+	case s.looksNested() && !s.isRepeated(next), s.isContinued(s.Rest()[:size], next, endsElement):
 		return s.badFragment(size, next)
 	}
 	return Row
@@ -178,7 +80,7 @@ func (s *Splitter) refuse(size int) Event {
 // mustSee reports whether the verdict on the value at pos waits for a token that has not come.
 func (s *Splitter) mustSee(value string, next token) bool {
 	switch {
-	case s.CanWait && (s.midLine || lastIndent(value) > s.indent):
+	case s.CanWait && (s.midLine || s.closesDeeper(value)):
 		return true
 	case s.prefixed && next.onNewLine:
 		return false // the next line begins with its prefix
@@ -193,7 +95,7 @@ func (s *Splitter) mustSee(value string, next token) bool {
 // isRepeated reports whether another value lines up under this one with no comma between
 // them. Rows do that, and the inside of a row does not, unless text is missing there.
 func (s *Splitter) isRepeated(next token) bool {
-	isCertainlyNested := s.prefixed || s.isDeeper() && (s.open >= afterBracket || s.offset() < s.failedAt)
+	isCertainlyNested := s.prefixed || s.isDeeper() && s.isInOpenList()
 	return !isCertainlyNested && next.onNewLine && next.is("{[") && next.indent == s.indent
 }
 
@@ -208,8 +110,9 @@ func (s *Splitter) isContinued(value string, next token, endsElement bool) bool 
 		return false
 	case !next.onNewLine:
 		// Lines such as `{"a":1},` in the first column are the rows of an array that has lost its start.
-		return !endsElement || s.indent > 0 || s.midLine || s.prefixed || s.offset() < s.failedAt || s.open >= afterBracket || lastIndent(value) > 0
-	case s.midLine || lastIndent(value) > max(s.indent, next.indent): // it has lost the start of its first line
+		inFirstColumn := s.indent == 0 && !s.midLine && !s.prefixed && lastIndent(value) == 0
+		return !endsElement || !inFirstColumn || s.isInOpenList()
+	case s.midLine || s.closesDeeper(value) && lastIndent(value) > next.indent: // it has lost the start of its first line
 		return true
 	case s.prefixed:
 		return false
@@ -217,6 +120,12 @@ func (s *Splitter) isContinued(value string, next token, endsElement bool) bool 
 		return true
 	}
 	return next.indent <= s.indent && (s.isAwaited() || s.open == inList && next.is("]"))
+}
+
+// closesDeeper reports whether a value's closing bracket is indented more than the line that the value begins on.
+func (s *Splitter) closesDeeper(value string) bool {
+	indent := lastIndent(value)
+	return indent > s.indent || indent > 0 && s.prefixed
 }
 
 // lastIndent returns the indent of a value's closing bracket, if that has a line to itself, and else 0.

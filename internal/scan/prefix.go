@@ -25,9 +25,9 @@ func (s *Splitter) findObject(toRead bool) (at int, known bool) {
 		case strings.HasPrefix(s.data[at:], `{"`):
 			return at, true
 		}
-		// A warning does not wait for the next line.
+		// A warning does not wait for the next line. Inside a broken row, the key there is that row's.
 		key := s.tokenAt(at + 1)
-		if (toRead || !key.onNewLine) && (key.first == '"' || !key.known) {
+		if (!key.onNewLine || toRead && !s.isInOpenRow()) && (key.first == '"' || !key.known) {
 			return at, key.known
 		}
 	}

@@ -286,14 +286,14 @@ func (s *Splitter) scannedRow(end int, problem jsontext.Problem) Event {
 	text, breaks := s.data[s.pos:], s.validator.Lines
 	s.locate()
 	if s.indent > 0 && s.hasNewIndent() || mayGoOn(text[end:]) {
-		if event := s.refuse(end); event != Row {
+		if event := s.judge(end); event != Row {
 			return event
 		}
 	}
 	s.Text = text[:end]
 	s.noteObject(s.Text)
 	s.noteRow(topLevel, end, breaks)
-	s.accept(breaks > 0)
+	s.accept(breaks > 0 || s.Envelope != nil && s.hasRowsKey())
 	s.inRun = s.Column == 1 && breaks == 0 && s.Envelope == nil && s.unclosed == nil && s.objects != 1
 	s.pass(end, breaks)
 	return Row

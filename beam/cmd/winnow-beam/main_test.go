@@ -55,7 +55,7 @@ func read(t *testing.T, path ...string) string {
 
 func TestCommand(t *testing.T) {
 	dir := dirWith(t, map[string]string{
-		"a.json": "{\"n\":1}\n", "b.json": "{\"n\":2}\n{\"n\":NaN}\n", "cut": `[{},`,
+		"a.json": "{\"n\":1}\n", "b.json": "{\"n\":2}\n{\"n\":NaN}\n", "cut": `[{},`, "broken": `[{},x,{}]`,
 		"x[1]": "{\"s\":\"\u009b\"}", "x1": "{}",
 	})
 	for _, c := range []struct {
@@ -64,7 +64,8 @@ func TestCommand(t *testing.T) {
 	}{
 		{[]string{"--lenient", "count", "*.json"}, outcome{"{\"count\":3}\n", "", exitOK}},
 		{[]string{"stats sum(n)", "*.json"}, outcome{"{\"sum_n\":3}\n", `b.json, byte 13: NaN and Infinity are not JSON; use --lenient: {"n":NaN}`, exitBadInput}},
-		{[]string{"count", "cut"}, outcome{"", "cut, byte 4: the array of rows is broken: the JSON is cut short: [{},", exitBadInput}},
+		{[]string{"count", "broken"}, outcome{"", "broken, byte 4: the array of rows is broken: unexpected 'x' in JSON: [{},x,{}]", exitBadInput}},
+		{[]string{"count", "cut"}, outcome{"{\"count\":1}\n", "cut, byte 4: the array of rows is broken: the JSON is cut short: [{},", exitBadInput}},
 		{[]string{"count", "*.log"}, outcome{"", `no file matches "*.log"`, exitBadInput}},
 		{[]string{"sort n", "a.json"}, outcome{"", "sort n: a collection has no order, so the sort would be lost: put a limit after it", exitBadUsage}},
 		{[]string{"count", "a.json", "b.json"}, outcome{"", "it takes flags, then a query, then one pattern, quoted to keep it from the shell\nRun winnow-beam --help for usage", exitBadUsage}},

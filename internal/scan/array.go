@@ -95,7 +95,12 @@ func (s *Splitter) likelyArray(window string) (likely string, known bool) {
 	if !found {
 		return "", false
 	}
-	return window[:len(before)+len("\n]")], true
+	likely = window[:len(before)+len("\n]")]
+	next := s.tokenAt(s.pos + len(likely))
+	if next.is(`,]}"`) || !next.known { // a wrong guess would then take other rows for part of a fragment
+		return "", next.known
+	}
+	return likely, true
 }
 
 // insideArray moves through an array of rows.

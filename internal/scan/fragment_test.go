@@ -36,6 +36,7 @@ func TestRowsBesideDamageComeOut(t *testing.T) {
 		{"ragged lines", "{}\n   {}\n {}\nx\n{}\n  {}", "1:{} 2:{} 3:{} 4:bad 5:{} 6:{}"},
 		{"a row that spans lines, after a cut one", "{\n \"a\": [\n{\n \"b\": 1\n}\n{}", "1:bad 2:bad 3:{\n \"b\": 1\n} 6:{}"},
 		{"a row before the end of a broken one", "{\n \"a\": 1\n{}\n}", "1:bad 2:bad 3:{} 4:bad"},
+		{"an array that ends before a line that looks like its end", "[\n{}]\n{}\n],1", "2:{} 3:{} 4:bad"},
 		{"a row in a sentence", "{}, took 3ms\n{}] nothing", "1:{} 1:bad 2:{} 2:bad"},
 		{"the end of an array", "1},\n{},\n{}\n]", "1:bad 2:{} 2:bad 3:{} 4:bad"},
 	})

@@ -161,3 +161,16 @@ func BenchmarkLayouts(b *testing.B) {
 	run("long rows", envelopes(4000), nil)
 	run("short envelopes", envelopes(100), winnow.At("rows"))
 }
+
+func TestAWrappedFileThatShrinksIsAnError(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "rows")
+	require.NoError(t, os.WriteFile(path, []byte(strings.Repeat("{\"a\":1}\n", 10_000)), 0o600))
+	file, err := os.Open(path)
+	require.NoError(t, err)
+	defer file.Close() //nolint:errcheck // nothing depends on it
+	var last error
+	for _, last = range winnow.FromJSON(struct{ *os.File }{file}).Workers(1).Iter(ctx) {
+		require.NoError(t, os.Truncate(path, 40_000))
+	}
+	assert.ErrorContains(t, last, "the file has become shorter")
+}

@@ -59,7 +59,7 @@ func newReader(r io.Reader) *reader {
 		return &reader{Reader: r}
 	case fs.File:
 		if info, err := r.Stat(); err == nil && info.Mode().IsRegular() {
-			return &reader{Reader: r}
+			return &reader{Reader: stable.WatchSize(r, info.Size())}
 		}
 	}
 	return &reader{Reader: r, mayBlock: true}

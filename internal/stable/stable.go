@@ -71,7 +71,7 @@ func (f *File) ReadAt(p []byte, at int64) (int, error) {
 func (f *File) checked(text []byte, at int64, readErr error) (int, error) {
 	f.lock.Lock()
 	defer f.lock.Unlock()
-	if readErr == io.EOF && at+int64(len(text)) < f.Size && f.hasShrunk() { //nolint:errorlint // a reader must not wrap it
+	if readErr == io.EOF && at+int64(len(text)) < f.Size && hasShrunk(f.file, f.Size) { //nolint:errorlint // a reader must not wrap it
 		return 0, ErrShrunk
 	}
 	if len(text) == 0 && at == f.Size {
@@ -94,9 +94,9 @@ func (f *File) checked(text []byte, at int64, readErr error) (int, error) {
 	return len(text), readErr
 }
 
-func (f *File) hasShrunk() bool {
-	info, err := f.file.Stat()
-	return err == nil && info.Size() < f.Size
+func hasShrunk(file fs.File, size int64) bool {
+	info, err := file.Stat()
+	return err == nil && info.Size() < size
 }
 
 func (f *File) check(s sample) error {
@@ -127,4 +127,20 @@ func Unchanged(file *os.File, was fs.FileInfo) error {
 		return nil
 	}
 	return fmt.Errorf("%q was rotated, replaced or truncated after the run began", file.Name())
+}
+
+// WatchSize is for a regular file that is no *os.File, whose other methods may not give what Read does. It checks only that the file ends no sooner than its size.
+func WatchSize(file fs.File, size int64) io.Reader { return sized{file, size} }
+
+type sized struct {
+	file fs.File
+	size int64
+}
+
+func (s sized) Read(p []byte) (int, error) {
+	n, err := s.file.Read(p)
+	if errors.Is(err, io.EOF) && hasShrunk(s.file, s.size) {
+		return n, ErrShrunk
+	}
+	return n, err
 }

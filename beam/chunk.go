@@ -44,8 +44,8 @@ func (s span) cut(text io.Reader, size sizes, emit func(chunk)) error {
 			return err
 		}
 	}
-	for at := s.Start; at < s.End; {
-		start, from := c.seam(at-size.context), c.seam(at)
+	for at, from := s.Start, c.seam(s.Start); at < s.End; {
+		start := c.seam(at - size.context)
 		at = min(max(at, from)+size.chunk, s.End)
 		to := c.seam(at)
 		if c.err != nil {
@@ -58,6 +58,7 @@ func (s span) cut(text io.Reader, size sizes, emit func(chunk)) error {
 			return s.checkSize(to)
 		}
 		c.drop(at - size.context)
+		from = to
 	}
 	return nil
 }

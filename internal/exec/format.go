@@ -18,11 +18,9 @@ const (
 // A Format is a source.Format, checked.
 type Format struct {
 	scan.Options
-	// OnFailure is given a read error, or damage past which the input cannot be read. If it returns nil, the run goes on.
-	OnFailure func(error) error
-
-	at    *field.Field
-	onEnd func(rows int, envelope string)
+	at        *field.Field
+	onEnd     func(rows int, envelope string)
+	onFailure func(error) error // as OnFailure takes it, or nil
 }
 
 // Options returns what options make of the defaults.

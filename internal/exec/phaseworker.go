@@ -61,9 +61,7 @@ func (p Phase) NewWorker(format Format, now time.Time) *Worker {
 		last = w.holder
 	}
 	r.stages, r.entry = []stage{last}, w.enter(chain(steps, last.push))
-	w.raw = &rawFeed{run: r, input: &input{raw: true}, format: format, at: newEnvelope(format), cutter: &cutter{pieces: new(memory)}}
-	w.raw.main = w.raw.newLane(r.mainLane())
-	w.raw.main.use(&w.raw.shapes)
+	w.raw = r.newRawFeed("", new(memory), format, newEnvelope(format))
 	return w
 }
 

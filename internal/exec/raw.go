@@ -69,11 +69,16 @@ type inputFailure struct{ error }
 
 func (f inputFailure) Unwrap() error { return f.error }
 
-func (r *run) feedRaw(name string, from pieces, format Format) error {
+func (r *run) newRawFeed(name string, from pieces, format Format, at *envelope) *rawFeed {
 	r.lenient = r.lenient || format.Lenient
-	f := &rawFeed{run: r, input: &input{name: name, raw: true}, format: format, cutter: newCutter(r, from), at: newEnvelope(format)}
+	f := &rawFeed{run: r, input: &input{name: name, raw: true}, format: format, cutter: newCutter(r, from), at: at}
 	f.main = f.newLane(r.mainLane())
 	f.main.use(&f.shapes)
+	return f
+}
+
+func (r *run) feedRaw(name string, from pieces, format Format) error {
+	f := r.newRawFeed(name, from, format, newEnvelope(format))
 	f.setLayout(f.main.splitter.Layout())
 	err := f.feed()
 	if err == nil && format.onEnd != nil {
@@ -88,13 +93,13 @@ func (f *rawFeed) survive(err error) error {
 	switch {
 	case !failed:
 		return err
-	case f.format.OnFailure == nil:
+	case f.format.onFailure == nil:
 		return failure.error
 	}
 	if err := f.run.pause(); err != nil {
 		return err
 	}
-	return f.format.OnFailure(failure.error)
+	return f.format.onFailure(failure.error)
 }
 
 func (f *rawFeed) feed() error {

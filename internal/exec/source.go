@@ -64,9 +64,15 @@ func (k *sink) BadRow(bad *source.RowError) error {
 	})
 }
 
-func (k *sink) JSON(name string, r io.Reader, options ...source.Option) error {
+// newFormat is NewFormat with what the command has set on the sink.
+func (k *sink) newFormat(options []source.Option) (Format, error) {
 	format, err := NewFormat(options)
-	format.QuoteLines, format.OnFailure = k.quoteLines, k.onFailure
+	format.QuoteLines, format.onFailure = k.quoteLines, k.onFailure
+	return format, err
+}
+
+func (k *sink) JSON(name string, r io.Reader, options ...source.Option) error {
+	format, err := k.newFormat(options)
 	if r == nil {
 		err = errors.New("the reader is nil")
 	}

@@ -26,12 +26,10 @@ func NewStreams(to source.Sink, options []source.Option) (*Streams, error) {
 	if !isOwn {
 		return nil, errors.New("streams need the sink of a run")
 	}
-	format, err := NewFormat(options)
+	format, err := own.newFormat(options)
 	if err != nil {
 		return nil, err
 	}
-	format.QuoteLines, format.OnFailure = own.quoteLines, own.onFailure
-	own.run.lenient = own.run.lenient || format.Lenient
 	return &Streams{run: own.run, format: format, at: newEnvelope(format)}, nil
 }
 
@@ -44,9 +42,7 @@ type Stream struct {
 
 // Open begins a stream. Its bad rows carry name as their source.
 func (s *Streams) Open(name string) *Stream {
-	f := &rawFeed{run: s.run, input: &input{name: name, raw: true}, format: s.format, cutter: newCutter(s.run, &borrowed{}), at: s.at}
-	f.main = f.newLane(s.run.mainLane())
-	return &Stream{feed: f, shapes: &s.shapes}
+	return &Stream{feed: s.run.newRawFeed(name, &borrowed{}, s.format, s.at), shapes: &s.shapes}
 }
 
 // Feed sends the rows that text completes. The caller may then reuse text.

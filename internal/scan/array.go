@@ -219,7 +219,7 @@ func (s *Splitter) skipElement() Event {
 		return Drained
 	case problem == jsontext.TooDeep: // no line of a log is that deep, and the end of the element cannot be found
 		s.breakArray(problem, end)
-		return s.loseArray()
+		return s.brokenAt(end)
 	case problem == jsontext.Incomplete:
 		s.passLines(len(s.Rest()))
 		return s.breakArray(problem, 0)

@@ -90,7 +90,7 @@ func (s *Splitter) leaveBrokenArray() Event {
 	case !known:
 		return Drained
 	case isLost:
-		return s.loseArray()
+		return s.brokenAt(s.errorAt)
 	}
 	s.noteFailure(s.errorAt)
 	if rest := s.Rest(); !s.midLine && rest != "" && (rest[0] != '{' || s.errorAt == 0) {
@@ -100,8 +100,9 @@ func (s *Splitter) leaveBrokenArray() Event {
 	return s.badElement(s.errorAt)
 }
 
-func (s *Splitter) loseArray() Event {
-	s.passLines(s.errorAt)
+// brokenAt fails the input, so many bytes past pos.
+func (s *Splitter) brokenAt(n int) Event {
+	s.passLines(n)
 	s.locate()
 	return Broken
 }
@@ -139,12 +140,9 @@ func (s *Splitter) badElement(valid int) Event {
 		}
 		size++
 	}
-	last := trimEnd(text[:size])
 	s.badIndents.add(s.indent)
 	s.mode, s.lastByte = skippingLine, 0
-	if last != "" {
-		s.lastByte = last[len(last)-1]
-	}
+	s.noteLastByte(text[:size])
 	s.passLines(size)
 	s.locate()
 	return BadRow

@@ -105,9 +105,7 @@ func (s *Splitter) leaveEnvelope() Event {
 	s.Problem.Cause = "the object around the rows is broken: " + s.Problem.Cause
 	s.paused = false
 	if problem == jsontext.OK || s.options.Reply { // the rows that were given are the wrong ones, or may not be all
-		s.passLines(size)
-		s.locate()
-		return Broken
+		return s.brokenAt(size)
 	}
 	s.noteFailure(size)
 	return s.badElement(size)

@@ -150,7 +150,7 @@ func (s *Splitter) badFragment(size int, next token) Event {
 	}
 	event := s.badLine(false)
 	if size > 0 {
-		s.lastByte = s.data[s.pos+size-1]
+		s.noteLastByte(s.Rest()[:size])
 		s.passLines(size)
 	}
 	return event

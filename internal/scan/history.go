@@ -38,6 +38,13 @@ type damage struct {
 	errorAt    int     // in mode atArrayError, counted from pos
 }
 
+// noteLastByte takes in more of a bad line.
+func (d *damage) noteLastByte(text string) {
+	if text = trimEnd(text); text != "" {
+		d.lastByte = text[len(text)-1]
+	}
+}
+
 func (s *Splitter) endBadLine() {
 	s.mode, s.recovering = betweenRows, true
 	switch s.lastByte {

@@ -344,9 +344,7 @@ func (s *Splitter) badLine(isCut bool) Event {
 func (s *Splitter) skipLine() Event {
 	rest := s.Rest()
 	size, ends := lengthOfBadLine(rest, s.final)
-	if text := trimEnd(rest[:size]); text != "" {
-		s.lastByte = text[len(text)-1]
-	}
+	s.noteLastByte(rest[:size])
 	s.pos += size
 	if !ends {
 		return Drained

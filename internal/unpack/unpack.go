@@ -86,6 +86,12 @@ func packingOf(r *bufio.Reader) (packing, error) {
 	return plain, err
 }
 
+// IsCompressed looks at the first bytes of r, and leaves them unread.
+func IsCompressed(r *bufio.Reader) (bool, error) {
+	packing, err := packingOf(r)
+	return packing == gzipped || packing == zstandard, err
+}
+
 // largestWindow is what the zstd command accepts by default. A few bytes can ask for far more.
 const largestWindow = 128 << 20
 

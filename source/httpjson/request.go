@@ -111,11 +111,10 @@ func unpacked(response *http.Response, body io.Reader) (text *bufio.Reader, isFr
 		return nil, false, refusal{fmt.Errorf("the reply has the Content-Encoding %.20q: ask only for gzip or zstd", encoding)}
 	}
 	raw := bufio.NewReader(body)
-	magic, err := raw.Peek(2)
-	if err != nil && !errors.Is(err, io.EOF) {
+	isPacked, err := unpack.IsCompressed(raw)
+	if err != nil {
 		return nil, false, err
 	}
-	isPacked := string(magic) == "\x1F\x8B" || string(magic) == "\x28\xB5"
 	isFramed = isPacked || response.ContentLength >= 0 || response.TransferEncoding != nil || response.ProtoMajor > 1 || !response.Close
 	body = unpack.Text(raw)
 	if isEncoded {

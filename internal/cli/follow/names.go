@@ -7,14 +7,20 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // What rotation adds to a name: app.log.1, app.log-20260301, app.1.log or app-2026-03-01T09-30-00.000.log.
 // logrotate makes app.log-2026030109.backup of a file that the writer was quicker to create.
 var (
-	addedAfter  = regexp.MustCompile(`^[-._]\d[-._:\dTZ]*(backup)?$`)
-	addedWithin = regexp.MustCompile(`^(\.\d+|[-._]\d{4}[-._]?\d\d[-._]?\d\d[-._:\dTZ]*)$`)
+	addedAfter  = lazyRegexp(`^[-._]\d[-._:\dTZ]*(backup)?$`)
+	addedWithin = lazyRegexp(`^(\.\d+|[-._]\d{4}[-._]?\d\d[-._]?\d\d[-._:\dTZ]*)$`)
 )
+
+// lazyRegexp spares the command's start, since most runs follow nothing.
+func lazyRegexp(text string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(text) })
+}
 
 // A naming is what a relative's name says of it.
 type naming uint8
@@ -68,7 +74,7 @@ func (known listings) relatives(path string) (found []relative) {
 		if !isRelative || added != "" && !strings.ContainsAny(added[:1], "-._") {
 			continue
 		}
-		if !pattern.MatchString(added) {
+		if !pattern().MatchString(added) {
 			kind = unrotated
 		}
 		_, hasOriginal := slices.BinarySearch(names, plain)
@@ -79,11 +85,11 @@ func (known listings) relatives(path string) (found []relative) {
 	return found
 }
 
-var date = regexp.MustCompile(`\d{4}`)
+var date = lazyRegexp(`\d{4}`)
 
 // olderByName orders two rotated files: a higher number is older, and so is a lower date.
 func olderByName(a, b string) int {
-	if date.MatchString(filepath.Base(a)) {
+	if date().MatchString(filepath.Base(a)) {
 		return cmp.Compare(a, b)
 	}
 	return cmp.Or(cmp.Compare(len(b), len(a)), cmp.Compare(b, a))

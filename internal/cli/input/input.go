@@ -51,7 +51,6 @@ type input struct {
 
 	// A regular file can be read again, and its position shows the progress.
 	info        fs.FileInfo // when the run began
-	isRegular   bool
 	start, size int64
 	file        *os.File // while it is being read
 
@@ -105,10 +104,12 @@ func (s *Set) Stat(output fs.FileInfo) error {
 		case os.SameFile(info, output):
 			return fmt.Errorf("%s is also the output; write to another file", in.label())
 		}
-		in.info, in.isRegular, in.size = info, info.Mode().IsRegular(), max(0, info.Size()-in.start)
+		in.info, in.size = info, max(0, info.Size()-in.start)
 	}
 	return nil
 }
+
+func (in *input) isRegular() bool { return in.info != nil && in.info.Mode().IsRegular() }
 
 func (in *input) label() string {
 	if in.name == Stdin {
@@ -159,7 +160,7 @@ func (s *Set) read(ctx context.Context, in *input, sink source.Sink) error {
 		return s.survive(err)
 	}
 	defer done()
-	if in.isRegular {
+	if in.isRegular() {
 		s.note(func() { in.file, _ = r.(*os.File) }) // unwrapped, since the workers read a file side by side
 		defer s.note(func() { in.file = nil })
 	} else {
@@ -212,7 +213,7 @@ func (s *Set) Progress() (read, total int64) {
 	known := true
 	for _, in := range s.inputs {
 		switch {
-		case !in.isRegular:
+		case !in.isRegular():
 			known = false
 		case in.ended:
 			in.read = in.size

@@ -14,7 +14,7 @@ import (
 
 // again returns the text of an input once more: all of a regular file, and else what was kept.
 func (s *Set) again(in *input) (text io.Reader, isWhole bool, done func(), err error) {
-	if !in.isRegular {
+	if !in.isRegular() {
 		s.note(func() { text, isWhole = bytes.NewReader(in.head), in.ended && int64(len(in.head)) == in.read })
 		return unpack.Text(text), isWhole, func() {}, nil
 	}

@@ -136,7 +136,7 @@ func judged(candidate semantics.Value, op semantics.Op, values ...semantics.Valu
 	if err != nil {
 		return semantics.Bad
 	}
-	return test.Judge(candidate, nil)
+	return test.Predicate(candidate, nil)
 }
 
 func TestPropertyEveryOrderingWithNaNIsFalseButOfAnObject(t *testing.T) {

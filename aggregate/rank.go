@@ -17,7 +17,7 @@ type extreme struct {
 	mixed bool            // there have been both numbers and times
 }
 
-var errMixed = semantics.Faulty(&semantics.Fault{Err: errors.New("the items are both numbers and times"), Reading: "datetime"})
+var errMixed = semantics.Faulty(&semantics.Fault{Err: errors.New("the items are both numbers and times"), Function: "datetime"})
 
 func (e *extreme) Add(item semantics.Value) {
 	rank := item

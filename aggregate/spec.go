@@ -104,13 +104,13 @@ func (s *Spec) admitOther(item semantics.Value) *semantics.Fault {
 			return nil
 		}
 	}
-	wanted, reading := "numbers", semantics.ReadingFor(item)
+	wanted, reading := "numbers", semantics.FunctionFor(item)
 	if takesTimes {
 		wanted = "numbers and times"
 	} else if reading == "datetime" {
 		reading = ""
 	}
-	return &semantics.Fault{Err: fmt.Errorf("%s takes %s, not %s", s.Func, wanted, item.Describe()), Reading: reading}
+	return &semantics.Fault{Err: fmt.Errorf("%s takes %s, not %s", s.Func, wanted, item.Describe()), Function: reading}
 }
 
 // An Accumulator computes one aggregate. It is not safe for concurrent use.

@@ -134,7 +134,7 @@ func TestAdmit(t *testing.T) {
 			assert.Equal(t, slices.Contains(c.by, s), s.Admit(semantics.Of(c.item)) == nil, "%s of %s", s.Func, c.reason)
 		}
 	}
-	assert.Equal(t, "number", new(Sum("f")).Admit(semantics.String("1")).Reading)
+	assert.Equal(t, "number", new(Sum("f")).Admit(semantics.String("1")).Function)
 }
 
 func TestSizeGrowsOnlyWithWhatIsKept(t *testing.T) {

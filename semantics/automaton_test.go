@@ -49,7 +49,7 @@ func TestMatchesAgreesWithRegexpBeforeAndAfterItHasAnAutomaton(t *testing.T) {
 		m.earn(bytesToEarn)
 		for range 30 {
 			text := d.join(6, "a", "b", "A", "k", "\u212A", "s", "ſ", "é", "É", "σ", "😀", "1", "_", " ", "\n", "\x00", "\uFFFD", "\U0010FFFF", "\xff", "\xe2\x82", "\xed\xa0\x80")
-			if want := re.MatchString(text); m.matches(text) != want || test.Judge(String(text), nil) != truth(want) {
+			if want := re.MatchString(text); m.matches(text) != want || test.Predicate(String(text), nil) != truth(want) {
 				t.Fatalf("%q in %q should be %v", pattern, text, want)
 			}
 			if m.quick.Load().run(text) != unknown {
@@ -88,7 +88,7 @@ func TestGoroutinesShareAPatternThatOutgrowsItsAutomaton(t *testing.T) {
 			for read := 0; read < bytesToEarn; {
 				text := d.join(40, "a", "b")
 				read += len(text)
-				assert.Equal(t, truth(re.MatchString(text)), test.Judge(String(text), nil), text)
+				assert.Equal(t, truth(re.MatchString(text)), test.Predicate(String(text), nil), text)
 			}
 		})
 	}

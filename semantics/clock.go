@@ -68,8 +68,8 @@ func notATime(v, outcome Value) Value {
 		return unread(v, "a time")
 	case errAbbreviation.Fault():
 		return Faulty(&Fault{
-			Err:     fmt.Errorf("%s %w", v.Describe(), fault.Err),
-			Reading: "datetime", Argument: `"` + zoneUsing(v.Str()) + `"`, Fix: "or the zone that it is in",
+			Err:      fmt.Errorf("%s %w", v.Describe(), fault.Err),
+			Function: "datetime", Argument: `"` + zoneUsing(v.Str()) + `"`, Fix: "or the zone that it is in",
 		})
 	case errSkipped.Fault(), errRepeated.Fault():
 		return Faulty(&Fault{

@@ -56,7 +56,7 @@ func epochBySize(v Value) Value {
 			return epoch(v, u.unit)
 		default:
 			e := &unclearEpoch{number: v.Clone()}
-			e.fault = Fault{Err: e, Reading: "datetime", Argument: u.argument, Fix: "or the unit that it has"}
+			e.fault = Fault{Err: e, Function: "datetime", Argument: u.argument, Fix: "or the unit that it has"}
 			return Faulty(&e.fault)
 		}
 	}

@@ -11,7 +11,7 @@ import (
 // A Fault says why a value could not be read, tested or aggregated.
 type Fault struct {
 	Err      error
-	Reading  string // one that can read the value, such as "number"
+	Function string // one that can read the value, such as "number"
 	Argument string // the second argument of that reading, if it needs one
 	Fix      string // other advice, which follows that of the reading
 }

@@ -29,7 +29,7 @@ func TestIgnoreCaseAgreesWithEqualFold(t *testing.T) {
 				require.NoError(t, err)
 				// Only a pattern takes a stray byte for U+FFFD.
 				want := truth(strings.EqualFold(a, b) && (op == Matches || utf8.ValidString(a) == utf8.ValidString(b)))
-				assert.Equal(t, want, test.Judge(String("<"+b+">"), nil), "%q %s %q", b, op, a)
+				assert.Equal(t, want, test.Predicate(String("<"+b+">"), nil), "%q %s %q", b, op, a)
 			}
 		}
 	}

@@ -73,7 +73,7 @@ func TestATestHasOneOutcomeBetweenTwoEdges(t *testing.T) {
 					continue
 				}
 				if v := Of(x); order.Compare(edges[i-1], v) < 0 && order.Compare(v, edges[i]) < 0 {
-					outcomes[test.Judge(v, &noon)] = true
+					outcomes[test.Predicate(v, &noon)] = true
 				}
 			}
 			assert.LessOrEqual(t, len(outcomes), 1, "%s %v, after %s", c.op, c.operands, show(edges[i-1]))

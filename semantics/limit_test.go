@@ -53,11 +53,11 @@ func TestEqualityGivesUpOnWhatIsLargerThanEveryOperand(t *testing.T) {
 	stop := new(atomic.Bool)
 	test = test.Until(stop)
 	for i, v := range largeValues() {
-		assert.Equal(t, False, test.Judge(v, nil), i)
+		assert.Equal(t, False, test.Predicate(v, nil), i)
 	}
 	repeated := Raw(`{"a":0` + strings.Repeat(`,"a":1`, 10_000) + `}`)
-	assert.Equal(t, True, test.Judge(repeated, nil))
+	assert.Equal(t, True, test.Predicate(repeated, nil))
 	stop.Store(true)
-	assert.Equal(t, Bad, test.Judge(repeated, nil))
+	assert.Equal(t, Bad, test.Predicate(repeated, nil))
 	assert.Same(t, ErrStopped, test.Why(repeated))
 }

@@ -39,7 +39,7 @@ func (l Literal) NotInTexts() func(Value) bool {
 	fitsInNumeral := strings.Trim(wanted, "0123456789+-.eE") == ""
 	return func(v Value) bool {
 		raw, in := v.Raw(), inPlain
-		if jsontext.IsCoded(raw) {
+		if jsontext.IsEscaped(raw) {
 			in = inCoded
 		}
 		return raw != "" && !in(raw, wanted) && (!fitsInNumeral || showsItsNumbers(raw))

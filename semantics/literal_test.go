@@ -32,7 +32,7 @@ func TestALiteralIsNeverRuledOutOfATextThatHasIt(t *testing.T) {
 				}
 				test, err := NewTest(Contains, operands(part), ignoreCase)
 				require.NoError(t, err)
-				if test.Judge(v, nil) == True && test.Literal.NotInTexts()(raw) {
+				if test.Predicate(v, nil) == True && test.Literal.NotInTexts()(raw) {
 					t.Fatalf("%q has %+v", raw.Raw(), test.Literal)
 				}
 			}

@@ -58,15 +58,15 @@ func lookAlikeFault(v Value, operands []Operand) *Fault {
 	isOneKind := !slices.ContainsFunc(operands, func(o Operand) bool { return o.Kind() != operand.Kind() && o.Kind() != KindNull })
 	switch {
 	case isOneKind && operand.Kind() == KindNumber:
-		fault.Reading = "number"
+		fault.Function = "number"
 	case isOneKind && operand.Kind() == KindString && Equal(ReadText(v), operand):
-		fault.Reading = "text"
+		fault.Function = "text"
 	}
 	if !v.IsScalar() || !operand.IsScalar() {
 		return fault
 	}
 	fault.Fix = fmt.Sprintf("name both, as in the list [%.50s, %.50s]", operand.literal(), v.literal())
-	if fault.Reading != "" {
+	if fault.Function != "" {
 		fault.Fix = "or " + fault.Fix
 	}
 	return fault

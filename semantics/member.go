@@ -33,12 +33,12 @@ func (t *Test) bindSet(ignoreCase bool) error {
 			return fault
 		}
 	}
-	t.Judge = t.set.fastest(t.operands)
+	t.Predicate = t.set.fastest(t.operands)
 	return nil
 }
 
 // fastest returns judge, or a quicker form of it for a single operand.
-func (s *set) fastest(operands []Operand) Judge {
+func (s *set) fastest(operands []Operand) Predicate {
 	if len(operands) != 1 {
 		return s.judge
 	}
@@ -90,7 +90,7 @@ func (s *set) add(o Operand) *Fault {
 }
 
 // until returns judge for a caller that may lose interest.
-func (s *set) until(stop *atomic.Bool) Judge {
+func (s *set) until(stop *atomic.Bool) Predicate {
 	own := *s
 	own.limit.Stop = stop
 	return own.judge

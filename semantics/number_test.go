@@ -41,7 +41,7 @@ func TestNumbersCompareExactly(t *testing.T) {
 			want := exact[i].Cmp(exact[j])
 			agree := ordersAs(a, b, want) && Equal(a, b) == (want == 0)
 			for op, holds := range map[Op]bool{Eq: want == 0, Lt: want < 0, Le: want <= 0, Gt: want > 0, Ge: want >= 0} {
-				agree = agree && tests[op].Judge(a, nil) == truth(holds)
+				agree = agree && tests[op].Predicate(a, nil) == truth(holds)
 			}
 			if !agree {
 				t.Fatalf("%s and %s should compare as %d", show(a), show(b), want)

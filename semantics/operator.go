@@ -53,7 +53,7 @@ func (o Operand) At(now *time.Time) Value {
 
 // A Test is an operator bound to its operands. It is safe for concurrent use.
 type Test struct {
-	Judge Judge
+	Predicate Predicate
 	// Instructions is the size of the compiled pattern, if there is one.
 	Instructions int
 	Literal      Literal // of a string test
@@ -64,9 +64,9 @@ type Test struct {
 	pattern  *regexp.Regexp
 }
 
-// A Judge tests one candidate. A missing one stands for a field that has none.
+// A Predicate tests one candidate. A missing one stands for a field that has none.
 // Only relative operands read now.
-type Judge func(candidate Value, now *time.Time) Truth
+type Predicate func(candidate Value, now *time.Time) Truth
 
 // NewTest binds op to its operands, or says why they can never fit it.
 func NewTest(op Op, operands []Operand, ignoreCase bool) (Test, error) {
@@ -83,15 +83,15 @@ func NewTest(op Op, operands []Operand, ignoreCase bool) (Test, error) {
 		if op == Matches {
 			err = t.bindPattern(operands[0].Value.text(), ignoreCase)
 		} else {
-			t.Judge = stringTest(op, operands[0].Value.text(), ignoreCase)
+			t.Predicate = stringTest(op, operands[0].Value.text(), ignoreCase)
 			t.Literal = Literal{operands[0].Value.text(), ignoreCase}
 		}
 		return t, err
 	case Lt, Le, Gt, Ge, Between:
 		t.bounds, err = newBounds(op, operands)
-		t.Judge = t.bounds.judge()
+		t.Predicate = t.bounds.judge()
 	case Exists:
-		t.Judge = func(v Value, _ *time.Time) Truth { return v.unlessBad(v.Kind() != KindMissing) }
+		t.Predicate = func(v Value, _ *time.Time) Truth { return v.unlessBad(v.Kind() != KindMissing) }
 	default:
 		return t, fmt.Errorf("unknown operator %q", op)
 	}
@@ -115,7 +115,7 @@ func (v Value) unlessBad(outcome bool) Truth {
 	return truth(outcome)
 }
 
-// Why explains a candidate that Judge found Bad.
+// Why explains a candidate that Predicate found Bad.
 func (t Test) Why(candidate Value) *Fault {
 	if fault := candidate.Check(); fault != nil {
 		return fault

@@ -70,7 +70,7 @@ func TestOperators(t *testing.T) {
 		assert.Equal(t, len(c.operands) > 0 && c.operands[0] != nil && reflect.TypeOf(c.operands[0]) == reflect.TypeFor[time.Duration](), test.ReadsNow(), c.reason)
 		for want, candidates := range map[Truth]array{True: c.yes, False: c.no, Bad: append(c.bad, noForm)} {
 			for _, x := range candidates {
-				assert.Equal(t, want, test.Judge(val(x), &noon), "%s: %#v %s %v", c.reason, x, c.op, c.operands)
+				assert.Equal(t, want, test.Predicate(val(x), &noon), "%s: %#v %s %v", c.reason, x, c.op, c.operands)
 				if want == Bad {
 					assert.NotNil(t, test.Why(val(x)), c.reason)
 				}
@@ -82,8 +82,8 @@ func TestOperators(t *testing.T) {
 func TestIgnoreCaseStaysOutOfArrays(t *testing.T) {
 	test, err := NewTest(In, operands(array{"a"}, 1), true)
 	require.NoError(t, err)
-	assert.Equal(t, False, test.Judge(Raw(`["A"]`), nil))
-	assert.Equal(t, True, test.Judge(Int(1), nil))
+	assert.Equal(t, False, test.Predicate(Raw(`["A"]`), nil))
+	assert.Equal(t, True, test.Predicate(Int(1), nil))
 }
 
 func TestOperandsThatCanNeverFit(t *testing.T) {
@@ -113,14 +113,14 @@ func TestOperandsThatCanNeverFit(t *testing.T) {
 func TestTextIsOrderedByItsBytes(t *testing.T) {
 	test, err := NewTest(Gt, []Operand{{Value: String("2026-03-01T12:00:00Z"), AsText: true}}, false)
 	require.NoError(t, err)
-	assert.Equal(t, True, test.Judge(String("2026-03-01T13:00:00+05:00"), nil))
+	assert.Equal(t, True, test.Predicate(String("2026-03-01T13:00:00+05:00"), nil))
 }
 
 func TestALookAlikeMayIgnoreCase(t *testing.T) {
 	for operand, candidate := range map[any]any{true: "True", "FALSE": false} {
 		test, err := NewTest(Eq, operands(operand), true)
 		require.NoError(t, err)
-		assert.Equal(t, Bad, test.Judge(Of(candidate), nil), operand)
+		assert.Equal(t, Bad, test.Predicate(Of(candidate), nil), operand)
 	}
 }
 
@@ -153,7 +153,7 @@ func TestWhyNamesOnlyAFixThatWorks(t *testing.T) {
 		test, err := NewTest(c.op, operands(c.operands...), false)
 		require.NoError(t, err)
 		fault := test.Why(Of(c.candidate))
-		assert.Equal(t, []string{c.reading, c.fix}, []string{fault.Reading, fault.Fix}, fault.Error())
+		assert.Equal(t, []string{c.reading, c.fix}, []string{fault.Function, fault.Fix}, fault.Error())
 	}
 }
 
@@ -162,7 +162,7 @@ func TestMayBeUnorderedIsWhenSomeOperandMakesOrderingBad(t *testing.T) {
 		test, err := NewTest(Gt, operands(operand), false)
 		require.NoError(t, err)
 		for _, x := range (array{"503", "2026-03-01", "-", "", "x", 1, nan, noon, true, nil, array{}, object{}, noForm}) {
-			assert.Equal(t, test.Judge(Of(x), nil) == Bad, Of(x).MayBeUnordered(Of(operand).Kind()), "%v > %v", x, operand)
+			assert.Equal(t, test.Predicate(Of(x), nil) == Bad, Of(x).MayBeUnordered(Of(operand).Kind()), "%v > %v", x, operand)
 		}
 	}
 }

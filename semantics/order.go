@@ -28,8 +28,8 @@ func (v Value) SortFault() *Fault {
 	if v.IsScalar() || v.form == formBad {
 		return v.Fault()
 	}
-	fault := &Fault{Err: fmt.Errorf("cannot sort by %s", v.Describe()), Reading: ReadingFor(v)}
-	if fault.Reading == "" {
+	fault := &Fault{Err: fmt.Errorf("cannot sort by %s", v.Describe()), Function: FunctionFor(v)}
+	if fault.Function == "" {
 		fault.Fix = "name a value inside it"
 	}
 	return fault

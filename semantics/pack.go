@@ -31,7 +31,7 @@ func (v Value) Pack(dst []byte) []byte {
 		return packText(dst, v.form, v.text())
 	case formBad:
 		dst = packText(dst, v.form, v.Fault().Error())
-		return append(binary.AppendVarint(dst, int64(len(v.Fault().Reading))), v.Fault().Reading...)
+		return append(binary.AppendVarint(dst, int64(len(v.Fault().Function))), v.Fault().Function...)
 	case formTime:
 		return binary.AppendVarint(binary.AppendVarint(append(dst, byte(v.form)), int64(v.num)), int64(v.aux))
 	}
@@ -149,7 +149,7 @@ func (u *Unpacker) next(room int) (v Value) {
 		v = Record(u.contents(f, room))
 	case formBad:
 		fault := &Fault{Err: errors.New(u.text())}
-		fault.Reading = u.text()
+		fault.Function = u.text()
 		v = Faulty(fault)
 	default:
 		u.Require(false)

@@ -73,11 +73,11 @@ func TestADurationStaysOne(t *testing.T) {
 }
 
 func TestAListKeepsItsOriginAndABadValueItsCause(t *testing.T) {
-	bad := Faulty(&Fault{Err: ErrTooDeep.Err, Reading: "number"})
+	bad := Faulty(&Fault{Err: ErrTooDeep.Err, Function: "number"})
 	packed := NewUnpacker(ListFrom(7, []Value{bad}).Clone().Pack(nil))
 	list := packed.Next()
 	assert.Equal(t, uint32(7), list.Origin())
 	assert.Zero(t, Raw("[1]").Origin())
 	assert.EqualError(t, list.Index(0).Fault(), ErrTooDeep.Error())
-	assert.Equal(t, "number", list.Index(0).Fault().Reading)
+	assert.Equal(t, "number", list.Index(0).Fault().Function)
 }

@@ -51,7 +51,7 @@ func (t *Test) bindPattern(pattern string, ignoreCase bool) error {
 	re, err := regexp.Compile(prefix + pattern)
 	t.pattern, t.Instructions, t.Literal = re, max(len(program.Inst)+surcharge, least), longestLiteral(parsed)
 	m := newMatcher(re, program, t.Literal)
-	t.Judge = func(v Value, _ *time.Time) Truth { return v.unlessBad(v.form == formString && m.matches(v.text())) }
+	t.Predicate = func(v Value, _ *time.Time) Truth { return v.unlessBad(v.form == formString && m.matches(v.text())) }
 	return err
 }
 
@@ -125,17 +125,17 @@ func leastInstructions(re *syntax.Regexp) int {
 func (t Test) Until(stop *atomic.Bool) Test {
 	switch {
 	case t.pattern != nil:
-		t.Judge = t.matchUntil(stop)
+		t.Predicate = t.matchUntil(stop)
 	case t.set != nil && (t.set.kinds[KindArray] || t.set.kinds[KindObject]):
-		t.Judge = t.set.until(stop)
+		t.Predicate = t.set.until(stop)
 	}
 	return t
 }
 
-func (t Test) matchUntil(stop *atomic.Bool) Judge {
+func (t Test) matchUntil(stop *atomic.Bool) Predicate {
 	// Matching from a reader cannot skip ahead to a literal, so it serves only where the worst case is long.
 	const longMatch = 1 << 23
-	whole, pattern, longest := t.Judge, t.pattern, longMatch/t.Instructions
+	whole, pattern, longest := t.Predicate, t.pattern, longMatch/t.Instructions
 	prefix, _ := pattern.LiteralPrefix()
 	return func(v Value, now *time.Time) Truth {
 		switch {

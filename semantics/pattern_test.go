@@ -37,16 +37,16 @@ func TestAPatternWithLargeClassesMeansTheSame(t *testing.T) {
 	test, err := NewTest(Matches, operands(`^\p{Lu}{30}$|^x`), true)
 	require.NoError(t, err)
 	for text, want := range map[string]Truth{strings.Repeat("é", 30): True, strings.Repeat("é", 31): False, "X1": True, "1x": False} {
-		assert.Equal(t, want, test.Judge(String(text), nil), text)
+		assert.Equal(t, want, test.Predicate(String(text), nil), text)
 	}
 }
 
 func TestUntil(t *testing.T) {
 	var stop atomic.Bool
-	until := func(op Op, operand string) Judge {
+	until := func(op Op, operand string) Predicate {
 		test, err := NewTest(op, operands(operand), false)
 		require.NoError(t, err)
-		return test.Until(&stop).Judge
+		return test.Until(&stop).Predicate
 	}
 	anchored, long := until(Matches, `^x{200}é|\bend$`), strings.Repeat("y", 50_000)
 	for text, want := range map[string]Truth{"end": True, "bend": False, long + " end": True, long + "end": False, long + "\xff": False} {
@@ -76,5 +76,5 @@ func TestTheLiteralOfAPatternIsInEveryMatch(t *testing.T) {
 func TestASurrogateMatchesNothing(t *testing.T) {
 	test, err := NewTest(Matches, operands(`^\x{D800}$`), false)
 	require.NoError(t, err)
-	assert.Equal(t, False, test.Judge(String("\uFFFD"), nil))
+	assert.Equal(t, False, test.Predicate(String("\uFFFD"), nil))
 }

@@ -37,7 +37,7 @@ func newBounds(op Op, operands []Operand) (boundList, error) {
 }
 
 // judge returns the test of one candidate against all the bounds.
-func (bounds boundList) judge() Judge {
+func (bounds boundList) judge() Predicate {
 	complete := func(v Value, now *time.Time) Truth {
 		outcome := True
 		for i := range bounds {
@@ -137,27 +137,27 @@ func (bounds boundList) why(v Value) *Fault {
 		b = &bounds[len(bounds)-1]
 	}
 	fault := &Fault{Err: fmt.Errorf("cannot order %s against %s", v.Describe(), b.describe())}
-	reading := ReadingFor(v)
+	reading := FunctionFor(v)
 	if v.form == formTime {
 		reading = "datetime"
 	}
 	switch {
-	case v.Kind() == KindNumber && ReadingFor(b.Value) == "number":
+	case v.Kind() == KindNumber && FunctionFor(b.Value) == "number":
 		fault.Fix = "write the operand without quotes"
 	case v.Kind() == KindNumber:
 		fault.Fix = "write the operand as a plain number, in the unit of the field"
 	case b.Kind() == KindNumber && (reading == "number" || reading == "duration"):
-		fault.Reading = reading
+		fault.Function = reading
 	case reading == "datetime" && Clock{}.Read(b.Value).form == formTime:
-		fault.Reading = reading
+		fault.Function = reading
 	case v.form == formString && b.Kind() == KindString:
-		fault.Reading, fault.Fix = "text", `for the order of text, or else a time such as "2026-03-01 13:00" or now-1h`
+		fault.Function, fault.Fix = "text", `for the order of text, or else a time such as "2026-03-01 13:00" or now-1h`
 	case reading == "datetime":
 		fault.Fix = `write a time such as "2026-03-01 13:00" or now-1h`
 	case v.Kind() == KindObject:
 		fault.Fix = "name a field inside it"
 	}
-	if fault.Reading == "duration" {
+	if fault.Function == "duration" {
 		fault.Fix = "which gives seconds"
 	}
 	return fault
@@ -173,7 +173,7 @@ func finiteFloat(v Value) (float64, bool) {
 }
 
 // floatRange is the fast path for numbers that a float64 holds. It leaves other values to complete.
-func floatRange(low, high float64, complete Judge) Judge {
+func floatRange(low, high float64, complete Predicate) Predicate {
 	return func(v Value, now *time.Time) Truth {
 		f := v.float()
 		if v.form == formInt && isSafe(int64(v.num)) {

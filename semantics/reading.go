@@ -21,8 +21,8 @@ func unread(v Value, wanted string) Value {
 	return faultyf("%s is not %s", v.Describe(), wanted)
 }
 
-// ReadingFor names a reading that makes a number or a time of a string or an object, if one does.
-func ReadingFor(v Value) string {
+// FunctionFor names a reading that makes a number or a time of a string or an object, if one does.
+func FunctionFor(v Value) string {
 	switch {
 	case v.Kind() != KindString && v.Kind() != KindObject:
 		return ""

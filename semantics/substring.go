@@ -9,7 +9,7 @@ import (
 	"github.com/winnow/winnow/internal/jsontext"
 )
 
-func stringTest(op Op, operand string, ignoreCase bool) Judge {
+func stringTest(op Op, operand string, ignoreCase bool) Predicate {
 	holds := contains
 	switch op {
 	case StartsWith:

@@ -60,7 +60,7 @@ func TestAnEpochOfNoClearUnitNamesOne(t *testing.T) {
 		fault := Clock{}.Read(Of(in)).Fault()
 		require.NotNil(t, fault, in)
 		assert.ErrorContains(t, fault, "is not clear from its size")
-		assert.Equal(t, `datetime "`+unit+`"`, fault.Reading+" "+fault.Argument, in)
+		assert.Equal(t, `datetime "`+unit+`"`, fault.Function+" "+fault.Argument, in)
 	}
 }
 

@@ -28,6 +28,6 @@ func TestNumberReadsWhatMongoDBWraps(t *testing.T) {
 
 func TestOnlyAScalarSorts(t *testing.T) {
 	assert.Nil(t, String("a").SortFault())
-	assert.Equal(t, "datetime", Raw(`{"$date":0}`).SortFault().Reading)
+	assert.Equal(t, "datetime", Raw(`{"$date":0}`).SortFault().Function)
 	assert.Equal(t, "name a value inside it", Raw(`[1]`).SortFault().Fix)
 }

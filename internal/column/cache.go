@@ -7,8 +7,8 @@ import (
 	"sync"
 )
 
-// A Part is a Column, its Ranks, or Items.
-type Part interface{ Size() int }
+// A Cached is a Column, its Ranks, or Items.
+type Cached interface{ Size() int }
 
 // TooLarge stands for a part that was given up at this size.
 type TooLarge int
@@ -32,7 +32,7 @@ type Cache struct {
 // An entry with no part remembers that there was no room for one.
 type entry struct {
 	name    string
-	part    Part
+	part    Cached
 	needs   int // bytes, with the part
 	holders int
 	idle    *list.Element
@@ -82,7 +82,7 @@ type Lease struct {
 func (c *Cache) Lease() *Lease { return &Lease{c, map[string]*entry{}} }
 
 // Get returns a part that the lease holds, or nil.
-func Get[P Part](l *Lease, name string) (part P) {
+func Get[P Cached](l *Lease, name string) (part P) {
 	if e := l.held[name]; e != nil {
 		part, _ = e.part.(P)
 	}
@@ -91,7 +91,7 @@ func Get[P Part](l *Lease, name string) (part P) {
 
 // Hold takes as many of the named parts as there is room and time for. It has those
 // built that the cache lacks, within so many bytes in all. If cut short, build returns nil.
-func (l *Lease) Hold(ctx context.Context, names []string, build func(lacking []string, room int) []Part) {
+func (l *Lease) Hold(ctx context.Context, names []string, build func(lacking []string, room int) []Cached) {
 	c := l.cache
 	if lacking, _ := l.take(names); len(lacking) == 0 {
 		return

@@ -128,7 +128,7 @@ func (b *Builder) appendRecoded(dst, codes []uint32) []uint32 {
 func (b *Builder) Size() int { return b.identities.Size() + 4*len(b.rows) + 8*len(b.candidates) }
 
 // Finish returns the Column. Its strings lie together, in the order in which rows first have them.
-func (b *Builder) Finish() Part {
+func (b *Builder) Finish() Cached {
 	c := &Column{Values: slices.Clone(b.values), rows: len(b.rows), candidates: newSpread(b.owners, len(b.rows))}
 	c.Codes = slices.Concat(b.rows, make([]uint32, -len(b.rows)&(WordSize-1)), b.candidates)
 	c.HasOnlyNumbers = true

@@ -53,7 +53,7 @@ func (b *ItemsBuilder) Append(later *ItemsBuilder) {
 func (b *ItemsBuilder) Size() int { return 4*len(b.values) + b.valueBytes }
 
 // Finish returns the Items.
-func (b *ItemsBuilder) Finish() Part {
+func (b *ItemsBuilder) Finish() Cached {
 	bad := BitmapOf(len(b.values), func(i int) bool { return b.values[i].Fault() != nil })
 	return &Items{slices.Clone(b.values), bad, newSpread(b.owners, b.rows), b.valueBytes}
 }

@@ -11,9 +11,9 @@ import (
 
 // A Test is an operator that does not look inside arrays and objects, as one run applies it.
 type Test struct {
-	Judge semantics.Judge
-	Now   *time.Time
-	Stop  *atomic.Bool // once it is set, every value is in doubt
+	Predicate semantics.Predicate
+	Now       *time.Time
+	Stop      *atomic.Bool // once it is set, every value is in doubt
 	// With the test's edges and the column's ascending ranks, few values need judging. Both may be nil.
 	Edges []semantics.Value
 	Ranks *Ranks
@@ -23,11 +23,11 @@ func (t *Test) judge(v semantics.Value) semantics.Truth {
 	if t.Stop.Load() {
 		return semantics.Bad
 	}
-	return t.Judge(v, t.Now)
+	return t.Predicate(v, t.Now)
 }
 
-// Sieve returns the "or" of a test over each row's candidates.
-func (c *Column) Sieve(t Test) Sieve {
+// Filter returns the "or" of a test over each row's candidates.
+func (c *Column) Filter(t Test) Filter {
 	s := c.valueByValue(t)
 	if t.Ranks != nil {
 		s = c.stretchByStretch(t, s)
@@ -47,7 +47,7 @@ const isMet, isDoubted, isKnown = 1, 2, 4
 var outcomes = [...]uint32{semantics.False: isKnown, semantics.Bad: isKnown | isDoubted, semantics.True: isKnown | isMet}
 
 // valueByValue judges a value when a wanted row first has it.
-func (c *Column) valueByValue(t Test) Sieve {
+func (c *Column) valueByValue(t Test) Filter {
 	var known []atomic.Uint32
 	if c.repeats() && t.Ranks == nil {
 		known = make([]atomic.Uint32, len(c.Values))
@@ -72,7 +72,7 @@ func (c *Column) valueByValue(t Test) Sieve {
 }
 
 // stretchByStretch judges one value between each two edges, and leaves the values outside those stretches to rest.
-func (c *Column) stretchByStretch(t Test, rest Sieve) Sieve {
+func (c *Column) stretchByStretch(t Test, rest Filter) Filter {
 	ranked := t.Ranks.codes
 	firstPast := func(edge semantics.Value, order int) int {
 		return sort.Search(len(ranked), func(rank int) bool { return semantics.Order{}.Compare(c.Values[ranked[rank]], edge) > order })

@@ -11,13 +11,13 @@ import (
 	"github.com/winnow/winnow/semantics"
 )
 
-func TestASieveJudgesEachValueOnceAndNoneAfterItsStop(t *testing.T) {
+func TestAFilterTestsEachValueOnceAndNoneAfterItsStop(t *testing.T) {
 	var b Builder
 	for row := range WordSize {
 		b.Add(field.Result{Value: semantics.Int(int64(row / 16))})
 	}
 	judged, stop := 0, new(atomic.Bool)
-	met, doubted := b.Finish().(*Column).Sieve(Test{Stop: stop, Judge: func(semantics.Value, *time.Time) semantics.Truth {
+	met, doubted := b.Finish().(*Column).Filter(Test{Stop: stop, Predicate: func(semantics.Value, *time.Time) semantics.Truth {
 		judged++
 		stop.Store(judged == 2)
 		return semantics.True

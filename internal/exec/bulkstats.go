@@ -106,7 +106,7 @@ func (t *tally) addColumn(measure int, members []member) (size int) {
 		}
 		return 0
 	}
-	var values semantics.Bunch // read first, so that their cache misses overlap
+	var values semantics.Batch // read first, so that their cache misses overlap
 	for i, member := range members {
 		values[i%len(values)] = m.of.coded.Value(member.row)
 	}

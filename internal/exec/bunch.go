@@ -14,18 +14,18 @@ import (
 //
 // Its sieves serve one goroutine, and ignore the number of the word.
 type bunch struct {
-	values semantics.Bunch
+	values semantics.Batch
 	worker *row
 }
 
-func (b *bunch) sieveForTest(n *check.Cond) (_ column.Sieve, cost int) {
+func (b *bunch) sieveForTest(n *check.Cond) (_ column.Filter, cost int) {
 	if n.Field.Mark != "" {
-		return column.Doubt, 0
+		return column.Recheck, 0
 	}
 	r, halted := b.worker, b.worker.scratch.Stop
-	f, judge := n.Field.For(n.Test), n.Test.Until(halted).Judge
+	f, judge := n.Field.For(n.Test), n.Test.Until(halted).Predicate
 	return func(_ int, wanted uint64) (met, doubted uint64) {
-		var found semantics.Bunch
+		var found semantics.Batch
 		odd := f.Path.WalkEach(&b.values, &found, wanted)
 		for level := r.scratch.Level(); wanted != 0; wanted &= wanted - 1 {
 			i, bit := bits.TrailingZeros64(wanted)%column.WordSize, wanted&-wanted
@@ -44,7 +44,7 @@ func (b *bunch) sieveForTest(n *check.Cond) (_ column.Sieve, cost int) {
 	}, costOf(n)
 }
 
-func (b *bunch) judgeInFull(f *field.Field, i int, v semantics.Value, isOdd bool, judge semantics.Judge) semantics.Truth {
+func (b *bunch) judgeInFull(f *field.Field, i int, v semantics.Value, isOdd bool, judge semantics.Predicate) semantics.Truth {
 	r, many := b.worker, false
 	if isOdd {
 		v, many = f.Path.Walk(b.values[i], &r.scratch)
@@ -65,14 +65,14 @@ func only(when bool) uint64 {
 }
 
 // sieveForAny tests the first item of each row, then the second of each that is still open, and so on.
-func (b *bunch) sieveForAny(n *check.Cond, testsLeft *int) (_ column.Sieve, cost int) {
+func (b *bunch) sieveForAny(n *check.Cond, testsLeft *int) (_ column.Filter, cost int) {
 	if n.Field.Mark != "" || !n.Field.IsPath() {
-		return column.Doubt, 0
+		return column.Recheck, 0
 	}
 	items, halted := &bunch{worker: b.worker}, b.worker.scratch.Stop
 	inner, cost := sieveFor(items, n.Conds[0], testsLeft)
 	return func(_ int, wanted uint64) (met, doubted uint64) {
-		var arrays semantics.Bunch
+		var arrays semantics.Batch
 		doubted = n.Field.Path.WalkEach(&b.values, &arrays, wanted)
 		for place, open := 0, wanted&^doubted; open != 0; place++ {
 			for left := open; left != 0; left &= left - 1 {
@@ -100,7 +100,7 @@ const mostFetched = 8
 // A fetched is what the path of a field reaches in a bunch of rows.
 type fetched struct {
 	field  *field.Field
-	values semantics.Bunch
+	values semantics.Batch
 	odd    uint64
 }
 

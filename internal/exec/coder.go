@@ -14,12 +14,12 @@ type builder[B any] interface {
 	Add(field.Result)
 	Append(later *B)
 	Size() int
-	Finish() column.Part
+	Finish() column.Cached
 }
 
 // buildParts makes a part for each field, in a run of its own. It returns nil if that is cut short.
-func buildParts[B any, P builder[B]](parent *run, rows Slice, fields []*field.Field, room int) []column.Part {
-	c := &coder[B, P]{coding: newCoding[B, P](newGetters(fields, layout{})), room: room, parts: make([]column.Part, len(fields))}
+func buildParts[B any, P builder[B]](parent *run, rows Slice, fields []*field.Field, room int) []column.Cached {
+	c := &coder[B, P]{coding: newCoding[B, P](newGetters(fields, layout{})), room: room, parts: make([]column.Cached, len(fields))}
 	q := Query{Input: rows, Workers: parent.Workers, MaxHeldBytes: max(room, 1), BatchSize: parent.BatchSize, outputReads: fields}
 	// A marshaler may panic in a row that the query never comes to.
 	if recovered(func() error { return execute(parent.ctx, q, func(*run, layout) stage { return c }) }) != nil {
@@ -65,7 +65,7 @@ type coder[B any, P builder[B]] struct {
 	holdsNoRows
 	coding[B, P]
 	room  int
-	parts []column.Part
+	parts []column.Cached
 }
 
 func (c *coder[B, P]) push(r *row) error { return c.shed(c.add(r)) }

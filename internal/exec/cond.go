@@ -130,7 +130,7 @@ func (r *row) badOr(bad *cause, outcome semantics.Truth) semantics.Truth {
 // test is the "or" of a field's candidates.
 func (c *compiler) test(n *check.Cond, rows layout) condition {
 	test, halted := n.Test.Until(c.halted), c.halted
-	g, judge, written := newGetter(n.Field.For(test), rows), test.Judge, c.written
+	g, judge, written := newGetter(n.Field.For(test), rows), test.Predicate, c.written
 	c.readsNow = c.readsNow || n.Test.ReadsNow()
 	return condition{func(r *row) (outcome semantics.Truth) {
 		if halted.Load() {
@@ -154,7 +154,7 @@ func (c *compiler) test(n *check.Cond, rows layout) condition {
 
 // someCandidate tests each value reached, and the elements of those that are
 // arrays. It also returns the first that was bad.
-func (r *row) someCandidate(result field.Result, judge semantics.Judge) (outcome semantics.Truth, bad semantics.Value) {
+func (r *row) someCandidate(result field.Result, judge semantics.Predicate) (outcome semantics.Truth, bad semantics.Value) {
 	for candidate := range result.Candidates {
 		if r.isHalted() {
 			return semantics.Bad, semantics.Faulty(semantics.ErrStopped)

@@ -47,7 +47,7 @@ func (s *store) sendEntry(e *source.Entry) error {
 		if problem != nil {
 			return s.settle(badText(problem))
 		}
-		r.setRaw(text, s.scanner.Notes())
+		r.setRaw(text, s.scanner.Offsets())
 		return s.send()
 	}
 	r.value, r.made = own.Value(), int32(min(e.Size(), math.MaxInt32))

@@ -36,7 +36,7 @@ var errNoRows = errors.New("the object has nothing at this path, where the rows 
 func (e *envelope) send(l *rawLane) error {
 	r, text, held := l.row, l.splitter.Text, l.splitter.Envelope
 	l.outer.scratch.Release(field.Level{})
-	l.outer.setRaw(text, l.splitter.Notes())
+	l.outer.setRaw(text, l.splitter.Offsets())
 	v, many := e.path.get(l.outer)
 	if v.Kind() == semantics.KindNull { // how many programs write an empty list
 		return nil
@@ -59,7 +59,7 @@ func (e *envelope) send(l *rawLane) error {
 		case v.Kind() != semantics.KindObject:
 			return l.settle(notAnObject(v))
 		}
-		r.setRaw(raw, held.Inner.Notes())
+		r.setRaw(raw, held.Inner.Offsets())
 		return l.send()
 	}
 	for v := range (field.Result{Value: v, Many: many}).Reached {

@@ -45,7 +45,7 @@ type indexRun struct {
 	columnsLeft int
 
 	table    *table
-	sieve    column.Sieve  // of the leading where, if there is one
+	sieve    column.Filter // of the leading where, if there is one
 	selected column.Bitmap // takes the rows that meet it, if the next step works in bulk
 }
 

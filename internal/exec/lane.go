@@ -116,7 +116,7 @@ type relay struct {
 	rows   []relayed
 	marks  []int
 	handed int
-	notes  jsontext.Notes
+	notes  jsontext.Offsets
 	_      padding
 }
 
@@ -133,8 +133,8 @@ func (s *relay) ready() int { return len(s.rows) }
 func (s *relay) push(r *row) error {
 	kept := relayed{item: r.item}
 	if r.notes != nil {
-		s.marks = append(s.marks, r.notes.Marks...)
-		kept.noted, kept.coded, kept.marksEnd = true, r.notes.Coded, len(s.marks)
+		s.marks = append(s.marks, r.notes.Bounds...)
+		kept.noted, kept.coded, kept.marksEnd = true, r.notes.Escaped, len(s.marks)
 	}
 	s.rows, r.held = append(s.rows, kept), r.held+int64(r.marks.size())
 	return r.afford(len(s.rows)*int(unsafe.Sizeof(kept))+8*len(s.marks), overInBatch)
@@ -146,7 +146,7 @@ func (s *relay) handOver(upTo, lines int) error {
 		kept := &s.rows[s.handed]
 		kept.line += lines
 		if main.row.set(kept.item); kept.noted {
-			s.notes.Marks, s.notes.Coded = s.marks[kept.marksEnd-2*s.run.keys.Len():kept.marksEnd], kept.coded
+			s.notes.Bounds, s.notes.Escaped = s.marks[kept.marksEnd-2*s.run.keys.Len():kept.marksEnd], kept.coded
 			main.row.text, main.row.notes = kept.value.Raw(), &s.notes
 		}
 		if err := main.send(); err != nil {

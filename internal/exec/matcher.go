@@ -77,7 +77,7 @@ func (m *Matcher) MatchJSON(event []byte) (matched bool, tags []string, err erro
 		m.benches.Put(b)
 		return false, nil, badText(problem).at(singleRow)
 	}
-	b.row.setRaw(text, b.scanner.Notes())
+	b.row.setRaw(text, b.scanner.Offsets())
 	return m.decide(b)
 }
 

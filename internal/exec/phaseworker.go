@@ -170,7 +170,7 @@ func (w *Worker) TakeRows(packed []byte) error {
 func (w *Worker) rejectsResult(row semantics.Value) bool {
 	for name, v := range row.Members {
 		if fault := v.Fault(); fault != nil {
-			w.OnBad(&Rejected{Cause: source.RowError{Field: name, Err: fault.Err, Fix: "read them with " + fault.Reading}})
+			w.OnBad(&Rejected{Cause: source.RowError{Field: name, Err: fault.Err, Fix: "read them with " + fault.Function}})
 			return true
 		}
 	}

@@ -133,7 +133,7 @@ func skipIdle(probes []*boundProbe, r *row) []*boundProbe {
 	if r.notes == nil {
 		return probes
 	}
-	marks := r.notes.Marks
+	marks := r.notes.Bounds
 	for i, p := range probes {
 		if p.start < 0 || p.stopped.Load() {
 			return probes[i:]
@@ -164,7 +164,7 @@ func (p *boundProbe) hasDetour(text string, marks []int) bool {
 // lacksKey reports whether a scanned row is sure not to have the field's last key. A search of its text costs far less than a walk.
 func (p *boundProbe) lacksKey(r *row) bool {
 	text, key := r.text, cmp.Or(p.innerKey, p.pathKey)
-	if marks := r.notes.Marks; p.start >= 0 && marks[p.start] != 0 {
+	if marks := r.notes.Bounds; p.start >= 0 && marks[p.start] != 0 {
 		text, key = text[marks[p.start]:marks[p.start+1]], p.innerKey
 	}
 	return !strings.Contains(text, key) && !strings.Contains(text, `\u`)

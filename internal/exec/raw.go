@@ -170,11 +170,11 @@ func (l *rawLane) split(from segment, lasting bool) error {
 			return inputFailure{badText(s.Problem).at(r.origin)}
 		case l.feed.at == nil:
 			l.rows++
-			r.setRaw(s.Text, s.Notes())
+			r.setRaw(s.Text, s.Offsets())
 			err = l.send()
 		case s.InEnvelope():
 			l.rows++
-			r.setRaw(s.Text, s.Envelope.Inner.Notes())
+			r.setRaw(s.Text, s.Envelope.Inner.Offsets())
 			err = l.send()
 		default:
 			err = l.feed.at.send(l)

@@ -16,9 +16,9 @@ import (
 // the goroutine that takes it there. It is reused for the next row.
 type row struct {
 	item
-	text    string          // of a raw row, while notes is set
-	notes   *jsontext.Notes // where the fields lie in text, if that is known
-	fetched []fetched       // for the bunch that the row is in, while it is as its Slice gave it
+	text    string            // of a raw row, while notes is set
+	notes   *jsontext.Offsets // where the fields lie in text, if that is known
+	fetched []fetched         // for the bunch that the row is in, while it is as its Slice gave it
 
 	budget
 	scratch field.Scratch
@@ -66,7 +66,7 @@ type input struct {
 
 func (r *row) set(it item) { r.item, r.notes, r.fetched = it, nil, nil }
 
-func (r *row) setRaw(text string, notes *jsontext.Notes) {
+func (r *row) setRaw(text string, notes *jsontext.Offsets) {
 	r.value, r.marks, r.made, r.text, r.notes = semantics.Raw(text), nil, 0, text, notes
 	if notes.Repeated {
 		r.notes = nil

@@ -14,14 +14,14 @@ const mostTests = 64
 
 // A sifter makes the sieves of tests and of any, and says roughly what each costs.
 type sifter interface {
-	sieveForTest(*check.Cond) (_ column.Sieve, cost int)
-	sieveForAny(_ *check.Cond, testsLeft *int) (_ column.Sieve, cost int)
+	sieveForTest(*check.Cond) (_ column.Filter, cost int)
+	sieveForAny(_ *check.Cond, testsLeft *int) (_ column.Filter, cost int)
 }
 
-func sieveFor(s sifter, n *check.Cond, testsLeft *int) (_ column.Sieve, cost int) {
+func sieveFor(s sifter, n *check.Cond, testsLeft *int) (_ column.Filter, cost int) {
 	switch {
 	case n.Guarded:
-		return column.Doubt, 0
+		return column.Recheck, 0
 	case n.Op == plan.And:
 		parts, cost := cheapestFirst(s, n.Conds, testsLeft)
 		return column.And(parts...), cost
@@ -32,7 +32,7 @@ func sieveFor(s sifter, n *check.Cond, testsLeft *int) (_ column.Sieve, cost int
 		inner, cost := sieveFor(s, n.Conds[0], testsLeft)
 		return inner.Not(), cost
 	case n.Op == plan.Func || *testsLeft == 0:
-		return column.Doubt, 0
+		return column.Recheck, 0
 	}
 	if *testsLeft--; n.Op == plan.Any {
 		return s.sieveForAny(n, testsLeft)
@@ -40,9 +40,9 @@ func sieveFor(s sifter, n *check.Cond, testsLeft *int) (_ column.Sieve, cost int
 	return s.sieveForTest(n)
 }
 
-func cheapestFirst(s sifter, conds []*check.Cond, testsLeft *int) (sieves []column.Sieve, total int) {
+func cheapestFirst(s sifter, conds []*check.Cond, testsLeft *int) (sieves []column.Filter, total int) {
 	type part struct {
-		sieve column.Sieve
+		sieve column.Filter
 		cost  int
 	}
 	parts := make([]part, len(conds))
@@ -50,7 +50,7 @@ func cheapestFirst(s sifter, conds []*check.Cond, testsLeft *int) (sieves []colu
 		parts[i].sieve, parts[i].cost = sieveFor(s, n, testsLeft)
 	}
 	slices.SortStableFunc(parts, func(a, b part) int { return cmp.Compare(a.cost, b.cost) })
-	sieves = make([]column.Sieve, len(parts))
+	sieves = make([]column.Filter, len(parts))
 	for i, p := range parts {
 		sieves[i], total = p.sieve, min(total+p.cost, costOfFunc/4)
 	}

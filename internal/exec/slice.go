@@ -69,8 +69,8 @@ func (r *run) mostRows() int {
 type sliceLane struct {
 	*lane
 	Slice
-	bunch   *bunch       // nil unless there is a sieve, or something to fetch
-	sieve   column.Sieve // of the leading where, unless an index has that
+	bunch   *bunch        // nil unless there is a sieve, or something to fetch
+	sieve   column.Filter // of the leading where, unless an index has that
 	fetched []fetched
 }
 

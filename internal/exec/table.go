@@ -26,7 +26,7 @@ func (t *table) code(fields []*field.Field) {
 			t.columnsLeft--
 		}
 	}
-	t.lease.Hold(t.run.ctx, names, func(lacking []string, room int) []column.Part {
+	t.lease.Hold(t.run.ctx, names, func(lacking []string, room int) []column.Cached {
 		fields := make([]*field.Field, len(lacking))
 		for i, name := range lacking {
 			fields[i] = named[name]
@@ -49,9 +49,9 @@ func (t *table) ranks(f *field.Field, order semantics.Order) *column.Ranks {
 	if c == nil {
 		return nil
 	}
-	t.lease.Hold(t.run.ctx, []string{name}, func([]string, int) []column.Part {
+	t.lease.Hold(t.run.ctx, []string{name}, func([]string, int) []column.Cached {
 		if ranks := c.Rank(order, &t.run.halted); !t.run.halted.Load() {
-			return []column.Part{ranks}
+			return []column.Cached{ranks}
 		}
 		return nil
 	})
@@ -60,7 +60,7 @@ func (t *table) ranks(f *field.Field, order semantics.Order) *column.Ranks {
 
 func (t *table) items(f *field.Field) (*column.Items, *table) {
 	name := t.prefix + "any(" + f.ID() + ")"
-	t.lease.Hold(t.run.ctx, []string{name}, func(_ []string, room int) []column.Part {
+	t.lease.Hold(t.run.ctx, []string{name}, func(_ []string, room int) []column.Cached {
 		return buildParts[column.ItemsBuilder](t.run, t.rows, []*field.Field{f}, room)
 	})
 	items := column.Get[*column.Items](t.lease, name)
@@ -70,10 +70,10 @@ func (t *table) items(f *field.Field) (*column.Items, *table) {
 	return items, &table{t.indexRun, Slice{Rows: semantics.List(items.Values), ofAnyKind: true}, name + " "}
 }
 
-func (t *table) sieveForAny(n *check.Cond, testsLeft *int) (_ column.Sieve, cost int) {
+func (t *table) sieveForAny(n *check.Cond, testsLeft *int) (_ column.Filter, cost int) {
 	items, inside := t.items(n.Field)
 	if items == nil {
-		return column.Doubt, 0
+		return column.Recheck, 0
 	}
 	inside.code(appendTested(nil, n.Conds))
 	inner, cost := sieveFor(inside, n.Conds[0], testsLeft)
@@ -81,12 +81,12 @@ func (t *table) sieveForAny(n *check.Cond, testsLeft *int) (_ column.Sieve, cost
 }
 
 // sieveForTest takes a test whose field has been coded.
-func (t *table) sieveForTest(n *check.Cond) (_ column.Sieve, cost int) {
+func (t *table) sieveForTest(n *check.Cond) (_ column.Filter, cost int) {
 	c := t.column(n.Field)
 	if c == nil || n.Test.LooksInside() {
-		return column.Doubt, 0
+		return column.Recheck, 0
 	}
-	test, cost := column.Test{Judge: n.Test.Until(&t.run.halted).Judge, Now: &t.run.now, Stop: &t.run.halted}, 1
+	test, cost := column.Test{Predicate: n.Test.Until(&t.run.halted).Predicate, Now: &t.run.now, Stop: &t.run.halted}, 1
 	if len(c.Values) > len(c.Codes)/column.WordSize { // too many to judge them all
 		if test.Edges, cost = n.Test.Edges(test.Now), 2; test.Edges != nil {
 			test.Ranks = t.ranks(n.Field, semantics.Order{})
@@ -94,5 +94,5 @@ func (t *table) sieveForTest(n *check.Cond) (_ column.Sieve, cost int) {
 			cost += costOfTest[n.Op]
 		}
 	}
-	return c.Sieve(test), cost
+	return c.Filter(test), cost
 }

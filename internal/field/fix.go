@@ -11,10 +11,10 @@ import (
 
 // Fix words the advice of a fault in what the field gave.
 func (f *Field) Fix(fault *semantics.Fault) string {
-	if fault.Reading == "" {
+	if fault.Function == "" {
 		return fault.Fix
 	}
-	call := fmt.Sprintf("%s(%.200s)", fault.Reading, f)
+	call := fmt.Sprintf("%s(%.200s)", fault.Function, f)
 	if fault.Argument != "" {
 		call = fmt.Sprintf("%.200s", f.withClock(fault.Argument))
 	}

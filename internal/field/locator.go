@@ -41,20 +41,20 @@ func (l *Locator) addTries(object *jsontext.Keys, i int) {
 }
 
 // Locate is Walk for the row with these notes, in which no key was Repeated.
-func (l *Locator) Locate(row string, notes *jsontext.Notes, s *Scratch) (semantics.Value, bool) {
+func (l *Locator) Locate(row string, notes *jsontext.Offsets, s *Scratch) (semantics.Value, bool) {
 	for i := range l.tries {
 		t := &l.tries[i]
-		start := notes.Marks[t.start]
+		start := notes.Bounds[t.start]
 		if start == 0 {
 			continue
 		}
-		text := row[start:notes.Marks[t.end]]
+		text := row[start:notes.Bounds[t.end]]
 		if t.next == len(l.path.segments) {
 			if text[0] != '"' {
 				return semantics.Raw(text), false
 			}
 			inside := text[1 : len(text)-1]
-			if notes.Coded {
+			if notes.Escaped {
 				if _, coded, _ := jsontext.ScanString(text, 1, true); coded {
 					inside = s.unescape(inside)
 				}

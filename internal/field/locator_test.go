@@ -28,7 +28,7 @@ func locate(t *testing.T, row string, paths ...Path) (found []string) {
 	_, problem := v.Run(row)
 	require.True(t, problem == jsontext.OK && !v.Repeated, row)
 	for _, l := range locators {
-		found = append(found, show(l.Locate(row, &v.Notes, new(Scratch))))
+		found = append(found, show(l.Locate(row, &v.Offsets, new(Scratch))))
 	}
 	return found
 }

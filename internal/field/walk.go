@@ -23,7 +23,7 @@ func (p Path) Walk(v semantics.Value, s *Scratch) (reached semantics.Value, many
 }
 
 // WalkEach is Walk for the wanted values, a key at a time for them all. It returns those that it leaves to Walk.
-func (p Path) WalkEach(from, reached *semantics.Bunch, wanted uint64) (odd uint64) {
+func (p Path) WalkEach(from, reached *semantics.Batch, wanted uint64) (odd uint64) {
 	if p.IsRoot() {
 		*reached = *from
 	}

@@ -13,8 +13,8 @@ var (
 	escaped   = [256]byte{'"': '"', '\\': '\\', '\b': 'b', '\f': 'f', '\n': 'n', '\r': 'r', '\t': 't'}
 )
 
-// IsCoded reports whether valid text has an escape.
-func IsCoded(s string) bool { return strings.IndexByte(s, '\\') >= 0 }
+// IsEscaped reports whether valid text has an escape.
+func IsEscaped(s string) bool { return strings.IndexByte(s, '\\') >= 0 }
 
 // AppendUnescaped appends the text of a valid string, given without its
 // quotes. Lone surrogates become U+FFFD, and bytes that are not UTF-8 stay as they are.

@@ -1,7 +1,7 @@
 package jsontext
 
 // Keys is a tree of object keys whose values a scan should locate. Each node
-// but the root has a slot in Notes.Marks. The zero Keys is an empty tree.
+// but the root has a slot in Offsets.Bounds. The zero Keys is an empty tree.
 type Keys struct {
 	parent   *Keys
 	children map[string]*Keys
@@ -57,27 +57,27 @@ func (k *Keys) Start() int { return 2 * k.slot }
 // End is the index of the mark where this key's value ends.
 func (k *Keys) End() int { return 2*k.slot + 1 }
 
-// Notes is what a scan learned about a value.
-type Notes struct {
-	Marks    []int // offsets of the values of Keys; 0 where a key was not seen
+// Offsets is what a scan learned about a value.
+type Offsets struct {
+	Bounds   []int // offsets of the values of Keys; 0 where a key was not seen
 	Lines    int   // how many line breaks the value spans
-	Repeated bool  // one of Keys was seen twice, so Marks cannot be relied on
-	Coded    bool  // some string needs AppendUnescaped
+	Repeated bool  // one of Keys was seen twice, so Bounds cannot be relied on
+	Escaped  bool  // some string needs AppendUnescaped
 }
 
 // Reset readies the notes for a scan for keys.
-func (n *Notes) Reset(keys *Keys) {
-	if len(n.Marks) != 2*keys.slots {
-		n.Marks = make([]int, 2*keys.slots, (2*keys.slots+7)&^7) // whole cache lines, shared with no other core
+func (n *Offsets) Reset(keys *Keys) {
+	if len(n.Bounds) != 2*keys.slots {
+		n.Bounds = make([]int, 2*keys.slots, (2*keys.slots+7)&^7) // whole cache lines, shared with no other core
 	}
-	clear(n.Marks)
-	n.Lines, n.Repeated, n.Coded = 0, false, false
+	clear(n.Bounds)
+	n.Lines, n.Repeated, n.Escaped = 0, false, false
 }
 
 // Mark records an offset.
-func (n *Notes) Mark(index, offset int) {
-	if n.Marks[index] != 0 {
+func (n *Offsets) Mark(index, offset int) {
+	if n.Bounds[index] != 0 {
 		n.Repeated = true
 	}
-	n.Marks[index] = offset
+	n.Bounds[index] = offset
 }

@@ -20,18 +20,18 @@ func TestMarksLocateTheKeys(t *testing.T) {
 		_, problem := v.Run(text)
 		require.Equal(t, OK, problem)
 		for i, key := range []*Keys{v.Keys.Find("a"), v.Keys.Find("b"), v.Keys.Find("b").Find("c")} {
-			assert.Equal(t, want[i], text[v.Marks[key.Start()]:v.Marks[key.End()]], text)
+			assert.Equal(t, want[i], text[v.Bounds[key.Start()]:v.Bounds[key.End()]], text)
 		}
 		assert.False(t, v.Repeated, text)
 	}
 }
 
-func TestNotesLastUntilReset(t *testing.T) {
+func TestOffsetsLastUntilReset(t *testing.T) {
 	v := validator()
 	v.Run("{\"a\":1,\n\"a\":\"\\t\"\n}")
-	assert.Equal(t, []any{2, true, true}, []any{v.Lines, v.Repeated, v.Coded})
+	assert.Equal(t, []any{2, true, true}, []any{v.Lines, v.Repeated, v.Escaped})
 	v.Reset()
-	assert.Equal(t, Notes{Marks: make([]int, 6)}, v.Notes)
+	assert.Equal(t, Offsets{Bounds: make([]int, 6)}, v.Offsets)
 }
 
 func TestAddingAKeyTwiceGivesOneSlot(t *testing.T) {

@@ -33,7 +33,7 @@ type Validator struct {
 	Lenient  bool // accept stray bytes, NaN and the infinities
 	anyBytes bool // accept stray bytes
 	OneLine  bool // a line break is Unexpected
-	Notes
+	Offsets
 
 	pos      int
 	phase    phase
@@ -52,7 +52,7 @@ func (v *Validator) Reset() {
 	if v.Keys == nil {
 		v.Keys = &noKeys
 	}
-	v.Notes.Reset(v.Keys)
+	v.Offsets.Reset(v.Keys)
 	v.pos, v.phase, v.closers, v.object, v.member = 0, atValue, v.closers[:0], v.Keys, nil
 }
 
@@ -136,7 +136,7 @@ longNumeral:
 stringText:
 	i, coded, p = ScanString(s, i, v.Lenient || v.anyBytes)
 	if coded {
-		v.Coded = true
+		v.Escaped = true
 	}
 	if p != OK {
 		return v.pause(i, inString, p)

@@ -63,7 +63,7 @@ func TestPausingChangesNothing(t *testing.T) {
 			for n := 0; n <= len(text) && got == Incomplete; n++ {
 				end, got = pieces.Run(text[:n])
 			}
-			require.Equal(t, []any{wantEnd, want, whole.Notes}, []any{end, got, pieces.Notes}, "%q", text)
+			require.Equal(t, []any{wantEnd, want, whole.Offsets}, []any{end, got, pieces.Offsets}, "%q", text)
 		})
 	}
 }

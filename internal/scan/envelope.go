@@ -57,13 +57,13 @@ func (s *Splitter) isEnvelope(object string) bool {
 	return s.hasRowsKey()
 }
 
-func (s *Splitter) hasRowsKey() bool { return s.Notes().Marks[s.Envelope.Rows.Start()] > 0 }
+func (s *Splitter) hasRowsKey() bool { return s.Offsets().Bounds[s.Envelope.Rows.Start()] > 0 }
 
 // enterEnvelope moves into the array of rows, if the scan of text, which has come to end, shows a long or a broken envelope.
 func (s *Splitter) enterEnvelope(text string, end int, problem jsontext.Problem) bool {
-	notes, rows := s.Notes(), s.Envelope.Rows
-	start := notes.Marks[rows.Start()]
-	if closed := notes.Marks[rows.End()]; closed > 0 {
+	notes, rows := s.Offsets(), s.Envelope.Rows
+	start := notes.Bounds[rows.Start()]
+	if closed := notes.Bounds[rows.End()]; closed > 0 {
 		end = closed
 	}
 	isLong := s.options.Reply || end >= min(longestHeld, s.options.MaxRowBytes)
@@ -94,7 +94,7 @@ func (s *Splitter) leaveEnvelope() Event {
 		return Drained
 	case problem != jsontext.OK:
 		s.Problem = s.describe(problem, text, end)
-	case s.Notes().Repeated:
+	case s.Offsets().Repeated:
 		s.Problem = &Problem{Cause: "it has the key of the rows twice"}
 	default:
 		s.noteObject(text[:end])

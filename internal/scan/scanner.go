@@ -46,14 +46,14 @@ func NewScanner(options Options, keys *jsontext.Keys) Scanner {
 	return Scanner{options: options, validator: jsontext.Validator{Keys: keys, Lenient: options.Lenient}}
 }
 
-// Notes describes the last valid row.
-func (s *Scanner) Notes() *jsontext.Notes { return &s.validator.Notes }
+// Offsets describes the last valid row.
+func (s *Scanner) Offsets() *jsontext.Offsets { return &s.validator.Offsets }
 
 // KeysAdded must follow an addition to the scanner's keys. The notes of a row that has been begun then say not to rely on its marks.
 func (s *Scanner) KeysAdded() {
 	*s.Shapes = Shapes{}
 	v := &s.validator
-	v.Marks, v.Repeated = make([]int, 2*v.Keys.Len()), true
+	v.Bounds, v.Repeated = make([]int, 2*v.Keys.Len()), true
 }
 
 // scan returns the end of the value that begins text, or the place of a
@@ -64,8 +64,8 @@ func (s *Scanner) scan(text string, oneLine bool) (int, jsontext.Problem) {
 		text = text[:s.options.MaxRowBytes]
 	}
 	if !s.paused {
-		if v.Notes.Reset(v.Keys); !oneLine {
-			if size := s.Shapes.replay(text, &v.Notes, v.Lenient); size > 0 {
+		if v.Offsets.Reset(v.Keys); !oneLine {
+			if size := s.Shapes.replay(text, &v.Offsets, v.Lenient); size > 0 {
 				s.Shapes.debt -= int64(size)
 				return size, jsontext.OK
 			}

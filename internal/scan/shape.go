@@ -40,7 +40,7 @@ type mark struct{ index, offset int }
 
 // replay validates the row at the start of s, and returns its length. It
 // returns 0 at the first surprise, which leaves the verdict to the Validator.
-func (sh *Shapes) replay(s string, notes *jsontext.Notes, lenient bool) int {
+func (sh *Shapes) replay(s string, notes *jsontext.Offsets, lenient bool) int {
 	for g, i := sh.first, 0; g != nil; {
 		var low, high uint64
 		if i+16 <= len(s) {
@@ -71,7 +71,7 @@ func (sh *Shapes) replay(s string, notes *jsontext.Notes, lenient bool) int {
 				if problem != jsontext.OK {
 					return 0
 				}
-				end, notes.Coded = stop, notes.Coded || coded
+				end, notes.Escaped = stop, notes.Escaped || coded
 			}
 		} else if g.then == bareHole {
 			if end = skipBare(s, end, lenient); end == 0 {

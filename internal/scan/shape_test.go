@@ -34,7 +34,7 @@ func trained(t *testing.T, options Options) *Scanner {
 // replays reports whether the fast path takes text. If so, the Validator and encoding/json must agree with it.
 func replays(t *testing.T, s *Scanner, text string) bool {
 	t.Helper()
-	var notes jsontext.Notes
+	var notes jsontext.Offsets
 	notes.Reset(s.validator.Keys)
 	size := s.Shapes.replay(text, &notes, s.options.Lenient)
 	if size == 0 {
@@ -43,8 +43,8 @@ func replays(t *testing.T, s *Scanner, text string) bool {
 	full := jsontext.Validator{Keys: s.validator.Keys, MaxDepth: s.options.MaxDepth, Lenient: s.options.Lenient}
 	full.Reset()
 	end, problem := full.Run(text)
-	full.Coded = full.Coded || notes.Coded && jsontext.IsCoded(text[:size]) // a free key may count too
-	require.Equal(t, []any{end, problem, full.Notes}, []any{size, jsontext.OK, notes}, "%q", text)
+	full.Escaped = full.Escaped || notes.Escaped && jsontext.IsEscaped(text[:size]) // a free key may count too
+	require.Equal(t, []any{end, problem, full.Offsets}, []any{size, jsontext.OK, notes}, "%q", text)
 	require.True(t, s.options.Lenient || json.Valid([]byte(text[:size])), "%q", text)
 	return true
 }

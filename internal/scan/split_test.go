@@ -170,7 +170,7 @@ func TestARowIsHandedOnBeforeMoreInput(t *testing.T) {
 		s := Splitter{Scanner: newScanner(defaults)}
 		s.Feed(input, false)
 		assert.Equal(t, Row, s.Next(), input)
-		assert.Equal(t, []int{5, 6, 0, 0, 0, 0}, s.Notes().Marks)
+		assert.Equal(t, []int{5, 6, 0, 0, 0, 0}, s.Offsets().Bounds)
 	}
 }
 

@@ -81,7 +81,7 @@ func mayEqual(t *types.Type, operand semantics.Value, ignoreCase bool) bool {
 	}
 	test, _ := semantics.NewTest(semantics.Eq, []semantics.Operand{{Value: operand}}, ignoreCase) // check has made one like it
 	return slices.ContainsFunc(t.Members, func(m *types.Member) bool {
-		return slices.ContainsFunc(m.Enum, func(v semantics.Value) bool { return test.Judge(v, nil) == semantics.True })
+		return slices.ContainsFunc(m.Enum, func(v semantics.Value) bool { return test.Predicate(v, nil) == semantics.True })
 	})
 }
 

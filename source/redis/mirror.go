@@ -122,7 +122,7 @@ func (m *mirror) check(z *member) (isGood bool) {
 		z.value, many = m.field.Path.Walk((&semantics.Columns{Names: z.Columns, Values: z.Values}).Value(), &m.scratch)
 	} else if text, problem := m.scanner.One(z.JSON); problem != nil {
 		return false // the engine reports it
-	} else if notes := m.scanner.Notes(); notes.Repeated {
+	} else if notes := m.scanner.Offsets(); notes.Repeated {
 		z.value, many = m.field.Path.Walk(semantics.Raw(text), &m.scratch)
 	} else {
 		z.value, many = m.locator.Locate(text, notes, &m.scratch)
@@ -139,7 +139,7 @@ func (m *mirror) advice(v semantics.Value) string {
 	case m.unit != 0:
 	case isTime:
 		return "; for times, use the option TimeScores"
-	case semantics.ReadingFor(v) == "number":
+	case semantics.FunctionFor(v) == "number":
 		return fmt.Sprintf("; name the score field number(%.80s)", m.field)
 	}
 	return ""

@@ -39,7 +39,7 @@ func operandFor(reading string) string {
 // readingForAll tries the reading for each value, since an epoch among dates calls for another one than it does alone.
 func readingForAll(values []semantics.Value) string {
 	for _, v := range values {
-		reading := semantics.ReadingFor(v)
+		reading := semantics.FunctionFor(v)
 		if v.Kind() == semantics.KindNumber {
 			reading = "number"
 		}
@@ -50,7 +50,7 @@ func readingForAll(values []semantics.Value) string {
 	return ""
 }
 
-func readingFor(text string) string { return semantics.ReadingFor(semantics.String(text)) }
+func readingFor(text string) string { return semantics.FunctionFor(semantics.String(text)) }
 
 func canRead(reading string, v semantics.Value) bool {
 	f, _ := field.Parse(reading + "(.)") // any reading can be written so

@@ -60,7 +60,7 @@ func (p prober) otherKind(test plan.Cond) string {
 		return ""
 	}
 	hint := fmt.Sprintf("%s holds values such as %s, and %s", test.Key, syntax.Brief(value, 80), p.never("a "+kind))
-	switch reading := semantics.ReadingFor(semantics.Raw(value)); {
+	switch reading := semantics.FunctionFor(semantics.Raw(value)); {
 	case kind != "number":
 	case reading == "number":
 		hint += fmt.Sprintf("; use number(%s)", test.Key)

@@ -6,8 +6,8 @@ import (
 	"github.com/stretchr/testify/assert"
 )
 
-func TestABunchGivesTheMemberOfEachWantedValue(t *testing.T) {
-	b := Bunch{Of(object{"k": 1}), Of(object{"k": nil}), Of(object{}), Raw(`{"k":"s"}`), Raw(`{}`), Of(array{1}), Of(object{"k": 2})}
+func TestABatchGivesTheMemberOfEachWantedValue(t *testing.T) {
+	b := Batch{Of(object{"k": 1}), Of(object{"k": nil}), Of(object{}), Raw(`{"k":"s"}`), Raw(`{}`), Of(array{1}), Of(object{"k": 2})}
 	before := b
 	notObjects, missing := b.Key("k", 0b0111111, &b)
 	assert.Equal(t, []uint64{0b0100000, 0b0110100}, []uint64{notObjects, missing})

@@ -2,18 +2,18 @@ package column
 
 import "math/bits"
 
-// A Sieve is a condition over one word of rows. Of the wanted ones, it returns
+// A Filter is a condition over one word of rows. Of the wanted ones, it returns
 // those that meet it, and those in doubt: the rows themselves must show whether
-// they do, or why they are bad. Doubt combines as bad does.
+// they do, or why they are bad. Recheck combines as bad does.
 //
-// A Sieve is safe for concurrent use.
-type Sieve func(word int, wanted uint64) (met, doubted uint64)
+// A Filter is safe for concurrent use.
+type Filter func(word int, wanted uint64) (met, doubted uint64)
 
-// Doubt is the sieve of a condition that no column can decide.
-func Doubt(_ int, wanted uint64) (met, doubted uint64) { return 0, wanted }
+// Recheck is the sieve of a condition that no column can decide.
+func Recheck(_ int, wanted uint64) (met, doubted uint64) { return 0, wanted }
 
 // Not returns "not s".
-func (s Sieve) Not() Sieve {
+func (s Filter) Not() Filter {
 	return func(word int, wanted uint64) (uint64, uint64) {
 		met, doubted := s(word, wanted)
 		return wanted &^ (met | doubted), doubted
@@ -21,7 +21,7 @@ func (s Sieve) Not() Sieve {
 }
 
 // And asks each part only about the rows that are still possible.
-func And(parts ...Sieve) Sieve {
+func And(parts ...Filter) Filter {
 	return func(word int, wanted uint64) (_, doubted uint64) {
 		for i := 0; i < len(parts) && wanted != 0; i++ {
 			met, open := parts[i](word, wanted)
@@ -32,8 +32,8 @@ func And(parts ...Sieve) Sieve {
 }
 
 // Or asks each part only about the rows that are still open.
-func Or(parts ...Sieve) Sieve {
-	negated := make([]Sieve, len(parts))
+func Or(parts ...Filter) Filter {
+	negated := make([]Filter, len(parts))
 	for i, part := range parts {
 		negated[i] = part.Not()
 	}
@@ -41,7 +41,7 @@ func Or(parts ...Sieve) Sieve {
 }
 
 // doubting returns s for all but some rows, which are in doubt.
-func (s Sieve) doubting(rows Bitmap) Sieve {
+func (s Filter) doubting(rows Bitmap) Filter {
 	return func(word int, wanted uint64) (uint64, uint64) {
 		met, doubted := s(word, wanted&^rows[word])
 		return met, doubted | wanted&rows[word]
@@ -49,10 +49,10 @@ func (s Sieve) doubting(rows Bitmap) Sieve {
 }
 
 // Any returns the "or" of a condition over each row's items.
-func (it *Items) Any(ofItems Sieve) Sieve { return it.any(ofItems.doubting(it.Bad), 0) }
+func (it *Items) Any(ofItems Filter) Filter { return it.any(ofItems.doubting(it.Bad), 0) }
 
 // any takes a sieve in which the items begin at a word.
-func (s spread) any(ofItems Sieve, firstWord int) Sieve {
+func (s spread) any(ofItems Filter, firstWord int) Filter {
 	if len(s.owners) == 0 {
 		return Or()
 	}

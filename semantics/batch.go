@@ -2,11 +2,11 @@ package semantics
 
 import "math/bits"
 
-// A Bunch has a value for each bit of a word.
-type Bunch [64]Value
+// A Batch has a value for each bit of a word.
+type Batch [64]Value
 
 // Key is [Value.Key] for the wanted values. It returns those that are not objects, and those whose member is missing.
-func (b *Bunch) Key(key string, wanted uint64, members *Bunch) (notObjects, missing uint64) {
+func (b *Batch) Key(key string, wanted uint64, members *Batch) (notObjects, missing uint64) {
 	// In loops this tight, the processor waits for the memory of several maps at once.
 	var found [len(b)]any
 	var inMaps uint64

@@ -11,6 +11,7 @@ import (
 	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/internal/intern"
 	"github.com/winnow/winnow/internal/jsontext"
+	"github.com/winnow/winnow/internal/mem"
 	"github.com/winnow/winnow/semantics"
 )
 
@@ -101,7 +102,7 @@ func (b *Builder) code(identity string, v semantics.Value) uint32 {
 		if v.Kind() == semantics.KindNumber {
 			v = v.Clone() // of its numeral
 		}
-		b.values = append(grown(b.values, 1), v)
+		b.values = append(mem.Grow(b.values, 1), v)
 	}
 	return uint32(code)
 }
@@ -117,7 +118,7 @@ func (b *Builder) Append(later *Builder) {
 }
 
 func (b *Builder) appendRecoded(dst, codes []uint32) []uint32 {
-	dst = grown(dst, len(codes))
+	dst = mem.Grow(dst, len(codes))
 	for _, code := range codes {
 		dst = append(dst, b.recoded[code])
 	}
@@ -155,12 +156,4 @@ func sizeOf(v semantics.Value) int {
 	}
 	size, _ := v.Size()
 	return size
-}
-
-// grown makes room for n more by doubling, which copies less than append does for a large slice.
-func grown[T any](s []T, n int) []T {
-	if len(s)+n > cap(s) {
-		return slices.Grow(s, len(s)+n)
-	}
-	return s
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/mem"
 	"github.com/winnow/winnow/semantics"
 )
 
@@ -37,7 +38,7 @@ func (b *ItemsBuilder) Add(result field.Result) {
 		if v.Fault() != nil {
 			v = standIns[semantics.KindBad]
 		}
-		b.values, b.owners = append(grown(b.values, 1), v.Clone()), append(b.owners, uint32(b.rows))
+		b.values, b.owners = append(mem.Grow(b.values, 1), v.Clone()), append(b.owners, uint32(b.rows))
 		b.valueBytes += sizeOf(v)
 	}
 	b.rows++
@@ -45,7 +46,7 @@ func (b *ItemsBuilder) Add(result field.Result) {
 
 // Append takes the rows of a builder that come next.
 func (b *ItemsBuilder) Append(later *ItemsBuilder) {
-	b.values, b.owners = append(grown(b.values, len(later.values)), later.values...), appendShifted(b.owners, later.owners, b.rows)
+	b.values, b.owners = append(mem.Grow(b.values, len(later.values)), later.values...), appendShifted(b.owners, later.owners, b.rows)
 	b.rows, b.valueBytes = b.rows+later.rows, b.valueBytes+later.valueBytes
 }
 
@@ -82,7 +83,7 @@ func newSpread(owners []uint32, rows int) spread {
 func (s spread) size() int { return len(s.owners) + 4*len(s.starts) }
 
 func appendShifted(dst, rows []uint32, by int) []uint32 {
-	dst = grown(dst, len(rows))
+	dst = mem.Grow(dst, len(rows))
 	for _, row := range rows {
 		dst = append(dst, row+uint32(by))
 	}

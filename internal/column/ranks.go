@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/winnow/winnow/internal/mem"
 	"github.com/winnow/winnow/internal/radix"
 	"github.com/winnow/winnow/semantics"
 )
@@ -23,7 +24,7 @@ func (r *Ranks) Size() int { return 4 * (len(r.of) + len(r.codes)) }
 func (c *Column) Rank(order semantics.Order, stop *atomic.Bool) *Ranks {
 	keys := radix.Keys{Ends: make([]int, len(c.Values))}
 	for code, v := range c.Values {
-		keys.Bytes = order.AppendKey(grown(keys.Bytes, 64+len(v.Str())), v)
+		keys.Bytes = order.AppendKey(mem.Grow(keys.Bytes, 64+len(v.Str())), v)
 		keys.Ends[code] = len(keys.Bytes)
 	}
 	sorted := (&radix.Sorter{Stop: stop}).Sort(keys)

@@ -5,10 +5,10 @@ import "math/bits"
 // WordSize is how many rows a word of a bitmap stands for.
 const WordSize = 64
 
-// Words returns how many words so many rows take.
+// Words returns how many words a bitmap of this many rows needs.
 func Words(rows int) int { return (rows + WordSize - 1) / WordSize }
 
-// Between returns the bits of a word for the rows from one up to another.
+// Between returns the mask, within one word of a bitmap, of the rows in [from, to).
 func Between(word, from, to int) uint64 {
 	const all = ^uint64(0)
 	return all << max(from-word*WordSize, 0) &^ (all << max(to-word*WordSize, 0))

@@ -10,40 +10,40 @@ import (
 // A Cached is a Column, its Ranks, or Items.
 type Cached interface{ Size() int }
 
-// TooLarge stands for a part that was given up at this size.
+// TooLarge replaces a Cached whose build was abandoned on reaching this many bytes.
 type TooLarge int
 
-// Size returns the least that the part would take.
+// Size returns a lower bound on the size that the finished build would have had.
 func (t TooLarge) Size() int { return int(t) }
 
-// A Cache keeps parts within a number of bytes. For a new one it drops those
-// that have gone unused the longest, but none that a run holds.
+// A Cache keeps columns, ranks and items within a limit on bytes. It evicts
+// the least recently used first, and never one that a running query holds.
 type Cache struct {
 	limit    int
-	building chan struct{} // one build at a time, which also bounds the memory of builds
+	building chan struct{} // a semaphore: building one at a time bounds the memory that builds use
 
 	mu         sync.Mutex
 	entries    map[string]*entry
-	idle       list.List // of the entries that no run holds, the oldest first
-	size, held int       // of all the entries, and of those that runs hold
+	idle       list.List // entries that no run holds, least recently used first
+	size, held int       // bytes in all the entries, and in those that runs hold
 	builds     int
 }
 
-// An entry with no part remembers that there was no room for one.
+// An entry with a nil value records that the value did not fit, so that it is not built again in vain.
 type entry struct {
-	name    string
-	part    Cached
-	needs   int // bytes, with the part
-	holders int
-	idle    *list.Element
+	name      string
+	value     Cached
+	valueSize int // the size of the value, even if it was not kept
+	holders   int
+	idle      *list.Element
 }
 
 func (e *entry) size() int {
 	const overhead = 256
-	if e.part == nil {
+	if e.value == nil {
 		return overhead + len(e.name)
 	}
-	return overhead + len(e.name) + e.needs
+	return overhead + len(e.name) + e.valueSize
 }
 
 // NewCache returns an empty cache.
@@ -64,7 +64,7 @@ func (c *Cache) Stats() Stats {
 	defer c.mu.Unlock()
 	s := Stats{Bytes: c.size, MaxBytes: c.limit, Builds: c.builds}
 	for name, e := range c.entries {
-		if e.part != nil {
+		if e.value != nil {
 			s.Columns = append(s.Columns, name)
 		}
 	}
@@ -72,26 +72,26 @@ func (c *Cache) Stats() Stats {
 	return s
 }
 
-// A Lease is the parts that one run holds.
+// A Lease pins the entries that one run uses, so that they are not evicted.
 type Lease struct {
 	cache *Cache
 	held  map[string]*entry
 }
 
-// Lease holds nothing yet. It must be released.
+// Lease returns an empty lease, which the caller must release.
 func (c *Cache) Lease() *Lease { return &Lease{c, map[string]*entry{}} }
 
-// Get returns a part that the lease holds, or nil.
-func Get[P Cached](l *Lease, name string) (part P) {
+// Get returns the named value if the lease holds it, and otherwise nil.
+func Get[P Cached](l *Lease, name string) (value P) {
 	if e := l.held[name]; e != nil {
-		part, _ = e.part.(P)
+		value, _ = e.value.(P)
 	}
-	return part
+	return value
 }
 
-// Hold takes as many of the named parts as there is room and time for. It has those
-// built that the cache lacks, within so many bytes in all. If cut short, build returns nil.
-func (l *Lease) Hold(ctx context.Context, names []string, build func(lacking []string, room int) []Cached) {
+// Hold pins as many of the named values as fit, unless ctx ends first. It calls build for those
+// that the cache lacks, with the number of bytes that they may take. If it is cancelled, build returns nil.
+func (l *Lease) Hold(ctx context.Context, names []string, build func(lacking []string, freeBytes int) []Cached) {
 	c := l.cache
 	if lacking, _ := l.take(names); len(lacking) == 0 {
 		return
@@ -102,61 +102,64 @@ func (l *Lease) Hold(ctx context.Context, names []string, build func(lacking []s
 	case <-ctx.Done():
 		return
 	}
-	lacking, room := l.take(names) // another run may have built them
+	lacking, freeBytes := l.take(names) // another run may have built them
 	if len(lacking) == 0 {
 		return
 	}
-	parts := build(lacking, room)
+	values := build(lacking, freeBytes)
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for i, part := range parts {
-		if e := (&entry{name: lacking[i], part: part, needs: part.Size()}); c.admit(e) {
+	for i, value := range values {
+		if e := (&entry{name: lacking[i], value: value, valueSize: value.Size()}); c.admit(e) {
 			l.hold(e)
 		}
 	}
-	c.builds += len(parts)
+	c.builds += len(values)
 }
 
-// take holds the parts that are there, and returns the names of those that are worth building.
-func (l *Lease) take(names []string) (lacking []string, room int) {
+// take pins the values that are cached, and returns the names of the missing ones that may fit.
+func (l *Lease) take(names []string) (lacking []string, freeBytes int) {
 	c := l.cache
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, name := range names {
-		if e := c.entries[name]; e != nil && e.part != nil && l.held[name] == nil {
+		if e := c.entries[name]; e != nil && e.value != nil && l.held[name] == nil {
 			l.hold(e)
 		}
 	}
-	room = c.limit - c.held
+	freeBytes = c.limit - c.held
 	for _, name := range names {
-		if e := c.entries[name]; e == nil || e.part == nil && e.size()+e.needs <= room {
+		if e := c.entries[name]; e == nil || e.value == nil && e.size()+e.valueSize <= freeBytes {
 			lacking = append(lacking, name)
 		}
 	}
-	return lacking, room
+	return lacking, freeBytes
 }
 
 func (l *Lease) hold(e *entry) {
-	if e.holders++; e.holders == 1 {
+	e.holders++
+	if e.holders == 1 {
 		l.cache.idle.Remove(e.idle)
 		l.cache.held += e.size()
 	}
 	l.held[e.name] = e
 }
 
-// admit adds an entry, and reports whether it has kept its part.
+// admit adds an entry, evicting others as needed, and reports whether its value fitted.
 func (c *Cache) admit(e *entry) bool {
 	if old := c.entries[e.name]; old != nil {
 		c.drop(old)
 	}
-	if _, unfinished := e.part.(TooLarge); unfinished || c.held+e.size() > c.limit {
-		e.part = nil
+	if _, unfinished := e.value.(TooLarge); unfinished || c.held+e.size() > c.limit {
+		e.value = nil
 	}
-	c.entries[e.name], e.idle, c.size = e, c.idle.PushBack(e), c.size+e.size()
+	c.entries[e.name] = e
+	e.idle = c.idle.PushBack(e)
+	c.size += e.size()
 	for c.size > c.limit {
 		c.drop(c.idle.Front().Value.(*entry))
 	}
-	return e.part != nil
+	return e.value != nil
 }
 
 func (c *Cache) drop(e *entry) {
@@ -165,14 +168,16 @@ func (c *Cache) drop(e *entry) {
 	c.size -= e.size()
 }
 
-// Release lets go of the parts, which must not be used afterwards.
+// Release unpins the lease's values, which must not be used afterwards.
 func (l *Lease) Release() {
 	c := l.cache
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, e := range l.held {
-		if e.holders--; e.holders == 0 {
-			e.idle, c.held = c.idle.PushBack(e), c.held-e.size()
+		e.holders--
+		if e.holders == 0 {
+			e.idle = c.idle.PushBack(e)
+			c.held -= e.size()
 		}
 	}
 }

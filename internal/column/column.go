@@ -1,5 +1,5 @@
-// Package column holds what an index knows of its rows: a dictionary-coded
-// column for a field, the ranks of its values, and the items inside its arrays.
+// Package column is the storage of an index: a dictionary-encoded column
+// for each field, the sort ranks of its values, and the items inside its arrays.
 // It finds rows as bitmaps, and leaves what a value means to package semantics.
 package column
 
@@ -15,30 +15,30 @@ import (
 	"github.com/winnow/winnow/semantics"
 )
 
-// A Column is what a field gives for each row. It never changes.
+// A Column holds the value of one field in every row. It never changes.
 type Column struct {
-	// Values is the dictionary. One that is not a scalar only stands in for its kind.
+	// Values is the dictionary. Arrays, objects and bad values are stored as one placeholder for each kind.
 	Values []semantics.Value
-	// Codes has a code for each row, and from the next whole word on, for each candidate of the rows that have several.
+	// Codes indexes Values. It has one code for each row, padding to a whole word, and then the codes of multi-valued rows.
 	Codes []uint32
 	// HasOnlyNumbers is true if every scalar is a number, null or missing.
 	HasOnlyNumbers bool
 
 	rows       int
-	candidates spread
+	candidates ownerMap
 	valueBytes int
 }
 
-// several is the code of a row for which the field gives anything but one scalar.
-const several = 0
+// multiValued is the code of a row in which the field is anything but one scalar.
+const multiValued = 0
 
-var standIns = [...]semantics.Value{
+var placeholders = [...]semantics.Value{
 	semantics.KindArray:  semantics.List(nil),
 	semantics.KindObject: semantics.Record(nil),
 	semantics.KindBad:    semantics.Faulty(&semantics.Fault{Err: errors.New("the row has the cause")}),
 }
 
-// Value returns what the field gives for a row, if that is a scalar.
+// Value returns the field's value in a row. It is meaningful only if that is one scalar.
 func (c *Column) Value(row int) semantics.Value { return c.Values[c.Codes[row]] }
 
 // IsScalar reports whether the field gives one scalar, or nothing, for every row.
@@ -52,23 +52,23 @@ func (c *Column) Size() int {
 // A Builder makes a Column. The zero Builder has no rows.
 type Builder struct {
 	identities       intern.Table
-	values           []semantics.Value // whose strings may have been overwritten
+	values           []semantics.Value // their strings may point into reused buffers, so Finish takes them from identities
 	rows, candidates []uint32
 	owners           []uint32
 	identity         []byte
 	recoded          []uint32
 }
 
-// Reset forgets the rows.
+// Reset empties the builder, and keeps its memory.
 func (b *Builder) Reset() {
 	b.identities.Reset()
 	b.values, b.rows, b.candidates, b.owners = b.values[:0], b.rows[:0], b.candidates[:0], b.owners[:0]
 }
 
-// Add takes what the field gives for the next row.
+// Add appends the field's value in the next row.
 func (b *Builder) Add(result field.Result) {
 	if len(b.values) == 0 {
-		b.code("", standIns[semantics.KindArray]) // several
+		b.code("", placeholders[semantics.KindArray]) // reserves code 0, multiValued
 	}
 	if result.Value.IsScalar() {
 		b.rows = append(b.rows, b.codeOf(result.Value))
@@ -76,19 +76,21 @@ func (b *Builder) Add(result field.Result) {
 	}
 	for v := range result.Candidates {
 		if !v.IsScalar() {
-			v = standIn(v)
+			v = placeholder(v)
 		}
-		b.candidates, b.owners = append(b.candidates, b.codeOf(v)), append(b.owners, uint32(len(b.rows)))
+		b.candidates = append(b.candidates, b.codeOf(v))
+		b.owners = append(b.owners, uint32(len(b.rows)))
 	}
-	b.rows = append(b.rows, several)
+	b.rows = append(b.rows, multiValued)
 }
 
-// standIn leaves a wrapped number to its row, since a test can tell it from other objects.
-func standIn(v semantics.Value) semantics.Value {
+// placeholder returns what the dictionary stores for a non-scalar. An object that wraps a number
+// is stored as bad, which forces a recheck, since a test can tell it from other objects.
+func placeholder(v semantics.Value) semantics.Value {
 	if _, isWrapped := v.LookAlike(false); isWrapped {
-		return standIns[semantics.KindBad]
+		return placeholders[semantics.KindBad]
 	}
-	return standIns[v.Kind()]
+	return placeholders[v.Kind()]
 }
 
 func (b *Builder) codeOf(v semantics.Value) uint32 {
@@ -100,21 +102,22 @@ func (b *Builder) code(identity string, v semantics.Value) uint32 {
 	code, isNew := b.identities.Number(identity)
 	if isNew {
 		if v.Kind() == semantics.KindNumber {
-			v = v.Clone() // of its numeral
+			v = v.Clone() // its text may point into a reused buffer
 		}
 		b.values = append(mem.Grow(b.values, 1), v)
 	}
 	return uint32(code)
 }
 
-// Append takes the rows of a builder that come next.
+// Append adds the rows of another builder after those of b.
 func (b *Builder) Append(later *Builder) {
 	b.recoded = b.recoded[:0]
 	for code, v := range later.values {
 		b.recoded = append(b.recoded, b.code(later.identities.At(code), v))
 	}
 	b.owners = appendShifted(b.owners, later.owners, len(b.rows))
-	b.rows, b.candidates = b.appendRecoded(b.rows, later.rows), b.appendRecoded(b.candidates, later.candidates)
+	b.rows = b.appendRecoded(b.rows, later.rows)
+	b.candidates = b.appendRecoded(b.candidates, later.candidates)
 }
 
 func (b *Builder) appendRecoded(dst, codes []uint32) []uint32 {
@@ -125,17 +128,18 @@ func (b *Builder) appendRecoded(dst, codes []uint32) []uint32 {
 	return dst
 }
 
-// Size returns about what that of the column would be.
+// Size estimates how many bytes the finished column would take.
 func (b *Builder) Size() int { return b.identities.Size() + 4*len(b.rows) + 8*len(b.candidates) }
 
-// Finish returns the Column. Its strings lie together, in the order in which rows first have them.
+// Finish returns the Column. It packs the strings into one allocation, in order of first use, for locality.
 func (b *Builder) Finish() Cached {
-	c := &Column{Values: slices.Clone(b.values), rows: len(b.rows), candidates: newSpread(b.owners, len(b.rows))}
+	c := &Column{Values: slices.Clone(b.values), rows: len(b.rows), candidates: newOwnerMap(b.owners, len(b.rows))}
 	c.Codes = slices.Concat(b.rows, make([]uint32, -len(b.rows)&(WordSize-1)), b.candidates)
 	c.HasOnlyNumbers = true
 	textBytes := 0
 	for _, v := range c.Values {
-		c.valueBytes, textBytes = c.valueBytes+sizeOf(v), textBytes+len(v.Str())
+		c.valueBytes += sizeOf(v)
+		textBytes += len(v.Str())
 		c.HasOnlyNumbers = c.HasOnlyNumbers && (v.Kind() == semantics.KindNumber || v.IsNull() || !v.IsScalar())
 	}
 	var text strings.Builder
@@ -149,7 +153,7 @@ func (b *Builder) Finish() Cached {
 	return c
 }
 
-// sizeOf leaves out what an array or object is a view of, unless that is text.
+// sizeOf returns the bytes that v keeps alive. An array or object that views the caller's Go value adds none.
 func sizeOf(v semantics.Value) int {
 	if !v.IsScalar() {
 		return semantics.ValueSize + len(v.Raw())

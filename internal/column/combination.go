@@ -1,12 +1,12 @@
 package column
 
-// Combinations numbers each way to take a value from each of some columns.
+// Combinations gives each tuple of values from some columns a dense number, so that grouping needs no hashing.
 type Combinations struct {
 	Len     int
 	columns []*Column
 }
 
-// Combine reports false unless every row has one combination, and many share theirs. A column may be nil.
+// Combine reports false if a column is nil or multi-valued, or if there are over half as many tuples as rows.
 func Combine(columns []*Column) (Combinations, bool) {
 	n := 1
 	for _, c := range columns {

@@ -2,64 +2,64 @@ package column
 
 import "math/bits"
 
-// A Filter is a condition over one word of rows. Of the wanted ones, it returns
-// those that meet it, and those in doubt: the rows themselves must show whether
-// they do, or why they are bad. Recheck combines as bad does.
-//
-// A Filter is safe for concurrent use.
-type Filter func(word int, wanted uint64) (met, doubted uint64)
+// A Filter evaluates a condition for a batch of 64 rows: one word of a bitmap. Of the wanted rows, it returns
+// those that meet the condition, and those that the caller must recheck against the row itself, as in a
+// PostgreSQL bitmap scan. Under not, and and or, a recheck behaves as unknown. It is safe for concurrent use.
+type Filter func(word int, wanted uint64) (met, recheck uint64)
 
-// Recheck is the sieve of a condition that no column can decide.
-func Recheck(_ int, wanted uint64) (met, doubted uint64) { return 0, wanted }
+// Recheck is the Filter of a condition that no column can decide.
+func Recheck(_ int, wanted uint64) (met, recheck uint64) { return 0, wanted }
 
-// Not returns "not s".
+// Not returns the negation of s.
 func (s Filter) Not() Filter {
 	return func(word int, wanted uint64) (uint64, uint64) {
-		met, doubted := s(word, wanted)
-		return wanted &^ (met | doubted), doubted
+		met, recheck := s(word, wanted)
+		return wanted &^ (met | recheck), recheck
 	}
 }
 
-// And asks each part only about the rows that are still possible.
-func And(parts ...Filter) Filter {
-	return func(word int, wanted uint64) (_, doubted uint64) {
-		for i := 0; i < len(parts) && wanted != 0; i++ {
-			met, open := parts[i](word, wanted)
-			wanted, doubted = met|open, doubted|open
+// And returns the conjunction of filters. Each sees only the rows that the earlier ones have not ruled out.
+func And(filters ...Filter) Filter {
+	return func(word int, wanted uint64) (_, recheck uint64) {
+		for i := 0; i < len(filters) && wanted != 0; i++ {
+			met, open := filters[i](word, wanted)
+			wanted = met | open
+			recheck |= open
 		}
-		return wanted &^ doubted, wanted & doubted
+		return wanted &^ recheck, wanted & recheck
 	}
 }
 
-// Or asks each part only about the rows that are still open.
-func Or(parts ...Filter) Filter {
-	negated := make([]Filter, len(parts))
-	for i, part := range parts {
-		negated[i] = part.Not()
+// Or returns the disjunction of filters. Each sees only the rows that the earlier ones have not accepted.
+func Or(filters ...Filter) Filter {
+	negated := make([]Filter, len(filters))
+	for i, filter := range filters {
+		negated[i] = filter.Not()
 	}
 	return And(negated...).Not()
 }
 
-// doubting returns s for all but some rows, which are in doubt.
-func (s Filter) doubting(rows Bitmap) Filter {
+// withRecheck returns s, except that the given rows are always rechecked.
+func (s Filter) withRecheck(rows Bitmap) Filter {
 	return func(word int, wanted uint64) (uint64, uint64) {
-		met, doubted := s(word, wanted&^rows[word])
-		return met, doubted | wanted&rows[word]
+		met, recheck := s(word, wanted&^rows[word])
+		return met, recheck | wanted&rows[word]
 	}
 }
 
-// Any returns the "or" of a condition over each row's items.
-func (it *Items) Any(ofItems Filter) Filter { return it.any(ofItems.doubting(it.Bad), 0) }
+// Any returns a filter that a row meets if any of its items meets ofItems.
+func (it *Items) Any(ofItems Filter) Filter { return it.any(ofItems.withRecheck(it.Bad), 0) }
 
-// any takes a sieve in which the items begin at a word.
-func (s spread) any(ofItems Filter, firstWord int) Filter {
+// any lifts a filter of items to their rows. The items' bits begin at firstWord in that filter.
+func (s ownerMap) any(ofItems Filter, firstWord int) Filter {
 	if len(s.owners) == 0 {
 		return Or()
 	}
-	return func(word int, wanted uint64) (met, doubted uint64) {
+	return func(word int, wanted uint64) (met, recheck uint64) {
 		for from, end := int(s.starts[word]), int(s.starts[word+1]); from < end; {
 			itemWord := from / WordSize
-			to, owners := min(end, (itemWord+1)*WordSize), s.owners[itemWord*WordSize:]
+			to := min(end, (itemWord+1)*WordSize)
+			owners := s.owners[itemWord*WordSize:]
 			items := Between(itemWord, from, to)
 			if open := wanted &^ met; open != ^uint64(0) {
 				items = 0
@@ -67,10 +67,12 @@ func (s spread) any(ofItems Filter, firstWord int) Filter {
 					items |= open >> (owners[i] % WordSize) & 1 << (i % WordSize)
 				}
 			}
-			itemsMet, itemsDoubted := ofItems(firstWord+itemWord, items)
-			met, doubted, from = met|ownersOf(itemsMet, owners), doubted|ownersOf(itemsDoubted, owners), to
+			itemsMet, itemsRecheck := ofItems(firstWord+itemWord, items)
+			met |= ownersOf(itemsMet, owners)
+			recheck |= ownersOf(itemsRecheck, owners)
+			from = to
 		}
-		return met, doubted &^ met
+		return met, recheck &^ met
 	}
 }
 

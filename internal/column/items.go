@@ -8,12 +8,12 @@ import (
 	"github.com/winnow/winnow/semantics"
 )
 
-// Items is what any, all and none test of a path, for all the rows. The items
-// are the rows of further columns.
+// Items holds the values that any, all and none iterate over at one path, for all rows, like the
+// child vector of a list column. Fields inside the items are further columns, with one row for each item.
 type Items struct {
 	Values []semantics.Value
 	Bad    Bitmap
-	spread
+	ownerMap
 	valueBytes int
 }
 
@@ -29,47 +29,50 @@ type ItemsBuilder struct {
 	rows, valueBytes int
 }
 
-// Reset forgets the rows.
+// Reset empties the builder, and keeps its memory.
 func (b *ItemsBuilder) Reset() { *b = ItemsBuilder{values: b.values[:0], owners: b.owners[:0]} }
 
-// Add takes what the path gives for the next row.
+// Add appends the items of the next row.
 func (b *ItemsBuilder) Add(result field.Result) {
 	for v := range result.Quantified {
 		if v.Fault() != nil {
-			v = standIns[semantics.KindBad]
+			v = placeholders[semantics.KindBad]
 		}
-		b.values, b.owners = append(mem.Grow(b.values, 1), v.Clone()), append(b.owners, uint32(b.rows))
+		b.values = append(mem.Grow(b.values, 1), v.Clone())
+		b.owners = append(b.owners, uint32(b.rows))
 		b.valueBytes += sizeOf(v)
 	}
 	b.rows++
 }
 
-// Append takes the rows of a builder that come next.
+// Append adds the rows of another builder after those of b.
 func (b *ItemsBuilder) Append(later *ItemsBuilder) {
-	b.values, b.owners = append(mem.Grow(b.values, len(later.values)), later.values...), appendShifted(b.owners, later.owners, b.rows)
-	b.rows, b.valueBytes = b.rows+later.rows, b.valueBytes+later.valueBytes
+	b.values = append(mem.Grow(b.values, len(later.values)), later.values...)
+	b.owners = appendShifted(b.owners, later.owners, b.rows)
+	b.rows += later.rows
+	b.valueBytes += later.valueBytes
 }
 
-// Size returns about what that of the items would be.
+// Size estimates how many bytes the finished items would take.
 func (b *ItemsBuilder) Size() int { return 4*len(b.values) + b.valueBytes }
 
 // Finish returns the Items.
 func (b *ItemsBuilder) Finish() Cached {
 	bad := BitmapOf(len(b.values), func(i int) bool { return b.values[i].Fault() != nil })
-	return &Items{slices.Clone(b.values), bad, newSpread(b.owners, b.rows), b.valueBytes}
+	return &Items{slices.Clone(b.values), bad, newOwnerMap(b.owners, b.rows), b.valueBytes}
 }
 
-// A spread says which rows some items belong to. They lie in the order of their rows.
-type spread struct {
-	owners []uint8  // of each item: its row's place in a word
-	starts []uint32 // of each word of rows, and of none after the last: its first item
+// An ownerMap says which row each item belongs to. The items are in row order.
+type ownerMap struct {
+	owners []uint8  // for each item, its row's position within a word
+	starts []uint32 // for each word of rows, its first item; then the number of items
 }
 
-func newSpread(owners []uint32, rows int) spread {
+func newOwnerMap(owners []uint32, rows int) ownerMap {
 	if len(owners) == 0 {
-		return spread{}
+		return ownerMap{}
 	}
-	s := spread{make([]uint8, len(owners)), make([]uint32, Words(rows)+1)}
+	s := ownerMap{make([]uint8, len(owners)), make([]uint32, Words(rows)+1)}
 	for i, row := range owners {
 		s.owners[i] = uint8(row % WordSize)
 		s.starts[row/WordSize+1]++
@@ -80,7 +83,7 @@ func newSpread(owners []uint32, rows int) spread {
 	return s
 }
 
-func (s spread) size() int { return len(s.owners) + 4*len(s.starts) }
+func (s ownerMap) size() int { return len(s.owners) + 4*len(s.starts) }
 
 func appendShifted(dst, rows []uint32, by int) []uint32 {
 	dst = mem.Grow(dst, len(rows))

@@ -11,16 +11,16 @@ import (
 	"github.com/winnow/winnow/semantics"
 )
 
-// Ranks is a column in one order: values that tie have the same rank, from 0.
+// Ranks gives each value of a column its dense rank, from 0, in one sort order.
 type Ranks struct {
-	of    []uint32 // each of the column's Codes
-	codes []uint32 // one for each rank
+	of    []uint32 // the rank of each of the column's Codes
+	codes []uint32 // for each rank, the code of one value that has it
 }
 
 // Size returns how many bytes the ranks take.
 func (r *Ranks) Size() int { return 4 * (len(r.of) + len(r.codes)) }
 
-// Rank sorts the dictionary. Once stop is set, the result means nothing.
+// Rank sorts the dictionary. If stop is set meanwhile, the result must be discarded.
 func (c *Column) Rank(order semantics.Order, stop *atomic.Bool) *Ranks {
 	keys := radix.Keys{Ends: make([]int, len(c.Values))}
 	for code, v := range c.Values {
@@ -42,10 +42,10 @@ func (c *Column) Rank(order semantics.Order, stop *atomic.Bool) *Ranks {
 	return r
 }
 
-// Sort returns rows in the order of some ranks, the first one primary, and ties
-// as they were. It may leave out rows that are not among the first n.
+// Sort sorts rows stably by their ranks, with by[0] as the first key.
+// It may leave out rows that cannot be among the first n.
 func Sort(rows Bitmap, by []*Ranks, n int) []radix.Item {
-	count, last := by[0].reach(rows, n)
+	count, last := by[0].cutoff(rows, n)
 	items, spare := make([]radix.Item, 0, count), make([]radix.Item, count)
 	for row := range rows.Rows {
 		if by[0].of[row] <= last {
@@ -61,9 +61,10 @@ func Sort(rows Bitmap, by []*Ranks, n int) []radix.Item {
 	return items
 }
 
-// reach returns a rank that the first n rows do not pass, and how many rows do not.
-func (r *Ranks) reach(rows Bitmap, n int) (count int, last uint32) {
-	if count = rows.Len(); count <= n {
+// cutoff uses a histogram to find a rank that none of the first n rows exceeds, and counts the rows up to it.
+func (r *Ranks) cutoff(rows Bitmap, n int) (count int, last uint32) {
+	count = rows.Len()
+	if count <= n {
 		return count, uint32(len(r.codes))
 	}
 	const binBits = 10

@@ -16,11 +16,11 @@ func TestAFilterTestsEachValueOnceAndNoneAfterItsStop(t *testing.T) {
 	for row := range WordSize {
 		b.Add(field.Result{Value: semantics.Int(int64(row / 16))})
 	}
-	judged, stop := 0, new(atomic.Bool)
-	met, doubted := b.Finish().(*Column).Filter(Test{Stop: stop, Predicate: func(semantics.Value, *time.Time) semantics.Truth {
-		judged++
-		stop.Store(judged == 2)
+	calls, stop := 0, new(atomic.Bool)
+	met, recheck := b.Finish().(*Column).Filter(Test{Stop: stop, Predicate: func(semantics.Value, *time.Time) semantics.Truth {
+		calls++
+		stop.Store(calls == 2)
 		return semantics.True
 	}})(0, ^uint64(0))
-	assert.Equal(t, []any{2, uint64(1<<32 - 1), ^uint64(1<<32 - 1)}, []any{judged, met, doubted})
+	assert.Equal(t, []any{2, uint64(1<<32 - 1), ^uint64(1<<32 - 1)}, []any{calls, met, recheck})
 }

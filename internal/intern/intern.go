@@ -11,7 +11,7 @@ import (
 
 // A Table holds a copy of each string. The zero Table is empty.
 type Table struct {
-	slots []uint64 // the top of a hash, and a number from 1; open addressing
+	slots []uint64 // open addressing; each slot has the top bits of a hash, and the string's number plus 1
 	ends  []int
 	bytes []byte
 }
@@ -27,7 +27,7 @@ func (t *Table) Len() int { return len(t.ends) }
 // Size returns roughly how many bytes the table takes.
 func (t *Table) Size() int { return 32*len(t.ends) + len(t.bytes) }
 
-// At returns the string with a number. It is valid until Reset.
+// At returns the string that has the given number. It is valid until Reset.
 func (t *Table) At(number int) string {
 	start := 0
 	if number > 0 {
@@ -43,7 +43,7 @@ func (t *Table) Reset() {
 	t.ends, t.bytes = t.ends[:0], t.bytes[:0]
 }
 
-// Number returns that of s, which it adds if it is new.
+// Number returns the number of s, and adds s to the table if it is new.
 func (t *Table) Number(s string) (number int, isNew bool) {
 	if 2*len(t.ends) >= len(t.slots) {
 		t.grow()
@@ -64,7 +64,7 @@ func (t *Table) Number(s string) (number int, isNew bool) {
 	return len(t.ends) - 1, true
 }
 
-// home goes by the part of a hash that a slot keeps. So growing hashes nothing, and writes in order.
+// home returns the first slot to probe. It uses only the bits that a slot stores, so that growing rehashes nothing.
 func (t *Table) home(hash uint64) uint64 {
 	i, _ := bits.Mul64(hash&^numberMask, uint64(len(t.slots)))
 	return i

@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 )
 
-// Keys holds sort keys end to end. None is the start of another.
+// Keys holds sort keys end to end. No key may be a proper prefix of another.
 type Keys struct {
 	Bytes []byte
 	Ends  []int
@@ -21,10 +21,10 @@ func (k *Keys) At(i int) []byte {
 	return k.Bytes[k.Ends[i-1]:k.Ends[i]]
 }
 
-// Emptied returns no keys, in the memory of these.
+// Emptied returns an empty Keys that reuses the memory of k.
 func (k *Keys) Emptied() Keys { return Keys{k.Bytes[:0], k.Ends[:0]} }
 
-// An Item stands for something by an integer that orders it.
+// An Item pairs the index of something to be sorted with the integer to sort it by.
 type Item struct {
 	Word  uint64
 	Index int
@@ -41,7 +41,8 @@ type Sorter struct {
 // Sort returns the keys' indexes in order, valid until the next call.
 func (s *Sorter) Sort(keys Keys) []Item {
 	n := len(keys.Ends)
-	s.keys, s.order, s.spare = keys, slices.Grow(s.order[:0], n)[:n], slices.Grow(s.spare[:0], n)[:n]
+	s.keys = keys
+	s.order, s.spare = slices.Grow(s.order[:0], n)[:n], slices.Grow(s.spare[:0], n)[:n]
 	for i := range s.order {
 		s.order[i].Index = i
 	}
@@ -83,7 +84,7 @@ func wordAt(key []byte, at int) uint64 {
 	return binary.BigEndian.Uint64(padded[:])
 }
 
-// ByWord sorts items, with the help of a spare slice that is no shorter. It reports whether their words vary.
+// ByWord sorts items by Word, using spare, which must be as long, as scratch space. It reports whether any words differ.
 func ByWord(items, spare []Item) (varies bool) {
 	var varying uint64
 	for i := range items {
@@ -107,7 +108,7 @@ func insertionSort(s []Item) {
 	}
 }
 
-// byBytes makes a pass for each byte of the words that varies, the lowest first.
+// byBytes is an LSD radix sort that skips the bytes in which all the words agree.
 func byBytes(s, spare []Item, varying uint64) {
 	from, to := s, spare
 	for shift := uint(0); shift < 64; shift += 8 {

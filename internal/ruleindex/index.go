@@ -1,11 +1,9 @@
 // Package ruleindex picks, from many conditions, the few that may hold of a row.
 //
-// It only rules out: a condition that it leaves out is false, never true or
-// bad. Whether the others hold is for the evaluator to say.
+// It only rules out: a condition that it leaves out is false, never true or bad. The caller evaluates the rest.
 //
-// The index is a tree. Each condition is filed under a clue that it needs, such
-// as one field being equal to a value, and the conditions that share a clue are
-// filed again under their other needs.
+// The index is a decision tree. Each condition is stored under one term that it requires, such as a field being
+// equal to a value, and conditions that require the same term are divided again by their other requirements.
 package ruleindex
 
 import (
@@ -16,42 +14,42 @@ import (
 
 // An Index never changes, so it may be shared.
 type Index struct {
-	// Reaches lists where the index may look in a row.
-	Reaches []Reach
+	// Reaches lists the fields that a Lookup may ask for. Terms and tables refer to them by position.
+	Reaches []FieldChain
 
 	root  *node
 	nodes int
 }
 
-// A node holds the rules that may hold once it is reached, and the ways on from it.
+// A node holds the rules that may match once a lookup visits it, and the tables that lead to its children.
 type node struct {
 	number int
 	rules  []int32
 	tables []*table
-	also   []*node
+	also   []*node // children that are visited whenever this node is
 }
 
 const (
-	fewRules   = 2 // are tested sooner than looked up
-	mostLevels = 6
-	mostCopies = 8 // of a rule, each with needs left to file it under
+	fewRules  = 2 // this many rules are faster to evaluate than to look up
+	maxLevels = 6
+	maxCopies = 8 // an "or" copies a rule into each alternative; past this many, the copies are not divided further
 )
 
-// An entry is a rule on its way into the tree.
+// An entry is a rule being inserted, with the requirements that no level above has used.
 type entry struct {
-	rule   int32
-	needs  []need
-	copies int
+	rule         int32
+	requirements []requirement
+	copies       int
 }
 
 // New indexes conditions, which are numbered from 0.
 func New(rules []*check.Cond) *Index {
-	r, entries := reader{numbers: map[reachStep]int{}}, make([]entry, len(rules))
+	r, entries := extractor{numbers: map[chainStep]int{}}, make([]entry, len(rules))
 	for i, rule := range rules {
-		entries[i] = entry{int32(i), r.needsOf(rule, -1), 1}
+		entries[i] = entry{int32(i), r.requirementsOf(rule, -1), 1}
 	}
-	x := &Index{Reaches: r.reaches}
-	x.root = x.build(entries, mostLevels)
+	x := &Index{Reaches: r.chains}
+	x.root = x.build(entries, maxLevels)
 	return x
 }
 
@@ -61,33 +59,34 @@ func (x *Index) newNode() *node {
 }
 
 func (x *Index) build(entries []entry, levels int) *node {
-	n, f := x.newNode(), filing{entries: len(entries)}
+	n := x.newNode()
+	f := partition{entries: len(entries)}
 	isLeaf := len(entries) <= fewRules || levels == 0
 	for _, e := range entries {
-		if isLeaf || len(e.needs) == 0 {
+		if isLeaf || len(e.requirements) == 0 {
 			n.rules = append(n.rules, e.rule)
 		} else {
-			f.count(e.needs)
+			f.count(e.requirements)
 		}
 	}
 	if len(n.rules) == len(entries) {
 		return n
 	}
 	for _, e := range entries {
-		if len(e.needs) > 0 {
-			f.file(entry{rule: e.rule, copies: e.copies}, e.needs)
+		if len(e.requirements) > 0 {
+			f.place(entry{rule: e.rule, copies: e.copies}, e.requirements)
 		}
 	}
 	tables := map[int]*table{}
-	for _, d := range f.drawers {
-		if len(d.entries) == 0 {
+	for _, b := range f.buckets {
+		if len(b.entries) == 0 {
 			continue
 		}
-		if tables[d.reach] == nil {
-			tables[d.reach] = &table{reach: d.reach}
-			n.tables = append(n.tables, tables[d.reach])
+		if tables[b.chain] == nil {
+			tables[b.chain] = &table{chain: b.chain}
+			n.tables = append(n.tables, tables[b.chain])
 		}
-		tables[d.reach].add(d.clue, x.build(d.entries, levels-1))
+		tables[b.chain].add(b.term, x.build(b.entries, levels-1))
 	}
 	for _, t := range n.tables {
 		t.seal(x)
@@ -95,74 +94,78 @@ func (x *Index) build(entries []entry, levels int) *node {
 	return n
 }
 
-// A filing sorts the entries of one node by clue.
-type filing struct {
+// A partition divides the entries of one node into buckets, one for each term.
+type partition struct {
 	entries int
-	drawers []*drawer // in the order first seen, so that the tree is the same each time
-	byClue  map[sought]*drawer
+	buckets []*bucket // in the order first seen, so that the tree is the same each time
+	byTerm  map[termKey]*bucket
 }
 
-type drawer struct {
-	*clue
-	needed  int // by so many entries
+type bucket struct {
+	*term
+	uses    int // how many entries require the term
 	entries []entry
 }
 
-func (f *filing) count(needs []need) {
-	if f.byClue == nil {
-		f.byClue = make(map[sought]*drawer, f.entries)
+func (f *partition) count(requirements []requirement) {
+	if f.byTerm == nil {
+		f.byTerm = make(map[termKey]*bucket, f.entries)
 	}
-	for _, n := range needs {
-		for _, way := range n.ways {
-			f.count(way)
+	for _, n := range requirements {
+		for _, alternative := range n.alternatives {
+			f.count(alternative)
 		}
-		if n.clue == nil {
+		if n.term == nil {
 			continue
 		}
-		d := f.byClue[n.clue.sought]
-		if d == nil {
-			d = &drawer{clue: n.clue}
-			f.byClue[n.clue.sought], f.drawers = d, append(f.drawers, d)
+		b := f.byTerm[n.term.termKey]
+		if b == nil {
+			b = &bucket{term: n.term}
+			f.byTerm[n.term.termKey] = b
+			f.buckets = append(f.buckets, b)
 		}
-		d.needed, n.clue.drawer = d.needed+1, d
+		b.uses++
+		n.term.bucket = b
 	}
 }
 
-// file puts e under the best of some needs, and leaves it the others for the next level.
-func (f *filing) file(e entry, among []need) {
+// place puts e in the bucket of the most selective requirement, and keeps the others for the next level.
+func (f *partition) place(e entry, among []requirement) {
 	i, _ := f.best(among)
-	if e.copies *= max(len(among[i].ways), 1); e.copies > mostCopies {
-		e.needs, e.copies = nil, mostCopies
+	e.copies *= max(len(among[i].alternatives), 1)
+	if e.copies > maxCopies {
+		e.requirements, e.copies = nil, maxCopies
 	} else {
-		e.needs = slices.Concat(e.needs, among[:i], among[i+1:])
+		e.requirements = slices.Concat(e.requirements, among[:i], among[i+1:])
 	}
-	for _, way := range among[i].ways {
-		f.file(e, way)
+	for _, alternative := range among[i].alternatives {
+		f.place(e, alternative)
 	}
-	if c := among[i].clue; c != nil {
-		c.drawer.entries = append(c.drawer.entries, e)
+	if c := among[i].term; c != nil {
+		c.bucket.entries = append(c.bucket.entries, e)
 	}
 }
 
-// best returns the need that is likely to let the fewest rules through, and a guess at how many.
-func (f *filing) best(needs []need) (best, least int) {
-	for i, n := range needs {
+// best returns the index of the most selective requirement, and an estimate of how many rules it lets through.
+func (f *partition) best(requirements []requirement) (best, least int) {
+	for i, n := range requirements {
 		through := 0
-		for _, way := range n.ways {
-			_, some := f.best(way)
+		for _, alternative := range n.alternatives {
+			_, some := f.best(alternative)
 			through += some
 		}
-		switch c := n.clue; {
+		switch c := n.term; {
 		case c == nil:
 		case c.isRange():
-			// Ranges overlap without being the same, so those met cannot be told apart at a later level.
-			if through = f.entries + 1; c.isOpen() {
+			// Different ranges overlap, so a value may match any number of them. They are the last choice.
+			through = f.entries + 1
+			if c.isOpen() {
 				through *= 2
 			}
 		case c.kind == equalString || c.kind == equalOther:
-			through = c.drawer.needed
+			through = c.bucket.uses
 		default:
-			through = c.drawer.needed + 1
+			through = c.bucket.uses + 1
 		}
 		if i == 0 || through < least {
 			best, least = i, through

@@ -21,7 +21,7 @@ func TestOneOfManyRulesIsLeft(t *testing.T) {
 	const long = "some text that is the same in each rule, and goes on for a long way"
 	for _, c := range []struct {
 		rule string // # is its number, and A, B, C and D are the digits of that
-		row  string // by the last field of each reach
+		row  string // by the last field of each chain
 	}{
 		{`id == #`, `{"id":1234}`},
 		{`id == "u#" ignorecase`, `{"id":"U1234"}`},
@@ -59,8 +59,8 @@ func TestOneOfManyRulesIsLeft(t *testing.T) {
 		checked, err := check.Pipeline{}.Add(step)
 		require.NoError(t, err)
 		x := New(checked.Steps[0].Rules)
-		left := x.NewLookup(func(reach int) []semantics.Value {
-			f, scratch := x.Reaches[reach][len(x.Reaches[reach])-1], new(field.Scratch)
+		left := x.NewLookup(func(chain int) []semantics.Value {
+			f, scratch := x.Reaches[chain][len(x.Reaches[chain])-1], new(field.Scratch)
 			v, _ := f.Convert(semantics.Raw(c.row).Key(f.Path.String()), false, scratch)
 			return []semantics.Value{v}
 		}).Rules()

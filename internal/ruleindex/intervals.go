@@ -20,7 +20,7 @@ func (a interval[K]) bounded(by K, isHigh bool) interval[K] {
 	return interval[K]{by, a.high}
 }
 
-// A hull spans the keys that it was given.
+// A hull is the smallest interval that contains the keys added so far.
 type hull[K cmp.Ordered] struct {
 	interval[K]
 	filled bool
@@ -33,8 +33,8 @@ func (h *hull[K]) add(key K) {
 	h.low, h.high = min(h.low, key), max(h.high, key)
 }
 
-// intervals is an interval tree: a list sorted by low bound, in which the middle
-// entry of each half knows the highest bound in that half.
+// intervals is an implicit interval tree: a slice sorted by low bound, whose middle entry is the root
+// and whose halves are the subtrees. Each entry records the highest bound in its subtree.
 type intervals[K cmp.Ordered] []branch[K]
 
 type branch[K cmp.Ordered] struct {
@@ -45,23 +45,24 @@ type branch[K cmp.Ordered] struct {
 
 func (t intervals[K]) seal() {
 	slices.SortFunc(t, func(a, b branch[K]) int { return cmp.Compare(a.low, b.low) })
-	t.noteHighest()
+	t.setHighest()
 }
 
-func (t intervals[K]) noteHighest() {
+func (t intervals[K]) setHighest() {
 	if len(t) == 0 {
 		return
 	}
 	middle := &t[len(t)/2]
 	middle.highest = middle.high
 	for _, half := range []intervals[K]{t[:len(t)/2], t[len(t)/2+1:]} {
-		if half.noteHighest(); len(half) > 0 {
+		half.setHighest()
+		if len(half) > 0 {
 			middle.highest = max(middle.highest, half[len(half)/2].highest)
 		}
 	}
 }
 
-// find reaches the intervals of which each bound is met by some key in span.
+// find visits the node of every interval that overlaps span.
 func (t intervals[K]) find(span interval[K], l *Lookup) {
 	for len(t) > 0 && t[len(t)/2].highest >= span.low {
 		middle := &t[len(t)/2]
@@ -70,7 +71,7 @@ func (t intervals[K]) find(span interval[K], l *Lookup) {
 			continue
 		}
 		if middle.high >= span.low {
-			l.reach(middle.node)
+			l.visit(middle.node)
 		}
 		t[:len(t)/2].find(span, l)
 		t = t[len(t)/2+1:]

@@ -9,46 +9,46 @@ import (
 // A Lookup is the working memory with which one goroutine uses an Index.
 type Lookup struct {
 	root       *node
-	candidates func(reach int) []semantics.Value
-	reached    []*node
-	isReached  []bool
+	candidates func(chain int) []semantics.Value
+	visited    []*node
+	isVisited  []bool
 	rules      []int32
 	buffer     []byte
 }
 
-// NewLookup takes a function that gives the candidates of one of the Reaches in
-// the row at hand, valid until its next call. A field with none gives a missing
-// value, and a bad item of an any(...) gives itself.
-func (x *Index) NewLookup(candidates func(reach int) []semantics.Value) *Lookup {
-	return &Lookup{root: x.root, candidates: candidates, isReached: make([]bool, x.nodes)}
+// NewLookup takes a function that returns the values of Reaches[chain] in the current row, valid until its
+// next call. It must return a missing value for a field with none, and a bad item of an any(...) as it is.
+func (x *Index) NewLookup(candidates func(chain int) []semantics.Value) *Lookup {
+	return &Lookup{root: x.root, candidates: candidates, isVisited: make([]bool, x.nodes)}
 }
 
-// Rules returns in order the conditions that may not be false of the row at hand, valid until the next call.
+// Rules returns, in order, the conditions that may not be false for the current row. It reuses the slice.
 func (l *Lookup) Rules() []int32 {
 	if l.root.tables == nil {
 		return l.root.rules
 	}
-	for _, n := range l.reached {
-		l.isReached[n.number] = false
+	for _, n := range l.visited {
+		l.isVisited[n.number] = false
 	}
-	l.reached, l.rules = append(l.reached[:0], l.root), l.rules[:0]
-	for i := 0; i < len(l.reached); i++ { //nolint:intrange // it grows on the way
-		n := l.reached[i]
+	l.visited, l.rules = append(l.visited[:0], l.root), l.rules[:0]
+	for i := 0; i < len(l.visited); i++ { // the queue grows during the loop
+		n := l.visited[i]
 		l.rules = append(l.rules, n.rules...)
 		for _, other := range n.also {
-			l.reach(other)
+			l.visit(other)
 		}
 		for _, t := range n.tables {
-			t.find(l.candidates(t.reach), l)
+			t.find(l.candidates(t.chain), l)
 		}
 	}
 	slices.Sort(l.rules)
 	return slices.Compact(l.rules)
 }
 
-// reach does nothing for a nil node.
-func (l *Lookup) reach(n *node) {
-	if n != nil && !l.isReached[n.number] {
-		l.isReached[n.number], l.reached = true, append(l.reached, n)
+// visit queues a node, unless it is nil or already queued.
+func (l *Lookup) visit(n *node) {
+	if n != nil && !l.isVisited[n.number] {
+		l.isVisited[n.number] = true
+		l.visited = append(l.visited, n)
 	}
 }

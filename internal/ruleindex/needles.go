@@ -9,8 +9,8 @@ import (
 	"github.com/winnow/winnow/internal/jsontext"
 )
 
-// needles finds which of many strings may lie in a text. Each is known by one
-// gram: the run of up to eight of its bytes that the fewest others have.
+// needles finds which of many substrings may occur in a text. Each is indexed by one
+// n-gram: the run of up to eight of its bytes that the fewest other needles contain.
 type needles struct {
 	kind    kind // prefix, suffix or infix
 	folded  bool
@@ -18,7 +18,7 @@ type needles struct {
 	longest int
 
 	masks []uint64 // one for each width of gram
-	sieve []uint64 // a bit for the hash of each gram
+	bloom []uint64 // a Bloom filter with one hash, which saves most lookups in grams
 	shift uint
 	grams map[uint64]*node
 }
@@ -28,7 +28,7 @@ type needle struct {
 	node *node
 }
 
-// gramWidth leaves out some widths, since each costs a pass over the text.
+// gramWidth rounds widths of 5 to 7 down to 4, since each distinct width costs a pass over the text.
 func gramWidth(needle string) int {
 	if len(needle) >= 8 {
 		return 8
@@ -63,7 +63,7 @@ func gramsOf(needle string) iter.Seq[uint64] {
 	}
 }
 
-// gramCounts says how many needles have a gram, or one with the same hash.
+// gramCounts counts how often each n-gram occurs in the needles. Hash collisions may overcount.
 type gramCounts []int32
 
 func countGrams(all []needle) gramCounts {
@@ -80,7 +80,7 @@ func countGrams(all []needle) gramCounts {
 	return counts
 }
 
-func (c gramCounts) of(gram uint64) *int32 { return &c[gram*scatter>>32*uint64(len(c))>>32] }
+func (c gramCounts) of(gram uint64) *int32 { return &c[gram*hashMultiplier>>32*uint64(len(c))>>32] }
 
 func (c gramCounts) rarest(needle string) (rarest uint64) {
 	least := int32(math.MaxInt32)
@@ -89,20 +89,21 @@ func (c gramCounts) rarest(needle string) (rarest uint64) {
 			rarest, least = gram, *c.of(gram)
 		}
 	}
-	*c.of(rarest)++ // which spreads needles whose grams are all as common
+	*c.of(rarest)++ // so that the next needle with equally common n-grams picks another
 	return rarest
 }
 
 func (n *needles) seal(x *Index) {
 	counts, size := countGrams(n.all), bits.Len(uint(len(n.all)))+7 // so that under one bit in 128 is set
-	n.sieve, n.shift, n.grams = make([]uint64, 1<<size/64), uint(64-size), map[uint64]*node{}
+	n.bloom, n.shift, n.grams = make([]uint64, 1<<size/64), uint(64-size), map[uint64]*node{}
 	for _, each := range n.all {
 		gram := counts.rarest(each.text)
 		if n.grams[gram] == nil {
 			n.grams[gram] = x.newNode()
-			n.sieve[n.hash(gram)/64] |= 1 << (n.hash(gram) % 64)
+			n.bloom[n.hash(gram)/64] |= 1 << (n.hash(gram) % 64)
 		}
-		n.grams[gram].also, n.longest = append(n.grams[gram].also, each.node), max(n.longest, len(each.text))
+		n.grams[gram].also = append(n.grams[gram].also, each.node)
+		n.longest = max(n.longest, len(each.text))
 		if mask := maskOf(gramWidth(each.text)); !slices.Contains(n.masks, mask) {
 			n.masks = append(n.masks, mask)
 		}
@@ -110,10 +111,10 @@ func (n *needles) seal(x *Index) {
 	n.all = nil
 }
 
-// scatter spreads the bits of a gram over the high bits of their product.
-const scatter = 0x9E3779B97F4A7C15
+// hashMultiplier is the multiplier of Fibonacci hashing, which mixes an n-gram into the high bits of the product.
+const hashMultiplier = 0x9E3779B97F4A7C15
 
-func (n *needles) hash(gram uint64) uint64 { return gram * scatter >> (n.shift & 63) }
+func (n *needles) hash(gram uint64) uint64 { return gram * hashMultiplier >> (n.shift & 63) }
 
 func (n *needles) find(text string, l *Lookup) {
 	switch n.kind {
@@ -125,8 +126,8 @@ func (n *needles) find(text string, l *Lookup) {
 	for _, mask := range n.masks {
 		for i := range len(text) {
 			gram := wordAt(text, i) & mask
-			if h := n.hash(gram); n.sieve[h/64]>>(h%64)&1 != 0 {
-				l.reach(n.grams[gram])
+			if h := n.hash(gram); n.bloom[h/64]>>(h%64)&1 != 0 {
+				l.visit(n.grams[gram])
 			}
 		}
 	}

@@ -7,13 +7,13 @@ import (
 	"github.com/winnow/winnow/semantics"
 )
 
-// A table leads from the candidates of one reach to the nodes whose clues they may meet.
+// A table maps the values of one field to the nodes whose terms they may match.
 type table struct {
-	reach int
+	chain int
 	all   []*node
 
 	strings, folded, others map[string]*node
-	hasContainers           bool // among others
+	hasContainers           bool // some key in others is an array or object
 	needles                 []*needles
 	foldsNeedles            bool
 	numbers, times          intervals[float64]
@@ -22,8 +22,9 @@ type table struct {
 	present                 *node
 }
 
-func (t *table) add(c *clue, n *node) {
-	switch t.all = append(t.all, n); {
+func (t *table) add(c *term, n *node) {
+	t.all = append(t.all, n)
+	switch {
 	case c.kind == equalString && c.folded:
 		insert(&t.folded, c.text, n)
 	case c.kind == equalString:
@@ -42,7 +43,8 @@ func (t *table) add(c *clue, n *node) {
 	default:
 		i := slices.IndexFunc(t.needles, func(like *needles) bool { return like.kind == c.kind && like.folded == c.folded })
 		if i < 0 {
-			i, t.needles = len(t.needles), append(t.needles, &needles{kind: c.kind, folded: c.folded})
+			i = len(t.needles)
+			t.needles = append(t.needles, &needles{kind: c.kind, folded: c.folded})
 		}
 		t.needles[i].all = append(t.needles[i].all, needle{c.text, n})
 		t.foldsNeedles = t.foldsNeedles || c.folded
@@ -68,7 +70,7 @@ func (t *table) seal(x *Index) {
 
 func (t *table) find(candidates []semantics.Value, l *Lookup) {
 	if t.present != nil && slices.ContainsFunc(candidates, func(v semantics.Value) bool { return v.Kind() != semantics.KindMissing }) {
-		l.reach(t.present)
+		l.visit(t.present)
 	}
 	ok := !t.hasRanges || t.findRanges(candidates, l)
 	for i := 0; i < len(candidates) && ok; i++ {
@@ -79,11 +81,12 @@ func (t *table) find(candidates []semantics.Value, l *Lookup) {
 		}
 	}
 	for i := 0; i < len(t.all) && !ok; i++ {
-		l.reach(t.all[i])
+		l.visit(t.all[i])
 	}
 }
 
-// findRanges reports false if a candidate may make a range bad. The field of a range of times gives nothing but times.
+// findRanges visits the ranges that the values may fall in. It reports false if a comparison may be bad, in
+// which case nothing can be ruled out. A field that is compared with times has already been converted to them.
 func (t *table) findRanges(candidates []semantics.Value, l *Lookup) (ok bool) {
 	var numbers, times hull[float64]
 	var texts hull[string]
@@ -114,7 +117,7 @@ func (t *table) findRanges(candidates []semantics.Value, l *Lookup) (ok bool) {
 	return true
 }
 
-// findEqual takes what is no string. It reports false for a value that may make any test bad.
+// findEqual looks up a value that is not a string. It reports false if the value may make any test bad.
 func (t *table) findEqual(v semantics.Value, l *Lookup) (ok bool) {
 	switch {
 	case t.others == nil:
@@ -138,22 +141,23 @@ func (t *table) findLookAlike(v semantics.Value, l *Lookup) {
 }
 
 func (t *table) findOther(v semantics.Value, l *Lookup) (ok bool) {
-	const mostKeyBytes = 64 << 10 // a larger value is left to the rules
-	key, fault := v.AppendKeyWithin(l.buffer[:0], semantics.Limit{Bytes: mostKeyBytes})
+	const maxKeyBytes = 64 << 10 // for a larger value, every rule is evaluated instead
+	key, fault := v.AppendKeyWithin(l.buffer[:0], semantics.Limit{Bytes: maxKeyBytes})
 	l.buffer = key
-	l.reach(t.others[string(key)])
+	l.visit(t.others[string(key)])
 	return fault == nil
 }
 
-// findString also looks for needles.
+// findString looks up a string, both whole and by its substrings.
 func (t *table) findString(v semantics.Value, l *Lookup) {
 	if t.others != nil {
 		t.findLookAlike(v, l)
 	}
 	s := v.Str()
-	if l.reach(t.strings[s]); t.folded != nil || t.foldsNeedles {
+	l.visit(t.strings[s])
+	if t.folded != nil || t.foldsNeedles {
 		l.buffer = semantics.AppendFolded(l.buffer[:0], s)
-		l.reach(t.folded[string(l.buffer)])
+		l.visit(t.folded[string(l.buffer)])
 	}
 	for _, n := range t.needles {
 		if n.folded {

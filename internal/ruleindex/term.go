@@ -8,26 +8,27 @@ import (
 	"github.com/winnow/winnow/semantics"
 )
 
-// cluesOf returns clues of which a test needs one, or none if it has no such clues.
-func cluesOf(c *check.Cond, reach int) (clues []clue) {
-	of := func(k kind, text string) clue {
-		if (c.IgnoreCase || c.Test.Literal.IgnoreCase) && k != equalOther && k != equalContainer {
-			return clue{sought: sought{reach: reach, kind: k, folded: true, text: string(semantics.AppendFolded(nil, text))}}
+// termsOf returns terms of which a row must match one to pass the test c. It returns none if c cannot be indexed.
+func termsOf(c *check.Cond, chain int) (terms []term) {
+	of := func(k kind, text string) term {
+		folded := (c.IgnoreCase || c.Test.Literal.IgnoreCase) && k != equalOther && k != equalContainer
+		if folded {
+			text = string(semantics.AppendFolded(nil, text))
 		}
-		return clue{sought: sought{reach: reach, kind: k, text: text}}
+		return term{termKey: termKey{chain: chain, kind: k, folded: folded, text: text}}
 	}
 	switch {
 	case c.Test.ReadsNow():
 	case c.Op == plan.Exists:
-		return []clue{of(presence, "")}
+		return []term{of(presence, "")}
 	case c.Op.Orders():
-		return rangeOf(c, reach)
+		return rangeOf(c, chain)
 	case c.Op == plan.Eq || c.Op == plan.In:
-		clues = make([]clue, 0, len(c.Operands))
+		terms = make([]term, 0, len(c.Operands))
 		for _, o := range c.Operands {
 			v := o.Value
 			if v.Kind() == semantics.KindString {
-				clues = append(clues, of(equalString, v.Str()))
+				terms = append(terms, of(equalString, v.Str()))
 				v = otherThanString(v, c.IgnoreCase)
 			}
 			if v.Kind() == semantics.KindMissing {
@@ -35,22 +36,22 @@ func cluesOf(c *check.Cond, reach int) (clues []clue) {
 			}
 			key, _ := v.AppendKey(make([]byte, 0, 16)) // check has refused an operand with a fault
 			if v.IsScalar() {
-				clues = append(clues, of(equalOther, string(key)))
+				terms = append(terms, of(equalOther, string(key)))
 			} else {
-				clues = append(clues, of(equalContainer, string(key)))
+				terms = append(terms, of(equalContainer, string(key)))
 			}
 		}
 	case c.Op == plan.Matches:
 		if c.Test.Literal.Text != "" {
-			return []clue{of(infix, c.Test.Literal.Text)}
+			return []term{of(infix, c.Test.Literal.Text)}
 		}
 	case c.Operands[0].Value.Str() != "":
-		return []clue{of(needleKinds[c.Op], c.Operands[0].Value.Str())}
+		return []term{of(needleKinds[c.Op], c.Operands[0].Value.Str())}
 	}
-	return clues
+	return terms
 }
 
-// otherThanString returns the value of another kind for which == with a string is not false, if there is one.
+// otherThanString returns the time, number or bool that a string spells, if any, since == with such a value is not plainly false.
 func otherThanString(operand semantics.Value, ignoreCase bool) semantics.Value {
 	if t, ok := operand.SpelledTime(); ok {
 		return t
@@ -66,15 +67,15 @@ var (
 	allTexts   = interval[string]{"", "\xFF"}
 )
 
-// textKey keeps the order of strings, and stays within allTexts.
+// textKey clamps a string to allTexts, without changing the order of strings.
 func textKey(s string) string { return min(s, allTexts.high) }
 
-// timeKey keeps the order of times.
+// timeKey rounds a time to seconds, so that times can use the interval tree for numbers.
 func timeKey(t semantics.Value) float64 { return float64(t.Unix()) }
 
-// rangeOf takes every bound as inclusive, and numbers and times as rounded, which keeps their order.
-func rangeOf(c *check.Cond, reach int) []clue {
-	r := sought{reach: reach, numbers: allNumbers, texts: allTexts}
+// rangeOf returns the term of a comparison. Inclusive bounds and rounding only widen it, so no match is lost.
+func rangeOf(c *check.Cond, chain int) []term {
+	r := termKey{chain: chain, numbers: allNumbers, texts: allTexts}
 	for i, o := range c.Operands {
 		isHigh := c.Op == plan.Lt || c.Op == plan.Le || i == 1
 		switch {
@@ -89,5 +90,5 @@ func rangeOf(c *check.Cond, reach int) []clue {
 			r.kind, r.texts = textRange, r.texts.bounded(textKey(o.Value.Str()), isHigh)
 		}
 	}
-	return []clue{{sought: r}}
+	return []term{{termKey: r}}
 }

@@ -35,7 +35,7 @@ func AppendUnescaped(dst []byte, s string) []byte {
 	}
 }
 
-// appendSimplyEscaped unescapes a word at a time, as far as s is ASCII with no \u, and returns the rest.
+// appendSimplyEscaped unescapes eight bytes at a time, until it meets \u or a byte that is not ASCII, and returns the rest.
 func appendSimplyEscaped(dst []byte, s string) (_ []byte, rest string) {
 	i, n := 0, len(dst)
 	dst = slices.Grow(dst, len(s))[:n+len(s)]
@@ -92,7 +92,8 @@ func hexDigit(c byte) rune {
 // AppendQuoted appends s as a JSON string. Bytes that are not UTF-8 stay as they are.
 func AppendQuoted(dst []byte, s string) []byte {
 	const hex = "0123456789abcdef"
-	if dst = append(dst, '"'); isPlain(s) {
+	dst = append(dst, '"')
+	if isPlain(s) {
 		return append(append(dst, s...), '"')
 	}
 	for {
@@ -117,7 +118,7 @@ func AppendQuoted(dst []byte, s string) []byte {
 	}
 }
 
-// isPlain reports whether s has no Special byte. Reads that overlap cover its end without a loop.
+// isPlain reports whether s has no Special byte. The last read overlaps the one before, to avoid a loop over the tail.
 func isPlain(s string) bool {
 	n := len(s)
 	switch {

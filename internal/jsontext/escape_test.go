@@ -19,12 +19,12 @@ func decoded(t *testing.T, quoted string) (text string) {
 }
 
 func TestEscapesAgreeWithEncodingJSON(t *testing.T) {
-	pieces := []string{
+	samples := []string{
 		"", "plain and long", "é😀", "\xff", "\xe2\x82", "\x7f", `\"\\\/`, `\b\f\n\r\t`, `\u0000\u001F`, `\u00e9`, `\ud83d`, `\uDE00`, `\ufffd`,
 	}
-	for _, a := range pieces {
-		for _, b := range pieces {
-			for _, c := range pieces {
+	for _, a := range samples {
+		for _, b := range samples {
+			for _, c := range samples {
 				want := decoded(t, `"`+a+b+c+`"`)
 				require.Equal(t, want, Unescape(a+b+c))
 				require.Equal(t, a+want, decoded(t, string(AppendQuoted(nil, a+want))))
@@ -48,11 +48,11 @@ func TestIsPlainSeesEachByteInEachPlace(t *testing.T) {
 }
 
 func TestUnescapingAgreesWithEncodingJSONAtEveryAlignment(t *testing.T) {
-	pieces, dice := []string{"a", "u", "]", "plain", `\\`, `\"`, `\n`, `\u0041`, "é", "\xff", "\xdc"}, rand.New(rand.NewPCG(1, 2))
+	samples, dice := []string{"a", "u", "]", "plain", `\\`, `\"`, `\n`, `\u0041`, "é", "\xff", "\xdc"}, rand.New(rand.NewPCG(1, 2))
 	for range 5000 {
 		var text string
 		for range dice.IntN(20) {
-			text += pieces[dice.IntN(len(pieces))]
+			text += samples[dice.IntN(len(samples))]
 		}
 		require.Equal(t, "kept"+decoded(t, `"`+text+`"`), string(AppendUnescaped([]byte("kept"), text)))
 	}

@@ -5,10 +5,10 @@ package jsontext
 type Keys struct {
 	parent   *Keys
 	children map[string]*Keys
-	sieve    uint64 // rules out most other keys without hashing them
+	bloom    uint64 // a Bloom filter of the children, which rules out most other keys without hashing them
 	depth    int
 	slot     int
-	slots    int // at the root, how many there are
+	slots    int // the size of the tree; set only at the root
 }
 
 // Add returns the child for key, which it makes if there is none.
@@ -26,19 +26,19 @@ func (k *Keys) Add(key string) *Keys {
 		k.children = map[string]*Keys{}
 	}
 	k.children[key] = child
-	k.sieve |= sieveBit(key)
+	k.bloom |= bloomBit(key)
 	return child
 }
 
 // Find returns the child for key, or nil.
 func (k *Keys) Find(key string) *Keys {
-	if k.sieve&sieveBit(key) == 0 {
+	if k.bloom&bloomBit(key) == 0 {
 		return nil
 	}
 	return k.children[key]
 }
 
-func sieveBit(key string) uint64 {
+func bloomBit(key string) uint64 {
 	if key == "" {
 		return 1
 	}
@@ -51,13 +51,13 @@ func (k *Keys) IsLeaf() bool { return len(k.children) == 0 }
 // Len returns how many keys are in the tree of which k is the root.
 func (k *Keys) Len() int { return k.slots }
 
-// Start is the index of the mark where this key's value starts.
+// Start is the index in Offsets.Bounds of the offset at which this key's value starts.
 func (k *Keys) Start() int { return 2 * k.slot }
 
-// End is the index of the mark where this key's value ends.
+// End is the index in Offsets.Bounds of the offset at which this key's value ends.
 func (k *Keys) End() int { return 2*k.slot + 1 }
 
-// Offsets is what a scan learned about a value.
+// Offsets holds the field offsets that a scan found in a value, so that fields can be read without a second parse.
 type Offsets struct {
 	Bounds   []int // offsets of the values of Keys; 0 where a key was not seen
 	Lines    int   // how many line breaks the value spans
@@ -65,17 +65,17 @@ type Offsets struct {
 	Escaped  bool  // some string needs AppendUnescaped
 }
 
-// Reset readies the notes for a scan for keys.
+// Reset clears the offsets, and sizes them for keys.
 func (n *Offsets) Reset(keys *Keys) {
 	if len(n.Bounds) != 2*keys.slots {
-		n.Bounds = make([]int, 2*keys.slots, (2*keys.slots+7)&^7) // whole cache lines, shared with no other core
+		n.Bounds = make([]int, 2*keys.slots, (2*keys.slots+7)&^7) // whole cache lines, to avoid false sharing
 	}
 	clear(n.Bounds)
 	n.Lines, n.Repeated, n.Escaped = 0, false, false
 }
 
-// Mark records an offset.
-func (n *Offsets) Mark(index, offset int) {
+// Set records an offset at an index of Bounds, and detects a duplicate key.
+func (n *Offsets) Set(index, offset int) {
 	if n.Bounds[index] != 0 {
 		n.Repeated = true
 	}

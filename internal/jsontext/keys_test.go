@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-func TestMarksLocateTheKeys(t *testing.T) {
+func TestOffsetsLocateTheKeys(t *testing.T) {
 	for text, want := range map[string][3]string{ // a, b and b.c
 		`{"a": 1 ,"b":{"c":"s"}}`:         {`1`, `{"c":"s"}`, `"s"`},
 		`{"\u0061":[{"a":1}]}`:            {`[{"a":1}]`},

@@ -11,7 +11,7 @@ import (
 	"unsafe"
 )
 
-// MaxNumeral is the length of the longest numeral that is read.
+// MaxNumeral is the length of the longest numeral that is accepted.
 const MaxNumeral = 1000
 
 // Problem says why a scan stopped.
@@ -81,39 +81,40 @@ func skipPlain(s string, i int) int {
 }
 
 // ScanString validates the rest of a string, from s[i] on. It stops at the
-// closing quote or at the character that has the problem. coded reports that
+// closing quote or at the character that has the problem. hasEscapes reports that
 // what it passed must go through AppendUnescaped to be read.
-func ScanString(s string, i int, lenient bool) (stop int, coded bool, p Problem) {
+func ScanString(s string, i int, lenient bool) (stop int, hasEscapes bool, p Problem) {
 	for {
-		if i = skipPlain(s, i); i == len(s) {
-			return i, coded, Incomplete
+		i = skipPlain(s, i)
+		if i == len(s) {
+			return i, hasEscapes, Incomplete
 		}
 		switch c := s[i]; {
 		case c == '"':
-			return i, coded, OK
+			return i, hasEscapes, OK
 		case c == '\\' && i+1 < len(s) && unescaped[s[i+1]] != 0:
-			i, coded = i+2, true
+			i, hasEscapes = i+2, true
 		case c == '\\':
 			size, p := scanUnicodeEscape(s[i:])
 			if p != OK {
-				return i, coded, p
+				return i, hasEscapes, p
 			}
-			i, coded = i+size, true
+			i, hasEscapes = i+size, true
 		case c < ' ':
-			return i, coded, ControlInString
+			return i, hasEscapes, ControlInString
 		}
 		for i < len(s) && s[i] >= utf8.RuneSelf {
 			if i+2 < len(s) && s[i]-0xE1 <= 0xEC-0xE1 && s[i+1]&0xC0 == 0x80 && s[i+2]&0xC0 == 0x80 {
-				i += 3 // the range of most Asian scripts has no exceptions
+				i += 3 // three-byte sequences from E1 to EC, which cover most Asian scripts, need no further checks
 				continue
 			}
 			_, size := utf8.DecodeRuneInString(s[i:])
 			if size == 1 {
 				if !utf8.FullRuneInString(s[i:]) {
-					return i, coded, Incomplete
+					return i, hasEscapes, Incomplete
 				}
 				if !lenient {
-					return i, coded, BadUTF8
+					return i, hasEscapes, BadUTF8
 				}
 			}
 			i += size
@@ -192,7 +193,8 @@ func scanNumeral(s string, start int) (stop int, p Problem) {
 	}
 	mayOverflow := i-start > 300
 	if i > digits && i < len(s) && s[i]|0x20 == 'e' {
-		if i++; i < len(s) && (s[i] == '+' || s[i] == '-') {
+		i++
+		if i < len(s) && (s[i] == '+' || s[i] == '-') {
 			i++
 		}
 		digits = i

@@ -9,7 +9,7 @@ import (
 // MaxDepth is the default limit on nesting.
 const MaxDepth = 512
 
-// phase is what a paused Validator expects next.
+// phase is what a suspended Validator expects next.
 type phase uint8
 
 const (
@@ -24,25 +24,25 @@ const (
 	afterValue
 )
 
-// A Validator checks one value against RFC 8259 in a single pass, and notes
-// where the values of Keys lie. It can pause at the end of the text that it
+// A Validator checks one value against RFC 8259 in a single pass, and records
+// where the values of Keys lie. It can suspend at the end of the text that it
 // has and go on when there is more, so its work is linear however the text arrives.
 type Validator struct {
 	Keys     *Keys
 	MaxDepth int
-	Lenient  bool // accept stray bytes, NaN and the infinities
-	anyBytes bool // accept stray bytes
+	Lenient  bool // accept bytes that are not UTF-8, NaN and the infinities
+	anyBytes bool // accept bytes that are not UTF-8
 	OneLine  bool // a line break is Unexpected
 	Offsets
 
-	pos      int
-	phase    phase
-	closers  []byte // of the open brackets
-	object   *Keys  // the innermost open object that is in Keys
-	member   *Keys  // the key whose value comes next, if it is in Keys
-	keyStart int
-	keyCoded bool
-	buffer   []byte
+	pos        int
+	phase      phase
+	closers    []byte // the closing bracket of each open array or object
+	object     *Keys  // the innermost open object that is in Keys
+	member     *Keys  // the key whose value comes next, if it is in Keys
+	keyStart   int
+	keyEscaped bool
+	buffer     []byte
 }
 
 var noKeys Keys
@@ -56,11 +56,11 @@ func (v *Validator) Reset() {
 	v.pos, v.phase, v.closers, v.object, v.member = 0, atValue, v.closers[:0], v.Keys, nil
 }
 
-// Forget gives up on the marks and returns how many bytes v has passed. The
-// text of the next Run must begin after them.
+// Forget stops recording offsets, so that the caller can discard the text scanned so far, and returns
+// the length of that text. The text of the next Run must begin after it.
 func (v *Validator) Forget() (passed int) {
-	passed, v.pos = v.pos, 0
-	v.object, v.member, v.keyStart, v.keyCoded = &noKeys, nil, 0, false
+	passed = v.pos
+	v.pos, v.object, v.member, v.keyStart, v.keyEscaped = 0, &noKeys, nil, 0, false
 	return passed
 }
 
@@ -69,7 +69,7 @@ func (v *Validator) Forget() (passed int) {
 // Passable problem, with the same s.
 func (v *Validator) Run(s string) (int, Problem) {
 	i := v.pos
-	var coded bool
+	var hasEscapes bool
 	var p Problem
 	switch v.phase {
 	case atValue:
@@ -92,36 +92,39 @@ func (v *Validator) Run(s string) (int, Problem) {
 	}
 
 value:
-	if i = v.skipSpace(s, i); i == len(s) {
-		return v.pause(i, atValue, Incomplete)
+	i = v.skipSpace(s, i)
+	if i == len(s) {
+		return v.suspend(i, atValue, Incomplete)
 	}
 	switch s[i] {
 	case '"':
-		v.markStart(i)
+		v.recordStart(i)
 		i++
 		goto stringText
 	case '{':
-		if i++; v.open(i-1, '}') {
-			return v.pause(i, atFirstKey, TooDeep)
+		i++
+		if v.open(i-1, '}') {
+			return v.suspend(i, atFirstKey, TooDeep)
 		}
 		goto firstKey
 	case '[':
-		if i++; v.open(i-1, ']') {
-			return v.pause(i, atFirstElement, TooDeep)
+		i++
+		if v.open(i-1, ']') {
+			return v.suspend(i, atFirstElement, TooDeep)
 		}
 		goto firstElement
 	}
 	switch stop, p := ScanBare(s, i, v.Lenient); p {
 	case OK:
-		v.markStart(i)
+		v.recordStart(i)
 		i = stop
 		goto scalarEnd
 	case Incomplete:
-		return v.pause(i, atValue, p)
+		return v.suspend(i, atValue, p)
 	case LongNumeral:
-		return v.pause(stop, inLongNumeral, p)
+		return v.suspend(stop, inLongNumeral, p)
 	default:
-		return v.pause(stop, afterValue, p)
+		return v.suspend(stop, afterValue, p)
 	}
 
 longNumeral:
@@ -129,23 +132,23 @@ longNumeral:
 		i++
 	}
 	if i == len(s) {
-		return v.pause(i, inLongNumeral, Incomplete)
+		return v.suspend(i, inLongNumeral, Incomplete)
 	}
 	goto next
 
 stringText:
-	i, coded, p = ScanString(s, i, v.Lenient || v.anyBytes)
-	if coded {
+	i, hasEscapes, p = ScanString(s, i, v.Lenient || v.anyBytes)
+	if hasEscapes {
 		v.Escaped = true
 	}
 	if p != OK {
-		return v.pause(i, inString, p)
+		return v.suspend(i, inString, p)
 	}
 	i++
 
 scalarEnd:
 	if v.member != nil {
-		v.Mark(v.member.End(), i)
+		v.Set(v.member.End(), i)
 		v.member = nil
 	}
 
@@ -153,42 +156,46 @@ next:
 	if len(v.closers) == 0 {
 		return i, OK
 	}
-	if i = v.skipSpace(s, i); i == len(s) {
-		return v.pause(i, afterValue, Incomplete)
+	i = v.skipSpace(s, i)
+	if i == len(s) {
+		return v.suspend(i, afterValue, Incomplete)
 	}
 	if s[i] != ',' {
 		goto closer
 	}
-	if i++; v.closers[len(v.closers)-1] == ']' {
+	i++
+	if v.closers[len(v.closers)-1] == ']' {
 		goto value
 	}
 
 key:
-	if i = v.skipSpace(s, i); i == len(s) {
-		return v.pause(i, atKey, Incomplete)
+	i = v.skipSpace(s, i)
+	if i == len(s) {
+		return v.suspend(i, atKey, Incomplete)
 	}
 	if s[i] != '"' {
 		return i, Unexpected
 	}
 	i++
-	v.keyStart, v.keyCoded = i, false
+	v.keyStart, v.keyEscaped = i, false
 
 keyText:
-	i, coded, p = ScanString(s, i, v.Lenient || v.anyBytes)
-	if coded {
-		v.keyCoded = true
+	i, hasEscapes, p = ScanString(s, i, v.Lenient || v.anyBytes)
+	if hasEscapes {
+		v.keyEscaped = true
 	}
 	if p != OK {
-		return v.pause(i, inKey, p)
+		return v.suspend(i, inKey, p)
 	}
-	if v.object.depth+1 == len(v.closers) && v.object.sieve != 0 {
+	if v.object.depth+1 == len(v.closers) && v.object.bloom != 0 {
 		v.findMember(s[v.keyStart:i])
 	}
 	i++
 
 colon:
-	if i = v.skipSpace(s, i); i == len(s) {
-		return v.pause(i, atColon, Incomplete)
+	i = v.skipSpace(s, i)
+	if i == len(s) {
+		return v.suspend(i, atColon, Incomplete)
 	}
 	if s[i] != ':' {
 		return i, Unexpected
@@ -197,8 +204,9 @@ colon:
 	goto value
 
 firstKey:
-	if i = v.skipSpace(s, i); i == len(s) {
-		return v.pause(i, atFirstKey, Incomplete)
+	i = v.skipSpace(s, i)
+	if i == len(s) {
+		return v.suspend(i, atFirstKey, Incomplete)
 	}
 	if s[i] != '}' {
 		goto key
@@ -206,8 +214,9 @@ firstKey:
 	goto closer
 
 firstElement:
-	if i = v.skipSpace(s, i); i == len(s) {
-		return v.pause(i, atFirstElement, Incomplete)
+	i = v.skipSpace(s, i)
+	if i == len(s) {
+		return v.suspend(i, atFirstElement, Incomplete)
 	}
 	if s[i] != ']' {
 		goto value
@@ -218,14 +227,15 @@ closer:
 		return i, Unexpected
 	}
 	i++
-	if v.closers = v.closers[:len(v.closers)-1]; v.object.depth == len(v.closers) && v.object.parent != nil {
-		v.Mark(v.object.End(), i)
+	v.closers = v.closers[:len(v.closers)-1]
+	if v.object.depth == len(v.closers) && v.object.parent != nil {
+		v.Set(v.object.End(), i)
 		v.object = v.object.parent
 	}
 	goto next
 }
 
-func (v *Validator) pause(i int, next phase, p Problem) (int, Problem) {
+func (v *Validator) suspend(i int, next phase, p Problem) (int, Problem) {
 	v.pos, v.phase = i, next
 	if p == BadUTF8 {
 		v.pos++
@@ -233,23 +243,24 @@ func (v *Validator) pause(i int, next phase, p Problem) (int, Problem) {
 	return i, p
 }
 
-// open enters the object or array at i, and reports whether it is the one that passes the limit.
+// open enters the object or array at i, and reports whether it is the first to exceed MaxDepth.
 func (v *Validator) open(i int, closer byte) (tooDeep bool) {
-	if v.markStart(i); v.member != nil {
+	v.recordStart(i)
+	if v.member != nil {
 		v.object, v.member = v.member, nil
 	}
 	v.closers = append(v.closers, closer)
 	return len(v.closers) == v.MaxDepth+1
 }
 
-func (v *Validator) markStart(i int) {
+func (v *Validator) recordStart(i int) {
 	if v.member != nil {
-		v.Mark(v.member.Start(), i)
+		v.Set(v.member.Start(), i)
 	}
 }
 
 func (v *Validator) findMember(key string) {
-	if v.keyCoded {
+	if v.keyEscaped {
 		v.buffer = AppendUnescaped(v.buffer[:0], key)
 		key = AsString(v.buffer)
 	}
@@ -309,7 +320,7 @@ func check(s string, anyBytes bool) (value, problem string) {
 	v.Reset()
 	s = s[SkipSpace(s, 0):]
 	if s != "" && s[0] != '{' && s[0] != '[' && s[0] != '"' {
-		s += " " // shows that a numeral is complete
+		s += " " // the space shows that a numeral is complete
 	}
 	end, p := v.Run(s)
 	if p != OK {

@@ -32,7 +32,7 @@ func eachDamaged(text string, f func(string)) {
 	}
 }
 
-// validator notes a, b and b.c, in that order.
+// validator locates a, b and b.c, in that order.
 func validator() *Validator {
 	v := &Validator{Keys: new(Keys), MaxDepth: MaxDepth}
 	v.Keys.Add("a")
@@ -57,13 +57,13 @@ func TestCheckAgreesWithEncodingJSON(t *testing.T) {
 func TestPausingChangesNothing(t *testing.T) {
 	for _, sample := range samples {
 		eachDamaged(sample, func(text string) {
-			whole, pieces := validator(), validator()
+			whole, chunks := validator(), validator()
 			wantEnd, want := whole.Run(text)
 			end, got := 0, Incomplete
 			for n := 0; n <= len(text) && got == Incomplete; n++ {
-				end, got = pieces.Run(text[:n])
+				end, got = chunks.Run(text[:n])
 			}
-			require.Equal(t, []any{wantEnd, want, whole.Offsets}, []any{end, got, pieces.Offsets}, "%q", text)
+			require.Equal(t, []any{wantEnd, want, whole.Offsets}, []any{end, got, chunks.Offsets}, "%q", text)
 		})
 	}
 }

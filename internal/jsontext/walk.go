@@ -11,16 +11,16 @@ import (
 // AsString views b as a string. b must not change while the string is in use.
 func AsString(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
 
-// Offset returns where part, which must be a slice of whole, begins in it.
-func Offset(whole, part string) int {
-	return int(uintptr(unsafe.Pointer(unsafe.StringData(part))) - uintptr(unsafe.Pointer(unsafe.StringData(whole))))
+// Offset returns where sub, which must be a slice of whole, begins in it.
+func Offset(whole, sub string) int {
+	return int(uintptr(unsafe.Pointer(unsafe.StringData(sub))) - uintptr(unsafe.Pointer(unsafe.StringData(whole))))
 }
 
 // StringAt reads the string whose opening quote is s[i], and returns its text
 // and the position after it. The text is a slice of s unless it has escapes.
 func StringAt(s string, i int) (text string, end int) {
-	stop, coded, _ := ScanString(s, i+1, true)
-	if coded {
+	stop, hasEscapes, _ := ScanString(s, i+1, true)
+	if hasEscapes {
 		return Unescape(s[i+1 : stop]), stop + 1
 	}
 	return s[i+1 : stop], stop + 1
@@ -36,7 +36,8 @@ func KeyAt(s string, i int) (key string, value int) {
 // or from just inside the opening bracket. At the closing bracket, it returns
 // the position after that and false.
 func Next(s string, i int) (int, bool) {
-	switch i = SkipSpace(s, i); s[i] {
+	i = SkipSpace(s, i)
+	switch s[i] {
 	case '}', ']':
 		return i + 1, false
 	case ',':
@@ -50,7 +51,8 @@ func Elements(array string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for i, more := Next(array, 1); more; i, more = Next(array, i) {
 			start := i
-			if i = SkipValue(array, start); !yield(array[start:i]) {
+			i = SkipValue(array, start)
+			if !yield(array[start:i]) {
 				return
 			}
 		}
@@ -62,7 +64,8 @@ func Members(object string) iter.Seq2[string, string] {
 	return func(yield func(key, text string) bool) {
 		for i, more := Next(object, 1); more; i, more = Next(object, i) {
 			key, start := KeyAt(object, i)
-			if i = SkipValue(object, start); !yield(key, object[start:i]) {
+			i = SkipValue(object, start)
+			if !yield(key, object[start:i]) {
 				return
 			}
 		}
@@ -76,7 +79,8 @@ func Numerals(s string) iter.Seq[string] {
 			if start := i; s[i] == '"' {
 				i = closingQuote(s, i+1)
 			} else if s[i]-'0' <= 9 || s[i] == '-' {
-				if i = SkipValue(s, i); !yield(s[start:i]) {
+				i = SkipValue(s, i)
+				if !yield(s[start:i]) {
 					return
 				}
 			}
@@ -84,13 +88,14 @@ func Numerals(s string) iter.Seq[string] {
 	}
 }
 
-// Without returns an object less its members of one key. The others keep their bytes.
+// Without returns an object with every member of one key removed. The other members keep their exact text.
 func Without(object, key string) string {
 	kept, found := []byte{'{'}, false
 	for i, more := Next(object, 1); more; i, more = Next(object, i) {
 		start := i
 		name, value := KeyAt(object, i)
-		if i = SkipValue(object, value); name == key {
+		i = SkipValue(object, value)
+		if name == key {
 			found = true
 		} else {
 			kept = append(append(kept, object[start:i]...), ',')
@@ -127,7 +132,8 @@ func SkipValue(s string, i int) int {
 
 func closingQuote(s string, i int) int {
 	for {
-		switch i = skipPlain(s, i); s[i] {
+		i = skipPlain(s, i)
+		switch s[i] {
 		case '"':
 			return i
 		case '\\':

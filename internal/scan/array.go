@@ -9,21 +9,21 @@ import (
 const (
 	// deepestSkipped bounds the memory that finding the end of a bad element takes.
 	deepestSkipped = 4 << 20
-	// longestPreview is how much of an array is held, to see whether it is a fragment.
+	// longestPreview is how much of an array is buffered in order to decide whether it is a fragment.
 	longestPreview = 64 << 10
 )
 
-// An array is an array of rows, as far as its layout helps to recover from damage.
+// An array records the layout of an array of rows, which guides recovery from damage.
 type array struct {
 	indent        int  // of the line that opens it
 	elementIndent int  // of the elements that begin a line
-	byLine        bool // the latest element is one of those
+	byLine        bool // the latest element began a line
 	spansLines    bool
 	isFirst       bool // no row came before it
 	inEnvelope    bool
-	isShort       bool // it is in an envelope that was held whole, and is broken
-	isBroken      bool // and no row has come since
-	hasTail       bool // but a bad line has, which may hold the rest of it
+	isShort       bool // it is in a broken envelope that was short enough to buffer whole
+	isBroken      bool // it has had a syntax error, and no row has come since
+	hasTail       bool // a bad line has come since the error, and may hold the rest of the array
 	canResume     bool // more of its elements may come, though it is broken
 }
 
@@ -39,7 +39,7 @@ func (s *Splitter) enterArray() Event {
 	case size == 0 && s.looksNested():
 		return s.badFragment(0, token{})
 	case size > 0:
-		if event := s.judge(size); event != Row {
+		if event := s.classify(size); event != Row {
 			return event
 		}
 	}
@@ -47,7 +47,7 @@ func (s *Splitter) enterArray() Event {
 	return again
 }
 
-// openArray passes the text up to the first element.
+// openArray consumes size bytes, up to the first element, and makes a the current array.
 func (s *Splitter) openArray(size int, a array) {
 	a.indent, a.isFirst = s.indent, s.rowIndents == 0
 	s.accept(false)
@@ -80,8 +80,8 @@ func (s *Splitter) measureArray() (size int, known bool) {
 	return end, true
 }
 
-// likelyArray guesses the text of the array that begins a window, which is far cheaper than a scan:
-// the rest of its line or, at the start of the input, all up to a bracket in the first column.
+// likelyArray guesses where the array at the start of window ends, which is far cheaper than a scan: at the
+// end of its line or, at the start of the input, at the first closing bracket in the first column.
 func (s *Splitter) likelyArray(window string) (likely string, known bool) {
 	if s.offset() != s.lineStart+int64(s.indent) {
 		return "", true
@@ -105,11 +105,12 @@ func (s *Splitter) likelyArray(window string) (likely string, known bool) {
 
 // insideArray moves through an array of rows.
 func (s *Splitter) insideArray() Event {
-	if s.elements().paused || s.valid > 0 {
+	if s.elements().suspended || s.valid > 0 {
 		return s.element()
 	}
 	if s.mode == afterElement && s.midLine && strings.HasPrefix(s.Rest(), ",") { // the usual case
-		s.pos, s.mode = s.pos+1, beforeElement
+		s.pos++
+		s.mode = beforeElement
 	}
 	if !s.skipBlank() {
 		if s.final {
@@ -127,12 +128,14 @@ func (s *Splitter) insideArray() Event {
 		s.mode = betweenRows
 	case c == ']' && !s.midLine && !s.options.Reply:
 		s.locate()
-		s.Problem, s.mode = &Problem{Cause: "the array of rows has no element after its last comma"}, afterElement
+		s.Problem = &Problem{Cause: "the array of rows has no element after its last comma"}
+		s.mode = afterElement
 		return BadRow
 	case s.mode != afterElement:
 		return s.element()
 	case c == ',':
-		s.mode, s.array.spansLines = beforeElement, s.array.spansLines || !s.midLine
+		s.mode = beforeElement
+		s.array.spansLines = s.array.spansLines || !s.midLine
 	default:
 		return s.breakArray(jsontext.Unexpected, 0)
 	}
@@ -161,52 +164,55 @@ func (s *Splitter) element() Event {
 	event, breaks := Row, scanner.validator.Lines
 	if text[0] == '{' {
 		s.Text = text[:size]
-		s.noteElement()
-		s.noteRow(inArray, size, breaks)
+		s.recordElement()
+		s.recordRow(inArray, size, breaks)
 	} else {
-		s.Problem, event = &Problem{Cause: "the element is not a JSON object"}, BadRow
+		s.Problem = &Problem{Cause: "the element is not a JSON object"}
+		event = BadRow
 	}
-	s.mode, s.array.spansLines = afterElement, s.array.spansLines || breaks > 0
+	s.mode = afterElement
+	s.array.spansLines = s.array.spansLines || breaks > 0
 	s.pass(size, breaks)
 	return event
 }
 
-// noteElement learns from where the object at pos begins. A line from another writer is indented less, if at all.
-func (s *Splitter) noteElement() {
+// recordElement records the indent of the element at pos. It keeps the largest, since a line from another writer is indented less.
+func (s *Splitter) recordElement() {
 	s.array.byLine = !s.midLine
 	if s.array.byLine {
 		s.array.elementIndent = max(s.array.elementIndent, s.indent)
 	}
 }
 
-// failElement reports the element at pos, whose scan has stopped at end, unless more text may mend it.
+// failElement reports the element at pos, whose scan has stopped at end, unless more text may complete it.
 func (s *Splitter) failElement(problem jsontext.Problem, end int) Event {
 	scanner := s.elements()
-	if scanner.paused && !s.final {
+	if scanner.suspended && !s.final {
 		return Drained
 	}
 	if problem.Passable() && s.mayBePastArray() && !s.followsLikeElement() {
-		s.noteFailure(end) // it may be a long array of rows itself
+		s.recordFailure(end) // it may be a long array of rows itself
 		return s.stopArray()
 	}
 	if s.data[s.pos] == '{' {
-		s.noteElement()
+		s.recordElement()
 	}
 	switch {
 	case !s.midLine && s.isUnclosed(): // it is known to fail where the one before it did
 		return s.breakArray(cutLine, int(s.failedAt-s.offset()))
 	case !problem.Passable():
 		return s.breakArray(problem, end)
-	case s.hasTakenInElements(s.Rest()[:end]):
+	case s.hasSwallowedElements(s.Rest()[:end]):
 		return s.breakArray(cutLine, end)
 	}
-	s.Problem, s.mode = scanner.describe(problem, s.Rest(), end), skippingElement
+	s.Problem = scanner.describe(problem, s.Rest(), end)
+	s.mode = skippingElement
 	scanner.validator.MaxDepth = deepestSkipped
 	s.passLines(scanner.validator.Forget())
 	return BadRow
 }
 
-// skipElement finds the end of an element that is past a limit, holding none of it.
+// skipElement finds the end of an element that exceeds a limit, without buffering it.
 func (s *Splitter) skipElement() Event {
 	scanner := s.elements()
 	end, problem := scanner.validator.Run(s.Rest())

@@ -9,8 +9,8 @@ import (
 // Line breaks are the only places at which a broken array can be picked up again.
 // An array that has none between its elements is as good as lost after an error.
 
-// mayBePastArray reports whether the value at pos may be no element, but what came after an array that
-// was cut where one could follow. An object after a top-level array is a row either way.
+// mayBePastArray reports whether the value at pos may come after a truncated array, rather than be its
+// next element. For an object after a top-level array it makes no difference, since that is a row either way.
 func (s *Splitter) mayBePastArray() bool {
 	return !s.midLine && s.indent <= s.array.indent && (s.data[s.pos] != '{' || s.array.inEnvelope) && !s.options.Reply
 }
@@ -19,7 +19,7 @@ func (s *Splitter) followsLikeElement() bool {
 	return s.array.byLine && s.indent == s.array.elementIndent && s.data[s.pos] == '{'
 }
 
-// isPastArray settles mayBePastArray for a valid value, by what follows it.
+// isPastArray decides, from the token after a valid value, the case that mayBePastArray leaves open.
 func (s *Splitter) isPastArray(size int) (isPast, known bool) {
 	next, value := s.tokenAt(s.pos+size), s.Rest()[:size]
 	switch {
@@ -34,8 +34,8 @@ func (s *Splitter) isPastArray(size int) (isPast, known bool) {
 	return next.first != ' ', true
 }
 
-// hasTakenInElements reports whether the text of an element has passed a limit only because it is cut, and the next ones fit on to it.
-func (s *Splitter) hasTakenInElements(text string) bool {
+// hasSwallowedElements reports whether an element exceeded a limit only because it is truncated, and the next ones parsed as its contents.
+func (s *Splitter) hasSwallowedElements(text string) bool {
 	firstLine, later, _ := strings.Cut(text, "\n")
 	if s.midLine || s.options.Reply || s.indent == 0 && trimEnd(firstLine) == "{" { // there may be no indents to go by
 		return false
@@ -50,7 +50,7 @@ func (s *Splitter) hasTakenInElements(text string) bool {
 
 var arrayStops = &Problem{Cause: "an array of rows is cut short before this line"}
 
-// LineAtFault returns the line that the last event is about. It is Line, unless only the start of that showed the line above to be cut.
+// LineAtFault returns the line to blame for the last event: Line, or the one above if Line only revealed that an array was truncated there.
 func (s *Splitter) LineAtFault(event Event) int {
 	if event == BadRow && s.Problem == arrayStops && s.Column == 1 {
 		return s.Line - 1
@@ -63,12 +63,12 @@ func (s *Splitter) stopArray() Event {
 	s.locate()
 	s.Problem = arrayStops
 	s.array.byLine = s.array.byLine || s.mode == beforeFirstElement && s.array.inEnvelope
-	s.array.noteBreak()
+	s.array.recordBreak()
 	s.mode, s.valid, s.recovering = betweenRows, 0, true
 	return BadRow
 }
 
-// breakArray notes a syntax error so many bytes past pos.
+// breakArray records a syntax error at pos+at, for leaveBrokenArray to report.
 func (s *Splitter) breakArray(problem jsontext.Problem, at int) Event {
 	scanner := s.elements()
 	s.Problem = scanner.describe(problem, s.Rest(), at)
@@ -79,11 +79,12 @@ func (s *Splitter) breakArray(problem jsontext.Problem, at int) Event {
 	if s.mode == beforeFirstElement && !s.midLine {
 		s.array.byLine = true
 	}
-	s.mode, s.errorAt, scanner.paused = atArrayError, at, false
+	s.mode, s.errorAt = atArrayError, at
+	scanner.suspended = false
 	return again
 }
 
-// leaveBrokenArray reports the error that breakArray has noted.
+// leaveBrokenArray reports the error that breakArray has recorded.
 func (s *Splitter) leaveBrokenArray() Event {
 	isLost, known := s.isArrayLost()
 	switch {
@@ -92,29 +93,29 @@ func (s *Splitter) leaveBrokenArray() Event {
 	case isLost:
 		return s.brokenAt(s.errorAt)
 	}
-	s.noteFailure(s.errorAt)
+	s.recordFailure(s.errorAt)
 	if rest := s.Rest(); !s.midLine && rest != "" && (rest[0] != '{' || s.errorAt == 0) {
 		return s.stopArray()
 	}
-	s.array.noteBreak()
+	s.array.recordBreak()
 	return s.badElement(s.errorAt)
 }
 
-// brokenAt fails the input, so many bytes past pos.
+// brokenAt fails the whole input at pos+n.
 func (s *Splitter) brokenAt(n int) Event {
 	s.passLines(n)
 	s.locate()
 	return Broken
 }
 
-func (a *array) noteBreak() {
+func (a *array) recordBreak() {
 	a.isBroken, a.canResume = true, a.byLine
 	if !a.byLine && !a.spansLines && !a.inEnvelope { // its elements may line up under the first, as PostgreSQL writes them
 		a.elementIndent, a.canResume = a.indent+1, true
 	}
 }
 
-// end fails an input that was one array, if the rest of that has gone by as bad lines, each of which may hold any number of rows.
+// end handles the end of the input. It fails if that was one array whose rest was skipped as bad lines, since they hide an unknown number of rows.
 func (s *Splitter) end() Event {
 	if a := s.array; !a.isFirst || !a.hasTail || a.byLine || s.lastByte != ']' && s.lastByte != '}' {
 		return Drained
@@ -124,7 +125,7 @@ func (s *Splitter) end() Event {
 	return Broken
 }
 
-// badElement gives up on the text at pos, which is valid for so many bytes. Lines that are indented inside it go with it.
+// badElement skips the text at pos, of which valid bytes scanned without error, and the lines indented inside it.
 func (s *Splitter) badElement(valid int) Event {
 	text, size := s.Rest()[:valid], 0
 	for {
@@ -142,7 +143,7 @@ func (s *Splitter) badElement(valid int) Event {
 	}
 	s.badIndents.add(s.indent)
 	s.mode, s.lastByte = skippingLine, 0
-	s.noteLastByte(text[:size])
+	s.recordLastByte(text[:size])
 	s.passLines(size)
 	s.locate()
 	return BadRow
@@ -178,14 +179,14 @@ func (s *Splitter) isArrayLost() (isLost, known bool) {
 	return next.isEnd, next.known
 }
 
-// badBracket reports a bad line that begins with [. If it has no more, it may open an array whose first element is damaged.
+// badBracket reports a bad line that begins with [. A bracket alone on its line may open an array whose first element is damaged.
 func (s *Splitter) badBracket() Event {
 	next := s.tokenAt(s.pos + 1)
 	if !next.known {
 		return Drained
 	}
 	holdsOtherValues := next.indent > s.indent && next.is("-0123456789[tfn")
-	opensRows := next.onNewLine && !holdsOtherValues && s.open == nothingOpen && !s.hasNewIndent() && !s.isAwaited()
+	opensRows := next.onNewLine && !holdsOtherValues && s.open == nothingOpen && !s.hasNewIndent() && !s.isExpected()
 	event := s.badLine(false)
 	if opensRows {
 		s.array = array{indent: s.indent, byLine: true, canResume: true}
@@ -194,10 +195,10 @@ func (s *Splitter) badBracket() Event {
 	return event
 }
 
-// seekElements lets the object at pos show how the elements of a broken array are indented, if none has yet.
+// seekElements takes the indent of a broken array's elements from the object at pos, if it is not yet known.
 func (s *Splitter) seekElements() {
 	if a := s.array; a.canResume && a.elementIndent <= a.indent && s.open < afterBracket && !s.prefixed && !s.midLine {
-		s.noteElement()
+		s.recordElement()
 	}
 }
 
@@ -205,9 +206,9 @@ func (s *Splitter) linesUpWithElements() bool {
 	return s.array.canResume && s.indent == s.array.elementIndent && !s.midLine && !s.prefixed
 }
 
-// resumeArray goes back into a broken array, if the value at pos, which ends as an element does, lies where those lay.
+// resumeArray re-enters a broken array if the value at pos, which ends as an element does, lines up with its elements.
 func (s *Splitter) resumeArray(value string) bool {
-	// With no indents at all, the objects inside an element lie there too.
+	// If the text has no indentation, objects nested in an element line up too, so they must be excluded.
 	_, secondLine, spansLines := strings.Cut(value, "\n")
 	if !s.linesUpWithElements() || value[0] != '{' || spansLines && jsontext.SkipSpace(secondLine, 0) <= s.indent {
 		return false

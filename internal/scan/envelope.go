@@ -6,26 +6,26 @@ import (
 	"github.com/winnow/winnow/internal/jsontext"
 )
 
-// longestHeld is how far into an envelope its rows may reach and still be held.
-// While they are, the path may lead through arrays, and a later duplicate of its key can win.
+// longestHeld is how much of an envelope is buffered before its rows are streamed instead.
+// Only in a buffered envelope may the path lead through arrays, or a later duplicate of its key win.
 const longestHeld = 1 << 20
 
-// An Envelope says that the objects of a stream have rows inside. One that is long
-// or broken is no Row itself: the Splitter streams the elements of its array instead.
+// An Envelope says that the objects of a stream wrap the rows, as in {"data":[...]}. A short, valid envelope
+// is returned whole as a Row. For a long or broken one, the Splitter streams the elements of its array instead.
 type Envelope struct {
 	Rows  *jsontext.Keys // the key of that array, among those of the Splitter's scanner
 	Inner Scanner        // for the elements
 }
 
-// NewEnvelopeSplitter returns a Splitter of envelopes, which notes where keys lie in them.
+// NewEnvelopeSplitter returns a Splitter of envelopes, which records the offsets of keys in them.
 func NewEnvelopeSplitter(options Options, keys *jsontext.Keys, e *Envelope) *Splitter {
 	s := &Splitter{Scanner: NewScanner(options, keys), Envelope: e}
-	s.passesLimits = true // they are for the rows, each of which pays for itself
+	s.ignoresLimits = true // the limits apply to each row, and not to the envelope
 	return s
 }
 
-// Rescan returns the value that begins text, which is part of an envelope that was
-// a Row, and so well formed. Inner then has its notes, unless the value is past a limit.
+// Rescan returns the value at the start of text, which must come from an envelope that was returned as a Row,
+// and so is well formed. Inner then has the value's field offsets, unless the value exceeds a limit.
 func (e *Envelope) Rescan(text string) (string, *Problem) {
 	end, problem := e.Inner.scan(text, false)
 	if problem != jsontext.OK {
@@ -34,16 +34,16 @@ func (e *Envelope) Rescan(text string) (string, *Problem) {
 	return text[:end], nil
 }
 
-// A shell is an envelope less the rows that are streamed from it.
+// A shell is the text of an envelope without its streamed rows, kept so that the envelope can be validated.
 type shell struct {
-	text   []byte // nil in a Splitter that was restarted inside the envelope, until it Follows
-	copied int    // how much of the text after the rows it has
+	text   []byte // nil in a Splitter that was restarted inside the envelope, until Follow is called
+	copied int    // how many bytes after the rows have been copied into text
 }
 
 // InEnvelope reports whether the last Row is an element of an envelope's array.
 func (s *Splitter) InEnvelope() bool { return s.array.inEnvelope && s.mode != betweenRows }
 
-// elements returns the scanner for the array at hand.
+// elements returns the scanner for the elements of the current array.
 func (s *Splitter) elements() *Scanner {
 	if s.array.inEnvelope {
 		return &s.Envelope.Inner
@@ -59,19 +59,20 @@ func (s *Splitter) isEnvelope(object string) bool {
 
 func (s *Splitter) hasRowsKey() bool { return s.Offsets().Bounds[s.Envelope.Rows.Start()] > 0 }
 
-// enterEnvelope moves into the array of rows, if the scan of text, which has come to end, shows a long or a broken envelope.
+// enterEnvelope starts to stream the array of rows if the scan of text, which stopped at end, shows a long or broken envelope.
 func (s *Splitter) enterEnvelope(text string, end int, problem jsontext.Problem) bool {
-	notes, rows := s.Offsets(), s.Envelope.Rows
-	start := notes.Bounds[rows.Start()]
-	if closed := notes.Bounds[rows.End()]; closed > 0 {
+	offsets, rows := s.Offsets(), s.Envelope.Rows
+	start := offsets.Bounds[rows.Start()]
+	if closed := offsets.Bounds[rows.End()]; closed > 0 {
 		end = closed
 	}
 	isLong := s.options.Reply || end >= min(longestHeld, s.options.MaxRowBytes)
-	isBroken := problem != jsontext.OK && (!s.paused || s.final)
-	if !isLong && !isBroken || start == 0 || text[start] != '[' || notes.Repeated || s.isUnclosed() || s.looksNested() {
+	isBroken := problem != jsontext.OK && (!s.suspended || s.final)
+	if !isLong && !isBroken || start == 0 || text[start] != '[' || offsets.Repeated || s.isUnclosed() || s.looksNested() {
 		return false
 	}
-	s.shell, s.paused = shell{text: []byte(text[:start+1])}, false
+	s.shell = shell{text: []byte(text[:start+1])}
+	s.suspended = false
 	s.openArray(start+1, array{inEnvelope: true, isShort: !isLong})
 	return true
 }
@@ -82,37 +83,38 @@ func (s *Splitter) leaveEnvelope() Event {
 		return Drained
 	}
 	uncopied := s.Rest()[s.shell.copied:]
-	more := uncopied[:min(len(uncopied), max(s.shell.copied, 64))] // so little is copied past the end
-	s.shell.text, s.shell.copied = append(s.shell.text, more...), s.shell.copied+len(more)
+	more := uncopied[:min(len(uncopied), max(s.shell.copied, 64))] // doubling keeps small what is copied past the envelope's end
+	s.shell.text = append(s.shell.text, more...)
+	s.shell.copied += len(more)
 	text := jsontext.AsString(s.shell.text)
 	end, problem := s.scan(text, false)
 	size := max(end-(len(text)-s.shell.copied), 0)
 	switch {
-	case s.paused && more != "":
+	case s.suspended && more != "":
 		return again
-	case s.paused && !s.final:
+	case s.suspended && !s.final:
 		return Drained
 	case problem != jsontext.OK:
 		s.Problem = s.describe(problem, text, end)
 	case s.Offsets().Repeated:
 		s.Problem = &Problem{Cause: "it has the key of the rows twice"}
 	default:
-		s.noteObject(text[:end])
+		s.recordObject(text[:end])
 		s.passLines(size)
 		s.mode = betweenRows
 		return again
 	}
 	s.Problem.Cause = "the object around the rows is broken: " + s.Problem.Cause
-	s.paused = false
-	if problem == jsontext.OK || s.options.Reply { // the rows that were given are the wrong ones, or may not be all
+	s.suspended = false
+	if problem == jsontext.OK || s.options.Reply { // the rows already returned are the wrong ones, or may be incomplete
 		return s.brokenAt(size)
 	}
-	s.noteFailure(size)
+	s.recordFailure(size)
 	return s.badElement(size)
 }
 
-// noteObject counts a valid object at the top level of a reply.
-func (s *Splitter) noteObject(text string) {
+// recordObject counts a valid object at the top level of a reply, and keeps the first.
+func (s *Splitter) recordObject(text string) {
 	if !s.options.Reply {
 		return
 	}
@@ -122,7 +124,7 @@ func (s *Splitter) noteObject(text string) {
 	}
 }
 
-// OnlyObject returns the text of a reply's one object, less the rows that were streamed.
+// OnlyObject returns the text of a reply's one object, without the rows that were streamed.
 // It is empty if the reply has had none, or several.
 func (s *Splitter) OnlyObject() string {
 	if s.objects != 1 {

@@ -60,7 +60,7 @@ func TestEnvelopesHoweverTheyAreCut(t *testing.T) {
 		{"when a later key cannot win", short, `{"a":{"b":[{},{},{},{},{}],"b":1}}`, `1:12{} 1:15{} 1:18{} 1:21{} 1:24{} broken: the object around the rows is broken: it has the key of the rows twice`},
 	} {
 		for size := 1; size <= len(c.input); size++ {
-			require.Equal(t, c.want, strings.Join(splitEnvelopes(c.options, c.input, size), " "), "%s, in pieces of %d", c.reason, size)
+			require.Equal(t, c.want, strings.Join(splitEnvelopes(c.options, c.input, size), " "), "%s, in chunks of %d", c.reason, size)
 		}
 	}
 }

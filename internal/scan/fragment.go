@@ -18,7 +18,7 @@ func (s *Splitter) hasNewIndent() bool {
 
 func (s *Splitter) isInOpenRow() bool { return s.open != nothingOpen || s.offset() < s.failedAt }
 
-// isInOpenList is isInOpenRow without a mere comma, which may end any line of text.
+// isInOpenList is like isInOpenRow, but ignores a trailing comma, since any line of plain text may end with one.
 func (s *Splitter) isInOpenList() bool { return s.open >= afterBracket || s.offset() < s.failedAt }
 
 // isDeeper reports whether some line has been indented less than this one.
@@ -33,12 +33,12 @@ func (s *Splitter) looksNested() bool {
 	return s.hasNewIndent() && (s.isInOpenRow() || isUnderBadLine)
 }
 
-// isAwaited reports whether the bad text just before pos could go on with the value there.
-func (s *Splitter) isAwaited() bool {
+// isExpected reports whether the value at pos could be the continuation of the bad text just before it.
+func (s *Splitter) isExpected() bool {
 	return !s.prefixed && (s.offset() < s.failedAt || s.lastByte == '[')
 }
 
-// mayGoOn is false if the text after a value is sure to be no part of anything around it, as it is after most rows.
+// mayGoOn reports whether the text after a value may continue an enclosing value. It is a cheap check that is false for most rows.
 func mayGoOn(after string) bool {
 	for i := range len(after) {
 		if c := after[i]; c > ' ' {
@@ -48,9 +48,9 @@ func mayGoOn(after string) bool {
 	return true
 }
 
-// judge returns Row if the valid value of a size at pos is no fragment, and Drained if it
-// needs to see more. Else it reports the fragment, or goes back into a broken array.
-func (s *Splitter) judge(size int) Event {
+// classify returns Row if the valid value of size bytes at pos is not a fragment, and Drained if it
+// needs more text to decide. Otherwise it reports the fragment, or re-enters a broken array.
+func (s *Splitter) classify(size int) Event {
 	next := s.tokenAt(s.pos + size)
 	s.valid = size
 	if !next.known && s.mustSee(s.Rest()[:size], next) {
@@ -77,14 +77,14 @@ func (s *Splitter) judge(size int) Event {
 	return Row
 }
 
-// mustSee reports whether the verdict on the value at pos waits for a token that has not come.
+// mustSee reports whether the value at pos cannot be classified until the next token arrives.
 func (s *Splitter) mustSee(value string, next token) bool {
 	switch {
 	case s.CanWait && (s.midLine || s.closesDeeper(value)):
 		return true
 	case s.prefixed && next.onNewLine:
 		return false // the next line begins with its prefix
-	case s.hasNewIndent() || s.isAwaited() || s.linesUpWithElements() && s.indent > 0:
+	case s.hasNewIndent() || s.isExpected() || s.linesUpWithElements() && s.indent > 0:
 		return true
 	case next.onNewLine:
 		return s.CanWait && (s.open == inList || s.array.canResume)
@@ -119,7 +119,7 @@ func (s *Splitter) isContinued(value string, next token, endsElement bool) bool 
 	case s.hasNewIndent():
 		return true
 	}
-	return next.indent <= s.indent && (s.isAwaited() || s.open == inList && next.is("]"))
+	return next.indent <= s.indent && (s.isExpected() || s.open == inList && next.is("]"))
 }
 
 // closesDeeper reports whether a value's closing bracket is indented more than the line that the value begins on.
@@ -138,7 +138,7 @@ func lastIndent(value string) int {
 	return len(inside) - len(before)
 }
 
-// badFragment reports the fragment at pos, and gives up on the line that it ends on.
+// badFragment reports the fragment at pos, and skips the rest of the line on which it ends.
 func (s *Splitter) badFragment(size int, next token) Event {
 	s.locate()
 	s.Problem = &Problem{Cause: partOfRow}
@@ -146,11 +146,11 @@ func (s *Splitter) badFragment(size int, next token) Event {
 		s.Problem.Cause = outOfLine
 	}
 	if next.is(",") {
-		s.noteListed()
+		s.recordListed()
 	}
 	event := s.badLine(false)
 	if size > 0 {
-		s.noteLastByte(s.Rest()[:size])
+		s.recordLastByte(s.Rest()[:size])
 		s.passLines(size)
 	}
 	return event

@@ -8,9 +8,9 @@ import (
 	"github.com/winnow/winnow/internal/jsontext"
 )
 
-// A Layout is how the latest rows of a stream lay, and so how to guess where a
-// later one begins. A wrong guess costs time and nothing else, since it counts
-// only if the Splitter that comes from the text before it Confirms it.
+// A Layout describes how the latest rows lay in the text, so that a worker can guess where a row
+// begins in its chunk. A wrong guess only costs time, since the worker's result is used
+// only if the Splitter that read the preceding text Confirms the guess.
 //
 // The zero Layout is that of JSON Lines.
 type Layout struct {
@@ -32,14 +32,14 @@ const (
 	inArray
 )
 
-// noteRow learns from the row of a size at pos.
-func (s *Splitter) noteRow(within container, size, breaks int) {
+// recordRow updates the layout from the row of size bytes at pos.
+func (s *Splitter) recordRow(within container, size, breaks int) {
 	l := &s.layout
 	l.within, l.column, l.indent, l.midLine, l.spansLines = within, s.Column-1, s.indent, s.midLine, breaks > 0
 	s.longest = max(s.longest, size)
 }
 
-// Layout returns what s has seen. With each call, a long row of the past counts for less.
+// Layout returns the layout of the latest rows. Longest decays with each call, so that one long row is soon forgotten.
 func (s *Splitter) Layout() Layout {
 	l := &s.layout
 	if s.longest > 0 {
@@ -59,39 +59,39 @@ func (s *Splitter) Layout() Layout {
 // ByLine reports whether rows begin their lines, which makes NextStart far cheaper than a scan.
 func (l Layout) ByLine() bool { return !l.midLine }
 
-// NextStart guesses where in a piece of a stream a row begins. It returns
-// len(piece) if it finds no likely place.
-func (l Layout) NextStart(piece string) int {
+// NextStart guesses where the first row in a chunk begins. It returns len(chunk) if it finds no likely place.
+func (l Layout) NextStart(chunk string) int {
 	if l.midLine {
-		return outermostObject(piece, l.Longest+l.Longest/2)
+		return outermostObject(chunk, l.Longest+l.Longest/2)
 	}
 	for at := 0; ; {
-		i := strings.IndexByte(piece[at:], '\n')
-		if at += i + 1; i < 0 || at+l.column >= len(piece) {
-			return len(piece)
+		i := strings.IndexByte(chunk[at:], '\n')
+		at += i + 1
+		if i < 0 || at+l.column >= len(chunk) {
+			return len(chunk)
 		}
-		if start := at + l.column; l.prefixed || piece[start] == '{' && strings.TrimLeft(piece[at:start], " \t\x1E") == "" {
+		if start := at + l.column; l.prefixed || chunk[start] == '{' && strings.TrimLeft(chunk[at:start], " \t\x1E") == "" {
 			return start
 		}
 	}
 }
 
-// farthestSkim is the reach past which a guess would cost much of what it saves.
-const farthestSkim = 192 << 10
+// maxGuessDistance is the distance past which a guess would cost much of the time that it saves.
+const maxGuessDistance = 192 << 10
 
-// outermostObject finds the first object that has none further out within reach
-// after it. If no row is as long as that, an object inside a row does have one: the next row.
-func outermostObject(piece string, reach int) int {
-	best := len(piece)
-	if reach > farthestSkim {
+// outermostObject finds the first object that no shallower object follows within distance bytes.
+// If every row is shorter than that, it is a row: a nested object would be followed by the next row.
+func outermostObject(chunk string, distance int) int {
+	best := len(chunk)
+	if distance > maxGuessDistance {
 		return best
 	}
 	depth, least := 0, 1
-	for i := range brackets(piece, firstObject(piece)) {
-		if i-best > reach {
+	for i := range brackets(chunk, firstObject(chunk)) {
+		if i-best > distance {
 			break
 		}
-		switch piece[i] {
+		switch chunk[i] {
 		case '{':
 			if depth < least {
 				best, least = i, depth
@@ -106,7 +106,7 @@ func outermostObject(piece string, reach int) int {
 	return best
 }
 
-// brackets iterates over the positions of those that are in no string, from a position that is in none. The text need not be valid.
+// brackets yields the positions of the brackets outside strings. from must be outside a string; the text need not be valid.
 func brackets(text string, from int) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for i := from; i < len(text); i++ {
@@ -126,29 +126,31 @@ func brackets(text string, from int) iter.Seq[int] {
 	}
 }
 
-// firstObject finds a brace that is in no string, unless it ends one: a quote there would be escaped.
-func firstObject(piece string) int {
+// firstObject finds a { followed by a quote. Inside a string that quote would be escaped, unless it ends the string.
+func firstObject(chunk string) int {
 	for at := 0; ; {
-		i := strings.IndexByte(piece[at:], '{')
+		i := strings.IndexByte(chunk[at:], '{')
 		if i < 0 {
-			return len(piece)
+			return len(chunk)
 		}
 		start := at + i
-		if at = jsontext.SkipSpace(piece, start+1); strings.HasPrefix(piece[at:], `"`) {
+		at = jsontext.SkipSpace(chunk, start+1)
+		if strings.HasPrefix(chunk[at:], `"`) {
 			return start
 		}
 	}
 }
 
-// Restart puts s where the layout's NextStart guessed, offset bytes into the
-// stream. It counts lines from there, and columns too if it cannot see the line's start.
+// Restart positions s at the row start that NextStart guessed, offset bytes into the stream.
+// Lines are counted from there, and so are columns if the start of the line is unknown.
 func (s *Splitter) Restart(l Layout, offset int64) {
 	*s = Splitter{
 		Scanner: s.Scanner, Envelope: s.Envelope, CanWait: s.CanWait, layout: l, history: l.history,
 		base: offset, lineStart: offset - int64(l.column), indent: l.indent, midLine: l.midLine,
 	}
-	if s.paused = false; s.Envelope != nil {
-		s.Envelope.Inner.paused = false
+	s.suspended = false
+	if s.Envelope != nil {
+		s.Envelope.Inner.suspended = false
 	}
 	if l.within == inArray {
 		s.mode = beforeElement
@@ -163,14 +165,14 @@ func (s *Splitter) Confirms(l Layout, next byte) bool {
 		return false
 	case l.within == inArray:
 		return s.mode == beforeElement
-	case s.recovering: // which matters only to a value that is indented, or that the bad text may go on with
+	case s.recovering: // this affects only a value that is indented, or that may continue the bad text
 		return s.mode == betweenRows && s.offset() == s.lineStart && next > ' ' && next != bom[0] && s.lastByte != '[' && s.lastByte != '{' && s.open != inList
 	}
 	return s.mode == betweenRows
 }
 
-// Follow lets s go on from a Splitter that Confirms its Restart with the
-// layout. It returns what s has left out of its lines, and of the columns of its first line.
+// Follow joins s to the Splitter that read the preceding text and confirmed its Restart. It returns
+// what to add to the line numbers that s has reported, and to the columns on its first line.
 func (s *Splitter) Follow(before *Splitter, l Layout) (lines, columns int) {
 	lines, columns = before.breaks, int(before.offset()-before.lineStart)-l.column
 	if s.breaks == 0 {
@@ -179,8 +181,10 @@ func (s *Splitter) Follow(before *Splitter, l Layout) (lines, columns int) {
 	if s.shell.text == nil {
 		s.shell = before.shell
 	}
-	s.breaks, s.longest = s.breaks+lines, max(s.longest, before.longest)
+	s.breaks += lines
+	s.longest = max(s.longest, before.longest)
 	s.layout.Longest = before.layout.Longest
-	s.objects, s.firstObject = before.objects+s.objects, cmp.Or(before.firstObject, s.firstObject)
+	s.objects += before.objects
+	s.firstObject = cmp.Or(before.firstObject, s.firstObject)
 	return lines, columns
 }

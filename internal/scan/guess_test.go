@@ -48,16 +48,16 @@ func TestGuessesAreRightOnceRowsHaveBeenSeen(t *testing.T) {
 }
 
 func TestNoLikelyPlace(t *testing.T) {
-	for piece, layout := range map[string]Layout{
-		"\n {}": {}, "\n{}\n": {column: 2}, `1,2,{`: {midLine: true}, `{"a":1}`: {midLine: true, Longest: farthestSkim},
+	for chunk, layout := range map[string]Layout{
+		"\n {}": {}, "\n{}\n": {column: 2}, `1,2,{`: {midLine: true}, `{"a":1}`: {midLine: true, Longest: maxGuessDistance},
 	} {
-		assert.Equal(t, len(piece), layout.NextStart(piece), piece)
+		assert.Equal(t, len(chunk), layout.NextStart(chunk), chunk)
 	}
 }
 
 // Any layout is tried at any place, so most guesses are wrong.
 func TestAConfirmedGuessChangesNothing(t *testing.T) {
-	pieces := []string{
+	tokens := []string{
 		`{"a":1}`, `{"a":1},`, `{"a":1},`, `[{"a":1},`, "{\"a\":\n1}", `{"a":{"b":[`, `{"a":{"b":[{},`, `{}]}}`, `{}]`, `{"a":`, `{"`, "{", "}",
 		"[", "]", ",", "\n", "\n", "\n", " ", "x", `"`, `{"a":1e999},`, bom, "\x00", "\n {}", "\n{}",
 	}
@@ -69,7 +69,7 @@ func TestAConfirmedGuessChangesNothing(t *testing.T) {
 	for range 200_000 {
 		var input string
 		for range dice.IntN(12) {
-			input += pieces[dice.IntN(len(pieces))]
+			input += tokens[dice.IntN(len(tokens))]
 		}
 		options := Options{SkipPrefix: dice.IntN(3) == 0, Reply: dice.IntN(2) == 0, MaxRowBytes: 12 + 50*dice.IntN(2), MaxDepth: 4}
 		newSplitter := func() Splitter { return Splitter{Scanner: newScanner(options)} }
@@ -77,12 +77,14 @@ func TestAConfirmedGuessChangesNothing(t *testing.T) {
 		if dice.IntN(2) == 0 {
 			newSplitter = func() Splitter { return envelopeSplitter(options) }
 		}
-		if layout.prefixed = options.SkipPrefix && layout.within == topLevel && !layout.midLine; !layout.prefixed && !layout.midLine {
+		layout.prefixed = options.SkipPrefix && layout.within == topLevel && !layout.midLine
+		if !layout.prefixed && !layout.midLine {
 			layout.column = dice.IntN(2)
 			layout.indent = layout.column
 		}
 		start := dice.IntN(len(input) + 1)
-		if start += layout.NextStart(input[start:]); start == len(input) {
+		start += layout.NextStart(input[start:])
+		if start == len(input) {
 			continue
 		}
 		before, after, end := newSplitter(), newSplitter(), start+1+dice.IntN(len(input)-start)
@@ -117,10 +119,10 @@ func TestAConfirmedGuessChangesNothing(t *testing.T) {
 
 func BenchmarkNextStart(b *testing.B) {
 	for name, layout := range map[string]Layout{"by line": {}, "short rows": {midLine: true, Longest: 400}, "long rows": {midLine: true, Longest: 20_000}} {
-		piece := strings.Repeat(nestedRow+"\n", 1000)[1:]
+		chunk := strings.Repeat(nestedRow+"\n", 1000)[1:]
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				layout.NextStart(piece)
+				layout.NextStart(chunk)
 			}
 		})
 	}

@@ -5,14 +5,14 @@ import (
 	"strings"
 )
 
-// A history is what the text so far says about the text to come. It seldom changes, so a worker can be given it.
+// A history is the state that recovery from damage carries between rows. It seldom changes, so a worker can start from a copy.
 type history struct {
 	rowIndents, badIndents indents
 	open                   openness
 	array                  array // the latest
 }
 
-// indents is a set. Those past 63 count as one.
+// indents is a bit set of indent widths. All widths from 63 up are one member.
 type indents uint64
 
 func (set *indents) add(indent int)        { *set |= 1 << min(indent, 63) }
@@ -26,21 +26,22 @@ const (
 	nothingOpen  openness = iota
 	afterComma            // a bad line ended with one
 	afterBracket          // a bad line ended with [
-	inList                // and a fragment and a comma have followed, with no indent to tell them by
+	inList                // then came a fragment and a comma, with no indent to tell fragments from rows
 )
 
-// damage is what is known of the latest bad text.
+// damage describes the latest bad text.
 type damage struct {
-	recovering bool // no row has come since a bad line
-	lastByte   byte // of that line, white space aside
-	failedAt   int64
+	recovering bool    // no row has come since a bad line
+	lastByte   byte    // the last byte of that line that is not white space
+	failedAt   int64   // the stream offset at which the latest scan failed
 	unclosed   []int64 // the brackets that were open where the scan failed
 	errorAt    int     // in mode atArrayError, counted from pos
 }
 
-// noteLastByte takes in more of a bad line.
-func (d *damage) noteLastByte(text string) {
-	if text = trimEnd(text); text != "" {
+// recordLastByte updates lastByte from more text of a bad line.
+func (d *damage) recordLastByte(text string) {
+	text = trimEnd(text)
+	if text != "" {
 		d.lastByte = text[len(text)-1]
 	}
 }
@@ -57,8 +58,8 @@ func (s *Splitter) endBadLine() {
 	}
 }
 
-// noteListed notes that the bad text at pos ends an element, and that another may follow.
-func (s *Splitter) noteListed() {
+// recordListed records that the bad text at pos ends an element of a list, so another may follow.
+func (s *Splitter) recordListed() {
 	switch {
 	case s.prefixed:
 		s.open = max(s.open, afterBracket)
@@ -67,8 +68,8 @@ func (s *Splitter) noteListed() {
 	}
 }
 
-// accept notes that a row, or an array of rows, begins at pos. A broken array is over
-// unless that may be a line which has landed in it from another writer.
+// accept records that a row, or an array of rows, begins at pos. endsArray is false if it may be a line
+// that another writer has put in the middle of a broken array, which can then still resume.
 func (s *Splitter) accept(endsArray bool) {
 	s.recovering, s.lastByte = false, 0
 	s.rowIndents.add(s.indent)
@@ -78,8 +79,8 @@ func (s *Splitter) accept(endsArray bool) {
 	}
 }
 
-// noteFailure notes that the text at pos is valid for only so many bytes.
-func (s *Splitter) noteFailure(size int) {
+// recordFailure records that the scan of the text at pos failed after size bytes, and which brackets were open.
+func (s *Splitter) recordFailure(size int) {
 	if s.offset() < s.failedAt {
 		return
 	}

@@ -9,28 +9,28 @@ import (
 // Learning is slow, so it is bounded in space, and paid for out of the bytes
 // scanned: input with no shape to find costs little more than the Validator.
 const (
-	maxMemory     = 2 << 20 // bytes, roughly
-	entrySize     = 128     // of a gap or a place, besides its text
-	maxRivals     = 48      // gaps that may follow one hole
-	freeLessons   = 256 << 10
-	lessonPrice   = 128 // bytes scanned for each byte learned from
-	mostSurprises = 8   // lessons in which an object may bring new keys before they are taken for data
-	rowsUnshaped  = 3   // an input this short is not worth learning
+	maxMemory       = 2 << 20   // bytes, roughly
+	entrySize       = 128       // bytes for a gap or a place, besides its text
+	maxAlternatives = 48        // gaps that may follow one hole
+	freeLearnBytes  = 256 << 10 // bytes that may be learned from before any must be paid for
+	learnCost       = 128       // bytes to scan for each byte learned from
+	maxNewKeyRows   = 8         // rows that may bring an object new keys before its keys are treated as data
+	warmUpRows      = 3         // an input this short is not worth learning
 )
 
 // A place is a position in the tree of a row. It fixes which brackets are
 // open, so whatever has followed a scalar at one place may do so again.
 type place struct {
-	keys                    *jsontext.Keys // nil unless the value here is wanted
-	surprises, lastSurprise int            // how many lessons brought a new key here, and the last that did
+	keys                      *jsontext.Keys // nil unless the value here is wanted
+	newKeyRows, lastNewKeyRow int            // how many learned rows brought a new key here, and the last that did
 }
 
-// hasFreeKeys reports whether the keys of an object here are holes, as suits labels and ids. None of them may be wanted.
+// hasFreeKeys reports whether the keys of the object here are treated as data, as suits labels and ids. The query must read none of them.
 func (p *place) hasFreeKeys() bool {
-	return p.surprises > mostSurprises && (p.keys == nil || p.keys.IsLeaf())
+	return p.newKeyRows > maxNewKeyRows && (p.keys == nil || p.keys.IsLeaf())
 }
 
-// HasFreeKeysOn reports whether a path leads into an object whose keys are holes. To locate it would end that, and slow the scan.
+// HasFreeKeysOn reports whether a path leads into an object with free keys. Recording its offset would slow the scan.
 func (sh *Shapes) HasFreeKeysOn(path []string) bool {
 	for here := sh.root; here != nil && len(path) > 0; path = path[1:] {
 		if here.hasFreeKeys() {
@@ -44,57 +44,60 @@ func (sh *Shapes) HasFreeKeysOn(path []string) bool {
 type step struct {
 	from *place
 	key  string
-	to   part
+	to   edge
 }
 
-type part uint8
+type edge uint8
 
 const (
-	member part = iota
+	member edge = iota
 	element
 	freeKey
 	freeMember
 )
 
-// A state is what the next gap is predicted from. The place before the last
-// tells layouts apart that share a key.
+// A state is the context from which the next gap is predicted. It includes the
+// place before the last, to tell apart shapes that have a key in common.
 type state struct {
 	last, before *place
 	hole         hole
 }
 
 type learner struct {
-	root    *place
-	places  map[step]*place
-	follows map[state]*gap
-	memory  int
-	rows    int
-	stale   bool  // some gaps spell out keys that have become free
-	debt    int64 // in bytes to be scanned
+	root        *place
+	places      map[step]*place
+	follows     map[state]*gap
+	memory      int
+	rows        int
+	stale       bool  // some gaps spell out keys that have become free
+	unpaidBytes int64 // how many bytes must be scanned to pay for past learning
 
 	// The row being learned from.
 	row      string
 	state    state
 	gapStart int
-	marks    []mark
+	bounds   []bound
 }
 
-// learn takes a valid row that replay did not know.
+// learn adds the shape of a valid row that replay did not recognise.
 func (sh *Shapes) learn(row string, keys *jsontext.Keys) {
-	if sh.rows++; sh.rows <= rowsUnshaped || sh.debt > freeLessons*lessonPrice || len(row) > freeLessons {
+	sh.rows++
+	if sh.rows <= warmUpRows || sh.unpaidBytes > freeLearnBytes*learnCost || len(row) > freeLearnBytes {
 		return
 	}
-	sh.debt = max(sh.debt, 0) + int64(len(row))*lessonPrice
+	sh.unpaidBytes = max(sh.unpaidBytes, 0) + int64(len(row))*learnCost
 	if sh.root == nil || sh.memory > maxMemory {
 		sh.root, sh.places, sh.memory, sh.stale = &place{keys: keys}, map[step]*place{}, 0, true
 	}
 	if sh.stale {
 		sh.follows, sh.stale = map[state]*gap{}, false
 	}
-	sh.row, sh.state, sh.gapStart, sh.marks = row, state{}, 0, nil
+	sh.row, sh.state, sh.gapStart, sh.bounds = row, state{}, 0, nil
 	sh.contents(0, sh.root)
 	sh.addGap(len(row), state{})
-	if sh.first, sh.row = sh.gapAfter(state{}), ""; sh.stale {
+	sh.first = sh.gapAfter(state{})
+	sh.row = ""
+	if sh.stale {
 		sh.first = nil // so that the next row is learned from
 	}
 }
@@ -122,7 +125,7 @@ func (l *learner) contents(i int, here *place) int {
 
 func (l *learner) value(i int, here *place) (end int) {
 	if here.keys != nil {
-		l.marks = append(l.marks, mark{here.keys.Start(), i - l.gapStart})
+		l.bounds = append(l.bounds, bound{here.keys.Start(), i - l.gapStart})
 	}
 	switch l.row[i] {
 	case '{', '[':
@@ -137,7 +140,7 @@ func (l *learner) value(i int, here *place) (end int) {
 		l.gapStart = end
 	}
 	if here.keys != nil {
-		l.marks = append(l.marks, mark{here.keys.End(), end - l.gapStart})
+		l.bounds = append(l.bounds, bound{here.keys.End(), end - l.gapStart})
 	}
 	return end
 }
@@ -145,11 +148,13 @@ func (l *learner) value(i int, here *place) (end int) {
 func (l *learner) placeAt(s step) *place {
 	p := l.places[s]
 	if p == nil {
-		if p = new(place); s.from.keys != nil && s.to == member {
+		p = new(place)
+		if s.from.keys != nil && s.to == member {
 			p.keys = s.from.keys.Find(s.key)
 		}
-		if object := s.from; s.to == member && object.lastSurprise != l.rows {
-			object.surprises, object.lastSurprise = object.surprises+1, l.rows
+		if object := s.from; s.to == member && object.lastNewKeyRow != l.rows {
+			object.newKeyRows++
+			object.lastNewKeyRow = l.rows
 			l.stale = l.stale || object.hasFreeKeys()
 		}
 		s.key = strings.Clone(s.key)
@@ -172,17 +177,18 @@ func (l *learner) gapAfter(s state) *gap {
 
 // addGap learns the gap that ends at end, and moves on to the state after it.
 func (l *learner) addGap(end int, next state) {
-	g, text, marks := l.gapAfter(l.state), l.row[l.gapStart:end], l.marks
-	l.state, l.marks = next, nil
-	for rivals := 1; g.text != ""; g, rivals = g.other, rivals+1 {
-		if g.text == text || rivals == maxRivals {
+	g, text, bounds := l.gapAfter(l.state), l.row[l.gapStart:end], l.bounds
+	l.state, l.bounds = next, nil
+	for tried := 1; g.text != ""; g, tried = g.other, tried+1 {
+		if g.text == text || tried == maxAlternatives {
 			return
 		}
 		if g.other == nil {
 			g.other = new(gap)
 		}
 	}
-	g.text, g.then, g.marks, g.lines = strings.Clone(text), next.hole, marks, int32(strings.Count(text, "\n"))
+	g.text, g.then, g.bounds = strings.Clone(text), next.hole, bounds
+	g.lines = int32(strings.Count(text, "\n"))
 	for i := range min(len(text), 16) {
 		g.head[i/8] |= uint64(text[i]) << (i % 8 * 8)
 		g.mask[i/8] |= 0xFF << (i % 8 * 8)

@@ -12,7 +12,7 @@ func TestLearningIsBounded(t *testing.T) {
 	s, learned := newScanner(defaults), 0
 	for i := range 30_000 {
 		row := fmt.Sprintf(`{"key %d":{"a":1},"b":2}`, i)
-		s.Shapes.debt = 0
+		s.Shapes.unpaidBytes = 0
 		_, problem := s.One(row)
 		require.Nil(t, problem)
 		learned = max(learned, s.Shapes.memory)
@@ -20,9 +20,9 @@ func TestLearningIsBounded(t *testing.T) {
 	assert.InDelta(t, maxMemory, learned, 4096, "memory fills up, and no further")
 
 	before := s.Shapes.memory
-	s.Shapes.debt = 2 * freeLessons * lessonPrice
+	s.Shapes.unpaidBytes = 2 * freeLearnBytes * learnCost
 	s.One(`{"new":1}`)
-	assert.Equal(t, before, s.Shapes.memory, "a lesson that is not paid for is skipped")
+	assert.Equal(t, before, s.Shapes.memory, "learning that is not paid for is skipped")
 }
 
 func TestShapesKnowWhereKeysAreFree(t *testing.T) {

@@ -6,22 +6,22 @@ import (
 	"github.com/winnow/winnow/internal/jsontext"
 )
 
-// A lookahead notes how far the searches past pos have come, so that they do not start again with each piece.
+// A lookahead records how far the searches past pos have come, so that they do not start again with each chunk.
 type lookahead struct {
-	searchedTo          int64    // for an object
-	blankTo             [2]int64 // after each of the brackets that open an array of rows
+	searchedTo          int64    // where the search for an object has reached
+	blankTo             [2]int64 // where the white space ends after each of the two brackets that open an array of rows
 	lineFrom, noBreakTo int64    // no line break lies between these
 
-	preview jsontext.Validator // of an array, before its rows are handed on
+	preview jsontext.Validator // checks an array before its rows are returned
 }
 
-// longestGap bounds the white space across which two tokens are taken to belong together.
-const longestGap = 256
+// maxTokenSpace bounds the white space across which two tokens are taken to belong together.
+const maxTokenSpace = 256
 
 // A token is the next thing after some white space.
 type token struct {
 	at        int
-	first     byte // a space if there is none within reach
+	first     byte // the token's first byte, or a space if none comes within maxTokenSpace
 	onNewLine bool
 	indent    int // if it is on a new line
 	isEnd     bool
@@ -34,14 +34,14 @@ func (t token) endsLine() bool { return t.onNewLine || t.isEnd }
 
 // tokenAt returns the first token from a position on.
 func (s *Splitter) tokenAt(from int) token {
-	window := s.data[from:min(len(s.data), from+longestGap)]
-	gap := window[:jsontext.SkipSpace(window, 0)]
-	lineStart := strings.LastIndexByte(gap, '\n') + 1
-	t := token{at: from + len(gap), first: ' ', onNewLine: lineStart > 0, indent: len(gap) - lineStart, known: true}
+	window := s.data[from:min(len(s.data), from+maxTokenSpace)]
+	space := window[:jsontext.SkipSpace(window, 0)]
+	lineStart := strings.LastIndexByte(space, '\n') + 1
+	t := token{at: from + len(space), first: ' ', onNewLine: lineStart > 0, indent: len(space) - lineStart, known: true}
 	switch {
-	case len(gap) < len(window):
-		t.first = window[len(gap)]
-	case len(gap) == longestGap:
+	case len(space) < len(window):
+		t.first = window[len(space)]
+	case len(space) == maxTokenSpace:
 	case s.final:
 		t.isEnd = true
 	case s.next > ' ':
@@ -70,18 +70,18 @@ func (s *Splitter) tokenAfter(punctuation token) (t token, isWord, known bool) {
 	return t, true, true
 }
 
-// lineEnd returns where the line ends that goes on at from, looking at most reach bytes on.
-func (s *Splitter) lineEnd(from, reach int) (end int, known bool) {
+// lineEnd returns the end of the line that contains from, looking at most distance bytes ahead.
+func (s *Splitter) lineEnd(from, distance int) (end int, known bool) {
 	if start := s.base + int64(from); start != s.lineFrom {
 		s.lineFrom, s.noBreakTo = start, start
 	}
-	searched, limit := int(s.noBreakTo-s.base), min(len(s.data), from+reach)
+	searched, limit := int(s.noBreakTo-s.base), min(len(s.data), from+distance)
 	if i := strings.IndexByte(s.data[searched:limit], '\n'); i >= 0 {
 		s.noBreakTo += int64(i)
 		return searched + i, true
 	}
 	s.noBreakTo = s.base + int64(limit)
-	return limit, s.final || limit == from+reach
+	return limit, s.final || limit == from+distance
 }
 
 // opening looks past the bracket at pos. If that begins a row or an array of

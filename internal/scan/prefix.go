@@ -7,11 +7,11 @@ const hintRange = 4096
 
 // findObject returns where the first object with a key begins on the rest of the line, or -1.
 func (s *Splitter) findObject(toRead bool) (at int, known bool) {
-	reach := hintRange
+	distance := hintRange
 	if toRead {
-		reach = s.options.MaxRowBytes
+		distance = s.options.MaxRowBytes
 	}
-	window := s.data[:s.pos+min(reach, len(s.Rest()))]
+	window := s.data[:s.pos+min(distance, len(s.Rest()))]
 	for at = int(max(int64(s.pos), s.searchedTo-s.base)); ; at++ {
 		for at < len(window) && window[at] != '{' && window[at] != '\n' {
 			at++
@@ -19,13 +19,13 @@ func (s *Splitter) findObject(toRead bool) (at int, known bool) {
 		s.searchedTo = s.base + int64(at)
 		switch {
 		case at >= len(window):
-			return -1, s.final || len(s.Rest()) >= reach
+			return -1, s.final || len(s.Rest()) >= distance
 		case window[at] == '\n':
 			return -1, true
 		case strings.HasPrefix(s.data[at:], `{"`):
 			return at, true
 		}
-		// A warning does not wait for the next line. Inside a broken row, the key there is that row's.
+		// A search made only for a hint does not wait for the next line. Inside a broken row, a key on the next line belongs to that row.
 		key := s.tokenAt(at + 1)
 		if (!key.onNewLine || toRead && !s.isInOpenRow()) && (key.first == '"' || !key.known) {
 			return at, key.known
@@ -33,7 +33,7 @@ func (s *Splitter) findObject(toRead bool) (at int, known bool) {
 	}
 }
 
-// skipPrefix moves to the object at a position. Any blanks after the first that part it from the prefix are its indent.
+// skipPrefix moves past a prefix to the object at to. The blanks between them, less one, count as the object's indent.
 func (s *Splitter) skipPrefix(to int) {
 	prefix := s.data[s.pos:to]
 	blanks := len(prefix) - len(trimEnd(prefix))

@@ -1,4 +1,4 @@
-// Package scan finds the rows in raw JSON, validates them, and notes where the
+// Package scan finds the rows in raw JSON, validates them, and records where the
 // fields that a query reads lie. It does no I/O, and decodes nothing.
 package scan
 
@@ -13,7 +13,7 @@ import (
 type Options struct {
 	Lenient     bool
 	SkipPrefix  bool
-	Reply       bool
+	Reply       bool // the input is a server's reply, so truncation fails it whole
 	QuoteLines  bool // the Cause of a bad line shows its start
 	MaxRowBytes int
 	MaxDepth    int
@@ -36,20 +36,20 @@ type Scanner struct {
 	Shapes    *Shapes
 	options   Options
 	validator jsontext.Validator
-	paused    bool
+	suspended bool
 
-	passesLimits bool // all but that on size
+	ignoresLimits bool // enforce no limit but MaxRowBytes
 }
 
-// NewScanner returns a scanner that notes where keys lie. It needs Shapes before use.
+// NewScanner returns a scanner that records the offsets of keys. Set its Shapes before use.
 func NewScanner(options Options, keys *jsontext.Keys) Scanner {
 	return Scanner{options: options, validator: jsontext.Validator{Keys: keys, Lenient: options.Lenient}}
 }
 
-// Offsets describes the last valid row.
+// Offsets returns the field offsets of the last valid row.
 func (s *Scanner) Offsets() *jsontext.Offsets { return &s.validator.Offsets }
 
-// KeysAdded must follow an addition to the scanner's keys. The notes of a row that has been begun then say not to rely on its marks.
+// KeysAdded must be called after keys are added. It flags the offsets of a half-scanned row as unreliable.
 func (s *Scanner) KeysAdded() {
 	*s.Shapes = Shapes{}
 	v := &s.validator
@@ -63,27 +63,29 @@ func (s *Scanner) scan(text string, oneLine bool) (int, jsontext.Problem) {
 	if capped {
 		text = text[:s.options.MaxRowBytes]
 	}
-	if !s.paused {
-		if v.Offsets.Reset(v.Keys); !oneLine {
+	if !s.suspended {
+		v.Offsets.Reset(v.Keys)
+		if !oneLine {
 			if size := s.Shapes.replay(text, &v.Offsets, v.Lenient); size > 0 {
-				s.Shapes.debt -= int64(size)
+				s.Shapes.unpaidBytes -= int64(size)
 				return size, jsontext.OK
 			}
 		}
 		v.Reset()
 		v.OneLine, v.MaxDepth = oneLine, s.options.MaxDepth
 	}
-	resumed := s.paused // so its shape was never tried, and may well be known
+	resumed := s.suspended // then its shape was never tried and may already be known, so it is not learned
 	end, problem := v.Run(text)
-	for s.passesLimits && problem.Passable() && (problem != jsontext.TooDeep || v.MaxDepth < deepestSkipped) {
-		v.MaxDepth, resumed = deepestSkipped, true // and nothing is learned from it
+	for s.ignoresLimits && problem.Passable() && (problem != jsontext.TooDeep || v.MaxDepth < deepestSkipped) {
+		v.MaxDepth, resumed = deepestSkipped, true // a row over a limit must not be learned either
 		end, problem = v.Run(text)
 	}
 	if problem == jsontext.Incomplete && capped {
 		end, problem = len(text), tooLong
 	}
-	if s.paused = problem == jsontext.Incomplete; problem == jsontext.OK && text[0] == '{' && !resumed {
-		s.Shapes.debt -= int64(end)
+	s.suspended = problem == jsontext.Incomplete
+	if problem == jsontext.OK && text[0] == '{' && !resumed {
+		s.Shapes.unpaidBytes -= int64(end)
 		s.Shapes.learn(text[:end], v.Keys)
 	}
 	return end, problem
@@ -116,10 +118,11 @@ func (s *Scanner) One(text string) (string, *Problem) {
 	if len(text) >= len(bom) && text[:len(bom)] == bom {
 		text = text[len(bom):]
 	}
-	if text = text[jsontext.SkipSpace(text, 0):]; text == "" || text[0] != '{' {
+	text = text[jsontext.SkipSpace(text, 0):]
+	if text == "" || text[0] != '{' {
 		return "", &Problem{Cause: notAnObject}
 	}
-	s.paused = false
+	s.suspended = false
 	end, problem := s.scan(text, false)
 	if problem != jsontext.OK {
 		return "", s.describe(problem, text, end)

@@ -11,7 +11,7 @@ import (
 
 var defaults = Options{MaxRowBytes: 64 << 20, MaxDepth: 512}
 
-// newScanner notes a, b and b.c.
+// newScanner locates a, b and b.c.
 func newScanner(options Options) Scanner {
 	keys := new(jsontext.Keys)
 	keys.Add("a")

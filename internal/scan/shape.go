@@ -21,12 +21,12 @@ type gap struct {
 	other      *gap      // the gap to try if this one does not fit
 	next       *gap      // the first gap to try after the hole
 	text       string
-	marks      []mark
+	bounds     []bound
 	lines      int32
 	then       hole
 }
 
-// A hole is what comes after a gap.
+// A hole is the kind of scalar that comes after a gap.
 type hole uint8
 
 const (
@@ -35,12 +35,12 @@ const (
 	bareHole // a numeral, true, false or null
 )
 
-// A mark is the start or end of a wanted value, as an offset from a gap's start.
-type mark struct{ index, offset int }
+// A bound is the start or end of a wanted value: its index in Offsets.Bounds, and its offset from the gap's start.
+type bound struct{ index, offset int }
 
 // replay validates the row at the start of s, and returns its length. It
-// returns 0 at the first surprise, which leaves the verdict to the Validator.
-func (sh *Shapes) replay(s string, notes *jsontext.Offsets, lenient bool) int {
+// returns 0 at the first mismatch, which leaves the decision to the Validator.
+func (sh *Shapes) replay(s string, offsets *jsontext.Offsets, lenient bool) int {
 	for g, i := sh.first, 0; g != nil; {
 		var low, high uint64
 		if i+16 <= len(s) {
@@ -49,7 +49,8 @@ func (sh *Shapes) replay(s string, notes *jsontext.Offsets, lenient bool) int {
 			low, high = lastWords(s, i)
 		}
 		for (low^g.head[0])&g.mask[0]|(high^g.head[1])&g.mask[1] != 0 {
-			if g = g.other; g == nil {
+			g = g.other
+			if g == nil {
 				return 0
 			}
 		}
@@ -67,23 +68,26 @@ func (sh *Shapes) replay(s string, notes *jsontext.Offsets, lenient bool) int {
 				}
 			}
 			if uint(end) >= uint(len(s)) || s[end] != '"' {
-				stop, coded, problem := jsontext.ScanString(s, end, lenient)
+				stop, hasEscapes, problem := jsontext.ScanString(s, end, lenient)
 				if problem != jsontext.OK {
 					return 0
 				}
-				end, notes.Escaped = stop, notes.Escaped || coded
+				end = stop
+				offsets.Escaped = offsets.Escaped || hasEscapes
 			}
 		} else if g.then == bareHole {
-			if end = skipBare(s, end, lenient); end == 0 {
+			end = skipBare(s, end, lenient)
+			if end == 0 {
 				g = g.other // `"a":` is also the start of `"a":"`
 				continue
 			}
 		}
 
-		for _, m := range g.marks {
-			notes.Mark(m.index, i+m.offset)
+		for _, m := range g.bounds {
+			offsets.Set(m.index, i+m.offset)
 		}
-		if notes.Lines += int(g.lines); g.then == endOfRow {
+		offsets.Lines += int(g.lines)
+		if g.then == endOfRow {
 			return end
 		}
 		g, i = g.next, end
@@ -91,7 +95,7 @@ func (sh *Shapes) replay(s string, notes *jsontext.Offsets, lenient bool) int {
 	return 0
 }
 
-// lastWords returns the fewer than 16 bytes from i on, filled up with zeros, which no gap has.
+// lastWords returns the fewer than 16 bytes from i on, padded with zeros, which match no gap.
 func lastWords(s string, i int) (low, high uint64) {
 	if len(s) < 16 {
 		return 0, 0
@@ -125,11 +129,13 @@ func skipBare(s string, i int, lenient bool) int {
 		}
 		if end := i + digits; digits == 1 || digits > 1 && byte(word) != '0' {
 			if s[end] == '.' {
-				if digits = jsontext.First(jsontext.NonDigit(jsontext.Word(s, end+1))); digits > 0 {
+				digits = jsontext.First(jsontext.NonDigit(jsontext.Word(s, end+1)))
+				if digits > 0 {
 					end += 1 + digits
 				}
 				if digits == 8 && end+17 <= len(s) { // a float64 in full has up to 17
-					if digits = jsontext.First(jsontext.NonDigit(jsontext.Word(s, end))); digits == 8 {
+					digits = jsontext.First(jsontext.NonDigit(jsontext.Word(s, end)))
+					if digits == 8 {
 						digits += jsontext.First(jsontext.NonDigit(jsontext.Word(s, end+8)))
 					}
 					end += digits

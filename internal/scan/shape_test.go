@@ -24,7 +24,7 @@ var shapedRows = []string{
 func trained(t *testing.T, options Options) *Scanner {
 	t.Helper()
 	s := newScanner(options)
-	for i, row := range slices.Repeat(shapedRows, 3*mostSurprises) {
+	for i, row := range slices.Repeat(shapedRows, 3*maxNewKeyRows) {
 		_, problem := s.One(strings.ReplaceAll(row, "#", strconv.Itoa(i)))
 		require.Nil(t, problem)
 	}
@@ -34,17 +34,17 @@ func trained(t *testing.T, options Options) *Scanner {
 // replays reports whether the fast path takes text. If so, the Validator and encoding/json must agree with it.
 func replays(t *testing.T, s *Scanner, text string) bool {
 	t.Helper()
-	var notes jsontext.Offsets
-	notes.Reset(s.validator.Keys)
-	size := s.Shapes.replay(text, &notes, s.options.Lenient)
+	var offsets jsontext.Offsets
+	offsets.Reset(s.validator.Keys)
+	size := s.Shapes.replay(text, &offsets, s.options.Lenient)
 	if size == 0 {
 		return false
 	}
 	full := jsontext.Validator{Keys: s.validator.Keys, MaxDepth: s.options.MaxDepth, Lenient: s.options.Lenient}
 	full.Reset()
 	end, problem := full.Run(text)
-	full.Escaped = full.Escaped || notes.Escaped && jsontext.IsEscaped(text[:size]) // a free key may count too
-	require.Equal(t, []any{end, problem, full.Offsets}, []any{size, jsontext.OK, notes}, "%q", text)
+	full.Escaped = full.Escaped || offsets.Escaped && jsontext.IsEscaped(text[:size]) // a free key may count too
+	require.Equal(t, []any{end, problem, full.Offsets}, []any{size, jsontext.OK, offsets}, "%q", text)
 	require.True(t, s.options.Lenient || json.Valid([]byte(text[:size])), "%q", text)
 	return true
 }
@@ -97,7 +97,7 @@ func TestReplayKeepsTheLimitsOnNumerals(t *testing.T) {
 
 func TestKeysStayFixedInAnObjectThatMayHaveAWantedOne(t *testing.T) {
 	s := newScanner(defaults)
-	for i := range 5 * mostSurprises {
+	for i := range 5 * maxNewKeyRows {
 		s.One(`{"b":{"k` + strconv.Itoa(i) + `":1}}`)
 	}
 	assert.False(t, replays(t, &s, `{"b":{"c":1}}`))

@@ -13,7 +13,7 @@ type Event uint8
 // The events. After Broken, the input cannot be read any further.
 const (
 	again   Event = iota // nothing to report yet
-	Drained              // the text that was fed has no more to give
+	Drained              // the Splitter needs more text
 	Row
 	BadRow
 	Broken
@@ -23,23 +23,23 @@ type mode uint8
 
 const (
 	betweenRows  mode = iota
-	skippingLine      // the rest of a bad one
+	skippingLine      // the rest of a bad line
 	beforeArray
 	beforeFirstElement
 	beforeElement
 	afterElement
-	skippingElement // the rest of a bad one
+	skippingElement // the rest of a bad element
 	atArrayError
 	leavingEnvelope
 )
 
 // A Splitter turns a stream of text into rows and bad rows. If it CanWait, how the
-// stream is cut into pieces changes neither those nor, beyond a constant, the time taken.
+// stream is cut into chunks changes neither those nor, beyond a constant, the time taken.
 type Splitter struct {
 	Scanner
 	Envelope *Envelope // or nil
-	// CanWait says that more text is never long in coming. If it may be, and nothing
-	// casts doubt on a row that ends the text, that row does not wait to see what follows it.
+	// CanWait says that more text always comes soon, as from a file. Otherwise a row at the end
+	// of the text is returned at once, unless something suggests that it is a fragment.
 	CanWait bool
 
 	// The last event: the text of a Row or the problem, and where it is.
@@ -51,9 +51,9 @@ type Splitter struct {
 	final bool
 	next  byte // the one after data, or 0 if that is not known
 	pos   int
-	base  int64 // the offset of data in the stream, as the other int64s are offsets
+	base  int64 // the offset of data in the stream; every int64 field is such an offset
 	mode  mode
-	inRun bool // the last event was a row alone on its line, after which another changes no history
+	inRun bool // the last event was a row alone on its line, so Next may take its fast path
 	valid int  // the length of the value at pos, while it waits for the text after it
 
 	breaks    int // how many line breaks lie before pos
@@ -69,7 +69,7 @@ type Splitter struct {
 	layout  Layout
 	longest int // of the rows since Layout was last called
 
-	// Of a Reply: whether it has no object at the top level, one or several, and the first.
+	// For a Reply: how many top-level objects it has had, and the first of them.
 	objects     int
 	firstObject string
 }
@@ -85,7 +85,7 @@ func (s *Splitter) Feed(data string, final bool) {
 // Foresee tells s the byte after the text that was fed, so that the last row need not wait for it.
 func (s *Splitter) Foresee(next byte) { s.next = next }
 
-// Rest returns the text that s cannot judge until it has more.
+// Rest returns the text that s has not consumed, and needs again with more after it.
 func (s *Splitter) Rest() string { return s.data[s.pos:] }
 
 func (s *Splitter) offset() int64 { return s.base + int64(s.pos) }
@@ -93,13 +93,16 @@ func (s *Splitter) offset() int64 { return s.base + int64(s.pos) }
 // Next moves to the next event.
 func (s *Splitter) Next() Event {
 	if rest := s.data[s.pos:]; s.inRun && len(rest) > 2 && rest[:3] == "\n{\"" {
-		// This is JSON Lines at its plainest, where the time goes.
+		// This is the fast path for plain JSON Lines, where most of the time goes.
 		s.newLine()
 		text := rest[1:]
 		end, problem := s.scan(text, false)
 		if problem == jsontext.OK && s.validator.Lines == 0 && strings.HasPrefix(text[end:], "\n{") {
-			s.Text, s.Line, s.longest = text[:end], s.breaks+1, max(s.longest, end)
-			s.pos, s.midLine = s.pos+end, true
+			s.Text = text[:end]
+			s.Line = s.breaks + 1
+			s.longest = max(s.longest, end)
+			s.pos += end
+			s.midLine = true
 			return Row
 		}
 		if event := s.scannedRow(end, problem); event != again {
@@ -140,13 +143,14 @@ func (s *Splitter) newLine() {
 	s.lineStart, s.indent, s.midLine = s.offset(), 0, false
 }
 
-// pass moves over n bytes, which hold some line breaks.
+// pass consumes n bytes, which contain the given number of line breaks.
 func (s *Splitter) pass(n, breaks int) {
 	if breaks > 0 {
 		s.breaks += breaks
 		s.lineStart = s.offset() + int64(strings.LastIndexByte(s.data[s.pos:s.pos+n], '\n')+1)
 	}
-	s.pos, s.midLine, s.prefixed, s.valid = s.pos+n, true, false, 0
+	s.pos += n
+	s.midLine, s.prefixed, s.valid = true, false, 0
 }
 
 func (s *Splitter) passLines(n int) { s.pass(n, strings.Count(s.data[s.pos:s.pos+n], "\n")) }
@@ -187,7 +191,7 @@ func (s *Splitter) skipBlank() bool {
 func (s *Splitter) locate() { s.Line, s.Column = s.breaks+1, int(s.offset()-s.lineStart)+1 }
 
 func (s *Splitter) outsideArray() Event {
-	if s.paused || s.valid > 0 {
+	if s.suspended || s.valid > 0 {
 		return s.row()
 	}
 	if !s.skipBlank() {
@@ -228,7 +232,7 @@ func (s *Splitter) outsideArray() Event {
 		return s.badBracket()
 	}
 	if first == '}' && !s.midLine {
-		s.noteListed()
+		s.recordListed()
 	}
 	return s.badLine(false)
 }
@@ -286,22 +290,22 @@ func (s *Splitter) scannedRow(end int, problem jsontext.Problem) Event {
 	text, breaks := s.data[s.pos:], s.validator.Lines
 	s.locate()
 	if s.indent > 0 && s.hasNewIndent() || mayGoOn(text[end:]) {
-		if event := s.judge(end); event != Row {
+		if event := s.classify(end); event != Row {
 			return event
 		}
 	}
 	s.Text = text[:end]
-	s.noteObject(s.Text)
-	s.noteRow(topLevel, end, breaks)
+	s.recordObject(s.Text)
+	s.recordRow(topLevel, end, breaks)
 	s.accept(breaks > 0 || s.Envelope != nil && s.hasRowsKey())
 	s.inRun = s.Column == 1 && breaks == 0 && s.Envelope == nil && s.unclosed == nil && s.objects != 1
 	s.pass(end, breaks)
 	return Row
 }
 
-// failRow reports the object at pos, whose scan has stopped at end, unless more text may mend it.
+// failRow reports the object at pos, whose scan has stopped at end, unless more text may complete it.
 func (s *Splitter) failRow(problem jsontext.Problem, end int) Event {
-	if s.paused && !s.final {
+	if s.suspended && !s.final {
 		return Drained
 	}
 	s.locate()
@@ -320,12 +324,12 @@ func (s *Splitter) failRow(problem jsontext.Problem, end int) Event {
 	if !s.looksNested() {
 		s.rowIndents.add(s.indent) // a row began here, though it did not end
 	}
-	s.paused = false
-	s.noteFailure(end)
+	s.suspended = false
+	s.recordFailure(end)
 	return s.badLine(problem == jsontext.Incomplete)
 }
 
-// badLine gives up on the line at pos. That is a BadRow, unless it shows that a reply did not come whole.
+// badLine starts to skip the line at pos. It returns BadRow, or Broken if the line shows that a reply is incomplete.
 func (s *Splitter) badLine(isCut bool) Event {
 	if s.options.QuoteLines {
 		s.Problem.Cause += ": " + quoteLine(s.Rest())
@@ -344,7 +348,7 @@ func (s *Splitter) badLine(isCut bool) Event {
 func (s *Splitter) skipLine() Event {
 	rest := s.Rest()
 	size, ends := lengthOfBadLine(rest, s.final)
-	s.noteLastByte(rest[:size])
+	s.recordLastByte(rest[:size])
 	s.pos += size
 	if !ends {
 		return Drained
@@ -353,7 +357,7 @@ func (s *Splitter) skipLine() Event {
 	return again
 }
 
-// lengthOfBadLine returns how much of text belongs to the bad line that it goes on with, and whether that line then ends.
+// lengthOfBadLine returns how many bytes of text continue the current bad line, and whether the line ends there.
 func lengthOfBadLine(text string, final bool) (size int, ends bool) {
 	for i := range len(text) {
 		switch c := text[i]; {

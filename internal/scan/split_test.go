@@ -22,7 +22,7 @@ type event struct {
 	problem      Problem
 }
 
-// split feeds the input in pieces of a size.
+// split feeds the input in chunks of a size.
 func split(options Options, input string, size int) []event {
 	return splitWith(Splitter{Scanner: newScanner(options)}, input, size)
 }
@@ -53,7 +53,8 @@ func drainBefore(s *Splitter, more string, next byte) []event {
 func eventsOf(s *Splitter) (events []event) {
 	for !isBroken(events) {
 		e := event{kind: s.Next()}
-		switch e.line, e.column = s.Line, s.Column; e.kind {
+		e.line, e.column = s.Line, s.Column
+		switch e.kind {
 		case Drained:
 			return events
 		case Row:
@@ -81,7 +82,7 @@ func checkSplits(t *testing.T, options Options, cases []splitCase) {
 		}
 		assert.Equal(t, c.want, strings.Join(got, " "), c.reason)
 		for size := 1; size < min(len(c.input), 40); size++ {
-			require.Equal(t, whole, split(options, c.input, size), "%s, in pieces of %d", c.reason, size)
+			require.Equal(t, whole, split(options, c.input, size), "%s, in chunks of %d", c.reason, size)
 		}
 	}
 }
@@ -144,7 +145,7 @@ func TestProblemsSayWhatWouldHelp(t *testing.T) {
 }
 
 func TestCuttingTheInputChangesNothing(t *testing.T) {
-	pieces := []string{
+	tokens := []string{
 		`{"a":1}`, `{"a":1}`, "{\"b\":{\"c\":\"é\"}}\n", `{"a":`, `{"`, "{", "}", "[", "[", "]", ",", ",", "\n", "\n", "\n", " ", "        ",
 		"x", `"`, `\`, "1", "1e999", "NaN", "\xff", bom, "\x00", "\x1E", "\n {}", "\n{}", "[{},", "null", "t",
 	}
@@ -154,14 +155,14 @@ func TestCuttingTheInputChangesNothing(t *testing.T) {
 	properties.Property("the same events", prop.ForAll(func(picks []int, size, limit int, lenient, prefix bool) string {
 		options, input := Options{Lenient: lenient, SkipPrefix: prefix, MaxRowBytes: limit, MaxDepth: 3}, ""
 		for _, i := range picks {
-			input += pieces[i]
+			input += tokens[i]
 		}
 		whole, cut := split(options, input, len(input)), split(options, input, size)
 		if !slices.Equal(whole, cut) || slices.ContainsFunc(whole, func(e event) bool { return e.kind == Row && !lenient && !json.Valid([]byte(e.text)) }) {
-			return fmt.Sprintf("%q gives %+v, and in pieces %+v", input, whole, cut)
+			return fmt.Sprintf("%q gives %+v, and in chunks %+v", input, whole, cut)
 		}
 		return ""
-	}, gen.SliceOf(gen.IntRange(0, len(pieces)-1)), gen.IntRange(1, 7), gen.OneConstOf(7, 8, 12, 1000), gen.Bool(), gen.Bool()))
+	}, gen.SliceOf(gen.IntRange(0, len(tokens)-1)), gen.IntRange(1, 7), gen.OneConstOf(7, 8, 12, 1000), gen.Bool(), gen.Bool()))
 	properties.TestingRun(t)
 }
 

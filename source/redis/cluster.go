@@ -22,7 +22,7 @@ type cluster struct {
 	servers *servers
 }
 
-// each first has the client reload which masters there are.
+// each visits every master. ForEachMaster first reloads the list of them.
 func (c cluster) each(ctx context.Context, visit func(*server) error) error {
 	return c.client.ForEachMaster(ctx, func(_ context.Context, master *goredis.Client) error { return visit(c.servers.of(master)) })
 }
@@ -43,14 +43,14 @@ func (c cluster) route(ctx context.Context, r request) ([]goredis.Cmder, error) 
 }
 
 func (c cluster) send(ctx context.Context, r request) ([]goredis.Cmder, error) {
-	places, meetsAnother := map[*server][]int{}, false
+	indexes, meetsAnother := map[*server][]int{}, false
 	for i, key := range r.keys {
 		client, err := c.client.MasterForKey(ctx, key)
 		if err != nil {
 			return nil, err
 		}
 		master := c.servers.of(client)
-		places[master] = append(places[master], i)
+		indexes[master] = append(indexes[master], i)
 		meetsAnother = meetsAnother || master.first == nil
 	}
 	if meetsAnother {
@@ -59,7 +59,7 @@ func (c cluster) send(ctx context.Context, r request) ([]goredis.Cmder, error) {
 		}
 	}
 	replies := make([]goredis.Cmder, len(r.keys))
-	return replies, concurrently(places, func(master *server, own []int) error {
+	return replies, concurrently(indexes, func(master *server, own []int) error {
 		answers, err := master.send(ctx, r.only(own).addAll)
 		for n, reply := range answers {
 			if isRedirect(reply) {
@@ -71,7 +71,7 @@ func (c cluster) send(ctx context.Context, r request) ([]goredis.Cmder, error) {
 	})
 }
 
-// checkNoFailover has the masters met so far answer again, since a new one may be a replica that has taken over.
+// checkNoFailover asks the known masters to identify themselves again, since a new one may be a replica that has taken over.
 func (c cluster) checkNoFailover(ctx context.Context) error {
 	return concurrently(c.servers.met, func(_ *goredis.Client, master *server) error {
 		if master.first == nil {
@@ -86,7 +86,7 @@ func isRedirect(reply goredis.Cmder) bool {
 	return goredis.HasErrorPrefix(reply.Err(), "MOVED ") || goredis.HasErrorPrefix(reply.Err(), "ASK ")
 }
 
-// concurrently returns one of the errors of the calls, when all have ended.
+// concurrently runs call for each item at once, waits for them all, and returns one of their errors.
 func concurrently[K comparable, V any](items map[K]V, call func(K, V) error) error {
 	var calls sync.WaitGroup
 	failures := make(chan error, len(items))

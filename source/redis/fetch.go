@@ -48,7 +48,8 @@ func (f *fetcher) fetch(ctx context.Context, keys []string) ([]*source.Entry, er
 				return nil, err
 			}
 		}
-		if left = others; try == 0 && len(left) > len(keys)/2 {
+		left = others
+		if try == 0 && len(left) > len(keys)/2 {
 			f.hashesFirst = !asHashes
 		}
 	}

@@ -74,42 +74,46 @@ func (k *keys) read(ctx context.Context, session *session, sink source.Sink, siz
 
 const scanCount = 4096
 
-// list returns the keys in order, each once, which SCAN itself promises neither of.
+// list returns the matching keys, sorted and without duplicates, since SCAN guarantees neither.
 func (k *keys) list(ctx context.Context, session *session) (names []string, err error) {
 	var lock sync.Mutex
-	var shares []share
+	var nodes []slotSet
 	err = session.each(ctx, func(server *server) error {
-		own, share, err := k.scan(ctx, server)
+		own, slots, err := k.scan(ctx, server)
 		lock.Lock()
 		defer lock.Unlock()
-		names, shares = append(names, own...), append(shares, share)
+		names = append(names, own...)
+		nodes = append(nodes, slots)
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
 	slices.Sort(names)
-	return slices.Compact(names), checkCovered(shares)
+	return slices.Compact(names), checkCovered(nodes)
 }
 
-// scan returns the keys of one server, and the share of a cluster that it had throughout.
-func (k *keys) scan(ctx context.Context, server *server) (names []string, before share, err error) {
-	if before, err = server.share(ctx); err != nil {
+// scan returns the keys of one server and its cluster slots, and fails if the slots changed meanwhile.
+func (k *keys) scan(ctx context.Context, server *server) (names []string, before slotSet, err error) {
+	before, err = server.slots(ctx)
+	if err != nil {
 		return nil, before, err
 	}
 	for cursor, more := uint64(0), true; more; more = cursor != 0 {
 		var page *goredis.ScanCmd
 		_, err := server.send(ctx, func(pipeline goredis.Pipeliner) { page = pipeline.Scan(ctx, cursor, k.name, scanCount) })
-		if err = cmp.Or(err, page.Err()); err != nil {
+		err = cmp.Or(err, page.Err())
+		if err != nil {
 			return nil, before, err
 		}
 		found, next := page.Val()
-		names, cursor = append(names, found...), next
+		names = append(names, found...)
+		cursor = next
 	}
 	if !before.inCluster {
 		return names, before, nil
 	}
-	after, err := server.share(ctx)
+	after, err := server.slots(ctx)
 	if err == nil && after != before {
 		err = errMigrating
 	}

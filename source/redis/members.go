@@ -13,17 +13,17 @@ import (
 // A setReader is one run over a sorted set.
 type setReader struct {
 	*sortedSet
-	mirror *mirror // nil without a score field
-	scores span
-	order  *semantics.Order // of the score field, if the rows are sorted by it
-	sizes  batches
+	scoreField *scoreField // nil if the caller named none
+	scores     span
+	order      *semantics.Order // of the score field, if the rows are sorted by it
+	sizes      batches
 	fetcher
 
-	hasRow  bool   // some member has had one
-	missing string // a key that a member names in vain, if any
+	hasRow  bool   // some member has named a key that exists
+	missing string // a key that a member names and that does not exist, if any
 
 	put  func(source.Entry) error
-	held []member // whose scores do not show their order
+	held []member // members with equal rounded scores, which are yet to be sorted by their values
 }
 
 type member struct {
@@ -52,7 +52,7 @@ func (r *setReader) checkSomeRow() error {
 	return r.explain(fmt.Errorf("no member names a key: there is no %.80q, for one; check the prefix of MemberKeys, or remove the members if all have expired", r.missing))
 }
 
-// eachMember gives the row of each member that has one.
+// eachMember calls give with the row of each member that has one.
 func (r *setReader) eachMember(ctx context.Context, members page, give func(member) error) (err error) {
 	var named []*source.Entry
 	if r.keyPrefix != nil {
@@ -60,7 +60,8 @@ func (r *setReader) eachMember(ctx context.Context, members page, give func(memb
 		for i, z := range members {
 			keys[i] = *r.keyPrefix + nameOf(z)
 		}
-		if named, err = r.fetch(ctx, keys); err != nil {
+		named, err = r.fetch(ctx, keys)
+		if err != nil {
 			return r.explain(err)
 		}
 	}
@@ -78,17 +79,17 @@ func (r *setReader) eachMember(ctx context.Context, members page, give func(memb
 	return err
 }
 
-// give hands a member on, or holds it with those whose values may have been rounded to the same score.
+// give passes a member on, or holds it until all those whose values may round to the same score have come.
 func (r *setReader) give(m member) error {
-	if r.mirror != nil {
-		r.mirror.check(&m)
+	if r.scoreField != nil {
+		r.scoreField.check(&m)
 	}
-	if len(r.held) > 0 && r.mirror.step(m.score) != r.mirror.step(r.held[0].score) {
+	if len(r.held) > 0 && r.scoreField.step(m.score) != r.scoreField.step(r.held[0].score) {
 		if err := r.release(); err != nil {
 			return err
 		}
 	}
-	if r.order == nil || r.mirror.isExact(m.score) {
+	if r.order == nil || r.scoreField.isExact(m.score) {
 		return r.put(m.Entry)
 	}
 	m.value = m.value.Clone()

@@ -29,7 +29,7 @@ func (b bound) String() string {
 	return text
 }
 
-// A page is members with their scores.
+// A page is one reply's members, with their scores.
 type page []goredis.Z
 
 func nameOf(z goredis.Z) string {
@@ -48,7 +48,7 @@ func (p page) tiedAtEnd() int {
 
 func (r *setReader) descends() bool { return r.order != nil && r.order.Descending }
 
-// A page has one more member than it is to give: the one that it shares with the next.
+// firstCommand describes the first request. A page asks for one extra member, which overlaps with the next page.
 func (r *setReader) firstCommand() source.Command {
 	low, high, size := r.scores.low.String(), r.scores.high.String(), r.sizes.size+1
 	if r.descends() {
@@ -70,9 +70,9 @@ func (r *setReader) fetchPage(ctx context.Context, scores span, skip int, revers
 	return reply.Val(), int64(len(reply.Val())) == by.Count, nil
 }
 
-// ascend gives the members of a span, in order. Paging by rank would lose a member
-// whenever an earlier one went, so a page resumes at the last score. It skips the
-// ties that are done but one, whose absence shows that it has skipped too many.
+// ascend gives the members of a span, in order. Paging by rank would lose a member whenever an earlier one
+// was removed, so a page resumes at the last score. It skips all but one of the ties already given; if that
+// one is not in the reply, it has skipped too many, and backs up.
 func (r *setReader) ascend(ctx context.Context, scores span, give func(page) error) error {
 	var last *goredis.Z
 	for skip := 0; ; {
@@ -81,7 +81,7 @@ func (r *setReader) ascend(ctx context.Context, scores span, give func(page) err
 			return err
 		}
 		if skip > 0 && (len(members) == 0 || isAfter(members[0], *last)) {
-			skip = max(skip-r.sizes.most, 0)
+			skip = max(skip-r.sizes.limit, 0)
 			continue
 		}
 		fresh := members
@@ -110,7 +110,7 @@ func (r *setReader) descend(ctx context.Context, scores span, give func(page) er
 			return err
 		}
 		whole := members
-		if full { // the last ties may go on
+		if full { // the next page may have more ties with the last member
 			whole = members[:len(members)-members.tiedAtEnd()]
 			scores.high = bound{score: members[len(members)-1].Score}
 		}

@@ -1,7 +1,7 @@
 // Package redis reads rows from Redis, in batches, through go-redis v9.
 //
-// A run is no snapshot. It gives once each row that stays in its place
-// throughout, whatever else comes, goes or moves meanwhile. Where a failover,
+// A run is not a snapshot. It returns exactly once each row that stays in place
+// throughout, whatever else is added, removed or moved. Where a failover,
 // a replica or a change of shards might hide such a row, the run fails.
 package redis
 
@@ -79,7 +79,7 @@ func (s *settings) explain(err error) error {
 }
 
 // batches sizes the round trips of a run: first for the rows that a limit needs, and then ever larger.
-type batches struct{ size, most int }
+type batches struct{ size, limit int }
 
 func (s *settings) batchesFor(offer source.Offer) batches {
 	if offer.Limit == 0 {
@@ -90,6 +90,6 @@ func (s *settings) batchesFor(offer source.Offer) batches {
 
 func (b *batches) next() int {
 	size := b.size
-	b.size += min(3*size, b.most-size)
+	b.size += min(3*size, b.limit-size)
 	return size
 }

@@ -39,7 +39,8 @@ func TestKeys(t *testing.T) {
 func ids(t *testing.T, q winnow.Query, each func(id string)) (all []string) {
 	for row, err := range q.Iter(t.Context()) {
 		require.NoError(t, err)
-		if all = append(all, row["id"].(string)); each != nil {
+		all = append(all, row["id"].(string))
+		if each != nil {
 			each(row["id"].(string))
 		}
 	}

@@ -25,7 +25,7 @@ type ringClient interface {
 	PoolStats() *goredis.PoolStats
 }
 
-// A ring looks for the keys of a shard that it has lost on the others, so a run needs the same shards throughout.
+// A ring client remaps the keys of a lost shard to the others, so a run must see the same shards throughout.
 type ring struct {
 	client  ringClient
 	servers *servers
@@ -53,7 +53,7 @@ func (r *ring) route(ctx context.Context, request request) ([]goredis.Cmder, err
 }
 
 func (r *ring) check(ctx context.Context) error {
-	const tries = 100 // for a moment at which no connection is made or lost
+	const tries = 100 // areAll needs a moment at which no connection is made or lost
 	for range tries {
 		live := r.liveShards(ctx)
 		if !r.areAll(live) {
@@ -73,7 +73,7 @@ func (r *ring) check(ctx context.Context) error {
 func (r *ring) liveShards(ctx context.Context) shards {
 	var lock sync.Mutex
 	live := shards{}
-	_ = r.client.ForEachShard(ctx, func(_ context.Context, shard *goredis.Client) error { // whose only errors are these
+	_ = r.client.ForEachShard(ctx, func(_ context.Context, shard *goredis.Client) error { // it fails only if the callback does
 		lock.Lock()
 		defer lock.Unlock()
 		live[shard] = true
@@ -82,8 +82,8 @@ func (r *ring) liveShards(ctx context.Context) shards {
 	return live
 }
 
-// areAll reports whether the ring has no other shards. Its options do not follow SetAddrs, and only
-// its pool statistics include a shard that is down: the pings that found it so are counted there.
+// areAll reports whether no shard is down. The ring's options do not follow SetAddrs, and only its pool
+// statistics include a shard that is down, since they count the failed pings. So it compares those with the sum for live.
 func (r *ring) areAll(live shards) bool {
 	options := r.client.Options()
 	mayNotPing := reflect.ValueOf(options.HeartbeatFn).Pointer() != defaultHeartbeat()

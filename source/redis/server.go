@@ -22,10 +22,9 @@ type singleClient interface {
 	Conn() *goredis.Conn
 }
 
-// A server keeps one run to one Redis process, though a client's connections may
-// lead to several. Each round trip asks who answers, and a master's replication ID
-// tells. Replicas share theirs, so to those the run holds a connection, as it does
-// to a server that will not say.
+// A server pins one run to one Redis process, though a client's connections may lead to several.
+// Each round trip checks the replication ID, which identifies a master. Replicas have the same ID,
+// so the run holds one connection to a replica, as it does to a server that hides its ID.
 type server struct {
 	client singleClient
 	held   *goredis.Conn
@@ -39,7 +38,7 @@ type identity struct {
 
 // send pipelines some commands, each of which keeps any error that Redis gave it.
 func (s *server) send(ctx context.Context, add func(goredis.Pipeliner)) ([]goredis.Cmder, error) {
-	if err := ctx.Err(); err != nil { // which a held connection does not look at
+	if err := ctx.Err(); err != nil { // a held connection does not check it
 		return nil, err
 	}
 	replies, who, err := s.roundTrip(ctx, add)
@@ -62,7 +61,7 @@ func (s *server) roundTrip(ctx context.Context, add func(goredis.Pipeliner)) ([]
 	pipeline, hello := s.client.Pipeline(), newHello(ctx)
 	if s.held != nil {
 		pipeline = s.held.Pipeline()
-		_ = pipeline.Process(ctx, hello) // which only queues it
+		_ = pipeline.Process(ctx, hello) // this only queues the command
 	}
 	info := pipeline.Info(ctx, "replication")
 	own := pipeline.Len()
@@ -75,7 +74,7 @@ func (s *server) roundTrip(ctx context.Context, add func(goredis.Pipeliner)) ([]
 	return replies[own:], who, err
 }
 
-// newHello returns the one command that tells any user a server's role and mode.
+// newHello returns HELLO, the one command that tells a server's role and mode to a user with any permissions.
 func newHello(ctx context.Context) *goredis.MapStringInterfaceCmd {
 	return goredis.NewMapStringInterfaceCmd(ctx, "hello")
 }
@@ -97,7 +96,7 @@ func identify(info *goredis.StringCmd, hello *goredis.MapStringInterfaceCmd) (id
 	return who, nil
 }
 
-// execute returns an error unless it is only Redis's reply to one of the commands.
+// execute runs a pipeline. An error that is Redis's reply to one command stays in that reply, and is not returned.
 func execute(ctx context.Context, pipeline goredis.Pipeliner) ([]goredis.Cmder, error) {
 	replies, err := pipeline.Exec(ctx)
 	_, isReply := errors.AsType[goredis.Error](err)
@@ -109,6 +108,6 @@ func execute(ctx context.Context, pipeline goredis.Pipeliner) ([]goredis.Cmder, 
 
 func (s *server) close() {
 	if s.held != nil {
-		_ = s.held.Close() // which gives it back to the pool
+		_ = s.held.Close() // this returns it to the pool
 	}
 }

@@ -20,13 +20,13 @@ func (r request) addAll(pipeline goredis.Pipeliner) {
 	}
 }
 
-// only returns the request for the keys at some places.
-func (r request) only(places []int) request {
-	keys := make([]string, len(places))
-	for n, i := range places {
+// only returns the request for the keys at the given indexes.
+func (r request) only(indexes []int) request {
+	keys := make([]string, len(indexes))
+	for n, i := range indexes {
 		keys[n] = r.keys[i]
 	}
-	return request{keys, func(pipeline goredis.Pipeliner, n int) { r.add(pipeline, places[n]) }}
+	return request{keys, func(pipeline goredis.Pipeliner, n int) { r.add(pipeline, indexes[n]) }}
 }
 
 // A router knows which servers a kind of client has.
@@ -37,10 +37,10 @@ type router interface {
 	route(ctx context.Context, r request) ([]goredis.Cmder, error)
 }
 
-// servers are those that a run has met.
+// servers holds the servers that a run has used.
 type servers struct {
 	lock sync.Mutex
-	met  map[*goredis.Client]*server // a single client's is at nil
+	met  map[*goredis.Client]*server // a single client's server has the key nil
 }
 
 func (s *servers) of(client *goredis.Client) *server {
@@ -65,7 +65,7 @@ type session struct {
 	router
 	servers  servers
 	mayStray bool       // the client alone decides where keys belong, so one may be elsewhere
-	busy     sync.Mutex // while a call is under way, which may outlast the run
+	busy     sync.Mutex // held during a call, which may outlast the run
 }
 
 func newSession(client goredis.UniversalClient) (*session, error) {
@@ -75,9 +75,11 @@ func newSession(client goredis.UniversalClient) (*session, error) {
 		s.servers.met[nil] = &server{client: client}
 		s.router = single{s.servers.met[nil]}
 	case clusterClient:
-		s.router, s.mayStray = cluster{client, &s.servers}, client.Options().ClusterSlots != nil
+		s.router = cluster{client, &s.servers}
+		s.mayStray = client.Options().ClusterSlots != nil
 	case ringClient:
-		s.router, s.mayStray = &ring{client: client, servers: &s.servers}, true
+		s.router = &ring{client: client, servers: &s.servers}
+		s.mayStray = true
 	default:
 		return nil, fmt.Errorf("a client of type %T hides which servers it has: pass the *Client, *ClusterClient or *Ring inside it", client)
 	}
@@ -139,7 +141,7 @@ func await[T any](ctx context.Context, s *session, call func() (T, error)) (zero
 	select {
 	case panicked := <-done:
 		if panicked != nil {
-			panic(panicked) // of the caller's hook, on the caller's goroutine
+			panic(panicked) // a hook of the caller's panicked, so repeat that on the caller's goroutine
 		}
 		return result, err
 	case <-ctx.Done():

@@ -16,20 +16,20 @@ const slotCount = 16384
 
 var errMigrating = errors.New("the cluster's slots are migrating, so keys would be missed: run the query again when they have settled")
 
-// A share is the part of a cluster that a node has. The epoch rises when it gains a slot.
-type share struct {
+// A slotSet is the hash slots that one node of a cluster serves. The epoch rises when it gains a slot.
+type slotSet struct {
 	inCluster     bool
 	epoch, ranges string
 }
 
-// share fails if the server will not say, or if keys are on their way to or from it.
-func (s *server) share(ctx context.Context) (share, error) {
+// slots returns the server's slots. It fails if the server will not say, or if any slot is migrating.
+func (s *server) slots(ctx context.Context) (slotSet, error) {
 	replies, err := s.send(ctx, func(pipeline goredis.Pipeliner) {
 		pipeline.ClusterNodes(ctx)
-		_ = pipeline.Process(ctx, newHello(ctx)) // which only queues it
+		_ = pipeline.Process(ctx, newHello(ctx)) // this only queues the command
 	})
 	if err != nil {
-		return share{}, err
+		return slotSet{}, err
 	}
 	nodes, hello := replies[0].(*goredis.StringCmd), replies[1].(*goredis.MapStringInterfaceCmd)
 	for line := range strings.Lines(nodes.Val()) {
@@ -38,25 +38,25 @@ func (s *server) share(ctx context.Context) (share, error) {
 		if len(fields) < rangesAt || !slices.Contains(strings.Split(fields[flagsAt], ","), "myself") {
 			continue
 		}
-		own := share{true, fields[epochAt], strings.Join(fields[rangesAt:], " ")}
+		own := slotSet{true, fields[epochAt], strings.Join(fields[rangesAt:], " ")}
 		if strings.Contains(own.ranges, "[") {
 			return own, errMigrating
 		}
 		return own, nil
 	}
 	if hello.Val()["mode"] == "cluster" || hello.Err() != nil && goredis.IsPermissionError(nodes.Err()) {
-		return share{}, errors.New("cannot tell whether the servers have all of a cluster's keys: use a *ClusterClient, and allow the user +cluster|nodes")
+		return slotSet{}, errors.New("cannot tell whether the servers have all of a cluster's keys: use a *ClusterClient, and allow the user +cluster|nodes")
 	}
-	return share{}, nil
+	return slotSet{}, nil
 }
 
-// checkCovered fails if the shares are of a cluster, and leave out some of its slots.
-func checkCovered(shares []share) error {
-	if !slices.ContainsFunc(shares, func(s share) bool { return s.inCluster }) {
+// checkCovered fails if the nodes belong to a cluster, and do not cover all of its slots.
+func checkCovered(nodes []slotSet) error {
+	if !slices.ContainsFunc(nodes, func(s slotSet) bool { return s.inCluster }) {
 		return nil
 	}
 	covered := make([]bool, slotCount)
-	for _, s := range shares {
+	for _, s := range nodes {
 		for slots := range strings.FieldsSeq(s.ranges) {
 			from, to, _ := strings.Cut(slots, "-")
 			first, firstErr := strconv.Atoi(from)

@@ -24,7 +24,7 @@ func SortedSet(client goredis.UniversalClient, key, scoreField string, options .
 
 type sortedSet struct {
 	settings
-	scoreField string
+	scoreFieldName string
 }
 
 func (s *sortedSet) Read(ctx context.Context, sink source.Sink) error {
@@ -47,8 +47,9 @@ func (s *sortedSet) Prepare(ctx context.Context, offer source.Offer) (source.Sca
 
 func (s *sortedSet) prepare(ctx context.Context, session *session, offer source.Offer) (scan source.Scan, err error) {
 	r := &setReader{sortedSet: s, scores: allScores, fetcher: fetcher{session: session}}
-	if s.scoreField != "" {
-		if r.mirror, err = newMirror(s.scoreField, &s.settings); err != nil {
+	if s.scoreFieldName != "" {
+		r.scoreField, err = newScoreField(s.scoreFieldName, &s.settings)
+		if err != nil {
 			return scan, s.explain(err)
 		}
 	} else if s.timeUnit != nil {
@@ -57,8 +58,9 @@ func (s *sortedSet) prepare(ctx context.Context, session *session, offer source.
 	if err := session.checkWhole(ctx, s.name); err != nil {
 		return scan, s.explain(err)
 	}
-	if r.mirror != nil && (offer.Filter != nil || offer.Sort != nil || offer.Count) {
-		if scan, err = r.take(ctx, offer); err != nil || scan.Took&source.Count != 0 {
+	if r.scoreField != nil && (offer.Filter != nil || offer.Sort != nil || offer.Count) {
+		scan, err = r.take(ctx, offer)
+		if err != nil || scan.Took&source.Count != 0 {
 			return scan, err
 		}
 	}
@@ -75,25 +77,27 @@ func (s *sortedSet) prepare(ctx context.Context, session *session, offer source.
 	return scan, nil
 }
 
-// take returns what the scores can do of an offer. That is nothing if a member at either
-// end breaks the promise, as all do when an option is wrong, and as one in another unit does.
+// take returns the parts of a pushdown request that the scores can do. It takes nothing if the first or last
+// member's field does not match its score, which is how a wrong option or a mix of units shows.
 func (r *setReader) take(ctx context.Context, offer source.Offer) (scan source.Scan, _ error) {
 	ends, err := r.ends(ctx)
-	if err != nil || !r.mirror.learn(ends) {
+	if err != nil || !r.scoreField.learn(ends) {
 		return scan, err
 	}
 
 	var rest []source.Cond
-	if r.scores, rest = r.mirror.narrow(offer.Filter); r.scores != allScores {
+	r.scores, rest = r.scoreField.narrow(offer.Filter)
+	if r.scores != allScores {
 		scan.Took |= source.Filter
 	}
-	keys := slices.DeleteFunc(slices.Clone(offer.Sort), r.mirror.sorts)
+	keys := slices.DeleteFunc(slices.Clone(offer.Sort), r.scoreField.sorts)
 	// A key that a member names may have expired, and a row may be bad for a sort by another field.
 	if offer.Count && rest == nil && r.keyPrefix == nil && len(keys) == 0 {
 		return r.count(ctx, scan.Took)
 	}
-	if len(offer.Sort) == 1 && len(keys) == 0 && !slices.ContainsFunc(rest, r.mirror.mayBeBad) {
-		scan.Took, r.order = scan.Took|source.Sort, &offer.Sort[0].Order
+	if len(offer.Sort) == 1 && len(keys) == 0 && !slices.ContainsFunc(rest, r.scoreField.mayBeBad) {
+		scan.Took |= source.Sort
+		r.order = &offer.Sort[0].Order
 	}
 	return scan, nil
 }

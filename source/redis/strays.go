@@ -22,14 +22,14 @@ func (s *session) routeAndConfirm(ctx context.Context, r request) ([]goredis.Cmd
 	if err != nil {
 		return nil, err
 	}
-	var places []int
+	var indexes []int
 	for i, reply := range replies {
 		if isEmpty(reply) {
-			places = append(places, i)
+			indexes = append(indexes, i)
 		}
 	}
-	for try := 1; len(places) > 0; try++ {
-		found, err := s.findAnywhere(ctx, r, places)
+	for try := 1; len(indexes) > 0; try++ {
+		found, err := s.findAnywhere(ctx, r, indexes)
 		if err != nil || len(found) == 0 {
 			return replies, err
 		}
@@ -43,21 +43,21 @@ func (s *session) routeAndConfirm(ctx context.Context, r request) ([]goredis.Cmd
 		for n, i := range found {
 			replies[i] = again[n]
 		}
-		places = slices.DeleteFunc(found, func(i int) bool { return !isEmpty(replies[i]) })
+		indexes = slices.DeleteFunc(found, func(i int) bool { return !isEmpty(replies[i]) })
 	}
 	return replies, nil
 }
 
-// findAnywhere returns those of the places for which some server has an answer.
-func (s *session) findAnywhere(ctx context.Context, r request, places []int) (found []int, err error) {
+// findAnywhere returns those of the indexes into r.keys for which some server has the key.
+func (s *session) findAnywhere(ctx context.Context, r request, indexes []int) (found []int, err error) {
 	var lock sync.Mutex
 	err = s.each(ctx, func(server *server) error {
-		replies, err := server.send(ctx, r.only(places).addAll)
+		replies, err := server.send(ctx, r.only(indexes).addAll)
 		lock.Lock()
 		defer lock.Unlock()
 		for n, reply := range replies {
 			if !isEmpty(reply) && !isRedirect(reply) {
-				found = append(found, places[n])
+				found = append(found, indexes[n])
 			}
 		}
 		return err
@@ -92,7 +92,7 @@ func (s *session) checkWhole(ctx context.Context, key string) error {
 	return err
 }
 
-// isEmpty reports whether a reply is that for a key which is missing.
+// isEmpty reports whether a reply means that the key is missing.
 func isEmpty(reply goredis.Cmder) bool {
 	if reply.Err() != nil {
 		return errors.Is(reply.Err(), goredis.Nil)

@@ -11,7 +11,7 @@ import (
 	"github.com/winnow/winnow/source"
 )
 
-// A table is a store as one transaction sees it. In SQL it goes by the name t.
+// A table is a store as one transaction sees it. Its alias in SQL is t.
 type table struct {
 	*store
 	conn  *sql.Conn
@@ -23,11 +23,11 @@ type table struct {
 	columns []*column
 	rowid   string    // or "" if it has none
 	order   []orderBy // empty if it has none
-	key     []orderBy // names a row
+	key     []orderBy // the columns that identify a row in errors
 
-	fields map[string]*column       // by name, if the rows are the table's own
-	json   *column                  // if they are not
-	inJSON map[source.Field]*column // with a JSONIndex
+	fields map[string]*column       // by name
+	json   *column                  // the column that holds the rows, for JSONColumn
+	inJSON map[source.Field]*column // the fields inside it that have a JSONIndex
 }
 
 type orderBy struct{ column, how string }
@@ -46,20 +46,20 @@ type column struct {
 	name, sql string
 	declared  string // its type, in upper case
 	affinity  affinity
-	layout    string // of the times that it holds, if the caller has said so
+	layout    string // the time layout, if the caller has declared one with UTCTime
 	shape     string // the layout, with a question mark for each digit that varies
 
 	isBoolean                           bool
 	isExtracted, isNested               bool
 	noNulls, noText, noBlobs, onlyBlobs bool
 
-	leadsIndex string // the collation of an index that begins with it
-	leadsPart  bool   // a partial index begins with it
-	inIndex    bool
-	leadsOrder bool // the table is stored in its order
+	leadsIndex        string // the collation of an index whose first column this is, or ""
+	leadsPartialIndex bool   // it is the first column of a partial index
+	inIndex           bool
+	leadsOrder        bool // the table is stored in its order
 }
 
-// each calls visit after scanning each row of a query into fields, until it returns false.
+// each scans every row of a query into fields and calls visit, until that returns false.
 func (t *table) each(ctx context.Context, query expr, fields []any, visit func() bool) error {
 	rows, err := t.conn.QueryContext(ctx, query.sql, query.args...)
 	if err != nil {
@@ -80,9 +80,9 @@ func (t *table) describe(ctx context.Context) error {
 	var withoutRowid, strict bool
 	var date any
 	// As for a name in SQL, a temporary table comes first, and then the databases in their order.
-	err := t.conn.QueryRowContext(ctx, `SELECT `+marked("schema")+`, `+marked("name")+`, type, wr, strict, '2006-01-02'
+	err := t.conn.QueryRowContext(ctx, `SELECT `+prefixed("schema")+`, `+prefixed("name")+`, type, wr, strict, '2006-01-02'
 		FROM pragma_table_list(?) ORDER BY schema != 'temp' LIMIT 1`, t.name).
-		Scan(unmarked{&database}, unmarked{&name}, &kind, &withoutRowid, &strict, &date)
+		Scan(unprefixed{&database}, unprefixed{&name}, &kind, &withoutRowid, &strict, &date)
 	if errors.Is(err, sql.ErrNoRows) || err == nil && len(name) != len(t.name) {
 		return errors.New("there is no such table")
 	} else if err != nil {
@@ -93,18 +93,22 @@ func (t *table) describe(ctx context.Context) error {
 	isStored := kind == "table" || kind == "shadow"
 
 	var c column
-	var keyPart, hidden int
+	var keyPosition, hidden int
 	var primary []*column
-	err = t.each(ctx, bind(`SELECT `+marked("name")+`, upper(type), "notnull", pk, hidden FROM pragma_table_xinfo(?, ?) WHERE hidden != 1`, name, database),
-		[]any{unmarked{&c.name}, &c.declared, &c.noNulls, &keyPart, &hidden}, func() bool {
+	err = t.each(ctx, bind(`SELECT `+prefixed("name")+`, upper(type), "notnull", pk, hidden FROM pragma_table_xinfo(?, ?) WHERE hidden != 1`, name, database),
+		[]any{unprefixed{&c.name}, &c.declared, &c.noNulls, &keyPosition, &hidden}, func() bool {
 			own := new(c)
-			own.sql, own.isBoolean, own.noNulls = "t."+quote(c.name), c.declared == "BOOLEAN" || c.declared == "BOOL", c.noNulls && isStored
+			own.sql = "t." + quote(c.name)
+			own.isBoolean = c.declared == "BOOLEAN" || c.declared == "BOOL"
+			own.noNulls = c.noNulls && isStored
 			if isStored {
 				own.setType(strict, hidden != 0)
 			} else if kind == "virtual" {
-				own.sql = "+" + own.sql // so that SQLite compares, and not the module
+				own.sql = "+" + own.sql // the plus makes SQLite compare the values itself, and not the virtual table's module
 			}
-			if t.columns, t.fields[c.name] = append(t.columns, own), own; keyPart > 0 {
+			t.columns = append(t.columns, own)
+			t.fields[c.name] = own
+			if keyPosition > 0 {
 				primary = append(primary, own)
 			}
 			return true
@@ -127,7 +131,8 @@ func (t *table) describe(ctx context.Context) error {
 	for _, c := range t.columns {
 		c.leadsOrder = c.sql == t.rowid
 	}
-	if t.order = nil; t.rowid != "" {
+	t.order = nil
+	if t.rowid != "" {
 		t.order = []orderBy{{column: t.rowid}}
 	}
 	return nil
@@ -151,21 +156,22 @@ func (c *column) setType(strict, generated bool) {
 	}
 }
 
-func (c *column) declares(parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(c.declared, part) })
+func (c *column) declares(words ...string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(c.declared, word) })
 }
 
 // describeIndexes also sets the order to that of the primary key, if that has an index.
 func (t *table) describeIndexes(ctx context.Context, database, table string) error {
 	var name, collation string
 	var isFirst, isPrimary, isPartial, descending bool
-	return t.each(ctx, bind(`SELECT `+marked("x.name")+`, x.coll, x.seqno = 0, i.origin = 'pk', i.partial, x."desc"
+	return t.each(ctx, bind(`SELECT `+prefixed("x.name")+`, x.coll, x.seqno = 0, i.origin = 'pk', i.partial, x."desc"
 		FROM pragma_index_list(?, ?) AS i, pragma_index_xinfo(i.name, ?) AS x
 		WHERE x."key" AND x.name IS NOT NULL ORDER BY i.seq, x.seqno`, table, database, database),
-		[]any{unmarked{&name}, &collation, &isFirst, &isPrimary, &isPartial, &descending}, func() bool {
+		[]any{unprefixed{&name}, &collation, &isFirst, &isPrimary, &isPartial, &descending}, func() bool {
 			c := t.fields[name]
-			if c.inIndex = true; isFirst && isPartial {
-				c.leadsPart = true
+			c.inIndex = true
+			if isFirst && isPartial {
+				c.leadsPartialIndex = true
 			} else if isFirst && c.leadsIndex != binary {
 				c.leadsIndex = strings.ToUpper(collation)
 			}
@@ -174,7 +180,8 @@ func (t *table) describeIndexes(ctx context.Context, database, table string) err
 				if descending {
 					by.how += " DESC"
 				}
-				t.order, c.leadsOrder = append(t.order, by), isFirst
+				t.order = append(t.order, by)
+				c.leadsOrder = isFirst
 			}
 			return true
 		})

@@ -10,7 +10,7 @@ import (
 	"github.com/winnow/winnow/source"
 )
 
-// test translates a test of the column, if it can.
+// test translates a test of the column into SQL. It reports false if it cannot.
 func (c *column) test(t source.Cond, asTime bool) (f filter, ok bool) {
 	switch {
 	case t.Op.Orders() && t.Values[0].Kind() == semantics.KindNumber && !asTime:
@@ -21,23 +21,24 @@ func (c *column) test(t source.Cond, asTime bool) (f filter, ok bool) {
 		f, ok = c.member(t.Values)
 	case c.isExtracted:
 	case t.Op == plan.Exists:
-		f.truth, ok = always, true
+		f.predicate, ok = always, true
 	case isSubstring(t.Op) && c.affinity != unknown:
 		f, ok = c.substring(t.Op, t.Values[0].Str())
 	}
 	if t.Not {
-		f.truth = f.truth.not()
+		f.predicate = f.predicate.not()
 	} else if t.Op == plan.Eq || t.Op == plan.In || t.Op.Orders() || f.seeks {
-		f.seeks = c.leadsIndex != "" || c.leadsPart || c.leadsOrder
-		f.inTurn = f.seeks && (t.Op == plan.Eq || c.leadsOrder)
+		f.seeks = c.leadsIndex != "" || c.leadsPartialIndex || c.leadsOrder
+		f.inTableOrder = f.seeks && (t.Op == plan.Eq || c.leadsOrder)
 	}
-	f.orElse = union(f.orElse, c.unlessScalar())
+	f.pending = union(f.pending, c.unlessScalar())
 	// json_extract gives 1 for true, and may round a numeral in its own way.
-	f.inexact, f.mayBeBad = f.inexact || c.isExtracted, c.isExtracted
+	f.inexact = f.inexact || c.isExtracted
+	f.mayBeBad = c.isExtracted
 	return f, ok && (!t.Not || !f.inexact)
 }
 
-// asIndexed is the column in the collation of its index, which serves tests in no other.
+// asIndexed returns the column with its index's collation, since SQLite uses the index for no other.
 func (c *column) asIndexed() string {
 	if c.leadsIndex == "" || c.leadsIndex == binary {
 		return c.sql
@@ -45,42 +46,42 @@ func (c *column) asIndexed() string {
 	return c.sql + " COLLATE " + quote(c.leadsIndex)
 }
 
-// unlessNumber picks text and BLOBs, which in SQL come after the numbers, so an index finds them at once.
-func (c *column) unlessNumber() []doubt {
+// unlessNumber rechecks text and BLOBs. In SQL they sort after the numbers, so an index finds them at once.
+func (c *column) unlessNumber() []recheck {
 	if c.noText {
 		return nil
 	}
-	return []doubt{{c, c.asIndexed() + " >= ''", true}}
+	return []recheck{{c, c.asIndexed() + " >= ''", true}}
 }
 
-// unlessText is for a BLOB, which to the engine is a string in base64.
-func (c *column) unlessText() []doubt {
+// unlessText rechecks BLOBs, which the engine sees as base64 strings.
+func (c *column) unlessText() []recheck {
 	if c.noBlobs {
 		return nil
 	}
-	return []doubt{{c, c.asIndexed() + " >= x''", false}}
+	return []recheck{{c, c.asIndexed() + " >= x''", false}}
 }
 
-// unlessScalar picks the rows of a JSON column in which the engine may find more than json_extract
+// unlessScalar rechecks the rows of a JSON column in which the engine may find more than json_extract
 // does: the items of an array, and what a path reaches through a key with dots or across an array.
-func (c *column) unlessScalar() (doubts []doubt) {
+func (c *column) unlessScalar() (rechecks []recheck) {
 	if c.isExtracted {
-		doubts = append(doubts, doubt{c, "(" + c.sql + " >= '[' AND " + c.sql + ` < '\')`, true})
+		rechecks = append(rechecks, recheck{c, "(" + c.sql + " >= '[' AND " + c.sql + ` < '\')`, true})
 	}
 	if c.isNested {
-		doubts = append(doubts, doubt{c, c.sql + " IS NULL", true})
+		rechecks = append(rechecks, recheck{c, c.sql + " IS NULL", true})
 	}
-	return doubts
+	return rechecks
 }
 
-// keepsText reports whether a test keeps all text by itself. Where there is an index,
-// the doubt is written out all the same, for the test to join an upper bound.
+// keepsText reports whether a test is already true for all text in SQL, which makes its recheck redundant.
+// With an index the recheck is kept anyway, so that junction can pair the test with an upper bound.
 func (c *column) keepsText(t source.Cond) bool {
 	return (t.Op == plan.Gt || t.Op == plan.Ge) && !t.Not && t.Values[0].Kind() == semantics.KindNumber &&
 		(c.affinity == numeric || c.affinity == unconverted) && !c.inIndex && !c.isExtracted
 }
 
-// number returns v as SQLite can hold it.
+// number converts v to an int64 or a float64, and reports whether that is exact.
 func number(v semantics.Value) (bound any, ok bool) {
 	if n, ok := v.Int64(); ok {
 		return n, true
@@ -98,7 +99,7 @@ func bounds(op plan.Op) []plan.Op {
 }
 
 func (c *column) numberRange(t source.Cond) (filter, bool) {
-	var parts []expr
+	var comparisons []expr
 	for i, op := range bounds(t.Op) {
 		bound, ok := number(t.Values[i])
 		if !ok {
@@ -107,12 +108,12 @@ func (c *column) numberRange(t source.Cond) (filter, bool) {
 		if c.isExtracted {
 			op, bound = widened(op, t.Values[i])
 		}
-		parts = append(parts, bind(c.sql+" "+string(op)+" ?", bound))
+		comparisons = append(comparisons, bind(c.sql+" "+string(op)+" ?", bound))
 	}
-	return filter{truth: and(and(parts...), c.noBoolean()), orElse: c.unlessNumber()}, true
+	return filter{predicate: and(and(comparisons...), c.noBoolean()), pending: c.unlessNumber()}, true
 }
 
-// widened moves a bound outwards, by far more than a numeral can be misread by.
+// widened moves a bound outwards, by far more than SQLite's error in parsing a numeral.
 func widened(op plan.Op, v semantics.Value) (plan.Op, float64) {
 	f, _ := v.Float()
 	margin := min(math.Abs(f), math.MaxFloat64)*1e-14 + 1e-300
@@ -122,7 +123,7 @@ func widened(op plan.Op, v semantics.Value) (plan.Op, float64) {
 	return plan.Le, f + margin
 }
 
-// noBoolean rules out the numbers that the engine is given as false and true.
+// noBoolean rules out 0 and 1 in a BOOLEAN column, since the engine sees them as false and true.
 func (c *column) noBoolean() expr {
 	if c.isBoolean {
 		return expr{sql: c.sql + " NOT IN (0, 1)"}
@@ -132,7 +133,7 @@ func (c *column) noBoolean() expr {
 
 func (c *column) member(values []semantics.Value) (filter, bool) {
 	var numbers, texts []any
-	f := filter{truth: never}
+	f := filter{predicate: never}
 	var others []expr
 	for _, v := range values {
 		switch v.Kind() {
@@ -156,38 +157,40 @@ func (c *column) member(values []semantics.Value) (filter, bool) {
 				return f, false
 			case c.isExtracted:
 				near, _ := c.numberRange(source.Cond{Op: plan.Between, Values: []semantics.Value{v, v}})
-				others = append(others, near.truth)
+				others = append(others, near.predicate)
 			case !c.isBoolean || n != int64(0) && n != int64(1):
 				numbers = append(numbers, n)
 			}
 		}
-		if len(others) > mostTests {
+		if len(others) > maxTests {
 			return f, false
 		}
 	}
-	f.truth, f.orElse = or(c.numberIn(numbers), c.textIn(texts), or(others...)), c.lookAlikes(values)
+	f.predicate = or(c.numberIn(numbers), c.textIn(texts), or(others...))
+	f.pending = c.lookAlikes(values)
 	if texts != nil {
-		f.orElse, f.inexact = union(f.orElse, c.unlessText()), c.affinity == unknown
+		f.pending = union(f.pending, c.unlessText())
+		f.inexact = c.affinity == unknown
 	}
 	return f, true
 }
 
-// lookAlikes picks the rows that may only look like one of the values, as '5' does 5.
-func (c *column) lookAlikes(values []semantics.Value) (doubts []doubt) {
+// lookAlikes rechecks the rows that may only look like one of the values, as '5' does 5.
+func (c *column) lookAlikes(values []semantics.Value) (rechecks []recheck) {
 	for _, v := range values {
 		_, hasLookAlike := v.LookAlike(false)
 		switch {
-		case v.Kind() == semantics.KindNumber && c.affinity == numeric: // which stores a numeral as its number
+		case v.Kind() == semantics.KindNumber && c.affinity == numeric: // this affinity stores '5' as 5, so only a BLOB can look like it
 			if !c.noBlobs && mayBeBase64(v) {
-				doubts = union(doubts, []doubt{{c, c.asIndexed() + " >= x''", true}})
+				rechecks = union(rechecks, []recheck{{c, c.asIndexed() + " >= x''", true}})
 			}
 		case v.Kind() == semantics.KindNumber || v.Kind() == semantics.KindBool:
-			doubts = union(doubts, c.unlessNumber())
+			rechecks = union(rechecks, c.unlessNumber())
 		case hasLookAlike && c.affinity != textual:
-			doubts = union(doubts, []doubt{{c, c.asIndexed() + " < ''", true}})
+			rechecks = union(rechecks, []recheck{{c, c.asIndexed() + " < ''", true}})
 		}
 	}
-	return doubts
+	return rechecks
 }
 
 // mayBeBase64 reports whether a BLOB, which the engine is given in base64, can spell a number.
@@ -196,7 +199,7 @@ func mayBeBase64(number semantics.Value) bool {
 	return len(text)%4 == 0 || strings.Contains(text, "e")
 }
 
-// canBind is false for text that SQLite and the engine may not read alike.
+// canBind reports whether SQLite and the engine are sure to compare the text alike.
 func canBind(text string) bool {
 	return utf8.ValidString(text) && !strings.ContainsAny(text, "\x00\uFFFD\uFFFE\uFFFF")
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/winnow/winnow/source"
 )
 
-// declare adds what the caller has said about the table.
+// declare applies the caller's options to the table.
 func (t *table) declare(ctx context.Context) (err error) {
 	var order []orderBy
 	for _, name := range t.orderBy {
@@ -26,11 +26,12 @@ func (t *table) declare(ctx context.Context) (err error) {
 		t.key, t.order = order, append(t.order, t.tieBreakers()...)
 	}
 	if order != nil {
-		t.rowid = "" // it is no longer the order
+		t.rowid = "" // the rows are no longer in rowid order
 	}
 
 	if t.document != nil {
-		if t.json, err = t.named(*t.document); err != nil {
+		t.json, err = t.named(*t.document)
+		if err != nil {
 			return err
 		}
 	} else if t.jsonIndexes != nil || t.input != nil {
@@ -69,7 +70,7 @@ func (t *table) named(name string) (*column, error) {
 	return nil, fmt.Errorf("there is no column %.80q: the columns are %s", name, syntax.Brief(fmt.Sprintf("%q", names), 200))
 }
 
-// extract writes the path into the SQL, since an index serves only that very expression.
+// extract adds the column for a JSONIndex. The path is written into the SQL, since an index serves only that exact expression.
 func (t *table) extract(text string) error {
 	f, err := field.ParsePath(text)
 	if err != nil {
@@ -108,7 +109,7 @@ func (t *table) declareTime(ctx context.Context, declared timeField) (err error)
 	return t.setLayout(ctx, c, declared.layout)
 }
 
-// column returns the one that f reads, as it is or as a declared time, or nil.
+// column returns the column that f reads, directly or as a declared time, or nil if there is none.
 func (t *table) column(f source.Field) (c *column, asTime bool) {
 	f, asTime = f.WithoutTime()
 	if t.json != nil {

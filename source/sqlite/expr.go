@@ -19,7 +19,7 @@ func bind(sql string, args ...any) expr { return expr{sql, args} }
 
 func quote(identifier string) string { return `"` + strings.ReplaceAll(identifier, `"`, `""`) + `"` }
 
-// within puts text around e.
+// within puts SQL before and after e, and appends the values for the question marks in after.
 func (e expr) within(before, after string, args ...any) expr {
 	return expr{before + e.sql + after, slices.Concat(e.args, args)}
 }
@@ -27,19 +27,20 @@ func (e expr) within(before, after string, args ...any) expr {
 // not is true where e is false or NULL.
 func (e expr) not() expr { return e.within("NOT coalesce(", ", 0)") }
 
-func and(parts ...expr) expr { return junction(" AND ", always, never, parts) }
-func or(parts ...expr) expr  { return junction(" OR ", never, always, parts) }
+func and(operands ...expr) expr { return junction(" AND ", always, never, operands) }
+func or(operands ...expr) expr  { return junction(" OR ", never, always, operands) }
 
-func junction(op string, neutral, decisive expr, parts []expr) expr {
+func junction(op string, neutral, decisive expr, operands []expr) expr {
 	var texts []string
 	var args []any
-	for _, part := range parts {
-		switch part.sql {
+	for _, operand := range operands {
+		switch operand.sql {
 		case decisive.sql:
 			return decisive
 		case neutral.sql:
 		default:
-			texts, args = append(texts, part.sql), append(args, part.args...)
+			texts = append(texts, operand.sql)
+			args = append(args, operand.args...)
 		}
 	}
 	switch len(texts) {

@@ -7,109 +7,117 @@ import (
 	"github.com/winnow/winnow/source"
 )
 
-// A doubt picks the rows in which a column holds what SQL cannot judge as the
-// engine does, such as text where a number is wanted. Most tables have none.
-type doubt struct {
+// A recheck selects the rows that SQL cannot decide as the engine would, such as text where a number is wanted.
+// They are kept for the engine to test again, as in a PostgreSQL bitmap scan. Most tables have no such rows.
+type recheck struct {
 	*column
 	sql      string
-	mayBeBad bool // those rows
+	mayBeBad bool // the engine may find those rows bad
 }
 
-// A filter is a condition in SQL. It keeps each row for which that is true or bad.
+// A filter is a condition translated into SQL. It keeps at least the rows for which the condition is true or bad.
 type filter struct {
-	truth  expr    // for a row that is in no doubt
-	orElse []doubt // that are yet to be joined to truth
-	doubts []doubt // all of them
+	predicate expr      // decides the rows that need no recheck
+	pending   []recheck // the rechecks that are yet to be joined to predicate with OR
+	rechecks  []recheck // all the rechecks, joined or not
 
-	inexact  bool // even a row in no doubt may be kept and be false
-	mayBeBad bool // or bad
+	inexact  bool // predicate may keep a false row, even one that needs no recheck
+	mayBeBad bool // predicate may keep a bad row
 
-	mayUseIndex bool
-	seeks       bool // an index can find its rows
-	inTurn      bool // and by one value, so in the table's order
+	mayUseIndex  bool
+	seeks        bool // an index can find its rows
+	inTableOrder bool // the index is searched for one value, so the rows come in the table's order
 }
 
 func (f filter) keep() expr {
-	parts := []expr{f.truth}
-	for _, d := range f.orElse {
-		parts = append(parts, expr{sql: d.sql})
+	operands := []expr{f.predicate}
+	for _, r := range f.pending {
+		operands = append(operands, expr{sql: r.sql})
 	}
-	return or(parts...)
+	return or(operands...)
 }
 
-// Past these, SQLite might refuse the statement, so the engine is left the rest.
-const mostTests, mostValues, deepest = 200, 30_000, 12
+// Past these limits SQLite might refuse the statement, so the remaining tests are left to the engine.
+const maxTests, maxValues, maxDepth = 200, 30_000, 12
 
 // A translator turns conditions into filters.
 type translator struct {
 	*table
-	cleared       map[string]bool // the doubts in which no row is
+	cleared       map[string]bool // the SQL of the rechecks that are known to select no row
 	tests, values int
 }
 
 func (t *translator) filter(c source.Cond, depth int) filter {
-	if (c.Op == plan.And || c.Op == plan.Or) && depth < deepest {
+	if (c.Op == plan.And || c.Op == plan.Or) && depth < maxDepth {
 		return t.junction(c, depth)
 	}
 	column, asTime := t.column(c.Field)
-	if column != nil && !c.IgnoreCase && t.tests < mostTests && t.values+2*len(c.Values) <= mostValues {
-		t.tests, t.values = t.tests+1, t.values+2*len(c.Values)+1
+	if column != nil && !c.IgnoreCase && t.tests < maxTests && t.values+2*len(c.Values) <= maxValues {
+		t.tests++
+		t.values += 2*len(c.Values) + 1
 		if isSubstring(c.Op) {
-			t.tests += mostTests / 8 // by then the engine is the faster
+			t.tests += maxTests / 8 // past about eight of these, the engine is faster than SQLite
 		}
 		if f, ok := column.test(c, asTime); ok {
-			f.orElse = t.open(f.orElse)
-			if column.isExtracted && len(f.orElse) > 0 { // those rows have other values
-				f.inTurn = false
+			f.pending = t.uncleared(f.pending)
+			if column.isExtracted && len(f.pending) > 0 { // rechecked rows lie elsewhere in the index
+				f.inTableOrder = false
 			}
 			f.mayUseIndex = column.inIndex || column.leadsOrder || column.isExtracted
-			if f.doubts = f.orElse; column.keepsText(c) {
-				f.orElse = nil
+			f.rechecks = f.pending
+			if column.keepsText(c) {
+				f.pending = nil
 			}
 			return f
 		}
 	}
-	return filter{truth: always, inexact: true, mayBeBad: c.MayBeBad()}
+	return filter{predicate: always, inexact: true, mayBeBad: c.MayBeBad()}
 }
 
-// open returns the doubts that have not been cleared.
-func (t *translator) open(doubts []doubt) []doubt {
-	return slices.DeleteFunc(slices.Clone(doubts), func(d doubt) bool { return t.cleared[d.sql] })
+// uncleared returns the rechecks that may still select a row.
+func (t *translator) uncleared(rechecks []recheck) []recheck {
+	return slices.DeleteFunc(slices.Clone(rechecks), func(r recheck) bool { return t.cleared[r.sql] })
 }
 
 func (t *translator) junction(c source.Cond, depth int) (all filter) {
-	var parts []filter
+	var operands []filter
 	all.seeks = c.Op == plan.Or
 	for _, inner := range c.Conds {
 		f := t.filter(inner, depth+1)
-		all.doubts, all.inexact, all.mayBeBad = union(all.doubts, f.doubts), all.inexact || f.inexact, all.mayBeBad || f.mayBeBad
-		if all.mayUseIndex = all.mayUseIndex || f.mayUseIndex; c.Op == plan.Or {
-			all.seeks, parts = all.seeks && f.seeks, append(parts, f)
+		all.rechecks = union(all.rechecks, f.rechecks)
+		all.inexact = all.inexact || f.inexact
+		all.mayBeBad = all.mayBeBad || f.mayBeBad
+		all.mayUseIndex = all.mayUseIndex || f.mayUseIndex
+		if c.Op == plan.Or {
+			all.seeks = all.seeks && f.seeks
+			operands = append(operands, f)
 			continue
 		}
-		all.seeks, all.inTurn = all.seeks || f.seeks, all.inTurn || f.inTurn
-		// Two bounds must stand together to be one search of an index.
-		if i := slices.IndexFunc(parts, func(other filter) bool { return f.orElse != nil && slices.Equal(other.orElse, f.orElse) }); i >= 0 {
-			parts[i].truth = and(parts[i].truth, f.truth)
-		} else if f.truth.sql != always.sql {
-			parts = append(parts, f)
+		all.seeks = all.seeks || f.seeks
+		all.inTableOrder = all.inTableOrder || f.inTableOrder
+		// The two bounds of a range must be adjacent for SQLite to make them one index search.
+		if i := slices.IndexFunc(operands, func(other filter) bool { return f.pending != nil && slices.Equal(other.pending, f.pending) }); i >= 0 {
+			operands[i].predicate = and(operands[i].predicate, f.predicate)
+		} else if f.predicate.sql != always.sql {
+			operands = append(operands, f)
 		}
 	}
-	keeps := make([]expr, len(parts))
-	for i, f := range parts {
+	keeps := make([]expr, len(operands))
+	for i, f := range operands {
 		keeps[i] = f.keep()
 	}
-	if all.truth = and(keeps...); c.Op == plan.Or {
-		all.truth = or(keeps...)
+	all.predicate = and(keeps...)
+	if c.Op == plan.Or {
+		all.predicate = or(keeps...)
 	}
 	return all
 }
 
-func union(doubts, more []doubt) []doubt {
-	for _, d := range more {
-		if !slices.Contains(doubts, d) {
-			doubts = append(doubts, d)
+func union(rechecks, more []recheck) []recheck {
+	for _, r := range more {
+		if !slices.Contains(rechecks, r) {
+			rechecks = append(rechecks, r)
 		}
 	}
-	return doubts
+	return rechecks
 }

@@ -10,14 +10,14 @@ import (
 	"github.com/winnow/winnow/source"
 )
 
-// A planner decides what SQLite does of one offer.
+// A planner decides which parts of one pushdown request SQLite takes.
 type planner struct {
 	*table
 	offer source.Offer
 
 	filter  filter
 	cleared map[string]bool
-	areFew  bool // the rows that the filter keeps
+	areFew  bool // the filter keeps few enough rows to sort them whole
 	scan    source.Scan
 }
 
@@ -26,8 +26,8 @@ func (p *planner) plan(ctx context.Context) (source.Scan, error) {
 		p.offer.Filter = nil
 	}
 	p.translate()
-	sort, sortDoubts, sorts := p.sort()
-	if err := p.clearByIndex(ctx, sortDoubts); err != nil {
+	sort, sortRechecks, sorts := p.sort()
+	if err := p.clearByIndex(ctx, sortRechecks); err != nil {
 		return p.scan, err
 	}
 	if p.offer.Count && p.json == nil && !p.filter.inexact {
@@ -36,19 +36,19 @@ func (p *planner) plan(ctx context.Context) (source.Scan, error) {
 		}
 	}
 	if p.order == nil { // so any change to the statement might change the order
-		p.offer, p.filter, p.scan.Took = source.Offer{}, filter{truth: always}, 0
+		p.offer, p.filter, p.scan.Took = source.Offer{}, filter{predicate: always}, 0
 		return p.selectRows(nil, false), nil
 	}
 
 	// A sort or an offset would move or hide bad rows, so there must be none.
-	const worthAProbe = 10_000 // rows to skip
+	const worthAProbe = 10_000 // an offset this large saves more than the probe costs
 	skips := p.offer.Offset >= worthAProbe && p.json == nil && !p.filter.inexact && (sorts || p.offer.Sort == nil)
-	doubts := p.open(union(sortDoubts, p.filter.doubts))
-	if len(doubts) > 0 && sorts && p.scansToSort() {
-		return p.selectFirst(ctx, sort, doubts)
+	rechecks := p.uncleared(union(sortRechecks, p.filter.rechecks))
+	if len(rechecks) > 0 && sorts && p.scansToSort() {
+		return p.selectFirst(ctx, sort, rechecks)
 	}
-	if len(doubts) > 0 && (skips || sorts && slices.ContainsFunc(doubts, func(d doubt) bool { return d.mayBeBad })) {
-		none, err := p.clear(ctx, p.filter.keep(), doubts...)
+	if len(rechecks) > 0 && (skips || sorts && slices.ContainsFunc(rechecks, func(r recheck) bool { return r.mayBeBad })) {
+		none, err := p.clear(ctx, p.filter.keep(), rechecks...)
 		if err != nil {
 			return p.scan, err
 		}
@@ -68,51 +68,52 @@ func (p *planner) plan(ctx context.Context) (source.Scan, error) {
 
 func (p *planner) translator() *translator { return &translator{table: p.table, cleared: p.cleared} }
 
-func (p *planner) open(doubts []doubt) []doubt { return p.translator().open(doubts) }
+func (p *planner) uncleared(rechecks []recheck) []recheck { return p.translator().uncleared(rechecks) }
 
 func (p *planner) translate() {
 	p.filter = p.translator().filter(source.Cond{Op: plan.And, Conds: p.offer.Filter}, 0)
-	if p.filter.truth.sql != always.sql {
+	if p.filter.predicate.sql != always.sql {
 		p.scan.Took |= source.Filter
 	}
 }
 
-// count looks for rows in doubt as it counts, and holds if there are none.
+// count counts the rows in SQL. The result stands only if none of them needs a recheck.
 func (p *planner) count(ctx context.Context) (counted bool, err error) {
-	doubts := p.filter.doubts
+	rechecks := p.filter.rechecks
 	for _, key := range p.offer.Sort {
 		if c, asTime := p.column(key.Field); asTime {
-			doubts = union(doubts, c.unlessTime())
+			rechecks = union(rechecks, c.unlessTime())
 		} else if _, isPath := key.Field.Column(); !isPath && c == nil {
 			return false, nil
 		}
 	}
-	outputs, answers, inDoubt := "count(*)", []any{&p.scan.Count}, 0
-	if doubts != nil {
-		outputs, answers = outputs+", count(*) FILTER (WHERE "+anyOf(doubts).sql+")", append(answers, &inDoubt)
+	outputs, answers, needRecheck := "count(*)", []any{&p.scan.Count}, 0
+	if rechecks != nil {
+		outputs += ", count(*) FILTER (WHERE " + anyOf(rechecks).sql + ")"
+		answers = append(answers, &needRecheck)
 	}
 	err = p.ask(ctx, where(p.filter.keep()).within("SELECT "+outputs+" FROM "+p.from, ""), answers...)
-	if inDoubt == 0 {
+	if needRecheck == 0 {
 		p.scan.Took |= source.Count
 	}
-	return inDoubt == 0, err
+	return needRecheck == 0, err
 }
 
-// selectRows completes the scan. Ties in the sort go by the table's order.
+// selectRows builds the final statement. Ties in the sort go by the table's order.
 func (p *planner) selectRows(sort []string, searches bool) source.Scan {
 	keep, terms := p.filter.keep(), sort
-	isExact := p.json == nil && !p.filter.inexact && p.filter.doubts == nil && len(sort) == len(p.offer.Sort)
+	isExact := p.json == nil && !p.filter.inexact && p.filter.rechecks == nil && len(sort) == len(p.offer.Sort)
 	if hasWindow := isExact && (p.offer.Limit > 0 || p.offer.Offset > 0); !hasWindow && !p.filter.mayUseIndex && keep.sql != never.sql && p.rowid != "" {
-		// A driver may notice the end of a context only between rows, so a scan gives one now and then.
+		// A driver may notice a cancelled context only between rows, so let a row through now and then.
 		keep = or(keep, expr{sql: p.rowid + " % 4093 = 0"})
 	}
-	gathers := searches && p.rowid != "" && !p.areFew // sorts the rowids, and not whole rows
+	gathers := searches && p.rowid != "" && !p.areFew // sort only the rowids, and not whole rows
 	if gathers {
 		keep = where(keep).within(p.rowid+" IN (SELECT "+p.rowid+" FROM "+p.from, ")")
 	}
 	for _, by := range p.order {
 		if searches && !gathers {
-			by.column = "+" + by.column // or SQLite would scan the table to save the sort
+			by.column = "+" + by.column // without the plus, SQLite would scan the table to avoid the sort
 		}
 		terms = append(terms, by.column+by.how)
 	}
@@ -135,7 +136,8 @@ func (p *planner) selectRows(sort []string, searches bool) source.Scan {
 func (p *planner) window(query expr) expr {
 	limit := int64(math.MaxInt64)
 	if p.offer.Limit > 0 {
-		p.scan.Took, limit = p.scan.Took|source.Limit, int64(p.offer.Limit)
+		p.scan.Took |= source.Limit
+		limit = int64(p.offer.Limit)
 	}
 	switch {
 	case p.offer.Offset > 0:

@@ -15,8 +15,8 @@ import (
 )
 
 var (
-	oddNames = []string{`a"; DROP TABLE t; --`, "a.b", "x y", "é", "?", "order", "rowid", "_ROWID_", "t", "0", "[a]", "'", "true"}
-	types    = []string{"INTEGER", "REAL", "TEXT", "TEXT COLLATE NOCASE", "TEXT COLLATE RTRIM", "NUMERIC", "BLOB", "", "BOOLEAN", "DATETIME"}
+	awkwardNames = []string{`a"; DROP TABLE t; --`, "a.b", "x y", "é", "?", "order", "rowid", "_ROWID_", "t", "0", "[a]", "'", "true"}
+	types        = []string{"INTEGER", "REAL", "TEXT", "TEXT COLLATE NOCASE", "TEXT COLLATE RTRIM", "NUMERIC", "BLOB", "", "BOOLEAN", "DATETIME"}
 
 	numbers = []any{0, 1, 1, 2, 5, 9, 10, -3, 0.5, 2.0, 1.0, math.Copysign(0, -1), 1e300, math.Inf(1), int64(1<<53 + 1), float64(1 << 53), int64(math.MaxInt64), float64(1 << 63), int64(math.MinInt64), 1234}
 	texts   = []any{"", "a", "A", "a ", "ab", "é", "10", "9", "1.0", " 5", "info", "a\x00b", "\xff", "2026-03-01", "2026-03-01T01:00:00+02:00", "%", "YQ==", "true", "1", "0.5", "900ms"}
@@ -49,7 +49,7 @@ func drawTable(t *testing.T, g sample.Gen, db *sql.DB) (options []sqlite.Option)
 	kind := sample.Pick(g, "plain", "plain", "rowid alias", "strict", "without rowid", "view", "ordered view", "ordered")
 	columns, draws := []string{"id"}, []func() any{nil}
 	definitions := []string{"id " + map[string]string{"rowid alias": "INTEGER PRIMARY KEY", "without rowid": "INT PRIMARY KEY DESC", "strict": "INT"}[kind]}
-	names := len(oddNames)
+	names := len(awkwardNames)
 	if strings.HasSuffix(kind, "view") {
 		names-- // a view renames a column called true
 	}
@@ -63,14 +63,14 @@ func drawTable(t *testing.T, g sample.Gen, db *sql.DB) (options []sqlite.Option)
 			if g.Rand.IntN(3) == 0 {
 				draw = func() any { return sample.Pick[any](g, drawTime(g, layout), "", "soon", 1772366400, []byte("a")) }
 			}
-			options = append(options, sqlite.UTCTime(oddNames[i], layout))
+			options = append(options, sqlite.UTCTime(awkwardNames[i], layout))
 		}
 		if kind == "strict" && declared == "REAL" {
 			draw = func() any { return sample.Pick(g, numbers...) }
 		} else if kind == "strict" {
 			declared = "ANY"
 		}
-		columns, draws, definitions = append(columns, quote(oddNames[i])), append(draws, draw), append(definitions, quote(oddNames[i])+" "+declared)
+		columns, draws, definitions = append(columns, quote(awkwardNames[i])), append(draws, draw), append(definitions, quote(awkwardNames[i])+" "+declared)
 	}
 	name := "t"
 	if strings.HasSuffix(kind, "view") {

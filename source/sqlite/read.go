@@ -13,11 +13,11 @@ import (
 	"github.com/winnow/winnow/source"
 )
 
-// A reader turns what a statement gives into entries.
+// A reader turns the rows of a statement into entries.
 type reader struct {
 	*table
 	columns []*column // the first outputs
-	more    []string  // the parts of the key that are not among those
+	more    []string  // the columns of the key that are not among those
 	keyAt   []int
 }
 
@@ -26,10 +26,11 @@ func (t *table) newReader(offer source.Offer) *reader {
 	if t.json == nil {
 		r.columns = slices.DeleteFunc(slices.Clone(t.columns), func(c *column) bool { return !offer.Needs(c.name) })
 	}
-	for _, part := range t.key {
-		at := slices.IndexFunc(r.columns, func(c *column) bool { return c.sql == part.column })
+	for _, key := range t.key {
+		at := slices.IndexFunc(r.columns, func(c *column) bool { return c.sql == key.column })
 		if at < 0 {
-			at, r.more = len(r.columns)+len(r.more), append(r.more, part.column)
+			at = len(r.columns) + len(r.more)
+			r.more = append(r.more, key.column)
 		}
 		r.keyAt = append(r.keyAt, at)
 	}
@@ -41,13 +42,13 @@ func (r *reader) outputs() string {
 	for _, c := range r.columns {
 		list = append(list, r.asStored(c.sql))
 	}
-	for _, part := range r.more {
-		list = append(list, r.asStored(part))
+	for _, key := range r.more {
+		list = append(list, r.asStored(key))
 	}
 	return strings.Join(list, ", ")
 }
 
-// fetch gives each row of a statement, until give returns false.
+// fetch passes each row of a statement to give, until that returns false.
 func (r *reader) fetch(ctx context.Context, query expr, give func(source.Entry) bool) error {
 	values := make([]any, len(r.columns)+len(r.more))
 	fields, names := make([]any, len(values)), make([]string, len(r.columns))
@@ -59,7 +60,7 @@ func (r *reader) fetch(ctx context.Context, query expr, give func(source.Entry) 
 	}
 	var broken error
 	err := r.each(ctx, query, fields, func() bool {
-		r.unmark(values)
+		r.stripPrefixes(values)
 		entry := source.Entry{Key: r.keyOf(values)}
 		if err := r.checkTimes(values); err != nil {
 			broken = fmt.Errorf("key %.80q: UTCTime: %w", entry.Key, err)
@@ -75,7 +76,7 @@ func (r *reader) fetch(ctx context.Context, query expr, give func(source.Entry) 
 	return cmp.Or(err, broken)
 }
 
-// checkTimes fails for a time in another layout, since SQLite may have misplaced it or left out its like.
+// checkTimes fails for a time in another layout, since SQLite may have missorted it or filtered out others like it.
 func (r *reader) checkTimes(values []any) error {
 	for i, c := range r.columns {
 		if text, ok := values[i].(string); ok && c.layout != "" && isPromised(text) && !c.hasShape(text) {
@@ -89,8 +90,8 @@ func (r *reader) read(ctx context.Context, query expr, sink source.Sink, endsEar
 	var failure error
 	put := sink.Entries(r.name, r.input...)
 	var entries iter.Seq[source.Entry] = func(give func(source.Entry) bool) { failure = r.fetch(ctx, query, give) }
-	if !endsEarly { // the row after the last one needed may be far off
-		entries = ahead(entries)
+	if !endsEarly { // under a limit, reading ahead might scan far for a row that is not needed
+		entries = prefetch(entries)
 	}
 	for entry := range entries {
 		if err := put(entry); err != nil {
@@ -140,7 +141,7 @@ func document(value any) (string, error) {
 	case string:
 		return v, nil
 	case []byte:
-		if len(v) > 0 && v[0]&0x0F == 12 { // the type of an object
+		if len(v) > 0 && v[0]&0x0F == 12 { // JSONB's type code for an object
 			return "", errors.New("the column holds JSONB, not JSON text: read it through a view with json(column)")
 		}
 		return string(v), nil

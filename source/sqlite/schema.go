@@ -7,7 +7,7 @@ import (
 	"github.com/winnow/winnow/schema"
 )
 
-// Schema returns that of the rows of [Table], from what its columns can hold.
+// Schema returns the schema of the rows of [Table], from what its columns can hold.
 // Unless the table is STRICT, a column of numbers can hold text too.
 func Schema(ctx context.Context, db *sql.DB, name string) (schema.Schema, error) {
 	t, err := newStore(db, name, nil, nil).open(ctx)
@@ -17,7 +17,8 @@ func Schema(ctx context.Context, db *sql.DB, name string) (schema.Schema, error)
 	defer t.close()
 	fields := schema.Fields{}
 	for _, c := range t.columns {
-		if fields[c.name] = c.schema(); !c.noNulls {
+		fields[c.name] = c.schema()
+		if !c.noNulls {
 			fields[c.name] = fields[c.name].Nullable()
 		}
 	}

@@ -7,10 +7,10 @@ import (
 	"github.com/winnow/winnow/source"
 )
 
-// sort returns the terms of the sort, which are exact for rows in none of the doubts, if it can be taken.
-func (p *planner) sort() (terms []string, doubts []doubt, ok bool) {
-	const mostKeys = 100
-	if p.offer.Count || p.json != nil || p.filter.mayBeBad || len(p.offer.Sort) > mostKeys {
+// sort translates the requested sort into ORDER BY terms, which are exact unless a row needs a recheck.
+func (p *planner) sort() (terms []string, rechecks []recheck, ok bool) {
+	const maxKeys = 100
+	if p.offer.Count || p.json != nil || p.filter.mayBeBad || len(p.offer.Sort) > maxKeys {
 		return nil, nil, false
 	}
 	for _, key := range p.offer.Sort {
@@ -19,11 +19,11 @@ func (p *planner) sort() (terms []string, doubts []doubt, ok bool) {
 		case c == nil || c.layout == "" && c.affinity == textual:
 			return nil, nil, false
 		case c.layout != "":
-			doubts = union(doubts, c.unlessTime())
+			rechecks = union(rechecks, c.unlessTime())
 		case c.isBoolean: // other numbers come before false
-			doubts = union(doubts, []doubt{{c, c.noBoolean().sql, true}})
+			rechecks = union(rechecks, []recheck{{c, c.noBoolean().sql, true}})
 		default:
-			doubts = union(doubts, c.unlessNumber())
+			rechecks = union(rechecks, c.unlessNumber())
 		}
 		term := c.sql
 		if key.Descending {
@@ -36,7 +36,7 @@ func (p *planner) sort() (terms []string, doubts []doubt, ok bool) {
 		}
 		terms = append(terms, term)
 	}
-	return terms, doubts, terms != nil
+	return terms, rechecks, terms != nil
 }
 
 // scansToSort reports whether SQLite must look at each row that the filter keeps to find the first few.
@@ -50,21 +50,22 @@ func (p *planner) needsAtMost(rows int) bool {
 	return p.offer.Limit > 0 && p.offer.Limit <= rows-min(p.offer.Offset, rows)
 }
 
-// selectFirst finds the first rows of a sort, and in the same pass any row in doubt, which it puts before them.
-func (p *planner) selectFirst(ctx context.Context, sort []string, doubts []doubt) (source.Scan, error) {
-	query := where(p.filter.keep()).within("SELECT "+p.rowid+", coalesce("+anyOf(doubts).sql+", 0) FROM "+p.from,
+// selectFirst finds the top rows of a sort. Rows that need a recheck are sorted first, so the same pass detects them.
+func (p *planner) selectFirst(ctx context.Context, sort []string, rechecks []recheck) (source.Scan, error) {
+	query := where(p.filter.keep()).within("SELECT "+p.rowid+", coalesce("+anyOf(rechecks).sql+", 0) FROM "+p.from,
 		" ORDER BY 2 DESC, "+strings.Join(sort, ", ")+", 1 LIMIT ?", p.offer.Offset+p.offer.Limit)
 	var rowids []any
 	var rowid int64
-	var inDoubt bool
+	var needRecheck bool
 	p.show(query)
-	err := p.each(ctx, query, []any{&rowid, &inDoubt}, func() bool {
+	err := p.each(ctx, query, []any{&rowid, &needRecheck}, func() bool {
 		rowids = append(rowids, rowid)
-		return !inDoubt
+		return !needRecheck
 	})
-	if inDoubt {
-		return p.selectRows(nil, p.filter.seeks && !p.filter.inTurn), err
+	if needRecheck {
+		return p.selectRows(nil, p.filter.seeks && !p.filter.inTableOrder), err
 	}
-	p.filter, p.scan.Took = filter{truth: oneOf(p.rowid, rowids)}, p.scan.Took|source.Sort
+	p.filter = filter{predicate: oneOf(p.rowid, rowids)}
+	p.scan.Took |= source.Sort
 	return p.selectRows(sort, false), err
 }

@@ -118,7 +118,8 @@ func (s *store) open(ctx context.Context) (*table, error) {
 		_, _ = conn.ExecContext(lasting, "ROLLBACK") // nothing was written
 		_ = conn.Close()
 	}}
-	if err = t.describe(ctx); err == nil {
+	err = t.describe(ctx)
+	if err == nil {
 		err = t.declare(ctx)
 	}
 	if err != nil {

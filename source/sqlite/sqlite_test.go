@@ -231,7 +231,8 @@ func TestStoppingEarlyKeepsADatabaseInMemory(t *testing.T) {
 			ctx, cancel := context.WithCancel(t.Context())
 			want := int64(0)
 			for row, err := range winnow.FromSource(sqlite.Table(db, "t")).Iter(ctx) {
-				if want++; err == nil && !assert.Equal(t, want, row["i"]) || want == last && !cancels {
+				want++
+				if err == nil && !assert.Equal(t, want, row["i"]) || want == last && !cancels {
 					break
 				} else if want == last {
 					cancel()

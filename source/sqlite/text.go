@@ -31,12 +31,13 @@ func (c *column) substring(op plan.Op, text string) (filter, bool) {
 	if op == plan.StartsWith {
 		place = " = 1"
 	}
-	f := filter{truth: and(bind("instr("+c.sql+", ?)"+place, text), c.isText()), orElse: c.unlessText()}
-	// Text with a prefix lies between that and its successor, which for ASCII is so in any encoding.
+	f := filter{predicate: and(bind("instr("+c.sql+", ?)"+place, text), c.isText()), pending: c.unlessText()}
+	// Text with a prefix sorts between the prefix and its successor. Incrementing an ASCII character works in any encoding.
 	last := strings.LastIndexFunc(text, func(r rune) bool { return r < 0x7F })
-	if f.seeks = op == plan.StartsWith && last >= 0 && c.leadsIndex == binary && c.affinity != numeric; f.seeks {
+	f.seeks = op == plan.StartsWith && last >= 0 && c.leadsIndex == binary && c.affinity != numeric
+	if f.seeks {
 		operand := c.sql + " COLLATE " + binary
-		f.truth = and(bind(operand+" >= ?", text), bind(operand+" < ?", text[:last]+string(rune(text[last]+1))), f.truth)
+		f.predicate = and(bind(operand+" >= ?", text), bind(operand+" < ?", text[:last]+string(rune(text[last]+1))), f.predicate)
 	}
 	return f, canBind(text)
 }

@@ -16,7 +16,7 @@ type timeField struct{ field, layout string }
 // sortable matches the layouts that the engine reads as times, and whose bytes are in the order of those times.
 var sortable = regexp.MustCompile(`^2006(-01-02|/01/02)([T ]15:04(:05([.,]0{1,9})?)?( ?(Z|UTC|MST|[Z-]07(:?00)?|\+00(:?00)?))?)?$`)
 
-// setLayout holds the promise to the first and last few rows, which shows a wrong layout.
+// setLayout applies UTCTime, after checking the first and last few rows to catch a wrong layout early.
 func (t *table) setLayout(ctx context.Context, c *column, layout string) error {
 	if !sortable.MatchString(layout) {
 		return fmt.Errorf("times in the layout %.80q do not sort as text: it must begin 2006-01-02, and any fraction must have a fixed width, as .000 does", layout)
@@ -27,14 +27,15 @@ func (t *table) setLayout(ctx context.Context, c *column, layout string) error {
 	}
 	var text string
 	var broken error
-	err := t.each(ctx, bind("SELECT "+marked("v")+" FROM ("+sample+") WHERE typeof(v) = 'text'"), []any{unmarked{&text}}, func() bool {
+	err := t.each(ctx, bind("SELECT "+prefixed("v")+" FROM ("+sample+") WHERE typeof(v) = 'text'"), []any{unprefixed{&text}}, func() bool {
 		if parsed, err := time.Parse(layout, text); isPromised(text) && (err != nil || parsed.UTC().Format(layout) != text) {
 			broken = layoutError(text, layout)
 		}
 		return broken == nil
 	})
 	var isUTF8 bool // in UTF-16, other text may sort among the digits
-	if err = cmp.Or(err, broken, t.conn.QueryRowContext(ctx, `SELECT CAST('a' AS BLOB) = x'61'`).Scan(&isUTF8)); isUTF8 {
+	err = cmp.Or(err, broken, t.conn.QueryRowContext(ctx, `SELECT CAST('a' AS BLOB) = x'61'`).Scan(&isUTF8))
+	if isUTF8 {
 		c.layout, c.shape = layout, shapeOf(layout)
 	}
 	return err
@@ -69,32 +70,32 @@ func (c *column) hasShape(text string) bool {
 	return true
 }
 
-// unlessTime picks the numbers, the BLOBs and the text that does not begin with a digit.
-// Where SQLite has no index, and so looks at each value anyway, it picks times in other layouts too.
-func (c *column) unlessTime() []doubt {
-	doubts := []doubt{{c, c.sql + " < '0001-'", true}, {c, c.sql + " >= ':'", true}}
+// unlessTime rechecks numbers, BLOBs and text that does not begin with a digit. Where SQLite
+// has no index, and so looks at each value anyway, it rechecks times in other layouts too.
+func (c *column) unlessTime() []recheck {
+	rechecks := []recheck{{c, c.sql + " < '0001-'", true}, {c, c.sql + " >= ':'", true}}
 	if !c.mayHaveIndex() {
-		doubts = append(doubts, doubt{c, c.sql + " NOT GLOB '" + c.shape + "'", true})
+		rechecks = append(rechecks, recheck{c, c.sql + " NOT GLOB '" + c.shape + "'", true})
 	}
-	return doubts
+	return rechecks
 }
 
 func (c *column) mayHaveIndex() bool { return c.inIndex || c.isExtracted || c.affinity == unknown }
 
-// unlessSeparator picks the times on a bound's day that go on from the date in another way, as
-// with a T for a space. That is the usual mix of layouts, and the one that an index can find.
-func (c *column) unlessSeparator(bound time.Time) []doubt {
+// unlessSeparator rechecks the times on a bound's day that have another separator after the date, such
+// as T for a space. That is the usual mix of layouts, and the only one that an index can find.
+func (c *column) unlessSeparator(bound time.Time) []recheck {
 	if !c.mayHaveIndex() {
 		return nil
 	}
 	day, clock := bound.Format(c.layout[:len(time.DateOnly)]), c.layout[len(time.DateOnly):]
-	between := func(from, to string) doubt {
-		return doubt{c, fmt.Sprintf("(%s >= '%s' AND %[1]s < '%[3]s')", c.sql, day+from, day+to), true}
+	between := func(from, to string) recheck {
+		return recheck{c, fmt.Sprintf("(%s >= '%s' AND %[1]s < '%[3]s')", c.sql, day+from, day+to), true}
 	}
 	if clock == "" {
-		return []doubt{between(" ", "~")}
+		return []recheck{between(" ", "~")}
 	}
-	return []doubt{between("", clock[:1]), between(string(rune(clock[0]+1)), "~")}
+	return []recheck{between("", clock[:1]), between(string(rune(clock[0]+1)), "~")}
 }
 
 func (c *column) timeTest(t source.Cond) (filter, bool) {
@@ -102,8 +103,8 @@ func (c *column) timeTest(t source.Cond) (filter, bool) {
 	if t.Op != plan.Eq && !t.Op.Orders() {
 		return filter{}, false
 	}
-	var parts []expr
-	doubts := c.unlessTime()
+	var comparisons []expr
+	rechecks := c.unlessTime()
 	for i, op := range ops {
 		spelled, ok := t.Values[i].SpelledTime()
 		if !ok {
@@ -111,9 +112,10 @@ func (c *column) timeTest(t source.Cond) (filter, bool) {
 		}
 		instant, _ := spelled.Any()
 		bound := instant.(time.Time).UTC()
-		parts, doubts = append(parts, c.timeBound(op, bound)), union(doubts, c.unlessSeparator(bound))
+		comparisons = append(comparisons, c.timeBound(op, bound))
+		rechecks = union(rechecks, c.unlessSeparator(bound))
 	}
-	return filter{truth: and(parts...), orElse: doubts}, true
+	return filter{predicate: and(comparisons...), pending: rechecks}, true
 }
 
 func (c *column) timeBound(op plan.Op, bound time.Time) expr {

@@ -17,26 +17,26 @@ import (
 	"github.com/winnow/winnow/source"
 )
 
-// A mirror is the field that the scores stand for. A score is a float64, so
-// unequal values may share one: large integers, and times within one unit.
-type mirror struct {
+// A scoreField is the field whose values a sorted set's scores repeat. A score is a float64, so
+// unequal values may have the same score: large integers, and times within one unit.
+type scoreField struct {
 	field *field.Field
 	unit  time.Duration // 0 if it holds numbers
 
-	ordered bool // the first and last members show that, as they stand, its times sort as times
+	ordered bool // the first and last members show that its values sort as times without conversion
 
 	scanner scan.Scanner
 	locator field.Locator
 	scratch field.Scratch
 }
 
-func newMirror(text string, s *settings) (*mirror, error) {
+func newScoreField(text string, s *settings) (*scoreField, error) {
 	f, err := field.Parse(text)
 	if err != nil {
 		return nil, fmt.Errorf("the score field: %w", err)
 	}
 	format, err := exec.NewFormat(s.input)
-	m, keys := &mirror{field: f}, new(jsontext.Keys)
+	m, keys := &scoreField{field: f}, new(jsontext.Keys)
 	if s.timeUnit != nil {
 		m.unit = *s.timeUnit
 	}
@@ -55,14 +55,14 @@ func newMirror(text string, s *settings) (*mirror, error) {
 	return m, nil
 }
 
-// is reports whether f is the field, or with times that field read as one.
-func (m *mirror) is(f source.Field) bool {
+// is reports whether f is the score field or, if that holds times, datetime() of it.
+func (m *scoreField) is(f source.Field) bool {
 	path, _ := f.WithoutTime()
 	return string(f) == m.field.String() || m.unit != 0 && string(path) == m.field.String()
 }
 
-// learn checks some members, and notes from them how the field sorts.
-func (m *mirror) learn(members []member) (areGood bool) {
+// learn checks some members, and infers from them how the field sorts.
+func (m *scoreField) learn(members []member) (areGood bool) {
 	spelled, numbers := 0, 0
 	for _, z := range members {
 		if !m.check(&z) {
@@ -78,12 +78,12 @@ func (m *mirror) learn(members []member) (areGood bool) {
 	return true
 }
 
-func (m *mirror) sorts(key source.SortKey) bool {
+func (m *scoreField) sorts(key source.SortKey) bool {
 	return m.is(key.Field) && (m.unit == 0 || m.ordered || string(key.Field) != m.field.String())
 }
 
 // scoreOf returns the score of a value, less any fraction of a unit of time.
-func (m *mirror) scoreOf(v semantics.Value) (score float64, ok bool) {
+func (m *scoreField) scoreOf(v semantics.Value) (score float64, ok bool) {
 	if m.unit == 0 {
 		if v.Kind() != semantics.KindNumber || v.IsNaN() {
 			return 0, false
@@ -101,8 +101,8 @@ func (m *mirror) scoreOf(v semantics.Value) (score float64, ok bool) {
 	return score, ok
 }
 
-// step returns the part of a score that keeps the order of the values.
-func (m *mirror) step(score float64) float64 {
+// step drops a time score's fraction, which need not follow the order of the values.
+func (m *scoreField) step(score float64) float64 {
 	if m.unit != 0 {
 		return math.Floor(score)
 	}
@@ -110,10 +110,10 @@ func (m *mirror) step(score float64) float64 {
 }
 
 // isExact reports whether only one value can have the score.
-func (m *mirror) isExact(score float64) bool { return m.unit == 0 && math.Abs(score) < 1<<53 }
+func (m *scoreField) isExact(score float64) bool { return m.unit == 0 && math.Abs(score) < 1<<53 }
 
-// check finds the member's value, and makes the member bad unless that has its score.
-func (m *mirror) check(z *member) (isGood bool) {
+// check reads the member's value of the field, and makes the member a bad row unless that matches its score.
+func (m *scoreField) check(z *member) (isGood bool) {
 	m.scratch.Release(field.Level{})
 	var many bool
 	if z.Err != nil {
@@ -122,10 +122,10 @@ func (m *mirror) check(z *member) (isGood bool) {
 		z.value, many = m.field.Path.Walk((&semantics.Columns{Names: z.Columns, Values: z.Values}).Value(), &m.scratch)
 	} else if text, problem := m.scanner.One(z.JSON); problem != nil {
 		return false // the engine reports it
-	} else if notes := m.scanner.Offsets(); notes.Repeated {
+	} else if offsets := m.scanner.Offsets(); offsets.Repeated {
 		z.value, many = m.field.Path.Walk(semantics.Raw(text), &m.scratch)
 	} else {
-		z.value, many = m.locator.Locate(text, notes, &m.scratch)
+		z.value, many = m.locator.Locate(text, offsets, &m.scratch)
 	}
 	z.value, _ = m.field.Convert(z.value, many, &m.scratch)
 	if score, ok := m.scoreOf(z.value); !ok || score != m.step(z.score) {
@@ -134,7 +134,7 @@ func (m *mirror) check(z *member) (isGood bool) {
 	return z.Err == nil
 }
 
-func (m *mirror) advice(v semantics.Value) string {
+func (m *scoreField) advice(v semantics.Value) string {
 	switch _, isTime := v.SpelledTime(); {
 	case m.unit != 0:
 	case isTime:
@@ -145,8 +145,8 @@ func (m *mirror) advice(v semantics.Value) string {
 	return ""
 }
 
-// narrow returns the scores that can pass a filter, and the tests that those alone do not settle.
-func (m *mirror) narrow(filter []source.Cond) (scores span, rest []source.Cond) {
+// narrow returns the range of scores that can pass a filter, and the tests that the range does not decide.
+func (m *scoreField) narrow(filter []source.Cond) (scores span, rest []source.Cond) {
 	scores = allScores
 	for _, c := range filter {
 		own, exact, _ := m.spanOf(c)
@@ -163,8 +163,8 @@ func (m *mirror) narrow(filter []source.Cond) (scores span, rest []source.Cond) 
 	return scores, rest
 }
 
-// mayBeBad is that of c, knowing what the score field holds.
-func (m *mirror) mayBeBad(c source.Cond) bool {
+// mayBeBad is like c.MayBeBad, but knows that a comparison of the score field is never bad.
+func (m *scoreField) mayBeBad(c source.Cond) bool {
 	if c.Op == plan.And || c.Op == plan.Or {
 		return slices.ContainsFunc(c.Conds, m.mayBeBad)
 	}
@@ -173,8 +173,8 @@ func (m *mirror) mayBeBad(c source.Cond) bool {
 	return !ok && c.MayBeBad()
 }
 
-// spanOf returns the scores that can pass a test, and whether all of those do.
-func (m *mirror) spanOf(c source.Cond) (scores span, exact, ok bool) {
+// spanOf returns the range of scores that can pass a test, and whether every score in it does.
+func (m *scoreField) spanOf(c source.Cond) (scores span, exact, ok bool) {
 	if c.Not || !m.is(c.Field) || c.Op != plan.Eq && !c.Op.Orders() || m.unit != 0 && c.Values[0].Kind() != semantics.KindTime {
 		return allScores, false, false
 	}
@@ -186,7 +186,7 @@ func (m *mirror) spanOf(c source.Cond) (scores span, exact, ok bool) {
 	exact = m.isExact(low) && m.isExact(high)
 	scores = span{bound{low, exact && c.Op == plan.Gt}, bound{high, exact && c.Op == plan.Lt}}
 	if m.unit != 0 {
-		scores.high.score++ // for the fraction
+		scores.high.score++ // a score may have a fraction of a unit
 	}
 	switch c.Op {
 	case plan.Gt, plan.Ge:

@@ -10,10 +10,10 @@ import (
 
 const batchRows, batchBytes = 128, 256 << 10
 
-// ahead has a goroutine fetch the entries after the first batch, so that SQLite
-// and the engine each have a core. It stops between rows: to interrupt a
-// statement may cost the connection, and with that a database in memory.
-func ahead(entries iter.Seq[source.Entry]) iter.Seq[source.Entry] {
+// prefetch fetches the entries after the first batch on another goroutine, so that SQLite and the engine
+// each have a core. It stops only between rows, since interrupting a statement may close the connection,
+// which destroys an in-memory database.
+func prefetch(entries iter.Seq[source.Entry]) iter.Seq[source.Entry] {
 	if runtime.GOMAXPROCS(0) == 1 {
 		return entries
 	}
@@ -31,13 +31,15 @@ func ahead(entries iter.Seq[source.Entry]) iter.Seq[source.Entry] {
 		batches := make(chan []source.Entry, 4)
 		go func() {
 			defer close(batches)
-			defer func() { panicked = recover() }() // in the caller's SQL function, say
+			defer func() { panicked = recover() }() // a SQL function of the caller's may panic
 			for more := true; more; {
 				batch := make([]source.Entry, 0, batchRows)
 				for size := 0; more && len(batch) < batchRows && size < batchBytes; {
 					entry, ok := next()
-					if more = ok && !enough.Load(); more {
-						batch, size = append(batch, entry), size+entry.Size()
+					more = ok && !enough.Load()
+					if more {
+						batch = append(batch, entry)
+						size += entry.Size()
 					}
 				}
 				batches <- batch

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/winnow/winnow"
+	"github.com/winnow/winnow/internal/trial"
 	"github.com/winnow/winnow/plan"
 )
 
@@ -107,11 +108,11 @@ func TestADottedKeyIsOpenOnlyIfAnAllowedPathSpellsItOrItLiesUnderOne(t *testing.
 		{".", `{"a.b.c":1}`, true},
 	} {
 		steps := untrusted(t, `a.b.c == 1`, strings.Fields(c.allowed)...)
-		assert.Equal(t, c.open, transcript(t, winnow.FromBytes([]byte(c.row)).Apply(steps), "") == c.row, c)
+		assert.Equal(t, c.open, trial.Transcript(t, winnow.FromBytes([]byte(c.row)).Apply(steps), "") == c.row, c)
 	}
 	// Each key is open on some way to the value, but this way passes neither allowed path.
 	twoKeys := winnow.FromBytes([]byte(`{"a.b":{"c.d":1}}`)).Apply(untrusted(t, `a.b.c.d == 1`, "a", "a.b.c"))
-	assert.Empty(t, transcript(t, twoKeys, ""))
+	assert.Empty(t, trial.Transcript(t, twoKeys, ""))
 }
 
 func TestAllowStaysWithWhatWasParsed(t *testing.T) {
@@ -129,11 +130,11 @@ func TestAllowStaysWithWhatWasParsed(t *testing.T) {
 		"sliced":      q.Apply(steps[1:]),
 		"host select": q.Select("user", "user.password").Where(guess),
 	} {
-		assert.Empty(t, transcript(t, q, ""), name)
+		assert.Empty(t, trial.Transcript(t, q, ""), name)
 	}
-	assert.Equal(t, `{"user.password":"x"}`, transcript(t, q.Apply(steps[:1]), "select user.password"), "the host's later steps are free")
+	assert.Equal(t, `{"user.password":"x"}`, trial.Transcript(t, q.Apply(steps[:1]), "select user.password"), "the host's later steps are free")
 	own := untrusted(t, `select user as "user.password" | user.password == "ada"`, "user")
-	assert.Equal(t, `{"user.password":"ada"}`, transcript(t, q.Apply(own), ""), "so are the text's own columns")
+	assert.Equal(t, `{"user.password":"ada"}`, trial.Transcript(t, q.Apply(own), ""), "so are the text's own columns")
 	assert.ErrorContains(t, q.Apply(untrusted(t, `select user as secret | secret == 1`, "user")[1:]).Err(), "secret is not allowed")
 }
 
@@ -149,11 +150,11 @@ func TestARestrictedFieldSharesNothingWithTheHostsOfTheSameText(t *testing.T) {
 		`sort user.n | limit 1 | select id`:       `{"id":0}`,
 	} {
 		index := winnow.NewIndex(rows)
-		forHost := transcript(t, winnow.From(rows), text)
+		forHost := trial.Transcript(t, winnow.From(rows), text)
 		require.NotEqual(t, want, forHost)
 		for range 2 {
-			assert.Equal(t, forHost, transcript(t, index.Query(), text), text)
-			assert.Equal(t, want, transcript(t, index.Query().Apply(untrusted(t, text, "user", "id")), ""), text)
+			assert.Equal(t, forHost, trial.Transcript(t, index.Query(), text), text)
+			assert.Equal(t, want, trial.Transcript(t, index.Query().Apply(untrusted(t, text, "user", "id")), ""), text)
 		}
 	}
 
@@ -217,7 +218,7 @@ func TestAllowedQueriesLearnNothingHidden(t *testing.T) {
 					if winnow.FromBytes(nil).Apply(steps).Select("name").Err() == nil {
 						last = "select name"
 					}
-					require.Equal(t, transcript(t, winnow.FromBytes(one).Apply(steps), last), transcript(t, winnow.FromBytes(other).Apply(steps), last), text)
+					require.Equal(t, trial.Transcript(t, winnow.FromBytes(one).Apply(steps), last), trial.Transcript(t, winnow.FromBytes(other).Apply(steps), last), text)
 				}
 			}
 		}

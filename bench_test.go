@@ -2,63 +2,23 @@ package winnow_test
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"io"
-	"math/rand/v2"
+	"maps"
+	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/winnow/winnow"
 	"github.com/winnow/winnow/internal/sample"
+	"github.com/winnow/winnow/internal/trial"
 	"github.com/winnow/winnow/schema"
 )
-
-type request struct {
-	Time    time.Time `json:"time"`
-	Level   string    `json:"level"`
-	Service string    `json:"service"`
-	Message string    `json:"message"`
-	HTTP    struct {
-		Path   string `json:"path"`
-		Status int    `json:"status"`
-	} `json:"http"`
-	Latency float64  `json:"latency_ms"`
-	User    int      `json:"user"`
-	Tags    []string `json:"tags"`
-	Items   []item   `json:"items"`
-}
-
-type item struct {
-	SKU string `json:"sku"`
-	Qty int    `json:"qty"`
-}
-
-// requests returns the same rows as structs, as maps and as JSON Lines.
-func requests(t testing.TB, n int) (structs []request, maps []winnow.Row, lines []byte) {
-	dice := rand.New(rand.NewPCG(1, 2))
-	pick := func(from ...string) string { return from[dice.IntN(len(from))] }
-	structs, maps = make([]request, n), make([]winnow.Row, n)
-	for i := range structs {
-		r := &structs[i]
-		r.Time = time.UnixMilli(1772366400000 + int64(i*50+dice.IntN(500))).UTC()
-		r.Level, r.Service = pick("info", "info", "info", "info", "warn", "error"), pick("api", "auth", "billing", "cart", "search")
-		r.Message = pick("request completed", "upstream timeout after 3 attempts", `user "guest" signed in`)
-		r.HTTP.Path, r.HTTP.Status = fmt.Sprint("/orders/", dice.IntN(1e5)), 200+100*dice.IntN(4)
-		r.Latency, r.User = float64(dice.IntN(1e5))/100, dice.IntN(n)
-		r.Tags = []string{pick("prod", "staging"), pick("web", "mobile", "canary")}
-		r.Items = []item{{pick("A1", "B2"), dice.IntN(9)}, {pick("A3", "C4"), dice.IntN(9)}}
-		line, err := json.Marshal(r)
-		require.NoError(t, err)
-		require.NoError(t, json.Unmarshal(line, &maps[i]))
-		lines = append(append(lines, line...), '\n')
-	}
-	return structs, maps, lines
-}
 
 var benchQueries = []struct{ name, text string }{
 	{"filter", `level == "error" and http.status >= 500 and latency_ms > 100 | count`},
@@ -78,7 +38,7 @@ var benchQueries = []struct{ name, text string }{
 
 func BenchmarkQuery(b *testing.B) {
 	for _, size := range []int{1000, 150_000} {
-		structs, maps, lines := requests(b, size)
+		structs, maps, lines := sample.Requests(b, size)
 		inputs := []struct {
 			name  string
 			start func() winnow.Query
@@ -104,17 +64,9 @@ func BenchmarkQuery(b *testing.B) {
 	}
 }
 
-func compile(t testing.TB, text string) *winnow.Filter {
-	cond, err := winnow.ParseCond(text)
-	require.NoError(t, err)
-	filter, err := winnow.Compile(cond)
-	require.NoError(t, err)
-	return filter
-}
-
 func BenchmarkMatch(b *testing.B) {
-	structs, maps, lines := requests(b, 1000)
-	events, filter := slices.Collect(bytes.Lines(lines)), compile(b, `level == "error" and http.status >= 500`)
+	structs, maps, lines := sample.Requests(b, 1000)
+	events, filter := slices.Collect(bytes.Lines(lines)), trial.Compile(b, `level == "error" and http.status >= 500`)
 	for name, match := range map[string]func(i int) (bool, error){
 		"map":    func(i int) (bool, error) { return filter.Match(maps[i]) },
 		"struct": func(i int) (bool, error) { return filter.Match(&structs[i]) },
@@ -131,7 +83,7 @@ func BenchmarkMatch(b *testing.B) {
 }
 
 func BenchmarkTags(b *testing.B) {
-	_, _, lines := requests(b, 1000)
+	_, _, lines := sample.Requests(b, 1000)
 	events := slices.Collect(bytes.Lines(lines))
 	for _, when := range []string{`user == #`, `level == "error" and user == #`, `message contains "code #"`, `latency_ms between #.1 and #.2`} {
 		for _, count := range []int{1, 10_000} {
@@ -155,7 +107,7 @@ func BenchmarkTags(b *testing.B) {
 
 func BenchmarkPages(b *testing.B) {
 	for _, size := range []int{1000, 150_000} {
-		_, maps, lines := requests(b, size)
+		_, maps, lines := sample.Requests(b, size)
 		for name, start := range map[string]func() winnow.Query{
 			"maps":   func() winnow.Query { return winnow.From(maps) },
 			"reader": func() winnow.Query { return winnow.FromJSON(bytes.NewReader(lines)) },
@@ -165,11 +117,11 @@ func BenchmarkPages(b *testing.B) {
 					"limit": func(q winnow.Query) { _, _ = q.Limit(20).Rows(ctx) },
 					"first": func(q winnow.Query) { p := q.Paginate(20); _, _ = p.Next(ctx); p.Close() },
 					"rows":  func(q winnow.Query) { _, _ = q.Rows(ctx) },
-					"walk":  func(q winnow.Query) { _, _ = walk(q.Paginate(20)) },
+					"walk":  func(q winnow.Query) { _, _ = trial.AllPages(q.Paginate(20)) },
 				} {
 					b.Run(fmt.Sprintf("%s/%s/%d/%s", text, name, size, way), func(b *testing.B) {
 						for b.Loop() {
-							run(apply(b, start(), text))
+							run(trial.Apply(b, start(), text))
 						}
 					})
 				}
@@ -182,7 +134,7 @@ func TestMatchAllocatesNothing(t *testing.T) {
 	if sample.RaceDetector {
 		t.Skip("the race detector makes sync.Pool drop things")
 	}
-	structs, maps, lines := requests(t, 50)
+	structs, maps, lines := sample.Requests(t, 50)
 	events := slices.Collect(bytes.Lines(lines))
 	for _, text := range []string{
 		`level == "error" or http.status >= 500`,
@@ -190,7 +142,7 @@ func TestMatchAllocatesNothing(t *testing.T) {
 		`any(items, qty > 5 and sku startswith "A") or items.qty in [1, 2] or tags[-1] == "web"`,
 		`time between now-1h and now or len(tags) > 5 or no.such.field == 1`,
 	} {
-		filter := compile(t, text)
+		filter := trial.Compile(t, text)
 		matchAll := func() {
 			for i := range events {
 				_, errRaw := filter.MatchJSON(events[i])
@@ -209,7 +161,7 @@ func TestMatchAllocatesNothing(t *testing.T) {
 }
 
 func TestAllocationsDoNotGrowWithRows(t *testing.T) {
-	structs, maps, lines := requests(t, 5000)
+	structs, maps, lines := sample.Requests(t, 5000)
 	for _, text := range []string{`level == "error" | count`, `stats avg(latency_ms) by service`, `sort latency_ms | limit 3`} {
 		steps, err := winnow.Parse(text)
 		require.NoError(t, err)
@@ -223,7 +175,7 @@ func TestAllocationsDoNotGrowWithRows(t *testing.T) {
 func BenchmarkSchema(b *testing.B) {
 	steps, err := winnow.Parse(benchQueries[0].text)
 	require.NoError(b, err)
-	s := schema.Of[request]()
+	s := schema.Of[sample.Request]()
 	b.Run("check a query", func(b *testing.B) {
 		q := winnow.FromBytes(nil).Apply(steps).WithSchema(s)
 		for b.Loop() {
@@ -231,7 +183,7 @@ func BenchmarkSchema(b *testing.B) {
 		}
 	})
 	for _, size := range []int{1000, 150_000} {
-		_, _, lines := requests(b, size)
+		_, _, lines := sample.Requests(b, size)
 		q := winnow.FromBytes(lines)
 		for name, run := range map[string]func() error{
 			"check rows": func() error { return q.Apply(steps).WithSchema(s).CheckRows().WriteJSON(ctx, io.Discard) },
@@ -245,4 +197,31 @@ func BenchmarkSchema(b *testing.B) {
 			})
 		}
 	}
+}
+
+func BenchmarkLayouts(b *testing.B) {
+	_, _, lines := sample.Requests(b, 60_000)
+	rows := strings.Split(strings.TrimSpace(string(lines)), "\n")
+	path := filepath.Join(b.TempDir(), "rows")
+	run := func(name, text string, option winnow.InputOption) {
+		b.Run(name, func(b *testing.B) {
+			require.NoError(b, os.WriteFile(path, []byte(text), 0o600))
+			b.SetBytes(int64(len(text)))
+			for b.Loop() {
+				file, err := os.Open(path)
+				require.NoError(b, err)
+				require.NoError(b, trial.Apply(b, winnow.FromJSON(file, option), "latency_ms > 250 | count").SkipBadRows().WriteJSON(ctx, io.Discard))
+				require.NoError(b, file.Close())
+			}
+		})
+	}
+	for _, name := range slices.Sorted(maps.Keys(trial.Layouts)) {
+		run(name, trial.Layouts[name].Write(rows), trial.Layouts[name].Option)
+	}
+	envelopes := func(size int) string {
+		return strings.Repeat(trial.Layouts["envelope"].Write(rows[:size])+"\n", len(rows)/size)
+	}
+	run("little to scan", strings.Repeat(`{"s":"`+strings.Repeat("x", 4000)+"\"}\n", 10_000), nil)
+	run("long rows", envelopes(4000), nil)
+	run("short envelopes", envelopes(100), winnow.At("rows"))
 }

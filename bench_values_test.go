@@ -10,6 +10,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/winnow/winnow"
+	"github.com/winnow/winnow/internal/sample"
+	"github.com/winnow/winnow/internal/trial"
 	"github.com/winnow/winnow/schema"
 )
 
@@ -35,7 +37,7 @@ type valueJob struct {
 }
 
 func valueJobs(t testing.TB, size int) []valueJob {
-	structRows, mapRows, lines := requests(t, size)
+	structRows, mapRows, lines := sample.Requests(t, size)
 	var asStrings, asObjects bytes.Buffer
 	for line := range bytes.Lines(lines) {
 		require.NoError(t, json.NewEncoder(&asStrings).Encode(winnow.Row{"log": string(line)}))
@@ -45,7 +47,7 @@ func valueJobs(t testing.TB, size int) []valueJob {
 	raw, quoted, nested := from(lines), from(asStrings.Bytes()), from(asObjects.Bytes())
 	maps, structs := winnow.From(mapRows).Workers(1), winnow.From(structRows).Workers(1)
 	write := func(q winnow.Query, text string) func() error {
-		q = apply(t, q, text)
+		q = trial.Apply(t, q, text)
 		return func() error { return q.WriteJSON(ctx, io.Discard) }
 	}
 	rows := func(q winnow.Query) func() error {
@@ -70,7 +72,7 @@ func valueJobs(t testing.TB, size int) []valueJob {
 		{"write structs", write(structs, `offset 0`)},
 		{"rows", rows(raw)},
 		{"rows of structs", rows(structs)},
-		{"collect", func() error { _, err := winnow.Collect[request](ctx, raw); return err }},
-		{"check rows", write(raw.WithSchema(schema.Of[request]()).CheckRows(), `count`)},
+		{"collect", func() error { _, err := winnow.Collect[sample.Request](ctx, raw); return err }},
+		{"check rows", write(raw.WithSchema(schema.Of[sample.Request]()).CheckRows(), `count`)},
 	}
 }

@@ -15,8 +15,11 @@ import (
 
 	"github.com/winnow/winnow"
 	"github.com/winnow/winnow/aggregate"
+	"github.com/winnow/winnow/internal/trial"
 	"github.com/winnow/winnow/plan"
 )
+
+var ctx = context.Background()
 
 func users() []winnow.Row {
 	return []winnow.Row{
@@ -83,7 +86,7 @@ func TestConditions(t *testing.T) {
 			q := winnow.From(users()).Where(c.cond)
 			assert.Equal(t, c.want, names(t, q))
 			assert.Equal(t, c.text, plan.Plan(q.Explain()).String())
-			assertRoundTrips(t, q.Explain())
+			trial.AssertRoundTrips(t, q.Explain())
 
 			filter, err := winnow.Compile(c.cond)
 			require.NoError(t, err)

@@ -12,32 +12,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/winnow/winnow"
+	"github.com/winnow/winnow/internal/sample"
+	"github.com/winnow/winnow/internal/trial"
 	"github.com/winnow/winnow/plan"
 )
-
-// fuzzQueries has what the shared cases lack of the syntax.
-var fuzzQueries = []string{
-	`a in [NaN, Infinity, -Infinity, -0, 1e21, 1e18, 9007199254740993, 18446744073709551616, "\xff\u0000"]`,
-	`t between now-1h30m and datetime("2026-03-01 12:00+01") || !(a = {"b": [null, 'c']}) && and()`,
-	`where not ["not"] not in ["A"] ignorecase | sort sort desc nulls first, a.["b c"][-1] | offset 1 | limit 2`,
-	`stats percentile(a, 99.9) as "p 1", count_distinct(.) by bucket(t, 5m), bucket(a, 0.1) as by`,
-	`select datetime(t, "Europe/Oslo"), datetime(a, "ms") as m, json(s).b[0], len(text(.)) | distinct .`,
-	`any(b, none(c, . matches '^\d+(x|y)$') or all(., exists(d))) | count by duration(s)`,
-	`stats sum(a), avg(a), min(t), max(a) by b.c`,
-}
-
-// fuzzRows gives fuzzQueries something to read.
-const fuzzRows = `{"a":9007199254740993,"b":[{"c":["1x"]},{"c":null}],"s":"{\"b\":[1]}","t":"2026-03-01T12:00:00+01:00"}
-{"a":-0.0,"b":{"c":1},"b":{"d":2},"b.c":3,"s":"2m3s","t":1772366400.25}
-{"\u0061":[1e18,"2",null],"s":"\ud800\u00e9"}`
-
-func fuzzExamples(f *testing.F) []example {
-	all := examples(f)
-	for _, query := range fuzzQueries {
-		all = append(all, example{Query: query, Input: fuzzRows})
-	}
-	return all
-}
 
 var fuzzWords = strings.Fields(`where sort limit offset select distinct stats count by as asc desc nulls first and or not in
 	between contains startswith matches ignorecase exists( any( all( none( number( datetime( duration( bucket( len( text( json(
@@ -96,26 +74,8 @@ func fuzzMayReadNow(p plan.Plan) bool {
 	return strings.Contains(p.String(), "now")
 }
 
-// A fuzzAnswer is all that a run gave. It places a bad row by one number, line or position.
-type fuzzAnswer struct {
-	rows    []winnow.Row
-	bad     []string
-	failure string
-}
-
-func fuzzRun(q winnow.Query) (a fuzzAnswer) {
-	rows, err := q.OnBadRow(func(e *winnow.RowError) error {
-		a.bad = append(a.bad, fmt.Sprintln(e.Source, e.Line+e.Position, e.Field, e.Err, e.Fix))
-		return nil
-	}).Rows(ctx)
-	if a.rows = rows; err != nil {
-		a.failure = err.Error()
-	}
-	return a
-}
-
 func FuzzParse(f *testing.F) {
-	for _, e := range fuzzExamples(f) {
+	for _, e := range sample.Seeds(f) {
 		f.Add(e.Query, uint8(0), uint16(0))
 	}
 	for word := range byte(len(fuzzWords)) {
@@ -147,7 +107,7 @@ func FuzzParse(f *testing.F) {
 }
 
 func FuzzPlanJSON(f *testing.F) {
-	for _, e := range fuzzExamples(f) {
+	for _, e := range sample.Seeds(f) {
 		if p, err := plan.Parse(e.Query); err == nil {
 			stored, err := json.Marshal(p)
 			require.NoError(f, err)
@@ -159,7 +119,7 @@ func FuzzPlanJSON(f *testing.F) {
 		`[{"kind":"sort","key":"b.0.first name","direction":"desc","nulls":"first"},{"kind":"select","keys":["a as b c"]}]`,
 		`[{"kind":"where","op":"and","conds":[{"op":"or","conds":[{"key":"a","op":"between","expr":"[-1, Infinity]"}]}]}]`,
 	} {
-		f.Add([]byte(stored), []byte(fuzzRows))
+		f.Add([]byte(stored), []byte(sample.SeedRows))
 	}
 	f.Fuzz(func(t *testing.T, stored, input []byte) {
 		var p plan.Plan
@@ -176,8 +136,8 @@ func FuzzPlanJSON(f *testing.F) {
 		reloaded := fuzzReload(t, p)
 		require.Equal(t, p.String(), reloaded.String())
 		fuzzSame(t, fuzzReparse(t, p), reloaded)
-		if want := fuzzRun(rows.Apply(p)); !fuzzMayReadNow(p) {
-			fuzzSame(t, want, fuzzRun(rows.Apply(reloaded)))
+		if want := trial.Run(rows.Apply(p)); !fuzzMayReadNow(p) {
+			fuzzSame(t, want, trial.Run(rows.Apply(reloaded)))
 		}
 	})
 }
@@ -187,7 +147,7 @@ func FuzzPath(f *testing.F) {
 		`.`, `a`, `b.c`, `b.c.d`, `b[0].c[-1]`, `a.1`, `["b.c"]`, `b.["c"]`, `['s']`, `[""]`, `not`, `first name`,
 		`-0`, `a[99999999999999999999]`, `len(a)`, `a as b`, "\xff\x00\"\\", strings.Repeat("a.", 31) + "a",
 	} {
-		for row := range strings.Lines(fuzzRows) {
+		for row := range strings.Lines(sample.SeedRows) {
 			f.Add(path, row)
 		}
 	}
@@ -204,19 +164,19 @@ func FuzzPath(f *testing.F) {
 		require.NoError(t, err)
 		require.Equal(t, path.String(), reparsed.String())
 
-		decoded, ok := fuzzDecodeRow(row)
+		decoded, ok := sample.DefaultDecoder.DecodeRow(row)
 		if !ok {
 			return
 		}
-		got := fuzzRun(winnow.FromBytes([]byte(row)).Select(path.String() + " as v"))
+		got := trial.Run(winnow.FromBytes([]byte(row)).Select(path.String() + " as v"))
 		switch value, err := path.Get(decoded); {
 		case err != nil:
-			require.Empty(t, got.rows)
-			require.Len(t, got.bad, 1)
+			require.Empty(t, got.Rows)
+			require.Len(t, got.Bad, 1)
 		case value == winnow.Missing:
-			require.Equal(t, fuzzAnswer{rows: []winnow.Row{{}}}, got)
+			require.Equal(t, trial.Result{Rows: []winnow.Row{{}}}, got)
 		default:
-			require.Equal(t, fuzzAnswer{rows: []winnow.Row{{"v": value}}}, got)
+			require.Equal(t, trial.Result{Rows: []winnow.Row{{"v": value}}}, got)
 		}
 	})
 }
@@ -242,11 +202,11 @@ func fuzzCheckKey(t *testing.T, key string) {
 }
 
 func FuzzRawAgainstDecoded(f *testing.F) {
-	for _, e := range fuzzExamples(f) {
+	for _, e := range sample.Seeds(f) {
 		f.Add(e.Query, e.Input, false)
 	}
-	for _, query := range fuzzQueries {
-		f.Add(query, fuzzRows+"{\"a\":NaN,\"b\":[-Infinity],\"s\":\"\xff\",\"\xfe\":1}", true)
+	for _, query := range sample.SeedQueries {
+		f.Add(query, sample.SeedRows+"{\"a\":NaN,\"b\":[-Infinity],\"s\":\"\xff\",\"\xfe\":1}", true)
 	}
 	f.Fuzz(func(t *testing.T, query, input string, lenient bool) {
 		p, err := winnow.Parse(fuzzSpellOut(query))
@@ -259,10 +219,10 @@ func FuzzRawAgainstDecoded(f *testing.F) {
 		}
 		// With one valid row on each line, a row's line is its position. The second
 		// copy is read by the shapes that the scanner has learned from the first.
-		lines := written(winnow.FromBytes([]byte(input), option)).lines
+		lines := trial.Written(winnow.FromBytes([]byte(input), option)).Lines
 		raw := winnow.FromBytes([]byte(lines+lines), option)
 		decoded, err := raw.Rows(ctx)
 		require.NoError(t, err)
-		fuzzSame(t, fuzzRun(winnow.From(decoded).Apply(p)), fuzzRun(raw.Apply(p)))
+		fuzzSame(t, trial.Run(winnow.From(decoded).Apply(p)), trial.Run(raw.Apply(p)))
 	})
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/winnow/winnow"
 	"github.com/winnow/winnow/internal/sample"
+	"github.com/winnow/winnow/internal/trial"
 	"github.com/winnow/winnow/plan"
 	"github.com/winnow/winnow/schema"
 )
@@ -87,9 +88,9 @@ func TestGoValuesInConditions(t *testing.T) {
 		var loaded plan.Plan
 		require.NoError(t, json.Unmarshal(stored, &loaded))
 		for name, q := range inputs {
-			assert.Equal(t, `{"id":1}`, transcript(t, q.Where(cond), "select id"), "%s: %s", name, steps)
-			assert.Equal(t, `{"id":1}`, transcript(t, q.Apply(loaded), "select id"), "%s: %s", name, stored)
-			assert.Equal(t, `{"id":1}`, transcript(t, q, steps.String()+" | select id"), "%s: %s", name, steps)
+			assert.Equal(t, `{"id":1}`, trial.Transcript(t, q.Where(cond), "select id"), "%s: %s", name, steps)
+			assert.Equal(t, `{"id":1}`, trial.Transcript(t, q.Apply(loaded), "select id"), "%s: %s", name, stored)
+			assert.Equal(t, `{"id":1}`, trial.Transcript(t, q, steps.String()+" | select id"), "%s: %s", name, steps)
 		}
 
 		filter, err := winnow.Compile(cond, winnow.WithSchema(schema.Of[payment]()))
@@ -118,14 +119,14 @@ func TestGoValuesInSteps(t *testing.T) {
 			`"at":"2026-03-01T12:00:00.00000025Z","took":1000000,"timeout":1500000000,"err":"card declined","attr":"x","config":{"80":"http"}}`,
 	} {
 		for name, q := range paymentInputs() {
-			assert.Equal(t, want, transcript(t, q, text), "%s: %s", name, text)
+			assert.Equal(t, want, trial.Transcript(t, q, text), "%s: %s", name, text)
 		}
 	}
 }
 
 func TestAnIndexTellsADurationFromItsNanoseconds(t *testing.T) {
 	index := winnow.NewIndex([]winnow.Row{{"d": time.Second}, {"d": 1e9}, {"d": int64(1e9)}})
-	assert.Equal(t, `{"count":1}`, transcript(t, index.Query(), `d > 0 and duration(d) == 1 | count`))
+	assert.Equal(t, `{"count":1}`, trial.Transcript(t, index.Query(), `d > 0 and duration(d) == 1 | count`))
 }
 
 func TestGoValuesInResults(t *testing.T) {
@@ -151,7 +152,7 @@ func TestGoValuesInResults(t *testing.T) {
 
 func TestCollectTakesNoSecondsForNanoseconds(t *testing.T) {
 	for _, text := range []string{`select duration(took)`, `stats max(duration(took)) as t | select t as took`} {
-		_, err := winnow.Collect[payment](ctx, apply(t, winnow.From(payments()), text))
+		_, err := winnow.Collect[payment](ctx, trial.Apply(t, winnow.From(payments()), text))
 		assert.ErrorContains(t, err, `the column "took" is in seconds`, text)
 	}
 }
@@ -164,7 +165,7 @@ func TestTheSchemaOfGoValues(t *testing.T) {
 		`at.seconds > 1`:       "the type of at is time | null",
 		`timeout contains "s"`: "timeout has type number | null",
 	} {
-		assert.ErrorContains(t, apply(t, winnow.From(payments()), text).Err(), want)
+		assert.ErrorContains(t, trial.Apply(t, winnow.From(payments()), text).Err(), want)
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/winnow/winnow"
+	"github.com/winnow/winnow/internal/trial"
 	"github.com/winnow/winnow/plan"
 	"github.com/winnow/winnow/schema"
 	"github.com/winnow/winnow/source"
@@ -176,17 +177,17 @@ func TestOnlyUnguardedStepsGetColumns(t *testing.T) {
 func TestARowThatIsBadForTheHostIsBadWhateverUntrustedTextSays(t *testing.T) {
 	q := winnow.FromBytes([]byte(`{"level":"2","note":"pin"}`))
 	mine := winnow.Gt("level", 1)
-	want := transcript(t, q.Where(mine), "")
+	want := trial.Transcript(t, q.Where(mine), "")
 	require.Contains(t, want, "bad line 1")
 	for _, guess := range []string{`note == "pin"`, `note == "wrong"`, `number(note) == 1`} {
 		theirs := untrustedCond(t, guess, "note")
-		assert.Equal(t, want, transcript(t, q.Where(mine).Where(theirs), ""), guess)
-		assert.Equal(t, want, transcript(t, q.Where(winnow.Or(mine, theirs)), ""), guess)
-		assert.Empty(t, transcript(t, q.Where(mine).Where(winnow.Exists("other"), theirs), ""), "the host's own tests are one and")
-		assert.Empty(t, transcript(t, q.Where(mine, theirs, winnow.Exists("other")), ""), "so are those after the text")
+		assert.Equal(t, want, trial.Transcript(t, q.Where(mine).Where(theirs), ""), guess)
+		assert.Equal(t, want, trial.Transcript(t, q.Where(winnow.Or(mine, theirs)), ""), guess)
+		assert.Empty(t, trial.Transcript(t, q.Where(mine).Where(winnow.Exists("other"), theirs), ""), "the host's own tests are one and")
+		assert.Empty(t, trial.Transcript(t, q.Where(mine, theirs, winnow.Exists("other")), ""), "so are those after the text")
 	}
 	oneAnd := untrusted(t, `number(note) == 1 | note == "wrong"`, "note")
-	assert.Empty(t, transcript(t, q.Where(winnow.Exists("level")).Apply(oneAnd), ""), "and the steps of one text")
+	assert.Empty(t, trial.Transcript(t, q.Where(winnow.Exists("level")).Apply(oneAnd), ""), "and the steps of one text")
 }
 
 // An offerRecorder is a source with no rows that notes what it is asked to do.

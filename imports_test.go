@@ -12,10 +12,11 @@ import (
 const module = "github.com/winnow/winnow"
 
 // dependencies returns the packages outside the standard library that one is built from, itself included.
-func dependencies(t *testing.T, dir string) []string {
-	listed, err := exec.Command("go", "list", "-deps", "-f", "{{if not .Standard}}{{.ImportPath}}{{end}}", dir).Output()
+func dependencies(t *testing.T, args ...string) []string {
+	args = append([]string{"list", "-deps", "-f", "{{if not .Standard}}{{.ImportPath}}{{end}}"}, args...)
+	listed, err := exec.Command("go", args...).Output()
 	require.NoError(t, err)
-	return strings.Fields(string(listed))
+	return strings.Split(strings.TrimSpace(string(listed)), "\n")
 }
 
 func TestTheGuardedPackagesKnowNothingOfRowsPathsOrPlans(t *testing.T) {
@@ -29,5 +30,14 @@ func TestTheGuardedPackagesKnowNothingOfRowsPathsOrPlans(t *testing.T) {
 func TestTheLibraryPullsInOnlyGJSON(t *testing.T) {
 	for _, path := range dependencies(t, ".") {
 		assert.Regexp(t, "^("+module+"|github.com/tidwall/)", path)
+	}
+}
+
+// go mod tidy records in a user's go.sum whatever the tests of this package import.
+func TestTheLibrarysTestsPullInNothingOfTheCommand(t *testing.T) {
+	const forTests = "github.com/stretchr/testify/|go.yaml.in/yaml/v3|github.com/leanovate/gopter|go.uber.org/goleak"
+	for _, path := range dependencies(t, "-test", ".") {
+		assert.Regexp(t, "^("+module+"|github.com/tidwall/|"+forTests+")", path)
+		assert.NotContains(t, path, "/internal/cli")
 	}
 }

@@ -15,42 +15,18 @@ import (
 
 	"github.com/winnow/winnow"
 	"github.com/winnow/winnow/internal/sample"
+	"github.com/winnow/winnow/internal/trial"
 )
 
-// The main property has too few rows to fill a word, or for a column to be ranked for a test.
-func TestPropertyWordsOfRowsGiveWhatSingleRowsDo(t *testing.T) {
-	draw := func(g sample.Gen) (sample.Query, []any) { return g.Query(), g.Rows(200) }
-	forAll(t, 200, draw, func(tr trial) error {
-		if strings.Contains(tr.query.String(), "now") { // each run has its own
-			return nil
-		}
-		g, index := tr.gen(), winnow.NewIndex(tr.rows)
-		run := func(q winnow.Query) string { return transcript(t, q, tr.query.String()) }
-		// A leading offset keeps the rows from any sieve, and from being taken in bulk.
-		want := run(winnow.From(tr.rows).Workers(1).Offset(0))
-		for name, q := range map[string]winnow.Query{
-			"maps":             winnow.From(tr.rows),
-			"maps in batches":  winnow.From(tr.rows).Workers(3).InBatchesOf(1 + g.Rand.IntN(100)),
-			"index":            index.Query(),
-			"index in batches": index.Query().Workers(3).InBatchesOf(sample.Pick(g, 1, 1+g.Rand.IntN(100))),
-		} {
-			if got := run(q); got != want {
-				return fmt.Errorf("%s gives\n%s\nand not\n%s", name, got, want)
-			}
-		}
-		return nil
-	})
-}
-
 func TestAnIndexServesConcurrentQueriesAndBuildsEachColumnOnce(t *testing.T) {
-	_, rows, _ := requests(t, 3000)
+	_, rows, _ := sample.Requests(t, 3000)
 	index := winnow.NewIndex(rows)
 	var queries sync.WaitGroup
 	for _, query := range benchQueries {
-		want := transcript(t, winnow.From(rows), query.text)
+		want := trial.Transcript(t, winnow.From(rows), query.text)
 		for workers := range 3 {
 			queries.Go(func() {
-				assert.Equal(t, want, transcript(t, index.Query().Workers(workers+1).InBatchesOf(8), query.text), query.name)
+				assert.Equal(t, want, trial.Transcript(t, trial.InBatchesOf(index.Query().Workers(workers+1), 8), query.text), query.name)
 			})
 		}
 	}
@@ -61,17 +37,17 @@ func TestAnIndexServesConcurrentQueriesAndBuildsEachColumnOnce(t *testing.T) {
 }
 
 func TestAnIndexGivesTheOriginalRows(t *testing.T) {
-	structs, maps, _ := requests(t, 200)
+	structs, maps, _ := sample.Requests(t, 200)
 	const text = `level == "error" | sort latency_ms desc | limit 5`
-	want, err := apply(t, winnow.From(maps), text).Rows(ctx)
+	want, err := trial.Apply(t, winnow.From(maps), text).Rows(ctx)
 	require.NoError(t, err)
-	got, err := walk(apply(t, winnow.NewIndex(maps).Query(), text).Paginate(2))
+	got, err := trial.AllPages(trial.Apply(t, winnow.NewIndex(maps).Query(), text).Paginate(2))
 	require.NoError(t, err)
 	require.Len(t, got, 5)
 	for i := range got {
 		assert.Equal(t, reflect.ValueOf(want[i]).Pointer(), reflect.ValueOf(got[i]).Pointer())
 	}
-	collected, err := winnow.Collect[request](ctx, apply(t, winnow.NewIndex(structs).Query(), text))
+	collected, err := winnow.Collect[sample.Request](ctx, trial.Apply(t, winnow.NewIndex(structs).Query(), text))
 	require.NoError(t, err)
 	assert.InDelta(t, want[0]["latency_ms"], collected[0].Latency, 0)
 }
@@ -94,29 +70,29 @@ func TestAFuncOverAnIndexSeesOnlyTheRowsThatReachIt(t *testing.T) {
 
 func TestStrangersCannotGrowAnIndexPastItsBound(t *testing.T) {
 	const limit = 200 << 10
-	_, rows, _ := requests(t, 2000)
+	_, rows, _ := sample.Requests(t, 2000)
 	index := winnow.NewIndex(rows, winnow.MaxIndexBytes(limit))
-	before := liveHeap()
+	before := trial.LiveHeap()
 	for i := range 60 {
 		for _, text := range []string{
 			fmt.Sprintf(`level == "warn" and not exists(field%d) | count`, i),
 			fmt.Sprintf(`count by bucket(time, %dms) | count`, i+1),
 		} {
-			require.Equal(t, transcript(t, winnow.From(rows), text), transcript(t, index.Query(), text))
+			require.Equal(t, trial.Transcript(t, winnow.From(rows), text), trial.Transcript(t, index.Query(), text))
 			require.LessOrEqual(t, index.Stats().Bytes, limit)
 		}
 	}
-	assert.Less(t, liveHeap()-before, 2*limit)
+	assert.Less(t, trial.LiveHeap()-before, 2*limit)
 	assert.Contains(t, index.Stats().Columns, "level", "a column in use stays")
 	assert.NotContains(t, index.Stats().Columns, "field0")
 }
 
 func TestAColumnThatCannotFitIsTriedOnce(t *testing.T) {
-	_, rows, _ := requests(t, 2000)
+	_, rows, _ := sample.Requests(t, 2000)
 	index := winnow.NewIndex(rows, winnow.MaxIndexBytes(20<<10))
 	const text = `level == "warn" | sort http.path | limit 3`
 	for range 3 {
-		assert.Equal(t, transcript(t, winnow.From(rows), text), transcript(t, index.Query(), text))
+		assert.Equal(t, trial.Transcript(t, winnow.From(rows), text), trial.Transcript(t, index.Query(), text))
 	}
 	assert.Equal(t, []any{[]string{"level"}, 2}, []any{index.Stats().Columns, index.Stats().Builds})
 }
@@ -158,7 +134,7 @@ func TestAMistakenIndexIsAnError(t *testing.T) {
 		require.ErrorContains(t, index.Query().Err(), "did not come from NewIndex")
 		assert.Zero(t, index.Stats())
 	}
-	assert.Equal(t, `{"count":0}`, transcript(t, winnow.NewIndex[winnow.Row](nil).Query(), "a > 1 | sort a | count"))
+	assert.Equal(t, `{"count":0}`, trial.Transcript(t, winnow.NewIndex[winnow.Row](nil).Query(), "a > 1 | sort a | count"))
 }
 
 func TestAMarshalerPanicsOnlyInARowThatTheQueryComesTo(t *testing.T) {
@@ -166,21 +142,21 @@ func TestAMarshalerPanicsOnlyInARowThatTheQueryComesTo(t *testing.T) {
 	rows := slices.Repeat([]any{winnow.Row{"k": 1, "m": 1}}, 200)
 	rows[10], rows[150] = winnow.Row{"k": 2, "m": broken}, broken
 	for _, q := range []winnow.Query{winnow.From(rows), winnow.NewIndex(rows).Query()} {
-		assert.Equal(t, `{"m":1}`, transcript(t, q, "exists(m) | select m | limit 1"))
-		assert.Equal(t, `{"m":1}`, transcript(t, q, "select m | limit 1"))
-		assert.Equal(t, `{"count":140}`, transcript(t, q, "k == 1 and m > 0 | limit 140 | count"))
-		assert.Panics(t, func() { transcript(t, q, "exists(m) | limit 11") })
-		assert.Panics(t, func() { transcript(t, q, "k == 1") })
+		assert.Equal(t, `{"m":1}`, trial.Transcript(t, q, "exists(m) | select m | limit 1"))
+		assert.Equal(t, `{"m":1}`, trial.Transcript(t, q, "select m | limit 1"))
+		assert.Equal(t, `{"count":140}`, trial.Transcript(t, q, "k == 1 and m > 0 | limit 140 | count"))
+		assert.Panics(t, func() { trial.Transcript(t, q, "exists(m) | limit 11") })
+		assert.Panics(t, func() { trial.Transcript(t, q, "k == 1") })
 	}
 }
 
 func TestAnIndexSortsWithinMaxHeldBytesWheneverTheRowsDo(t *testing.T) {
-	_, rows, _ := requests(t, 2000)
+	_, rows, _ := sample.Requests(t, 2000)
 	index := winnow.NewIndex(rows)
 	for _, text := range []string{"sort user | select user | limit 3", "sort user | level == \"warn\" | limit 3", "sort user | user < 5"} {
-		want := transcript(t, winnow.From(rows), text)
-		assert.Equal(t, want, transcript(t, index.Query(), text))
-		assert.Equal(t, want, transcript(t, index.Query().MaxHeldBytes(32<<10), text))
+		want := trial.Transcript(t, winnow.From(rows), text)
+		assert.Equal(t, want, trial.Transcript(t, index.Query(), text))
+		assert.Equal(t, want, trial.Transcript(t, index.Query().MaxHeldBytes(32<<10), text))
 	}
 }
 
@@ -191,7 +167,7 @@ func TestAnIndexCountsLargeIntegersOnceAndInFull(t *testing.T) {
 			rows[i] = winnow.Row{"n": json.Number(fmt.Sprint(strings.Repeat("9", 290), i%distinct))}
 		}
 		index := winnow.NewIndex(rows)
-		assert.Equal(t, `{"count":1000}`, transcript(t, index.Query(), "exists(n) | count"))
+		assert.Equal(t, `{"count":1000}`, trial.Transcript(t, index.Query(), "exists(n) | count"))
 		return index.Stats().Bytes
 	}
 	assert.Less(t, bytesWith(1), 6*1000)
@@ -206,7 +182,7 @@ func TestAnIndexHasItsOwnCopyOfTheSlice(t *testing.T) {
 	indexes := []*winnow.Index{winnow.NewIndex(maps), winnow.NewIndex(structs)}
 	for range 2 { // the first round builds the columns
 		for _, index := range indexes {
-			assert.Equal(t, `{"owner":"a"}`, transcript(t, index.Query(), `owner == "a"`))
+			assert.Equal(t, `{"owner":"a"}`, trial.Transcript(t, index.Query(), `owner == "a"`))
 		}
 		maps[0], structs[0] = maps[1], structs[1]
 	}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"runtime"
 	"strconv"
 	"strings"
 	"testing"
@@ -16,39 +15,11 @@ import (
 	"github.com/winnow/winnow"
 	"github.com/winnow/winnow/aggregate"
 	"github.com/winnow/winnow/internal/sample"
+	"github.com/winnow/winnow/internal/trial"
 	"github.com/winnow/winnow/plan"
 )
 
 const mebibyte = 1 << 20
-
-// allocated returns how many bytes f allocates. Unlike time, that repeats from run to run.
-func allocated(f func()) int {
-	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
-	f()
-	runtime.ReadMemStats(&after)
-	return int(after.TotalAlloc - before.TotalAlloc)
-}
-
-// numbered joins n copies of a text, each with its number in place of "#".
-func numbered(text, separator string, n int) string {
-	copies := make([]string, n)
-	for i := range copies {
-		copies[i] = strings.ReplaceAll(text, "#", strconv.Itoa(i))
-	}
-	return strings.Join(copies, separator)
-}
-
-func wrapped[T any](inner T, n int, wrap func(T) T) T {
-	for range n {
-		inner = wrap(inner)
-	}
-	return inner
-}
-
-func nestedText(opener, inner, closer string, n int) string {
-	return strings.Repeat(opener, n) + inner + strings.Repeat(closer, n)
-}
 
 // queryLimits has, for each limit, a query of a given size as text, as JSON and in Go.
 var queryLimits = []struct {
@@ -66,38 +37,40 @@ var queryLimits = []struct {
 	{
 		"nested conditions", "128 deep|max depth", 128, 10_000,
 		func(n int) string { return strings.Repeat("not ", n) + "exists(a)" },
-		func(n int) string { return nestedText(`"op":"not","conds":[{`, `"key":"a","op":"exists"`, "}]", n) },
-		func(n int) winnow.Cond { return wrapped(winnow.Exists("a"), n, winnow.Not) },
+		func(n int) string {
+			return sample.NestedText(`"op":"not","conds":[{`, `"key":"a","op":"exists"`, "}]", n)
+		},
+		func(n int) winnow.Cond { return sample.Wrapped(winnow.Exists("a"), n, winnow.Not) },
 	},
 	{
 		"nested any", "128 deep|max depth", 128, 10_000,
-		func(n int) string { return nestedText("any(a,", "exists(a)", ")", n) },
+		func(n int) string { return sample.NestedText("any(a,", "exists(a)", ")", n) },
 		func(n int) string {
-			return nestedText(`"key":"a","op":"any","conds":[{`, `"key":"a","op":"exists"`, "}]", n)
+			return sample.NestedText(`"key":"a","op":"any","conds":[{`, `"key":"a","op":"exists"`, "}]", n)
 		},
 		func(n int) winnow.Cond {
-			return wrapped(winnow.Exists("a"), n, func(c winnow.Cond) winnow.Cond { return winnow.Any("a", c) })
+			return sample.Wrapped(winnow.Exists("a"), n, func(c winnow.Cond) winnow.Cond { return winnow.Any("a", c) })
 		},
 	},
 	{
 		"nested operand", "128 deep|max depth|512 levels deep", 128, 10_000,
-		func(n int) string { return "a ==" + nestedText("[", "1", "]", n) },
-		func(n int) string { return `"key":"a","op":"==","value":` + nestedText("[", "1", "]", n) },
+		func(n int) string { return "a ==" + sample.NestedText("[", "1", "]", n) },
+		func(n int) string { return `"key":"a","op":"==","value":` + sample.NestedText("[", "1", "]", n) },
 		func(n int) winnow.Cond {
-			return winnow.Eq("a", wrapped[any](1, n, func(v any) any { return []any{v} }))
+			return winnow.Eq("a", sample.Wrapped[any](1, n, func(v any) any { return []any{v} }))
 		},
 	},
 	{
 		"segments", "more than 32 segments", 32, 100_000,
-		func(n int) string { return "exists(" + numbered("a", ".", n) + ")" },
-		func(n int) string { return `"op":"exists","key":"` + numbered("a", ".", n) + `"` },
-		func(n int) winnow.Cond { return winnow.Exists(numbered("a", ".", n)) },
+		func(n int) string { return "exists(" + sample.Numbered("a", ".", n) + ")" },
+		func(n int) string { return `"op":"exists","key":"` + sample.Numbered("a", ".", n) + `"` },
+		func(n int) winnow.Cond { return winnow.Exists(sample.Numbered("a", ".", n)) },
 	},
 	{
 		"readings", "more than 32 deep", 32, 100_000,
-		func(n int) string { return "exists(" + nestedText("text(", "a", ")", n) + ")" },
-		func(n int) string { return `"op":"exists","key":"` + nestedText("text(", "a", ")", n) + `"` },
-		func(n int) winnow.Cond { return winnow.Exists(nestedText("text(", "a", ")", n)) },
+		func(n int) string { return "exists(" + sample.NestedText("text(", "a", ")", n) + ")" },
+		func(n int) string { return `"op":"exists","key":"` + sample.NestedText("text(", "a", ")", n) + `"` },
+		func(n int) winnow.Cond { return winnow.Exists(sample.NestedText("text(", "a", ")", n)) },
 	},
 	{
 		// Every program has two instructions of its own.
@@ -108,9 +81,9 @@ var queryLimits = []struct {
 	},
 	{
 		"patterns of one condition", "20000 instructions", 20, 10_000,
-		func(n int) string { return numbered(`a matches "x{998}"`, " or ", n) },
+		func(n int) string { return sample.Numbered(`a matches "x{998}"`, " or ", n) },
 		func(n int) string {
-			return `"op":"or","conds":[` + numbered(`{"key":"a","op":"matches","value":"x{998}"}`, ",", n) + "]"
+			return `"op":"or","conds":[` + sample.Numbered(`{"key":"a","op":"matches","value":"x{998}"}`, ",", n) + "]"
 		},
 		func(n int) winnow.Cond {
 			conds := make([]winnow.Cond, n)
@@ -150,7 +123,7 @@ func TestQueryLimitsHoldForTextJSONAndGo(t *testing.T) {
 			} {
 				t.Run(fmt.Sprint(limit.name, "/", n, "/", form), func(t *testing.T) {
 					var err error
-					assert.Less(t, allocated(func() { err = run() }), 64*mebibyte)
+					assert.Less(t, trial.Allocated(func() { err = run() }), 64*mebibyte)
 					if n == limit.most {
 						require.NoError(t, err)
 						return
@@ -180,18 +153,18 @@ func TestWhatParsesIsNotTooLongToApply(t *testing.T) {
 func TestQueriesThatWouldExplodeAreRefused(t *testing.T) {
 	const doubling = "|select . as a, . as b"
 	require.NoError(t, applyText("select name"+strings.Repeat(doubling, 10)))
-	require.NoError(t, applyText("select "+numbered("a#", ",", 5000)+"|select . as all"))
+	require.NoError(t, applyText("select "+sample.Numbered("a#", ",", 5000)+"|select . as all"))
 	for text, want := range map[string]string{
 		"select name" + strings.Repeat(doubling, 11):                              "over 1024 more copies",
 		"select name" + strings.Repeat("|count by . as a, . as b", 100):           "over 1024 more copies",
-		numbered(`a matches "x{998}"`, "|offset 0|", 201):                         "200000 instructions",
+		sample.Numbered(`a matches "x{998}"`, "|offset 0|", 201):                  "200000 instructions",
 		`a matches '[` + strings.Repeat(`\pL`, 501) + `]'`:                        "20000 instructions",
 		`a matches '[` + strings.Repeat("[:", 500_000) + `'`:                      "20000 instructions",
 		`a matches '[` + strings.Repeat("B-\U0001E942", 10_000) + `]' ignorecase`: "20000 instructions",
 		`a matches '(?si:[` + strings.Repeat(`B-\x{1E942}`, 5000) + `])'`:         "20000 instructions",
 		`a matches '(?:` + strings.Repeat("(?:)*", 1000) + `){1000}'`:             "20000 instructions",
 	} {
-		assert.Less(t, allocated(func() { assert.ErrorContains(t, applyText(text), want, "%.60s", text) }), 64*mebibyte, "%.60s", text)
+		assert.Less(t, trial.Allocated(func() { assert.ErrorContains(t, applyText(text), want, "%.60s", text) }), 64*mebibyte, "%.60s", text)
 	}
 
 	q, a := winnow.From(users()), winnow.Eq("a", "x")
@@ -201,8 +174,8 @@ func TestQueriesThatWouldExplodeAreRefused(t *testing.T) {
 		query winnow.Query
 		want  string
 	}{
-		{q.Where(wrapped(a, 100, func(c winnow.Cond) winnow.Cond { return winnow.And(c, c) }).IgnoreCase()), "1048576 bytes"},
-		{q.Where(wrapped(a, 200_000, winnow.Not).IgnoreCase()), "128 deep"},
+		{q.Where(sample.Wrapped(a, 100, func(c winnow.Cond) winnow.Cond { return winnow.And(c, c) }).IgnoreCase()), "1048576 bytes"},
+		{q.Where(sample.Wrapped(a, 200_000, winnow.Not).IgnoreCase()), "128 deep"},
 		{q.Where(winnow.In("a", make([]bool, mebibyte))), "1048576 bytes"},
 		{q.Aggregate(aggregate.Count().As(strings.Repeat("x", mebibyte))), "1048576 bytes"},
 		{q.Where(winnow.Gt("a", plan.Now{Offset: math.MinInt64})), "292 years"},
@@ -211,7 +184,7 @@ func TestQueriesThatWouldExplodeAreRefused(t *testing.T) {
 		assert.ErrorContains(t, c.query.Err(), c.want)
 	}
 	stored := `[{"kind":"where","op":"or","conds":[{}` + strings.Repeat(",{}", 3*mebibyte) + `]}]`
-	assert.Less(t, allocated(func() { assert.ErrorContains(t, applyStored(stored), "too large") }), 64*mebibyte)
+	assert.Less(t, trial.Allocated(func() { assert.ErrorContains(t, applyStored(stored), "too large") }), 64*mebibyte)
 }
 
 func TestRowLimits(t *testing.T) {
@@ -221,8 +194,8 @@ func TestRowLimits(t *testing.T) {
 		value         func(n int) string
 	}{
 		{"longer than 67108864 bytes", 64*mebibyte - len(`{"a":""}`), 0, func(n int) string { return `"` + strings.Repeat("x", n) + `"` }},
-		{"more than 512 levels deep", 511, 1_000_000, func(n int) string { return nestedText("[", "", "]", n) }},
-		{"more than 512 levels deep", 511, 100_000, func(n int) string { return nestedText(`{"a":`, "1", "}", n) }},
+		{"more than 512 levels deep", 511, 1_000_000, func(n int) string { return sample.NestedText("[", "", "]", n) }},
+		{"more than 512 levels deep", 511, 100_000, func(n int) string { return sample.NestedText(`{"a":`, "1", "}", n) }},
 		{"longer than 1000 characters", 998, 1_000_000, func(n int) string { return "0." + strings.Repeat("1", n) }},
 		{"beyond the range of float64", 308, 999_999_999, func(n int) string { return "1e" + strconv.Itoa(n) }},
 		{"beyond the range of float64", 308, 999, func(n int) string { return "1" + strings.Repeat("0", n) }},
@@ -232,9 +205,9 @@ func TestRowLimits(t *testing.T) {
 		}
 		for _, n := range []int{c.most, c.most + 1, max(c.farPast, c.most+2)} {
 			row := `{"a":` + c.value(n) + "}"
-			matched, err := compile(t, `exists(a)`).MatchJSON([]byte(row))
-			lines := transcript(t, winnow.FromJSON(strings.NewReader(row+"\n{}")), "count")
-			elements := transcript(t, winnow.FromBytes([]byte("["+row+",{}]")), "count")
+			matched, err := trial.Compile(t, `exists(a)`).MatchJSON([]byte(row))
+			lines := trial.Transcript(t, winnow.FromJSON(strings.NewReader(row+"\n{}")), "count")
+			elements := trial.Transcript(t, winnow.FromBytes([]byte("["+row+",{}]")), "count")
 			if assert.Equal(t, n == c.most, matched); n == c.most {
 				assert.Equal(t, []any{nil, `{"count":2}`, `{"count":2}`}, []any{err, lines, elements})
 				continue
@@ -244,25 +217,6 @@ func TestRowLimits(t *testing.T) {
 			assert.Regexp(t, "^{\"count\":1}\nbad line 1.*"+c.refusal+".*$", elements)
 		}
 	}
-}
-
-// An endless repeats a text after its start, and counts what it has given.
-type endless struct {
-	rest, again string
-	given       int
-}
-
-func newEndless(start, again string) *endless {
-	return &endless{rest: start, again: strings.Repeat(again, 1<<16/len(again)+1)}
-}
-
-func (e *endless) Read(p []byte) (int, error) {
-	if e.rest == "" {
-		e.rest = e.again
-	}
-	n := copy(p, e.rest)
-	e.rest, e.given = e.rest[n:], e.given+n
-	return n, nil
 }
 
 func TestAnEndlessLineIsRefusedAtTheLimit(t *testing.T) {
@@ -283,23 +237,23 @@ func TestAnEndlessLineIsRefusedAtTheLimit(t *testing.T) {
 		{``, "x", "not a JSON object", nil},
 		{``, "x", "not a JSON object", winnow.SkipPrefix()},
 	} {
-		input := newEndless(c.start, c.again)
-		assert.Less(t, allocated(func() {
+		input := sample.NewEndless(c.start, c.again)
+		assert.Less(t, trial.Allocated(func() {
 			_, err := winnow.FromJSON(input, winnow.MaxRowBytes(mebibyte), c.option).Workers(2).Count(ctx)
 			assert.ErrorContains(t, err, c.refusal, c.start+c.again)
 		}), 16*mebibyte)
-		assert.Less(t, input.given, 2*mebibyte)
+		assert.Less(t, input.Given, 2*mebibyte)
 
 		// Skipping the rest of the line holds none of it.
-		assert.Less(t, allocated(func() {
-			long := io.LimitReader(newEndless(c.start, c.again), 32*mebibyte)
+		assert.Less(t, trial.Allocated(func() {
+			long := io.LimitReader(sample.NewEndless(c.start, c.again), 32*mebibyte)
 			_, _ = winnow.FromJSON(long, winnow.MaxRowBytes(mebibyte), c.option).Workers(2).SkipBadRows().Count(ctx)
 		}), 30*mebibyte, c.start+c.again)
 	}
 }
 
 func TestGoValuesPastTheDepthLimit(t *testing.T) {
-	inArrays := func(n int) any { return wrapped[any](1, n, func(v any) any { return []any{v} }) }
+	inArrays := func(n int) any { return sample.Wrapped[any](1, n, func(v any) any { return []any{v} }) }
 	cycle := winnow.Row{}
 	cycle["left"], cycle["right"], cycle["list"] = cycle, cycle, []any{cycle, cycle}
 	type node struct{ Left, Right *node }
@@ -309,10 +263,10 @@ func TestGoValuesPastTheDepthLimit(t *testing.T) {
 	pointer = &pointer
 
 	for _, text := range []string{"", "select v", "distinct v", "count by v", "stats count_distinct(v)", `text(v) == "x"`, `v in [[], {}]`} {
-		assert.NotContains(t, transcript(t, winnow.From([]winnow.Row{{"v": inArrays(510)}}), text), "bad", text)
+		assert.NotContains(t, trial.Transcript(t, winnow.From([]winnow.Row{{"v": inArrays(510)}}), text), "bad", text)
 		for _, v := range []any{inArrays(514), inArrays(100_000), cycle, loop, pointer} {
-			assert.Less(t, allocated(func() {
-				assert.Contains(t, transcript(t, winnow.From([]winnow.Row{{"v": v}}), text), "a cycle or nests more than 512 levels", text)
+			assert.Less(t, trial.Allocated(func() {
+				assert.Contains(t, trial.Transcript(t, winnow.From([]winnow.Row{{"v": v}}), text), "a cycle or nests more than 512 levels", text)
 			}), 4*mebibyte)
 		}
 	}

@@ -1,155 +1,161 @@
 package winnow_test
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
-	"maps"
-	"math/rand/v2"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
-
-	"github.com/leanovate/gopter"
-	"github.com/leanovate/gopter/prop"
 
 	"github.com/winnow/winnow"
 	"github.com/winnow/winnow/internal/sample"
-	"github.com/winnow/winnow/plan"
+	"github.com/winnow/winnow/internal/trial"
 )
 
-// A trial is what a property is checked on. One that fails is shrunk.
-type trial struct {
-	query sample.Query
-	rows  []any
+// These properties are laws that relate one query to another. Those that hold
+// the engine to the reference model are in internal/conformance.
 
-	times, nonFinite bool   // what the rows may hold
-	seed             uint64 // of every other choice, such as spellings and cuts
+// An answer is a run's rows, spelled so that equal ones are the same, and the places of its bad rows.
+type answer struct {
+	rows, bad []string
+	failed    bool
 }
 
-// gen returns a generator that makes the same choices each time.
-func (tr trial) gen() sample.Gen {
-	return sample.Gen{Rand: rand.New(rand.NewPCG(tr.seed, 0)), Times: tr.times, NonFinite: tr.nonFinite}
-}
-
-func (tr trial) String() string {
-	lines := []string{"query: " + tr.query.String()}
-	for i, row := range tr.rows {
-		lines = append(lines, fmt.Sprintf("row %d: %s", i+1, sample.Text(row)))
+func answerOf(q winnow.Query) (a answer) {
+	rows, err := q.OnBadRow(func(e *winnow.RowError) error {
+		a.bad = append(a.bad, fmt.Sprint(e.Position, " after stats: ", e.Source != ""))
+		return nil
+	}).Rows(ctx)
+	for _, row := range rows {
+		a.rows = append(a.rows, sample.Canonical(row, false))
 	}
-	return strings.Join(lines, "\n")
+	a.failed = err != nil
+	return a
 }
 
-// shrinks returns the valid trials that lack one row, member, step or part of a step. A last step stays.
-func (tr trial) shrinks() (smaller []trial) {
-	with := func(query sample.Query, rows []any) {
-		if _, err := winnow.Parse(query.String()); err == nil && (len(query) > 0 || len(tr.query) == 0) {
-			smaller = append(smaller, trial{query, rows, tr.times, tr.nonFinite, tr.seed})
+// overMaps returns the answer to a query over the trial's rows.
+func overMaps(tr trial.Trial, query sample.Query) answer {
+	return answerOf(trial.FromMaps(tr.Rows).Apply(trial.Parsed(query)))
+}
+
+func sameAnswer(law string, a, b answer) error {
+	if !slices.Equal(a.rows, b.rows) || !slices.Equal(a.bad, b.bad) || a.failed != b.failed {
+		return fmt.Errorf("%s:\none   %+v\nother %+v", law, a, b)
+	}
+	return nil
+}
+
+func TestPropertyChainedSortsAreLexicographic(t *testing.T) {
+	trial.ForAllDrawn(t, 100, trial.DrawSorts, func(tr trial.Trial) error {
+		var keys []sample.SortKey
+		var passes sample.Query // stable sorts from the last key to the first, kept apart by a step
+		for _, step := range tr.Query {
+			keys = append(keys, step.Keys...)
+			passes = slices.Concat(sample.Query{step, {Kind: "offset"}}, passes)
 		}
-	}
-	for _, query := range shrinkEach(tr.query, shrinkStep) {
-		with(query, tr.rows)
-	}
-	for _, rows := range shrinkEach(tr.rows, shrinkValue) {
-		with(tr.query, rows)
-	}
-	return smaller
+		chained := overMaps(tr, tr.Query)
+		return cmp.Or(
+			sameAnswer("one sort by all the keys", chained, overMaps(tr, sample.Sort(keys...))),
+			sameAnswer("a pass for each key", answer{rows: chained.rows}, answer{rows: overMaps(tr, passes).rows}),
+		)
+	})
 }
 
-// shrinkEach returns the lists that lack one element, and then those in which one is shrunk.
-func shrinkEach[T any](list []T, shrink func(T) []T) (smaller [][]T) {
-	for i := range list {
-		smaller = append(smaller, slices.Concat(list[:i], list[i+1:]))
-	}
-	for i := 0; i < len(list) && shrink != nil; i++ {
-		for _, element := range shrink(list[i]) {
-			smaller = append(smaller, slices.Concat(list[:i], []T{element}, list[i+1:]))
+func TestPropertyTheTopRowsAreThoseOfAFullSort(t *testing.T) {
+	trial.ForAllDrawn(t, 100, trial.DrawSorts, func(tr trial.Trial) error {
+		g := tr.Gen()
+		skip, k := g.Rand.IntN(3), 1+g.Rand.IntN(6)
+		top := slices.Clone(tr.Query)
+		if skip > 0 {
+			top = append(top, sample.Step{Kind: "offset", Count: skip})
 		}
-	}
-	return smaller
+		top = append(top, sample.Step{Kind: "limit", Count: k})
+		want := overMaps(tr, tr.Query)
+		want.rows = want.rows[min(skip, len(want.rows)):min(skip+k, len(want.rows))]
+		got := answerOf(trial.InBatchesOf(trial.FromMaps(tr.Rows).Apply(trial.Parsed(top)).Workers(1+g.Rand.IntN(4)), 1+g.Rand.IntN(30)))
+		return sameAnswer(top.String(), got, want)
+	})
 }
 
-func shrinkStep(step sample.Step) (smaller []sample.Step) {
-	add := func() *sample.Step {
-		smaller = append(smaller, step)
-		return &smaller[len(smaller)-1]
+func TestPropertyDeMorganHoldsWithBadRows(t *testing.T) {
+	combine := func(op string, conds ...sample.Cond) sample.Cond { return sample.Cond{Op: op, Conds: conds} }
+	not := func(c sample.Cond) sample.Cond { return combine("not", c) }
+	draw := func(g sample.Gen) (sample.Query, []any) {
+		return slices.Concat(sample.Where(g.Cond()), sample.Where(g.Cond())), g.Rows(12)
 	}
-	for _, inner := range step.Cond.Conds {
-		add().Cond = inner
-	}
-	for _, keys := range shrinkEach(step.Keys, nil) {
-		add().Keys = keys
-	}
-	for _, columns := range shrinkEach(step.Columns, nil) {
-		add().Columns = columns
-	}
-	for _, aggregates := range shrinkEach(step.Aggregates, nil) {
-		add().Aggregates = aggregates
-	}
-	for _, fields := range shrinkEach(step.Fields, nil) {
-		add().Fields = fields
-	}
-	for _, rules := range shrinkEach(step.Rules, nil) {
-		add().Rules = rules
-	}
-	return smaller
-}
-
-func shrinkValue(v any) (smaller []any) {
-	switch v := v.(type) {
-	case []any:
-		for _, array := range shrinkEach(v, shrinkValue) {
-			smaller = append(smaller, append([]any{}, array...))
-		}
-	case map[string]any:
-		for _, key := range slices.Sorted(maps.Keys(v)) {
-			without := maps.Clone(v)
-			delete(without, key)
-			smaller = append(smaller, without)
-			for _, member := range shrinkValue(v[key]) {
-				object := maps.Clone(v)
-				object[key] = member
-				smaller = append(smaller, object)
+	trial.ForAllDrawn(t, 100, draw, func(tr trial.Trial) (err error) {
+		a, b := tr.Query[0].Cond, tr.Query[len(tr.Query)-1].Cond
+		for _, ops := range [][2]string{{"and", "or"}, {"or", "and"}} {
+			op, dual := ops[0], ops[1]
+			want := overMaps(tr, sample.Where(combine(op, a, b)))
+			for _, same := range []sample.Cond{
+				combine(op, b, a), not(combine(dual, not(a), not(b))), not(combine(dual, not(b), not(a))),
+			} {
+				err = cmp.Or(err, sameAnswer(same.String(), overMaps(tr, sample.Where(same)), want))
 			}
 		}
-	}
-	return smaller
+		return err
+	})
 }
 
-// parsed returns the plan of a query that is known to be valid.
-func parsed(query sample.Query) plan.Plan {
-	steps, err := winnow.Parse(query.String())
-	if err != nil {
-		panic(err)
+func TestPropertyBranchesOfOnePrefixAreIndependent(t *testing.T) {
+	// The prefix keeps the shape of its rows, so that any query can follow it.
+	draw := func(g sample.Gen) (prefix sample.Query, rows []any) {
+		for range 1 + g.Rand.IntN(5) {
+			prefix = append(prefix, []sample.Query{sample.Where(g.Cond()), sample.Sort(g.SortKey()), {{Kind: "offset"}}}[g.Rand.IntN(3)]...)
+		}
+		return prefix, g.Rows(16)
 	}
-	return steps
-}
-
-// forAll checks a property on so many trials, whose query and rows come from draw.
-func forAll(t *testing.T, count int, draw func(sample.Gen) (sample.Query, []any), property func(trial) error) {
-	t.Helper()
-	trials := func(p *gopter.GenParameters) *gopter.GenResult {
-		tr := trial{times: p.Rng.Intn(6) == 0, nonFinite: p.Rng.Intn(3) == 0, seed: p.NextUint64()}
-		tr.query, tr.rows = draw(tr.gen())
-		tr.seed++
-		return gopter.NewGenResult(tr, func(v any) gopter.Shrink {
-			smaller := v.(trial).shrinks()
-			return func() (next any, ok bool) {
-				if len(smaller) > 0 {
-					next, smaller = smaller[0], smaller[1:]
+	trial.ForAllDrawn(t, 100, draw, func(tr trial.Trial) error {
+		// Step by step, since spare capacity is what would let branches overwrite each other.
+		extend := func(q winnow.Query, steps sample.Query) winnow.Query {
+			for i := range steps {
+				q = q.Apply(trial.Parsed(steps[i : i+1]))
+			}
+			return q
+		}
+		g, prefix := tr.Gen(), extend(trial.InBatchesOf(trial.FromMaps(tr.Rows).Workers(2), 3), tr.Query)
+		suffixes := []sample.Query{g.Query(), g.Query(), g.Query(), g.Query(), nil}
+		early := []winnow.Query{extend(prefix, suffixes[0]), extend(prefix, suffixes[1])}
+		errs := make([]error, len(suffixes))
+		var group sync.WaitGroup
+		for i, suffix := range suffixes {
+			group.Go(func() {
+				branch, whole := extend(prefix, suffix), slices.Concat(tr.Query, suffix)
+				if i < len(early) {
+					branch = early[i]
 				}
-				return next, next != nil
-			}
-		})
-	}
-	parameters := gopter.DefaultTestParametersWithSeed(*sample.Seed)
-	parameters.MinSuccessfulTests = int(float64(count) * *sample.Scale)
-	if sample.RaceDetector {
-		parameters.MinSuccessfulTests /= 5
-	}
-	result := prop.ForAll(func(tr trial) (bool, error) { return true, property(tr) }, trials).Check(parameters)
-	if !result.Passed() {
-		for _, arg := range result.Args {
-			t.Log("\n" + arg.ArgFormatted)
+				errs[i] = sameAnswer(whole.String(), answerOf(branch), overMaps(tr, whole))
+			})
 		}
-		t.Fatalf("trial %d of seed %d: %v\n%s", result.Succeeded+1, *sample.Seed, result.Error, result.ErrorStack)
-	}
+		group.Wait()
+		return errors.Join(errs...)
+	})
+}
+
+// The main property has too few rows to fill a word, or for a column to be ranked for a test.
+func TestPropertyWordsOfRowsGiveWhatSingleRowsDo(t *testing.T) {
+	draw := func(g sample.Gen) (sample.Query, []any) { return g.Query(), g.Rows(200) }
+	trial.ForAllDrawn(t, 200, draw, func(tr trial.Trial) error {
+		if strings.Contains(tr.Query.String(), "now") { // each run has its own
+			return nil
+		}
+		g, index := tr.Gen(), winnow.NewIndex(tr.Rows)
+		run := func(q winnow.Query) string { return trial.Transcript(t, q, tr.Query.String()) }
+		// A leading offset keeps the rows from any batch filter, and from being taken in bulk.
+		want := run(winnow.From(tr.Rows).Workers(1).Offset(0))
+		for name, q := range map[string]winnow.Query{
+			"maps":             winnow.From(tr.Rows),
+			"maps in batches":  trial.InBatchesOf(winnow.From(tr.Rows).Workers(3), 1+g.Rand.IntN(100)),
+			"index":            index.Query(),
+			"index in batches": trial.InBatchesOf(index.Query().Workers(3), sample.Pick(g, 1, 1+g.Rand.IntN(100))),
+		} {
+			if got := run(q); got != want {
+				return fmt.Errorf("%s gives\n%s\nand not\n%s", name, got, want)
+			}
+		}
+		return nil
+	})
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/winnow/winnow"
+	"github.com/winnow/winnow/internal/sample"
 )
 
 // The names are those that "go list std" prints.
@@ -58,7 +59,7 @@ func TestHitsSayWhereTheyMatched(t *testing.T) {
 }
 
 func TestWhatSearchRefuses(t *testing.T) {
-	structs, _, _ := requests(t, 1)
+	structs, _, _ := sample.Requests(t, 1)
 	for want, fields := range map[string][]string{
 		"it needs a field":           nil,
 		"expected a number":          {"message^high"},
@@ -70,17 +71,6 @@ func TestWhatSearchRefuses(t *testing.T) {
 		assert.ErrorContains(t, winnow.From(structs).Search("a", fields...).Err(), want)
 	}
 	assert.NoError(t, winnow.From(structs).Search("a", "tags", "items.sku^2").Select("user").Where(winnow.Gt("$score", 0.5)).Err())
-}
-
-func TestSearchBeforeALimitOrCountHoldsLittle(t *testing.T) {
-	input := numbered(`{"s":"request-#"}`, "\n", 300_000)
-	for _, text := range []string{`search "rq 1" in s | limit 10`, `search "" in s | $score == 0 | select s | limit 10`, `search "rq" in s | count`} {
-		watch := &heapWatch{Reader: strings.NewReader(input), every: 8, before: liveHeap()}
-		hits, err := apply(t, winnow.FromJSON(watch).Workers(1).MaxHeldBytes(mebibyte/8), text).Hits(ctx)
-		require.NoError(t, err)
-		assert.NotEmpty(t, hits)
-		assert.Less(t, watch.peak, 2*mebibyte, text)
-	}
 }
 
 func TestCancellingEndsALongSearch(t *testing.T) {

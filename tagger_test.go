@@ -52,10 +52,10 @@ func TestWhatATaggerRefuses(t *testing.T) {
 		_, err := winnow.NewTagger(good, rule)
 		assert.ErrorContains(t, err, want)
 	}
-	_, err := winnow.CompileRules(numberedRules(t, "usr == #", 1), winnow.WithSchema(schema.Of[request]()))
+	_, err := winnow.CompileRules(numberedRules(t, "usr == #", 1), winnow.WithSchema(schema.Of[sample.Request]()))
 	require.ErrorContains(t, err, `rule "0": unknown field usr; did you mean user?`)
 
-	checking, err := winnow.CompileRules([]winnow.Rule{good}, winnow.WithSchema(schema.Of[item]()), winnow.CheckRows())
+	checking, err := winnow.CompileRules([]winnow.Rule{good}, winnow.WithSchema(schema.Of[sample.Item]()), winnow.CheckRows())
 	require.NoError(t, err)
 	for want, call := range map[string]func() ([]string, error){
 		"qty":            func() ([]string, error) { return checking.TagsJSON([]byte(`{"sku":"a","qty":"1"}`)) },
@@ -80,7 +80,7 @@ func TestRulesHaveLimitsOfTheirOwn(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, []string{"7"}, hits[0].Tags)
 
-	_, err = winnow.Parse("tag " + numbered(`"#" when s matches 'x{1000}'`, ",", 300))
+	_, err = winnow.Parse("tag " + sample.Numbered(`"#" when s matches 'x{1000}'`, ",", 300))
 	require.ErrorContains(t, err, "200000 instructions")
 	heavy := winnow.Rule{Tag: "x", When: winnow.Matches("s", strings.Repeat(`\pL`, 450))}
 	require.ErrorContains(t, q.Tag(slices.Repeat([]winnow.Rule{heavy}, 300)...).Err(), "4000000 instructions")
@@ -124,7 +124,7 @@ func TestWriteTagged(t *testing.T) {
 		`{"a": "$1","$tags":["\"é\""]}`: winnow.FromBytes([]byte(`{"a": "$1" }`)).Tag(rule),
 		`{"b":{"$tags":1},"$tags":[]}`:  winnow.FromBytes([]byte(`{"\u0024tags":0,"b":{"$tags":1},"$tags":2}`)).Tag(rule),
 		`{"$tags":[]}`:                  winnow.From([]winnow.Row{{"$tags": 1}}).Tag(rule).Sort("a"),
-		`{"a":"x","$tags":["\"é\""]}`:   winnow.From([]item{{SKU: "x"}}).Select("sku as a").Tag(rule),
+		`{"a":"x","$tags":["\"é\""]}`:   winnow.From([]sample.Item{{SKU: "x"}}).Select("sku as a").Tag(rule),
 		`{"a":1}`:                       winnow.From([]winnow.Row{{"a": 1}}).Tag(rule).Select("a"),
 		`{"no rules":true}`:             winnow.From([]winnow.Row{{"no rules": true}}),
 	} {

@@ -1,7 +1,6 @@
 package winnowbeam
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -18,25 +17,6 @@ import (
 	"github.com/winnow/winnow/plan"
 )
 
-type example struct {
-	Name, Query, Input string
-	Error              string // "query" or "input"
-}
-
-func examples(t *testing.T) (all []example) {
-	files, err := filepath.Glob("../testdata/cases/*.json")
-	require.NoError(t, err)
-	require.NotEmpty(t, files)
-	for _, file := range files {
-		data, err := os.ReadFile(file)
-		require.NoError(t, err)
-		var some []example
-		require.NoError(t, json.Unmarshal(data, &some), file)
-		all = append(all, some...)
-	}
-	return all
-}
-
 func file(t *testing.T, text string) string {
 	name := filepath.Join(t.TempDir(), "rows.json")
 	require.NoError(t, os.WriteFile(name, []byte(text), 0o600))
@@ -49,7 +29,7 @@ const queriesPerJob = 12
 // The root module holds the local engine to the rows that the cases want.
 func TestCasesGiveTheLocalAnswer(t *testing.T) {
 	var agreed, refused, unsettled, failed int
-	for some := range slices.Chunk(examples(t), queriesPerJob) {
+	for some := range slices.Chunk(sample.Cases(t), queriesPerJob) {
 		j, checks := newJob(t), []func(){}
 		for _, e := range some {
 			steps, err := plan.Parse(e.Query)

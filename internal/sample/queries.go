@@ -25,7 +25,7 @@ func (g Gen) Query() Query {
 		case "tag":
 			step.Rules = g.rules(topics, Pick(g, 2, 8))
 			marks = append(marks, topic{field: Field{Path: split(Pick(g, "$tags", "$tags", "$tags.0"))}, value: func() any { return g.tag() },
-				readings: []string{"", "", "len"}, inside: []topic{{value: func() any { return g.tag() }}}})
+				functions: []string{"", "", "len"}, inside: []topic{{value: func() any { return g.tag() }}}})
 		case "limit":
 			step.Count = g.Rand.IntN(8)
 		case "offset":
@@ -81,7 +81,7 @@ func (g Gen) searchText() string {
 func (g Gen) searched(topics []topic) Weighted {
 	t := g.field(topics)
 	if gives := t.field.gives(); gives != "string" && (gives != "" || !is[string](t.value()) && !g.oneIn(4)) {
-		t = g.read(t, "text")
+		t = g.call(t, "text")
 	}
 	return Weighted{t.field, Pick(g, 1, 1, 2, 0.3)}
 }
@@ -125,7 +125,7 @@ func (r *result) add(g Gen, name string, field *Field, holds topic) (as string) 
 	if dotted := split(name); g.oneIn(2) && (Column{Field: Field{Path: dotted}}).Name() == name {
 		path = dotted
 	}
-	holds.field, holds.readings = Field{Path: path}, nil
+	holds.field, holds.functions = Field{Path: path}, nil
 	r.names, r.topics = append(r.names, name), append(r.topics, holds)
 	return as
 }
@@ -156,20 +156,20 @@ func (g Gen) aggregate(topics []topic, made *result) Aggregate {
 	return a
 }
 
-// field picks a topic and puts readings around it: mostly one that suits it, at times any.
+// field picks a topic and puts functions around it: mostly one that suits it, at times any.
 func (g Gen) field(topics []topic) topic {
 	t := Pick(g, topics...)
-	if t.readings != nil {
-		t = g.read(t, Pick(g, t.readings...))
+	if t.functions != nil {
+		t = g.call(t, Pick(g, t.functions...))
 	}
 	if g.oneIn(8) {
-		t = g.read(t, Pick(g, "number", "datetime", "duration", "bucket", "timebucket", "len", "text", "text", "json"))
+		t = g.call(t, Pick(g, "number", "datetime", "duration", "bucket", "timebucket", "len", "text", "text", "json"))
 	}
 	return t
 }
 
-func (g Gen) read(t topic, name string) topic {
-	r := Reading{Name: name}
+func (g Gen) call(t topic, name string) topic {
+	r := Function{Name: name}
 	switch name {
 	case "":
 		return t
@@ -177,25 +177,25 @@ func (g Gen) read(t topic, name string) topic {
 		r.Arg = Pick[any](g, nil, nil, nil, nil, nil, "s", "ms", "us", "ns", "Europe/Oslo", "Europe/Oslo", "America/St_Johns")
 	case "timebucket":
 		if g.oneIn(2) {
-			t = g.read(t, "datetime")
+			t = g.call(t, "datetime")
 		}
-		r = Reading{Name: "bucket", Arg: Pick(g, 500*time.Millisecond, 5*time.Minute, time.Hour, 2*time.Hour, 24*time.Hour, 7*24*time.Hour)}
+		r = Function{Name: "bucket", Arg: Pick(g, 500*time.Millisecond, 5*time.Minute, time.Hour, 2*time.Hour, 24*time.Hour, 7*24*time.Hour)}
 	case "bucket":
 		r.Arg = Pick[any](g, 1, 2, 100, 0.1, 2.5)
 	}
-	t.field.Readings = append(slices.Clip(t.field.Readings), r)
+	t.field.Functions = append(slices.Clip(t.field.Functions), r)
 	if value, ok := map[string]func() any{"number": g.Number, "string": g.word, "time": g.moment}[t.field.gives()]; ok {
 		t.value, t.inside = value, nil
 	}
 	return t
 }
 
-// gives returns the one kind that the field's readings leave, or "" if it can be any.
+// gives returns the one kind that the field's functions leave, or "" if it can be any.
 func (f Field) gives() string {
-	if len(f.Readings) == 0 {
+	if len(f.Functions) == 0 {
 		return ""
 	}
-	last := f.Readings[len(f.Readings)-1]
+	last := f.Functions[len(f.Functions)-1]
 	_, timed := last.Arg.(time.Duration)
 	switch {
 	case last.Name == "json":

@@ -66,24 +66,24 @@ func (g Gen) Rows(most int) []any {
 	})
 }
 
-// A topic is a field, with what the rows mostly hold there and the readings that suit that.
+// A topic is a field, with what the rows mostly hold there and the functions that suit that.
 type topic struct {
-	field    Field
-	value    func() any
-	readings []string
-	inside   []topic // of its items, for any, all and none
+	field     Field
+	value     func() any
+	functions []string
+	inside    []topic // of its items, for any, all and none
 }
 
 // topics says what is worth asking of the rows that Rows draws.
 func (g Gen) topics() []topic {
-	at := func(path string, value func() any, readings ...string) topic {
-		return topic{field: Field{Path: split(path)}, value: value, readings: readings}
+	at := func(path string, value func() any, functions ...string) topic {
+		return topic{field: Field{Path: split(path)}, value: value, functions: functions}
 	}
 	array := func(path string, value func() any, inside ...topic) topic {
-		return topic{field: Field{Path: split(path)}, value: value, readings: []string{"", "len", "text"}, inside: inside}
+		return topic{field: Field{Path: split(path)}, value: value, functions: []string{"", "len", "text"}, inside: inside}
 	}
 	logged := func(path string, value func() any, inside ...topic) topic {
-		return topic{field: Field{split("log"), []Reading{{Name: "json", Then: split(path)}}}, value: value, inside: inside}
+		return topic{field: Field{split("log"), []Function{{Name: "json", Then: split(path)}}}, value: value, inside: inside}
 	}
 	wandering := func() topic {
 		step := func() Segment { return Segment{Key: Pick(g, keys...), Style: Pick(g, Dotted, Dotted, Indexed, Quoted)} }

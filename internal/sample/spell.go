@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"math/big"
 	"slices"
 	"strconv"
 	"strings"
@@ -135,4 +136,26 @@ func (g Gen) Document(rows []any) (text string, starts []int) {
 		text += g.spell(row, spaces...)
 	}
 	return text + end, starts
+}
+
+// Canonical spells a value by what it is worth, whatever its Go type. Once written as JSON, a time is a string.
+func Canonical(v any, written bool) string {
+	inner := func(v any) string { return Canonical(v, written) }
+	switch v := v.(type) {
+	case []any:
+		return "[" + join(v, ",", inner) + "]"
+	case map[string]any:
+		member := func(key string) string { return Text(key) + ":" + inner(v[key]) }
+		return "{" + join(slices.Sorted(maps.Keys(v)), ",", member) + "}"
+	case time.Time:
+		if written {
+			return Text(v.UTC().Format(time.RFC3339Nano))
+		}
+		return Text(v.UTC())
+	case float64:
+		if v == math.Trunc(v) && math.Abs(v) < 1e40 {
+			return new(big.Rat).SetFloat64(v).RatString()
+		}
+	}
+	return Text(v)
 }

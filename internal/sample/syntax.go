@@ -23,6 +23,12 @@ type Step struct {
 	Rules      []Rule      // of tag
 }
 
+// Where returns the query of one condition.
+func Where(c Cond) Query { return Query{{Kind: "where", Cond: c}} }
+
+// Sort returns the query of one sort.
+func Sort(keys ...SortKey) Query { return Query{{Kind: "sort", Keys: keys}} }
+
 // A Weighted is a field to search.
 type Weighted struct {
 	Field  Field
@@ -67,14 +73,14 @@ type Aggregate struct {
 	As      string
 }
 
-// A Field is a path and the readings of it, innermost first.
+// A Field is a path and the functions around it, innermost first.
 type Field struct {
-	Path     Path
-	Readings []Reading
+	Path      Path
+	Functions []Function
 }
 
-// A Reading converts the items of a field.
-type Reading struct {
+// A Function is a call that converts the items of a field.
+type Function struct {
 	Name string
 	Arg  any  // the unit or zone of datetime; the number or time.Duration of bucket
 	Then Path // after json
@@ -183,7 +189,7 @@ func (f Field) String() string {
 	} else if !strings.HasPrefix(text, ".[") {
 		text = strings.TrimPrefix(text, ".")
 	}
-	for _, r := range f.Readings {
+	for _, r := range f.Functions {
 		text = r.Name + "(" + text + when(r.Arg != nil, ", "+Text(r.Arg)) + ")" + r.Then.suffix()
 	}
 	return text
@@ -215,7 +221,7 @@ func (c Column) Name() string {
 		return c.As
 	}
 	prefix, path := "", c.Field.Path
-	for _, r := range c.Field.Readings {
+	for _, r := range c.Field.Functions {
 		prefix += when(r.Name == "len", "len_")
 		path = append(path[:len(path):len(path)], r.Then...)
 	}

@@ -1,6 +1,6 @@
-// Package sample generates rows, their spellings and queries, for tests. It
-// uses the standard library alone, so a model that evaluates its syntax trees
-// shares no code with the engine.
+// Package sample generates rows, their spellings and queries, for tests, and
+// loads the cases in testdata. It uses the standard library alone, so a model
+// that evaluates its syntax trees shares no code with the engine.
 //
 // A value is nil, a bool, an int, an int64, a uint64, a json.Number that holds
 // a larger integer, a float64, a string, a time.Time, an []any or a

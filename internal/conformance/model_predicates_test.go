@@ -1,0 +1,206 @@
+package conformance_test
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/winnow/winnow/internal/sample"
+)
+
+// With the truth of a bad test between the other two, "and" is min, "or" is max and "not" is negation.
+type modelTruth int
+
+const (
+	modelFalse modelTruth = iota - 1
+	modelUnknown
+	modelTrue
+)
+
+func (model) truth(holds bool) modelTruth {
+	if holds {
+		return modelTrue
+	}
+	return modelFalse
+}
+
+// evaluate tests a row or an item. If that is bad, it also returns the first field to blame.
+func (m model) evaluate(c sample.Cond, row any) (truth modelTruth, blame *sample.Field) {
+	not := func(c sample.Cond) sample.Cond { return sample.Cond{Op: "not", Conds: []sample.Cond{c}} }
+	as := func(op string) sample.Cond { c.Op = op; return c }
+	truth = modelFalse
+	or := func(t modelTruth, f *sample.Field) {
+		if t > truth {
+			truth, blame = t, f
+		}
+	}
+	switch c.Op {
+	case "not":
+		truth, blame = m.evaluate(c.Conds[0], row)
+		return -truth, blame
+	case "!=", "not in":
+		return m.evaluate(not(as("in")), row)
+	case "none":
+		return m.evaluate(not(as("any")), row)
+	case "all":
+		c.Conds = []sample.Cond{not(c.Conds[0])}
+		return m.evaluate(as("none"), row)
+	case "or":
+		for _, inner := range c.Conds {
+			or(m.evaluate(inner, row))
+		}
+	case "and":
+		for _, inner := range c.Conds {
+			or(m.evaluate(not(inner), row))
+		}
+		return -truth, blame
+	case "any":
+		values, _ := m.field(c.Field, row)
+		for _, item := range m.flatten(m.nonNull(values)) {
+			if item == (modelBad{}) {
+				or(modelUnknown, &c.Field)
+			} else {
+				or(model{}.evaluate(c.Conds[0], item))
+			}
+		}
+	default:
+		c = m.bind(c)
+		values, _ := m.field(c.Field, row)
+		candidates := append(m.flatten(values), slices.DeleteFunc(values, func(v any) bool { return !m.isArray(v) })...)
+		if len(candidates) == 0 && c.Op != "exists" {
+			candidates = []any{nil}
+		}
+		for _, candidate := range candidates {
+			or(m.test(c, candidate), &c.Field)
+		}
+	}
+	return truth, blame
+}
+
+// bind settles the operands of a test, and what a time among them does to its field.
+func (m model) bind(c sample.Cond) sample.Cond {
+	c.Operands = m.value(c.Operands).([]any)
+	last := sample.Function{Name: "json"} // which, like a plain path, gives any kind
+	if n := len(c.Field.Functions); n > 0 {
+		last = c.Field.Functions[n-1]
+	}
+	for i, operand := range c.Operands {
+		if offset, ok := operand.(sample.FromNow); ok {
+			c.Operands[i] = time.Now().Add(time.Duration(offset))
+		}
+		_, isTime := c.Operands[i].(time.Time)
+		orders := strings.ContainsAny(c.Op, "<>") || c.Op == "between"
+		if last.Name == "json" && (isTime || orders && m.spellsTime(operand)) || last.Name == "text" && isTime {
+			last = sample.Function{Name: "datetime"}
+			c.Field.Functions = append(slices.Clip(c.Field.Functions), last)
+		}
+	}
+	if _, timed := last.Arg.(time.Duration); timed || last.Name == "datetime" {
+		for i, operand := range c.Operands {
+			if operand != nil {
+				c.Operands[i] = m.datetime(operand, m.clockOf(c.Field.Functions))
+			}
+		}
+	}
+	return c
+}
+
+func (m model) test(c sample.Cond, candidate any) modelTruth {
+	if candidate == (modelBad{}) {
+		return modelUnknown
+	}
+	switch c.Op {
+	case "exists":
+		return modelTrue
+	case "==", "in":
+		if slices.ContainsFunc(c.Operands, func(operand any) bool { return m.passes(candidate, operand, c.IgnoreCase) }) {
+			return modelTrue
+		}
+		if slices.ContainsFunc(c.Operands, func(operand any) bool { return m.looksLike(candidate, operand, c.IgnoreCase) }) {
+			return modelUnknown
+		}
+		return modelFalse
+	case "<", "<=", ">", ">=":
+		return m.ordered(c.Field, candidate, c.Op, c.Operands[0])
+	case "between":
+		return min(m.ordered(c.Field, candidate, ">=", c.Operands[0]), m.ordered(c.Field, candidate, "<=", c.Operands[1]))
+	}
+	text, isString := candidate.(string)
+	pattern := c.Operands[0].(string)
+	if c.Op != "matches" {
+		text, pattern = sample.EscapeStrays(text), regexp.QuoteMeta(sample.EscapeStrays(pattern))
+	}
+	switch c.Op {
+	case "startswith":
+		pattern = "^" + pattern
+	case "endswith":
+		pattern += "$"
+	}
+	if c.IgnoreCase {
+		pattern = "(?i)" + pattern
+	}
+	return m.truth(isString && regexp.MustCompile(pattern).MatchString(text))
+}
+
+// passes is the test ==, which is looser than equality about strings.
+func (m model) passes(candidate, operand any, ignoreCase bool) bool {
+	if want, ok := operand.(string); ok {
+		switch candidate := candidate.(type) {
+		case string:
+			return candidate == want || ignoreCase && strings.EqualFold(sample.EscapeStrays(candidate), sample.EscapeStrays(want))
+		case time.Time:
+			t, ok := m.spelledTime(want)
+			return ok && t.Equal(candidate)
+		}
+	}
+	return m.equal(candidate, operand)
+}
+
+var modelDecimal = regexp.MustCompile(`^-?(0|[1-9]\d*)(\.\d+)?$`)
+
+// looksLike reports whether one of the two is the JSON text of the other, or the candidate wraps the operand.
+func (m model) looksLike(candidate, operand any, ignoreCase bool) bool {
+	isTextOf := func(text, v any) bool {
+		s, isString := text.(string)
+		if truth, isBool := v.(bool); isBool {
+			return isString && m.passes(s, strconv.FormatBool(truth), ignoreCase)
+		}
+		isNumeral := modelDecimal.MatchString(s) || modelNumeral.MatchString(s) && m.texts(m.numeral(s))[0] == s
+		return m.isNumber(v) && isNumeral && m.equal(v, m.numeral(s))
+	}
+	return isTextOf(candidate, operand) || isTextOf(operand, candidate) ||
+		m.isObject(candidate) && m.isNumber(m.number(candidate)) && (m.equal(operand, m.number(candidate)) || isTextOf(operand, m.number(candidate)))
+}
+
+var (
+	modelQuantity   = regexp.MustCompile(`^ *[+-]?\.?\d`)
+	modelNearlyTime = regexp.MustCompile(`(?i)\d|^[ ()]*(now|today|yesterday|tomorrow)[ ()]*$`)
+)
+
+// ordered is the test <, <=, > or >= of a candidate against an operand.
+func (m model) ordered(f sample.Field, a any, op string, b any) modelTruth {
+	isQuantity := func(v any) bool {
+		text, _ := v.(string)
+		return modelQuantity.MatchString(text) || m.isText(v) && (m.number(v) != modelBad{} || m.spellsTime(v))
+	}
+	left, leftIsString := a.(string)
+	right, rightIsString := b.(string)
+	isText := len(f.Functions) > 0 && f.Functions[len(f.Functions)-1].Name == "text"
+	holds := func(order int) modelTruth { return m.truth(strings.Contains(op, []string{"<", "=", ">"}[order+1])) }
+	switch {
+	case m.isObject(a):
+		return modelUnknown
+	case m.isNaN(a) || m.isNaN(b):
+	case m.isNumber(a) && isQuantity(b) || isQuantity(a) && m.isNumber(b):
+		return modelUnknown
+	case rightIsString && m.spellsTime(a) && (!leftIsString || !isText && modelNearlyTime.MatchString(right)):
+		return modelUnknown
+	case leftIsString && rightIsString:
+		return holds(strings.Compare(left, right))
+	case m.isNumber(a) && m.isNumber(b) || m.isText(a) && m.isText(b):
+		return holds(m.compare(a, b))
+	}
+	return modelFalse
+}

@@ -1,0 +1,206 @@
+package conformance_test
+
+import (
+	"cmp"
+	"math/big"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+	_ "time/tzdata" // the zones of the samples, wherever the tests run
+
+	"github.com/winnow/winnow/internal/sample"
+)
+
+var (
+	modelEpoch = regexp.MustCompile(`^\d{9,}(\.\d+)?$`)
+	modelUnits = map[any]int64{"s": 1e9, "ms": 1e6, "us": 1e3, "ns": 1}
+	// The groups are the date, the time of day, its seconds and the zone.
+	modelDate = regexp.MustCompile(`^(\d{4}-\d\d-\d\d|\d{4}/\d\d/\d\d)(?:[T ](\d\d:\d\d)(:\d\d(?:[.,]\d+)?)?)?(?: ?(Z|[A-Z]{3,5}|[+-]\d\d(?::?\d\d)?))?$`)
+	// These end like a zone, but are more likely ids.
+	modelID        = regexp.MustCompile(`^.{10}-\d+$`)
+	modelCompact   = regexp.MustCompile(`^(\d{4})(\d\d)(\d\d)T(\d\d)(\d\d)(\d\d)`)
+	modelStamp     = regexp.MustCompile(`^((?:19|20)\d{6})(\d{6})$`)
+	modelDotNet    = regexp.MustCompile(`^/DATE\((-?\d+)([+-]\d{4})?\)/$`)
+	modelAnnotated = regexp.MustCompile(`^(.*:.*(?:Z|[+-]\d\d:?\d\d))(?:\[[^\]]+\]| (?:[A-Z]{3,5}|[+-]\d+)(?: M=[+-][\d.]+)?)$`)
+)
+
+// A modelClock is the unit, in nanoseconds, and the zone that some functions name.
+type modelClock struct {
+	unit int64
+	zone *time.Location
+}
+
+func (model) clockOf(functions []sample.Function) (clock modelClock) {
+	for _, function := range functions {
+		if name, ok := function.Arg.(string); ok && modelUnits[name] != 0 {
+			clock.unit = modelUnits[name]
+		} else if ok {
+			clock.zone, _ = time.LoadLocation(name)
+		}
+	}
+	return clock
+}
+
+// datetime reads a value as a time.
+func (m model) datetime(v any, clock modelClock) any {
+	if inside, ok := m.unwrap(v, "$date"); ok {
+		if !m.isText(inside) {
+			return m.epoch(m.number(inside), 1e6)
+		}
+		if !m.spellsTime(inside) {
+			return modelBad{}
+		}
+		v = inside
+	}
+	text, _ := v.(string)
+	if modelEpoch.MatchString(text) {
+		v = m.numeral(text)
+	}
+	if m.isNumber(v) {
+		exact := m.rat(v)
+		if exact == nil || clock.unit != 0 || !modelStamp.MatchString(exact.RatString()) {
+			return m.epoch(v, clock.unit)
+		}
+		text = modelStamp.ReplaceAllString(exact.RatString(), "${1}T$2")
+	}
+	if t, ok := v.(time.Time); ok {
+		return t
+	}
+	return m.parseTime(strings.ToUpper(text), clock.zone)
+}
+
+// spelledTime returns the time that v is, or spells other than as an epoch.
+func (m model) spelledTime(v any) (time.Time, bool) {
+	if text, _ := v.(string); !m.isText(v) || modelEpoch.MatchString(text) {
+		return time.Time{}, false
+	}
+	t, ok := m.datetime(v, modelClock{}).(time.Time)
+	return t, ok
+}
+
+// spellsTime also takes a zone that is only an abbreviation.
+func (m model) spellsTime(v any) bool {
+	text, _ := v.(string)
+	_, whole := m.spelledTime(v)
+	_, withoutZone := m.spelledTime(modelAbbreviated.ReplaceAllString(text, "$1"))
+	return whole || withoutZone
+}
+
+var modelAbbreviated = regexp.MustCompile(`(:\d\d(?:[.,]\d+)?) ?[A-Za-z]{3,5}$`)
+
+func (m model) parseTime(text string, zone *time.Location) any {
+	if parts := modelDotNet.FindStringSubmatch(text); parts != nil {
+		return m.epoch(m.numeral(parts[1]), 1e6)
+	}
+	text = modelAnnotated.ReplaceAllString(modelCompact.ReplaceAllString(text, "$1-$2-${3}T$4:$5:$6"), "$1")
+	layouts := []string{"02/Jan/2006:15:04:05 -0700", "Mon, 02 Jan 2006 15:04:05 GMT"}
+	if parts := modelDate.FindStringSubmatch(text); parts != nil && !modelID.MatchString(text) {
+		offset := strings.NewReplacer("UTC", "Z", "GMT", "Z").Replace(parts[4])
+		text = strings.ReplaceAll(parts[1], "/", "-") + " " + cmp.Or(parts[2], "00:00") + cmp.Or(parts[3], ":00")
+		if zone != nil && offset != "Z" && !strings.ContainsAny(offset, "+-") {
+			return m.inZone(text, offset, zone)
+		}
+		text += offset
+		layouts = []string{time.DateTime, time.DateTime + "Z07:00", time.DateTime + "Z0700", time.DateTime + "Z07"}
+	}
+	for _, layout := range layouts {
+		if t, err := time.Parse(layout, text); err == nil {
+			return m.inRange(t)
+		}
+	}
+	return modelBad{}
+}
+
+// inZone reads a time that has no offset, by its abbreviation if it has one.
+func (m model) inZone(text, abbreviation string, zone *time.Location) any {
+	if abbreviation != "" {
+		t, err := time.ParseInLocation(time.DateTime+" MST", text+" "+abbreviation, zone)
+		if err != nil || t.Location() != zone {
+			return modelBad{}
+		}
+		return m.inRange(t)
+	}
+	wall, err := time.Parse(time.DateTime, text)
+	if instants := m.showing(wall, zone); err == nil && len(instants) == 1 {
+		return m.inRange(instants[0])
+	}
+	return modelBad{}
+}
+
+// wallClock returns what a zone's clock shows at an instant, as if in UTC.
+func (model) wallClock(t time.Time, zone *time.Location) time.Time {
+	_, offset := t.In(zone).Zone()
+	return t.UTC().Add(time.Duration(offset) * time.Second)
+}
+
+// showing returns in order the instants at which a zone's clock shows a time.
+func (m model) showing(wall time.Time, zone *time.Location) (instants []time.Time) {
+	for hours := -20; hours <= 20; hours++ {
+		near := wall.Add(time.Duration(hours) * time.Hour)
+		t := wall.Add(near.Sub(m.wallClock(near, zone)))
+		if m.wallClock(t, zone).Equal(wall) && !slices.ContainsFunc(instants, t.Equal) {
+			instants = append(instants, t)
+		}
+	}
+	return instants
+}
+
+// epoch counts units of so many nanoseconds since 1970. If unit is 0, the magnitude picks one where that is safe.
+func (m model) epoch(number any, unit int64) any {
+	if !m.isNumber(number) || m.rat(number) == nil {
+		return modelBad{}
+	}
+	count := m.rat(number)
+	if unit == 0 {
+		digits := len(m.floor(new(big.Rat).Abs(count)).String())
+		unit = map[int]int64{9: 1e9, 10: 1e9, 12: 1e6, 13: 1e6, 15: 1e3, 16: 1e3}[digits]
+		if digits >= 18 || count.Sign() == 0 {
+			unit = 1
+		}
+	}
+	if unit == 0 {
+		return modelBad{}
+	}
+	nanos := new(big.Rat).Mul(count, big.NewRat(unit, 1))
+	if !count.IsInt() {
+		micros := m.decimal(nanos.Quo(nanos, big.NewRat(1000, 1)).FloatString(0))
+		nanos.Mul(micros, big.NewRat(1000, 1))
+	}
+	return m.since1970(nanos.Num())
+}
+
+func (m model) since1970(nanos *big.Int) any {
+	seconds, rest := new(big.Int).DivMod(nanos, big.NewInt(1e9), new(big.Int))
+	if seconds.BitLen() > 40 {
+		return modelBad{}
+	}
+	return m.inRange(time.Unix(seconds.Int64(), rest.Int64()))
+}
+
+func (model) inRange(t time.Time) any {
+	if year := t.UTC().Year(); year < 1 || year > 9999 {
+		return modelBad{}
+	}
+	return t
+}
+
+func (m model) timeBucket(v any, width time.Duration, zone *time.Location) any {
+	t, ok := v.(time.Time)
+	if !ok {
+		return v
+	}
+	wall := m.wallClock(t, zone)
+	nanos := new(big.Int).Mul(big.NewInt(wall.Unix()), big.NewInt(1e9))
+	nanos.Add(nanos, big.NewInt(int64(wall.Nanosecond())))
+	wall = wall.Add(-time.Duration(nanos.Mod(nanos, big.NewInt(int64(width))).Int64()))
+	starts := m.showing(wall, zone)
+	for len(starts) == 0 { // the clock skipped it
+		wall = wall.Truncate(time.Minute).Add(time.Minute)
+		starts = m.showing(wall, zone)
+	}
+	if last := starts[len(starts)-1]; !last.After(t) && width <= last.Sub(starts[0]) {
+		return m.inRange(last)
+	}
+	return m.inRange(starts[0])
+}

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/winnow/winnow/internal/exec"
+	"github.com/winnow/winnow/internal/fuzzy"
 	"github.com/winnow/winnow/plan"
-	"github.com/winnow/winnow/semantics"
 )
 
 // Search keeps the rows in which each word of text is a subsequence of a string
@@ -43,7 +43,7 @@ type Match struct {
 }
 
 // A Span is the bytes Text[Start:End] of a [Match].
-type Span = semantics.Span
+type Span = fuzzy.Span
 
 // Hits is like [Query.Rows], with the score, tags and matches of each row.
 // These pass through Select, and end at Aggregate.

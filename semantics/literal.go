@@ -4,6 +4,7 @@ import (
 	"regexp/syntax"
 	"strings"
 
+	"github.com/winnow/winnow/internal/casefold"
 	"github.com/winnow/winnow/internal/jsontext"
 )
 
@@ -33,7 +34,7 @@ func longestLiteral(re *syntax.Regexp) (longest Literal) {
 func (l Literal) NotInTexts() func(Value) bool {
 	inPlain, wanted := strings.Contains, l.Text
 	if l.IgnoreCase {
-		inPlain, wanted = rewriting(AppendFolded, inPlain), string(AppendFolded(nil, wanted))
+		inPlain, wanted = rewriting(casefold.Append, inPlain), string(casefold.Append(nil, wanted))
 	}
 	inCoded := rewriting(jsontext.AppendUnescaped, inPlain)
 	fitsInNumeral := strings.Trim(wanted, "0123456789+-.eE") == ""

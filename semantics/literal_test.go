@@ -6,6 +6,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/winnow/winnow/internal/casefold"
 )
 
 func randomScalar(d dice) string {
@@ -28,7 +30,7 @@ func TestALiteralIsNeverRuledOutOfATextThatHasIt(t *testing.T) {
 			for _, part := range []string{v.text(), v.text()[start:], v.text()[:start]} {
 				ignoreCase := d.IntN(2) == 0
 				if ignoreCase {
-					part = string(AppendFolded(nil, part))
+					part = string(casefold.Append(nil, part))
 				}
 				test, err := NewTest(Contains, operands(part), ignoreCase)
 				require.NoError(t, err)

@@ -3,6 +3,8 @@ package semantics
 import (
 	"sync/atomic"
 	"time"
+
+	"github.com/winnow/winnow/internal/casefold"
 )
 
 // scalarKeySize is room for the key of any scalar but a string.
@@ -99,7 +101,7 @@ func (s *set) until(stop *atomic.Bool) Predicate {
 func (s *set) addString(v Value) {
 	text := v.text()
 	if s.ignoreCase {
-		text = string(AppendFolded(nil, text))
+		text = string(casefold.Append(nil, text))
 	}
 	insert(&s.strings, text)
 	if t, ok := v.SpelledTime(); ok {
@@ -148,7 +150,7 @@ func (s *set) has(v Value, now *time.Time) Truth {
 	case !s.kinds[v.Kind()]:
 		return v.unlessBad(false)
 	case v.form == formString && s.ignoreCase:
-		return truth(s.strings[string(AppendFolded(room[:0], v.text()))])
+		return truth(s.strings[string(casefold.Append(room[:0], v.text()))])
 	case v.form == formString:
 		return truth(s.strings[v.text()])
 	}

@@ -2,9 +2,11 @@ package semantics
 
 import (
 	"reflect"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
+	"unicode/utf8"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -163,6 +165,21 @@ func TestMayBeUnorderedIsWhenSomeOperandMakesOrderingBad(t *testing.T) {
 		require.NoError(t, err)
 		for _, x := range (array{"503", "2026-03-01", "-", "", "x", 1, nan, noon, true, nil, array{}, object{}, noForm}) {
 			assert.Equal(t, test.Predicate(Of(x), nil) == Bad, Of(x).MayBeUnordered(Of(operand).Kind()), "%v > %v", x, operand)
+		}
+	}
+}
+
+func TestIgnoreCaseAgreesWithEqualFold(t *testing.T) {
+	words := []string{"", "k", "K", "\u212a", "ſ", "s", "ss", "ß", "ẞ", "σ", "ς", "Σ", "i", "I", "İ", "ı", "[", "{", "\xff", "\ufffd"}
+	for _, a := range words {
+		for _, b := range words {
+			for op, operand := range map[Op]string{Eq: a, In: a, Contains: a, StartsWith: a, EndsWith: a, Matches: regexp.QuoteMeta(strings.ToValidUTF8(a, "\ufffd"))} {
+				test, err := NewTest(op, operands("<"+operand+">"), true)
+				require.NoError(t, err)
+				// Only a pattern takes a stray byte for U+FFFD.
+				want := truth(strings.EqualFold(a, b) && (op == Matches || utf8.ValidString(a) == utf8.ValidString(b)))
+				assert.Equal(t, want, test.Predicate(String("<"+b+">"), nil), "%q %s %q", b, op, a)
+			}
 		}
 	}
 }

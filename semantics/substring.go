@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/winnow/winnow/internal/casefold"
 	"github.com/winnow/winnow/internal/jsontext"
 )
 
@@ -18,7 +19,7 @@ func stringTest(op Op, operand string, ignoreCase bool) Predicate {
 		holds = strings.HasSuffix
 	}
 	if ignoreCase {
-		holds, operand = rewriting(AppendFolded, holds), string(AppendFolded(nil, operand))
+		holds, operand = rewriting(casefold.Append, holds), string(casefold.Append(nil, operand))
 	}
 	return func(v Value, _ *time.Time) Truth {
 		return v.unlessBad(v.form == formString && holds(v.text(), operand))

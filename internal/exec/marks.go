@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/fuzzy"
 	"github.com/winnow/winnow/semantics"
 )
 
@@ -22,7 +23,7 @@ type Match struct {
 	Field string
 	Item  int
 	Text  string
-	Spans []semantics.Span
+	Spans []fuzzy.Span
 }
 
 // copyOf returns marks to be changed, given those of a row, which may have none.
@@ -39,7 +40,7 @@ func (m *marks) size() int {
 	}
 	size := int(unsafe.Sizeof(*m)) + len(m.tags)*(semantics.ValueSize+4)
 	for _, match := range m.matches {
-		size += int(unsafe.Sizeof(match)) + len(match.Text) + len(match.Spans)*int(unsafe.Sizeof(semantics.Span{}))
+		size += int(unsafe.Sizeof(match)) + len(match.Text) + len(match.Spans)*int(unsafe.Sizeof(fuzzy.Span{}))
 	}
 	return size
 }

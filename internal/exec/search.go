@@ -9,13 +9,14 @@ import (
 	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/column"
 	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/fuzzy"
 	"github.com/winnow/winnow/plan"
 	"github.com/winnow/winnow/semantics"
 )
 
 // search is the search step: a sort whose key is a score, which not every row has.
 type search struct {
-	semantics.Search
+	fuzzy.Search
 	fields  []getter
 	weights []plan.Weighted
 	locates bool
@@ -28,7 +29,7 @@ type search struct {
 const noScore = 1
 
 func newSearch(step *check.Step, rows layout, locates bool) *search {
-	s := &search{Search: semantics.NewSearch(step.Plan.Text), fields: newGetters(step.Fields, rows), weights: step.Plan.Fields, locates: locates}
+	s := &search{Search: fuzzy.NewSearch(step.Plan.Text), fields: newGetters(step.Fields, rows), weights: step.Plan.Fields, locates: locates}
 	if combinations, ok := combine(s.fields); ok && rows.inBulk {
 		s.combinations, s.scores = combinations, make([]atomic.Uint64, combinations.Len)
 	}
@@ -38,8 +39,8 @@ func newSearch(step *check.Step, rows layout, locates bool) *search {
 // A searcher is the working memory of a search on one goroutine.
 type searcher struct {
 	*search
-	texts  []semantics.Text // of the row at hand
-	places []place          // of texts
+	texts  []fuzzy.Text // of the row at hand
+	places []place      // of texts
 	score  float64
 	_      padding
 }
@@ -47,7 +48,7 @@ type searcher struct {
 type place struct{ field, item int }
 
 func (s *search) newKeyer() keyer {
-	return &searcher{search: s, texts: private[semantics.Text](0), places: private[place](0)}
+	return &searcher{search: s, texts: private[fuzzy.Text](0), places: private[place](0)}
 }
 
 func (s *searcher) appendKey(r *row, keys []byte) (_ []byte, kept bool, _ error) {
@@ -83,7 +84,7 @@ func (s *searcher) scoreOf(r *row) (score float64, found bool) {
 
 func (s *searcher) add(v semantics.Value, at place) {
 	if v.Kind() == semantics.KindString {
-		s.texts, s.places = append(s.texts, semantics.Text{String: v.Str(), Weight: s.weights[at.field].Weight}), append(s.places, at)
+		s.texts, s.places = append(s.texts, fuzzy.Text{String: v.Str(), Weight: s.weights[at.field].Weight}), append(s.places, at)
 	}
 }
 
@@ -95,7 +96,7 @@ func (s *searcher) addItems(r *row, i int, result field.Result) error {
 		}
 		s.add(v, at)
 		at.item++
-		if err := r.afford(len(s.texts)*int(unsafe.Sizeof(semantics.Text{})+unsafe.Sizeof(at)), overInRow); err != nil {
+		if err := r.afford(len(s.texts)*int(unsafe.Sizeof(fuzzy.Text{})+unsafe.Sizeof(at)), overInRow); err != nil {
 			return err
 		}
 	}

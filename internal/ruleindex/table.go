@@ -3,6 +3,7 @@ package ruleindex
 import (
 	"slices"
 
+	"github.com/winnow/winnow/internal/casefold"
 	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/semantics"
 )
@@ -156,7 +157,7 @@ func (t *table) findString(v semantics.Value, l *Lookup) {
 	s := v.Str()
 	l.visit(t.strings[s])
 	if t.folded != nil || t.foldsNeedles {
-		l.buffer = semantics.AppendFolded(l.buffer[:0], s)
+		l.buffer = casefold.Append(l.buffer[:0], s)
 		l.visit(t.folded[string(l.buffer)])
 	}
 	for _, n := range t.needles {

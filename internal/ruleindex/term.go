@@ -3,6 +3,7 @@ package ruleindex
 import (
 	"math"
 
+	"github.com/winnow/winnow/internal/casefold"
 	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/plan"
 	"github.com/winnow/winnow/semantics"
@@ -13,7 +14,7 @@ func termsOf(c *check.Cond, chain int) (terms []term) {
 	of := func(k kind, text string) term {
 		folded := (c.IgnoreCase || c.Test.Literal.IgnoreCase) && k != equalOther && k != equalContainer
 		if folded {
-			text = string(semantics.AppendFolded(nil, text))
+			text = string(casefold.Append(nil, text))
 		}
 		return term{termKey: termKey{chain: chain, kind: k, folded: folded, text: text}}
 	}

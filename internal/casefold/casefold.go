@@ -1,4 +1,5 @@
-package semantics
+// Package casefold maps text that differs only in letter case to one form, for comparisons that ignore case.
+package casefold
 
 import (
 	"encoding/binary"
@@ -8,9 +9,9 @@ import (
 	"github.com/winnow/winnow/internal/jsontext"
 )
 
-// AppendFolded appends a form of s that is the same for two strings exactly
+// Append appends a form of s that is the same for two strings exactly
 // when strings.EqualFold holds of them, and they have the same stray bytes.
-func AppendFolded(dst []byte, s string) []byte {
+func Append(dst []byte, s string) []byte {
 	for ; len(s) >= 8; s = s[8:] {
 		eight := jsontext.Word(s, 0)
 		if eight&jsontext.Highs != 0 {
@@ -32,8 +33,8 @@ func AppendFolded(dst []byte, s string) []byte {
 	return dst
 }
 
-// fold returns the smallest of the runes that fold together with r.
-func fold(r rune) rune {
+// Rune returns the smallest of the runes that fold together with r.
+func Rune(r rune) rune {
 	if r < utf8.RuneSelf {
 		return rune(foldedASCII[r])
 	}
@@ -47,7 +48,7 @@ var foldedASCII = func() (table [utf8.RuneSelf]byte) {
 	return table
 }()
 
-// leastFold stays out of line, so that fold can be inlined.
+// leastFold stays out of line, so that Rune can be inlined.
 //
 //go:noinline
 func leastFold(r rune) rune {

@@ -1,4 +1,4 @@
-package semantics
+package fuzzy
 
 import (
 	"math"
@@ -6,6 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/winnow/winnow/internal/casefold"
 	"github.com/winnow/winnow/internal/jsontext"
 )
 
@@ -81,7 +82,7 @@ func nextLetter(s string, i int, letter rune) (start, end int) {
 			}
 		}
 		r, size := utf8.DecodeRuneInString(s[i:])
-		if i += size; fold(r) == letter {
+		if i += size; casefold.Rune(r) == letter {
 			return i - size, i
 		}
 	}
@@ -116,7 +117,7 @@ func (w *word) unbroken(s string, from int, best *fit, stop *atomic.Bool) int {
 func endOf(letters []rune, s string, i int) int {
 	for _, letter := range letters {
 		r, size := utf8.DecodeRuneInString(s[i:])
-		if i += size; size == 0 || fold(r) != letter {
+		if i += size; size == 0 || casefold.Rune(r) != letter {
 			return 0
 		}
 	}
@@ -195,7 +196,7 @@ func (w *word) align(s string, traced bool, stop *atomic.Bool) alignment {
 	prefixes, passed := make([]prefix, 0, 8), 0
 	for i, r := range s {
 		passed++
-		letter := fold(r)
+		letter := casefold.Rune(r)
 		if w.sieve>>(letter&63)&1 == 0 {
 			continue
 		}

@@ -1,10 +1,13 @@
-package semantics
+// Package fuzzy scores strings by how well they hold the words of a search, and says where the words lie.
+package fuzzy
 
 import (
 	"cmp"
 	"slices"
 	"strings"
 	"sync/atomic"
+
+	"github.com/winnow/winnow/internal/casefold"
 )
 
 // A Search scores strings by how well they hold the words of a text. It is safe for concurrent use.
@@ -14,7 +17,7 @@ type Search struct{ words []word }
 func NewSearch(text string) Search {
 	var s Search
 	seen := map[string]bool{}
-	for folded := range strings.FieldsSeq(string(AppendFolded(nil, text))) {
+	for folded := range strings.FieldsSeq(string(casefold.Append(nil, text))) {
 		if !seen[folded] {
 			seen[folded], s.words = true, append(s.words, newWord(folded))
 		}

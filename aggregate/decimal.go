@@ -6,6 +6,8 @@ import (
 	"math/big"
 	"strconv"
 	"sync"
+
+	"github.com/winnow/winnow/internal/numtext"
 )
 
 // A decimal is digits / 10^scale.
@@ -21,11 +23,6 @@ const (
 	// The scales of the decimals that a float64 can stand for.
 	leastScale, mostScale = -308, 323 + mostDigits
 )
-
-// powersOfTen has those that a float64 holds exactly.
-var powersOfTen = [...]float64{
-	1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22,
-}
 
 var bigPowersOfTen = sync.OnceValue(func() []*big.Int {
 	powers := []*big.Int{big.NewInt(1)}
@@ -55,10 +52,10 @@ func decimalOf(f float64) (decimal, bool) {
 		}
 		return decimalFromText(f)
 	}
-	if size*powersOfTen[scale] >= digitsBound {
+	if size*numtext.PowersOfTen[scale] >= digitsBound {
 		scale--
 	}
-	digits, ok := digitsAt(f, powersOfTen[scale])
+	digits, ok := digitsAt(f, numtext.PowersOfTen[scale])
 	for ok && scale > 0 && digits%10 == 0 {
 		digits, scale = digits/10, scale-1
 	}

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/big"
 
+	"github.com/winnow/winnow/internal/numtext"
 	"github.com/winnow/winnow/semantics"
 )
 
@@ -28,7 +29,7 @@ func (s *sum) Add(item semantics.Value) {
 		s.durations = true
 	} else if isFloat {
 		// The usual float is a decimal at the sum's scale. If that is above 0, s.rounds is set already.
-		digits, fits := digitsAt(f, powersOfTen[s.scale])
+		digits, fits := digitsAt(f, numtext.PowersOfTen[s.scale])
 		if total := s.digits + digits; fits && isModest(total) {
 			s.digits = total
 			return
@@ -66,7 +67,7 @@ func (s *sum) addDigits(digits int64) {
 
 // carry leaves less than one in the digits.
 func (s *sum) carry() {
-	one := int64(powersOfTen[s.scale])
+	one := int64(numtext.PowersOfTen[s.scale])
 	s.addWhole(s.digits / one)
 	s.digits %= one
 }
@@ -90,12 +91,12 @@ func (s *sum) addDecimal(d decimal) {
 	}
 	if d.scale > int(s.scale) {
 		s.carry()
-		s.digits *= int64(powersOfTen[d.scale-int(s.scale)])
+		s.digits *= int64(numtext.PowersOfTen[d.scale-int(s.scale)])
 		s.scale = uint8(d.scale)
 	}
-	one := int64(powersOfTen[d.scale])
+	one := int64(numtext.PowersOfTen[d.scale])
 	s.addWhole(d.digits / one)
-	s.addDigits(d.digits % one * int64(powersOfTen[int(s.scale)-d.scale]))
+	s.addDigits(d.digits % one * int64(numtext.PowersOfTen[int(s.scale)-d.scale]))
 }
 
 func (s *sum) addBinary(f float64) {
@@ -186,7 +187,7 @@ func (s *sum) dividedBy(count int64) float64 {
 func (s *sum) estimate(count float64) (_ float64, ok bool) {
 	// The low 11 bits of an int64 go apart, so that each part is a float64.
 	const lowBits = 1<<11 - 1
-	power := powersOfTen[s.scale]
+	power := numtext.PowersOfTen[s.scale]
 	digits, lowDigits := twoSum(float64(s.digits&^lowBits), float64(s.digits&lowBits))
 	quotient, quotientRest := divide(digits, lowDigits, power)
 	var total, rest, size float64

@@ -6,8 +6,8 @@ import (
 
 	"github.com/winnow/winnow/aggregate"
 	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/mem"
 	"github.com/winnow/winnow/internal/syntax"
-	"github.com/winnow/winnow/semantics"
 )
 
 // A SyntaxError is a mistake at a place in the text of a query. Its message
@@ -31,7 +31,7 @@ func parse[T any](text, expected string, rule func(*parser) T) (T, error) {
 func Parse(text string) (Plan, error) {
 	return parse(text, `"|" or the end of the query`, func(p *parser) (steps Plan) {
 		for more := !p.AtEnd(); more; more = p.Symbol("|") {
-			steps = p.stage(semantics.Doubled(steps))
+			steps = p.stage(mem.Grow(steps, 1))
 		}
 		return steps
 	})

@@ -28,10 +28,7 @@ func ReadDuration(v Value) Value {
 		return v
 	}
 	if d, err := time.ParseDuration(v.Str()); err == nil {
-		return Seconds(d)
+		return Float(float64(d) / 1e9)
 	}
 	return unread(v, "a duration")
 }
-
-// Seconds returns d as a number of seconds.
-func Seconds(d time.Duration) Value { return Float(float64(d) / 1e9) }

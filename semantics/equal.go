@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"github.com/winnow/winnow/internal/jsontext"
+	"github.com/winnow/winnow/internal/mem"
 )
 
 // Equal reports deep, type-sensitive equality. Numbers are equal by value and
@@ -38,9 +39,12 @@ func (v Value) AppendKeyWithin(dst []byte, limit Limit) ([]byte, *Fault) {
 	return append(dst, key...), nil
 }
 
+// shortKey is room for the key of an ordinary scalar, apart from the text of a string.
+const shortKey = 16
+
 func (v Value) appendKey(dst []byte, room int, limit Limit) ([]byte, *Fault) {
 	if v.IsScalar() {
-		dst = v.appendScalarKey(Doubled(dst))
+		dst = v.appendScalarKey(mem.Grow(dst, shortKey+len(v.Str())))
 		return dst, limit.Check(len(dst))
 	}
 	v, room = v.enter(room, limit)
@@ -56,6 +60,7 @@ func (v Value) appendKey(dst []byte, room int, limit Limit) ([]byte, *Fault) {
 	}
 	members, fault := v.sortedMembers(make([]member, 0, fewMembers), limit)
 	for i := 0; i < len(members) && fault == nil; i++ {
+		dst = mem.Grow(dst, shortKey+len(members[i].key))
 		dst = String(members[i].key).appendScalarKey(dst)
 		dst, fault = members[i].value.appendKey(dst, room, limit.Less(len(members)*memberSize))
 	}

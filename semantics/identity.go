@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"time"
+
+	"github.com/winnow/winnow/internal/numtext"
 )
 
 // This file is for callers that work something out once, and let it stand for many values.
@@ -17,7 +19,7 @@ func (v Value) AppendIdentity(dst []byte) []byte {
 		return append(dst, v.text()...)
 	case formFloat:
 		dst = append(binary.LittleEndian.AppendUint64(dst, v.num), byte(v.aux/nanoseconds))
-		return append(dst, v.unusualNumeral()...)
+		return append(dst, numtext.IfUnusual(v.numeralText())...)
 	case formBig:
 		return append(append(dst, byte(v.big().Sign())), v.big().Bytes()...)
 	}

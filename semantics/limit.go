@@ -2,7 +2,6 @@ package semantics
 
 import (
 	"errors"
-	"slices"
 	"sync/atomic"
 )
 
@@ -40,13 +39,4 @@ func (l Limit) Less(bytes int) Limit {
 		l.Bytes = max(l.Bytes-bytes, 1)
 	}
 	return l
-}
-
-// Doubled returns a list that has room to grow. For a long one, append would leave five times its size behind.
-func Doubled[T any](list []T) []T {
-	const long = 1024
-	if len(list) < long || len(list) < cap(list)-cap(list)/16 {
-		return list
-	}
-	return slices.Grow(list, len(list))
 }

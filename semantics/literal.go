@@ -6,6 +6,7 @@ import (
 
 	"github.com/winnow/winnow/internal/casefold"
 	"github.com/winnow/winnow/internal/jsontext"
+	"github.com/winnow/winnow/internal/numtext"
 )
 
 // A Literal is text that is in every string that passes a test. It may be empty.
@@ -50,8 +51,8 @@ func (l Literal) NotInTexts() func(Value) bool {
 // showsItsNumbers reports whether raw is sure to hold the text of each number in it, as 1.50 does and 1e3 does not.
 func showsItsNumbers(raw string) bool {
 	for numeral := range jsontext.Numerals(raw) {
-		isInteger := jsontext.SkipDigits(numeral, skipSign(numeral, 0)) == len(numeral)
-		if !isInteger && !keepsItsDigits(numeral) {
+		isInteger := jsontext.SkipDigits(numeral, numtext.SkipSign(numeral, 0)) == len(numeral)
+		if !isInteger && !numtext.KeepsItsDigits(numeral) {
 			return false
 		}
 	}

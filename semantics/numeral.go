@@ -8,9 +8,8 @@ import (
 	"unsafe"
 
 	"github.com/winnow/winnow/internal/jsontext"
+	"github.com/winnow/winnow/internal/numtext"
 )
-
-var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
 
 // numeral reads a well-formed numeral: an exact integer if it has no fraction
 // or exponent, and else the nearest float64, which is a view of s.
@@ -31,7 +30,7 @@ func numeral(s string) Value {
 	if byte(text>>(8*point)) != '.' || jsontext.NonDigit(digits) != 0 {
 		return otherNumeral(s)
 	}
-	return floatFrom(float64(eightDigits(digits))/powersOfTen[7-point], s)
+	return floatFrom(float64(eightDigits(digits))/numtext.PowersOfTen[7-point], s)
 }
 
 // floatFrom returns a number that is written as the numeral that it was read from, unless that is "".
@@ -39,25 +38,7 @@ func floatFrom(f float64, numeral string) Value {
 	return Value{form: formFloat, num: math.Float64bits(f), ptr: unsafe.Pointer(unsafe.StringData(numeral)), aux: uint32(len(numeral))}
 }
 
-// numeralText returns the numeral that a float was read from, or "".
 func (v Value) numeralText() string { return unsafe.String((*byte)(v.ptr), v.aux&^nanoseconds) }
-
-// unusualNumeral is numeralText, or "" where the float alone is sure to be written the same way.
-func (v Value) unusualNumeral() string {
-	s := v.numeralText()
-	if s == "" || s[len(s)-1] != '0' && keepsItsDigits(s) {
-		return ""
-	}
-	return s
-}
-
-// keepsItsDigits reports whether the float of a numeral is sure to be written as that is, trailing zeros aside.
-func keepsItsDigits(numeral string) bool {
-	// A float64 keeps any 15 digits, and one below 1e-6 is written with an exponent.
-	point := jsontext.SkipDigits(numeral, skipSign(numeral, 0))
-	return len(numeral) <= len(".")+15 && jsontext.SkipDigits(numeral, point+1) == len(numeral) &&
-		numeral[point] == '.' && !strings.HasPrefix(numeral[point:], ".000000")
-}
 
 // eightDigits joins digits into pairs, those into fours, and those into one number.
 func eightDigits(text uint64) int64 {
@@ -87,7 +68,7 @@ func otherNumeral(s string) Value {
 	}
 	if point >= 0 {
 		// Both sides of the division are exact, so it rounds once.
-		return floatFrom(float64(n)/powersOfTen[len(digits)-1-point]*float64(sign), s)
+		return floatFrom(float64(n)/numtext.PowersOfTen[len(digits)-1-point]*float64(sign), s)
 	}
 	if n == 0 && sign < 0 {
 		return Float(math.Copysign(0, -1))
@@ -96,7 +77,7 @@ func otherNumeral(s string) Value {
 }
 
 func longNumeral(s string) Value {
-	if jsontext.SkipDigits(s, skipSign(s, 0)) < len(s) {
+	if jsontext.SkipDigits(s, numtext.SkipSign(s, 0)) < len(s) {
 		f, _ := strconv.ParseFloat(s, 64)
 		return floatFrom(f, s)
 	}
@@ -110,7 +91,7 @@ func longNumeral(s string) Value {
 // parseNumber reads a string that, trimmed, is a decimal numeral in range.
 func parseNumber(s string) (Value, bool) {
 	s = strings.TrimSpace(s)
-	start := skipSign(s, 0)
+	start := numtext.SkipSign(s, 0)
 	i := jsontext.SkipDigits(s, start)
 	digits := i - start
 	if i < len(s) && s[i] == '.' {
@@ -118,7 +99,7 @@ func parseNumber(s string) (Value, bool) {
 		digits = i - start - 1
 	}
 	if digits > 0 && i < len(s) && s[i]|0x20 == 'e' {
-		start = skipSign(s, i+1)
+		start = numtext.SkipSign(s, i+1)
 		i = jsontext.SkipDigits(s, start)
 		digits = i - start
 	}
@@ -131,11 +112,4 @@ func parseNumber(s string) (Value, bool) {
 		v = Float(f) // s may be no numeral of JSON's, as .5 is not
 	}
 	return v, !math.IsInf(f, 0)
-}
-
-func skipSign(s string, i int) int {
-	if i < len(s) && (s[i] == '+' || s[i] == '-') {
-		return i + 1
-	}
-	return i
 }

@@ -7,6 +7,7 @@ import (
 	"math/big"
 
 	"github.com/winnow/winnow/internal/jsontext"
+	"github.com/winnow/winnow/internal/numtext"
 )
 
 // Pack appends bytes from which an Unpacker in another process makes a value
@@ -21,7 +22,7 @@ func (v Value) Pack(dst []byte) []byte {
 	case formBool, formInt:
 		return binary.AppendVarint(append(dst, byte(v.form)), int64(v.num))
 	case formFloat:
-		if text := v.unusualNumeral(); text != "" {
+		if text := numtext.IfUnusual(v.numeralText()); text != "" {
 			return packText(dst, packedNumeral, text)
 		}
 		return binary.LittleEndian.AppendUint64(append(dst, byte(v.form)), v.num)

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/winnow/winnow/internal/numtext"
 )
 
 // A bound is one side of a range.
@@ -111,7 +113,7 @@ func (v Value) MayBeUnordered(operand Kind) bool {
 
 func beginsWithNumber(s string) bool {
 	s = strings.TrimLeft(s, " ")
-	s = strings.TrimPrefix(s[skipSign(s, 0):], ".")
+	s = strings.TrimPrefix(s[numtext.SkipSign(s, 0):], ".")
 	return s != "" && s[0]-'0' <= 9
 }
 

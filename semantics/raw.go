@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/winnow/winnow/internal/jsontext"
+	"github.com/winnow/winnow/internal/mem"
 )
 
 // Raw returns a view of s, which must be one validated JSON value with no
@@ -69,7 +70,8 @@ func appendRawMembers(members []member, s string, limit Limit) ([]member, *Fault
 		if len(members) <= fewMembers {
 			continue
 		}
-		if members = Doubled(members); limit.Check(len(members)*memberSize) == nil {
+		members = mem.Grow(members, 1)
+		if limit.Check(len(members)*memberSize) == nil {
 			continue
 		}
 		members = lastOfEachKey(members, limit)

@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/winnow/winnow/internal/jsontext"
+	"github.com/winnow/winnow/internal/mem"
 )
 
 // A reading converts one value. Its result is missing where the value gives
@@ -96,7 +97,7 @@ func AppendTextsWithin(dst []Value, v Value, limit Limit) []Value {
 func appendTexts(dst []Value, v Value, room int, limit Limit) ([]Value, *Fault) {
 	if v.IsScalar() {
 		if !v.IsNull() {
-			dst = append(Doubled(dst), ReadText(v))
+			dst = append(mem.Grow(dst, 1), ReadText(v))
 		}
 		return dst, limit.Check(len(dst) * ValueSize)
 	}

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/winnow/winnow/internal/jsontext"
+	"github.com/winnow/winnow/internal/numtext"
 )
 
 // SpelledTime returns the time that v is, or that it spells as a string. An
@@ -170,7 +171,7 @@ func parseFraction(s string) (nanos int, rest string) {
 	for i := range digits {
 		nanos = nanos*10 + int(s[1+i]-'0')
 	}
-	return nanos * int(powersOfTen[9-digits]), s[end:]
+	return nanos * int(numtext.PowersOfTen[9-digits]), s[end:]
 }
 
 // parseOffset reads how many seconds a zone is ahead of UTC. If s begins with no offset, all of it is the rest.

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 	"unsafe"
+
+	"github.com/winnow/winnow/internal/numtext"
 )
 
 // Kind is the kind of a Value.
@@ -174,7 +176,7 @@ func (v Value) Raw() string {
 func (v Value) Clone() Value {
 	switch v.form {
 	case formFloat:
-		return floatFrom(v.float(), strings.Clone(v.unusualNumeral())).AsDuration(v.IsDuration())
+		return floatFrom(v.float(), strings.Clone(numtext.IfUnusual(v.numeralText()))).AsDuration(v.IsDuration())
 	case formString, formRawArray, formRawObject:
 		if v.aux == borrowed {
 			return textual(v.form, strings.Clone(v.text()), 0)

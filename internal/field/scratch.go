@@ -2,6 +2,7 @@ package field
 
 import (
 	"github.com/winnow/winnow/internal/jsontext"
+	"github.com/winnow/winnow/internal/mem"
 	"github.com/winnow/winnow/semantics"
 )
 
@@ -41,7 +42,7 @@ func (s *Scratch) Keep(values []semantics.Value) []semantics.Value {
 
 func (s *Scratch) add(v semantics.Value) {
 	if v.Kind() != semantics.KindMissing {
-		s.values = append(semantics.Doubled(s.values), v)
+		s.values = append(mem.Grow(s.values, 1), v)
 	}
 }
 

@@ -23,3 +23,13 @@ func TestFoldingEightBytesAtOnceAgreesWithOneByOne(t *testing.T) {
 		assert.Equal(t, strings.Repeat("A"+one, 9), string(Append(nil, strings.Repeat("a"+string(r), 9))))
 	}
 }
+
+func TestRuneAgreesWithAppend(t *testing.T) {
+	for _, r := range "aZ1é\u212a" {
+		assert.Equal(t, string(Append(nil, string(r))), string(Rune(r)))
+	}
+}
+
+func TestAStrayByteIsKept(t *testing.T) {
+	assert.Equal(t, "A\xff\ufffd", string(Append(nil, "a\xff\ufffd")))
+}

@@ -11,6 +11,7 @@ import (
 	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/exec"
 	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/gotype"
 	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/semantics"
 )
@@ -66,7 +67,7 @@ func fitColumns(typ reflect.Type, p check.Pipeline) error {
 	if typ.Kind() != reflect.Struct || reflect.PointerTo(typ).Implements(reflect.TypeFor[json.Unmarshaler]()) {
 		return nil
 	}
-	fields, taken, seconds := semantics.StructFields(typ), map[int]string{}, columnsInSeconds(p)
+	fields, taken, seconds := gotype.StructFields(typ), map[int]string{}, columnsInSeconds(p)
 	for _, column := range p.Columns {
 		field, _ := bind.FieldFor(fields, column)
 		if field < 0 {

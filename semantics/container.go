@@ -4,6 +4,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/winnow/winnow/internal/gotype"
 	"github.com/winnow/winnow/internal/jsontext"
 )
 
@@ -16,8 +17,8 @@ func (v Value) Key(key string) Value {
 			return Of(member)
 		}
 	case formStruct:
-		if field := goTypeByID(v.aux).field(key); field != nil {
-			return field.load(v.ptr)
+		if field := gotype.ByID(v.aux).Field(key); field != nil {
+			return loadField(field, v.ptr)
 		}
 	case formRawObject:
 		return rawMember(v.text(), key)
@@ -28,7 +29,7 @@ func (v Value) Key(key string) Value {
 			}
 		}
 	case formGoMap:
-		return goTypeByID(v.aux).lookUp(v.ptr, key)
+		return lookUp(gotype.ByID(v.aux), v.ptr, key)
 	case formColumns:
 		c := (*Columns)(v.ptr)
 		if i := slices.Index(c.Names, key); i >= 0 {
@@ -63,8 +64,8 @@ func (v Value) Index(i int) Value {
 	case v.form == formList:
 		return v.values()[i]
 	}
-	elem := goTypeByID(v.aux)
-	return elem.load(unsafe.Add(v.ptr, uintptr(i)*elem.size))
+	elem := gotype.ByID(v.aux)
+	return load(elem, unsafe.Add(v.ptr, uintptr(i)*elem.Size))
 }
 
 // Len returns how many elements an array has, or members an object, and 0 for
@@ -140,9 +141,9 @@ func (v Value) declaredMembers(yield func(string, Value) bool) {
 			}
 		}
 	case formStruct:
-		fields := goTypeByID(v.aux).fields
+		fields := gotype.ByID(v.aux).Fields
 		for i := range fields {
-			if e := fields[i].load(v.ptr); e.Kind() != KindMissing && !yield(fields[i].Name, e) {
+			if e := loadField(&fields[i], v.ptr); e.Kind() != KindMissing && !yield(fields[i].Name, e) {
 				return
 			}
 		}
@@ -171,7 +172,7 @@ func (v Value) sortedMembers(buffer []member, limit Limit) ([]member, *Fault) {
 			return nil, fault
 		}
 	case formGoMap:
-		members = goTypeByID(v.aux).appendEntries(members, v.ptr)
+		members = appendEntries(gotype.ByID(v.aux), members, v.ptr)
 	default:
 		for key, e := range v.declaredMembers {
 			members = append(members, member{key, e})

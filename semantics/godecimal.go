@@ -5,35 +5,9 @@ import (
 	"math"
 	"math/big"
 	"reflect"
-	"slices"
 	"strconv"
 	"strings"
 )
-
-// isDecimal reports whether typ is a number from math/big or a decimal library:
-// it marshals itself, has a sign, and converts to a binary number.
-func isDecimal(typ reflect.Type) bool {
-	methods := reflect.PointerTo(typ)
-	if !marshals(methods) || !methods.Implements(reflect.TypeFor[interface{ Sign() int }]()) {
-		return false
-	}
-	return slices.ContainsFunc(decimalConversions, methods.Implements)
-}
-
-var decimalConversions = []reflect.Type{
-	reflect.TypeFor[interface{ Float64() (float64, bool) }](),  // big.Rat, shopspring, govalues
-	reflect.TypeFor[interface{ Float64() (float64, error) }](), // apd
-	reflect.TypeFor[interface {
-		Float64() (float64, big.Accuracy)
-	}](), // big.Int, big.Float
-	reflect.TypeFor[interface{ InexactFloat64() float64 }](), // udecimal
-	reflect.TypeFor[interface{ UnscaledBig() *big.Int }](),   // inf
-}
-
-// holdsDecimal reports whether typ is a struct such as NullDecimal, which may marshal as one of its fields.
-func holdsDecimal(typ reflect.Type) bool {
-	return hasField(typ, func(f reflect.StructField) bool { return f.IsExported() && isDecimal(f.Type) })
-}
 
 // ofDecimal gives what the decimal at a pointer marshals as, with the quotes taken off a number.
 func ofDecimal(pointer reflect.Value) Value {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/winnow/winnow/internal/gotype"
 	"github.com/winnow/winnow/internal/sample"
 )
 
@@ -77,7 +78,7 @@ func TestDecimals(t *testing.T) {
 	} {
 		assert.Equal(t, c.want, show(Of(c.x)), "%T %[1]v", c.x)
 	}
-	assert.Equal(t, KindNumber, KindOf(reflect.TypeFor[big.Rat]()))
-	assert.Equal(t, KindBad, KindOf(reflect.TypeFor[money]()), "it marshals as it likes")
-	assert.Equal(t, KindBad, KindOf(reflect.TypeFor[nullDecimal]()), "it marshals as it likes")
+	assert.Equal(t, KindNumber, Kind(gotype.KindOf(reflect.TypeFor[big.Rat]())))
+	assert.Equal(t, KindBad, Kind(gotype.KindOf(reflect.TypeFor[money]())), "it marshals as it likes")
+	assert.Equal(t, KindBad, Kind(gotype.KindOf(reflect.TypeFor[nullDecimal]())), "it marshals as it likes")
 }

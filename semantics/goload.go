@@ -5,75 +5,97 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"log/slog"
+	"math"
 	"reflect"
 	"time"
 	"unsafe"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/winnow/winnow/internal/gotype"
 	"github.com/winnow/winnow/internal/jsontext"
 )
 
+var (
+	anyType           = reflect.TypeFor[any]()
+	timeType          = reflect.TypeFor[time.Time]()
+	textMarshalerType = reflect.TypeFor[encoding.TextMarshaler]()
+)
+
 // locate returns the type of x, which is not nil, and memory that holds it.
-func locate(x any) (*goType, unsafe.Pointer) {
+func locate(x any) (*gotype.Type, unsafe.Pointer) {
 	v := reflect.ValueOf(x)
 	if v.Kind() == reflect.Pointer && !v.IsNil() {
-		return goTypeOf(v.Type().Elem(), true), v.UnsafePointer()
+		return gotype.Of(v.Type().Elem(), true), v.UnsafePointer()
 	}
 	copied := reflect.New(v.Type())
 	copied.Elem().Set(v)
-	return goTypeOf(v.Type(), false), copied.UnsafePointer()
+	return gotype.Of(v.Type(), false), copied.UnsafePointer()
 }
 
 // load returns a view of the value of type t at p.
-func (t *goType) load(p unsafe.Pointer) Value {
+func load(t *gotype.Type, p unsafe.Pointer) Value {
 	for range jsontext.MaxDepth {
-		switch t.how {
-		case reading(reflect.String):
+		switch t.Method {
+		case gotype.Method(reflect.String):
 			return String(*(*string)(p))
-		case reading(reflect.Float64):
+		case gotype.Method(reflect.Float64):
 			return Float(*(*float64)(p))
-		case reading(reflect.Int):
+		case gotype.Method(reflect.Int):
 			return Int(int64(*(*int)(p)))
-		case reading(reflect.Int64):
+		case gotype.Method(reflect.Int64):
 			return Int(*(*int64)(p))
-		case asDuration:
+		case gotype.AsDuration:
 			return ofDuration(*(*time.Duration)(p))
-		case reading(reflect.Bool):
+		case gotype.Method(reflect.Bool):
 			return Bool(*(*bool)(p))
-		case reading(reflect.Struct):
-			return Value{form: formStruct, ptr: p, aux: t.id}
-		case asMap:
+		case gotype.Method(reflect.Struct):
+			return Value{form: formStruct, ptr: p, aux: t.ID}
+		case gotype.AsMap:
 			return Map(*(*map[string]any)(p))
-		case asAnys:
+		case gotype.AsAnys:
 			return ofAnys(*(*[]any)(p))
-		case asTime:
+		case gotype.AsTime:
 			return Time(*(*time.Time)(p))
-		case reading(reflect.Slice):
+		case gotype.Method(reflect.Slice):
 			// Every slice has the same header, whatever its element type.
 			if header := *(*[]struct{})(p); header != nil {
-				return Value{form: formGoArray, ptr: *(*unsafe.Pointer)(p), num: uint64(len(header)), aux: t.elem.id}
+				return Value{form: formGoArray, ptr: *(*unsafe.Pointer)(p), num: uint64(len(header)), aux: t.Elem.ID}
 			}
 			return Null()
-		case reading(reflect.Pointer):
-			if t, p = t.elem, *(*unsafe.Pointer)(p); p == nil {
+		case gotype.Method(reflect.Pointer):
+			if t, p = t.Elem, *(*unsafe.Pointer)(p); p == nil {
 				return Null()
 			}
-		case asWrapper:
-			if t, p = t.elem, t.wrapper.valueAt(p); p == nil {
+		case gotype.AsWrapper:
+			if t, p = t.Elem, t.Wrapper.UnsafeValueAt(p); p == nil {
 				return Null()
 			}
-		case asAny, asLogValue, reading(reflect.Interface):
-			x := t.interfaceAt(p)
+		case gotype.AsAny, gotype.AsLogValue, gotype.Method(reflect.Interface):
+			x := interfaceAt(t, p)
 			if !mayLeadBack(x) {
 				return Of(x)
 			}
 			t, p = locate(x)
 		default:
-			return t.loadRare(p)
+			return loadRare(t, p)
 		}
 	}
 	return Faulty(ErrTooDeep)
+}
+
+// loadField reads a field of the struct at p. Behind a nil embedded pointer it is missing.
+func loadField(f *gotype.StructField, p unsafe.Pointer) Value {
+	p = f.UnsafeAddressIn(p)
+	if p == nil {
+		return Value{}
+	}
+	if f.Quoted {
+		if text, err := json.Marshal(f.Type.UnsafeReflect(p).Interface()); err == nil && string(text) != "null" {
+			return String(string(text))
+		}
+	}
+	return load(f.Type, p)
 }
 
 // mayLeadBack reports whether x may be a step in a cycle, which load must count.
@@ -87,48 +109,46 @@ func isNil(x any) bool {
 	return v.Kind() == reflect.Pointer && v.IsNil()
 }
 
-func (t *goType) interfaceAt(p unsafe.Pointer) any {
-	switch t.how {
-	case asAny:
+func interfaceAt(t *gotype.Type, p unsafe.Pointer) any {
+	switch t.Method {
+	case gotype.AsAny:
 		return *(*any)(p)
-	case asLogValue:
+	case gotype.AsLogValue:
 		return logged(*(*slog.Value)(p))
 	}
-	return t.at(p).Interface()
+	return t.UnsafeReflect(p).Interface()
 }
 
-func (t *goType) at(p unsafe.Pointer) reflect.Value { return reflect.NewAt(t.typ, p).Elem() }
-
-func (t *goType) loadRare(p unsafe.Pointer) Value {
-	v := t.at(p)
-	switch t.how {
-	case asNumber:
+func loadRare(t *gotype.Type, p unsafe.Pointer) Value {
+	v := t.UnsafeReflect(p)
+	switch t.Method {
+	case gotype.AsNumber:
 		return ofNumber(*(*json.Number)(p))
-	case asGJSON:
+	case gotype.AsGJSON:
 		return ofGJSON((*gjson.Result)(p))
-	case asMarshaler:
+	case gotype.AsMarshaler:
 		return marshaled(v.Addr())
-	case asTextMarshaler:
+	case gotype.AsTextMarshaler:
 		return ofText(v.Addr().Interface().(encoding.TextMarshaler))
-	case asDecimal:
+	case gotype.AsDecimal:
 		return ofDecimal(v.Addr())
-	case asProtobufTimestamp:
-		return Time(v.Addr().Interface().(protobufTimestamp).AsTime())
-	case asProtobufDuration:
-		return ofProtobufDuration(v.Addr().Interface().(protobufDuration))
-	case asError:
+	case gotype.AsProtobufTimestamp:
+		return Time(v.Addr().Interface().(gotype.ProtobufTimestamp).AsTime())
+	case gotype.AsProtobufDuration:
+		return ofProtobufDuration(v.Addr().Interface().(gotype.ProtobufDuration))
+	case gotype.AsError:
 		return String(v.Addr().Interface().(error).Error())
-	case asBytes:
+	case gotype.AsBytes:
 		if v.IsNil() {
 			return Null()
 		}
 		return String(base64.StdEncoding.EncodeToString(v.Bytes()))
-	case reading(reflect.Float32):
+	case gotype.Method(reflect.Float32):
 		return ofFloat32(*(*float32)(p))
-	case reading(reflect.Array):
-		return Value{form: formGoArray, ptr: p, num: uint64(v.Len()), aux: t.elem.id}
-	case asStringMap, reading(reflect.Map):
-		return t.loadMap(p)
+	case gotype.Method(reflect.Array):
+		return Value{form: formGoArray, ptr: p, num: uint64(v.Len()), aux: t.Elem.ID}
+	case gotype.AsStringMap, gotype.Method(reflect.Map):
+		return loadMap(t, p)
 	}
 	switch {
 	case v.CanInt():
@@ -136,7 +156,7 @@ func (t *goType) loadRare(p unsafe.Pointer) Value {
 	case v.CanUint():
 		return ofUint(v.Uint())
 	}
-	return faultyf("%s has no JSON form", t.typ)
+	return faultyf("%s has no JSON form", t.Go)
 }
 
 // marshaled gives what a pointer's MarshalJSON writes, or else its MarshalText.
@@ -168,4 +188,12 @@ func ofGJSON(r *gjson.Result) Value {
 		return Of(r.Value())
 	}
 	return checkedRaw(r.Raw)
+}
+
+func ofProtobufDuration(message gotype.ProtobufDuration) Value {
+	d := message.AsDuration()
+	if d == math.MaxInt64 || d == math.MinInt64 { // AsDuration saturates
+		return faultyf("the duration is longer than 292 years")
+	}
+	return ofDuration(d)
 }

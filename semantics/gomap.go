@@ -5,6 +5,8 @@ import (
 	"reflect"
 	"strconv"
 	"unsafe"
+
+	"github.com/winnow/winnow/internal/gotype"
 )
 
 // A textMap is an object made from other Go values. Unlike a map[string]any,
@@ -15,15 +17,15 @@ type (
 )
 
 // loadMap gives a view of a map with string keys, and a copy of any other.
-func (t *goType) loadMap(p unsafe.Pointer) Value {
-	m, keyType := t.at(p), t.typ.Key()
+func loadMap(t *gotype.Type, p unsafe.Pointer) Value {
+	m, keyType := t.UnsafeReflect(p), t.Go.Key()
 	switch {
 	case !mayBeKey(keyType):
-		return faultyf("%s has no JSON form", t.typ)
+		return faultyf("%s has no JSON form", t.Go)
 	case m.IsNil():
 		return Null()
 	case keyType.Kind() == reflect.String:
-		return Value{form: formGoMap, ptr: p, aux: t.id}
+		return Value{form: formGoMap, ptr: p, aux: t.ID}
 	}
 	copied := make(textMap, m.Len())
 	var bad Value
@@ -76,7 +78,7 @@ func scalarKey(x any) Value {
 		return String("null")
 	}
 	// The type is asked first, since a pointer could lead back to the map.
-	if KindOf(reflect.TypeOf(x)) <= KindTime {
+	if gotype.KindOf(reflect.TypeOf(x)) <= gotype.KindTime {
 		if key := ReadText(Of(x)); key.form == formString {
 			return key
 		}
@@ -85,19 +87,19 @@ func scalarKey(x any) Value {
 }
 
 // lookUp finds a key in the map at p.
-func (t *goType) lookUp(p unsafe.Pointer, key string) Value {
-	if t.how == asStringMap {
+func lookUp(t *gotype.Type, p unsafe.Pointer, key string) Value {
+	if t.Method == gotype.AsStringMap {
 		if s, ok := (*(*map[string]string)(p))[key]; ok {
 			return String(s)
 		}
-	} else if e := t.at(p).MapIndex(reflect.ValueOf(key).Convert(t.typ.Key())); e.IsValid() {
+	} else if e := t.UnsafeReflect(p).MapIndex(reflect.ValueOf(key).Convert(t.Go.Key())); e.IsValid() {
 		return Of(e.Interface())
 	}
 	return Value{}
 }
 
-func (t *goType) appendEntries(members []member, p unsafe.Pointer) []member {
-	for entry := t.at(p).MapRange(); entry.Next(); {
+func appendEntries(t *gotype.Type, members []member, p unsafe.Pointer) []member {
+	for entry := t.UnsafeReflect(p).MapRange(); entry.Next(); {
 		members = append(members, member{entry.Key().String(), Of(entry.Value().Interface())})
 	}
 	return members

@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+
+	"github.com/winnow/winnow/internal/gotype"
 )
 
 func TestStructsAgreeWithEncodingJSON(t *testing.T) {
@@ -94,21 +96,9 @@ func TestStructsAgreeWithEncodingJSON(t *testing.T) {
 	}
 }
 
-func TestStructFields(t *testing.T) {
-	type base struct {
-		ID int `json:"id,string"`
-	}
-	fields := StructFields(reflect.TypeFor[struct {
-		Hidden bool `json:"-"`
-		base
-	}]())
-	assert.Len(t, fields, 1)
-	assert.Equal(t, []any{"id", []int{1, 0}, true}, []any{fields[0].Name, fields[0].Index, fields[0].Quoted})
-}
-
 func TestKindOf(t *testing.T) {
 	for _, x := range []any{noon, json.Number("1"), uint8(1), "", []byte{}, netip.Addr{}, true, [1]int{}, array{}, struct{}{}, map[int]int{}, noForm} {
-		assert.Equal(t, Of(x).Kind(), KindOf(reflect.TypeOf(x)), "%T", x)
+		assert.Equal(t, Of(x).Kind(), Kind(gotype.KindOf(reflect.TypeOf(x))), "%T", x)
 	}
-	assert.Equal(t, KindBad, KindOf(reflect.TypeFor[json.RawMessage]()), "it depends on the value")
+	assert.Equal(t, KindBad, Kind(gotype.KindOf(reflect.TypeFor[json.RawMessage]())), "it depends on the value")
 }

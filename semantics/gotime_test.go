@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/winnow/winnow/internal/gotype"
 	"github.com/winnow/winnow/internal/sample"
 )
 
@@ -20,7 +21,7 @@ func TestGoTimes(t *testing.T) {
 	for _, x := range (array{defined(east), struct{ time.Time }{east}, sample.NewTimestamp(noon), *sample.NewTimestamp(noon)}) {
 		assert.True(t, Equal(Time(noon), Of(x)), "%T", x)
 	}
-	assert.Equal(t, KindTime, KindOf(reflect.TypeFor[sample.Timestamp]()))
+	assert.Equal(t, KindTime, Kind(gotype.KindOf(reflect.TypeFor[sample.Timestamp]())))
 	assert.Equal(t, "bad", show(Of(sample.Timestamp{Seconds: 1 << 40})))
 
 	assertMeansItsJSON(t, day{noon})

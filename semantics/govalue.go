@@ -20,7 +20,7 @@ import (
 //   - A time.Time or a protobuf timestamp is a time.
 //   - A time.Duration or a protobuf duration is nanoseconds, and ReadDuration knows it.
 //   - A decimal, or a number from math/big, is a number.
-//   - A [Wrapper] or a slog.Value is its value.
+//   - A wrapper, such as sql.NullString or protobuf's StringValue, is its value, and so is a slog.Value.
 //   - An error that would be {} is its message.
 //   - A map[any]any is an object, with its scalar keys as text.
 func Of(x any) Value {
@@ -45,9 +45,9 @@ func Of(x any) Value {
 		return Time(x)
 	}
 	t, p := locate(x)
-	v := t.load(p)
-	if v.form == formInt && t.predeclared {
-		v.aux = uint32(t.typ.Kind())
+	v := load(t, p)
+	if v.form == formInt && t.Predeclared {
+		v.aux = uint32(t.Go.Kind())
 	}
 	return v
 }

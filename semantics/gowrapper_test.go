@@ -8,6 +8,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/winnow/winnow/internal/gotype"
 	"github.com/winnow/winnow/internal/sample"
 )
 
@@ -48,7 +49,7 @@ func TestWrappersAreTheirValues(t *testing.T) {
 	} {
 		assert.Equal(t, want, show(Of(x)))
 	}
-	assert.Equal(t, "V", WrapperOf(reflect.TypeFor[sql.Null[int]]()).Value.Name)
+	assert.Equal(t, "V", gotype.WrapperOf(reflect.TypeFor[sql.Null[int]]()).Value.Name)
 }
 
 func TestWhatIsNoWrapper(t *testing.T) {

@@ -49,12 +49,12 @@ const (
 	formAnys      = form(KindArray << 4)  // ptr and num are a []any
 	formList      = formAnys + 1          // ptr and num are a []Value; aux is its Origin
 	formRawArray  = formAnys + 2          // as formString, of valid JSON text
-	formGoArray   = formAnys + 3          // num elements at ptr, of goType aux
+	formGoArray   = formAnys + 3          // num elements at ptr, of gotype.Type aux
 	formMap       = form(KindObject << 4) // ptr is a map[string]any
 	formRecord    = formMap + 1           // ptr and num are a []Value of keys and values in turn
 	formRawObject = formMap + 2           // as formString, of valid JSON text
-	formStruct    = formMap + 3           // ptr points to a struct of goType aux
-	formGoMap     = formMap + 4           // ptr points to a map of goType aux
+	formStruct    = formMap + 3           // ptr points to a struct of gotype.Type aux
+	formGoMap     = formMap + 4           // ptr points to a map of gotype.Type aux
 	formColumns   = formMap + 5           // ptr is a *Columns
 	formBad       = form(KindBad << 4)    // ptr is a *Fault
 )

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/winnow/winnow/internal/gotype"
 	"github.com/winnow/winnow/internal/jsontext"
 )
 
@@ -75,10 +76,10 @@ func (v Value) appendMembers(dst []byte, lenient bool, room int) (_ []byte, err 
 
 // appendFields is appendMembers for a struct, whose keys are already quoted.
 func (v Value) appendFields(dst []byte, lenient bool, room int) (_ []byte, err error) {
-	fields := goTypeByID(v.aux).fields
+	fields := gotype.ByID(v.aux).Fields
 	for i := range fields {
-		if e := fields[i].load(v.ptr); e.Kind() != KindMissing {
-			if dst, err = e.appendJSON(append(dst, fields[i].label...), lenient, room); err != nil {
+		if e := loadField(&fields[i], v.ptr); e.Kind() != KindMissing {
+			if dst, err = e.appendJSON(append(dst, fields[i].Label...), lenient, room); err != nil {
 				return dst, within(fields[i].Name, err)
 			}
 			dst = append(dst, ',')

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/winnow/winnow/internal/gotype"
 	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/semantics"
 )
@@ -80,7 +81,7 @@ func setScalar(dst reflect.Value, v semantics.Value) bool {
 }
 
 // FieldFor returns which of fields takes a key, and whether their names agree in case. It is -1 if none does.
-func FieldFor(fields []semantics.StructField, key string) (field int, exact bool) {
+func FieldFor(fields []gotype.StructField, key string) (field int, exact bool) {
 	for i := range fields {
 		if fields[i].Name == key {
 			return i, true
@@ -123,7 +124,7 @@ func (f *filler) fillStruct(dst reflect.Value, object string) error {
 	return nil
 }
 
-func (f *filler) fillField(dst reflect.Value, field *semantics.StructField, text string) error {
+func (f *filler) fillField(dst reflect.Value, field *gotype.StructField, text string) error {
 	for _, i := range field.Index {
 		if dst.Kind() == reflect.Pointer {
 			if dst.IsNil() && dst.CanSet() {

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/winnow/winnow/semantics"
+	"github.com/winnow/winnow/internal/gotype"
 )
 
 // A filler is what reflection found out about a type that is filled.
@@ -15,9 +15,9 @@ type filler struct {
 	isTime        bool
 	decodesItself bool
 	convert       converter // nil unless encoding/json would read the type in another way
-	wrapper       *semantics.Wrapper
+	wrapper       *gotype.Wrapper
 	elem          *filler // of a pointer, slice, array, map or wrapper
-	fields        []semantics.StructField
+	fields        []gotype.StructField
 	ofFields      []*filler
 }
 
@@ -43,7 +43,7 @@ func newFiller(typ reflect.Type, begun map[reflect.Type]*filler) *filler {
 		f.decodesItself = true
 		return f
 	}
-	f.convert, f.wrapper = converterFor(typ), semantics.WrapperOf(typ)
+	f.convert, f.wrapper = converterFor(typ), gotype.WrapperOf(typ)
 	if f.wrapper != nil {
 		f.elem = newFiller(f.wrapper.Value.Type, begun)
 	}
@@ -51,7 +51,7 @@ func newFiller(typ reflect.Type, begun map[reflect.Type]*filler) *filler {
 	case reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map:
 		f.elem = newFiller(typ.Elem(), begun)
 	case reflect.Struct:
-		f.fields = semantics.StructFields(typ)
+		f.fields = gotype.StructFields(typ)
 		for i := range f.fields {
 			f.ofFields = append(f.ofFields, newFiller(typ.FieldByIndex(f.fields[i].Index).Type, begun))
 		}

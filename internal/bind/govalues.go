@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/winnow/winnow/internal/gotype"
 	"github.com/winnow/winnow/semantics"
 )
 
@@ -30,7 +31,7 @@ type converter func(dst reflect.Value, v semantics.Value) bool
 
 // converterFor takes a type that does not decode itself.
 func converterFor(typ reflect.Type) converter {
-	switch kind := semantics.KindOf(typ); {
+	switch kind := semantics.Kind(gotype.KindOf(typ)); {
 	case typ == reflect.TypeFor[error]():
 		return setError
 	case typ == reflect.TypeFor[slog.Value]():
@@ -85,7 +86,7 @@ func (f *filler) spellsWrapper(v semantics.Value) bool {
 	if v.Kind() != semantics.KindObject {
 		return false
 	}
-	if kind := semantics.KindOf(f.wrapper.Value.Type); kind != semantics.KindObject && kind != semantics.KindBad {
+	if kind := semantics.Kind(gotype.KindOf(f.wrapper.Value.Type)); kind != semantics.KindObject && kind != semantics.KindBad {
 		return true
 	}
 	for key := range v.Members {

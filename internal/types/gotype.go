@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"sync"
 
+	"github.com/winnow/winnow/internal/gotype"
 	"github.com/winnow/winnow/semantics"
 )
 
@@ -30,10 +31,10 @@ func (seen reflected) of(typ reflect.Type) *Type {
 	if typ.Kind() == reflect.Pointer && typ.Name() == "" { // only a named one can point to itself
 		return Union(seen.of(typ.Elem()), null)
 	}
-	if w := semantics.WrapperOf(typ); w != nil {
+	if w := gotype.WrapperOf(typ); w != nil {
 		return seen.wrapped(typ, w)
 	}
-	m := &Member{Kind: semantics.KindOf(typ)}
+	m := &Member{Kind: semantics.Kind(gotype.KindOf(typ))}
 	if m.Kind == semantics.KindBad {
 		return Any
 	}
@@ -56,7 +57,7 @@ func (seen reflected) of(typ reflect.Type) *Type {
 	return t
 }
 
-func (seen reflected) wrapped(typ reflect.Type, w *semantics.Wrapper) *Type {
+func (seen reflected) wrapped(typ reflect.Type, w *gotype.Wrapper) *Type {
 	seen[typ] = Any // in case it wraps itself
 	t := seen.of(w.Value.Type)
 	if w.Valid != nil {
@@ -68,7 +69,7 @@ func (seen reflected) wrapped(typ reflect.Type, w *semantics.Wrapper) *Type {
 
 func (seen reflected) fields(structure reflect.Type) map[string]Field {
 	fields := map[string]Field{}
-	for _, f := range semantics.StructFields(structure) {
+	for _, f := range gotype.StructFields(structure) {
 		typ := structure.FieldByIndex(f.Index).Type
 		if f.Quoted && typ.Kind() == reflect.Pointer {
 			typ = reflect.TypeFor[*string]()

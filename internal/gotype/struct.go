@@ -1,7 +1,6 @@
-package semantics
+package gotype
 
 import (
-	"encoding/json"
 	"reflect"
 	"slices"
 	"strings"
@@ -14,46 +13,42 @@ import (
 // A StructField is a member of a struct as encoding/json sees it.
 type StructField struct {
 	Name     string
-	Index    []int // as for reflect.Value.FieldByIndex
-	Quoted   bool  // has the ",string" option
-	Optional bool  // JSON may lack it: by omitempty, omitzero or a nil embedded pointer
+	Index    []int  // as for reflect.Value.FieldByIndex
+	Quoted   bool   // has the ",string" option
+	Optional bool   // JSON may lack it: by omitempty, omitzero or a nil embedded pointer
+	Label    []byte // its name as JSON, and a colon
+	Type     *Type
 
-	label    []byte // its name as JSON, and a colon
-	typ      *goType
 	pointers []uintptr // offsets of the embedded pointers on the way to it
 	offset   uintptr
 	tagged   bool
 }
 
 // StructFields returns the members of a struct type, in the order written. The caller must not change them.
-func StructFields(typ reflect.Type) []StructField { return goTypeOf(typ, true).fields }
+func StructFields(typ reflect.Type) []StructField { return Of(typ, true).Fields }
 
-func (t *goType) field(name string) *StructField {
-	if len(t.fields) > 12 {
+// Field returns the member of a struct with a name, or nil.
+func (t *Type) Field(name string) *StructField {
+	if len(t.Fields) > 12 {
 		return t.byName[name]
 	}
-	for i := range t.fields {
-		if t.fields[i].Name == name {
-			return &t.fields[i]
+	for i := range t.Fields {
+		if t.Fields[i].Name == name {
+			return &t.Fields[i]
 		}
 	}
 	return nil
 }
 
-// load reads the field from the struct at p. Behind a nil embedded pointer it is missing.
-func (f *StructField) load(p unsafe.Pointer) Value {
+// UnsafeAddressIn returns the address of the field in the struct at p, or nil if it lies behind a nil embedded pointer.
+func (f *StructField) UnsafeAddressIn(p unsafe.Pointer) unsafe.Pointer {
 	for _, offset := range f.pointers {
-		if p = *(*unsafe.Pointer)(unsafe.Add(p, offset)); p == nil {
-			return Value{}
+		p = *(*unsafe.Pointer)(unsafe.Add(p, offset))
+		if p == nil {
+			return nil
 		}
 	}
-	p = unsafe.Add(p, f.offset)
-	if f.Quoted {
-		if text, err := json.Marshal(f.typ.at(p).Interface()); err == nil && string(text) != "null" {
-			return String(string(text))
-		}
-	}
-	return f.typ.load(p)
+	return unsafe.Add(p, f.offset)
 }
 
 // embedded is a struct whose fields are promoted, and the way to it.
@@ -67,7 +62,8 @@ type embedded struct {
 // with one name the shallowest wins, then the tagged; a tie hides them all.
 func structFields(typ reflect.Type, addressable bool) []StructField {
 	var fields []StructField
-	taken, visited := map[string]bool{}, map[reflect.Type]bool{}
+	taken := map[string]bool{}
+	visited := map[reflect.Type]bool{}
 	for level := []embedded{{of: typ, addressable: addressable}}; len(level) > 0; {
 		rivals := map[string][]StructField{}
 		var deeper []embedded
@@ -77,7 +73,8 @@ func structFields(typ reflect.Type, addressable bool) []StructField {
 				rivals[f.Name] = append(rivals[f.Name], f)
 			}
 			if !visited[parent.of] {
-				visited[parent.of], deeper = true, append(deeper, inner...)
+				visited[parent.of] = true
+				deeper = append(deeper, inner...)
 			}
 		}
 		for name, same := range rivals {
@@ -98,9 +95,10 @@ func structFields(typ reflect.Type, addressable bool) []StructField {
 func (e embedded) members() (own []StructField, inner []embedded) {
 	for i := range e.of.NumField() {
 		declared := e.of.Field(i)
-		target, indirect := declared.Type, false
-		if target.Kind() == reflect.Pointer && target.Name() == "" {
-			target, indirect = target.Elem(), true
+		target := declared.Type
+		indirect := target.Kind() == reflect.Pointer && target.Name() == ""
+		if indirect {
+			target = target.Elem()
 		}
 		promotes := declared.Anonymous && target.Kind() == reflect.Struct
 		tag := declared.Tag.Get("json")
@@ -114,7 +112,8 @@ func (e embedded) members() (own []StructField, inner []embedded) {
 		}
 		if promotes && !f.tagged {
 			if indirect {
-				f.pointers, f.offset = append(slices.Clip(f.pointers), f.offset), 0
+				f.pointers = append(slices.Clip(f.pointers), f.offset)
+				f.offset = 0
 			}
 			inner = append(inner, embedded{f, target, e.addressable || indirect})
 			continue
@@ -122,11 +121,11 @@ func (e embedded) members() (own []StructField, inner []embedded) {
 		if !f.tagged {
 			f.Name = declared.Name
 		}
-		f.label = append(jsontext.AppendQuoted(nil, f.Name), ':')
-		f.typ = buildGoType(declared.Type, e.addressable)
+		f.Label = append(jsontext.AppendQuoted(nil, f.Name), ':')
+		f.Type = build(declared.Type, e.addressable)
 		has := func(option string) bool { return slices.Contains(strings.Split(options, ","), option) }
 		f.Optional = has("omitempty") || has("omitzero") || len(f.pointers) > 0
-		f.Quoted = has("string") && isQuotable(howToRead(target, e.addressable || indirect))
+		f.Quoted = has("string") && isQuotable(methodFor(target, e.addressable || indirect))
 		own = append(own, f)
 	}
 	return own, inner
@@ -158,7 +157,7 @@ func isTagName(name string) bool {
 	})
 }
 
-func isQuotable(how reading) bool {
-	kind := reflect.Kind(how)
-	return how == asNumber || how == asDuration || kind == reflect.String || reflect.Bool <= kind && kind <= reflect.Float64
+func isQuotable(method Method) bool {
+	kind := reflect.Kind(method)
+	return method == AsNumber || method == AsDuration || kind == reflect.String || reflect.Bool <= kind && kind <= reflect.Float64
 }

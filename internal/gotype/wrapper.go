@@ -1,4 +1,4 @@
-package semantics
+package gotype
 
 import (
 	"database/sql/driver"
@@ -16,7 +16,7 @@ type Wrapper struct {
 }
 
 // WrapperOf returns how a type wraps its value, or nil if it is no wrapper.
-func WrapperOf(typ reflect.Type) *Wrapper { return goTypeOf(typ, true).wrapper }
+func WrapperOf(typ reflect.Type) *Wrapper { return Of(typ, true).Wrapper }
 
 func findWrapper(typ reflect.Type) *Wrapper {
 	if typ.Kind() != reflect.Struct {
@@ -60,8 +60,8 @@ func isProtobufWrapper(typ reflect.Type) bool {
 	return isMessage && slices.Contains(protobufWrappers, typ.Name()) && hasOnlyFields(typ, "Value")
 }
 
-// valueAt returns the address of the value in the wrapper at p, or nil if it is null.
-func (w *Wrapper) valueAt(p unsafe.Pointer) unsafe.Pointer {
+// UnsafeValueAt returns the address of the value in the wrapper at p, or nil if it is null.
+func (w *Wrapper) UnsafeValueAt(p unsafe.Pointer) unsafe.Pointer {
 	if w.Valid != nil && !*(*bool)(unsafe.Add(p, w.Valid.Offset)) {
 		return nil
 	}

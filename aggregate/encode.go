@@ -6,6 +6,7 @@ import (
 	"hash/crc32"
 	"slices"
 
+	"github.com/winnow/winnow/internal/pack"
 	"github.com/winnow/winnow/semantics"
 )
 
@@ -22,7 +23,7 @@ func (s Spec) Encode(dst []byte, a Accumulator) []byte {
 func (s Spec) Decode(data []byte) (Accumulator, error) {
 	a, end := s.New(), len(data)-crc32.Size
 	if a != nil && end >= 0 && binary.LittleEndian.Uint32(data[end:]) == s.checksum(data[:end]) {
-		from := semantics.NewUnpacker(data[:end])
+		from := pack.NewUnpacker(data[:end])
 		if a.unpack(&from); from.Whole() {
 			return a, nil
 		}
@@ -39,35 +40,35 @@ func (s Spec) checksum(state []byte) uint32 {
 	return crc32.Update(seed, crc32.IEEETable, state)
 }
 
-func unpackInteger(from *semantics.Unpacker) int64 {
+func unpackInteger(from *pack.Unpacker) int64 {
 	n, ok := from.Next().Int64()
 	from.Require(ok)
 	return n
 }
 
-func unpackCount(from *semantics.Unpacker) int64 {
+func unpackCount(from *pack.Unpacker) int64 {
 	n := unpackInteger(from)
 	from.Require(n >= 0)
 	return n
 }
 
-func unpackFloat(from *semantics.Unpacker) float64 {
+func unpackFloat(from *pack.Unpacker) float64 {
 	f, ok := from.Next().HeldFloat()
 	from.Require(ok)
 	return f
 }
 
-func (c *count) pack(dst []byte) []byte          { return semantics.Int(int64(*c)).Pack(dst) }
-func (c *count) unpack(from *semantics.Unpacker) { *c = count(unpackCount(from)) }
+func (c *count) pack(dst []byte) []byte     { return pack.Append(dst, semantics.Int(int64(*c))) }
+func (c *count) unpack(from *pack.Unpacker) { *c = count(unpackCount(from)) }
 
 func (d *distinct) pack(dst []byte) []byte {
 	for i := range d.seen.Len() {
-		dst = semantics.String(d.seen.At(i)).Pack(dst)
+		dst = pack.Append(dst, semantics.String(d.seen.At(i)))
 	}
 	return dst
 }
 
-func (d *distinct) unpack(from *semantics.Unpacker) {
+func (d *distinct) unpack(from *pack.Unpacker) {
 	for from.More() {
 		d.seen.Number(from.NextOf(semantics.KindString).Str())
 	}
@@ -75,24 +76,24 @@ func (d *distinct) unpack(from *semantics.Unpacker) {
 
 // pack writes the integer parts, and the others only if some item needed them.
 func (s *sum) pack(dst []byte) []byte {
-	dst = semantics.Int(s.whole).AsDuration(s.durations).Pack(dst)
-	dst = semantics.Int(s.digits).Pack(dst)
+	dst = pack.Append(dst, semantics.Int(s.whole).AsDuration(s.durations))
+	dst = pack.Append(dst, semantics.Int(s.digits))
 	if !s.rounds && s.spilled == nil {
 		return dst
 	}
-	dst = semantics.Int(int64(s.scale)).Pack(dst)
-	dst = semantics.Float(s.high).Pack(dst)
-	dst = semantics.Float(s.low).Pack(dst)
-	dst = semantics.Bool(s.rounds).Pack(dst)
+	dst = pack.Append(dst, semantics.Int(int64(s.scale)))
+	dst = pack.Append(dst, semantics.Float(s.high))
+	dst = pack.Append(dst, semantics.Float(s.low))
+	dst = pack.Append(dst, semantics.Bool(s.rounds))
 	if s.spilled == nil {
 		return dst
 	}
-	dst = semantics.Float(s.spilled.nonFinite).Pack(dst)
-	dst = semantics.String(s.spilled.digits.Text(16)).Pack(dst)
-	return semantics.String(s.spilled.binary.Text(16)).Pack(dst)
+	dst = pack.Append(dst, semantics.Float(s.spilled.nonFinite))
+	dst = pack.Append(dst, semantics.String(s.spilled.digits.Text(16)))
+	return pack.Append(dst, semantics.String(s.spilled.binary.Text(16)))
 }
 
-func (s *sum) unpack(from *semantics.Unpacker) {
+func (s *sum) unpack(from *pack.Unpacker) {
 	whole := from.Next()
 	n, isInteger := whole.Int64()
 	s.whole, s.durations, s.digits = n, whole.IsDuration(), unpackInteger(from)
@@ -109,23 +110,27 @@ func (s *sum) unpack(from *semantics.Unpacker) {
 	}
 }
 
-func (s *spill) unpack(from *semantics.Unpacker) {
+func (s *spill) unpack(from *pack.Unpacker) {
 	s.nonFinite = unpackFloat(from)
 	_, hasDigits := s.digits.SetString(from.Next().Str(), 16)
 	_, hasBinary := s.binary.SetString(from.Next().Str(), 16)
 	from.Require(hasDigits && hasBinary)
 }
 
-func (a *average) pack(dst []byte) []byte { return a.total.pack(semantics.Int(a.items).Pack(dst)) }
+func (a *average) pack(dst []byte) []byte {
+	return a.total.pack(pack.Append(dst, semantics.Int(a.items)))
+}
 
-func (a *average) unpack(from *semantics.Unpacker) {
+func (a *average) unpack(from *pack.Unpacker) {
 	a.items = unpackCount(from)
 	a.total.unpack(from)
 }
 
-func (e *extreme) pack(dst []byte) []byte { return semantics.Bool(e.mixed).Pack(e.best.Pack(dst)) }
+func (e *extreme) pack(dst []byte) []byte {
+	return pack.Append(pack.Append(dst, e.best), semantics.Bool(e.mixed))
+}
 
-func (e *extreme) unpack(from *semantics.Unpacker) {
+func (e *extreme) unpack(from *pack.Unpacker) {
 	best := from.Next()
 	if _, isTime := best.SpelledTime(); best.Kind() == semantics.KindString {
 		from.Require(isTime)
@@ -140,15 +145,15 @@ func (e *extreme) unpack(from *semantics.Unpacker) {
 func (p *percentile) pack(dst []byte) []byte {
 	dst = slices.Grow(dst, 9*len(p.floats))
 	for _, f := range p.floats {
-		dst = semantics.Float(f).AsDuration(p.durations).Pack(dst)
+		dst = pack.Append(dst, semantics.Float(f).AsDuration(p.durations))
 	}
 	for _, n := range p.large {
-		dst = n.Pack(dst)
+		dst = pack.Append(dst, n)
 	}
 	return dst
 }
 
-func (p *percentile) unpack(from *semantics.Unpacker) {
+func (p *percentile) unpack(from *pack.Unpacker) {
 	for from.More() {
 		if item := from.Next(); from.Require(item.Kind() == semantics.KindNumber) {
 			p.Add(item)

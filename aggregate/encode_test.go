@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/winnow/winnow/internal/pack"
 	"github.com/winnow/winnow/semantics"
 )
 
@@ -76,7 +77,7 @@ func TestDecodeRefusesAStateThatNoItemsLeadTo(t *testing.T) {
 	} {
 		var data []byte
 		for _, part := range c.state {
-			data = semantics.Of(part).Pack(data)
+			data = pack.Append(data, semantics.Of(part))
 		}
 		_, err := c.spec.Decode(binary.LittleEndian.AppendUint32(data, c.spec.checksum(data)))
 		assert.Error(t, err, c.reason)

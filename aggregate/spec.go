@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/winnow/winnow/internal/pack"
 	"github.com/winnow/winnow/semantics"
 )
 
@@ -126,7 +127,7 @@ type Accumulator interface {
 	Size() int
 
 	pack(dst []byte) []byte
-	unpack(from *semantics.Unpacker)
+	unpack(from *pack.Unpacker)
 }
 
 // New returns an empty accumulator, or nil if the function is unknown.

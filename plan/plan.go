@@ -10,6 +10,7 @@ import (
 
 	"github.com/winnow/winnow/aggregate"
 	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/predicate"
 	"github.com/winnow/winnow/semantics"
 )
 
@@ -78,20 +79,20 @@ type Op string
 
 // The operators that test a field.
 const (
-	Eq         = Op(semantics.Eq)
+	Eq         = Op(predicate.Eq)
 	Ne         = Op("!=")
-	Lt         = Op(semantics.Lt)
-	Le         = Op(semantics.Le)
-	Gt         = Op(semantics.Gt)
-	Ge         = Op(semantics.Ge)
-	In         = Op(semantics.In)
+	Lt         = Op(predicate.Lt)
+	Le         = Op(predicate.Le)
+	Gt         = Op(predicate.Gt)
+	Ge         = Op(predicate.Ge)
+	In         = Op(predicate.In)
 	NotIn      = Op("not in")
-	Between    = Op(semantics.Between)
-	Contains   = Op(semantics.Contains)
-	StartsWith = Op(semantics.StartsWith)
-	EndsWith   = Op(semantics.EndsWith)
-	Matches    = Op(semantics.Matches)
-	Exists     = Op(semantics.Exists)
+	Between    = Op(predicate.Between)
+	Contains   = Op(predicate.Contains)
+	StartsWith = Op(predicate.StartsWith)
+	EndsWith   = Op(predicate.EndsWith)
+	Matches    = Op(predicate.Matches)
+	Exists     = Op(predicate.Exists)
 )
 
 // The operators that combine conditions, and the one that calls Go code.

@@ -46,18 +46,3 @@ func TestALimitThatIsNotReachedChangesNothing(t *testing.T) {
 		assert.Equal(t, want, got, i)
 	}
 }
-
-func TestEqualityGivesUpOnWhatIsLargerThanEveryOperand(t *testing.T) {
-	test, err := NewTest(In, operands(array{0}, object{"a": 1}), false)
-	require.NoError(t, err)
-	stop := new(atomic.Bool)
-	test = test.Until(stop)
-	for i, v := range largeValues() {
-		assert.Equal(t, False, test.Predicate(v, nil), i)
-	}
-	repeated := Raw(`{"a":0` + strings.Repeat(`,"a":1`, 10_000) + `}`)
-	assert.Equal(t, True, test.Predicate(repeated, nil))
-	stop.Store(true)
-	assert.Equal(t, Bad, test.Predicate(repeated, nil))
-	assert.Same(t, ErrStopped, test.Why(repeated))
-}

@@ -1,11 +1,10 @@
 package semantics
 
 import (
-	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/winnow/winnow/internal/jsontext"
+	"github.com/winnow/winnow/internal/numtext"
 )
 
 // LookAlike returns the number or boolean that v only looks like: v is its JSON
@@ -39,43 +38,32 @@ func numberLike(s string) (Value, bool) {
 	return n, true
 }
 
-// lookAlikeFault explains a candidate that equals no operand, and looks like one.
-func lookAlikeFault(v Value, operands []Operand) *Fault {
-	plain := func(v Value) Value {
-		if alike, ok := v.LookAlike(true); ok {
-			return alike
-		}
-		return v
+// MayBeUnordered reports whether an ordering test of v can be bad, against an
+// operand that is a number, a string or a time.
+func (v Value) MayBeUnordered(operand Kind) bool {
+	switch kind := v.Kind(); {
+	case kind == KindString && operand == KindNumber:
+		return v.suggestsQuantity()
+	case kind == KindString:
+		return operand == KindTime || v.SpellsTime()
+	case kind == KindNumber || kind == KindTime:
+		return kind != operand && !v.IsNaN()
+	default:
+		return kind == KindObject || kind == KindBad
 	}
-	i := slices.IndexFunc(operands, func(o Operand) bool {
-		return o.Kind() != v.Kind() && plain(v).IsScalar() && Equal(plain(o.Value), plain(v))
-	})
-	if i < 0 {
-		return ErrStopped // nothing else makes == bad
-	}
-	operand := operands[i].Value
-	fault := &Fault{Err: fmt.Errorf("%s only looks like %s", v.Describe(), operand.Describe())}
-	isOneKind := !slices.ContainsFunc(operands, func(o Operand) bool { return o.Kind() != operand.Kind() && o.Kind() != KindNull })
-	switch {
-	case isOneKind && operand.Kind() == KindNumber:
-		fault.Function = "number"
-	case isOneKind && operand.Kind() == KindString && Equal(ReadText(v), operand):
-		fault.Function = "text"
-	}
-	if !v.IsScalar() || !operand.IsScalar() {
-		return fault
-	}
-	fault.Fix = fmt.Sprintf("name both, as in the list [%.50s, %.50s]", operand.literal(), v.literal())
-	if fault.Function != "" {
-		fault.Fix = "or " + fault.Fix
-	}
-	return fault
 }
 
-// literal writes a number, a boolean or a string that looks like one, as a query would.
-func (v Value) literal() string {
-	if v.form == formString {
-		return `"` + v.text() + `"`
+// suggestsQuantity reports whether a string begins like a number, as "900ms" does, or reads as a number or a time.
+func (v Value) suggestsQuantity() bool {
+	if beginsWithNumber(v.text()) {
+		return true
 	}
-	return string(v.appendText(nil))
+	_, isNumber := parseNumber(v.text())
+	return isNumber || v.SpellsTime()
+}
+
+func beginsWithNumber(s string) bool {
+	s = strings.TrimLeft(s, " ")
+	s = strings.TrimPrefix(s[numtext.SkipSign(s, 0):], ".")
+	return s != "" && s[0]-'0' <= 9
 }

@@ -33,17 +33,9 @@ func edgeNumbers() (numbers []Value, exact []*big.Float) {
 func TestNumbersCompareExactly(t *testing.T) {
 	numbers, exact := edgeNumbers()
 	for j, b := range numbers {
-		tests := map[Op]Test{}
-		for _, op := range []Op{Eq, Lt, Le, Gt, Ge} {
-			tests[op], _ = NewTest(op, operands(b), false)
-		}
 		for i, a := range numbers {
 			want := exact[i].Cmp(exact[j])
-			agree := ordersAs(a, b, want) && Equal(a, b) == (want == 0)
-			for op, holds := range map[Op]bool{Eq: want == 0, Lt: want < 0, Le: want <= 0, Gt: want > 0, Ge: want >= 0} {
-				agree = agree && tests[op].Predicate(a, nil) == truth(holds)
-			}
-			if !agree {
+			if !ordersAs(a, b, want) || Equal(a, b) != (want == 0) {
 				t.Fatalf("%s and %s should compare as %d", show(a), show(b), want)
 			}
 		}

@@ -38,6 +38,14 @@ func floatFrom(f float64, numeral string) Value {
 	return Value{form: formFloat, num: math.Float64bits(f), ptr: unsafe.Pointer(unsafe.StringData(numeral)), aux: uint32(len(numeral))}
 }
 
+// Numeral returns the JSON text that a float was read from, such as "1.50", and "" for any other value.
+func (v Value) Numeral() string {
+	if v.form != formFloat {
+		return ""
+	}
+	return v.numeralText()
+}
+
 func (v Value) numeralText() string { return unsafe.String((*byte)(v.ptr), v.aux&^nanoseconds) }
 
 // eightDigits joins digits into pairs, those into fours, and those into one number.

@@ -35,10 +35,10 @@ func TestANumeralKeepsItsText(t *testing.T) {
 		text := []byte(numeral)
 		v := Raw(jsontext.AsString(text))
 		assert.Equal(t, numeral, show(v))
-		cloned, packed := v.Clone(), NewUnpacker(v.Pack(nil))
+		assert.Equal(t, numeral, v.Numeral())
+		cloned := v.Clone()
 		clear(text)
 		assert.Equal(t, numeral, show(cloned))
-		assert.Equal(t, numeral, show(packed.Next()))
 	}
 	assert.Equal(t, `"1.5"`, show(ReadText(Raw("1.50"))), "but text gives the same for every input")
 	assert.Equal(t, "0.5", show(ReadNumber(String(".50"))))

@@ -81,6 +81,8 @@ func invert(b []byte) {
 // Compare returns -1, 0 or 1 as a comes before b, ties with it or comes after it.
 func (o Order) Compare(a, b Value) (order int) {
 	switch {
+	case a.form == formTime && b.form == formTime:
+		order = compareTimes(a, b)
 	case a.Kind() == KindNumber && b.Kind() == KindNumber && !a.IsNaN() && !b.IsNaN():
 		order = compareNumbers(a, b)
 	case a.isText() && b.isText():

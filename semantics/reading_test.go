@@ -61,3 +61,9 @@ func TestAppendTextsGoesToAnyDepthInKeyOrder(t *testing.T) {
 		assert.Equal(t, `["x","1","true"]`, show(List(AppendTextsWithin(nil, v, Limit{}))))
 	}
 }
+
+func TestFunctionFor(t *testing.T) {
+	for x, want := range map[any]string{"5": "number", "5s": "duration", "2026-03-01": "datetime", "x": "", 5: ""} {
+		assert.Equal(t, want, FunctionFor(Of(x)), x)
+	}
+}

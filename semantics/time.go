@@ -23,6 +23,14 @@ func Time(t time.Time) Value {
 	return v
 }
 
+// Time returns a time in UTC, and the zero time for any other kind.
+func (v Value) Time() time.Time {
+	if v.form != formTime {
+		return time.Time{}
+	}
+	return v.time()
+}
+
 // Unix returns the whole seconds of a time since 1970.
 func (v Value) Unix() int64 { return int64(v.num) }
 

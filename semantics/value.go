@@ -120,7 +120,7 @@ func ListFrom(origin uint32, elements []Value) Value {
 	return v
 }
 
-// Origin returns what ListFrom was given, and 0 for any other value. Clone and Pack keep it.
+// Origin returns what ListFrom was given, and 0 for any other value. Clone keeps it.
 func (v Value) Origin() uint32 {
 	if v.form != formList {
 		return 0
@@ -154,9 +154,12 @@ func (v Value) IsScalar() bool { return v.form < formAnys }
 // IsNull reports whether v is null or missing.
 func (v Value) IsNull() bool { return v.form <= formNull }
 
+// IsTrue reports whether v is the boolean true.
+func (v Value) IsTrue() bool { return v.form == formBool && v.num == 1 }
+
 // Str returns the text of a string, and "" for any other kind.
 func (v Value) Str() string {
-	if v.form != formString {
+	if v.Kind() != KindString {
 		return ""
 	}
 	return v.text()

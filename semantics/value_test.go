@@ -36,3 +36,15 @@ func TestCloneAndAnyOutliveTheBuffer(t *testing.T) {
 	clear(buffer)
 	assert.Equal(t, `[{"k":["v"]},{"k":["v"]},"v","v",["k",1],["k",1]]`, show(List(kept)))
 }
+
+func TestAnAccessorGivesZeroForAnotherKind(t *testing.T) {
+	assert.True(t, Bool(true).IsTrue())
+	assert.Equal(t, noon, Time(noon.Local()).Time())
+	assert.Equal(t, uint32(7), ListFrom(7, nil).Clone().Origin())
+	for _, v := range []Value{Bool(false), Int(1), String("1.50"), Raw("[1]")} {
+		assert.False(t, v.IsTrue())
+		assert.Zero(t, v.Time())
+		assert.Zero(t, v.Origin())
+		assert.Empty(t, v.Numeral())
+	}
+}

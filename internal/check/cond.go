@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/predicate"
 	"github.com/winnow/winnow/internal/syntax"
 	"github.com/winnow/winnow/plan"
-	"github.com/winnow/winnow/semantics"
 )
 
 // A Cond is a plan.Cond, resolved. Negations are spelled out with plan.Not, so
@@ -16,13 +16,13 @@ import (
 type Cond struct {
 	Op    plan.Op
 	Field *field.Field
-	Test  semantics.Test
+	Test  predicate.Test
 	Func  func(map[string]any) bool
 	Conds []*Cond
 
 	// What Test was made from. Field is Written, or datetime() of it.
 	Written    *field.Field
-	Operands   []semantics.Operand
+	Operands   []predicate.Operand
 	Spellings  []string // of the operands that were strings, if they have made Field a time
 	IgnoreCase bool
 

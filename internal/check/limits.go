@@ -4,13 +4,14 @@ import (
 	"fmt"
 
 	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/predicate"
 	"github.com/winnow/winnow/internal/syntax"
 	"github.com/winnow/winnow/plan"
 	"github.com/winnow/winnow/semantics"
 )
 
 const (
-	maxQueryPatterns = 10 * semantics.MaxInstructions
+	maxQueryPatterns = 10 * predicate.MaxInstructions
 	// maxCopies stops "select . as a, . as b", said over and over, from doubling a row each time.
 	maxCopies = 1024
 
@@ -73,8 +74,8 @@ func (b *budget) writeOperand(v semantics.Value, room int) error {
 }
 
 func (b *budget) compilePattern(instructions int) error {
-	if b.conditionPatterns += instructions; b.conditionPatterns > semantics.MaxInstructions {
-		return semantics.ErrPatternSize
+	if b.conditionPatterns += instructions; b.conditionPatterns > predicate.MaxInstructions {
+		return predicate.ErrPatternSize
 	}
 	if b.queryPatterns += instructions; b.queryPatterns > maxQueryPatterns {
 		return fmt.Errorf("the patterns of the whole query compile to more than %d instructions", maxQueryPatterns)

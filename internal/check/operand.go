@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/predicate"
 	"github.com/winnow/winnow/internal/syntax"
 	"github.com/winnow/winnow/plan"
 	"github.com/winnow/winnow/semantics"
@@ -21,7 +22,7 @@ func (p *Pipeline) test(c plan.Cond, atRow bool) (*Cond, error) {
 	if err != nil {
 		return nil, err
 	}
-	isDuration := func(o semantics.Operand) bool { return o.Value.IsDuration() }
+	isDuration := func(o predicate.Operand) bool { return o.Value.IsDuration() }
 	if written.GivesSeconds() && slices.ContainsFunc(operands, isDuration) {
 		return nil, fmt.Errorf("%.80s gives seconds, and a plan stores a Go duration as nanoseconds: give its Seconds()", written)
 	}
@@ -36,7 +37,7 @@ func (p *Pipeline) test(c plan.Cond, atRow bool) (*Cond, error) {
 	if err != nil {
 		return nil, err
 	}
-	test, err := semantics.NewTest(semantics.Op(op), operands, c.IgnoreCase)
+	test, err := predicate.NewTest(predicate.Op(op), operands, c.IgnoreCase)
 	if err != nil {
 		return nil, err
 	}
@@ -63,7 +64,7 @@ func spellings(operand any) (texts []string) {
 	return texts
 }
 
-func (p *Pipeline) operands(c plan.Cond) ([]semantics.Operand, error) {
+func (p *Pipeline) operands(c plan.Cond) ([]predicate.Operand, error) {
 	values, room := []any{c.Value}, syntax.MaxDepth
 	switch {
 	case c.Op == plan.Exists:
@@ -78,14 +79,14 @@ func (p *Pipeline) operands(c plan.Cond) ([]semantics.Operand, error) {
 		}
 		room--
 	}
-	operands := make([]semantics.Operand, len(values))
+	operands := make([]predicate.Operand, len(values))
 	for i, value := range values {
 		p.spent.length += min(i, 1)
 		if now, ok := value.(plan.Now); ok {
 			if now.Offset == math.MinInt64 {
 				return nil, errors.New("the duration is longer than 292 years") // it has no opposite, so no text
 			}
-			operands[i] = semantics.Operand{Relative: true, FromNow: now.Offset}
+			operands[i] = predicate.Operand{Relative: true, FromNow: now.Offset}
 		} else {
 			operands[i].Value = semantics.Of(value)
 		}
@@ -98,11 +99,11 @@ func (p *Pipeline) operands(c plan.Cond) ([]semantics.Operand, error) {
 
 // fit makes a field and its operands agree, or says why they never can. A time
 // operand makes a path a time, and a field of times makes its operands times.
-func fit(f *field.Field, op plan.Op, operands []semantics.Operand) (*field.Field, error) {
+func fit(f *field.Field, op plan.Op, operands []predicate.Operand) (*field.Field, error) {
 	takesString := op == plan.Contains || op == plan.StartsWith || op == plan.EndsWith || op == plan.Matches
 	gives, known := f.Gives()
 	isText := known && gives == semantics.KindString
-	isTime := func(o semantics.Operand) bool {
+	isTime := func(o predicate.Operand) bool {
 		return o.Kind() == semantics.KindTime || op.Orders() && !isText && o.Value.SpellsTime()
 	}
 	switch {

@@ -6,12 +6,13 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/winnow/winnow/internal/predicate"
 	"github.com/winnow/winnow/semantics"
 )
 
 // A Test is a predicate on scalars, with the state of the run that applies it.
 type Test struct {
-	Predicate semantics.Predicate
+	Predicate predicate.Predicate
 	Now       *time.Time
 	Stop      *atomic.Bool // once it is set, every row is left for a recheck
 	// Edges lists the values at which the predicate's answer may change. With the column's ascending
@@ -20,9 +21,9 @@ type Test struct {
 	Ranks *Ranks
 }
 
-func (t *Test) apply(v semantics.Value) semantics.Truth {
+func (t *Test) apply(v semantics.Value) predicate.Truth {
 	if t.Stop.Load() {
-		return semantics.Bad
+		return predicate.Bad
 	}
 	return t.Predicate(v, t.Now)
 }
@@ -45,7 +46,7 @@ func (c *Column) repeats() bool { return 2*len(c.Values) <= len(c.Codes) }
 // The bits of an outcome, which is 0 until it is known.
 const isMet, needsRecheck, isKnown = 1, 2, 4
 
-var outcomes = [...]uint32{semantics.False: isKnown, semantics.Bad: isKnown | needsRecheck, semantics.True: isKnown | isMet}
+var outcomes = [...]uint32{predicate.False: isKnown, predicate.Bad: isKnown | needsRecheck, predicate.True: isKnown | isMet}
 
 // byValue tests each value when a wanted row has it, and caches the outcome if values repeat.
 func (c *Column) byValue(t Test) Filter {
@@ -84,9 +85,9 @@ func (c *Column) byRange(t Test, rest Filter) Filter {
 	for i := 1; i < len(t.Edges); i++ {
 		if from, to := firstPast(t.Edges[i-1], 0), firstPast(t.Edges[i], -1); from < to {
 			switch t.apply(c.Values[ranked[from]]) {
-			case semantics.True:
+			case predicate.True:
 				ruledIn.fill(from, to)
-			case semantics.False:
+			case predicate.False:
 				ruledOut.fill(from, to)
 			}
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/winnow/winnow"
 	"github.com/winnow/winnow/aggregate"
+	"github.com/winnow/winnow/internal/predicate"
 	"github.com/winnow/winnow/internal/sample"
 	"github.com/winnow/winnow/internal/trial"
 	"github.com/winnow/winnow/semantics"
@@ -115,9 +116,9 @@ func TestPropertyEqualValuesFallInOneGroup(t *testing.T) {
 func TestPropertyNumbersCompareExactly(t *testing.T) {
 	trial.ForAllDrawn(t, 200, drawValues(4, sample.Gen.Number), func(tr trial.Trial) error {
 		var m model
-		for _, op := range []semantics.Op{semantics.Lt, semantics.Le, semantics.Gt, semantics.Ge} {
+		for _, op := range []predicate.Op{predicate.Lt, predicate.Le, predicate.Gt, predicate.Ge} {
 			if err := everyPair(held(tr),
-				func(a, b semantics.Value) bool { return evaluated(a, op, b) == semantics.True },
+				func(a, b semantics.Value) bool { return evaluated(a, op, b) == predicate.True },
 				func(a, b any) bool { return m.ordered(sample.Field{}, a, string(op), b) == modelTrue },
 			); err != nil {
 				return fmt.Errorf("%s: %w", op, err)
@@ -128,14 +129,14 @@ func TestPropertyNumbersCompareExactly(t *testing.T) {
 }
 
 // evaluated runs one test. One that is refused is bad.
-func evaluated(candidate semantics.Value, op semantics.Op, values ...semantics.Value) semantics.Truth {
-	var operands []semantics.Operand
+func evaluated(candidate semantics.Value, op predicate.Op, values ...semantics.Value) predicate.Truth {
+	var operands []predicate.Operand
 	for _, v := range values {
-		operands = append(operands, semantics.Operand{Value: v})
+		operands = append(operands, predicate.Operand{Value: v})
 	}
-	test, err := semantics.NewTest(op, operands, false)
+	test, err := predicate.NewTest(op, operands, false)
 	if err != nil {
-		return semantics.Bad
+		return predicate.Bad
 	}
 	return test.Predicate(candidate, nil)
 }
@@ -145,16 +146,16 @@ func TestPropertyEveryOrderingWithNaNIsFalseButOfAnObject(t *testing.T) {
 	trial.ForAllDrawn(t, 200, drawValues(8, sample.Gen.Value), func(tr trial.Trial) error {
 		for _, h := range held(tr) {
 			v, kind := h.engine, h.engine.Kind()
-			truths := []semantics.Truth{evaluated(v, semantics.Between, nan, nan)}
-			for _, op := range []semantics.Op{semantics.Lt, semantics.Le, semantics.Gt, semantics.Ge} {
+			truths := []predicate.Truth{evaluated(v, predicate.Between, nan, nan)}
+			for _, op := range []predicate.Op{predicate.Lt, predicate.Le, predicate.Gt, predicate.Ge} {
 				truths = append(truths, evaluated(v, op, nan))
 				if kind == semantics.KindNumber || kind == semantics.KindString || kind == semantics.KindTime {
-					truths = append(truths, evaluated(nan, op, v), evaluated(nan, semantics.Between, v, v))
+					truths = append(truths, evaluated(nan, op, v), evaluated(nan, predicate.Between, v, v))
 				}
 			}
-			want := semantics.False
+			want := predicate.False
 			if kind == semantics.KindObject {
-				want = semantics.Bad
+				want = predicate.Bad
 			}
 			if slices.Min(truths) != want || slices.Max(truths) != want {
 				return fmt.Errorf("%s against NaN gives %v", h, truths)

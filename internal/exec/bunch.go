@@ -6,6 +6,7 @@ import (
 	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/column"
 	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/predicate"
 	"github.com/winnow/winnow/semantics"
 )
 
@@ -29,7 +30,7 @@ func (b *bunch) sieveForTest(n *check.Cond) (_ column.Filter, cost int) {
 		odd := f.Path.WalkEach(&b.values, &found, wanted)
 		for level := r.scratch.Level(); wanted != 0; wanted &= wanted - 1 {
 			i, bit := bits.TrailingZeros64(wanted)%column.WordSize, wanted&-wanted
-			var outcome semantics.Truth
+			var outcome predicate.Truth
 			if halted.Load() {
 				return met, doubted | wanted
 			} else if v := found[i]; odd&bit == 0 && v.IsScalar() && f.IsPath() {
@@ -38,13 +39,13 @@ func (b *bunch) sieveForTest(n *check.Cond) (_ column.Filter, cost int) {
 				outcome = b.judgeInFull(f, i, v, odd&bit != 0, judge)
 				r.scratch.Release(level)
 			}
-			met, doubted = met|bit&only(outcome == semantics.True), doubted|bit&only(outcome == semantics.Bad)
+			met, doubted = met|bit&only(outcome == predicate.True), doubted|bit&only(outcome == predicate.Bad)
 		}
 		return met, doubted
 	}, costOf(n)
 }
 
-func (b *bunch) judgeInFull(f *field.Field, i int, v semantics.Value, isOdd bool, judge semantics.Predicate) semantics.Truth {
+func (b *bunch) judgeInFull(f *field.Field, i int, v semantics.Value, isOdd bool, judge predicate.Predicate) predicate.Truth {
 	r, many := b.worker, false
 	if isOdd {
 		v, many = f.Path.Walk(b.values[i], &r.scratch)

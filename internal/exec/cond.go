@@ -7,6 +7,7 @@ import (
 
 	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/predicate"
 	"github.com/winnow/winnow/internal/types"
 	"github.com/winnow/winnow/plan"
 	"github.com/winnow/winnow/semantics"
@@ -14,7 +15,7 @@ import (
 
 // A condition is a compiled check.Cond. When it is Bad, it leaves its cause in the row.
 type condition struct {
-	holds func(*row) semantics.Truth
+	holds func(*row) predicate.Truth
 	cost  int
 }
 
@@ -60,12 +61,12 @@ func (c *compiler) cond(n *check.Cond, rows layout) condition {
 	}
 	switch n.Op {
 	case plan.And:
-		return c.junction(n.Parts(), rows, semantics.False)
+		return c.junction(n.Parts(), rows, predicate.False)
 	case plan.Or:
-		return c.junction(n.Parts(), rows, semantics.True)
+		return c.junction(n.Parts(), rows, predicate.True)
 	case plan.Not:
 		inner := c.cond(n.Conds[0], rows)
-		return condition{func(r *row) semantics.Truth { return inner.holds(r).Not() }, min(inner.cost+2, costOfFunc)}
+		return condition{func(r *row) predicate.Truth { return inner.holds(r).Not() }, min(inner.cost+2, costOfFunc)}
 	case plan.Any:
 		return c.someItem(n, rows)
 	case plan.Func:
@@ -75,7 +76,7 @@ func (c *compiler) cond(n *check.Cond, rows layout) condition {
 }
 
 // junction is "and" if the decisive outcome is False, and "or" if it is True.
-func (c *compiler) junction(conds []*check.Cond, rows layout, decisive semantics.Truth) condition {
+func (c *compiler) junction(conds []*check.Cond, rows layout, decisive predicate.Truth) condition {
 	if len(conds) == 1 {
 		return c.cond(conds[0], rows)
 	}
@@ -94,7 +95,7 @@ func (c *compiler) junction(conds []*check.Cond, rows layout, decisive semantics
 func addCosts(a, b int) int { return a + min(b, costOfFunc-a) }
 
 // join runs the parts of a junction cheapest first.
-func join(parts []condition, decisive semantics.Truth) condition {
+func join(parts []condition, decisive predicate.Truth) condition {
 	if len(parts) == 1 {
 		return parts[0]
 	}
@@ -103,13 +104,13 @@ func join(parts []condition, decisive semantics.Truth) condition {
 		cost = addCosts(cost, part.cost)
 	}
 	slices.SortStableFunc(parts, func(a, b condition) int { return cmp.Compare(a.cost, b.cost) })
-	return condition{func(r *row) semantics.Truth {
+	return condition{func(r *row) predicate.Truth {
 		var first *cause
 		for i := range parts {
 			switch parts[i].holds(r) {
 			case decisive:
 				return decisive
-			case semantics.Bad:
+			case predicate.Bad:
 				if first == nil || r.cause.written < first.written {
 					first = r.cause
 				}
@@ -119,12 +120,12 @@ func join(parts []condition, decisive semantics.Truth) condition {
 	}, cost}
 }
 
-func (r *row) badOr(bad *cause, outcome semantics.Truth) semantics.Truth {
+func (r *row) badOr(bad *cause, outcome predicate.Truth) predicate.Truth {
 	if bad == nil {
 		return outcome
 	}
 	r.cause = bad
-	return semantics.Bad
+	return predicate.Bad
 }
 
 // test is the "or" of a field's candidates.
@@ -132,9 +133,9 @@ func (c *compiler) test(n *check.Cond, rows layout) condition {
 	test, halted := n.Test.Until(c.halted), c.halted
 	g, judge, written := newGetter(n.Field.For(test), rows), test.Predicate, c.written
 	c.readsNow = c.readsNow || n.Test.ReadsNow()
-	return condition{func(r *row) (outcome semantics.Truth) {
+	return condition{func(r *row) (outcome predicate.Truth) {
 		if halted.Load() {
-			return r.badOr(cutShort, semantics.Bad)
+			return r.badOr(cutShort, predicate.Bad)
 		}
 		level := r.scratch.Level()
 		v, many := g.get(r)
@@ -143,7 +144,7 @@ func (c *compiler) test(n *check.Cond, rows layout) condition {
 		} else {
 			outcome, v = r.someCandidate(field.Result{Value: v, Many: many}, judge)
 		}
-		if outcome == semantics.Bad {
+		if outcome == predicate.Bad {
 			candidate := v.Clone()
 			r.cause = &cause{written, func() *badRow { return badTest(n.Field, n.Test.Why(candidate)) }}
 		}
@@ -154,16 +155,16 @@ func (c *compiler) test(n *check.Cond, rows layout) condition {
 
 // someCandidate tests each value reached, and the elements of those that are
 // arrays. It also returns the first that was bad.
-func (r *row) someCandidate(result field.Result, judge semantics.Predicate) (outcome semantics.Truth, bad semantics.Value) {
+func (r *row) someCandidate(result field.Result, judge predicate.Predicate) (outcome predicate.Truth, bad semantics.Value) {
 	for candidate := range result.Candidates {
 		if r.isHalted() {
-			return semantics.Bad, semantics.Faulty(semantics.ErrStopped)
+			return predicate.Bad, semantics.Faulty(semantics.ErrStopped)
 		}
 		t := judge(candidate, &r.now)
-		if t == semantics.Bad && outcome == semantics.False {
+		if t == predicate.Bad && outcome == predicate.False {
 			bad = candidate
 		}
-		if outcome = outcome.Or(t); outcome == semantics.True {
+		if outcome = outcome.Or(t); outcome == predicate.True {
 			break
 		}
 	}
@@ -174,26 +175,26 @@ func (r *row) someCandidate(result field.Result, judge semantics.Predicate) (out
 func (c *compiler) someItem(n *check.Cond, rows layout) condition {
 	g, written, halted := newGetter(n.Field, rows), c.written, c.halted
 	inner := c.cond(n.Conds[0], layout{})
-	return condition{func(r *row) semantics.Truth {
+	return condition{func(r *row) predicate.Truth {
 		if halted.Load() {
-			return r.badOr(cutShort, semantics.Bad)
+			return r.badOr(cutShort, predicate.Bad)
 		}
 		level, whole := r.scratch.Level(), r.value
 		var first *cause
-		outcome := semantics.False
+		outcome := predicate.False
 		v, many := g.get(r)
 		for item := range (field.Result{Value: v, Many: many}).Quantified {
 			if fault := item.Fault(); fault != nil {
-				outcome, r.cause = semantics.Bad, &cause{written, func() *badRow { return badTest(n.Field, fault) }}
+				outcome, r.cause = predicate.Bad, &cause{written, func() *badRow { return badTest(n.Field, fault) }}
 			} else {
 				r.value = item
 				outcome = inner.holds(r)
 			}
-			if outcome == semantics.True || halted.Load() {
+			if outcome == predicate.True || halted.Load() {
 				first = nil
 				break
 			}
-			if outcome == semantics.Bad && first == nil {
+			if outcome == predicate.Bad && first == nil {
 				first = r.cause
 			}
 		}
@@ -205,34 +206,34 @@ func (c *compiler) someItem(n *check.Cond, rows layout) condition {
 	}, min(inner.cost+costOfAny, costOfFunc)}
 }
 
-func (c *compiler) call(predicate func(map[string]any) bool) condition {
+func (c *compiler) call(holds func(map[string]any) bool) condition {
 	written, halted := c.written, c.halted
-	return condition{func(r *row) semantics.Truth {
+	return condition{func(r *row) predicate.Truth {
 		object, bad := asMap(r.value)
 		switch {
 		case halted.Load():
-			return r.badOr(cutShort, semantics.Bad)
+			return r.badOr(cutShort, predicate.Bad)
 		case bad != nil:
-			return r.badOr(&cause{written, func() *badRow { return bad }}, semantics.Bad)
-		case predicate(object):
-			return semantics.True
+			return r.badOr(&cause{written, func() *badRow { return bad }}, predicate.Bad)
+		case holds(object):
+			return predicate.True
 		}
-		return semantics.False
+		return predicate.False
 	}, costOfFunc}
 }
 
-var anyRow = condition{holds: func(*row) semantics.Truth { return semantics.True }}
+var anyRow = condition{holds: func(*row) predicate.Truth { return predicate.True }}
 
 // within makes a row that breaks a type bad, and leaves any other to c.
 func (c condition) within(rowType *types.Type) condition {
 	holds, validate := c.holds, rowType.Validator()
-	c.holds = func(r *row) semantics.Truth {
+	c.holds = func(r *row) predicate.Truth {
 		offence := validate(r.value)
 		if offence == nil {
 			return holds(r)
 		}
 		bad := &badRow{field: offence.Path(), err: offence.Cause()}
-		return r.badOr(&cause{explain: func() *badRow { return bad }}, semantics.Bad)
+		return r.badOr(&cause{explain: func() *badRow { return bad }}, predicate.Bad)
 	}
 	return c
 }

@@ -2,7 +2,7 @@ package exec
 
 import (
 	"github.com/winnow/winnow/internal/check"
-	"github.com/winnow/winnow/semantics"
+	"github.com/winnow/winnow/internal/predicate"
 )
 
 // guarded returns the layout for a guarded step or condition, which reads each
@@ -14,9 +14,9 @@ func isGuarded(s *check.Step) bool { return s.Guarded && s.Cond == nil }
 
 // then joins c and a guarded condition, which runs only if c has left the row open.
 // If c is bad, so is the whole: "false and bad" would tell what the row holds.
-func (c condition) then(guarded condition, decisive semantics.Truth) condition {
+func (c condition) then(guarded condition, decisive predicate.Truth) condition {
 	open := decisive.Not()
-	return condition{func(r *row) semantics.Truth {
+	return condition{func(r *row) predicate.Truth {
 		outcome := c.holds(r)
 		if outcome != open {
 			return outcome

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/winnow/winnow/internal/jsontext"
+	"github.com/winnow/winnow/internal/predicate"
 	"github.com/winnow/winnow/internal/scan"
 	"github.com/winnow/winnow/semantics"
 	"github.com/winnow/winnow/source"
@@ -86,7 +87,7 @@ func (m *Matcher) decide(b *bench) (matched bool, tags []string, err error) {
 		b.row.now = time.Now()
 	}
 	outcome := m.holds(&b.row)
-	if outcome == semantics.Bad {
+	if outcome == predicate.Bad {
 		err = b.row.cause.explain().at(singleRow)
 	} else if b.tagger != nil {
 		met, bad := b.tagger.apply(&b.row)
@@ -95,5 +96,5 @@ func (m *Matcher) decide(b *bench) (matched bool, tags []string, err error) {
 		}
 	}
 	m.benches.Put(b)
-	return outcome == semantics.True, tags, err
+	return outcome == predicate.True, tags, err
 }

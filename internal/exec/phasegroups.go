@@ -8,6 +8,7 @@ import (
 	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/intern"
 	"github.com/winnow/winnow/internal/jsontext"
+	"github.com/winnow/winnow/internal/pack"
 	"github.com/winnow/winnow/plan"
 	"github.com/winnow/winnow/semantics"
 )
@@ -79,11 +80,11 @@ type groupPacker struct{ part, encoded []byte }
 func (p *groupPacker) pack(step *check.Step, keys []semantics.Value, accumulators []aggregate.Accumulator) []byte {
 	p.part = p.part[:0]
 	for _, key := range keys {
-		p.part = key.Pack(p.part)
+		p.part = pack.Append(p.part, key)
 	}
 	for i, a := range accumulators {
 		p.encoded = step.Aggregates[i].Encode(p.encoded[:0], a)
-		p.part = semantics.String(jsontext.AsString(p.encoded)).Pack(p.part)
+		p.part = pack.Append(p.part, semantics.String(jsontext.AsString(p.encoded)))
 	}
 	return p.part
 }
@@ -100,7 +101,7 @@ func (g *groupPart) Merge(part []byte) error {
 	if len(part) == 0 {
 		return nil
 	}
-	from := semantics.NewUnpacker(part)
+	from := pack.NewUnpacker(part)
 	for i := range g.step.Fields {
 		if key := from.Next(); i == len(g.keys) {
 			g.keys = append(g.keys, key)
@@ -142,7 +143,7 @@ func (g *groupPart) Rows() []byte {
 			pairs = append(pairs, g.accumulators[i-len(g.keys)].Result())
 		}
 	}
-	return semantics.Record(pairs).Pack(nil)
+	return pack.Append(nil, semantics.Record(pairs))
 }
 
 // A deduper keys whole rows, so that the shuffle brings equal ones together. It spares it those that it has seen.
@@ -156,7 +157,7 @@ type deduper struct {
 func (d *deduper) push(r *row) error {
 	d.key = appendShuffleKey(d.key[:0], r.value)
 	if _, isNew := d.seen.Number(jsontext.AsString(d.key)); isNew {
-		d.worker.OnPart(slices.Clone(d.key), r.value.Pack(nil))
+		d.worker.OnPart(slices.Clone(d.key), pack.Append(nil, r.value))
 	}
 	return nil
 }

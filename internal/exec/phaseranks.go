@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/winnow/winnow/internal/jsontext"
+	"github.com/winnow/winnow/internal/pack"
 	"github.com/winnow/winnow/semantics"
 )
 
@@ -53,7 +54,7 @@ func (s *shortlist) trim() {
 }
 
 func (s *shortlist) Merge(part []byte) error {
-	from := semantics.NewUnpacker(part)
+	from := pack.NewUnpacker(part)
 	for from.More() {
 		c := contender{place: from.NextOf(semantics.KindString).Str(), bad: semantics.Equal(from.Next(), semantics.Bool(true))}
 		if c.row = from.NextOf(semantics.KindObject); !c.row.IsNull() && s.admits(&c) {
@@ -78,7 +79,7 @@ func (s *shortlist) admits(c *contender) bool {
 func (s *shortlist) Bytes() (part []byte) {
 	s.trim()
 	for _, c := range s.contenders {
-		part = c.row.Pack(semantics.Bool(c.bad).Pack(semantics.String(c.place).Pack(part)))
+		part = pack.Append(pack.Append(pack.Append(part, semantics.String(c.place)), semantics.Bool(c.bad)), c.row)
 	}
 	return part
 }
@@ -86,7 +87,7 @@ func (s *shortlist) Bytes() (part []byte) {
 func (s *shortlist) Rows() (rows []byte) {
 	s.trim()
 	for _, c := range s.contenders {
-		rows = c.row.Pack(rows)
+		rows = pack.Append(rows, c.row)
 	}
 	return rows
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/jsontext"
+	"github.com/winnow/winnow/internal/pack"
 	"github.com/winnow/winnow/internal/scan"
 	"github.com/winnow/winnow/plan"
 	"github.com/winnow/winnow/semantics"
@@ -146,7 +147,7 @@ var errDamaged = errors.New("the bytes that came through the shuffle are damaged
 // TakeRows takes the Rows of a Part into the phase after that part's.
 func (w *Worker) TakeRows(packed []byte) error {
 	var rows []semantics.Value
-	from := semantics.NewUnpacker(packed)
+	from := pack.NewUnpacker(packed)
 	for from.More() {
 		if row := from.NextOf(semantics.KindObject); !w.rejectsResult(row) {
 			rows = append(rows, row)

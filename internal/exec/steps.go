@@ -3,6 +3,7 @@ package exec
 import (
 	"github.com/winnow/winnow/internal/intern"
 	"github.com/winnow/winnow/internal/jsontext"
+	"github.com/winnow/winnow/internal/predicate"
 	"github.com/winnow/winnow/semantics"
 )
 
@@ -11,9 +12,9 @@ func (c condition) filter(next push) push {
 	holds := c.holds
 	return func(r *row) error {
 		switch holds(r) {
-		case semantics.True:
+		case predicate.True:
 			return next(r)
-		case semantics.Bad:
+		case predicate.Bad:
 			return r.cause.explain()
 		}
 		return nil

@@ -5,6 +5,7 @@ import (
 
 	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/predicate"
 	"github.com/winnow/winnow/internal/ruleindex"
 	"github.com/winnow/winnow/semantics"
 )
@@ -37,7 +38,7 @@ type ruleSet struct {
 }
 
 type rule struct {
-	holds func(*row) semantics.Truth
+	holds func(*row) predicate.Truth
 	tag   int32
 }
 
@@ -125,9 +126,9 @@ func (t *tagger) apply(r *row) (met []int32, bad *badRow) {
 	var spoiled []int32
 	for _, i := range t.lookup.Rules() {
 		switch rule := &t.rules[i]; rule.holds(r) {
-		case semantics.True:
+		case predicate.True:
 			met = append(met, rule.tag)
-		case semantics.Bad:
+		case predicate.Bad:
 			if spoiled = append(spoiled, rule.tag); bad == nil {
 				bad = r.cause.explain()
 			}

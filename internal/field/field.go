@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/winnow/winnow/internal/predicate"
 	"github.com/winnow/winnow/semantics"
 )
 
@@ -111,7 +112,7 @@ func (f *Field) AsTime() *Field {
 }
 
 // For returns a field that gives a test the same outcome as f, and may leave out candidates that fail it.
-func (f *Field) For(test semantics.Test) *Field {
+func (f *Field) For(test predicate.Test) *Field {
 	if f.Reading() != "text" || test.Literal.Text == "" {
 		return f
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/predicate"
 	"github.com/winnow/winnow/internal/types"
 	"github.com/winnow/winnow/plan"
 	"github.com/winnow/winnow/semantics"
@@ -79,9 +80,9 @@ func mayEqual(t *types.Type, operand semantics.Value, ignoreCase bool) bool {
 	if operand.IsNull() || t.Validate(operand) == nil {
 		return true
 	}
-	test, _ := semantics.NewTest(semantics.Eq, []semantics.Operand{{Value: operand}}, ignoreCase) // check has made one like it
+	test, _ := predicate.NewTest(predicate.Eq, []predicate.Operand{{Value: operand}}, ignoreCase) // check has made one like it
 	return slices.ContainsFunc(t.Members, func(m *types.Member) bool {
-		return slices.ContainsFunc(m.Enum, func(v semantics.Value) bool { return test.Predicate(v, nil) == semantics.True })
+		return slices.ContainsFunc(m.Enum, func(v semantics.Value) bool { return test.Predicate(v, nil) == predicate.True })
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/winnow/winnow/internal/exec"
 	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/predicate"
 	"github.com/winnow/winnow/semantics"
 )
 
@@ -38,7 +39,7 @@ func newOrdering(name string, probe *exec.Probe) *ordering {
 	return o
 }
 
-func (o *ordering) addOperands(operands []semantics.Operand) {
+func (o *ordering) addOperands(operands []predicate.Operand) {
 	for _, operand := range operands {
 		switch operand.Kind() {
 		case semantics.KindString:

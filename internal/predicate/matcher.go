@@ -1,9 +1,11 @@
-package semantics
+package predicate
 
 import (
 	"regexp"
 	"regexp/syntax"
 	"sync/atomic"
+
+	"github.com/winnow/winnow/internal/automaton"
 )
 
 // A matcher tries the quick ways to an answer before package regexp. It is safe for concurrent use.
@@ -12,7 +14,7 @@ type matcher struct {
 	complete *regexp.Regexp
 	program  *syntax.Prog
 
-	quick atomic.Pointer[automaton]
+	quick atomic.Pointer[automaton.Automaton]
 	read  atomic.Int64 // how many bytes complete has been given, until there is an automaton
 }
 
@@ -33,8 +35,8 @@ func (m *matcher) matches(s string) bool {
 	}
 	if a := m.quick.Load(); a == nil {
 		m.earn(int64(len(s)))
-	} else if end := a.run(s); end != unknown {
-		return end == matched
+	} else if isMatch, known := a.Match(s); known {
+		return isMatch
 	}
 	return m.complete.MatchString(s)
 }
@@ -42,6 +44,6 @@ func (m *matcher) matches(s string) bool {
 // earn has the one goroutine that passes bytesToEarn build the automaton, while the others go on without it.
 func (m *matcher) earn(size int64) {
 	if read := m.read.Add(size); read-size < bytesToEarn && bytesToEarn <= read {
-		m.quick.Store(newAutomaton(m.program))
+		m.quick.Store(automaton.New(m.program))
 	}
 }

@@ -1,4 +1,4 @@
-package semantics
+package predicate
 
 import (
 	"math/rand/v2"

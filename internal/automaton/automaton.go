@@ -1,4 +1,6 @@
-package semantics
+// Package automaton builds a deterministic automaton for a regular expression. It finds whether
+// a text matches with one look-up for each character, where package regexp follows every alternative.
+package automaton
 
 import (
 	"encoding/binary"
@@ -8,13 +10,13 @@ import (
 	"unicode/utf8"
 )
 
-// An automaton finds whether a pattern matches with one look-up for each
-// character, where package regexp follows every alternative. Its size is
-// bounded, so it may lack the states that some strings lead to.
-type automaton struct {
-	starts []rune // of the classes, whose characters the pattern cannot tell apart
-	ascii  [utf8.RuneSelf]uint16
-	next   []state // for each state, a cell for each class and one for the end of the text
+// An Automaton is a table of states. It is safe for concurrent use. Its size is
+// bounded, so it may lack the states that some texts lead to.
+type Automaton struct {
+	// A class is a run of characters that the pattern cannot tell apart.
+	starts []rune                // the first character of each class, in order
+	ascii  [utf8.RuneSelf]uint16 // the class of each ASCII character
+	next   []state               // for each state, a cell for each class and one for the end of the text
 }
 
 // A state is the place of its first cell, or else one of the outcomes.
@@ -27,15 +29,24 @@ const (
 	initial
 )
 
-// run returns the outcome for s.
-func (a *automaton) run(s string) state {
-	at, next := initial, a.next
+// Match reports whether the pattern matches somewhere in s. If s leads to
+// a state that there was no room for, known is false and there is no answer.
+func (a *Automaton) Match(s string) (isMatch, known bool) {
+	end := a.run(s)
+	return end == matched, end != unknown
+}
+
+func (a *Automaton) run(s string) state {
+	at := initial
+	next := a.next
 	for i := 0; i < len(s); {
 		if c := s[i]; c < utf8.RuneSelf {
-			at, i = next[int(at)+int(a.ascii[c])], i+1
+			at = next[int(at)+int(a.ascii[c])]
+			i++
 		} else {
 			r, size := utf8.DecodeRuneInString(s[i:])
-			at, i = next[int(at)+a.class(r)], i+size
+			at = next[int(at)+a.class(r)]
+			i += size
 		}
 		if at < initial {
 			return at
@@ -44,7 +55,7 @@ func (a *automaton) run(s string) state {
 	return next[int(at)+len(a.starts)]
 }
 
-func (a *automaton) class(r rune) int {
+func (a *Automaton) class(r rune) int {
 	after, _ := slices.BinarySearch(a.starts, r+1)
 	return after - 1
 }
@@ -56,8 +67,9 @@ const (
 	mostVisits          = 1 << 19
 )
 
-func newAutomaton(program *syntax.Prog) *automaton {
-	a := &automaton{starts: classStarts(program)}
+// New builds the automaton for a compiled pattern.
+func New(program *syntax.Prog) *Automaton {
+	a := &Automaton{starts: classStarts(program)}
 	for c := range a.ascii {
 		a.ascii[c] = uint16(a.class(rune(c)))
 	}

@@ -1,4 +1,4 @@
-package semantics
+package predicate
 
 import (
 	"strings"
@@ -8,6 +8,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/winnow/winnow/semantics"
 )
 
 func TestPatternsReportTheirSize(t *testing.T) {
@@ -37,7 +39,7 @@ func TestAPatternWithLargeClassesMeansTheSame(t *testing.T) {
 	test, err := NewTest(Matches, operands(`^\p{Lu}{30}$|^x`), true)
 	require.NoError(t, err)
 	for text, want := range map[string]Truth{strings.Repeat("é", 30): True, strings.Repeat("é", 31): False, "X1": True, "1x": False} {
-		assert.Equal(t, want, test.Predicate(String(text), nil), text)
+		assert.Equal(t, want, test.Predicate(semantics.String(text), nil), text)
 	}
 }
 
@@ -50,14 +52,14 @@ func TestUntil(t *testing.T) {
 	}
 	anchored, long := until(Matches, `^x{200}é|\bend$`), strings.Repeat("y", 50_000)
 	for text, want := range map[string]Truth{"end": True, "bend": False, long + " end": True, long + "end": False, long + "\xff": False} {
-		assert.Equal(t, want, anchored(String(text), nil), "%.20s", text)
+		assert.Equal(t, want, anchored(semantics.String(text), nil), "%.20s", text)
 	}
 
 	endless := until(Matches, strings.Repeat("[xy]{1000}", 19)+"z")
 	time.AfterFunc(50*time.Millisecond, func() { stop.Store(true) })
-	assert.Equal(t, Bad, endless(String(strings.Repeat(long, 100)), nil), "it would take many minutes")
-	assert.Equal(t, Bad, anchored(String("end"), nil))
-	assert.Equal(t, True, until(Contains, "n")(String("end"), nil), "other tests are quick")
+	assert.Equal(t, Bad, endless(semantics.String(strings.Repeat(long, 100)), nil), "it would take many minutes")
+	assert.Equal(t, Bad, anchored(semantics.String("end"), nil))
+	assert.Equal(t, True, until(Contains, "n")(semantics.String("end"), nil), "other tests are quick")
 }
 
 func TestTheLiteralOfAPatternIsInEveryMatch(t *testing.T) {
@@ -76,5 +78,5 @@ func TestTheLiteralOfAPatternIsInEveryMatch(t *testing.T) {
 func TestASurrogateMatchesNothing(t *testing.T) {
 	test, err := NewTest(Matches, operands(`^\x{D800}$`), false)
 	require.NoError(t, err)
-	assert.Equal(t, False, test.Predicate(String("\uFFFD"), nil))
+	assert.Equal(t, False, test.Predicate(semantics.String("\uFFFD"), nil))
 }

@@ -1,4 +1,4 @@
-package semantics
+package predicate
 
 // Truth is the outcome of a condition.
 type Truth uint8

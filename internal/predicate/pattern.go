@@ -1,4 +1,4 @@
-package semantics
+package predicate
 
 import (
 	"fmt"
@@ -12,6 +12,8 @@ import (
 	"sync/atomic"
 	"time"
 	"unicode/utf16"
+
+	"github.com/winnow/winnow/semantics"
 )
 
 // MaxInstructions bounds the compiled size of the patterns in one condition.
@@ -51,7 +53,9 @@ func (t *Test) bindPattern(pattern string, ignoreCase bool) error {
 	re, err := regexp.Compile(prefix + pattern)
 	t.pattern, t.Instructions, t.Literal = re, max(len(program.Inst)+surcharge, least), longestLiteral(parsed)
 	m := newMatcher(re, program, t.Literal)
-	t.Predicate = func(v Value, _ *time.Time) Truth { return v.unlessBad(v.form == formString && m.matches(v.text())) }
+	t.Predicate = func(v semantics.Value, _ *time.Time) Truth {
+		return unlessBad(v, v.Kind() == semantics.KindString && m.matches(v.Str()))
+	}
 	return err
 }
 
@@ -126,7 +130,7 @@ func (t Test) Until(stop *atomic.Bool) Test {
 	switch {
 	case t.pattern != nil:
 		t.Predicate = t.matchUntil(stop)
-	case t.set != nil && (t.set.kinds[KindArray] || t.set.kinds[KindObject]):
+	case t.set != nil && (t.set.kinds[semantics.KindArray] || t.set.kinds[semantics.KindObject]):
 		t.Predicate = t.set.until(stop)
 	}
 	return t
@@ -137,14 +141,14 @@ func (t Test) matchUntil(stop *atomic.Bool) Predicate {
 	const longMatch = 1 << 23
 	whole, pattern, longest := t.Predicate, t.pattern, longMatch/t.Instructions
 	prefix, _ := pattern.LiteralPrefix()
-	return func(v Value, now *time.Time) Truth {
+	return func(v semantics.Value, now *time.Time) Truth {
 		switch {
 		case stop.Load():
 			return Bad
-		case len(v.Str()) <= longest || !strings.Contains(v.text(), prefix):
+		case len(v.Str()) <= longest || !strings.Contains(v.Str(), prefix):
 			return whole(v, now)
 		}
-		if isMatch := pattern.MatchReader(stoppable{strings.NewReader(v.text()), stop}); !stop.Load() {
+		if isMatch := pattern.MatchReader(stoppable{strings.NewReader(v.Str()), stop}); !stop.Load() {
 			return truth(isMatch)
 		}
 		return Bad

@@ -1,4 +1,4 @@
-package semantics
+package predicate
 
 import (
 	"slices"
@@ -8,6 +8,7 @@ import (
 
 	"github.com/winnow/winnow/internal/casefold"
 	"github.com/winnow/winnow/internal/jsontext"
+	"github.com/winnow/winnow/semantics"
 )
 
 func stringTest(op Op, operand string, ignoreCase bool) Predicate {
@@ -21,8 +22,8 @@ func stringTest(op Op, operand string, ignoreCase bool) Predicate {
 	if ignoreCase {
 		holds, operand = rewriting(casefold.Append, holds), string(casefold.Append(nil, operand))
 	}
-	return func(v Value, _ *time.Time) Truth {
-		return v.unlessBad(v.form == formString && holds(v.text(), operand))
+	return func(v semantics.Value, _ *time.Time) Truth {
+		return unlessBad(v, v.Kind() == semantics.KindString && holds(v.Str(), operand))
 	}
 }
 

@@ -1,4 +1,4 @@
-package semantics
+package predicate
 
 import (
 	"fmt"
@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/winnow/winnow/internal/casefold"
+	"github.com/winnow/winnow/semantics"
 )
 
 func randomScalar(d dice) string {
@@ -24,10 +25,10 @@ func randomScalar(d dice) string {
 func TestALiteralIsNeverRuledOutOfATextThatHasIt(t *testing.T) {
 	d := newDice()
 	for range 5000 {
-		raw := Raw(fmt.Sprintf("{\"k\":\n[%s]}", randomScalar(d)))
-		for _, v := range AppendTextsWithin(nil, raw, Limit{}) {
-			start := d.IntN(len(v.text()) + 1)
-			for _, part := range []string{v.text(), v.text()[start:], v.text()[:start]} {
+		raw := semantics.Raw(fmt.Sprintf("{\"k\":\n[%s]}", randomScalar(d)))
+		for _, v := range semantics.AppendTextsWithin(nil, raw, semantics.Limit{}) {
+			start := d.IntN(len(v.Str()) + 1)
+			for _, part := range []string{v.Str(), v.Str()[start:], v.Str()[:start]} {
 				ignoreCase := d.IntN(2) == 0
 				if ignoreCase {
 					part = string(casefold.Append(nil, part))
@@ -49,10 +50,10 @@ func TestWhatALiteralRulesOut(t *testing.T) {
 		in      any
 		want    bool
 	}{
-		{"raw text without it", Literal{Text: "b"}, Raw(`["B\n",1e3]`), true},
-		{"in any case", Literal{"c", true}, Raw(`["B"]`), true},
-		{"numbers that are as they are written", Literal{Text: "1000"}, Raw(`[100,-1.50,"1e3"]`), true},
-		{"not those that may be spelled otherwise", Literal{Text: "7"}, Raw(`[1e3]`), false},
+		{"raw text without it", Literal{Text: "b"}, semantics.Raw(`["B\n",1e3]`), true},
+		{"in any case", Literal{"c", true}, semantics.Raw(`["B"]`), true},
+		{"numbers that are as they are written", Literal{Text: "1000"}, semantics.Raw(`[100,-1.50,"1e3"]`), true},
+		{"not those that may be spelled otherwise", Literal{Text: "7"}, semantics.Raw(`[1e3]`), false},
 		{"a decoded value has no text to search", Literal{Text: "b"}, array{"a"}, false},
 	} {
 		assert.Equal(t, c.want, c.literal.NotInTexts()(val(c.in)), c.reason)

@@ -1,4 +1,6 @@
-package semantics
+// Package predicate binds an operator, such as < or contains, to its operands, which gives
+// a function that tests one value. Like semantics, it knows nothing of rows, paths or plans.
+package predicate
 
 import (
 	"errors"
@@ -6,6 +8,8 @@ import (
 	"regexp"
 	"slices"
 	"time"
+
+	"github.com/winnow/winnow/semantics"
 )
 
 // Op is an operator that tests one value.
@@ -29,24 +33,24 @@ const (
 
 // An Operand is a fixed value, or else a time relative to now.
 type Operand struct {
-	Value    Value
+	Value    semantics.Value
 	FromNow  time.Duration
 	Relative bool
 	AsText   bool // a string is ordered by its bytes against any other, even one that spells a time
 }
 
 // Kind returns the kind of the operand's value.
-func (o Operand) Kind() Kind {
+func (o Operand) Kind() semantics.Kind {
 	if o.Relative {
-		return KindTime
+		return semantics.KindTime
 	}
 	return o.Value.Kind()
 }
 
 // At returns the operand's value at a given time.
-func (o Operand) At(now *time.Time) Value {
+func (o Operand) At(now *time.Time) semantics.Value {
 	if o.Relative {
-		return Time(now.Add(o.FromNow))
+		return semantics.Time(now.Add(o.FromNow))
 	}
 	return o.Value
 }
@@ -66,7 +70,7 @@ type Test struct {
 
 // A Predicate tests one candidate. A missing one stands for a field that has none.
 // Only relative operands read now.
-type Predicate func(candidate Value, now *time.Time) Truth
+type Predicate func(candidate semantics.Value, now *time.Time) Truth
 
 // NewTest binds op to its operands, or says why they can never fit it.
 func NewTest(op Op, operands []Operand, ignoreCase bool) (Test, error) {
@@ -77,21 +81,21 @@ func NewTest(op Op, operands []Operand, ignoreCase bool) (Test, error) {
 		err = t.bindSet(ignoreCase)
 		return t, err
 	case Contains, StartsWith, EndsWith, Matches:
-		if operands[0].Kind() != KindString {
+		if operands[0].Kind() != semantics.KindString {
 			return t, fmt.Errorf("%s takes a string, not %s", op, operands[0].describe())
 		}
 		if op == Matches {
-			err = t.bindPattern(operands[0].Value.text(), ignoreCase)
+			err = t.bindPattern(operands[0].Value.Str(), ignoreCase)
 		} else {
-			t.Predicate = stringTest(op, operands[0].Value.text(), ignoreCase)
-			t.Literal = Literal{operands[0].Value.text(), ignoreCase}
+			t.Predicate = stringTest(op, operands[0].Value.Str(), ignoreCase)
+			t.Literal = Literal{operands[0].Value.Str(), ignoreCase}
 		}
 		return t, err
 	case Lt, Le, Gt, Ge, Between:
 		t.bounds, err = newBounds(op, operands)
 		t.Predicate = t.bounds.judge()
 	case Exists:
-		t.Predicate = func(v Value, _ *time.Time) Truth { return v.unlessBad(v.Kind() != KindMissing) }
+		t.Predicate = func(v semantics.Value, _ *time.Time) Truth { return unlessBad(v, v.Kind() != semantics.KindMissing) }
 	default:
 		return t, fmt.Errorf("unknown operator %q", op)
 	}
@@ -108,15 +112,16 @@ func (o Operand) describe() string {
 	return o.Value.Describe()
 }
 
-func (v Value) unlessBad(outcome bool) Truth {
-	if v.form == formBad {
+// unlessBad returns the outcome of a test of v, or Bad if v could not be read.
+func unlessBad(v semantics.Value, outcome bool) Truth {
+	if v.Kind() == semantics.KindBad {
 		return Bad
 	}
 	return truth(outcome)
 }
 
 // Why explains a candidate that Predicate found Bad.
-func (t Test) Why(candidate Value) *Fault {
+func (t Test) Why(candidate semantics.Value) *semantics.Fault {
 	if fault := candidate.Check(); fault != nil {
 		return fault
 	}

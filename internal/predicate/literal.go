@@ -1,4 +1,4 @@
-package semantics
+package predicate
 
 import (
 	"regexp/syntax"
@@ -7,6 +7,7 @@ import (
 	"github.com/winnow/winnow/internal/casefold"
 	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/internal/numtext"
+	"github.com/winnow/winnow/semantics"
 )
 
 // A Literal is text that is in every string that passes a test. It may be empty.
@@ -32,14 +33,14 @@ func longestLiteral(re *syntax.Regexp) (longest Literal) {
 
 // NotInTexts returns a quick test that holds only of values of which
 // AppendTexts gives nothing with the literal in it. It searches raw text whole.
-func (l Literal) NotInTexts() func(Value) bool {
+func (l Literal) NotInTexts() func(semantics.Value) bool {
 	inPlain, wanted := strings.Contains, l.Text
 	if l.IgnoreCase {
 		inPlain, wanted = rewriting(casefold.Append, inPlain), string(casefold.Append(nil, wanted))
 	}
 	inCoded := rewriting(jsontext.AppendUnescaped, inPlain)
 	fitsInNumeral := strings.Trim(wanted, "0123456789+-.eE") == ""
-	return func(v Value) bool {
+	return func(v semantics.Value) bool {
 		raw, in := v.Raw(), inPlain
 		if jsontext.IsEscaped(raw) {
 			in = inCoded

@@ -1,4 +1,4 @@
-package semantics
+package predicate
 
 import (
 	"fmt"
@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/winnow/winnow/internal/numtext"
+	"github.com/winnow/winnow/semantics"
 )
 
 // A bound is one side of a range.
@@ -24,13 +24,13 @@ type boundList []bound
 func newBounds(op Op, operands []Operand) (boundList, error) {
 	bounds := make(boundList, len(operands))
 	for i, o := range operands {
-		if kind := o.Kind(); kind != KindNumber && kind != KindString && kind != KindTime {
+		if kind := o.Kind(); kind != semantics.KindNumber && kind != semantics.KindString && kind != semantics.KindTime {
 			return nil, fmt.Errorf("%s takes a number, a string or a time, not %s", op, o.describe())
 		}
 		if o.Kind() != operands[0].Kind() {
 			return nil, fmt.Errorf("the bounds are of two kinds: %s and %s", operands[0].describe(), o.describe())
 		}
-		bounds[i] = bound{Operand: o, sign: 1, strict: op == Lt || op == Gt, nearlyTime: o.Kind() == KindString && !o.AsText && suggestsTime(o.Value.Str())}
+		bounds[i] = bound{Operand: o, sign: 1, strict: op == Lt || op == Gt, nearlyTime: o.Kind() == semantics.KindString && !o.AsText && suggestsTime(o.Value.Str())}
 		if op == Lt || op == Le || i == 1 {
 			bounds[i].sign = -1
 		}
@@ -40,7 +40,7 @@ func newBounds(op Op, operands []Operand) (boundList, error) {
 
 // judge returns the test of one candidate against all the bounds.
 func (bounds boundList) judge() Predicate {
-	complete := func(v Value, now *time.Time) Truth {
+	complete := func(v semantics.Value, now *time.Time) Truth {
 		outcome := True
 		for i := range bounds {
 			outcome = outcome.And(bounds[i].admits(v, now))
@@ -65,65 +65,35 @@ func (bounds boundList) judge() Predicate {
 	return floatRange(low, high, complete)
 }
 
-func (b *bound) admits(v Value, now *time.Time) Truth {
+func (b *bound) admits(v semantics.Value, now *time.Time) Truth {
 	limit := b.At(now)
 	var order int
 	switch {
-	case v.form == formTime && limit.form == formTime:
-		order = compareTimes(v, limit)
+	case v.Kind() == semantics.KindTime && limit.Kind() == semantics.KindTime:
+		order = semantics.Order{}.Compare(v, limit)
 	case b.refuses(v):
 		return Bad
 	case v.Kind() != limit.Kind() || v.IsNaN() || limit.IsNaN():
 		return False
-	case v.form == formString:
-		order = strings.Compare(v.text(), limit.text())
+	case v.Kind() == semantics.KindString:
+		order = strings.Compare(v.Str(), limit.Str())
 	default:
-		order = compareNumbers(v, limit)
+		order = semantics.Order{}.Compare(v, limit)
 	}
 	return truth(order == b.sign || order == 0 && !b.strict)
 }
 
 // refuses reports whether to order v against the bound would be a guess.
-func (b *bound) refuses(v Value) bool {
+func (b *bound) refuses(v semantics.Value) bool {
 	switch {
-	case b.Kind() != KindString:
+	case b.Kind() != semantics.KindString:
 		return v.MayBeUnordered(b.Kind()) && (!b.Value.IsNaN() || !v.IsScalar())
-	case v.form == formString:
+	case v.Kind() == semantics.KindString:
 		return b.nearlyTime && v.SpellsTime()
-	case v.Kind() == KindNumber:
-		return !v.IsNaN() && b.Value.suggestsQuantity()
+	case v.Kind() == semantics.KindNumber:
+		return !v.IsNaN() && b.Value.MayBeUnordered(semantics.KindNumber)
 	}
-	return v.MayBeUnordered(KindString)
-}
-
-// MayBeUnordered reports whether an ordering test of v can be bad, against an
-// operand that is a number, a string or a time.
-func (v Value) MayBeUnordered(operand Kind) bool {
-	switch kind := v.Kind(); {
-	case kind == KindString && operand == KindNumber:
-		return v.suggestsQuantity()
-	case kind == KindString:
-		return operand == KindTime || v.SpellsTime()
-	case kind == KindNumber || kind == KindTime:
-		return kind != operand && !v.IsNaN()
-	default:
-		return kind == KindObject || kind == KindBad
-	}
-}
-
-func beginsWithNumber(s string) bool {
-	s = strings.TrimLeft(s, " ")
-	s = strings.TrimPrefix(s[numtext.SkipSign(s, 0):], ".")
-	return s != "" && s[0]-'0' <= 9
-}
-
-// suggestsQuantity reports whether a string begins like a number, as "900ms" does, or reads as a number or a time.
-func (v Value) suggestsQuantity() bool {
-	if beginsWithNumber(v.text()) {
-		return true
-	}
-	_, isNumber := parseNumber(v.text())
-	return isNumber || v.SpellsTime()
+	return v.MayBeUnordered(semantics.KindString)
 }
 
 // suggestsTime reports whether someone who compares a time with s may have meant a time, such as "1h ago" or "now-1h".
@@ -133,30 +103,30 @@ func suggestsTime(s string) bool {
 }
 
 // why explains a candidate that the bounds found Bad.
-func (bounds boundList) why(v Value) *Fault {
+func (bounds boundList) why(v semantics.Value) *semantics.Fault {
 	b := &bounds[0]
 	if !b.refuses(v) {
 		b = &bounds[len(bounds)-1]
 	}
-	fault := &Fault{Err: fmt.Errorf("cannot order %s against %s", v.Describe(), b.describe())}
-	reading := FunctionFor(v)
-	if v.form == formTime {
+	fault := &semantics.Fault{Err: fmt.Errorf("cannot order %s against %s", v.Describe(), b.describe())}
+	reading := semantics.FunctionFor(v)
+	if v.Kind() == semantics.KindTime {
 		reading = "datetime"
 	}
 	switch {
-	case v.Kind() == KindNumber && FunctionFor(b.Value) == "number":
+	case v.Kind() == semantics.KindNumber && semantics.FunctionFor(b.Value) == "number":
 		fault.Fix = "write the operand without quotes"
-	case v.Kind() == KindNumber:
+	case v.Kind() == semantics.KindNumber:
 		fault.Fix = "write the operand as a plain number, in the unit of the field"
-	case b.Kind() == KindNumber && (reading == "number" || reading == "duration"):
+	case b.Kind() == semantics.KindNumber && (reading == "number" || reading == "duration"):
 		fault.Function = reading
-	case reading == "datetime" && Clock{}.Read(b.Value).form == formTime:
+	case reading == "datetime" && semantics.Clock{}.Read(b.Value).Kind() == semantics.KindTime:
 		fault.Function = reading
-	case v.form == formString && b.Kind() == KindString:
+	case v.Kind() == semantics.KindString && b.Kind() == semantics.KindString:
 		fault.Function, fault.Fix = "text", `for the order of text, or else a time such as "2026-03-01 13:00" or now-1h`
 	case reading == "datetime":
 		fault.Fix = `write a time such as "2026-03-01 13:00" or now-1h`
-	case v.Kind() == KindObject:
+	case v.Kind() == semantics.KindObject:
 		fault.Fix = "name a field inside it"
 	}
 	if fault.Function == "duration" {
@@ -166,8 +136,8 @@ func (bounds boundList) why(v Value) *Fault {
 }
 
 // finiteFloat returns v if it is a finite number that a float64 holds exactly.
-func finiteFloat(v Value) (float64, bool) {
-	if v.Kind() != KindNumber {
+func finiteFloat(v semantics.Value) (float64, bool) {
+	if v.Kind() != semantics.KindNumber {
 		return 0, false
 	}
 	f, exact := v.Float()
@@ -176,12 +146,15 @@ func finiteFloat(v Value) (float64, bool) {
 
 // floatRange is the fast path for numbers that a float64 holds. It leaves other values to complete.
 func floatRange(low, high float64, complete Predicate) Predicate {
-	return func(v Value, now *time.Time) Truth {
-		f := v.float()
-		if v.form == formInt && isSafe(int64(v.num)) {
-			f = float64(int64(v.num))
-		} else if v.form != formFloat {
-			return complete(v, now)
+	const maxSafe = 1 << 53 // a float64 holds every integer up to this size
+	return func(v semantics.Value, now *time.Time) Truth {
+		f, isFloat := v.HeldFloat()
+		if !isFloat {
+			n, isInteger := v.Int64()
+			if !isInteger || n < -maxSafe || n > maxSafe {
+				return complete(v, now)
+			}
+			f = float64(n)
 		}
 		return truth(low <= f && f <= high)
 	}

@@ -1,15 +1,19 @@
-package semantics
+package predicate
 
 import (
+	"fmt"
 	"reflect"
 	"regexp"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 	"unicode/utf8"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/winnow/winnow/semantics"
 )
 
 // operands takes a time.Duration for a time relative to now.
@@ -26,7 +30,7 @@ func operands(xs ...any) (list []Operand) {
 
 func TestOperators(t *testing.T) {
 	const spelled = "2026-03-01T13:00:00+01:00"
-	missing, earlier := Value{}, noon.Add(-time.Hour)
+	missing, earlier := semantics.Value{}, noon.Add(-time.Hour)
 	for _, c := range []struct {
 		reason                 string
 		op                     Op
@@ -40,10 +44,10 @@ func TestOperators(t *testing.T) {
 		{"both kinds can be asked for", In, array{503, "503"}, array{503, "503"}, array{404, "404"}, array{"503.0"}},
 		{"missing counts as null", Eq, array{nil}, array{nil, missing}, array{0, "", array{}}, nil},
 		{"NaN equals NaN", Eq, array{nan}, array{nan}, array{0}, nil},
-		{"deeply", Eq, array{array{1}}, array{Raw("[1.0]")}, array{1, array{1, 1}}, array{array{noForm}}},
+		{"deeply", Eq, array{array{1}}, array{semantics.Raw("[1.0]")}, array{1, array{1, 1}}, array{array{noForm}}},
 		{"a time equals its spelling", Eq, array{spelled}, array{noon, spelled}, array{earlier, "2026-03-01T12:00:00Z"}, nil},
 		{"relative to now", Eq, array{-time.Hour}, array{earlier}, array{noon}, nil},
-		{"any member", In, array{1, "a", nil, object{}}, array{1.0, "a", missing, Raw("{}")}, array{2, "2", true}, array{"1"}},
+		{"any member", In, array{1, "a", nil, object{}}, array{1.0, "a", missing, semantics.Raw("{}")}, array{2, "2", true}, array{"1"}},
 		{"no members", In, nil, nil, array{nil, 1}, nil},
 		{"a numeral in a string is never quietly missed", Ge, array{500}, array{500, inf}, array{499.9, nan, "x", "", true, nil, missing, array{}}, array{"503", " 1e1", "900ms", "-1.2GB", " .5s", "Sun, 01 Mar 2026 12:00 CET", noon, spelled, object{}}},
 		{"strictly", Gt, array{0}, array{5e-324}, array{0, minusZero}, nil},
@@ -84,8 +88,8 @@ func TestOperators(t *testing.T) {
 func TestIgnoreCaseStaysOutOfArrays(t *testing.T) {
 	test, err := NewTest(In, operands(array{"a"}, 1), true)
 	require.NoError(t, err)
-	assert.Equal(t, False, test.Predicate(Raw(`["A"]`), nil))
-	assert.Equal(t, True, test.Predicate(Int(1), nil))
+	assert.Equal(t, False, test.Predicate(semantics.Raw(`["A"]`), nil))
+	assert.Equal(t, True, test.Predicate(semantics.Int(1), nil))
 }
 
 func TestOperandsThatCanNeverFit(t *testing.T) {
@@ -113,16 +117,16 @@ func TestOperandsThatCanNeverFit(t *testing.T) {
 }
 
 func TestTextIsOrderedByItsBytes(t *testing.T) {
-	test, err := NewTest(Gt, []Operand{{Value: String("2026-03-01T12:00:00Z"), AsText: true}}, false)
+	test, err := NewTest(Gt, []Operand{{Value: semantics.String("2026-03-01T12:00:00Z"), AsText: true}}, false)
 	require.NoError(t, err)
-	assert.Equal(t, True, test.Predicate(String("2026-03-01T13:00:00+05:00"), nil))
+	assert.Equal(t, True, test.Predicate(semantics.String("2026-03-01T13:00:00+05:00"), nil))
 }
 
 func TestALookAlikeMayIgnoreCase(t *testing.T) {
 	for operand, candidate := range map[any]any{true: "True", "FALSE": false} {
 		test, err := NewTest(Eq, operands(operand), true)
 		require.NoError(t, err)
-		assert.Equal(t, Bad, test.Predicate(Of(candidate), nil), operand)
+		assert.Equal(t, Bad, test.Predicate(semantics.Of(candidate), nil), operand)
 	}
 }
 
@@ -154,7 +158,7 @@ func TestWhyNamesOnlyAFixThatWorks(t *testing.T) {
 	} {
 		test, err := NewTest(c.op, operands(c.operands...), false)
 		require.NoError(t, err)
-		fault := test.Why(Of(c.candidate))
+		fault := test.Why(semantics.Of(c.candidate))
 		assert.Equal(t, []string{c.reading, c.fix}, []string{fault.Function, fault.Fix}, fault.Error())
 	}
 }
@@ -164,7 +168,7 @@ func TestMayBeUnorderedIsWhenSomeOperandMakesOrderingBad(t *testing.T) {
 		test, err := NewTest(Gt, operands(operand), false)
 		require.NoError(t, err)
 		for _, x := range (array{"503", "2026-03-01", "-", "", "x", 1, nan, noon, true, nil, array{}, object{}, noForm}) {
-			assert.Equal(t, test.Predicate(Of(x), nil) == Bad, Of(x).MayBeUnordered(Of(operand).Kind()), "%v > %v", x, operand)
+			assert.Equal(t, test.Predicate(semantics.Of(x), nil) == Bad, semantics.Of(x).MayBeUnordered(semantics.Of(operand).Kind()), "%v > %v", x, operand)
 		}
 	}
 }
@@ -178,8 +182,37 @@ func TestIgnoreCaseAgreesWithEqualFold(t *testing.T) {
 				require.NoError(t, err)
 				// Only a pattern takes a stray byte for U+FFFD.
 				want := truth(strings.EqualFold(a, b) && (op == Matches || utf8.ValidString(a) == utf8.ValidString(b)))
-				assert.Equal(t, want, test.Predicate(String("<"+b+">"), nil), "%q %s %q", b, op, a)
+				assert.Equal(t, want, test.Predicate(semantics.String("<"+b+">"), nil), "%q %s %q", b, op, a)
 			}
 		}
 	}
+}
+
+func TestEqualityGivesUpOnWhatIsLargerThanEveryOperand(t *testing.T) {
+	test, err := NewTest(In, operands(array{0}, object{"a": 1}), false)
+	require.NoError(t, err)
+	stop := new(atomic.Bool)
+	test = test.Until(stop)
+	for i, v := range largeValues() {
+		assert.Equal(t, False, test.Predicate(v, nil), i)
+	}
+	repeated := semantics.Raw(`{"a":0` + strings.Repeat(`,"a":1`, 10_000) + `}`)
+	assert.Equal(t, True, test.Predicate(repeated, nil))
+	stop.Store(true)
+	assert.Equal(t, Bad, test.Predicate(repeated, nil))
+	assert.Same(t, semantics.ErrStopped, test.Why(repeated))
+}
+
+// largeValues have a thousand values inside, in each way to hold them.
+func largeValues() (values []semantics.Value) {
+	var members []string
+	for i := range 1000 {
+		members = append(members, fmt.Sprintf(`"the same start %d":0`, i))
+	}
+	object := "{" + strings.Join(members, ",") + "}"
+	for _, text := range []string{object, "[0" + strings.Repeat(",0", 999) + "]", "[[[[[[" + object + "]]]]]]"} {
+		decoded, _ := semantics.Raw(text).Any()
+		values = append(values, semantics.Raw(text), semantics.Of(decoded))
+	}
+	return values
 }

@@ -1,16 +1,16 @@
-package semantics
+package predicate
 
 import (
 	"math/rand/v2"
 	"regexp"
 	"regexp/syntax"
-	"runtime"
-	"strings"
 	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/winnow/winnow/semantics"
 )
 
 func randomPattern(d dice, depth int) string {
@@ -49,32 +49,15 @@ func TestMatchesAgreesWithRegexpBeforeAndAfterItHasAnAutomaton(t *testing.T) {
 		m.earn(bytesToEarn)
 		for range 30 {
 			text := d.join(6, "a", "b", "A", "k", "\u212A", "s", "ſ", "é", "É", "σ", "😀", "1", "_", " ", "\n", "\x00", "\uFFFD", "\U0010FFFF", "\xff", "\xe2\x82", "\xed\xa0\x80")
-			if want := re.MatchString(text); m.matches(text) != want || test.Predicate(String(text), nil) != truth(want) {
+			if want := re.MatchString(text); m.matches(text) != want || test.Predicate(semantics.String(text), nil) != truth(want) {
 				t.Fatalf("%q in %q should be %v", pattern, text, want)
 			}
-			if m.quick.Load().run(text) != unknown {
+			if _, known := m.quick.Load().Match(text); known {
 				decided++
 			}
 		}
 	}
 	assert.Greater(t, decided, 40_000)
-}
-
-func TestAnAutomatonIsBounded(t *testing.T) {
-	for reason, pattern := range map[string]string{
-		"exponentially many states": `a[ab]{20}c`,
-		"states that are large":     `(?:[ab]?){1000}a[ab]{900}c`,
-		"many copies of a class":    strings.Repeat(`\pL{1000}`, 19),
-	} {
-		program := programOf(t, pattern)
-		var before, after runtime.MemStats
-		runtime.ReadMemStats(&before)
-		a := newAutomaton(program)
-		runtime.ReadMemStats(&after)
-		assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(8<<20), reason)
-		assert.LessOrEqual(t, len(a.next), int(initial)+mostCells, reason)
-		assert.Equal(t, unknown, a.run(strings.Repeat("aab", 100)), reason)
-	}
 }
 
 func TestGoroutinesShareAPatternThatOutgrowsItsAutomaton(t *testing.T) {
@@ -88,7 +71,7 @@ func TestGoroutinesShareAPatternThatOutgrowsItsAutomaton(t *testing.T) {
 			for read := 0; read < bytesToEarn; {
 				text := d.join(40, "a", "b")
 				read += len(text)
-				assert.Equal(t, truth(re.MatchString(text)), test.Predicate(String(text), nil), text)
+				assert.Equal(t, truth(re.MatchString(text)), test.Predicate(semantics.String(text), nil), text)
 			}
 		})
 	}

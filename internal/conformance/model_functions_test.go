@@ -17,7 +17,7 @@ import (
 	"github.com/winnow/winnow/internal/sample"
 )
 
-// read converts one value that is not null. The zone is that of the functions before.
+// call converts one value that is not null. The zone is that of the functions before.
 func (m model) call(function sample.Function, v any, zone *time.Location) (values []any, many bool) {
 	width, timed := function.Arg.(time.Duration)
 	switch {

@@ -15,7 +15,7 @@ import (
 // Infer returns a schema that every one of the rows fits. A row is a map, a
 // struct, a json.RawMessage or any other Go value that is a JSON object.
 //
-// The layouts of the rows are merged. A field that some lack is optional, and
+// The shapes of the rows are merged. A field that some lack is optional, and
 // one whose strings all spell times is a time. Keys that look like ids are not
 // listed, and make their object a [Map]. Nothing becomes an enum or an integer,
 // and where the rows hold only null, [] or {}, anything is allowed.
@@ -34,7 +34,7 @@ func Infer[T any](rows []T) (Schema, error) {
 
 // InferFrom is like [Infer] for a stream, such as the Iter of a query over raw JSON. It keeps no row.
 func InferFrom[T any](rows iter.Seq2[T, error]) (Schema, error) {
-	root, survey := new(sighting), &survey{room: mostPlaces}
+	root, survey := new(summary), &survey{remaining: maxPaths}
 	for row, err := range rows {
 		v := semantics.Of(row)
 		switch fault := v.Check(); {
@@ -55,27 +55,27 @@ func InferFrom[T any](rows iter.Seq2[T, error]) (Schema, error) {
 
 // The bounds on an inferred schema.
 const (
-	mostPlaces = 20_000
-	mostKeys   = 5000 // of one object
-	manyKeys   = 500  // past which the rare ones are taken for ids
+	maxPaths   = 20_000
+	maxKeys    = 5000 // of one object
+	manyKeys   = 500  // in an object with more, the rare keys are taken for ids
 	longestKey = 256
 )
 
-// A sighting is what the rows have held at one place.
-type sighting struct {
-	values   int
-	kinds    [semantics.KindBad]int
-	untold   bool // it was past a bound, so anything may be here
-	timelike bool // a string was a time only as an epoch, or given its zone
+// A summary describes the values that the rows have held at one path.
+type summary struct {
+	values    int
+	kinds     [semantics.KindBad]int
+	truncated bool // a limit was reached, so anything may be here
+	timelike  bool // some string would be a time if read as an epoch, or given a zone
 
-	items, rest *sighting
-	fields      map[string]*sighting
+	items, rest *summary
+	fields      map[string]*summary
 	crowded     bool // further keys go to rest
 }
 
-type survey struct{ room int }
+type survey struct{ remaining int } // how many more summaries may be made
 
-func (s *survey) see(at *sighting, v semantics.Value, depth int) {
+func (s *survey) see(at *summary, v semantics.Value, depth int) {
 	kind := v.Kind()
 	if _, ok := v.SpelledTime(); ok {
 		kind = semantics.KindTime
@@ -84,7 +84,8 @@ func (s *survey) see(at *sighting, v semantics.Value, depth int) {
 	}
 	at.values++
 	at.kinds[kind]++
-	if at.untold = at.untold || !v.IsScalar() && (depth == 2*field.MaxSegments || s.room <= 0 && at.kinds[kind] == 1); at.untold {
+	at.truncated = at.truncated || !v.IsScalar() && (depth == 2*field.MaxSegments || s.remaining <= 0 && at.kinds[kind] == 1)
+	if at.truncated {
 		return
 	}
 	for element := range v.Elements {
@@ -95,15 +96,15 @@ func (s *survey) see(at *sighting, v semantics.Value, depth int) {
 	}
 }
 
-func (s *survey) place(at **sighting) *sighting {
+func (s *survey) place(at **summary) *summary {
 	if *at == nil {
-		*at = new(sighting)
-		s.room--
+		*at = new(summary)
+		s.remaining--
 	}
 	return *at
 }
 
-func (s *survey) member(object *sighting, key string) *sighting {
+func (s *survey) member(object *summary, key string) *summary {
 	known := object.fields[key]
 	if known != nil {
 		return known
@@ -111,17 +112,18 @@ func (s *survey) member(object *sighting, key string) *sighting {
 	if len(object.fields) >= manyKeys && object.kinds[semantics.KindObject] > 3 && !object.crowded {
 		s.thinOut(object)
 	}
-	if object.crowded = object.crowded || s.room <= 0 || len(object.fields) >= mostKeys; object.crowded || isID(key) {
+	object.crowded = object.crowded || s.remaining <= 0 || len(object.fields) >= maxKeys
+	if object.crowded || isID(key) {
 		return s.place(&object.rest)
 	}
 	if object.fields == nil {
-		object.fields = map[string]*sighting{}
+		object.fields = map[string]*summary{}
 	}
 	object.fields[strings.Clone(key)] = s.place(&known)
 	return known
 }
 
-// isID also takes a key that is not UTF-8, which a stored schema could not list.
+// isID reports whether a key looks like data. That includes one that is not UTF-8, which a stored schema could not list.
 func isID(key string) bool {
 	digits := 0
 	for _, c := range []byte(key) {
@@ -132,8 +134,8 @@ func isID(key string) bool {
 	return digits >= 5 || digits > 0 && digits == len(key) || len(key) > longestKey || !utf8.ValidString(key)
 }
 
-// thinOut takes the keys that most of the objects lacked for ids.
-func (s *survey) thinOut(object *sighting) {
+// thinOut treats as ids the keys that most of the objects lacked, and folds them into rest.
+func (s *survey) thinOut(object *summary) {
 	object.crowded = true
 	for key, member := range object.fields {
 		if member.values*2 < object.kinds[semantics.KindObject] {
@@ -143,33 +145,33 @@ func (s *survey) thinOut(object *sighting) {
 	}
 }
 
-func (s *survey) merged(into, from *sighting) *sighting {
+func (s *survey) merged(into, from *summary) *summary {
 	switch {
 	case into == nil:
 		return from
 	case from == nil:
 		return into
 	}
-	s.room++
+	s.remaining++
 	into.values += from.values
 	for kind, count := range from.kinds {
 		into.kinds[kind] += count
 	}
-	// A key that one lists may be among the rest of a crowded other.
-	into.untold = into.untold || from.untold || into.crowded || from.crowded
+	// If either has stopped listing keys, a key of the other may be hidden in its rest.
+	into.truncated = into.truncated || from.truncated || into.crowded || from.crowded
 	into.timelike = into.timelike || from.timelike
 	into.items, into.rest = s.merged(into.items, from.items), s.merged(into.rest, from.rest)
 	for key, member := range from.fields {
 		if into.fields == nil {
-			into.fields = map[string]*sighting{}
+			into.fields = map[string]*summary{}
 		}
 		into.fields[key] = s.merged(into.fields[key], member)
 	}
 	return into
 }
 
-func (at *sighting) conclude() *types.Type {
-	if at == nil || at.untold || len(at.fields) > mostKeys || at.values == at.kinds[semantics.KindNull] {
+func (at *summary) conclude() *types.Type {
+	if at == nil || at.truncated || len(at.fields) > maxKeys || at.values == at.kinds[semantics.KindNull] {
 		return types.Any
 	}
 	t := new(types.Type)

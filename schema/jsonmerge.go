@@ -25,7 +25,7 @@ func FromJSONSchema(data []byte) (Schema, error) {
 	if err != nil {
 		return Schema{}, fmt.Errorf("JSON Schema: %w", err)
 	}
-	m := &merger{merged: map[string]*types.Type{}, work: mostWork + len(data)}
+	m := &merger{merged: map[string]*types.Type{}, work: maxWork + len(data)}
 	t := m.merge(root)
 	for ; len(m.pending) > 0; m.pending = m.pending[1:] {
 		m.pending[0]()
@@ -41,22 +41,22 @@ func (s *Schema) UnmarshalJSON(data []byte) (err error) {
 
 // Merging can take exponential work. Past these bounds the result is widened instead.
 const (
-	mostWork    = 1 << 20
-	mostChoices = 4096
-	mostNesting = 128
+	maxWork    = 1 << 20
+	maxChoices = 4096
+	maxNesting = 128
 )
 
-// A conjunction is nodes that a value must all fit, each by its own keywords alone.
+// A conjunction is a list of nodes that a value must all fit, ignoring their allOf and anyOf.
 type conjunction []*node
 
-// A merger turns the nodes of a document into types, with one for each set of nodes that meet.
+// A merger turns the nodes of a document into types, with one type for each distinct conjunction.
 type merger struct {
 	merged  map[string]*types.Type
 	pending []func()
 	work    int
 }
 
-// merge returns the type of the values that fit all the nodes. Its insides are filled in later.
+// merge returns the type of the values that fit all the nodes. Its items and fields are filled in later, to allow cycles.
 func (m *merger) merge(nodes ...*node) *types.Type {
 	var all []*types.Type
 	for _, c := range m.expand(&node{allOf: slices.DeleteFunc(nodes, func(n *node) bool { return n == nil })}, nil) {
@@ -74,46 +74,48 @@ func (m *merger) merge(nodes ...*node) *types.Type {
 	return types.Union(all...)
 }
 
-// isSilent reports whether n's own keywords allow everything.
-func (n *node) isSilent() bool {
+// allowsAll reports whether n's own keywords allow everything.
+func (n *node) allowsAll() bool {
 	return !n.never && n.kinds == nil && n.enum == nil && n.format == "" && n.items == nil && n.rest == nil && len(n.properties)+len(n.required) == 0
 }
 
 var onlyNull = &node{id: -1, kinds: []string{"null"}}
 
-// expand returns the ways to fit a node, one of which a value must take.
+// expand returns a node in disjunctive normal form: a value must fit one of the conjunctions.
 func (m *merger) expand(n *node, above []*node) []conjunction {
-	ways := []conjunction{nil}
-	if m.work--; m.work < 0 || len(above) > mostNesting || slices.Contains(above, n) {
-		return ways
+	alternatives := []conjunction{nil}
+	m.work--
+	if m.work < 0 || len(above) > maxNesting || slices.Contains(above, n) {
+		return alternatives
 	}
-	if above = append(above, n); !n.isSilent() {
-		ways[0] = conjunction{n}
+	above = append(above, n)
+	if !n.allowsAll() {
+		alternatives[0] = conjunction{n}
 	}
-	for _, part := range n.allOf {
-		ways = m.product(ways, m.expand(part, above))
+	for _, child := range n.allOf {
+		alternatives = m.product(alternatives, m.expand(child, above))
 	}
 	for _, choices := range n.anyOf {
 		var either []conjunction
 		for _, choice := range choices {
 			either = append(either, m.expand(choice, above)...)
 		}
-		ways = m.product(ways, either)
+		alternatives = m.product(alternatives, either)
 	}
 	if n.nullable {
-		ways = append(ways, conjunction{onlyNull})
+		alternatives = append(alternatives, conjunction{onlyNull})
 	}
-	return ways
+	return alternatives
 }
 
-func (m *merger) product(ways, others []conjunction) (both []conjunction) {
-	if len(ways) > mostChoices/len(others) || m.work < 0 {
+func (m *merger) product(alternatives, others []conjunction) (both []conjunction) {
+	if len(alternatives) > maxChoices/len(others) || m.work < 0 {
 		return []conjunction{nil}
 	}
-	for _, way := range ways {
+	for _, alternative := range alternatives {
 		for _, other := range others {
-			both = append(both, slices.Concat(way, other))
-			m.work -= len(way) + len(other)
+			both = append(both, slices.Concat(alternative, other))
+			m.work -= len(alternative) + len(other)
 		}
 	}
 	return both
@@ -155,7 +157,8 @@ func (m *merger) typeOf(c conjunction) *types.Type {
 
 func (c conjunction) readFormats(member *types.Member) {
 	for _, n := range c {
-		if member.MaybeTime = member.MaybeTime || n.format != ""; n.format == "date-time" {
+		member.MaybeTime = member.MaybeTime || n.format != ""
+		if n.format == "date-time" {
 			member.Kind = semantics.KindTime
 		}
 	}
@@ -169,13 +172,13 @@ func restricted(t *types.Type, values []semantics.Value) *types.Type {
 }
 
 func (m *merger) fill(member *types.Member, c conjunction) {
-	each := func(part func(*node) *node) *types.Type {
-		parts := make([]*node, len(c))
+	each := func(child func(*node) *node) *types.Type {
+		children := make([]*node, len(c))
 		for i, n := range c {
-			parts[i] = part(n)
+			children[i] = child(n)
 		}
 		m.work -= len(c)
-		return m.merge(parts...)
+		return m.merge(children...)
 	}
 	if member.Kind == semantics.KindArray {
 		member.Items = each(func(n *node) *node { return n.items })

@@ -91,7 +91,8 @@ type reader struct {
 
 func keyword[T any](r *reader, name, wanted string) (value T, ok bool) {
 	given, present := r.keywords[name]
-	if value, ok = given.(T); present && !ok && r.err == nil {
+	value, ok = given.(T)
+	if present && !ok && r.err == nil {
 		r.err = fmt.Errorf("%q must be %s, not %s", name, wanted, semantics.Of(given).Describe())
 	}
 	return value, ok
@@ -130,7 +131,8 @@ func (d *document) fill(n *node, pointer string, value any) error {
 	n.nullable, _ = keyword[bool](r, "nullable", "a boolean")
 	if ref, ok := keyword[string](r, "$ref", "a string"); ok {
 		target, err := d.resolve(ref, pointer)
-		if n.allOf = append(n.allOf, target); err != nil || d.refStandsAlone {
+		n.allOf = append(n.allOf, target)
+		if err != nil || d.refStandsAlone {
 			return err
 		}
 	}
@@ -152,7 +154,8 @@ func (r *reader) scalars(n *node) {
 	}
 	for _, given := range names {
 		name, _ := given.(string)
-		if n.kinds = append(n.kinds, name); !slices.Contains(typeNames, name) {
+		n.kinds = append(n.kinds, name)
+		if !slices.Contains(typeNames, name) {
 			r.err = fmt.Errorf(`"type" has %s, and takes %s`, semantics.Of(given).Describe(), strings.Join(typeNames, ", "))
 		}
 	}
@@ -169,7 +172,7 @@ func (r *reader) scalars(n *node) {
 }
 
 func (r *reader) containers(n *node) {
-	// Beside a keyword that is not modelled, these two speak only of what that one leaves over.
+	// Beside prefixItems or patternProperties, which are not modelled, these two apply only to what is left over.
 	if _, isTuple := r.keywords["items"].([]any); r.has("items") && !isTuple && !r.has("prefixItems") {
 		n.items = r.child(r.keywords["items"], "items")
 	}

@@ -28,7 +28,7 @@ type stored struct {
 	Defs       map[string]*stored `json:"$defs,omitempty"`
 }
 
-// maybeTime marks a string that a query may also treat as a time, for which JSON Schema has no keyword.
+// maybeTime is the $comment on a string that a query may also treat as a time, for which JSON Schema has no keyword.
 const maybeTime = "may spell a time"
 
 type typeList []string
@@ -62,7 +62,8 @@ func (w *writer) count(t *types.Type) {
 		return
 	}
 	for _, m := range t.Members {
-		if w.uses[m]++; w.uses[m] == 1 {
+		w.uses[m]++
+		if w.uses[m] == 1 {
 			w.count(m.Items)
 			w.count(m.Rest)
 			for _, f := range m.Fields {
@@ -102,13 +103,15 @@ func (w *writer) union(t *types.Type) *stored {
 func (w *writer) member(m *types.Member) *stored {
 	const deepest = 32 // far within what a reader of JSON allows
 	defer func(outer int) { w.depth = outer }(w.depth)
-	if w.depth++; m.Kind < semantics.KindArray || w.uses[m] == 1 && w.depth <= deepest {
+	w.depth++
+	if m.Kind < semantics.KindArray || w.uses[m] == 1 && w.depth <= deepest {
 		return w.inline(m)
 	}
 	name, begun := w.names[m]
 	if !begun {
 		name = m.Kind.String() + strconv.Itoa(len(w.names)+1)
-		w.names[m], w.depth = name, 0
+		w.names[m] = name
+		w.depth = 0
 		w.defs[name] = w.inline(m)
 	}
 	return &stored{Ref: "#/$defs/" + name}
@@ -141,7 +144,8 @@ func (w *writer) inline(m *types.Member) *stored {
 func (w *writer) object(m *types.Member, s *stored) {
 	s.Properties = make(map[string]*stored, len(m.Fields))
 	for _, key := range slices.Sorted(maps.Keys(m.Fields)) {
-		if s.Properties[key] = w.union(m.Fields[key].Type); !m.Fields[key].Optional {
+		s.Properties[key] = w.union(m.Fields[key].Type)
+		if !m.Fields[key].Optional {
 			s.Required = append(s.Required, key)
 		}
 	}

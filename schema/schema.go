@@ -80,7 +80,8 @@ func Union(members ...Schema) Schema {
 	var union types.Field
 	all := make([]*types.Type, len(members))
 	for i, s := range members {
-		all[i], union.Optional = s.field().Type, union.Optional || s.IsOptional()
+		all[i] = s.field().Type
+		union.Optional = union.Optional || s.IsOptional()
 	}
 	union.Type = types.Union(all...)
 	return wrapField(union)

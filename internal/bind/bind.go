@@ -1,7 +1,7 @@
 // Package bind fills a Go value from valid JSON text, as encoding/json does
-// but with winnow's reading of that text: the last duplicate key wins whole, a
+// but as winnow interprets that text: the last duplicate key wins whole, a
 // key in the exact case beats any other, large integers stay exact, and NaN is a number.
-// A type that winnow reads in its own way, such as sql.NullString, takes what it is read as.
+// A type that winnow reads in its own way, such as sql.NullString, is filled from that same form.
 package bind
 
 import (
@@ -23,7 +23,7 @@ import (
 func Into(dst reflect.Value, text string) error { return fillerOf(dst.Type()).fill(dst, text) }
 
 func (f *filler) fill(dst reflect.Value, text string) error {
-	if f.isTime && text[0] == '"' { // spares it being validated again
+	if f.isTime && text[0] == '"' { // calling it directly saves encoding/json from validating the text again
 		return dst.Addr().Interface().(*time.Time).UnmarshalJSON([]byte(text))
 	}
 	if f.decodesItself {
@@ -51,7 +51,7 @@ func (f *filler) fill(dst reflect.Value, text string) error {
 	case (kind == reflect.Slice || kind == reflect.Array) && v.Kind() == semantics.KindArray:
 		return f.fillList(dst, text)
 	}
-	return unmarshal(dst, text) // the rare kinds, and the words for a mismatch
+	return unmarshal(dst, text) // encoding/json handles the rare kinds, and words the error for a mismatch
 }
 
 func unmarshal(dst reflect.Value, text string) error {
@@ -110,7 +110,8 @@ func (f *filler) fillStruct(dst reflect.Value, object string) error {
 		}
 		// Among inexact keys, byte order decides, since the order of keys means nothing.
 		if i >= 0 && (exact || !chosen[i].exact && key >= chosen[i].key) {
-			chosen[i], next = choice{key, text, exact}, i+1
+			chosen[i] = choice{key, text, exact}
+			next = i + 1
 		}
 	}
 	for i, c := range chosen {
@@ -142,7 +143,8 @@ func (f *filler) fillField(dst reflect.Value, field *gotype.StructField, text st
 	}
 	if field.Quoted && text != "null" {
 		var problem string
-		if text, problem = jsontext.Check(semantics.Raw(text).Str()); problem != "" {
+		text, problem = jsontext.Check(semantics.Raw(text).Str())
+		if problem != "" {
 			return fmt.Errorf(`the ",string" option needs a value in quotes: %s`, problem)
 		}
 	}

@@ -70,7 +70,8 @@ func TestItAgreesWithEncodingJSON(t *testing.T) {
 		var want target
 		wantErr := json.Unmarshal([]byte(text), &want)
 		got, err := into(text)
-		if require.Equal(t, wantErr == nil, err == nil, "%s: %v", text, err); err == nil {
+		require.Equal(t, wantErr == nil, err == nil, "%s: %v", text, err)
+		if err == nil {
 			assert.Equal(t, want, got, text)
 		}
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/winnow/winnow/internal/gotype"
 )
 
-// A filler is what reflection found out about a type that is filled.
+// A filler caches what reflection found out about one destination type.
 type filler struct {
 	isTime        bool
 	decodesItself bool
@@ -21,7 +21,7 @@ type filler struct {
 	ofFields      []*filler
 }
 
-// fillers grows with the types in the program, which data cannot add to.
+// fillers needs no bound, since it grows only with the types in the program.
 var fillers sync.Map // reflect.Type to *filler
 
 func fillerOf(typ reflect.Type) *filler {
@@ -43,7 +43,8 @@ func newFiller(typ reflect.Type, begun map[reflect.Type]*filler) *filler {
 		f.decodesItself = true
 		return f
 	}
-	f.convert, f.wrapper = converterFor(typ), gotype.WrapperOf(typ)
+	f.convert = converterFor(typ)
+	f.wrapper = gotype.WrapperOf(typ)
 	if f.wrapper != nil {
 		f.elem = newFiller(f.wrapper.Value.Type, begun)
 	}

@@ -13,7 +13,7 @@ import (
 
 // This file fills the types that semantics.Of reads in another way than encoding/json writes them.
 
-// decodeItself also gives a number in quotes to a decimal that takes only text.
+// decodeItself calls the type's own unmarshaler. It retries a number in quotes, for decimal types that accept only strings.
 func decodeItself(dst reflect.Value, text string) error {
 	err := unmarshal(dst, text)
 	if err == nil || semantics.Raw(text).Kind() != semantics.KindNumber {
@@ -29,7 +29,7 @@ func decodeItself(dst reflect.Value, text string) error {
 // A converter sets dst, and reports whether v was a value that it takes.
 type converter func(dst reflect.Value, v semantics.Value) bool
 
-// converterFor takes a type that does not decode itself.
+// converterFor returns the converter, if any, for a type that has no unmarshaler of its own.
 func converterFor(typ reflect.Type) converter {
 	switch kind := semantics.Kind(gotype.KindOf(typ)); {
 	case typ == reflect.TypeFor[error]():

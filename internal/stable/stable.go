@@ -1,4 +1,4 @@
-// Package stable reads a file that may grow, and fails if what it had is taken away.
+// Package stable reads a file that may grow, and fails if it is truncated or rewritten meanwhile.
 // A log that is truncated and filled again would otherwise join its old rows to its new ones.
 package stable
 
@@ -12,22 +12,22 @@ import (
 	"sync"
 )
 
-// ErrShrunk says that a file has lost bytes that it had when the reading began.
+// ErrShrunk says that a file has lost bytes that it had when it was opened.
 var ErrShrunk = errors.New("the file has become shorter")
 
 var errRewritten = errors.New("the file was truncated or rewritten while it was being read")
 
-// A File checks after each read that the latest bytes that it has given are still there, and at its end that the first are.
+// A File detects rewriting. After each read it checks that the bytes read last are still there, and at the end that the first bytes are.
 type File struct {
 	file *os.File
-	Size int64 // when the reading began
+	Size int64 // when Watch was called
 
 	lock          sync.Mutex
 	first, latest sample
 	buffer        []byte
 }
 
-// A sample is long enough to hold a whole row of most logs, and so a time or an id.
+// sampleSize is long enough to hold a whole row of most logs, and so a time or an id that a rewrite would change.
 const sampleSize = 4 << 10
 
 type sample struct {
@@ -117,7 +117,7 @@ func (f *File) check(s sample) error {
 }
 
 // Unchanged returns an error if an open file is not the one that had its name when a run began, or has lost bytes since.
-// Else a rotation would make the run miss one of its files, and read another twice.
+// Without this check, a rotation would make the run miss one of its files, and read another twice.
 func Unchanged(file *os.File, was fs.FileInfo) error {
 	info, err := file.Stat()
 	switch {
@@ -129,7 +129,7 @@ func Unchanged(file *os.File, was fs.FileInfo) error {
 	return fmt.Errorf("%q was rotated, replaced or truncated after the run began", file.Name())
 }
 
-// WatchSize is for a regular file that is no *os.File, whose other methods may not give what Read does. It checks only that the file ends no sooner than its size.
+// WatchSize is a weaker Watch for a regular file that is not an *os.File, whose ReadAt may disagree with Read. It detects only shrinking.
 func WatchSize(file fs.File, size int64) io.Reader { return sized{file, size} }
 
 type sized struct {

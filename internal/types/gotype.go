@@ -21,7 +21,7 @@ func OfGo(typ reflect.Type) *Type {
 
 var null = OfKind(semantics.KindNull)
 
-// reflected has the types that have been begun, so that a recursive one becomes a cycle.
+// reflected holds the types whose conversion has begun, so that a recursive one becomes a cycle.
 type reflected map[reflect.Type]*Type
 
 func (seen reflected) of(typ reflect.Type) *Type {
@@ -42,7 +42,8 @@ func (seen reflected) of(typ reflect.Type) *Type {
 	if typ.Kind() == reflect.Slice || typ.Kind() == reflect.Map {
 		t.Members = append(t.Members, null.Members...)
 	}
-	switch seen[typ] = t; {
+	seen[typ] = t
+	switch {
 	case m.Kind == semantics.KindNumber:
 		m.Integer = reflect.Int <= typ.Kind() && typ.Kind() <= reflect.Uintptr
 	case m.Kind == semantics.KindString:

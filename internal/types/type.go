@@ -22,8 +22,8 @@ type Member struct {
 
 	Items  *Type            // of an array
 	Fields map[string]Field // of an object
-	Rest   *Type            // of its other keys; nil if it has none
-	// Unstated marks a Rest that is open only by default. A key close to a field is then taken for a typo.
+	Rest   *Type            // the type of its other keys; nil if it may have none
+	// Unstated says that Rest is open only by default. A key close to a field is then taken for a typo.
 	Unstated bool
 }
 
@@ -108,7 +108,8 @@ func Union(all ...*Type) *Type {
 	for _, t := range all {
 		for _, m := range t.Members {
 			if !seen[m] && (m.Kind >= semantics.KindArray || !slices.ContainsFunc(union.Members, m.isSameScalar)) {
-				seen[m], union.Members = true, append(union.Members, m)
+				seen[m] = true
+				union.Members = append(union.Members, m)
 			}
 		}
 	}
@@ -175,7 +176,7 @@ func (t *Type) Rows() *Type {
 func (t *Type) String() string { return t.describe(3) }
 
 func (t *Type) describe(depth int) string {
-	const mostNames = 12
+	const maxNames = 12
 	switch {
 	case t == Any:
 		return "any"
@@ -189,18 +190,19 @@ func (t *Type) describe(depth int) string {
 			continue
 		}
 		if m.Kind == semantics.KindArray {
-			if arrays++; arrays > 3 {
-				depth = 0 // or the work would multiply at each level
+			arrays++
+			if arrays > 3 {
+				depth = 0 // otherwise the work would multiply at each level
 			}
 		}
 		for _, name := range m.names(depth) {
-			if len(names) <= mostNames && !slices.Contains(names, name) {
+			if len(names) <= maxNames && !slices.Contains(names, name) {
 				names = append(names, name)
 			}
 		}
 	}
-	if len(names) > mostNames {
-		names[mostNames] = "..."
+	if len(names) > maxNames {
+		names[maxNames] = "..."
 	}
 	return strings.Join(names, " | ")
 }

@@ -4,13 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"sync"
 
 	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/internal/jsontext"
+	"github.com/winnow/winnow/internal/lazyregexp"
 	"github.com/winnow/winnow/semantics"
 )
 
@@ -19,11 +19,11 @@ type Offence struct {
 	value  semantics.Value
 	wanted *Type // nil if no key may be here
 
-	key     string // the way to inner, if the offence lies deeper
+	key     string // the key or index that leads to inner, if the offence lies deeper
 	isIndex bool
 	inner   *Offence
 	depth   int
-	isFault bool // it ends the check, which in a cycle would go down every branch
+	isFault bool // it ends the whole check, which on a cyclic value would otherwise explore every branch
 }
 
 // Path returns the place of the offence, as a query spells it.
@@ -61,28 +61,29 @@ func (o *Offence) under(key string, isIndex bool) *Offence {
 
 // Validate returns nil if t allows v.
 func (t *Type) Validate(v semantics.Value) *Offence {
-	room := rooms.Get().(*[]part)
-	*room = append(*room, part{value: v, room: room})
-	offence := (*room)[0].check(t)
-	clear(*room)
-	if *room = (*room)[:0]; cap(*room) <= mostPooledParts {
-		rooms.Put(room)
+	arena := arenas.Get().(*[]node)
+	*arena = append(*arena, node{value: v, arena: arena})
+	offence := (*arena)[0].check(t)
+	clear(*arena)
+	*arena = (*arena)[:0]
+	if cap(*arena) <= maxPooledNodes {
+		arenas.Put(arena)
 	}
 	return offence
 }
 
-var rooms = sync.Pool{New: func() any { return new([]part) }}
+var arenas = sync.Pool{New: func() any { return new([]node) }}
 
-const mostPooledParts = 4096
+const maxPooledNodes = 4096
 
-// A part is a value inside a row. It keeps what it has found out, or each
-// member of a union would look at it anew, which takes exponential time.
-type part struct {
+// A node is a value inside a row. It memoises its result for each type, since
+// otherwise each member of a union would check it again, which takes exponential time.
+type node struct {
 	key     string
 	value   semantics.Value
 	depth   int
-	room    *[]part // for all the parts of the row
-	members []part
+	arena   *[]node // holds all the nodes of the row
+	members []node
 	first   verdict
 	further []verdict
 }
@@ -92,7 +93,7 @@ type verdict struct {
 	offence *Offence
 }
 
-func (p *part) check(t *Type) *Offence {
+func (p *node) check(t *Type) *Offence {
 	switch v := p.value; {
 	case t == Any:
 		return nil
@@ -112,24 +113,26 @@ func (p *part) check(t *Type) *Offence {
 	}
 	i := slices.IndexFunc(p.further, func(v verdict) bool { return v.on == t })
 	if i < 0 {
-		i, p.further = len(p.further), append(p.further, verdict{t, p.choose(t)})
+		i = len(p.further)
+		p.further = append(p.further, verdict{t, p.choose(t)})
 	}
 	return p.further[i].offence
 }
 
-func (p *part) open() {
-	parts := *p.room
+func (p *node) open() {
+	nodes := *p.arena
 	for element := range p.value.Elements {
-		parts = append(parts, part{value: element, depth: p.depth + 1, room: p.room})
+		nodes = append(nodes, node{value: element, depth: p.depth + 1, arena: p.arena})
 	}
 	for key, member := range p.value.Members {
-		parts = append(parts, part{key: key, value: member, depth: p.depth + 1, room: p.room})
+		nodes = append(nodes, node{key: key, value: member, depth: p.depth + 1, arena: p.arena})
 	}
-	p.members, *p.room = parts[len(*p.room):], parts
+	p.members = nodes[len(*p.arena):]
+	*p.arena = nodes
 }
 
-// choose tries the members of t that fit best at a glance. If none allows p, the closest explains why.
-func (p *part) choose(t *Type) (closest *Offence) {
+// choose tries the members of t that best fit p's keys and scalars. If none allows p, the closest explains why.
+func (p *node) choose(t *Type) (closest *Offence) {
 	candidates := slices.DeleteFunc(append(make([]*Member, 0, 4), t.Members...), func(m *Member) bool { return m.Kind != p.value.Kind() })
 	if len(candidates) > 1 && p.value.Kind() == semantics.KindObject {
 		candidates = p.likeliest(candidates)
@@ -148,7 +151,7 @@ func (p *part) choose(t *Type) (closest *Offence) {
 }
 
 // likeliest returns the objects with the fewest offences among the keys and scalars.
-func (p *part) likeliest(objects []*Member) (best []*Member) {
+func (p *node) likeliest(objects []*Member) (best []*Member) {
 	fewest := math.MaxInt
 	for _, m := range objects {
 		_, count := p.against(m, false)
@@ -164,7 +167,7 @@ func (p *part) likeliest(objects []*Member) (best []*Member) {
 
 // against returns the first offence against an array or object, and how many
 // keys offend. Unless deep, it only counts, and looks no further than scalars.
-func (p *part) against(m *Member, deep bool) (first *Offence, count int) {
+func (p *node) against(m *Member, deep bool) (first *Offence, count int) {
 	if m.Kind == semantics.KindArray {
 		for i := range p.members {
 			if offence := p.members[i].check(m.Items); offence != nil {
@@ -173,8 +176,9 @@ func (p *part) against(m *Member, deep bool) (first *Offence, count int) {
 		}
 		return nil, 0
 	}
-	note := func(key string, offence *Offence) {
-		if count++; deep && (first == nil || key < first.key) {
+	report := func(key string, offence *Offence) {
+		count++
+		if deep && (first == nil || key < first.key) {
 			first = offence.under(key, false)
 		}
 	}
@@ -193,12 +197,12 @@ func (p *part) against(m *Member, deep bool) (first *Offence, count int) {
 			lacking--
 		}
 		if f.Type == nil {
-			note(member.key, undeclared)
+			report(member.key, undeclared)
 		} else if deep || member.value.IsScalar() {
 			if offence := member.check(f.Type); offence != nil && offence.isFault {
 				return offence.under(member.key, false), 1
 			} else if offence != nil {
-				note(member.key, offence)
+				report(member.key, offence)
 			}
 		}
 	}
@@ -206,8 +210,8 @@ func (p *part) against(m *Member, deep bool) (first *Offence, count int) {
 		return first, count + lacking
 	}
 	for key, f := range m.Fields {
-		if !f.Optional && !slices.ContainsFunc(p.members, func(member part) bool { return member.key == key }) {
-			note(key, &Offence{wanted: f.Type})
+		if !f.Optional && !slices.ContainsFunc(p.members, func(member node) bool { return member.key == key }) {
+			report(key, &Offence{wanted: f.Type})
 		}
 	}
 	return first, count
@@ -216,9 +220,7 @@ func (p *part) against(m *Member, deep bool) (first *Offence, count int) {
 var undeclared = new(Offence)
 
 // rfc3339 also has what JSON Schema calls a date-time and winnow does not: leap seconds, and instants outside its years.
-var rfc3339 = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?i)(\d{4}-\d\d-\d\d.\d\d:\d\d:60|(000[01]|9999)-\d\d-\d\d.\d\d:\d\d:\d\d)(\.\d+)?(Z|[+-]\d\d:\d\d)$`)
-})
+var rfc3339 = lazyregexp.New(`^(?i)(\d{4}-\d\d-\d\d.\d\d:\d\d:60|(000[01]|9999)-\d\d-\d\d.\d\d:\d\d:\d\d)(\.\d+)?(Z|[+-]\d\d:\d\d)$`)
 
 func (t *Type) allowsScalar(v semantics.Value) bool {
 	return slices.ContainsFunc(t.Members, func(m *Member) bool { return m.allowsScalar(v) })
@@ -227,7 +229,8 @@ func (t *Type) allowsScalar(v semantics.Value) bool {
 func (m *Member) allowsScalar(v semantics.Value) bool {
 	if m.Kind == semantics.KindTime {
 		text := v.Str()
-		if v, _ = v.SpelledTime(); v.Kind() != semantics.KindTime {
+		v, _ = v.SpelledTime()
+		if v.Kind() != semantics.KindTime {
 			return m.Enum == nil && rfc3339().MatchString(text)
 		}
 	} else if v.Kind() == semantics.KindTime {

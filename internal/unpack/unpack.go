@@ -15,14 +15,14 @@ import (
 	"github.com/winnow/winnow/internal/stable"
 )
 
-// Text returns what r holds, as UTF-8. It reads r only when it is read itself,
-// where a run can give up waiting.
+// Text returns what r holds, as UTF-8. It does not block: a stream is first read
+// inside Read, where a run can give up waiting.
 func Text(r io.Reader) io.Reader {
 	if file, ok := r.(*os.File); ok {
 		// A pipe cannot be read at an offset.
-		switch packing, err := packingOf(bufio.NewReaderSize(io.NewSectionReader(file, 0, 4), 16)); {
+		switch encoding, err := encodingOf(bufio.NewReaderSize(io.NewSectionReader(file, 0, 4), 16)); {
 		case err != nil:
-		case packing == plain:
+		case encoding == plain:
 			return file
 		default:
 			if watched := stable.Watch(file); watched != nil {
@@ -35,7 +35,7 @@ func Text(r io.Reader) io.Reader {
 
 type fileText struct{ text }
 
-// NeverWaits tells a run that it may read on until it has a whole piece.
+// NeverWaits tells a run that reads do not block, so it may fill a whole chunk.
 func (*fileText) NeverWaits() {}
 
 type text struct {
@@ -44,7 +44,8 @@ type text struct {
 
 func (t *text) Read(p []byte) (n int, err error) {
 	if t.unpacked == nil {
-		if t.unpacked, err = unpacked(t.from, true); err != nil {
+		t.unpacked, err = unpacked(t.from, true)
+		if err != nil {
 			return 0, err
 		}
 	}
@@ -54,18 +55,18 @@ func (t *text) Read(p []byte) (n int, err error) {
 // Unwrap lets a run that has ended interrupt a blocked Read.
 func (t *text) Unwrap() io.Reader { return t.from }
 
-type packing uint8
+type encoding uint8
 
 const (
-	plain packing = iota
+	plain encoding = iota
 	utf16
 	gzipped
 	zstandard
 )
 
-func packingOf(r *bufio.Reader) (packing, error) {
+func encodingOf(r *bufio.Reader) (encoding, error) {
 	first, err := r.Peek(2) // no more, since a live pipe may have sent only {}
-	// zstd has 16 kinds of frame to skip, and pzstd begins with one.
+	// zstd has 16 magic numbers for skippable frames, and pzstd begins with one.
 	if len(first) == 2 && first[0]&0xF0 == 0x50 && first[1] == 0x2A {
 		first, err = r.Peek(4)
 		if string(first[2:]) == "\x4D\x18" {
@@ -88,22 +89,22 @@ func packingOf(r *bufio.Reader) (packing, error) {
 
 // IsCompressed looks at the first bytes of r, and leaves them unread.
 func IsCompressed(r *bufio.Reader) (bool, error) {
-	packing, err := packingOf(r)
-	return packing == gzipped || packing == zstandard, err
+	encoding, err := encodingOf(r)
+	return encoding == gzipped || encoding == zstandard, err
 }
 
-// largestWindow is what the zstd command accepts by default. A few bytes can ask for far more.
+// largestWindow is the zstd command's default limit. Without it, a tiny header could demand far more memory.
 const largestWindow = 128 << 20
 
 func unpacked(r io.Reader, mayBeCompressed bool) (io.Reader, error) {
 	buffered := bufio.NewReaderSize(r, 64<<10) // large reads go past its buffer
-	packing, err := packingOf(buffered)
+	encoding, err := encodingOf(buffered)
 	switch {
-	case packing == utf16:
+	case encoding == utf16:
 		return transform.NewReader(buffered, unicode.BOMOverride(transform.Nop)), nil
-	case packing == gzipped && mayBeCompressed:
+	case encoding == gzipped && mayBeCompressed:
 		return unpacked(&members{from: buffered, ended: true}, false)
-	case packing == zstandard && mayBeCompressed:
+	case encoding == zstandard && mayBeCompressed:
 		// Without concurrency it starts no goroutines, and so needs no closing.
 		decoder, err := zstd.NewReader(buffered, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(largestWindow), zstd.WithDecoderLowmem(false))
 		if err != nil {
@@ -134,7 +135,8 @@ func (m *members) Read(p []byte) (n int, err error) {
 			m.member.Multistream(false)
 		}
 		n, err = m.member.Read(p)
-		if m.ended = err == io.EOF; m.ended { //nolint:errorlint // a reader must not wrap it
+		m.ended = err == io.EOF //nolint:errorlint // a reader must not wrap it
+		if m.ended {
 			err = nil
 		}
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/winnow/winnow/schema"
 )
 
-// responseType returns the type of a body, by way of JSON Schema. It changes the schemas.
+// responseType returns the type of a body, by converting it to JSON Schema. It modifies the schemas.
 func responseType(schemas openapi3.Schemas) (*types.Type, error) {
 	writeOnly := writeOnlyRefs(schemas)
 	for _, s := range schemas {
@@ -43,7 +43,7 @@ func mayBeRounded(value any) bool {
 	return math.Abs(f) >= 1<<53
 }
 
-// writeOnlyRefs returns the references to the schemas that say so, themselves or through allOf.
+// writeOnlyRefs returns the references to the schemas that are writeOnly, themselves or through allOf.
 func writeOnlyRefs(schemas openapi3.Schemas) map[string]bool {
 	var pending []string
 	wholes := map[string][]string{}
@@ -59,13 +59,14 @@ func writeOnlyRefs(schemas openapi3.Schemas) map[string]bool {
 	found := map[string]bool{}
 	for ; len(pending) > 0; pending = pending[1:] {
 		if ref := pending[0]; !found[ref] {
-			found[ref], pending = true, append(pending, wholes[ref]...)
+			found[ref] = true
+			pending = append(pending, wholes[ref]...)
 		}
 	}
 	return found
 }
 
-// excuseAbsentFields makes optional the fields that can have no value. It follows
+// excuseAbsentFields makes optional the fields that can have no value. It runs after
 // the merge, as one part of allOf may require what another makes writeOnly.
 func excuseAbsentFields(root *types.Type) {
 	seen := map[*types.Member]bool{}
@@ -77,9 +78,11 @@ func excuseAbsentFields(root *types.Type) {
 			if seen[m] {
 				continue
 			}
-			seen[m], pending = true, append(pending, m.Items, m.Rest)
+			seen[m] = true
+			pending = append(pending, m.Items, m.Rest)
 			for key, f := range m.Fields {
-				if pending = append(pending, f.Type); f.IsEmpty() {
+				pending = append(pending, f.Type)
+				if f.IsEmpty() {
 					m.Fields[key] = types.Field{Type: f.Type, Optional: true}
 				}
 			}

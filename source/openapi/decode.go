@@ -15,7 +15,8 @@ import (
 
 // decode returns the JSON value that a JSON or YAML text spells.
 func decode(text []byte) (value any, err error) {
-	if text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text); err != nil {
+	text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text)
+	if err != nil {
 		return nil, err
 	}
 	// The YAML parser refuses some JSON, such as an escaped surrogate pair.
@@ -25,7 +26,8 @@ func decode(text []byte) (value any, err error) {
 		err = decoder.Decode(&value)
 		return value, err
 	}
-	if value, err = decodeYAML(text); err != nil {
+	value, err = decodeYAML(text)
+	if err != nil {
 		return nil, fmt.Errorf("the document cannot be read as JSON or YAML: %s", syntax.Printable(syntax.Brief(err.Error(), 300)))
 	}
 	return value, nil
@@ -36,7 +38,7 @@ func decodeYAML(text []byte) (value any, err error) {
 	if err := yaml.Unmarshal(text, &root); err != nil || root.IsZero() {
 		return nil, err
 	}
-	if most := 1<<20 + 16*len(text); expandedSize(&root, most, map[*yaml.Node]int{}) == most {
+	if limit := 1<<20 + 16*len(text); expandedSize(&root, limit, map[*yaml.Node]int{}) == limit {
 		return nil, errors.New("its aliases expand too far")
 	}
 	retag(&root)
@@ -46,13 +48,13 @@ func decodeYAML(text []byte) (value any, err error) {
 
 // expandedSize measures a node with its aliases written out, up to most.
 // The parser's own limit counts nodes, and so misses aliases of long strings.
-func expandedSize(n *yaml.Node, most int, anchored map[*yaml.Node]int) int {
+func expandedSize(n *yaml.Node, limit int, anchored map[*yaml.Node]int) int {
 	if n.Kind == yaml.AliasNode {
 		return anchored[n.Alias] // an anchor comes before its aliases, and the parser refuses a cycle
 	}
 	size := 1 + len(n.Value)
 	for _, child := range n.Content {
-		size = min(size+expandedSize(child, most, anchored), most)
+		size = min(size+expandedSize(child, limit, anchored), limit)
 	}
 	if n.Anchor != "" {
 		anchored[n] = size

@@ -50,7 +50,8 @@ func (d *document) target(from *place) (*place, error) {
 	}
 	target := d.root
 	for key := range strings.SplitSeq(pointer[len("#/"):], "/") {
-		if target = target.child(pointerUnescape.Replace(key)); target.value == nil {
+		target = target.child(pointerUnescape.Replace(key))
+		if target.value == nil {
 			return nil, from.errorf("$ref %s leads to nothing", quote(ref))
 		}
 	}
@@ -59,18 +60,21 @@ func (d *document) target(from *place) (*place, error) {
 
 func hasRef(p *place) bool { return p.has("$ref") }
 
-// follow returns the first place on a chain of $refs that is more than a link in it.
+// follow returns the first place on a chain of $refs for which isLink is false.
 func (d *document) follow(from *place, isLink func(*place) bool) (end *place, err error) {
-	const mostLinks = 100
+	const maxLinks = 100
 	var refs []string
 	for end = from; isLink(end); {
 		ref := end.child("$ref").text()
 		if start := slices.Index(refs, ref); start >= 0 {
 			return nil, from.errorf("$ref leads into a loop of %s", quoteSome(refs[start:]))
-		} else if refs = append(refs, ref); len(refs) > mostLinks {
-			return nil, from.errorf("$ref leads through more than %d others", mostLinks)
 		}
-		if end, err = d.target(end); err != nil {
+		refs = append(refs, ref)
+		if len(refs) > maxLinks {
+			return nil, from.errorf("$ref leads through more than %d others", maxLinks)
+		}
+		end, err = d.target(end)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -22,7 +22,7 @@ func (d *document) inForce(p *place) []string {
 
 func (d *document) isBareRef(p *place) bool { return hasRef(p) && len(d.inForce(p)) == 0 }
 
-// keywords returns those of a schema as kin-openapi takes them, with a reference for each schema inside.
+// keywords returns a schema's keywords in the form that kin-openapi takes, with a reference for each schema inside.
 func (e *excerpt) keywords(p *place) (keywords map[string]any, err error) {
 	keywords = map[string]any{}
 	for _, name := range e.inForce(p) {
@@ -38,7 +38,8 @@ func (e *excerpt) keywords(p *place) (keywords map[string]any, err error) {
 		case "required": // a boolean here is a habit from Swagger, and says nothing
 			keywords[name] = names(keyword)
 		case "type":
-			if keywords[name] = keyword.value; keyword.array() != nil {
+			keywords[name] = keyword.value
+			if keyword.array() != nil {
 				keywords[name] = names(keyword)
 			}
 		default:
@@ -72,7 +73,8 @@ func (e *excerpt) includeList(p *place) (refs []any, err error) {
 	}
 	refs = make([]any, len(p.array()))
 	for i := range refs {
-		if refs[i], err = e.include(p.child(strconv.Itoa(i))); err != nil {
+		refs[i], err = e.include(p.child(strconv.Itoa(i)))
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -85,7 +87,8 @@ func (e *excerpt) includeMap(p *place) (refs map[string]any, err error) {
 	}
 	refs = map[string]any{}
 	for _, key := range p.keys() {
-		if refs[key], err = e.include(p.child(key)); err != nil {
+		refs[key], err = e.include(p.child(key))
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -27,7 +27,7 @@ type excerpt struct {
 	numbers map[uintptr]int // by the identity of a schema's object
 }
 
-// load returns the schemas of a body, whose own is at bodyRef.
+// load returns the schemas that a body leads to. The body's own schema is at bodyRef.
 func (d *document) load(body *place) (openapi3.Schemas, error) {
 	e := &excerpt{document: d, numbers: map[uintptr]int{}}
 	if _, err := e.include(body); err != nil {
@@ -58,7 +58,8 @@ func (e *excerpt) include(p *place) (any, error) {
 	number, isIncluded := e.numbers[identity]
 	if !isIncluded || p.object() == nil {
 		number = len(e.places)
-		e.numbers[identity], e.places = number, append(e.places, p)
+		e.numbers[identity] = number
+		e.places = append(e.places, p)
 	}
 	return map[string]any{"$ref": componentPrefix + strconv.Itoa(number)}, nil
 }

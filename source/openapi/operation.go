@@ -17,7 +17,7 @@ type operation struct {
 
 var methods = []string{"get", "put", "post", "delete", "options", "head", "patch", "trace", "query"}
 
-// operations returns those that can be read, and why the first unreadable path is so.
+// operations returns the operations that can be read, and the error of the first path that cannot.
 func (d *document) operations() (all []operation, unread error) {
 	paths := d.root.child("paths")
 	for _, path := range paths.keys() {
@@ -27,7 +27,8 @@ func (d *document) operations() (all []operation, unread error) {
 		item := paths.child(path)
 		shared, err := d.follow(item, hasRef)
 		if err != nil {
-			shared, unread = item, cmp.Or(unread, err)
+			shared = item
+			unread = cmp.Or(unread, err)
 		}
 		for _, method := range methods {
 			p := item.child(method)
@@ -70,7 +71,7 @@ func routes(operations []operation) (all []string) {
 
 func unknownOperation(name string, all []operation) error {
 	names := routes(all)
-	// Answer in the terms of the question.
+	// Suggest routes if the user gave a route, and operation ids otherwise.
 	for i, op := range all {
 		if op.id != "" && !strings.Contains(name, "/") {
 			names[i] = op.id

@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// A place is a value in a document, and the way to it. Where there is nothing, the value is nil.
+// A place is a value in a document, with its path for errors. Where there is nothing, the value is nil.
 type place struct {
 	value  any
 	parent *place
@@ -30,7 +30,7 @@ func (p *place) array() []any {
 	return array
 }
 
-// text also spells the numbers that YAML makes of an unquoted version or id.
+// text returns the value as a string, even if YAML has made a number of an unquoted version or id.
 func (p *place) text() string {
 	if p.value == nil {
 		return ""

@@ -58,7 +58,7 @@ func codesFor(status int, declared []string) []string {
 // jsonEndings are those of the media types that may be JSON, the best first.
 var jsonEndings = []string{"application/json", "+json", "/json", "ndjson", "jsonl", "jsonlines", "json-lines", "application/*", "*/*"}
 
-// jsonBody returns the schema of the best JSON media type that has one, or else the lack of one, or else nil.
+// jsonBody returns the schema of the best JSON media type that has one. It returns an empty place if none has, and nil if none is JSON.
 func (d *document) jsonBody(content *place) (undescribed *place, _ error) {
 	names := content.keys()
 	for _, ending := range jsonEndings {

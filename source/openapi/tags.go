@@ -14,7 +14,7 @@ var (
 	leadingZeros = regexp.MustCompile(`^([-+]?)0+(\d+)$`)
 )
 
-// retag has a document read as YAML 1.2, and makes strings of the scalars that can be nothing else.
+// retag makes a document read as YAML 1.2, and turns into strings the scalars that can be nothing else.
 func retag(root *yaml.Node) {
 	scalars := nodes(root, yaml.ScalarNode, nil)
 	for _, mapping := range nodes(root, yaml.MappingNode, nil) {
@@ -31,7 +31,7 @@ func retag(root *yaml.Node) {
 	}
 }
 
-// nodes appends those of a kind at or under n. It follows no alias.
+// nodes appends the nodes of a kind at or under n. It follows no alias.
 func nodes(n *yaml.Node, kind yaml.Kind, found []*yaml.Node) []*yaml.Node {
 	if n.Kind == kind {
 		found = append(found, n)

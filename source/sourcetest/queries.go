@@ -17,12 +17,12 @@ import (
 	"github.com/winnow/winnow/semantics"
 )
 
-// A generator makes up queries about some rows. Its operands lie at and just
-// beside their values, where a translation is most likely to be wrong.
+// A generator makes up queries about some rows. Its operands equal or lie just
+// beside the rows' values, where a pushdown is most likely to be wrong.
 type generator struct {
 	*rand.Rand
 	paths  []string
-	values map[string][]any // that each path has
+	values map[string][]any // by path
 	rows   int
 }
 
@@ -33,7 +33,7 @@ func newGenerator(rows []winnow.Row) *generator {
 	}
 	g.paths = slices.Sorted(maps.Keys(g.values))
 	seed := fnv.New64()
-	_, _ = fmt.Fprint(seed, g.values) // a hash takes anything
+	_, _ = fmt.Fprint(seed, g.values) // writing to a hash never fails
 	g.Rand = rand.New(rand.NewPCG(seed.Sum64(), 0))
 	return g
 }
@@ -52,7 +52,7 @@ func pick[T any](g *generator, from ...T) T { return from[g.IntN(len(from))] }
 
 func (g *generator) oneIn(n int) bool { return g.IntN(n) == 0 }
 
-// query returns one that may have a mistake. Most of its steps are about one field.
+// query returns a random query, which may be invalid. Most of its steps are about one field.
 func (g *generator) query() winnow.Query {
 	q, main := winnow.From([]winnow.Row{}), pick(g, g.paths...)
 	for range g.IntN(3) {
@@ -62,7 +62,7 @@ func (g *generator) query() winnow.Query {
 		q = q.Select(main, pick(g, g.paths...))
 	}
 	for range pick(g, 0, 0, 1, 1, 2) {
-		q = q.Sort(g.reading(g.path(main)), pick(g, winnow.Asc, winnow.Desc), pick(g, winnow.NullsLast, winnow.NullsFirst))
+		q = q.Sort(g.maybeCall(g.path(main)), pick(g, winnow.Asc, winnow.Desc), pick(g, winnow.NullsLast, winnow.NullsFirst))
 	}
 	if g.oneIn(4) {
 		q = q.Offset(g.IntN(g.rows/2 + 2))
@@ -74,7 +74,7 @@ func (g *generator) query() winnow.Query {
 	case 0, 1, 2:
 		return q.Aggregate(aggregate.Count())
 	case 3:
-		return q.Select(g.reading(g.path(main)))
+		return q.Select(g.maybeCall(g.path(main)))
 	case 4:
 		return q.GroupBy(g.path(main)).Aggregate(aggregate.Max(g.path(main)))
 	case 5:
@@ -90,7 +90,7 @@ func (g *generator) path(main string) string {
 	return main
 }
 
-func (g *generator) reading(path string) string {
+func (g *generator) maybeCall(path string) string {
 	if g.oneIn(6) {
 		return pick(g, "datetime", "datetime", "number", "text") + "(" + path + ")"
 	}
@@ -107,7 +107,7 @@ func (g *generator) cond(main string, depth int) winnow.Cond {
 		return winnow.Not(g.cond(main, depth-1))
 	}
 	path := g.path(main)
-	f, v := g.reading(path), g.operand(path)
+	f, v := g.maybeCall(path), g.operand(path)
 	text, _ := v.(string)
 	switch g.IntN(12) {
 	case 0:

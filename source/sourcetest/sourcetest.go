@@ -66,7 +66,7 @@ func Test(ctx context.Context, s source.Source, queries ...string) error {
 	return ctx.Err()
 }
 
-// run returns a line for each row, bad row and error, in the order of their coming.
+// run returns a line for each row, bad row and error, in the order in which they came.
 func run(ctx context.Context, s source.Source, p plan.Plan) (lines []string) {
 	q := winnow.FromSource(s).Apply(p).OnBadRow(func(bad *source.RowError) error {
 		// Lines and positions count only the rows that arrive.
@@ -95,7 +95,7 @@ func difference(want, got []string) string {
 	return fmt.Sprintf("result %d should be %s\nbut is %s", i+1, syntax.Brief(want[i], 400), syntax.Brief(got[i], 400))
 }
 
-// checkStops checks that both ways to read s give up when the sink does.
+// checkStops checks that both Read and a prepared scan stop when the sink returns an error.
 func checkStops(ctx context.Context, s source.Source) error {
 	prepared := func(ctx context.Context, sink source.Sink) error {
 		scan, err := source.Prepare(ctx, s, source.Offer{})

@@ -39,26 +39,27 @@ func randomText(g sample.Gen, depth int) string {
 	if depth == 0 || g.Rand.IntN(3) == 0 {
 		return sample.Pick(g, "1", "1.5", `"x"`, `"2026-03-01"`, "true", "null")
 	}
-	parts, isArray := make([]string, g.Rand.IntN(4)), g.Rand.IntN(3) == 0
-	for i := range parts {
-		if parts[i] = randomText(g, depth-1); !isArray {
-			parts[i] = sample.Pick(g, `"a":`, `"\u0061" : `, `"b":`, `"b":`, `"c":`) + parts[i]
+	nodes, isArray := make([]string, g.Rand.IntN(4)), g.Rand.IntN(3) == 0
+	for i := range nodes {
+		nodes[i] = randomText(g, depth-1)
+		if !isArray {
+			nodes[i] = sample.Pick(g, `"a":`, `"\u0061" : `, `"b":`, `"b":`, `"c":`) + nodes[i]
 		}
 	}
 	if isArray {
-		return "[" + strings.Join(parts, ",") + " ]"
+		return "[" + strings.Join(nodes, ",") + " ]"
 	}
-	return "{" + strings.Join(parts, ", ") + "}"
+	return "{" + strings.Join(nodes, ", ") + "}"
 }
 
-func TestAGlancePassesOnlyWhatIsValid(t *testing.T) {
+func TestTheFastPathAcceptsOnlyWhatIsValid(t *testing.T) {
 	g, passed := sample.Gen{Rand: rand.New(rand.NewPCG(1, 2))}, 0
 	for range 500 {
 		typ := randomType(g, 2)
-		quick := glances{}.of(typ)
+		fast := fastPaths{}.of(typ)
 		for range 100 {
 			text := randomText(g, 2)
-			end := quick.pass(text, 0)
+			end := fast.accept(text, 0)
 			if end > 0 && (end != len(text) || typ.Validate(semantics.Raw(text)) != nil) {
 				t.Fatalf("%s passed as %s", text, typ)
 			}
@@ -71,7 +72,7 @@ func TestAGlancePassesOnlyWhatIsValid(t *testing.T) {
 }
 
 func TestAValidatorCountsAnyNumberOfRequiredFields(t *testing.T) {
-	for _, count := range []int{mostRequired, mostRequired + 1} {
+	for _, count := range []int{maxRequired, maxRequired + 1} {
 		fields, members := map[string]Field{}, []string{}
 		for i := range count {
 			fields[fmt.Sprint(i)], members = Field{Type: Any}, append(members, fmt.Sprintf(`"%d":0`, i))

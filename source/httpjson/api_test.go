@@ -15,7 +15,7 @@ import (
 	"github.com/winnow/winnow/source/httpjson"
 )
 
-// A server notes the requests that it gets.
+// A server records the requests that it gets.
 type server struct {
 	*httptest.Server
 	lock     sync.Mutex
@@ -81,7 +81,8 @@ func api(t testing.TB, paging string, most int, rows []string) *server {
 		size, _ := strconv.Atoi(query.Get("size"))
 		to := min(from+min(cmp.Or(size, most), most), len(kept))
 		page, cursor, link := strings.Join(kept[min(from, to):to], ","), "null", ""
-		if query.Set("from", strconv.Itoa(to)); to < len(kept) {
+		query.Set("from", strconv.Itoa(to))
+		if to < len(kept) {
 			cursor, link = strconv.Itoa(to), "?"+query.Encode()
 		}
 		if paging == "link" && link != "" {

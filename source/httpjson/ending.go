@@ -11,14 +11,14 @@ import (
 	"github.com/winnow/winnow/semantics"
 )
 
-// A tally is how far a run has come, to hold against the totals that replies state.
-type tally struct {
+// A progress is how far a run has come, to compare with the totals that replies state.
+type progress struct {
 	pages, rows int64
-	total       *member // the least so far, since rows that were added meanwhile are not missing
+	total       *member // the smallest total stated so far, since rows that were added meanwhile are not missing
 	isLate      bool    // the URL began at an unknown place among the rows
 }
 
-func (t *tally) record(r *reply) {
+func (t *progress) record(r *reply) {
 	t.pages++
 	t.rows += r.listed()
 	if m := cmp.Or(r.find(rowTotal), r.find(rowCount)); m != nil && (t.total == nil || m.number() < t.total.number()) {
@@ -30,14 +30,14 @@ func (t *tally) record(r *reply) {
 func (r *reply) listed() int64 { return int64(max(r.list.length, r.rows+r.badRows)) }
 
 // pageOf returns the number of a page, or one less where they count from 0.
-func (t *tally) pageOf(r *reply) int64 {
+func (t *progress) pageOf(r *reply) int64 {
 	return max(t.pages, r.number(pageNumber), numberIn(r.url, pageNumber))
 }
 
-// numberIn returns the parameter of a URL that has a role, or 0.
+// numberIn returns the value of the URL's parameter that has a role, or 0.
 func numberIn(u *url.URL, r role) int64 {
 	for _, pair := range pairs(u) {
-		// In a reply, start and from are as often times.
+		// start and from count as offsets only here: in a reply they are as often times.
 		if name, value := cutPair(pair); roleOf(name) == r || r == rowOffset && (name == "start" || name == "from") {
 			n, _ := strconv.ParseInt(value, 10, 32) // 0 if it is no number
 			return n
@@ -47,7 +47,7 @@ func numberIn(u *url.URL, r role) int64 {
 }
 
 // signOfMore returns what shows that rows come after those of r, or nil.
-func (t *tally) signOfMore(r *reply) *member {
+func (t *progress) signOfMore(r *reply) *member {
 	switch {
 	case r.nextLink != "":
 		return &member{place: "the Link header"}
@@ -69,16 +69,16 @@ func (t *tally) signOfMore(r *reply) *member {
 	return nil
 }
 
-// isLastPage reports whether r says that it is. A page number past that is often an error.
-func (t *tally) isLastPage(r *reply) bool {
+// isLastPage reports whether r says that it is the last. Asking for the page after that is often an error.
+func (t *progress) isLastPage(r *reply) bool {
 	// An API that also has cursors may leave them null while it is paged by number.
 	hasNoNext := slices.ContainsFunc(r.members, func(m member) bool { return !m.isSet() && (m.name == "next" || m.name == "nextpage") })
 	return t.signOfMore(r) == nil && (hasNoNext || r.number(pageTotal) > 0 && t.pageOf(r) >= r.number(pageTotal))
 }
 
-// checkFailure returns an error for a reply that has one in the place of its rows. Its text may echo a secret.
+// checkFailure returns an error for a reply that reports a failure instead of rows. It omits the text, which may echo a secret.
 func (p *pager) checkFailure(r *reply) error {
-	isWanted := p.at.IsRoot() && p.by == onePage // as a row
+	isWanted := p.at.IsRoot() && p.by == onePage // the user asked for the reply itself as a row
 	hasRows := !p.at.IsRoot() && r.rows+r.badRows > 0
 	if m := r.find(failure); m != nil && !isWanted && !hasRows {
 		return fmt.Errorf("the reply has no rows, and reports a failure in %s", m.place)
@@ -89,7 +89,7 @@ func (p *pager) checkFailure(r *reply) error {
 	return nil
 }
 
-// checkWhole returns an error for a reply that lacks some of its own rows, or may.
+// checkWhole returns an error for a reply that lacks, or may lack, some of its own rows.
 func checkWhole(r *reply) error {
 	const fix = "to take the reply as it is, use the OnePage option"
 	i := slices.IndexFunc(r.members, func(m member) bool { return m.role == isPartial && m.isSet() || m.isError() })

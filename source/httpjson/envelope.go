@@ -7,18 +7,19 @@ import (
 	"strings"
 
 	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/lazyregexp"
 	"github.com/winnow/winnow/semantics"
 )
 
 // An envelope is what a reply says beside its rows.
 type envelope struct {
 	object  semantics.Value // missing unless the reply is one object
-	members []member        // those with a role
+	members []member        // the keys and headers that have a role
 	list    list            // rows that lie deeper than At says
 
 	lacksRows        bool // nothing is at the path of At
 	hasNullRows      bool
-	hasData, hasNull bool // that could be the rows
+	hasData, hasNull bool // some other member has data, or is null, and so could be the rows
 }
 
 // A list is an array of objects.
@@ -36,11 +37,11 @@ func readEnvelope(text string, at field.Path) (e envelope) {
 	e.object = semantics.Raw(text)
 	endsInEmptyArray := false
 	for n, key := range at.Keys() {
-		v := reach(at.Prefix(n), e.object)
+		v := valueAt(at.Prefix(n), e.object)
 		e.add(v, at.Prefix(n).String(), key, deepestGroup)
 		endsInEmptyArray = endsInEmptyArray || v.Kind() == semantics.KindArray && v.Len() == 0
 	}
-	switch rows := reach(at, e.object); {
+	switch rows := valueAt(at, e.object); {
 	case rows.Kind() == semantics.KindObject:
 		e.addRow(rows, at.String())
 	case rows.Kind() == semantics.KindNull:
@@ -52,7 +53,7 @@ func readEnvelope(text string, at field.Path) (e envelope) {
 	return e
 }
 
-// addStatusCode takes the HTTP status of an error, which some APIs send in the body.
+// addStatusCode records an HTTP error status in the body, where some APIs send it.
 func (e *envelope) addStatusCode() {
 	for _, key := range []string{"code", "status", "statusCode", "status_code"} {
 		if code := (member{value: e.object.Key(key)}).number(); code >= 400 && code <= 599 {
@@ -61,12 +62,12 @@ func (e *envelope) addStatusCode() {
 	}
 }
 
-func reach(path field.Path, from semantics.Value) semantics.Value {
+func valueAt(path field.Path, from semantics.Value) semantics.Value {
 	v, _ := path.Walk(from, new(field.Scratch))
 	return v
 }
 
-// add takes the members of an object, but for the key that leads to the rows.
+// add records the members of an object, except the key that leads to the rows.
 func (e *envelope) add(object semantics.Value, path, toRows string, depth int) {
 	if object.Kind() != semantics.KindObject {
 		e.hasData = e.hasData || object.Kind() != semantics.KindMissing
@@ -95,7 +96,7 @@ func (e *envelope) add(object semantics.Value, path, toRows string, depth int) {
 	}
 }
 
-// addRow takes what shows that a lone row is itself an envelope. A record has an id, or no list, and its keys mean what it likes.
+// addRow records any signs that a lone row is itself an envelope. A row with an id, or with no list, is a record, whose keys may mean anything.
 func (e *envelope) addRow(row semantics.Value, path string) {
 	inner := envelope{list: findList(row, path, deepestList)}
 	if inner.list.keys == nil {
@@ -104,7 +105,8 @@ func (e *envelope) addRow(row semantics.Value, path string) {
 	object := row
 	for _, key := range inner.list.keys {
 		inner.add(object, path, key, deepestGroup)
-		object, path = object.Key(key), field.AppendKey(path, key)
+		object = object.Key(key)
+		path = field.AppendKey(path, key)
 	}
 	e.list = inner.list
 	isRecord := hasID(row)
@@ -148,7 +150,7 @@ func hasNextLink(links semantics.Value) bool {
 	return false
 }
 
-// findList returns the likeliest rows: those under a usual name, or else the most. A list deep in a record is only part of it.
+// findList returns the array most likely to be the rows: one with a usual name, or else the longest. It does not descend into a record.
 func findList(object semantics.Value, path string, depth int) (best list) {
 	isRecord := hasID(object)
 	for key, v := range object.Members {
@@ -173,9 +175,9 @@ func findList(object semantics.Value, path string, depth int) (best list) {
 	return best
 }
 
-var headerPrefix = pattern(`^X-(Wp-|Ms-|Pagination-)?`)
+var headerPrefix = lazyregexp.New(`^X-(Wp-|Ms-|Pagination-)?`)
 
-// addHeaders takes those that speak of paging, such as X-Next-Page and X-Total-Count.
+// addHeaders records the headers about paging, such as X-Next-Page and X-Total-Count.
 func (e *envelope) addHeaders(header http.Header) {
 	for _, name := range slices.Sorted(maps.Keys(header)) {
 		key, value := headerPrefix().ReplaceAllString(name, ""), header.Get(name)
@@ -206,7 +208,7 @@ func (e *envelope) has(r role) bool {
 // denies reports whether a role is there only to say no, as in "has_more": false.
 func (e *envelope) denies(r role) bool { return e.has(r) && e.find(r) == nil }
 
-// number returns that of a role, or 0.
+// number returns the value of the member with a role, or 0.
 func (e *envelope) number(r role) int64 {
 	if m := e.find(r); m != nil {
 		return m.number()

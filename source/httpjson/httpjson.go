@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/winnow/winnow/internal/exec"
+	"github.com/winnow/winnow/internal/lazyregexp"
 	"github.com/winnow/winnow/plan"
 	"github.com/winnow/winnow/source"
 )
@@ -117,7 +118,7 @@ func (e *endpoint) Prepare(_ context.Context, offer source.Offer) (scan source.S
 	first, err := url.Parse(e.rawURL)
 	switch {
 	case err != nil:
-		return scan, fmt.Errorf("the URL cannot be parsed: %w", discreet{err})
+		return scan, fmt.Errorf("the URL cannot be parsed: %w", redacted{err})
 	case first.Scheme != "http" && first.Scheme != "https" || first.Host == "":
 		return scan, errors.New("the URL must begin with http:// or https:// and a host")
 	}
@@ -133,16 +134,20 @@ func (e *endpoint) Prepare(_ context.Context, offer source.Offer) (scan source.S
 		added.Set(pages.parameter, strconv.Itoa(pages.position))
 	}
 	pages.first = with(pages.first, added)
-	scan.Read, scan.Commands = pages.read, []source.Command{{Text: "GET " + with(&url.URL{Scheme: first.Scheme, Host: first.Host, Path: first.Path}, added).String()}}
+	scan.Read = pages.read
+	scan.Commands = []source.Command{{Text: "GET " + with(&url.URL{Scheme: first.Scheme, Host: first.Host, Path: first.Path}, added).String()}}
 	return scan, nil
 }
 
-var headerName, headerValue = pattern("^[\\w!#$%&'*+.^`|~-]+$"), pattern(`^[^\x00-\x08\x0A-\x1F\x7F]*$`)
+var (
+	headerName  = lazyregexp.New("^[\\w!#$%&'*+.^`|~-]+$")
+	headerValue = lazyregexp.New(`^[^\x00-\x08\x0A-\x1F\x7F]*$`)
+)
 
 func (e *endpoint) check() error {
 	for name, values := range e.header {
 		if !headerName().MatchString(name) {
-			return errors.New("the name of a header is not valid") // and may be a misplaced secret
+			return errors.New("the name of a header is not valid") // not shown, since it may be a misplaced secret
 		}
 		if !headerValue().MatchString(strings.Join(values, "")) {
 			return fmt.Errorf("the header %s has a line break or another control character", name)

@@ -3,23 +3,18 @@ package httpjson
 import (
 	"cmp"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
-)
 
-// pattern compiles on first use, so that a command which reads no URL starts no slower.
-func pattern(text string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(text) })
-}
+	"github.com/winnow/winnow/internal/lazyregexp"
+)
 
 // These follow RFC 8288. A URL may hold commas, and a quoted value anything.
 const parameterPattern = `\s*;\s*([^\s=;,]*)\s*(?:=\s*(?:"((?:[^"\\]|\\.)*)"|([^;,]*)))?`
 
 var (
-	link          = pattern(`<([^>]*)>((?:` + parameterPattern + `)*)`)
-	linkParameter = pattern(parameterPattern)
+	link          = lazyregexp.New(`<([^>]*)>((?:` + parameterPattern + `)*)`)
+	linkParameter = lazyregexp.New(parameterPattern)
 )
 
 // nextLink returns the target of the first link that leads from a page to the next, or "".
@@ -37,7 +32,7 @@ func nextLink(headers []string, page *url.URL) string {
 	return ""
 }
 
-// linkParameters keeps the first of those with one name.
+// linkParameters parses the parameters of a link. Of several with one name, the first wins.
 func linkParameters(text string) map[string]string {
 	parameters := map[string]string{}
 	for _, p := range slices.Backward(linkParameter().FindAllStringSubmatch(text, -1)) {

@@ -11,7 +11,7 @@ import (
 	"github.com/winnow/winnow/semantics"
 )
 
-// cursorAfter is markerIn, but an empty page that repeats its cursor is the last, as CloudWatch's is. So is one whose cursor is 0.
+// cursorAfter returns the next cursor, or "" after an empty page whose cursor is 0 or repeats, as CloudWatch's does.
 func (p *pager) cursorAfter(r *reply) (string, error) {
 	marker, err := p.markerIn(r)
 	sent, _ := parameter(r.url, p.parameter)
@@ -31,14 +31,14 @@ func (p *pager) markerIn(r *reply) (string, error) {
 		return "", fmt.Errorf("the envelope cannot be read for %.80s: %s", p.marker, r.problem.Cause)
 	}
 	path := p.marker.Path
-	switch v := reach(path, r.object); {
+	switch v := valueAt(path, r.object); {
 	case v.IsNull() || v.Kind() == semantics.KindString || v == semantics.Bool(false):
 		return v.Str(), nil
 	case v.Kind() != semantics.KindNumber:
 		return "", fmt.Errorf("%.80s is %s, which leads to no page", p.marker, v.Describe())
 	default:
 		numeral := semantics.ReadText(v).Str()
-		if holder := reach(path.Prefix(path.Len()-1), r.object); holder.Kind() == semantics.KindObject {
+		if holder := valueAt(path.Prefix(path.Len()-1), r.object); holder.Kind() == semantics.KindObject {
 			for key, text := range jsontext.Members(holder.Raw()) {
 				if key == path.Keys()[path.Len()-1] {
 					numeral = text
@@ -49,14 +49,14 @@ func (p *pager) markerIn(r *reply) (string, error) {
 	}
 }
 
-// checkMarkerPath tells a cursor or URL that the last page leaves out from a path that is wrong.
+// checkMarkerPath decides whether a missing cursor or URL means the last page, or that the user's path is wrong.
 func (p *pager) checkMarkerPath(r *reply) error {
-	if p.marker == nil || r.denies(hasMore) || reach(p.marker.Path, r.object).Kind() != semantics.KindMissing {
+	if p.marker == nil || r.denies(hasMore) || valueAt(p.marker.Path, r.object).Kind() != semantics.KindMissing {
 		return nil
 	}
 	path, isInRow := p.marker.Path, false
 	for n, segment := range path.Segments() {
-		object := reach(path.Prefix(n), r.object)
+		object := valueAt(path.Prefix(n), r.object)
 		isInRow = isInRow || segment.IsIndex && object.Kind() == semantics.KindArray && object.Len() > 0
 	}
 	if isInRow {
@@ -71,7 +71,7 @@ func (p *pager) checkMarkerPath(r *reply) error {
 	return nil
 }
 
-// respell returns the path, through objects alone, to a scalar that is set and has a tail like the wanted one.
+// respell suggests a path for a misspelt one: that of a scalar which is set, and whose last keys resemble wanted.
 func respell(v semantics.Value, keys []string, wanted string) (meant string, ok bool) {
 	if v.IsScalar() && (member{value: v}).isSet() {
 		_, ok = typecheck.Closest([]string{wanted}, []string{tail(keys)})

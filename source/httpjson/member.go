@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/lazyregexp"
 	"github.com/winnow/winnow/semantics"
 )
 
@@ -14,23 +15,23 @@ type role uint8
 const (
 	noRole   role = iota
 	group         // an object that has more such keys
-	label         // it says nothing of the rows
+	label         // metadata that says nothing about the rows
 	nextPage      // a cursor or URL that the last page lacks
-	cursor        // one that the last page may have too
+	cursor        // a cursor that the last page may have too
 	hasMore
 	isLast
 	isPartial
 	failure
 	success
 	rowTotal
-	rowCount // the total, unless another key has that
+	rowCount // the total, unless some member is a rowTotal
 	pageTotal
 	rowOffset
 	pageNumber
 	pageSize
 )
 
-// fold spells next_page, nextPage and Next-Page alike.
+// fold normalises a name, so that next_page, nextPage and Next-Page are equal.
 func fold(name string) string {
 	return strings.Map(func(r rune) rune {
 		if r < 'a' || r > 'z' {
@@ -129,11 +130,11 @@ func (m member) settledRole() role {
 		return group
 	case m.role == isLast && m.name == "lastpage":
 		return pageTotal
-	case m.role == hasMore && (!m.isBool() && !m.says("0", "1") || m.isEveryday() && !m.isSet()):
+	case m.role == hasMore && (!m.isBool() && !m.says("0", "1") || m.hasCommonName() && !m.isSet()):
 		return label
 	case m.role == success && !m.says("true", "ok", "success"):
 		return noRole
-	case m.role == rowOffset && m.number() == 0 && m.isSet(): // as Airtable's is
+	case m.role == rowOffset && m.number() == 0 && m.isSet(): // Airtable's offset is an opaque string
 		return cursor
 	}
 	return m.role
@@ -155,7 +156,7 @@ func (m member) number() int64 {
 	return n
 }
 
-// isSet reports whether the value is more than a way to say no.
+// isSet reports whether the value is anything but empty, false, 0 or -1.
 func (m member) isSet() bool {
 	if !m.value.IsScalar() {
 		return m.value.Len() > 0
@@ -163,11 +164,11 @@ func (m member) isSet() bool {
 	return !m.says("", "false", "0", "-1")
 }
 
-// isURL reports whether the value is one, rather than a cursor. In base64, a cursor too may begin with a slash.
+// isURL reports whether the value is a URL rather than a cursor. In base64, a cursor too may begin with a slash.
 func (m member) isURL() bool { return urlLike().MatchString(m.value.Str()) }
 
-// isEveryday reports whether the name is one that a record may use for something else.
-func (m member) isEveryday() bool {
+// hasCommonName reports whether the name is one that a record may use for something else.
+func (m member) hasCommonName() bool {
 	return slices.Contains([]string{"next", "more", "last", "continue", "continuation", "istruncated"}, m.name)
 }
 
@@ -176,7 +177,7 @@ func (m member) mayBeAmount() bool {
 	return slices.Contains([]string{"total", "count", "pages", "pagecount", "numpages"}, m.name) && m.role != group
 }
 
-// isError reports whether the member has one. Some APIs put "ok" there, and a status may be that of what the rows describe.
+// isError reports whether the member holds an error. Some APIs put "ok" there, and a "status" may describe the data instead.
 func (m member) isError() bool {
 	code := member{value: m.value.Key("code")}
 	return strings.HasPrefix(m.name, "error") && m.isSet() && !m.says("ok", "none") && !code.says("ok", "0")
@@ -184,14 +185,14 @@ func (m member) isError() bool {
 
 func (m member) isSurelyMore() bool {
 	hasQuery := m.role == nextPage && strings.Contains(m.value.Str(), "?")
-	return hasQuery || (m.role == nextPage || m.role == hasMore) && m.isSet() && !m.isEveryday()
+	return hasQuery || (m.role == nextPage || m.role == hasMore) && m.isSet() && !m.hasCommonName()
 }
 
 var (
-	cursorName = pattern(`^next.*(id|key|token|cursor|start|index|batch|link|url)$`)
-	urlLike    = pattern(`^https?://|\?|^/[a-z\d_.-]+(/|$)`)
-	plainPath  = pattern(`^[\w.]{1,120}$`)
-	quotedPath = pattern(`^[\w.@$:"\[\] -]{1,120}$`)
+	cursorName = lazyregexp.New(`^next.*(id|key|token|cursor|start|index|batch|link|url)$`)
+	urlLike    = lazyregexp.New(`^https?://|\?|^/[a-z\d_.-]+(/|$)`)
+	plainPath  = lazyregexp.New(`^[\w.]{1,120}$`)
+	quotedPath = lazyregexp.New(`^[\w.@$:"\[\] -]{1,120}$`)
 )
 
 // shownPath spells a path so that it is safe to paste into a shell, since its keys are the server's.

@@ -7,6 +7,8 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+
+	"github.com/winnow/winnow/internal/lazyregexp"
 )
 
 // shown returns the part of a URL that holds no credentials.
@@ -19,18 +21,18 @@ func origin(u *url.URL) string {
 	return u.Scheme + "://" + strings.ToLower(u.Hostname()) + ":" + cmp.Or(u.Port(), defaultPorts[u.Scheme])
 }
 
-// A refusal is an error that another try would meet again.
-type refusal struct{ error }
+// A permanentError is one that a retry would meet again.
+type permanentError struct{ error }
 
 func sameOrigin(what string, from, to *url.URL) error {
 	if origin(from) == origin(to) {
 		return nil
 	}
-	return refusal{fmt.Errorf("%s leads to %s://%s, and requests stay with the scheme, host and port that they were meant for", what, to.Scheme, to.Host)}
+	return permanentError{fmt.Errorf("%s leads to %s://%s, and requests stay with the scheme, host and port that they were meant for", what, to.Scheme, to.Host)}
 }
 
 // confined returns a copy of client that follows no redirect to another origin,
-// unless it may roam. net/http alone would take most headers along.
+// unless mayRoam is set. Left alone, net/http would send most headers there.
 func confined(client *http.Client, mayRoam bool) *http.Client {
 	own := *client
 	own.CheckRedirect = func(next *http.Request, earlier []*http.Request) error {
@@ -42,30 +44,30 @@ func confined(client *http.Client, mayRoam bool) *http.Client {
 		}
 		if client.CheckRedirect == nil {
 			if len(earlier) >= 10 {
-				return refusal{errors.New("there were 10 redirects")}
+				return permanentError{errors.New("there were 10 redirects")}
 			}
 			return nil
 		}
 		err := client.CheckRedirect(next, earlier)
 		if err != nil && !errors.Is(err, http.ErrUseLastResponse) {
-			return refusal{discreet{err}}
+			return permanentError{redacted{err}}
 		}
 		return err
 	}
 	return &own
 }
 
-func (r refusal) Unwrap() error { return r.error }
+func (r permanentError) Unwrap() error { return r.error }
 
-// discreet words an error of net/http or net/url without what it quotes, which
-// may be a URL or the server's echo of the request.
-type discreet struct{ err error }
+// redacted wraps an error of net/http or net/url, and hides the text that it
+// quotes, which may be a URL or the server's echo of the request.
+type redacted struct{ err error }
 
-var quoted = pattern(`"(?:[^"\\]|\\.)*"`)
+var quoted = lazyregexp.New(`"(?:[^"\\]|\\.)*"`)
 
-func (d discreet) Error() string { return quoted().ReplaceAllString(d.Unwrap().Error(), "(not shown)") }
+func (d redacted) Error() string { return quoted().ReplaceAllString(d.Unwrap().Error(), "(not shown)") }
 
-func (d discreet) Unwrap() error {
+func (d redacted) Unwrap() error {
 	err := d.err
 	for {
 		withURL, ok := errors.AsType[*url.Error](err)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/winnow/winnow"
 	"github.com/winnow/winnow/internal/jsontext"
+	"github.com/winnow/winnow/internal/lazyregexp"
 	"github.com/winnow/winnow/internal/scan"
 	"github.com/winnow/winnow/source"
 )
@@ -31,20 +32,23 @@ func (p *pager) inspect(ctx context.Context, r *reply) error {
 		r.badRows++
 		return nil
 	}).WriteJSON(ctx, &seen)
-	if r.rows = seen.lines; r.rows == 0 {
+	r.rows = seen.lines
+	if r.rows == 0 {
 		_, _ = seen.Hash.Write(r.whole) // it never fails
 	}
-	if r.digest = seen.Sum64(); err == nil && r.rows == 0 && r.badRows > 0 && r.opening != '{' && r.opening != '[' {
+	r.digest = seen.Sum64()
+	if err != nil {
+		return errors.New(err.Error()) // unwrapped, so that it is not taken for a bad row
+	}
+	if r.rows == 0 && r.badRows > 0 && r.opening != '{' && r.opening != '[' {
 		return errors.New("the page is not JSON")
-	} else if err != nil {
-		return errors.New(err.Error()) // it is no bad row
 	}
 	return p.checkFailure(r)
 }
 
 // onlyObject returns the text of a page that is one object.
 func (p *pager) onlyObject(page []byte) (string, *scan.Problem) {
-	options := scan.Options{MaxRowBytes: longestPage, MaxDepth: 10_000, Lenient: true} // a bad row is no obstacle
+	options := scan.Options{MaxRowBytes: longestPage, MaxDepth: 10_000, Lenient: true} // lenient, so that a bad row does not hide the envelope
 	scanner := scan.NewScanner(options, new(jsontext.Keys))
 	scanner.Shapes = new(scan.Shapes)
 	return scanner.One(jsontext.AsString(page))
@@ -57,19 +61,19 @@ func (p *pager) open(r *reply, text string) {
 	}
 }
 
-var linesType = pattern(`(?i)ndjson|jsonl|json-lines`)
+var linesType = lazyregexp.New(`(?i)ndjson|jsonl|json-lines`)
 
 // checkIsEmptyPage tells a page that leaves out an empty array, as Google's do, from one for which At is wrong.
 func (p *pager) checkIsEmptyPage(r *reply) error {
-	marker, _ := p.markerIn(r) // an error comes again, after the rows
+	marker, _ := p.markerIn(r) // markerAfter reports any error, after the rows
 	leadsOn := p.by != onePage && (marker != "" || r.nextLink != "" || r.find(nextPage) != nil)
 	switch {
 	case r.list.length > 0 || r.list.keys != nil && !p.hadPath:
-		return refusal{p.noRowsError(r)}
+		return permanentError{p.noRowsError(r)}
 	case r.find(failure) == nil && (leadsOn || !r.hasData && !r.hasNull):
 		return nil
 	case p.pages == 0:
-		return refusal{p.noRowsError(r)}
+		return permanentError{p.noRowsError(r)}
 	}
 	return p.noRowsError(r)
 }

@@ -39,29 +39,29 @@ const (
 
 func (p paging) counts() bool { return p.by == byOffset || p.by == byNumber }
 
-const mostEmptyPages = 1000
+const maxEmptyPages = 1000
 
 // A pager is one run. It reads a page to its end before it gives any of it, so
 // that a cut page can be asked for again, and a repeated one gives no row twice.
 type pager struct {
 	endpoint
 	paging
-	tally
+	progress
 	first    *url.URL
 	at       field.Path
-	marker   *field.Field // the path of the paging
-	position int          // the offset or number of the page at hand
+	marker   *field.Field // the path of the cursor or next URL in the envelope
+	position int          // the offset or number of the current page
 	empty    int          // pages since the last good row
 
 	skipsPrefix bool
 	isPromised  bool // the page before showed that there is one more
-	isFlagged   bool // and by a flag, which unlike a cursor is not sent on the chance of more
+	isFlagged   bool // it showed that with a flag such as has_more; a cursor may be sent even if there is no more
 
 	// What any page so far had: an array as a whole, the path of At, or something else in its place.
 	hadArray, hadPath, hadData bool
 
 	seed          maphash.Seed
-	urls, digests map[uint64]bool // hashes of those so far
+	urls, digests map[uint64]bool // hashes of the URLs and pages so far, to detect loops
 }
 
 func (e *endpoint) newPager(first *url.URL) (p *pager, err error) {
@@ -74,7 +74,7 @@ func (e *endpoint) newPager(first *url.URL) (p *pager, err error) {
 		seed: maphash.MakeSeed(), urls: map[uint64]bool{}, digests: map[uint64]bool{},
 	}
 	p.input = append(slices.Clip(e.input), func(f *source.Format) { f.Reply = true })
-	if at, err := field.ParsePath(format.At); err == nil { // or it is empty
+	if at, err := field.ParsePath(format.At); err == nil { // an empty At does not parse, and means the root
 		p.at = at.Path
 	}
 
@@ -83,7 +83,8 @@ func (e *endpoint) newPager(first *url.URL) (p *pager, err error) {
 	if password, _ := first.User.Password(); first.User != nil && e.header.Get("Authorization") == "" {
 		request.SetBasicAuth(first.User.Username(), password)
 	}
-	p.header, p.first.User = request.Header, nil
+	p.header = request.Header
+	p.first.User = nil
 	p.client = confined(cmp.Or(e.client, http.DefaultClient), e.client == nil && len(p.header) == 0)
 	if p.header.Get("Accept") == "" {
 		p.header.Set("Accept", "application/json, application/x-ndjson, */*;q=0.1")
@@ -101,20 +102,23 @@ func (e *endpoint) newPager(first *url.URL) (p *pager, err error) {
 // begin checks the paging, and finds where the URL has it start.
 func (p *pager) begin() (err error) {
 	start, given := parameter(p.first, p.parameter)
-	p.position, p.isLate = p.start, given && p.by != byOffset && !p.isStart(p.parameter, start)
+	p.position = p.start
+	p.isLate = given && p.by != byOffset && !p.isStart(p.parameter, start)
 	switch {
 	case p.by == byLink || p.by == onePage:
 	case p.parameter == "" && p.by != byURL:
 		return errors.New("the paging needs a parameter")
 	case p.counts() && given:
-		if p.position, err = strconv.Atoi(start); err != nil {
+		p.position, err = strconv.Atoi(start)
+		if err != nil {
 			return fmt.Errorf("the parameter %.80q in the URL is not a whole number", p.parameter)
 		}
 	case p.counts():
 	case p.at.IsRoot():
 		return errors.New("paging by the envelope needs the path of its rows: add Input(winnow.At(path))")
 	default:
-		if p.marker, err = field.ParsePath(p.path); err != nil {
+		p.marker, err = field.ParsePath(p.path)
+		if err != nil {
 			return fmt.Errorf("the path for paging: %w", err)
 		}
 	}
@@ -152,14 +156,17 @@ func (p *pager) admit(u *url.URL, r *reply) error {
 	if r.rows+r.badRows > 0 && p.digests[r.digest] {
 		return errors.New("the paging loops: this page has the rows of an earlier one")
 	}
-	p.digests[r.digest], p.urls[maphash.String(p.seed, u.RequestURI())] = true, true
-	if p.empty++; r.rows > 0 {
-		p.empty, p.hadArray = 0, r.opening == '[' && !p.skipsPrefix
+	p.digests[r.digest] = true
+	p.urls[maphash.String(p.seed, u.RequestURI())] = true
+	p.empty++
+	if r.rows > 0 {
+		p.empty = 0
+		p.hadArray = r.opening == '[' && !p.skipsPrefix
 	}
 	return nil
 }
 
-// give hands on the rows of r. Of a streamed reply, only this tells the count and the envelope.
+// give sends the rows of r to the sink. For a streamed reply, the count and the envelope are known only afterwards.
 func (p *pager) give(sink source.Sink, name string, r *reply) error {
 	if r.stream == nil {
 		return sink.JSON(name, bytes.NewReader(r.whole), p.input...)
@@ -196,13 +203,14 @@ func (p *pager) after(r *reply) (next *url.URL, err error) {
 		return nil, err
 	case marker == "":
 		return nil, p.checkEnd(r)
-	case p.empty >= mostEmptyPages:
+	case p.empty >= maxEmptyPages:
 		return nil, fmt.Errorf("the paging loops: the last %d pages had no row", p.empty)
 	case p.parameter != "":
 		next = with(p.first, url.Values{p.parameter: {marker}})
 	default:
-		if next, err = r.url.Parse(marker); err != nil {
-			return nil, fmt.Errorf("the link to the next page: %w", discreet{err})
+		next, err = r.url.Parse(marker)
+		if err != nil {
+			return nil, fmt.Errorf("the link to the next page: %w", redacted{err})
 		}
 		if err := sameOrigin("the link to the next page", r.url, next); err != nil {
 			return nil, err

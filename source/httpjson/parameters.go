@@ -8,19 +8,20 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/winnow/winnow/internal/lazyregexp"
 	"github.com/winnow/winnow/plan"
 	"github.com/winnow/winnow/semantics"
 	"github.com/winnow/winnow/source"
 )
 
-// A mapping says that a parameter does a test.
+// A mapping says that a query parameter makes the server apply a test.
 type mapping struct {
 	field     string
 	op        plan.Op
 	parameter string
 }
 
-// push adds the parameters for an offer. It leaves alone one that the URL has, which is part of what the source is.
+// push adds the parameters for a pushdown request. It never changes one that the URL has, since that defines the source.
 func (p *pager) push(offer source.Offer, added url.Values) (took source.Parts, _ error) {
 	var tests []source.Cond
 	for _, c := range offer.Filter {
@@ -36,7 +37,8 @@ func (p *pager) push(offer source.Offer, added url.Values) (took source.Parts, _
 		for i, c := range tests {
 			if _, given := parameter(p.first, m.parameter); !given && !isFixed && !added.Has(m.parameter) && m.covers(field, c) {
 				added.Set(m.parameter, operandText(c))
-				took, done[i] = source.Filter, done[i] || c.Op == m.op
+				took = source.Filter
+				done[i] = done[i] || c.Op == m.op
 			}
 		}
 	}
@@ -45,16 +47,17 @@ func (p *pager) push(offer source.Offer, added url.Values) (took source.Parts, _
 	}
 	size := p.size
 	if !isFixed && offer.Sort == nil && !slices.Contains(done, false) && offer.Limit > 0 && offer.Limit < size-offer.Offset {
-		took, size = took|source.Limit, offer.Offset+offer.Limit
+		took |= source.Limit
+		size = offer.Offset + offer.Limit
 	}
 	added.Set(p.sizeParameter, strconv.Itoa(size))
 	return took, nil
 }
 
 var (
-	placeName  = pattern(`(?i)page|offset|skip|start`)
-	credential = pattern(`^(key|apikey|accesstoken)$`)
-	plainWords = pattern(`^[a-z_,:+ -]*$`)
+	placeName  = lazyregexp.New(`(?i)page|offset|skip|start`)
+	credential = lazyregexp.New(`^(key|apikey|accesstoken)$`)
+	plainWords = lazyregexp.New(`^[a-z_,:+ -]*$`)
 )
 
 // mayStartLate reports whether the URL may name a place among the rows, which a filter or another page size would move.
@@ -74,7 +77,7 @@ func (p *pager) mayStartLate() bool {
 
 func (p *pager) isSize(name string) bool { return name == p.sizeParameter || roleOf(name) == pageSize }
 
-// isStart reports whether a parameter, if it names a place, names the first.
+// isStart reports whether a parameter's value, taken as a position, is the first one.
 func (p *pager) isStart(name, value string) bool {
 	if p.counts() && name == p.parameter {
 		return value == strconv.Itoa(p.start)
@@ -93,7 +96,7 @@ func (p *pager) movesOn(next *url.URL) bool {
 	return false
 }
 
-// split returns the tests of one operand that together are c, or else c.
+// split turns a between into its two comparisons, and returns any other test as it is.
 func split(c source.Cond) []source.Cond {
 	if c.Op != plan.Between || c.Not {
 		return []source.Cond{c}
@@ -106,7 +109,7 @@ func split(c source.Cond) []source.Cond {
 	return []source.Cond{low, high}
 }
 
-// operandText keeps a time as the query spells it, which may be the only way that the server reads.
+// operandText keeps a time as the query spells it, since the server may accept no other format.
 func operandText(c source.Cond) string {
 	if c.Spellings != nil && c.Spellings[0] != "" {
 		return c.Spellings[0]
@@ -162,7 +165,7 @@ func parameter(u *url.URL, wanted string) (value string, given bool) {
 	return "", false
 }
 
-// with returns u with more parameters, in the place of any of their names.
+// with returns u with the added parameters, which replace any of the same names.
 func with(u *url.URL, added url.Values) *url.URL {
 	if len(added) == 0 {
 		return u

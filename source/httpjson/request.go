@@ -19,13 +19,13 @@ import (
 
 const longestPage = 64 << 20 // once it is unpacked
 
-// A reply is a response that has begun well.
+// A reply is a response with a successful status.
 type reply struct {
 	url      *url.URL // after any redirects
 	header   http.Header
 	nextLink string
 	opening  byte
-	mayBeCut bool // only the end of the connection ends it, unless it is one object
+	mayBeCut bool // it has no length or chunks, so a cut looks like the end, unless it is one object
 
 	envelope
 	rows, badRows int // a stream counts all as rows
@@ -41,7 +41,7 @@ type reply struct {
 }
 
 func (p *pager) try(ctx context.Context, u *url.URL) (r *reply, err error) {
-	w := newWatch(ctx, p.timeout)
+	w := newWatchdog(ctx, p.timeout)
 	defer func() {
 		if err != nil || r.stream == nil {
 			w.close()
@@ -49,9 +49,9 @@ func (p *pager) try(ctx context.Context, u *url.URL) (r *reply, err error) {
 	}()
 	request, err := http.NewRequestWithContext(w.ctx, http.MethodGet, u.String(), nil)
 	if err != nil {
-		return nil, refusal{discreet{err}}
+		return nil, permanentError{redacted{err}}
 	}
-	request.URL.RawQuery = strings.ReplaceAll(u.RawQuery, " ", "%20") // as OData's are written
+	request.URL.RawQuery = strings.ReplaceAll(u.RawQuery, " ", "%20") // OData URLs are often written with spaces
 	request.Header, request.Host = p.header.Clone(), p.header.Get("Host")
 	response, err := w.do(p.client, request)
 	switch {
@@ -66,7 +66,8 @@ func (p *pager) try(ctx context.Context, u *url.URL) (r *reply, err error) {
 	}
 	r = &reply{url: response.Request.URL, header: response.Header, close: w.close}
 	r.nextLink = nextLink(r.header.Values("Link"), r.url)
-	if r.opening, err = opening(text); err != nil {
+	r.opening, err = opening(text)
+	if err != nil {
 		return nil, err
 	}
 	r.mayBeCut = !isFramed && r.opening != 0 && (r.opening != '[' || p.skipsPrefix)
@@ -81,7 +82,7 @@ func (p *pager) try(ctx context.Context, u *url.URL) (r *reply, err error) {
 	case r.opening == 0 && (hasEnvelope || p.hadArray || !isFramed):
 		return nil, errors.New("the reply is empty")
 	case r.opening == '<' && !p.skipsPrefix:
-		return nil, refusal{errors.New("the reply is HTML or XML, not JSON")}
+		return nil, permanentError{errors.New("the reply is HTML or XML, not JSON")}
 	case r.opening != '[' && p.hadArray:
 		return nil, errors.New("the page is no array, as the earlier ones were")
 	}
@@ -95,8 +96,9 @@ func (p *pager) try(ctx context.Context, u *url.URL) (r *reply, err error) {
 			return r, nil
 		}
 	}
-	if r.whole, err = io.ReadAll(io.LimitReader(text, longestPage+1)); len(r.whole) > longestPage {
-		return nil, refusal{fmt.Errorf("the page is longer than %d bytes: ask for smaller ones", longestPage)}
+	r.whole, err = io.ReadAll(io.LimitReader(text, longestPage+1))
+	if len(r.whole) > longestPage {
+		return nil, permanentError{fmt.Errorf("the page is longer than %d bytes: ask for smaller ones", longestPage)}
 	} else if err != nil {
 		return nil, fmt.Errorf("reading the reply: %w", err)
 	}
@@ -108,7 +110,7 @@ func unpacked(response *http.Response, body io.Reader) (text *bufio.Reader, isFr
 	encoding := strings.ToLower(response.Header.Get("Content-Encoding"))
 	isEncoded := slices.Contains([]string{"gzip", "x-gzip", "zstd"}, encoding)
 	if !isEncoded && !slices.Contains([]string{"", "identity", "utf-8"}, encoding) {
-		return nil, false, refusal{fmt.Errorf("the reply has the Content-Encoding %.20q: ask only for gzip or zstd", encoding)}
+		return nil, false, permanentError{fmt.Errorf("the reply has the Content-Encoding %.20q: ask only for gzip or zstd", encoding)}
 	}
 	raw := bufio.NewReader(body)
 	isPacked, err := unpack.IsCompressed(raw)

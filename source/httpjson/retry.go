@@ -15,22 +15,25 @@ import (
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
+
+	"github.com/winnow/winnow/internal/lazyregexp"
 )
 
 const longestWait = 2 * time.Minute // for all the tries of one page
 
-// fetch asks until it gets a reply, or there is no use.
+// fetch requests a page, and retries with backoff until it succeeds or a retry cannot help.
 func (p *pager) fetch(ctx context.Context, u *url.URL) (*reply, error) {
 	waits, tries := backoff.NewExponentialBackOff(), 0
 	waits.InitialInterval, waits.Multiplier = 100*time.Millisecond, 3
 	patience := longestWait
-	if deadline, ok := ctx.Deadline(); ok { // better the cause at once than a wait in vain
+	if deadline, ok := ctx.Deadline(); ok { // report the cause at once rather than wait past the deadline
 		patience = max(min(patience, time.Until(deadline)), 1)
 	}
 	var cause error
 	r, err := backoff.Retry(ctx, func() (r *reply, _ error) {
 		tries++
-		if r, cause = p.try(ctx, u); cause != nil && !isPassing(cause) {
+		r, cause = p.try(ctx, u)
+		if cause != nil && !isTransient(cause) {
 			return nil, backoff.Permanent(cause)
 		}
 		return r, cause
@@ -44,12 +47,12 @@ func (p *pager) fetch(ctx context.Context, u *url.URL) (*reply, error) {
 	return nil, cause
 }
 
-// isPassing reports whether another try might fare better.
-func isPassing(err error) bool {
-	_, isRefusal := errors.AsType[refusal](err)
+// isTransient reports whether a retry might succeed.
+func isTransient(err error) bool {
+	_, isPermanent := errors.AsType[permanentError](err)
 	_, isUntrusted := errors.AsType[*tls.CertificateVerificationError](err)
 	name, isLookup := errors.AsType[*net.DNSError](err)
-	return !isRefusal && !isUntrusted && (!isLookup || !name.IsNotFound)
+	return !isPermanent && !isUntrusted && (!isLookup || !name.IsNotFound)
 }
 
 // A StatusError reports a response that is no success.
@@ -75,14 +78,14 @@ func (e *StatusError) Unwrap() error {
 	return &backoff.RetryAfterError{Duration: e.RetryAfter}
 }
 
-// statusError returns a refusal, unless the status may pass. GitHub tells of its rate limit with a 403.
+// statusError returns a permanentError, unless the status is transient. GitHub reports its rate limit with a 403.
 func statusError(response *http.Response) error {
 	wait, isAsked := retryAfter(response.Header)
 	err := &StatusError{response.StatusCode, wait}
 	if slices.Contains([]int{408, 429, 502, 503, 504}, err.Code) || err.Code == http.StatusForbidden && isAsked {
 		return err
 	}
-	return refusal{err}
+	return permanentError{err}
 }
 
 // retryAfter returns the wait that a server asks for. A time goes by the server's own clock, if it shows that.
@@ -117,7 +120,7 @@ func untilReset(reset float64, now time.Time) time.Duration {
 	return seconds(reset)
 }
 
-var decimal = pattern(`^\d+(\.\d*)?$`)
+var decimal = lazyregexp.New(`^\d+(\.\d*)?$`)
 
 func parseDecimal(text string) (n float64, ok bool) {
 	n, _ = strconv.ParseFloat(text, 64) // infinite if it is too large

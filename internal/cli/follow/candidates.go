@@ -10,14 +10,14 @@ import (
 	"github.com/winnow/winnow/internal/unpack"
 )
 
-// A candidate is a relative that is neither followed nor dismissed.
+// A candidate is a file beside a log that may hold unread rows: it is neither followed nor dismissed.
 type candidate struct {
 	relative
 	state state
 	start []byte
 }
 
-// candidates returns the oldest first.
+// candidates returns a log's candidates, the oldest first.
 func (w *watcher) candidates(l *log, folders listings) (found []candidate) {
 	dismissed := map[state]bool{}
 	for _, r := range folders.relatives(l.path) {
@@ -39,7 +39,7 @@ func (w *watcher) candidates(l *log, folders listings) (found []candidate) {
 		known = w.byID[s.id]
 		switch {
 		case err != nil:
-		case known != nil && known.mayGoOn() && bytes.HasPrefix(start, known.head): // else its ID has been used again
+		case known != nil && known.mayGoOn() && bytes.HasPrefix(start, known.head): // if the text differs, its ID has been reused
 			known.relocate(r.path)
 		default:
 			found = append(found, candidate{r, s, start})
@@ -81,7 +81,7 @@ func (c candidate) open() (*os.File, bool) {
 	return file, err == nil && s.id == c.state.id
 }
 
-// dismissOld notes the relatives that were there from the start, so that they are known when renamed or compressed.
+// dismissOld records the relatives that were there from the start, so that they are recognised when renamed or compressed.
 func (w *watcher) dismissOld(l *log, folders listings, byPath map[string]*log) {
 	for _, r := range folders.relatives(l.path) {
 		s, err := statPath(r.path)

@@ -16,7 +16,7 @@ var (
 	errChangedCopy = errors.New("it was overwritten")
 )
 
-// readCopy reads what a tail's copy has past the tail's mark. A fault of the copy is a loss, and ends no run.
+// readCopy reads a tail's copy from the last checkpoint on. A problem with the copy is reported as a loss, and does not end the run.
 func (f *Files) readCopy(c chunk) error {
 	t := c.last
 	text, fault := t.restOf(c.copy)
@@ -25,8 +25,7 @@ func (f *Files) readCopy(c chunk) error {
 		var n int
 		n, fault = text.Read(f.turns.buffer)
 		size += int64(n)
-		err := c.stream.Feed(f.turns.buffer[:n])
-		if err != nil {
+		if err := c.stream.Feed(f.turns.buffer[:n]); err != nil {
 			return err
 		}
 	}
@@ -43,7 +42,7 @@ func (f *Files) readCopy(c chunk) error {
 	return nil
 }
 
-// restOf returns the text after the tail's mark, if the copy has the right text before it.
+// restOf returns the text after the tail's checkpoint, if the copy has the right text before it.
 func (t *tail) restOf(file *os.File) (text io.Reader, err error) {
 	var isIntact bool
 	if isPlain(file) {

@@ -15,21 +15,21 @@ import (
 	"github.com/winnow/winnow/source"
 )
 
-// chunkSize is large enough for the workers of a run to share a chunk of a backlog.
+// chunkSize is large enough for the workers of a run to divide a chunk of a backlog among them.
 const chunkSize = 8 << 20
 
 // Files is an endless source, to be read once: the rows that the files have, then each new one.
 type Files struct {
-	// SurvivesFailures makes damage past which a file cannot be read a loss. Else it ends the run.
+	// SurvivesFailures reports as a loss any damage that stops a file being read. Otherwise that ends the run.
 	SurvivesFailures bool
 
 	names       []string
 	options     []source.Option
 	onLoss      func(error)
-	linesBefore int  // the stream at hand, in its file
+	linesBefore int  // how many lines of its file precede the current stream
 	onlyPolls   bool // for tests, as where there is no notifier
 
-	lock  sync.Mutex // the looks go on while a slow output holds up the reading
+	lock  sync.Mutex // guards turns, so that checks go on while a slow output blocks the reader
 	turns turns
 }
 
@@ -42,7 +42,7 @@ func New(names []string, onLoss func(error), options ...source.Option) *Files {
 // Place makes the line of the latest bad row count from the start of its file.
 func (f *Files) Place(bad *source.RowError) { bad.Line += f.linesBefore }
 
-// Read gives the files turns.
+// Read reads the files in turn until ctx ends.
 func (f *Files) Read(ctx context.Context, sink source.Sink) error {
 	exec.QuoteLines(sink)
 	if f.SurvivesFailures {
@@ -52,13 +52,13 @@ func (f *Files) Read(ctx context.Context, sink source.Sink) error {
 	if err != nil {
 		return err
 	}
-	f.turns.streams, f.turns.buffer = streams, make([]byte, chunkSize)
+	f.turns.streams = streams
+	f.turns.buffer = make([]byte, chunkSize)
 	if !f.onlyPolls {
 		f.turns.notifier.start()
 	}
 	defer f.turns.close()
-	err = f.turns.open(f.names)
-	if err != nil {
+	if err := f.turns.open(f.names); err != nil {
 		return err
 	}
 	defer f.reportLosses()
@@ -69,8 +69,7 @@ func (f *Files) Read(ctx context.Context, sink source.Sink) error {
 	news := make(chan struct{}, 1)
 	watching.Go(func() { f.watch(ctx, news) })
 	for {
-		err = f.readAll()
-		if err != nil {
+		if err := f.readAll(); err != nil {
 			return err
 		}
 		select {
@@ -86,10 +85,10 @@ func (f *Files) watch(ctx context.Context, news chan<- struct{}) {
 		select {
 		case <-ctx.Done():
 			return
-		case <-time.After(lookInterval):
+		case <-time.After(tickInterval):
 		}
 		f.lock.Lock()
-		f.turns.look()
+		f.turns.tick()
 		hasNews := len(f.turns.queue) > 0 || len(f.turns.losses) > 0
 		f.lock.Unlock()
 		if hasNews && len(news) == 0 {
@@ -108,8 +107,7 @@ func (f *Files) readAll() error {
 		if !isReady {
 			return nil
 		}
-		err := f.read(c)
-		if err != nil {
+		if err := f.read(c); err != nil {
 			return err
 		}
 	}
@@ -141,8 +139,7 @@ func (f *Files) read(c chunk) error {
 	}
 	if c.copy != nil {
 		defer closeFile(c.copy)
-		err := f.readCopy(c)
-		if err != nil {
+		if err := f.readCopy(c); err != nil {
 			return err
 		}
 	}

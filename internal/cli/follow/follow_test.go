@@ -104,11 +104,11 @@ func TestARenamedFileIsReadForAsLongAsItExists(t *testing.T) {
 		s.add("old/x", row(2))
 		s.add("a.log", row(3)+"oops\n")
 		s.expect("2 3 a.log:2")
-		time.Sleep(farewell + time.Second)
+		time.Sleep(closeAfter + time.Second)
 		s.add("old/x", row(4)+`{"n":`)
 		s.expect("4")
 		s.remove("old/x")
-		time.Sleep(farewell)
+		time.Sleep(closeAfter)
 		s.expect("a.log:4")
 		s.files.lock.Lock()
 		defer s.files.lock.Unlock()
@@ -123,7 +123,7 @@ func TestADeletedFileIsReadWhileItsWriterGoesOn(t *testing.T) {
 		defer closeFile(writer)
 		s.remove("a.log")
 		s.add("a.log", "")
-		time.Sleep(farewell + time.Second)
+		time.Sleep(closeAfter + time.Second)
 		_, err = writer.WriteString(row(1))
 		require.NoError(s, err)
 		s.expect("1")
@@ -301,7 +301,7 @@ func TestMoreFilesThanMayBeOpen(t *testing.T) {
 	for n := range 10 {
 		names = append(names, fmt.Sprint(n, ".log"))
 	}
-	setup{names: names, room: 3}.run(t, func(s *scene) {
+	setup{names: names, limit: 3}.run(t, func(s *scene) {
 		for round, rotate := range []func(name string){
 			func(string) {},
 			func(name string) { s.rename(name, name+".1") },

@@ -9,25 +9,25 @@ import (
 )
 
 const (
-	mostOpen = 1 << 16
+	maxOpen = 1 << 16
 	// spareFiles is how much of the limit on open files is left to the rest of the process.
 	spareFiles = 32
 )
 
 var errMoved = errors.New("was moved or deleted while it was closed to stay within the limit on open files (ulimit -n)")
 
-// handles keeps files open, since an open file can be read wherever it goes. At the limit, it closes the quietest.
+// handles keeps files open, since an open file can still be read after a rename. At the limit, it closes the least recently changed.
 type handles struct {
-	room  int
+	limit int
 	files map[*tail]*os.File
 }
 
 func newHandles() handles {
-	return handles{room: max(openFileLimit()-spareFiles, 1), files: map[*tail]*os.File{}}
+	return handles{limit: max(openFileLimit()-spareFiles, 1), files: map[*tail]*os.File{}}
 }
 
 func (h handles) put(t *tail, file *os.File) {
-	if len(h.files) >= h.room {
+	if len(h.files) >= h.limit {
 		h.makeRoom()
 	}
 	h.files[t] = file
@@ -48,13 +48,12 @@ func (h handles) makeRoom() {
 	}
 }
 
-// get returns a tail's file, and opens it again if need be.
+// get returns a tail's file, and reopens it if it was closed.
 func (h handles) get(t *tail) (*os.File, error) {
 	if h.files[t] != nil {
 		return h.files[t], nil
 	}
-	_, err := h.stat(t) // opening would wait if a pipe had the name by now
-	if err != nil {
+	if _, err := h.stat(t); err != nil { // opening would block if a pipe had taken the name
 		return nil, err
 	}
 	file, s, err := openFile(t.path)
@@ -75,7 +74,7 @@ func (h handles) stat(t *tail) (state, error) {
 	return s, t.unlessMoved(s, err)
 }
 
-// unlessMoved returns errMoved if what was found at the tail's path shows that, and else err.
+// unlessMoved returns errMoved if the tail's path now has no file or another file, and otherwise err.
 func (t *tail) unlessMoved(s state, err error) error {
 	if errors.Is(err, fs.ErrNotExist) || err == nil && s.id != t.state.id {
 		return errMoved
@@ -83,7 +82,7 @@ func (t *tail) unlessMoved(s state, err error) error {
 	return err
 }
 
-// take leaves a tail's file to the caller. It is nil if it is closed.
+// take hands a tail's file over to the caller. It returns nil if the file is closed.
 func (h handles) take(t *tail) *os.File {
 	defer delete(h.files, t)
 	return h.files[t]

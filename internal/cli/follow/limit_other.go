@@ -2,4 +2,4 @@
 
 package follow
 
-func openFileLimit() int { return mostOpen }
+func openFileLimit() int { return maxOpen }

@@ -8,5 +8,5 @@ import "syscall"
 func openFileLimit() int {
 	limit := syscall.Rlimit{Cur: 256}
 	_ = syscall.Getrlimit(syscall.RLIMIT_NOFILE, &limit) // a failure leaves the lowest usual limit
-	return int(min(limit.Cur, mostOpen))
+	return int(min(limit.Cur, maxOpen))
 }

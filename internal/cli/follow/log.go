@@ -16,7 +16,7 @@ import (
 const (
 	// patience is how long a new file may refuse to open, as it does until logrotate has set its owner.
 	patience = 5 * time.Second
-	// recentTails is how many of a log's newest tails each check takes, and how many older ones in turn.
+	// recentTails is how many of a log's newest tails each check covers. It covers as many older ones, in rotation.
 	recentTails = 8
 )
 
@@ -30,14 +30,14 @@ type log struct {
 	tails   []*tail // the oldest first
 	older   int     // the next of the older tails to check
 
-	folder          state     // when the name last had no file
-	folderChangedAt time.Time // until the search that follows it by coarsestClock
+	folder          state     // the folder's state when the name last had no file
+	folderChangedAt time.Time // zero once the folder has been searched again, coarsestClock later
 
-	refusedAt  time.Time // since when the file under the name cannot be opened
-	hasRefused bool      // and that has been reported
+	refusedAt  time.Time // when the file under the name first failed to open
+	hasRefused bool      // that failure has been reported
 
-	isDue    bool // in the current look
-	isQueued bool // or having its turn
+	isDue    bool // it will be checked in the current tick
+	isQueued bool // it is in the queue to be read, or is being read
 	search
 }
 
@@ -54,7 +54,7 @@ func (l *log) dueTails() []*tail {
 
 func (l *log) newest() []*tail { return l.tails[max(len(l.tails)-recentTails, 0):] }
 
-// isCopy reports whether a file that starts so may repeat one of the log's.
+// isCopy reports whether a file with this start may be a copy of one of the log's files.
 func (l *log) isCopy(start []byte) bool {
 	return l.heads.has(headOf(start)) || slices.ContainsFunc(l.tails, func(t *tail) bool {
 		return t.covers(start) || t.phase == missing && t.isHeadOf(start)
@@ -76,32 +76,33 @@ func (w *watcher) check(l *log) int {
 	}
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		w.noteAbsence(l)
+		w.recordAbsence(l)
 	case err != nil:
 	case named.id == l.current.id:
 		l.current = named
 	default:
 		err = w.replace(l, named)
 	}
-	w.noteRefusal(l, err)
+	w.recordRefusal(l, err)
 	return max(len(tails), 1)
 }
 
-// noteAbsence watches the folder of a name that has no file, since one may come and go between two looks.
-func (w *watcher) noteAbsence(l *log) {
+// recordAbsence watches the folder of a name that has no file, since one may come and go between two ticks.
+func (w *watcher) recordAbsence(l *log) {
 	folder, _ := statPath(filepath.Dir(l.path)) // if it is gone too, there is nothing to find
 	switch {
 	case folder != l.folder:
 		l.folderChangedAt = time.Now()
-		w.suspect(l, l.current.modified)
+		w.startSearch(l, l.current.modified)
 	case !l.folderChangedAt.IsZero() && time.Since(l.folderChangedAt) > coarsestClock:
 		l.folderChangedAt = time.Time{}
-		w.suspect(l, l.current.modified)
+		w.startSearch(l, l.current.modified)
 	}
-	l.folder, l.current, l.isRenamed = folder, state{modified: l.current.modified}, true
+	l.folder = folder
+	l.current, l.isRenamed = state{modified: l.current.modified}, true
 }
 
-func (w *watcher) noteRefusal(l *log, err error) {
+func (w *watcher) recordRefusal(l *log, err error) {
 	switch {
 	case err == nil || errors.Is(err, fs.ErrNotExist):
 		l.refusedAt, l.hasRefused = time.Time{}, false
@@ -124,13 +125,12 @@ func (w *watcher) replace(l *log, named state) error {
 			return nil
 		}
 	}
-	err := w.openNamed(l, named)
-	if err != nil {
+	if err := w.openNamed(l, named); err != nil {
 		return err
 	}
 	l.unseen--
 	l.isRenamed = true
-	w.suspect(l, before.modified)
+	w.startSearch(l, before.modified)
 	old, next := w.byID[before.id], w.byID[l.current.id]
 	if old != nil && old.state.isDeleted && old.isHeadOf(next.head) {
 		w.report("%s was replaced by a file that begins alike and is read from its start, so rows may repeat", l.name)

@@ -4,31 +4,26 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/winnow/winnow/internal/lazyregexp"
 )
 
 // What rotation adds to a name: app.log.1, app.log-20260301, app.1.log or app-2026-03-01T09-30-00.000.log.
 // logrotate makes app.log-2026030109.backup of a file that the writer was quicker to create.
 var (
-	addedAfter  = lazyRegexp(`^[-._]\d[-._:\dTZ]*(backup)?$`)
-	addedWithin = lazyRegexp(`^(\.\d+|[-._]\d{4}[-._]?\d\d[-._]?\d\d[-._:\dTZ]*)$`)
+	addedAfter  = lazyregexp.New(`^[-._]\d[-._:\dTZ]*(backup)?$`)
+	addedWithin = lazyregexp.New(`^(\.\d+|[-._]\d{4}[-._]?\d\d[-._]?\d\d[-._:\dTZ]*)$`)
 )
 
-// lazyRegexp spares the command's start, since most runs follow nothing.
-func lazyRegexp(text string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(text) })
-}
-
-// A naming is what a relative's name says of it.
+// A naming says whether and how a relative's name looks rotated.
 type naming uint8
 
 const (
 	unrotated naming = iota
 	numberedAfter
-	numberedWithin // as another writer's log may be too
+	numberedWithin // this could also be another writer's log
 )
 
 // A relative is a file in a log's folder whose name is the log's with something added.
@@ -38,13 +33,13 @@ type relative struct {
 	isCompressed bool
 }
 
-// listings has the sorted names in some folders. The logs of one look share it.
+// listings caches the sorted names in folders, for all the logs of one tick.
 type listings map[string][]string
 
 func (known listings) names(folder string) []string {
 	names, isKnown := known[folder]
 	if !isKnown {
-		entries, _ := os.ReadDir(folder) // what is not found for that reason is reported as lost
+		entries, _ := os.ReadDir(folder) // rows missed because of an error are reported as lost
 		for _, e := range entries {
 			names = append(names, e.Name())
 		}
@@ -53,7 +48,7 @@ func (known listings) names(folder string) []string {
 	return names
 }
 
-// relatives leaves out a compressed file while its original is there, since it is still being written.
+// relatives lists the relatives of path. It leaves out a compressed file whose original is still there, since it is still being written.
 func (known listings) relatives(path string) (found []relative) {
 	folder, base := filepath.Split(path)
 	names := known.names(cmp.Or(folder, "."))
@@ -85,7 +80,7 @@ func (known listings) relatives(path string) (found []relative) {
 	return found
 }
 
-var date = lazyRegexp(`\d{4}`)
+var date = lazyregexp.New(`\d{4}`)
 
 // olderByName orders two rotated files: a higher number is older, and so is a lower date.
 func olderByName(a, b string) int {

@@ -10,7 +10,7 @@ import (
 // A notifier tells which logs have changed, and of each file that takes a log's name, however briefly.
 // It only adds to the polling, so where inotify fails or is silent, as on a network disk, it does nothing.
 //
-// It is read at each look and never waited for, so its events are in step with what the look finds.
+// It is read at each tick and never waited for, so its events are in step with what polling finds.
 type notifier struct {
 	fd     int
 	logs   map[entry]*log // nil unless it has started

@@ -19,9 +19,9 @@ import (
 const (
 	writeLine = iota
 	writeLongLine
-	writeInTwoPieces
+	writeInTwoChunks
 	rotateNow
-	letLook
+	letTick
 	stepKinds
 )
 
@@ -49,19 +49,19 @@ func (s *scene) playSteps(steps []int, rotate func(s *scene, n int)) {
 		case writeLongLine:
 			text, _ := rows(n, n+1, edgeSize)
 			s.add("a.log", text)
-		case writeInTwoPieces:
+		case writeInTwoChunks:
 			s.add("a.log", "{\n\"o\":\n{\"n\":-1}\n")
 			s.add("b.log", row(n+len(steps)))
 			want = append(want, fmt.Sprint(n+len(steps)))
-			time.Sleep(lookInterval)
+			time.Sleep(tickInterval)
 			s.add("a.log", fmt.Sprintf(",\"n\":%d}\n", n))
 		case rotateNow:
 			rotate(s, rotated)
 			s.add("a.log", "")
 			rotated++
 			continue
-		case letLook:
-			time.Sleep(lookInterval)
+		case letTick:
+			time.Sleep(tickInterval)
 			continue
 		}
 		want = append(want, fmt.Sprint(n))

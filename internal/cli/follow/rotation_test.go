@@ -112,7 +112,7 @@ func TestTheUnreadRowsAreReadInTheCopy(t *testing.T) {
 	}
 }
 
-func TestAnEmptyFileThatIsFilledAndTruncatedBetweenTwoLooks(t *testing.T) {
+func TestAnEmptyFileThatIsFilledAndTruncatedBetweenTwoTicks(t *testing.T) {
 	setup{}.run(t, func(s *scene) {
 		s.add("a.log", row(1))
 		s.copyTruncate("a.log", "a.log.1")

@@ -25,7 +25,7 @@ type setup struct {
 	names     []string // a.log and b.log, if nil
 	options   []winnow.InputOption
 	before    func(s *scene)
-	room      int // for open files, if not 0
+	limit     int // for open files, if not 0
 	onlyPolls bool
 }
 
@@ -54,10 +54,10 @@ func (u setup) runOnce(t *testing.T, play func(s *scene)) {
 	}
 	synctest.Test(t, func(t *testing.T) {
 		s := &scene{T: t, stall: make(chan struct{})}
-		s.files = New(u.names, func(err error) { s.note(&s.losses, err.Error()) }, u.options...)
+		s.files = New(u.names, func(err error) { s.record(&s.losses, err.Error()) }, u.options...)
 		s.files.onlyPolls = u.onlyPolls
-		if u.room > 0 {
-			s.files.turns.handles.room = u.room
+		if u.limit > 0 {
+			s.files.turns.handles.limit = u.limit
 		}
 		if u.before != nil {
 			u.before(s)
@@ -80,22 +80,22 @@ func (u setup) runOnce(t *testing.T, play func(s *scene)) {
 func (s *scene) follow(ctx context.Context) {
 	query := winnow.FromSource(s.files).Workers(2).OnBadRow(func(bad *winnow.RowError) error {
 		s.files.Place(bad)
-		s.note(&s.seen, fmt.Sprint(bad.Source, ":", bad.Line))
+		s.record(&s.seen, fmt.Sprint(bad.Source, ":", bad.Line))
 		return nil
 	})
 	for row, err := range query.Iter(ctx) {
 		if err != nil {
-			s.note(&s.seen, err.Error())
+			s.record(&s.seen, err.Error())
 			return
 		}
-		s.note(&s.seen, fmt.Sprint(row["n"]))
+		s.record(&s.seen, fmt.Sprint(row["n"]))
 		if row["n"] == "stall" {
 			<-s.stall
 		}
 	}
 }
 
-func (s *scene) note(list *[]string, event string) {
+func (s *scene) record(list *[]string, event string) {
 	s.lock.Lock()
 	defer s.lock.Unlock()
 	*list = append(*list, event)
@@ -109,8 +109,8 @@ func (s *scene) take(list *[]string) []string {
 	return taken
 }
 
-// settle lets enough looks pass for every search to end.
-func (s *scene) settle() { time.Sleep((looksForAll + mostSearches + 2) * lookInterval) }
+// settle lets enough ticks pass for every search to end.
+func (s *scene) settle() { time.Sleep((ticksPerRound + maxSearches + 2) * tickInterval) }
 
 func (s *scene) expect(events string) {
 	s.Helper()

@@ -7,32 +7,32 @@ import (
 
 const (
 	// A search is made twice, since a file that is renamed during one may escape it.
-	leastSearches = 2
-	// mostSearches is how often in a row something may be missing before it is lost.
-	mostSearches = 5
+	minSearches = 2
+	// maxSearches is how often in a row something may be missing before it is lost.
+	maxSearches = 5
 )
 
 // A search looks beside a log that was rotated for the text that has not been read:
-// the copy of a truncated file, and files that had the name only between two looks.
+// the copy of a truncated file, and files that had the name only between two ticks.
 type search struct {
 	searchesLeft     int
 	failures         int   // searches in a row that left something missing
 	since            int64 // a file that was last modified before this was not missed
-	isRenamed        bool  // at its latest rotation, and not truncated
-	isNumberedWithin bool  // one of its files has been found under such a name
+	isRenamed        bool  // the latest rotation was a rename, and not a truncation
+	isNumberedWithin bool  // one of its own files has been found under a numberedWithin name
 	unseen           int   // how many more files the notifier saw take the name than were found
 
 	dismissed map[state]bool // relatives that hold nothing new
 	heads     headSet        // of the files whose rows are accounted for
 }
 
-// suspect begins a search, after a change to a file that was last seen with that time of modification.
-func (w *watcher) suspect(l *log, modified int64) {
+// startSearch begins a search, after a change to a file whose last known modification time is given.
+func (w *watcher) startSearch(l *log, modified int64) {
 	if l.searchesLeft == 0 {
 		l.since = modified
 		w.searching = append(w.searching, l)
 	}
-	l.searchesLeft = leastSearches
+	l.searchesLeft = minSearches
 }
 
 func (w *watcher) searchOnce(l *log, folders listings) {
@@ -48,14 +48,14 @@ func (w *watcher) searchOnce(l *log, folders listings) {
 		}
 	}
 	for _, c := range candidates {
-		w.judge(l, c)
+		w.triage(l, c)
 	}
 	l.searchesLeft--
 	l.failures++
 	switch {
 	case !l.hasMissing():
 		l.failures = 0
-	case l.failures < mostSearches:
+	case l.failures < maxSearches:
 		l.searchesLeft = max(l.searchesLeft, 1)
 	default:
 		w.giveUp(l)
@@ -66,8 +66,8 @@ func (w *watcher) searchOnce(l *log, folders listings) {
 	}
 }
 
-// judge reads a candidate that the log has missed, and dismisses one that will never be needed.
-func (w *watcher) judge(l *log, c candidate) {
+// triage reads a candidate that the log has missed, and dismisses one that will never be needed.
+func (w *watcher) triage(l *log, c candidate) {
 	current := w.byID[l.current.id]
 	isNew := !l.isCopy(c.start) || len(c.start) == 0 && l.missed() > 0 // an empty file may be a copy that has just begun
 	switch {
@@ -78,7 +78,7 @@ func (w *watcher) judge(l *log, c candidate) {
 	}
 }
 
-// learn notes how a log's rotated files are named.
+// learn records how a log's rotated files are named.
 func (l *log) learn(r relative, isOwn bool) {
 	l.isNumberedWithin = l.isNumberedWithin || isOwn && r.naming == numberedWithin
 }
@@ -99,7 +99,7 @@ func (l *log) hasMissing() bool {
 	return l.missed() > 0 || slices.ContainsFunc(l.tails, func(t *tail) bool { return t.phase == missing })
 }
 
-// findCopy has a missing tail go on in its copy, and returns the other candidates.
+// findCopy lets a missing tail continue in its copy, and returns the other candidates.
 func (w *watcher) findCopy(t *tail, candidates []candidate) []candidate {
 	best := -1
 	for i, c := range candidates {
@@ -133,7 +133,7 @@ func (w *watcher) endIn(t *tail, c candidate) {
 	t.log.heads.add(headOf(c.start))
 }
 
-// adopt reads a file that had the log's name between two looks, ahead of the one that has it now.
+// adopt reads a file that had the log's name between two ticks, ahead of the one that has it now.
 func (w *watcher) adopt(l *log, c candidate) {
 	file, isOpen := c.open()
 	if !isOpen {

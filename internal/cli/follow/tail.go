@@ -12,17 +12,17 @@ import (
 )
 
 const (
-	// farewell is how long an abandoned file must be quiet before it is closed, which frees its space.
-	farewell = time.Minute
+	// closeAfter is how long an abandoned file must be quiet before it is closed, which frees its space.
+	closeAfter = time.Minute
 
-	// All that was read of a file is compared after a change: at once if that is little,
-	// and else at a log's share of verifyRate bytes a second.
+	// After a change, everything read from a file is verified again: at once if that is little,
+	// and otherwise at verifyRate bytes a second, divided among the logs.
 	verifiedAtOnce  = 64 << 10
 	verifyRate      = 8 << 20
 	largestVerified = 64 << 20
 
-	// coarsestClock is how long a disk may give writes the same time. A change
-	// may hide in that, so what has changed is looked at once more after it.
+	// coarsestClock is the coarsest resolution of modification times. A second write within
+	// it may leave the time unchanged, so a changed file is checked once more after it.
 	coarsestClock = 2 * time.Second
 )
 
@@ -42,26 +42,26 @@ type tail struct {
 	log   *log
 	path  string // where the file was last seen
 	state state
-	head  []byte
+	head  []byte // the start of the file, by which it and its copies are recognised
 	phase phase
 	cause error // why it is missing
-	copy  state // when it was found
+	copy  state // the copy's state when it was found
 
 	changedAt  time.Time
-	changes    uint16 // a bit for each of the latest looks
+	changes    uint16 // a bit for each of the latest checks, set if the file had changed
 	verifiedAt time.Time
 	isSettled  bool // it has been compared in full, well after its last change
 
 	stream      *exec.Stream // nil until it is read
-	linesBefore int          // the start of the stream
-	read        mark         // the end of what the stream has had
-	lineStart   mark         // of the line in which that lies
+	linesBefore int          // how many lines of the file precede the stream
+	read        checkpoint   // the end of what the stream has had
+	lineStart   checkpoint   // the start of the line that contains read
 	scanned     int64        // from read to here, the text is unfinished
 }
 
 func (t *tail) hasUnread() bool { return t.scanned < t.state.size }
 
-// mayGoOn reports whether the tail can be read on, once it is known where its file is.
+// mayGoOn reports whether more can be read from the tail, once its file has been located.
 func (t *tail) mayGoOn() bool {
 	return t.phase == live || t.phase == missing && errors.Is(t.cause, errMoved)
 }
@@ -79,10 +79,10 @@ func (t *tail) isQuiet() bool { return time.Since(t.changedAt) > coarsestClock }
 // isBusy reports whether the file is being written steadily.
 func (t *tail) isBusy() bool { return bits.OnesCount16(t.changes) >= 4 }
 
-// covers reports whether a file that starts so may be a copy of the tail's, made at any time up to now.
+// covers reports whether a file with this start may be a copy of the tail's, made at any time up to now.
 func (t *tail) covers(start []byte) bool { return bytes.HasPrefix(t.head, headOf(start)) }
 
-// isHeadOf reports whether a file that starts so may be a copy of the tail's, made now or later.
+// isHeadOf reports whether a file with this start may be a copy of the tail's, made now or later.
 func (t *tail) isHeadOf(start []byte) bool { return len(t.head) > 0 && bytes.HasPrefix(start, t.head) }
 
 func (w *watcher) isDueForVerifying(t *tail, hasChanged bool) bool {
@@ -90,7 +90,7 @@ func (w *watcher) isDueForVerifying(t *tail, hasChanged bool) bool {
 	return (hasChanged || !t.isSettled && t.isQuiet()) && float64(t.read.offset) <= min(affordable, largestVerified)
 }
 
-// update takes in the state of a live tail's file.
+// update reacts to the latest state of a live tail's file.
 func (w *watcher) update(t *tail, now state) {
 	hasChanged := now.differs(t.state)
 	t.changes <<= 1
@@ -99,7 +99,7 @@ func (w *watcher) update(t *tail, now state) {
 		t.changedAt, t.isSettled = time.Now(), false
 	}
 	if hasChanged && t.state.size < edgeSize {
-		w.suspect(t.log, t.state.modified) // so short a file may have been truncated and begin alike, which only a copy shows
+		w.startSearch(t.log, t.state.modified) // so short a file may have been truncated and begin alike, which only a copy shows
 	}
 	hasLostUnread := now.size < t.state.size && t.hasUnread()
 	whole := w.isDueForVerifying(t, hasChanged)
@@ -119,7 +119,7 @@ func (w *watcher) update(t *tail, now state) {
 	switch {
 	case t.hasUnread():
 		w.enqueue(t.log)
-	case t.isAbandoned() && time.Since(t.changedAt) > farewell:
+	case t.isAbandoned() && time.Since(t.changedAt) > closeAfter:
 		t.phase, t.copy = copied, now // the file itself serves as the copy
 		w.enqueue(t.log)
 	}
@@ -136,13 +136,13 @@ func (w *watcher) verify(t *tail, whole bool) {
 	}
 }
 
-// compare goes back to the start of the last line if only that has changed, as when a writer trims a torn one.
+// compare checks that the file still has what was read. If only the last line has changed, as when a writer trims a torn one, it rewinds to its start.
 func (t *tail) compare(file *os.File, whole bool) error {
 	start, err := readAt(file, make([]byte, edgeSize), 0)
 	if err != nil {
 		return err
 	}
-	holds := func(m mark, head []byte) (bool, error) {
+	holds := func(m checkpoint, head []byte) (bool, error) {
 		switch {
 		case !bytes.HasPrefix(start, head):
 			return false, nil
@@ -182,7 +182,7 @@ func (t *tail) setHead(head []byte) {
 // lose begins the search for a tail's text. A truncated file goes on as a new tail.
 func (w *watcher) lose(t *tail, cause error) {
 	t.phase, t.cause = missing, cause
-	w.suspect(t.log, t.state.modified)
+	w.startSearch(t.log, t.state.modified)
 	if !errors.Is(cause, errTruncated) {
 		w.handles.close(t)
 		return

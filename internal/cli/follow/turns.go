@@ -13,8 +13,8 @@ type chunk struct {
 	linesBefore int
 	text        []byte
 
-	last *tail    // if it is the end. The watcher has let go of the tail
-	copy *os.File // of that tail, or nil
+	last *tail    // set if this is the end of a tail, which the watcher has then released
+	copy *os.File // that tail's copy, or nil
 }
 
 // turns chooses what to read. A log's turn lasts for what it had unread
@@ -24,7 +24,7 @@ type turns struct {
 	streams *exec.Streams
 	buffer  []byte
 	current *log  // whose turn it is, or nil
-	left    int64 // of that turn
+	left    int64 // bytes left in that turn
 }
 
 // next returns false if there is nothing to read for now.
@@ -84,8 +84,7 @@ func (s *turns) chunkOf(t *tail, text []byte) chunk {
 
 func (s *turns) end(t *tail) chunk {
 	if t.phase == copied {
-		_, err := s.handles.get(t)
-		if err != nil {
+		if _, err := s.handles.get(t); err != nil {
 			s.report("the copy of %s cannot be read, so rows may be lost: %w", t.log.name, err)
 		}
 	}

@@ -8,11 +8,11 @@ import (
 )
 
 const (
-	lookInterval = 20 * time.Millisecond
-	// A look polls a share of the files, so that all have their turn in
-	// looksForAll looks, unless that would take more than mostPolled in each.
-	looksForAll = 5
-	mostPolled  = 100
+	tickInterval = 20 * time.Millisecond
+	// Each tick polls some of the files, so that all are polled once in
+	// ticksPerRound ticks, unless that would take more than maxPolled in each.
+	ticksPerRound = 5
+	maxPolled     = 100
 )
 
 // A watcher keeps track of the files of some logs, and of which have text to read.
@@ -58,15 +58,15 @@ func (w *watcher) close() {
 	}
 }
 
-// look checks the logs that are known to have changed, and some of the others.
-func (w *watcher) look() {
+// tick checks the logs that are known to have changed, and polls some of the others.
+func (w *watcher) tick() {
 	due := w.due()
 	w.poll()
 	for _, l := range due {
 		w.check(l)
 		l.isDue = false
 		if l.missed() > 0 {
-			w.suspect(l, l.current.modified)
+			w.startSearch(l, l.current.modified)
 		}
 	}
 	searching, folders := w.searching, listings{}
@@ -87,7 +87,8 @@ func (w *watcher) due() []*log {
 			l.unseen++
 		}
 		if !l.isDue {
-			l.isDue, due = true, append(due, l)
+			l.isDue = true
+			due = append(due, l)
 		}
 	})
 	for _, l := range due {
@@ -98,8 +99,8 @@ func (w *watcher) due() []*log {
 
 func (w *watcher) poll() {
 	files := 0
-	for range (len(w.logs) + looksForAll - 1) / looksForAll {
-		if files >= mostPolled {
+	for range (len(w.logs) + ticksPerRound - 1) / ticksPerRound {
+		if files >= maxPolled {
 			return
 		}
 		l := w.logs[w.polled]
@@ -122,11 +123,11 @@ func (w *watcher) add(l *log, path string, file *os.File, s state) *tail {
 
 // begin follows a file from its start.
 func (w *watcher) begin(l *log, path string, file *os.File, s state) {
-	w.verify(w.add(l, path, file, s), false) // which notes its head
+	w.verify(w.add(l, path, file, s), false) // this records its head
 	w.enqueue(l)
 }
 
-// forget parts a tail from its file's ID.
+// forget stops associating the file's ID with the tail.
 func (w *watcher) forget(t *tail) {
 	if w.byID[t.state.id] == t {
 		delete(w.byID, t.state.id)

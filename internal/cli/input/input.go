@@ -41,8 +41,8 @@ type Set struct {
 	inputs  []*input
 	current *input
 
-	lock sync.Mutex // for what the readers, which run on any goroutine, note in the inputs
-	kept int        // bytes, in those that have ended
+	lock sync.Mutex // guards the inputs, which readers update from any goroutine
+	kept int        // bytes kept from the inputs that have ended
 }
 
 type input struct {
@@ -104,7 +104,8 @@ func (s *Set) Stat(output fs.FileInfo) error {
 		case os.SameFile(info, output):
 			return fmt.Errorf("%s is also the output; write to another file", in.label())
 		}
-		in.info, in.size = info, max(0, info.Size()-in.start)
+		in.info = info
+		in.size = max(0, info.Size()-in.start)
 	}
 	return nil
 }
@@ -125,12 +126,13 @@ func (s *Set) Prepare(ctx context.Context, offer source.Offer) (scan source.Scan
 		if from == nil {
 			from = jsonfile.Open([]string{in.label()})
 		}
-		part, err := source.Prepare(ctx, from, source.Offer{Keys: offer.Keys})
+		inner, err := source.Prepare(ctx, from, source.Offer{Keys: offer.Keys})
 		if err != nil {
 			return scan, err
 		}
-		part.Close()
-		scan.Took, scan.Commands = scan.Took|part.Took&source.Fields, append(scan.Commands, part.Commands...)
+		inner.Close()
+		scan.Took |= inner.Took & source.Fields
+		scan.Commands = append(scan.Commands, inner.Commands...)
 	}
 	return scan, nil
 }
@@ -140,13 +142,13 @@ func (s *Set) Read(ctx context.Context, sink source.Sink) error {
 	exec.QuoteLines(sink)
 	exec.OnFailure(sink, s.survive)
 	for _, in := range s.inputs {
-		s.note(func() { s.current = in })
+		s.locked(func() { s.current = in })
 		if err := s.read(ctx, in, sink); err != nil {
 			return err
 		}
-		s.note(func() { in.ended = true })
+		s.locked(func() { in.ended = true })
 		s.AfterEach()
-		s.note(func() { s.trimHead(in) })
+		s.locked(func() { s.trimHead(in) })
 	}
 	return nil
 }
@@ -161,8 +163,8 @@ func (s *Set) read(ctx context.Context, in *input, sink source.Sink) error {
 	}
 	defer done()
 	if in.isRegular() {
-		s.note(func() { in.file, _ = r.(*os.File) }) // unwrapped, since the workers read a file side by side
-		defer s.note(func() { in.file = nil })
+		s.locked(func() { in.file, _ = r.(*os.File) }) // unwrapped, since the workers read a file side by side
+		defer s.locked(func() { in.file = nil })
 	} else {
 		r = tap{r, s, in}
 	}
@@ -194,7 +196,7 @@ func (s *Set) open(in *input) (r io.Reader, done func(), err error) {
 	return file, func() { _ = file.Close() }, nil // it is only read
 }
 
-func (s *Set) note(change func()) {
+func (s *Set) locked(change func()) {
 	s.lock.Lock()
 	defer s.lock.Unlock()
 	change()
@@ -202,7 +204,7 @@ func (s *Set) note(change func()) {
 
 // Ended reports whether every input has been read to its end.
 func (s *Set) Ended() (ended bool) {
-	s.note(func() { ended = s.inputs[len(s.inputs)-1].ended })
+	s.locked(func() { ended = s.inputs[len(s.inputs)-1].ended })
 	return ended
 }
 
@@ -222,7 +224,8 @@ func (s *Set) Progress() (read, total int64) {
 				in.read = min(at-in.start, in.size)
 			}
 		}
-		read, total = read+in.read, total+in.size
+		read += in.read
+		total += in.size
 	}
 	if !known {
 		total = -1

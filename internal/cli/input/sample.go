@@ -12,10 +12,10 @@ import (
 	"github.com/winnow/winnow/source"
 )
 
-// again returns the text of an input once more: all of a regular file, and else what was kept.
-func (s *Set) again(in *input) (text io.Reader, isWhole bool, done func(), err error) {
+// reopen returns the text of an input once more: all of a regular file, and otherwise what was kept.
+func (s *Set) reopen(in *input) (text io.Reader, isWhole bool, done func(), err error) {
 	if !in.isRegular() {
-		s.note(func() { text, isWhole = bytes.NewReader(in.head), in.ended && int64(len(in.head)) == in.read })
+		s.locked(func() { text, isWhole = bytes.NewReader(in.head), in.ended && int64(len(in.head)) == in.read })
 		return unpack.Text(text), isWhole, func() {}, nil
 	}
 	r, done, err := s.open(in)
@@ -28,7 +28,7 @@ func (s *Set) again(in *input) (text io.Reader, isWhole bool, done func(), err e
 // Head returns as much as can be had of the first MiB of the input that is being read, or else of the named one.
 func (s *Set) Head(name string) []byte {
 	var in *input
-	s.note(func() { in = s.current })
+	s.locked(func() { in = s.current })
 	if in == nil { // the files are followed, and not read through the set
 		at := slices.IndexFunc(s.inputs, func(in *input) bool { return in.name == name })
 		if at < 0 {
@@ -36,12 +36,12 @@ func (s *Set) Head(name string) []byte {
 		}
 		in = s.inputs[at]
 	}
-	text, _, done, err := s.again(in)
+	text, _, done, err := s.reopen(in)
 	if err != nil {
 		return nil
 	}
 	defer done()
-	head, _ := io.ReadAll(io.LimitReader(text, keptRoom))
+	head, _ := io.ReadAll(io.LimitReader(text, maxKept))
 	return head
 }
 
@@ -54,7 +54,7 @@ type Sample struct {
 	isWhole bool
 }
 
-// Sample returns one of at most size bytes.
+// Sample returns a Sample of at most size bytes.
 func (s *Set) Sample(size int64) *Sample { return &Sample{set: s, size: size} }
 
 // Extent returns how many bytes the last Read took, and whether those were all that the Set had.
@@ -66,16 +66,18 @@ var errCut = errors.New("the sample ends here")
 func (s *Sample) Read(_ context.Context, sink source.Sink) error {
 	s.read, s.isWhole = 0, false
 	for _, in := range s.set.inputs {
-		text, isWhole, done, err := s.set.again(in)
+		text, isWhole, done, err := s.set.reopen(in)
 		if err != nil {
 			return err
 		}
 		rest := stored{&io.LimitedReader{R: text, N: s.size - s.read}}
 		err = sink.JSON("", rest, s.set.options.Format...)
 		done()
-		if s.read = s.size - rest.N; err != nil {
+		s.read = s.size - rest.N
+		if err != nil {
 			return err
-		} else if !isWhole || rest.N == 0 {
+		}
+		if !isWhole || rest.N == 0 {
 			return errCut
 		}
 	}
@@ -85,5 +87,5 @@ func (s *Sample) Read(_ context.Context, sink source.Sink) error {
 
 type stored struct{ *io.LimitedReader }
 
-// NeverWaits tells a run that it may read on until it has a whole piece.
+// NeverWaits tells a run that reads do not block, so it may fill a whole chunk.
 func (stored) NeverWaits() {}

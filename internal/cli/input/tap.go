@@ -7,8 +7,8 @@ import (
 	"github.com/winnow/winnow/source"
 )
 
-// keptRoom bounds what is kept of the inputs that cannot be read again: of the current one, and of all before it.
-const keptRoom = 1 << 20
+// maxKept bounds the bytes kept from inputs that cannot be read again: from the current one, and from all before it together.
+const maxKept = 1 << 20
 
 // A tap counts the bytes of such an input, and keeps the first.
 type tap struct {
@@ -19,8 +19,8 @@ type tap struct {
 
 func (t tap) Read(p []byte) (int, error) {
 	n, err := t.from.Read(p)
-	t.set.note(func() {
-		keep := min(n, keptRoom-len(t.in.head))
+	t.set.locked(func() {
+		keep := min(n, maxKept-len(t.in.head))
 		t.in.head = append(t.in.head, p[:keep]...)
 		t.in.read += int64(n)
 	})
@@ -28,7 +28,7 @@ func (t tap) Read(p []byte) (int, error) {
 }
 
 func (s *Set) trimHead(in *input) {
-	if room := keptRoom - s.kept; len(in.head) > room {
+	if room := maxKept - s.kept; len(in.head) > room {
 		in.head = bytes.Clone(in.head[:room])
 	}
 	s.kept += len(in.head)

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -20,7 +21,7 @@ type bars struct {
 	buckets  Buckets
 	screen   int
 	largest  float64
-	previous []cell // of the last row, up to its bucket
+	previous []cell // the last row's cells, up to its bucket
 }
 
 func (b *bars) add(lines string) error {
@@ -32,15 +33,13 @@ func (b *bars) add(lines string) error {
 		}
 		b.largest = max(b.largest, math.Abs(lengthOf(cells[last])))
 	})
-	if err != nil {
+	if err := cmp.Or(err, notANumber); err != nil {
 		return err
-	} else if notANumber != nil {
-		return notANumber
 	}
 	return b.table.add(lines)
 }
 
-// lengthOf is 0 for what has no place on a scale.
+// lengthOf returns the value that a bar shows, or 0 if the cell is not a finite number.
 func lengthOf(value cell) float64 {
 	f, err := strconv.ParseFloat(string(value), 64)
 	if err != nil || math.IsNaN(f) || math.IsInf(f, 0) {

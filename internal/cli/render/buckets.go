@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// Buckets has the width of a bucket() reading, of times or else of numbers. The zero Buckets has no gaps.
+// Buckets holds the width given to bucket(), for times or for numbers. The zero Buckets shows no gaps.
 type Buckets struct {
 	Duration time.Duration
 	Zone     *time.Location // whose clock the times follow; if nil, UTC
@@ -40,7 +40,7 @@ func (b Buckets) between(from, to cell) (n int64, label func(i int64) string) {
 	}
 }
 
-// exactly returns nil for anything but a finite number.
+// exactly parses a cell as an exact rational. It returns nil for anything but a finite number.
 func exactly(c cell) *big.Rat {
 	number, _ := new(big.Rat).SetString(string(c))
 	return number

@@ -77,14 +77,15 @@ func (c *csv) field(text string, alone bool) {
 	}
 	c.char('"')
 	for part := range strings.SplitAfterSeq(text, `"`) {
-		if c.write(part); strings.HasSuffix(part, `"`) {
+		c.write(part)
+		if strings.HasSuffix(part, `"`) {
 			c.char('"')
 		}
 	}
 	c.char('"')
 }
 
-// mayBeFormula spares negative numbers and the "-" of web server logs.
+// mayBeFormula reports whether a spreadsheet might evaluate the text. Negative numbers and the "-" of web server logs are safe.
 func mayBeFormula(text string) bool {
 	for i, r := range text {
 		switch r {

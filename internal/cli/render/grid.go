@@ -32,15 +32,15 @@ func (c cell) equals(other cell) bool {
 	return c == other || c != "" && other != "" && semantics.Equal(semantics.Raw(string(c)), semantics.Raw(string(other)))
 }
 
-// mostColumns is what a spreadsheet holds. Rows whose keys are ids would else give output of quadratic size.
-const mostColumns = 16384
+// maxColumns is what a spreadsheet holds. Without a limit, rows whose keys are ids would give output of quadratic size.
+const maxColumns = 16384
 
 // A grid gives each key a column, in the order first seen.
 type grid struct {
 	names   []string
 	columns map[string]int
 	cells   []cell
-	named   bool // by the query, so no row has another key
+	named   bool // the query names the columns, so no row has another key
 }
 
 func newGrid(names []string) grid {
@@ -53,7 +53,8 @@ func newGrid(names []string) grid {
 
 func (g *grid) addColumn(name string) int {
 	g.columns[name] = len(g.names)
-	g.names, g.cells = append(g.names, name), append(g.cells, "")
+	g.names = append(g.names, name)
+	g.cells = append(g.cells, "")
 	return len(g.names) - 1
 }
 
@@ -64,9 +65,10 @@ func (g *grid) split(row string) ([]cell, error) {
 	for key, value := range jsontext.Members(row) {
 		if column == len(g.names) || g.names[column] != key {
 			var known bool
-			if column, known = g.columns[key]; !known {
-				if len(g.names) >= mostColumns {
-					return nil, fmt.Errorf("there are over %d different keys; name the columns with select", mostColumns)
+			column, known = g.columns[key]
+			if !known {
+				if len(g.names) >= maxColumns {
+					return nil, fmt.Errorf("there are over %d different keys; name the columns with select", maxColumns)
 				}
 				column = g.addColumn(strings.Clone(key))
 			}
@@ -77,7 +79,7 @@ func (g *grid) split(row string) ([]cell, error) {
 	return g.cells, nil
 }
 
-// each hands on the cells of each row.
+// each calls take with the cells of each row.
 func (g *grid) each(lines string, take func([]cell)) error {
 	for row := range rowsOf(lines) {
 		cells, err := g.split(row)

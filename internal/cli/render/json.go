@@ -29,10 +29,12 @@ func (s styled) value(row string, i, depth int) (end int) {
 	s.char(opening)
 	i, more := jsontext.Next(row, i+1)
 	for more {
-		if s.newLine(depth + 1); opening == '{' {
+		s.newLine(depth + 1)
+		if opening == '{' {
 			i = s.key(row, i)
 		}
-		if i, more = jsontext.Next(row, s.value(row, i, depth+1)); more {
+		i, more = jsontext.Next(row, s.value(row, i, depth+1))
+		if more {
 			s.char(',')
 		} else {
 			s.newLine(depth)
@@ -46,7 +48,8 @@ func (s styled) value(row string, i, depth int) (end int) {
 func (s styled) key(row string, i int) int {
 	end := jsontext.SkipValue(row, i)
 	s.paint(keyColor, Printable(row[i:end]))
-	if s.char(':'); s.indented {
+	s.char(':')
+	if s.indented {
 		s.char(' ')
 	}
 	return jsontext.SkipSpace(row, jsontext.SkipSpace(row, end)+len(":"))

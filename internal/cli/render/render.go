@@ -28,15 +28,15 @@ const (
 // Options says what the rows are like, and where they go.
 type Options struct {
 	Columns []string // nil unless the query names them
-	Buckets Buckets  // if the rows are in their order
+	Buckets Buckets  // set only if the rows come in bucket order
 	Live    bool     // the rows may never end, so none may be held back
 
 	Terminal, Color bool
 	Width           int // of the screen
 }
 
-// A layout writes rows in one format.
-type layout interface {
+// A formatter writes rows in one format.
+type formatter interface {
 	// add takes lines that are valid only during the call.
 	add(lines string) error
 	// end writes what has been held back.
@@ -44,8 +44,8 @@ type layout interface {
 }
 
 type writer struct {
-	layout layout
-	out    *bufio.Writer // which keeps its first error for Flush
+	formatter formatter
+	out       *bufio.Writer // which keeps its first error for Flush
 }
 
 // New returns a writer of valid JSON Lines, which takes whole rows at a time, as
@@ -55,15 +55,15 @@ func New(to io.Writer, format Format, o Options) io.WriteCloser {
 	w, p := &writer{out: out}, painter{out, o.Color}
 	switch {
 	case format == Table:
-		w.layout = &table{painter: p, grid: newGrid(o.Columns), live: o.Live}
+		w.formatter = &table{painter: p, grid: newGrid(o.Columns), live: o.Live}
 	case format == Bars:
-		w.layout = &bars{table: table{painter: p, grid: newGrid(o.Columns)}, buckets: o.Buckets, screen: o.Width}
+		w.formatter = &bars{table: table{painter: p, grid: newGrid(o.Columns)}, buckets: o.Buckets, screen: o.Width}
 	case format == CSV:
-		w.layout = &csv{painter: p, grid: newGrid(o.Columns), terminal: o.Terminal}
+		w.formatter = &csv{painter: p, grid: newGrid(o.Columns), terminal: o.Terminal}
 	case format == Raw && o.Columns != nil:
-		w.layout = &raw{painter: p, grid: newGrid(o.Columns), terminal: o.Terminal}
+		w.formatter = &raw{painter: p, grid: newGrid(o.Columns), terminal: o.Terminal}
 	case format == Pretty || o.Terminal || o.Color:
-		w.layout = styled{painter: p, indented: format == Pretty}
+		w.formatter = styled{painter: p, indented: format == Pretty}
 	default:
 		return verbatim{to}
 	}
@@ -71,14 +71,14 @@ func New(to io.Writer, format Format, o Options) io.WriteCloser {
 }
 
 func (w *writer) Write(lines []byte) (int, error) {
-	if err := w.layout.add(jsontext.AsString(lines)); err != nil {
+	if err := w.formatter.add(jsontext.AsString(lines)); err != nil {
 		return 0, err
 	}
 	return len(lines), w.out.Flush()
 }
 
 func (w *writer) Close() error {
-	if err := w.layout.end(); err != nil {
+	if err := w.formatter.end(); err != nil {
 		return err
 	}
 	return w.out.Flush()

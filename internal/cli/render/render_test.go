@@ -45,7 +45,7 @@ func TestRowsPastTheRoomInMemoryAllComeOutAndLeaveNoFile(t *testing.T) {
 	var batches []string
 	want := "a,late\n"
 	for _, letter := range "wxyz" {
-		text := strings.Repeat(string(letter), spoolRoom*2/3)
+		text := strings.Repeat(string(letter), spoolMemory*2/3)
 		batches, want = append(batches, `{"a":"`+text+"\"}\n"), want+text+",\n"
 	}
 	assert.True(t, want+",1\n" == rendered(t, CSV, Options{}, append(batches, `{"late":1}`+"\n")...))
@@ -59,7 +59,7 @@ func TestOutputIsNotQuadratic(t *testing.T) {
 	assert.Equal(t, "a  b\n"+long+"  1\ny  2\n", rendered(t, Table, Options{}, `{"a":"`+long+`","b":1}`+"\n"+`{"a":"y","b":2}`+"\n"))
 
 	row := []byte(`{"k":0`)
-	for i := range mostColumns {
+	for i := range maxColumns {
 		row = fmt.Appendf(row, `,"%d":0`, i)
 	}
 	_, err := New(new(strings.Builder), CSV, Options{}).Write(append(row, "}\n"...))

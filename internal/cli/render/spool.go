@@ -8,8 +8,8 @@ import (
 	"github.com/winnow/winnow/internal/jsontext"
 )
 
-// spoolRoom is how many bytes of rows wait in memory.
-const spoolRoom = 4 << 20
+// spoolMemory is how many bytes of rows wait in memory.
+const spoolMemory = 4 << 20
 
 // A spool holds rows back: the latest in memory, and the others in a temporary file.
 type spool struct {
@@ -19,7 +19,8 @@ type spool struct {
 }
 
 func (s *spool) hold(lines string) (err error) {
-	if s.latest = append(s.latest, lines...); len(s.latest) < spoolRoom {
+	s.latest = append(s.latest, lines...)
+	if len(s.latest) < spoolMemory {
 		return nil
 	}
 	if s.file == nil {
@@ -31,7 +32,8 @@ func (s *spool) hold(lines string) (err error) {
 	if err != nil {
 		return fmt.Errorf("holding rows in a temporary file: %w", err)
 	}
-	s.sizes, s.latest = append(s.sizes, len(s.latest)), s.latest[:0]
+	s.sizes = append(s.sizes, len(s.latest))
+	s.latest = s.latest[:0]
 	return nil
 }
 
@@ -55,8 +57,8 @@ func (s *spool) drain(take func(lines string) error) error {
 	return take(jsontext.AsString(s.latest))
 }
 
-// namelessFile leaves no rows on the disk, however the process ends. Through a
-// Root, Windows too can remove a file that is open.
+// namelessFile creates a temporary file and removes its name, so that no rows stay on the disk however the
+// process ends. It goes through a Root, which lets Windows too remove a file that is open.
 func namelessFile() (*os.File, error) {
 	folder, err := os.OpenRoot(os.TempDir())
 	if err != nil {

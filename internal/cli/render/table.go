@@ -10,16 +10,16 @@ const (
 type table struct {
 	painter
 	grid
-	shapes []shape
-	held   spool
-	live   bool
-	begun  bool
-	owed   int // spaces, which are written only if text follows
+	shapes        []shape
+	held          spool
+	live          bool
+	begun         bool
+	pendingSpaces int // spaces that are written only if text follows
 }
 
 type shape struct {
 	width   int
-	hasText bool // else it has numbers, which align right
+	hasText bool // otherwise it has only numbers, which align right
 }
 
 func (t *table) add(lines string) error {
@@ -82,21 +82,22 @@ func (t *table) place(column int, c color, text string) {
 	text = Printable(text)
 	spare := max(0, t.shapes[column].width-width(text))
 	if !t.shapes[column].hasText {
-		t.owed, spare = t.owed+spare, 0
+		t.pendingSpaces += spare
+		spare = 0
 	}
 	t.put(c, text)
-	t.owed += spare + gutter
+	t.pendingSpaces += spare + gutter
 }
 
 func (t *table) put(c color, text string) {
 	if text != "" {
-		t.pad(t.owed)
+		t.pad(t.pendingSpaces)
 		t.paint(c, text)
-		t.owed = 0
+		t.pendingSpaces = 0
 	}
 }
 
 func (t *table) endLine() {
 	t.char('\n')
-	t.owed = 0
+	t.pendingSpaces = 0
 }

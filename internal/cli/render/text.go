@@ -11,7 +11,7 @@ import (
 	"github.com/winnow/winnow/internal/jsontext"
 )
 
-// Printable spells as JSON escapes the characters that would steer a terminal,
+// Printable spells as JSON escapes the characters that would control a terminal,
 // break a line or reorder the text around them. It spells a byte that is not UTF-8 as a query does: \xe9.
 func Printable(text string) string { return printableBut(text, "") }
 
@@ -27,7 +27,7 @@ func printableBut(text, kept string) string {
 		switch short := strings.IndexRune("\n\r\t", r); {
 		case jsontext.IsStray(r, text[i:]):
 			safe = fmt.Appendf(safe, `\x%02x`, text[i])
-		case !steers(r) || strings.ContainsRune(kept, r):
+		case !isControl(r) || strings.ContainsRune(kept, r):
 			safe = utf8.AppendRune(safe, r)
 		case short >= 0:
 			safe = append(safe, '\\', "nrt"[short])
@@ -38,7 +38,7 @@ func printableBut(text, kept string) string {
 	return jsontext.AsString(safe)
 }
 
-func steers(r rune) bool {
+func isControl(r rune) bool {
 	return unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 }
 

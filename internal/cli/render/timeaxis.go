@@ -78,7 +78,7 @@ func (a timeAxis) nextChange(t time.Time) time.Time {
 	_, end := t.In(a.zone).ZoneBounds()
 	switch {
 	case end.IsZero():
-		return t.AddDate(200, 0, 0) // within the reach of a Duration
+		return t.AddDate(200, 0, 0) // near enough for the difference to fit a Duration
 	case !end.After(t):
 		return end.Add(24 * time.Hour) // ZoneBounds may end a leap year a day early
 	}

@@ -10,22 +10,22 @@ import (
 	"time"
 )
 
-// A watch ends a request when the server has been silent for too long. The time
+// A watchdog ends a request when the server has been silent for too long. The time
 // that the query takes between reads does not count.
-type watch struct {
+type watchdog struct {
 	ctx      context.Context
 	cancel   context.CancelCauseFunc
 	patience time.Duration
 	body     io.ReadCloser
 }
 
-func newWatch(ctx context.Context, patience time.Duration) *watch {
-	w := &watch{patience: patience}
+func newWatchdog(ctx context.Context, patience time.Duration) *watchdog {
+	w := &watchdog{patience: patience}
 	w.ctx, w.cancel = context.WithCancelCause(ctx)
 	return w
 }
 
-func (w *watch) await(call func() error) error {
+func (w *watchdog) await(call func() error) error {
 	if w.patience > 0 {
 		defer time.AfterFunc(w.patience, func() {
 			w.cancel(fmt.Errorf("the server sent nothing for %s: %w", w.patience, os.ErrDeadlineExceeded))
@@ -39,13 +39,14 @@ func (w *watch) await(call func() error) error {
 	case errors.Is(err, io.EOF):
 		return errors.New("the server closed the connection without a reply")
 	default:
-		return discreet{err}
+		return redacted{err}
 	}
 }
 
-func (w *watch) do(client *http.Client, request *http.Request) (response *http.Response, err error) {
+func (w *watchdog) do(client *http.Client, request *http.Request) (response *http.Response, err error) {
 	err = w.await(func() error {
-		if response, err = client.Do(request); err == nil {
+		response, err = client.Do(request)
+		if err == nil {
 			w.body = response.Body
 		}
 		return err
@@ -53,7 +54,7 @@ func (w *watch) do(client *http.Client, request *http.Request) (response *http.R
 	return response, err
 }
 
-func (w *watch) Read(p []byte) (n int, err error) {
+func (w *watchdog) Read(p []byte) (n int, err error) {
 	err = w.await(func() error {
 		n, err = w.body.Read(p)
 		return err
@@ -61,8 +62,9 @@ func (w *watch) Read(p []byte) (n int, err error) {
 	return n, err
 }
 
-func (w *watch) close() {
-	if w.cancel(nil); w.body != nil {
+func (w *watchdog) close() {
+	w.cancel(nil)
+	if w.body != nil {
 		_ = w.body.Close() // it was only read
 	}
 }

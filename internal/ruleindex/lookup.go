@@ -31,7 +31,7 @@ func (l *Lookup) Rules() []int32 {
 		l.isVisited[n.number] = false
 	}
 	l.visited, l.rules = append(l.visited[:0], l.root), l.rules[:0]
-	for i := 0; i < len(l.visited); i++ { // the queue grows during the loop
+	for i := 0; i < len(l.visited); i++ { //nolint:intrange // the queue grows during the loop
 		n := l.visited[i]
 		l.rules = append(l.rules, n.rules...)
 		for _, other := range n.also {

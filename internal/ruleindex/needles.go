@@ -95,7 +95,8 @@ func (c gramCounts) rarest(needle string) (rarest uint64) {
 
 func (n *needles) seal(x *Index) {
 	counts, size := countGrams(n.all), bits.Len(uint(len(n.all)))+7 // so that under one bit in 128 is set
-	n.bloom, n.shift, n.grams = make([]uint64, 1<<size/64), uint(64-size), map[uint64]*node{}
+	n.bloom, n.shift = make([]uint64, 1<<size/64), uint(64-size)
+	n.grams = map[uint64]*node{}
 	for _, each := range n.all {
 		gram := counts.rarest(each.text)
 		if n.grams[gram] == nil {

@@ -77,7 +77,8 @@ func (s *Scanner) scan(text string, oneLine bool) (int, jsontext.Problem) {
 	resumed := s.suspended // then its shape was never tried and may already be known, so it is not learned
 	end, problem := v.Run(text)
 	for s.ignoresLimits && problem.Passable() && (problem != jsontext.TooDeep || v.MaxDepth < deepestSkipped) {
-		v.MaxDepth, resumed = deepestSkipped, true // a row over a limit must not be learned either
+		v.MaxDepth = deepestSkipped
+		resumed = true // a row over a limit must not be learned either
 		end, problem = v.Run(text)
 	}
 	if problem == jsontext.Incomplete && capped {
@@ -115,9 +116,7 @@ func (s *Scanner) describe(problem jsontext.Problem, text string, at int) *Probl
 
 // One validates text as exactly one row, and returns that without the white space around it.
 func (s *Scanner) One(text string) (string, *Problem) {
-	if len(text) >= len(bom) && text[:len(bom)] == bom {
-		text = text[len(bom):]
-	}
+	text = strings.TrimPrefix(text, bom)
 	text = text[jsontext.SkipSpace(text, 0):]
 	if text == "" || text[0] != '{' {
 		return "", &Problem{Cause: notAnObject}

@@ -89,7 +89,8 @@ func (t *table) describe(ctx context.Context) error {
 		return err
 	}
 	_, t.driverParsesTimes = date.(time.Time)
-	t.from, t.fields = quote(database)+"."+quote(name)+" AS t", map[string]*column{}
+	t.from = quote(database) + "." + quote(name) + " AS t"
+	t.fields = map[string]*column{}
 	isStored := kind == "table" || kind == "shadow"
 
 	var c column
@@ -121,7 +122,8 @@ func (t *table) describe(ctx context.Context) error {
 	}
 	if len(primary) == 1 && t.order == nil && isStored { // a primary key with no index is the rowid
 		c := primary[0]
-		t.rowid, c.noNulls, c.noText, c.noBlobs = c.sql, true, true, true
+		t.rowid = c.sql
+		c.noNulls, c.noText, c.noBlobs = true, true, true
 	}
 	for _, alias := range []string{"_rowid_", "rowid", "oid"} {
 		if t.rowid == "" && !slices.ContainsFunc(t.columns, func(c *column) bool { return strings.EqualFold(c.name, alias) }) {

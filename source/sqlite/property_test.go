@@ -26,8 +26,8 @@ var (
 
 func quote(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
 
-// drawer returns how the values of one column are drawn: mostly of one kind, and in some columns of any.
-func drawer(g sample.Gen, usual func() any) func() any {
+// valueGenerator returns how the values of one column are drawn: mostly of one kind, and in some columns of any.
+func valueGenerator(g sample.Gen, usual func() any) func() any {
 	strays := sample.Pick(g, nil, nil, texts, blobs, numbers)
 	return func() any {
 		switch n := g.Rand.IntN(10); {
@@ -55,7 +55,7 @@ func drawTable(t *testing.T, g sample.Gen, db *sql.DB) (options []sqlite.Option)
 	}
 	for _, i := range g.Rand.Perm(names)[:3] {
 		declared, pool := sample.Pick(g, types...), sample.Pick(g, numbers, numbers[:8], numbers[:3], texts)
-		draw := drawer(g, func() any { return sample.Pick(g, pool...) })
+		draw := valueGenerator(g, func() any { return sample.Pick(g, pool...) })
 		if layout := sample.Pick(g, layouts...); declared == "DATETIME" {
 			draw = func() any {
 				return sample.Pick[any](g, drawTime(g, layout), drawTime(g, layout), drawTime(g, layout), nil)

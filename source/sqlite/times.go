@@ -99,13 +99,12 @@ func (c *column) unlessSeparator(bound time.Time) []recheck {
 }
 
 func (c *column) timeTest(t source.Cond) (filter, bool) {
-	ops := bounds(t.Op)
 	if t.Op != plan.Eq && !t.Op.Orders() {
 		return filter{}, false
 	}
 	var comparisons []expr
 	rechecks := c.unlessTime()
-	for i, op := range ops {
+	for i, op := range bounds(t.Op) {
 		spelled, ok := t.Values[i].SpelledTime()
 		if !ok {
 			return filter{}, false

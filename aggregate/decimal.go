@@ -17,7 +17,7 @@ type decimal struct {
 }
 
 const (
-	// mostDigits is as many as a float64 is sure to keep, so no two such decimals have the same one.
+	// mostDigits is how many digits a float64 is sure to keep, so no two decimals this short round to the same float.
 	mostDigits  = 15
 	digitsBound = 1e15
 	// The scales of the decimals that a float64 can stand for.
@@ -32,9 +32,10 @@ var bigPowersOfTen = sync.OnceValue(func() []*big.Int {
 	return powers
 })
 
-// digitsAt returns f times a power of ten, and whether that is a whole number of few enough digits that spells f.
+// digitsAt returns f times a power of ten, and whether that is a whole number of
+// at most mostDigits digits which, divided by the power, gives f back.
 func digitsAt(f, power float64) (digits int64, ok bool) {
-	const rounder = 3 << 51 // a sum of this size has no fraction
+	const rounder = 3 << 51 // a float this large has no fraction, so adding it rounds
 	scaled := float64(f*power+rounder) - rounder
 	digits = int64(scaled)
 	return digits, scaled/power == f && -digitsBound < scaled && scaled < digitsBound
@@ -57,7 +58,8 @@ func decimalOf(f float64) (decimal, bool) {
 	}
 	digits, ok := digitsAt(f, numtext.PowersOfTen[scale])
 	for ok && scale > 0 && digits%10 == 0 {
-		digits, scale = digits/10, scale-1
+		digits /= 10
+		scale--
 	}
 	return decimal{digits, scale}, ok
 }
@@ -76,8 +78,8 @@ var pairedPowers = sync.OnceValue(func() (pairs [][2]float64) {
 	return pairs
 })
 
-// isFarFromDecimals holds of most floats that no decimal spells, which saves writing them out.
-// At the given scale, the float has 15 or 16 digits before its point.
+// isFarFromDecimals is a quick test that holds of most floats that no short decimal spells, which
+// saves formatting them. At the given scale, the float has 15 or 16 digits before its point.
 func isFarFromDecimals(size float64, scale int) bool {
 	if scale <= -farthestScale || scale > farthestScale {
 		return false
@@ -94,8 +96,8 @@ func isFarFromDecimals(size float64, scale int) bool {
 }
 
 func decimalFromText(f float64) (d decimal, ok bool) {
-	var room [32]byte
-	text := strconv.AppendFloat(room[:0], math.Abs(f), 'e', -1, 64)
+	var buffer [32]byte
+	text := strconv.AppendFloat(buffer[:0], math.Abs(f), 'e', -1, 64)
 	end := bytes.LastIndexByte(text, 'e')
 	if end > len(".")+mostDigits {
 		return d, false
@@ -104,7 +106,8 @@ func decimalFromText(f float64) (d decimal, ok bool) {
 	d.scale = -power - 1
 	for _, c := range text[:end] {
 		if c != '.' {
-			d.digits, d.scale = d.digits*10+int64(c-'0'), d.scale+1
+			d.digits = d.digits*10 + int64(c-'0')
+			d.scale++
 		}
 	}
 	if f < 0 {

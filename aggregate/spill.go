@@ -8,7 +8,7 @@ import (
 // binaryScale is the power of two that makes every float64 whole.
 const binaryScale = 1074
 
-// spillSize is roughly the most that a spill takes.
+// spillSize is roughly the most bytes that a spill takes.
 const spillSize = 1024
 
 // A spill holds the part of a sum that fits no machine number.
@@ -40,7 +40,8 @@ func (s *spill) merge(other *spill) {
 
 // dividedBy returns the total of the finite parts over a count. It is not in lowest terms, which are slow to find.
 func (s *spill) dividedBy(count int64) *big.Rat {
-	ratio, one := big.NewRat(1, 1), bigPowersOfTen()[mostScale]
+	ratio := big.NewRat(1, 1)
+	one := bigPowersOfTen()[mostScale]
 	ratio.Num().Mul(&s.binary, one).Add(ratio.Num(), s.term.Lsh(&s.digits, binaryScale))
 	ratio.Denom().Mul(big.NewInt(count), one).Lsh(ratio.Denom(), binaryScale)
 	return ratio

@@ -8,19 +8,19 @@ import (
 	"github.com/winnow/winnow/semantics"
 )
 
-// sum holds its total exactly, as whole + digits/10^scale + high + low + spilled.
-// Ordinary data never spills, and is fast.
+// A sum holds its total exactly, so that the order of the items cannot change it. The total is
+// whole + digits/10^scale + high + low + spilled. Only spilled is slow, and ordinary data never needs it.
 type sum struct {
 	whole     int64
-	digits    int64   // of the floats that count as decimals
-	high, low float64 // of the other floats
+	digits    int64   // the total of the floats that a short decimal spells
+	high, low float64 // the total of the other floats
 	spilled   *spill
 	scale     uint8 // the largest so far, up to highestScale
 	rounds    bool  // some item was not an integer
-	durations bool  // some item was one
+	durations bool  // some item was a duration
 }
 
-// highestScale leaves room in an int64 for several numbers below one.
+// highestScale is the most decimal places that digits holds, so that several fractions add up within an int64.
 const highestScale = 18
 
 func (s *sum) Add(item semantics.Value) {
@@ -54,10 +54,10 @@ func (s *sum) addWhole(n int64) {
 	s.whole = n
 }
 
-// isModest reports whether n is below 2^62 in size, so that two such do not overflow.
+// isModest reports whether n is below 2^62 in size, so that adding two such numbers cannot overflow.
 func isModest(n int64) bool { return uint64(n+1<<62-1) < 1<<63-1 }
 
-// addDigits takes a modest number at the sum's own scale.
+// addDigits adds a number at the sum's own scale, of which isModest must hold.
 func (s *sum) addDigits(digits int64) {
 	s.digits += digits
 	if !isModest(s.digits) {
@@ -65,14 +65,14 @@ func (s *sum) addDigits(digits int64) {
 	}
 }
 
-// carry leaves less than one in the digits.
+// carry moves the whole part of digits into whole.
 func (s *sum) carry() {
 	one := int64(numtext.PowersOfTen[s.scale])
 	s.addWhole(s.digits / one)
 	s.digits %= one
 }
 
-// addFloat takes a float that is not an integer.
+// addFloat adds a float that is not an integer.
 func (s *sum) addFloat(f float64) {
 	s.rounds = true
 	if f-f != 0 {
@@ -183,9 +183,10 @@ func (s *sum) dividedBy(count int64) float64 {
 	return f
 }
 
-// estimate is dividedBy in pairs of floats, which have some 100 bits. It fails if those leave the rounding in doubt.
+// estimate is a fast dividedBy that computes in pairs of floats, which hold about 100 bits.
+// It fails if the result is too close to halfway between two floats to be sure of its rounding.
 func (s *sum) estimate(count float64) (_ float64, ok bool) {
-	// The low 11 bits of an int64 go apart, so that each part is a float64.
+	// A float64 has 53 bits, so each int64 is split in two parts that convert exactly.
 	const lowBits = 1<<11 - 1
 	power := numtext.PowersOfTen[s.scale]
 	digits, lowDigits := twoSum(float64(s.digits&^lowBits), float64(s.digits&lowBits))
@@ -194,11 +195,12 @@ func (s *sum) estimate(count float64) (_ float64, ok bool) {
 	for _, part := range [...]float64{float64(s.whole &^ lowBits), float64(s.whole & lowBits), quotient, quotientRest, s.high, s.low} {
 		var lost float64
 		total, lost = twoSum(total, part)
-		rest, size = rest+lost, size+math.Abs(part)
+		rest += lost
+		size += math.Abs(part)
 	}
 	f, rest := divide(total, rest, count)
-	doubt := size / count * 0x1p-90
-	return f + rest, f+(rest-doubt) == f+(rest+doubt) && (size == 0 || size > 0x1p-800)
+	margin := size / count * 0x1p-90
+	return f + rest, f+(rest-margin) == f+(rest+margin) && (size == 0 || size > 0x1p-800)
 }
 
 // divide returns (high + low) / by as a pair of floats.

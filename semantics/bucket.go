@@ -9,7 +9,7 @@ import (
 	"time"
 )
 
-// TimeBucket returns the reading that rounds a time down to a multiple of width
+// TimeBucket returns the function that rounds a time down to a multiple of width
 // since 1970, on the clock of a zone or, if that is nil, of UTC.
 func TimeBucket(width time.Duration, zone *time.Location) (func(Value) Value, error) {
 	if width <= 0 {
@@ -54,7 +54,7 @@ func floorInZone(t Value, width time.Duration, zone *time.Location) Value {
 	return instant(at.first, nanos)
 }
 
-// NumberBucket returns the reading that rounds a number down to a multiple of
+// NumberBucket returns the function that rounds a number down to a multiple of
 // width. Fractions count as the decimals they are written as, so 0.3 lies in
 // the bucket 0.3 of width 0.1.
 func NumberBucket(width Value) (func(Value) Value, error) {
@@ -69,7 +69,7 @@ func NumberBucket(width Value) (func(Value) Value, error) {
 	return func(v Value) Value { return b.floor(v).AsDuration(v.IsDuration()) }, nil
 }
 
-// buckets holds one width in the three forms that its paths compute with.
+// buckets holds one width in three forms, so that floor can use the fastest that is exact.
 type buckets struct {
 	exact      *big.Rat
 	num, denom float64 // 0 if too large
@@ -78,7 +78,8 @@ type buckets struct {
 }
 
 func (b buckets) floor(v Value) Value {
-	if v = ReadNumber(v); v.Kind() != KindNumber {
+	v = ReadNumber(v)
+	if v.Kind() != KindNumber {
 		return v
 	}
 	if n, ok := v.Int64(); ok && b.isWhole && n >= math.MinInt64+b.whole {

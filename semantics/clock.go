@@ -5,20 +5,21 @@ import (
 	"time"
 )
 
-// A Clock says how to read times that leave something open.
+// A Clock says how to read a time that does not give its own unit or zone.
 type Clock struct {
 	Unit time.Duration  // of epochs; if 0, their size picks one
 	Zone *time.Location // of times that have no offset; if nil, UTC
 }
 
-// Read gives the time that v is, spells or counts since 1970, or that it wraps as MongoDB's {"$date": ...} does.
+// Read converts v to a time. It takes a time, a string that spells one, a count
+// since 1970, or a wrapper such as MongoDB's {"$date": ...}.
 func (c Clock) Read(v Value) Value {
 	t := v
 	switch v.Kind() {
 	case KindNumber:
 		t = c.readNumber(v)
 	case KindString:
-		t = c.readString(v.text())
+		t = c.readString(v.unsafeText())
 	case KindObject:
 		t = c.readWrapped(v)
 	}
@@ -53,7 +54,7 @@ func (c Clock) readWrapped(v Value) Value {
 		return Value{}
 	}
 	if inside.Kind() == KindString {
-		return parseTime(inside.text(), c.Zone)
+		return parseTime(inside.unsafeText(), c.Zone)
 	}
 	if millis := ReadNumber(inside); millis.Kind() == KindNumber {
 		return epoch(millis, time.Millisecond)
@@ -61,11 +62,11 @@ func (c Clock) readWrapped(v Value) Value {
 	return inside
 }
 
-// notATime explains v, given what reading it came to.
+// notATime returns the result for a v that gave no time. The outcome is what the attempt to read it gave.
 func notATime(v, outcome Value) Value {
 	switch fault := outcome.Fault(); fault {
 	case nil, errYear.Fault():
-		return unread(v, "a time")
+		return notConverted(v, "a time")
 	case errAbbreviation.Fault():
 		return Faulty(&Fault{
 			Err:      fmt.Errorf("%s %w", v.Describe(), fault.Err),

@@ -13,23 +13,23 @@ import (
 func (v Value) Key(key string) Value {
 	switch v.form {
 	case formMap:
-		if member, ok := v.goMap()[key]; ok {
+		if member, ok := v.unsafeGoMap()[key]; ok {
 			return Of(member)
 		}
 	case formStruct:
 		if field := gotype.ByID(v.aux).Field(key); field != nil {
-			return loadField(field, v.ptr)
+			return unsafeLoadField(field, v.ptr)
 		}
 	case formRawObject:
-		return rawMember(v.text(), key)
+		return rawMember(v.unsafeText(), key)
 	case formRecord:
-		for pairs := v.values(); len(pairs) > 0; pairs = pairs[2:] {
-			if pairs[0].text() == key {
+		for pairs := v.unsafeValues(); len(pairs) > 0; pairs = pairs[2:] {
+			if pairs[0].unsafeText() == key {
 				return pairs[1]
 			}
 		}
 	case formGoMap:
-		return lookUp(gotype.ByID(v.aux), v.ptr, key)
+		return unsafeLookUp(gotype.ByID(v.aux), v.ptr, key)
 	case formColumns:
 		c := (*Columns)(v.ptr)
 		if i := slices.Index(c.Names, key); i >= 0 {
@@ -40,7 +40,7 @@ func (v Value) Key(key string) Value {
 }
 
 // Column returns the value of the ith pair of a Record.
-func (v Value) Column(i int) Value { return v.values()[2*i+1] }
+func (v Value) Column(i int) Value { return v.unsafeValues()[2*i+1] }
 
 // Index returns an element of an array, counting from the end if i is
 // negative. It is missing if there is none, or if v is not an array.
@@ -50,9 +50,10 @@ func (v Value) Index(i int) Value {
 	}
 	if v.form == formRawArray {
 		for e := range v.Elements {
-			if i--; i == -1 {
+			if i == 0 {
 				return e
 			}
+			i--
 		}
 		return Value{}
 	}
@@ -60,12 +61,12 @@ func (v Value) Index(i int) Value {
 	case v.Kind() != KindArray || uint64(i) >= v.num:
 		return Value{}
 	case v.form == formAnys:
-		return Of(v.anys()[i])
+		return Of(v.unsafeAnys()[i])
 	case v.form == formList:
-		return v.values()[i]
+		return v.unsafeValues()[i]
 	}
 	elem := gotype.ByID(v.aux)
-	return load(elem, unsafe.Add(v.ptr, uintptr(i)*elem.Size))
+	return unsafeLoad(elem, unsafe.Add(v.ptr, uintptr(i)*elem.Size))
 }
 
 // Len returns how many elements an array has, or members an object, and 0 for
@@ -75,9 +76,9 @@ func (v Value) Len() (n int) {
 	case formAnys, formList, formGoArray:
 		return int(v.num)
 	case formMap:
-		return len(v.goMap())
+		return len(v.unsafeGoMap())
 	case formRawArray:
-		for range jsontext.Elements(v.text()) {
+		for range jsontext.Elements(v.unsafeText()) {
 			n++
 		}
 		return n
@@ -91,10 +92,11 @@ func (v Value) Len() (n int) {
 // Elements iterates over an array. Any other kind has no elements.
 func (v Value) Elements(yield func(Value) bool) {
 	if v.form == formRawArray {
-		s := v.text()
+		s := v.unsafeText()
 		for i, more := jsontext.Next(s, 1); more; i, more = jsontext.Next(s, i) {
 			var e Value
-			if e, i = RawAt(s, i); !yield(e) {
+			e, i = RawAt(s, i)
+			if !yield(e) {
 				return
 			}
 		}
@@ -114,8 +116,8 @@ func (v Value) Members(yield func(string, Value) bool) {
 	case formRecord, formStruct, formColumns:
 		v.declaredMembers(yield)
 	case formMap, formRawObject, formGoMap:
-		var room [fewMembers]member
-		members, _ := v.sortedMembers(room[:0], Limit{})
+		var buffer [fewMembers]member
+		members, _ := v.sortedMembers(buffer[:0], Limit{})
 		for _, m := range members {
 			if !yield(m.key, m.value) {
 				return
@@ -124,12 +126,13 @@ func (v Value) Members(yield func(string, Value) bool) {
 	}
 }
 
-// declaredMembers stands apart so that sortedMembers does not recurse, which would put its buffer on the heap.
+// declaredMembers iterates over an object that has an order of its own. If sortedMembers called
+// Members instead, the recursion would make the compiler put its buffer on the heap.
 func (v Value) declaredMembers(yield func(string, Value) bool) {
 	switch v.form {
 	case formRecord:
-		for pairs := v.values(); len(pairs) > 0; pairs = pairs[2:] {
-			if pairs[1].Kind() != KindMissing && !yield(pairs[0].text(), pairs[1]) {
+		for pairs := v.unsafeValues(); len(pairs) > 0; pairs = pairs[2:] {
+			if pairs[1].Kind() != KindMissing && !yield(pairs[0].unsafeText(), pairs[1]) {
 				return
 			}
 		}
@@ -143,7 +146,7 @@ func (v Value) declaredMembers(yield func(string, Value) bool) {
 	case formStruct:
 		fields := gotype.ByID(v.aux).Fields
 		for i := range fields {
-			if e := loadField(&fields[i], v.ptr); e.Kind() != KindMissing && !yield(fields[i].Name, e) {
+			if e := unsafeLoadField(&fields[i], v.ptr); e.Kind() != KindMissing && !yield(fields[i].Name, e) {
 				return
 			}
 		}
@@ -163,16 +166,17 @@ func (v Value) sortedMembers(buffer []member, limit Limit) ([]member, *Fault) {
 	members := buffer[:0]
 	switch v.form {
 	case formMap:
-		for key, e := range v.goMap() {
+		for key, e := range v.unsafeGoMap() {
 			members = append(members, member{key, Of(e)})
 		}
 	case formRawObject:
 		var fault *Fault
-		if members, fault = appendRawMembers(members, v.text(), limit); fault != nil {
+		members, fault = appendRawMembers(members, v.unsafeText(), limit)
+		if fault != nil {
 			return nil, fault
 		}
 	case formGoMap:
-		members = appendEntries(gotype.ByID(v.aux), members, v.ptr)
+		members = unsafeAppendEntries(gotype.ByID(v.aux), members, v.ptr)
 	default:
 		for key, e := range v.declaredMembers {
 			members = append(members, member{key, e})

@@ -2,18 +2,20 @@ package semantics
 
 import "time"
 
-// nanoseconds marks a number that came as a time.Duration. It lies above every reflect.Kind, and the length of any numeral.
-const nanoseconds = 1 << 16
+// durationFlag is set in the aux of a number that came as a time.Duration. It is larger
+// than the other things that aux holds for a number: a reflect.Kind or the length of a numeral.
+const durationFlag = 1 << 16
 
 func ofDuration(d time.Duration) Value { return Int(int64(d)).AsDuration(true) }
 
 // IsDuration reports whether v is a number that is known to count nanoseconds.
-func (v Value) IsDuration() bool { return v.aux&nanoseconds != 0 && v.Kind() == KindNumber }
+func (v Value) IsDuration() bool { return v.aux&durationFlag != 0 && v.Kind() == KindNumber }
 
-// AsDuration returns a number of which IsDuration holds, if wanted, for one that was worked out from durations.
+// AsDuration returns the number v, flagged as a duration if wanted is true. It is for
+// results that are computed from durations, such as their sum.
 func (v Value) AsDuration(wanted bool) Value {
 	if wanted {
-		v.aux |= nanoseconds
+		v.aux |= durationFlag
 	}
 	return v
 }
@@ -30,5 +32,5 @@ func ReadDuration(v Value) Value {
 	if d, err := time.ParseDuration(v.Str()); err == nil {
 		return Float(float64(d) / 1e9)
 	}
-	return unread(v, "a duration")
+	return notConverted(v, "a duration")
 }

@@ -63,7 +63,8 @@ func epochBySize(v Value) Value {
 	return errYear
 }
 
-// An unclearEpoch is put into words only if it is reported, since an array may hold thousands.
+// An unclearEpoch is the error for a number whose unit cannot be guessed. It formats
+// its message only when asked, since one array may hold thousands of them.
 type unclearEpoch struct {
 	number Value
 	fault  Fault

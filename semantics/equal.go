@@ -17,9 +17,9 @@ func Equal(a, b Value) bool {
 	if a.Kind() != b.Kind() {
 		return false
 	}
-	var roomA, roomB [64]byte
-	x, faultA := a.AppendKey(roomA[:0])
-	y, faultB := b.AppendKey(roomB[:0])
+	var bufferA, bufferB [64]byte
+	x, faultA := a.AppendKey(bufferA[:0])
+	y, faultB := b.AppendKey(bufferB[:0])
 	return faultA == nil && faultB == nil && bytes.Equal(x, y)
 }
 
@@ -39,22 +39,23 @@ func (v Value) AppendKeyWithin(dst []byte, limit Limit) ([]byte, *Fault) {
 	return append(dst, key...), nil
 }
 
-// shortKey is room for the key of an ordinary scalar, apart from the text of a string.
+// shortKey is enough bytes for the key of an ordinary scalar, apart from the text of a string.
 const shortKey = 16
 
-func (v Value) appendKey(dst []byte, room int, limit Limit) ([]byte, *Fault) {
+func (v Value) appendKey(dst []byte, depthLeft int, limit Limit) ([]byte, *Fault) {
 	if v.IsScalar() {
 		dst = v.appendScalarKey(mem.Grow(dst, shortKey+len(v.Str())))
 		return dst, limit.Check(len(dst))
 	}
-	v, room = v.enter(room, limit)
+	v, depthLeft = v.enter(depthLeft, limit)
 	fault := cmp.Or(v.Fault(), limit.Check(len(dst)))
 	if fault != nil {
 		return dst, fault
 	}
 	dst = append(dst, byte(v.Kind()))
 	for e := range v.Elements {
-		if dst, fault = e.appendKey(dst, room, limit); fault != nil {
+		dst, fault = e.appendKey(dst, depthLeft, limit)
+		if fault != nil {
 			return dst, fault
 		}
 	}
@@ -62,7 +63,7 @@ func (v Value) appendKey(dst []byte, room int, limit Limit) ([]byte, *Fault) {
 	for i := 0; i < len(members) && fault == nil; i++ {
 		dst = mem.Grow(dst, shortKey+len(members[i].key))
 		dst = String(members[i].key).appendScalarKey(dst)
-		dst, fault = members[i].value.appendKey(dst, room, limit.Less(len(members)*memberSize))
+		dst, fault = members[i].value.appendKey(dst, depthLeft, limit.Less(len(members)*memberSize))
 	}
 	return append(dst, 0xFF), fault
 }
@@ -70,12 +71,12 @@ func (v Value) appendKey(dst []byte, room int, limit Limit) ([]byte, *Fault) {
 func (v Value) appendScalarKey(dst []byte) []byte {
 	switch v.form {
 	case formString:
-		return append(binary.AppendUvarint(append(dst, byte(formString)), v.num), v.text()...)
+		return append(binary.AppendUvarint(append(dst, byte(formString)), v.num), v.unsafeText()...)
 	case formBig:
 		if f, exact := v.Float(); exact {
 			return Float(f).appendScalarKey(dst)
 		}
-		return append(v.big().Append(append(dst, byte(formBig)), 16), 0)
+		return append(v.unsafeBig().Append(append(dst, byte(formBig)), 16), 0)
 	case formFloat:
 		if f := v.float(); math.IsNaN(f) {
 			v = Float(math.NaN())

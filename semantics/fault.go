@@ -11,9 +11,9 @@ import (
 // A Fault says why a value could not be read, tested or aggregated.
 type Fault struct {
 	Err      error
-	Function string // one that can read the value, such as "number"
-	Argument string // the second argument of that reading, if it needs one
-	Fix      string // other advice, which follows that of the reading
+	Function string // a function of the query language that can read the value, such as "number"
+	Argument string // the second argument of that function, if it needs one
+	Fix      string // other advice, shown after the function
 }
 
 // Error gives the cause.
@@ -49,31 +49,33 @@ func (v Value) Check() *Fault {
 // Size is Check, and also returns roughly how many bytes a copy of v would take.
 func (v Value) Size() (int, *Fault) { return v.size(jsontext.MaxDepth) }
 
-func (v Value) size(room int) (int, *Fault) {
+func (v Value) size(depthLeft int) (int, *Fault) {
 	switch {
 	case v.form == formBig:
-		return 3*ValueSize + v.big().BitLen()/4, nil // with the room that parsing leaves
+		return 3*ValueSize + v.unsafeBig().BitLen()/4, nil // including the spare capacity that parsing leaves
 	case v.form == formFloat:
-		return ValueSize + len(v.numeralText()), nil
+		return ValueSize + len(v.unsafeNumeral()), nil
 	case v.IsScalar() || v.Raw() != "":
 		return ValueSize + len(v.Str()) + len(v.Raw()), nil
 	case v.form == formBad:
 		return 0, v.Fault()
-	case room == 0:
+	case depthLeft == 0:
 		return 0, ErrTooDeep
 	}
 	total := ValueSize
 	for e := range v.Elements {
-		size, fault := e.size(room - 1)
-		if total += size; fault != nil {
+		size, fault := e.size(depthLeft - 1)
+		if fault != nil {
 			return 0, fault
 		}
+		total += size
 	}
 	for key, e := range v.Members {
-		size, fault := e.size(room - 1)
-		if total += ValueSize + len(key) + size; fault != nil {
+		size, fault := e.size(depthLeft - 1)
+		if fault != nil {
 			return 0, fault
 		}
+		total += ValueSize + len(key) + size
 	}
 	return total, nil
 }
@@ -83,10 +85,10 @@ func (v Value) Describe() string {
 	const longest = 40
 	switch v.Kind() {
 	case KindString:
-		if s := v.text(); utf8.RuneCountInString(s) > longest {
+		if s := v.unsafeText(); utf8.RuneCountInString(s) > longest {
 			return fmt.Sprintf("the string %.*q...", longest, s)
 		}
-		return fmt.Sprintf("the string %q", v.text())
+		return fmt.Sprintf("the string %q", v.unsafeText())
 	case KindBool, KindNumber, KindTime:
 		return fmt.Sprintf("the %s %s", v.Kind(), v.appendText(nil))
 	case KindArray, KindObject:

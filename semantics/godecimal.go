@@ -18,7 +18,7 @@ func ofDecimal(pointer reflect.Value) Value {
 	if v.form != formString {
 		return v
 	}
-	if n := unquoted(v.text()); n.Kind() != KindMissing {
+	if n := unquoted(v.unsafeText()); n.Kind() != KindMissing {
 		return n
 	}
 	return v

@@ -22,7 +22,7 @@ var (
 	textMarshalerType = reflect.TypeFor[encoding.TextMarshaler]()
 )
 
-// locate returns the type of x, which is not nil, and memory that holds it.
+// locate returns the type of x, which is not nil, and the address of x or of a copy.
 func locate(x any) (*gotype.Type, unsafe.Pointer) {
 	v := reflect.ValueOf(x)
 	if v.Kind() == reflect.Pointer && !v.IsNil() {
@@ -33,8 +33,8 @@ func locate(x any) (*gotype.Type, unsafe.Pointer) {
 	return gotype.Of(v.Type(), false), copied.UnsafePointer()
 }
 
-// load returns a view of the value of type t at p.
-func load(t *gotype.Type, p unsafe.Pointer) Value {
+// unsafeLoad returns a view of the value of type t at p.
+func unsafeLoad(t *gotype.Type, p unsafe.Pointer) Value {
 	for range jsontext.MaxDepth {
 		switch t.Method {
 		case gotype.Method(reflect.String):
@@ -64,28 +64,30 @@ func load(t *gotype.Type, p unsafe.Pointer) Value {
 			}
 			return Null()
 		case gotype.Method(reflect.Pointer):
-			if t, p = t.Elem, *(*unsafe.Pointer)(p); p == nil {
+			t, p = t.Elem, *(*unsafe.Pointer)(p)
+			if p == nil {
 				return Null()
 			}
 		case gotype.AsWrapper:
-			if t, p = t.Elem, t.Wrapper.UnsafeValueAt(p); p == nil {
+			t, p = t.Elem, t.Wrapper.UnsafeValueAt(p)
+			if p == nil {
 				return Null()
 			}
 		case gotype.AsAny, gotype.AsLogValue, gotype.Method(reflect.Interface):
-			x := interfaceAt(t, p)
+			x := unsafeInterfaceAt(t, p)
 			if !mayLeadBack(x) {
 				return Of(x)
 			}
 			t, p = locate(x)
 		default:
-			return loadRare(t, p)
+			return unsafeLoadRare(t, p)
 		}
 	}
 	return Faulty(ErrTooDeep)
 }
 
-// loadField reads a field of the struct at p. Behind a nil embedded pointer it is missing.
-func loadField(f *gotype.StructField, p unsafe.Pointer) Value {
+// unsafeLoadField reads a field of the struct at p. Behind a nil embedded pointer it is missing.
+func unsafeLoadField(f *gotype.StructField, p unsafe.Pointer) Value {
 	p = f.UnsafeAddressIn(p)
 	if p == nil {
 		return Value{}
@@ -95,10 +97,10 @@ func loadField(f *gotype.StructField, p unsafe.Pointer) Value {
 			return String(string(text))
 		}
 	}
-	return load(f.Type, p)
+	return unsafeLoad(f.Type, p)
 }
 
-// mayLeadBack reports whether x may be a step in a cycle, which load must count.
+// mayLeadBack reports whether x may be a step in a cycle, which unsafeLoad must count.
 func mayLeadBack(x any) bool {
 	typ := reflect.TypeOf(x)
 	return x != nil && (typ.Kind() == reflect.Pointer || typ.Kind() == reflect.Struct && typ != timeType)
@@ -109,7 +111,7 @@ func isNil(x any) bool {
 	return v.Kind() == reflect.Pointer && v.IsNil()
 }
 
-func interfaceAt(t *gotype.Type, p unsafe.Pointer) any {
+func unsafeInterfaceAt(t *gotype.Type, p unsafe.Pointer) any {
 	switch t.Method {
 	case gotype.AsAny:
 		return *(*any)(p)
@@ -119,7 +121,7 @@ func interfaceAt(t *gotype.Type, p unsafe.Pointer) any {
 	return t.UnsafeReflect(p).Interface()
 }
 
-func loadRare(t *gotype.Type, p unsafe.Pointer) Value {
+func unsafeLoadRare(t *gotype.Type, p unsafe.Pointer) Value {
 	v := t.UnsafeReflect(p)
 	switch t.Method {
 	case gotype.AsNumber:
@@ -148,7 +150,7 @@ func loadRare(t *gotype.Type, p unsafe.Pointer) Value {
 	case gotype.Method(reflect.Array):
 		return Value{form: formGoArray, ptr: p, num: uint64(v.Len()), aux: t.Elem.ID}
 	case gotype.AsStringMap, gotype.Method(reflect.Map):
-		return loadMap(t, p)
+		return unsafeLoadMap(t, p)
 	}
 	switch {
 	case v.CanInt():

@@ -9,16 +9,17 @@ import (
 	"github.com/winnow/winnow/internal/gotype"
 )
 
-// A textMap is an object made from other Go values. Unlike a map[string]any,
-// Any converts it, so a result shows nothing of how it was made.
+// A textMap is an object built from other Go values, such as a map with integer keys. It
+// is a type of its own because Any would return a map[string]any without converting its values.
 type (
 	textMap map[keyText]any
 	keyText string
 )
 
-// loadMap gives a view of a map with string keys, and a copy of any other.
-func loadMap(t *gotype.Type, p unsafe.Pointer) Value {
-	m, keyType := t.UnsafeReflect(p), t.Go.Key()
+// unsafeLoadMap gives a view of a map with string keys, and a copy of any other.
+func unsafeLoadMap(t *gotype.Type, p unsafe.Pointer) Value {
+	m := t.UnsafeReflect(p)
+	keyType := t.Go.Key()
 	switch {
 	case !mayBeKey(keyType):
 		return faultyf("%s has no JSON form", t.Go)
@@ -32,11 +33,11 @@ func loadMap(t *gotype.Type, p unsafe.Pointer) Value {
 	for entry := m.MapRange(); entry.Next(); {
 		key := mapKey(entry.Key())
 		if _, taken := copied[keyText(key.Str())]; taken && key.form != formBad {
-			key = faultyf("two keys of the map are both written %.40q", key.text())
+			key = faultyf("two keys of the map are both written %.40q", key.unsafeText())
 		}
 		switch {
 		case key.form != formBad:
-			copied[keyText(key.text())] = entry.Value().Interface()
+			copied[keyText(key.unsafeText())] = entry.Value().Interface()
 		case bad.form != formBad || key.Fault().Error() < bad.Fault().Error(): // the same cause in any order
 			bad = key
 		}
@@ -86,8 +87,8 @@ func scalarKey(x any) Value {
 	return faultyf("a key of type %T has no JSON form", x)
 }
 
-// lookUp finds a key in the map at p.
-func lookUp(t *gotype.Type, p unsafe.Pointer, key string) Value {
+// unsafeLookUp finds a key in the map at p.
+func unsafeLookUp(t *gotype.Type, p unsafe.Pointer, key string) Value {
 	if t.Method == gotype.AsStringMap {
 		if s, ok := (*(*map[string]string)(p))[key]; ok {
 			return String(s)
@@ -98,7 +99,7 @@ func lookUp(t *gotype.Type, p unsafe.Pointer, key string) Value {
 	return Value{}
 }
 
-func appendEntries(t *gotype.Type, members []member, p unsafe.Pointer) []member {
+func unsafeAppendEntries(t *gotype.Type, members []member, p unsafe.Pointer) []member {
 	for entry := t.UnsafeReflect(p).MapRange(); entry.Next(); {
 		members = append(members, member{entry.Key().String(), Of(entry.Value().Interface())})
 	}

@@ -45,7 +45,7 @@ func Of(x any) Value {
 		return Time(x)
 	}
 	t, p := locate(x)
-	v := load(t, p)
+	v := unsafeLoad(t, p)
 	if v.form == formInt && t.Predeclared {
 		v.aux = uint32(t.Go.Kind())
 	}
@@ -83,8 +83,8 @@ func ofUint(n uint64) Value {
 
 // ofFloat32 gives the number that f is written as: 0.1, not 0.10000000149.
 func ofFloat32(f float32) Value {
-	var room [24]byte
-	written := strconv.AppendFloat(room[:0], float64(f), 'e', -1, 32)
+	var buffer [24]byte
+	written := strconv.AppendFloat(buffer[:0], float64(f), 'e', -1, 32)
 	wide, _ := strconv.ParseFloat(jsontext.AsString(written), 64)
 	return Float(wide)
 }
@@ -105,28 +105,29 @@ func ofNumber(n json.Number) Value {
 // integer type comes back as it was.
 func (v Value) Any() (any, *Fault) { return v.toAny(jsontext.MaxDepth) }
 
-func (v Value) toAny(room int) (any, *Fault) {
+func (v Value) toAny(depthLeft int) (any, *Fault) {
 	switch {
 	case v.IsScalar():
 		return v.scalarAny(), nil
 	case v.form == formMap:
-		return v.goMap(), nil
+		return v.unsafeGoMap(), nil
 	case v.form == formAnys:
-		return v.anys(), nil
+		return v.unsafeAnys(), nil
 	case v.Raw() != "":
-		return decodeRaw(v.text()), nil
+		return decodeRaw(v.unsafeText()), nil
 	case v.form == formBad:
 		return nil, v.Fault()
-	case room == 0:
+	case depthLeft == 0:
 		return nil, ErrTooDeep
 	case v.form == formColumns:
-		return (*Columns)(v.ptr).toMap(room)
+		return (*Columns)(v.ptr).toMap(depthLeft)
 	}
 	var fault *Fault
 	if v.Kind() == KindArray {
 		elements := make([]any, v.num)
 		for i := range elements {
-			if elements[i], fault = v.Index(i).toAny(room - 1); fault != nil {
+			elements[i], fault = v.Index(i).toAny(depthLeft - 1)
+			if fault != nil {
 				return nil, fault
 			}
 		}
@@ -134,7 +135,8 @@ func (v Value) toAny(room int) (any, *Fault) {
 	}
 	object := make(map[string]any, v.num/2)
 	for key, e := range v.Members {
-		if object[key], fault = e.toAny(room - 1); fault != nil {
+		object[key], fault = e.toAny(depthLeft - 1)
+		if fault != nil {
 			return nil, fault
 		}
 	}
@@ -142,13 +144,14 @@ func (v Value) toAny(room int) (any, *Fault) {
 }
 
 // toMap keeps a value that is already as Any gives it, which saves allocating it again.
-func (c *Columns) toMap(room int) (_ any, fault *Fault) {
+func (c *Columns) toMap(depthLeft int) (_ any, fault *Fault) {
 	object := make(map[string]any, len(c.Names))
 	for i, x := range c.Values {
 		switch x.(type) {
 		case string, float64, int64:
 		default:
-			if x, fault = Of(x).toAny(room - 1); fault != nil {
+			x, fault = Of(x).toAny(depthLeft - 1)
+			if fault != nil {
 				return nil, fault
 			}
 		}
@@ -160,18 +163,18 @@ func (c *Columns) toMap(room int) (_ any, fault *Fault) {
 func (v Value) scalarAny() any {
 	switch v.form {
 	case formString:
-		return v.Clone().text()
+		return v.Clone().unsafeText()
 	case formFloat:
 		return v.float()
 	case formInt:
-		return intAny(int64(v.num), reflect.Kind(v.aux&^nanoseconds))
+		return intAny(int64(v.num), reflect.Kind(v.aux&^durationFlag))
 	case formBool:
 		return v.num == 1
 	case formBig:
-		if v.big().IsUint64() {
-			return v.big().Uint64()
+		if v.unsafeBig().IsUint64() {
+			return v.unsafeBig().Uint64()
 		}
-		return json.Number(v.big().String())
+		return json.Number(v.unsafeBig().String())
 	case formTime:
 		if v.ptr != nil {
 			return v.time().In((*time.Location)(v.ptr))

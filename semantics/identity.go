@@ -6,17 +6,19 @@ import (
 	"github.com/winnow/winnow/internal/numtext"
 )
 
-// AppendIdentity appends bytes that are the same for two scalars only if nothing
-// can tell them apart, as it can 1 and 1.0. Those of a string end with its text.
+// AppendIdentity appends bytes that are the same for two scalars only if nothing can
+// tell them apart, so that a result for one can be reused for the other. Unlike their
+// keys, the identities of 1 and 1.0 differ. That of a string ends with its text.
 func (v Value) AppendIdentity(dst []byte) []byte {
-	switch dst = append(dst, byte(v.form)); v.form {
+	dst = append(dst, byte(v.form))
+	switch v.form {
 	case formString:
-		return append(dst, v.text()...)
+		return append(dst, v.unsafeText()...)
 	case formFloat:
-		dst = append(binary.LittleEndian.AppendUint64(dst, v.num), byte(v.aux/nanoseconds))
-		return append(dst, numtext.IfUnusual(v.numeralText())...)
+		dst = append(binary.LittleEndian.AppendUint64(dst, v.num), byte(v.aux/durationFlag))
+		return append(dst, numtext.IfUnusual(v.unsafeNumeral())...)
 	case formBig:
-		return append(append(dst, byte(v.big().Sign())), v.big().Bytes()...)
+		return append(append(dst, byte(v.unsafeBig().Sign())), v.unsafeBig().Bytes()...)
 	}
 	dst = binary.LittleEndian.AppendUint32(binary.LittleEndian.AppendUint64(dst, v.num), v.aux)
 	if v.ptr != nil {

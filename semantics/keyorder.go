@@ -26,8 +26,8 @@ func lastOfEachKey(members []member, limit Limit) []member {
 // fewMembers is how many members are sorted on the stack.
 const fewMembers = 16
 
-// sortDistinct sorts few members, unless two keys agree in their first eight bytes.
-// It counts the smaller keys, since the branches of a sort would be mispredicted.
+// sortDistinct sorts at most fewMembers members. It fails, and changes nothing, if two keys have the same
+// first eight bytes. It places each key by counting the smaller ones, since a sort would mispredict its branches.
 func sortDistinct(members []member) bool {
 	var heads [fewMembers]uint64
 	for i := range members {
@@ -41,7 +41,8 @@ func sortDistinct(members []member) bool {
 			_, smaller := bits.Sub64(other, heads[i], 0)
 			place += smaller
 		}
-		sorted[place], taken = members[i], taken|1<<place
+		sorted[place] = members[i]
+		taken |= 1 << place
 	}
 	if taken != 1<<len(members)-1 {
 		return false

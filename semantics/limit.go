@@ -8,7 +8,7 @@ import (
 // A Limit bounds the work on one array or object, which may have millions of
 // values inside. The zero Limit sets no bound.
 type Limit struct {
-	Bytes int          // roughly how many a list of its insides may take
+	Bytes int          // roughly how much memory a list of the values inside may take
 	Stop  *atomic.Bool // once it is set, the work ends
 }
 
@@ -18,7 +18,7 @@ var (
 	ErrStopped  = &Fault{Err: errors.New("the work on the value was stopped")}
 )
 
-// Check returns why the work must end, now that it has taken so many bytes, or else nil.
+// Check returns why work that has taken so many bytes must end, or nil if it may go on.
 func (l Limit) Check(bytes int) *Fault {
 	switch {
 	case !l.allows(bytes):

@@ -7,14 +7,14 @@ import (
 	"github.com/winnow/winnow/internal/numtext"
 )
 
-// LookAlike returns the number or boolean that v only looks like: v is its JSON
-// text in a string, or a number that MongoDB has wrapped. The two are unequal, but
-// a test that tells them apart was more likely written without knowing of both.
+// LookAlike returns the number or boolean that v only looks like, as "503" and MongoDB's
+// {"$numberInt": "503"} look like 503. The two are unequal, but a query that compares
+// them is probably a mistake, so the engine reports the row as bad.
 func (v Value) LookAlike(ignoreCase bool) (Value, bool) {
 	if v.form != formString {
 		return v.wrappedNumber()
 	}
-	switch s := v.text(); {
+	switch s := v.unsafeText(); {
 	case s == "":
 	case s[0]-'0' <= 9 || s[0] == '-':
 		return numberLike(s)
@@ -26,7 +26,8 @@ func (v Value) LookAlike(ignoreCase bool) (Value, bool) {
 	return Value{}, false
 }
 
-// numberLike takes an exponent only as a number is written with one, since 12e3 is more likely a hash.
+// numberLike returns the number that s looks like. It accepts an exponent only in the
+// form that numbers are written in, such as 1e+21, since 12e3 is more likely a hash.
 func numberLike(s string) (Value, bool) {
 	if !jsontext.IsNumeral(s) {
 		return Value{}, false
@@ -55,10 +56,10 @@ func (v Value) MayBeUnordered(operand Kind) bool {
 
 // suggestsQuantity reports whether a string begins like a number, as "900ms" does, or reads as a number or a time.
 func (v Value) suggestsQuantity() bool {
-	if beginsWithNumber(v.text()) {
+	if beginsWithNumber(v.unsafeText()) {
 		return true
 	}
-	_, isNumber := parseNumber(v.text())
+	_, isNumber := parseNumber(v.unsafeText())
 	return isNumber || v.SpellsTime()
 }
 

@@ -56,7 +56,7 @@ func (v Value) BigFloat() *big.Float {
 	case formInt:
 		return new(big.Float).SetInt64(int64(v.num))
 	case formBig:
-		return new(big.Float).SetInt(v.big())
+		return new(big.Float).SetInt(v.unsafeBig())
 	}
 	return big.NewFloat(v.float())
 }

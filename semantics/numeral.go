@@ -18,22 +18,24 @@ func numeral(s string) Value {
 	if n < 4 || n > 8 || s[0] == '-' {
 		return otherNumeral(s)
 	}
-	// All in one word, after leading zeros: a loop would mispredict the length and the point.
+	// Load the whole numeral into one uint64, padded with leading zeros. A loop over
+	// its bytes would mispredict both the length and the position of the point.
 	const zeros = 0x3030303030303030
 	text := uint64(jsontext.HalfWord(s))<<((64-8*n)&63) | uint64(jsontext.HalfWord(s[n-4:]))<<32 | zeros>>8>>((8*n-8)&63)
 	flags := jsontext.NonDigit(text)
 	if flags == 0 {
 		return Int(eightDigits(text))
 	}
-	point, upToPoint := jsontext.First(flags)&7, flags^(flags-1)
-	digits := text&^upToPoint | text<<8&upToPoint | '0' // the whole part moves over the point
+	point := jsontext.First(flags) & 7
+	upToPoint := flags ^ (flags - 1)
+	digits := text&^upToPoint | text<<8&upToPoint | '0' // shift the digits before the point into its place
 	if byte(text>>(8*point)) != '.' || jsontext.NonDigit(digits) != 0 {
 		return otherNumeral(s)
 	}
 	return floatFrom(float64(eightDigits(digits))/numtext.PowersOfTen[7-point], s)
 }
 
-// floatFrom returns a number that is written as the numeral that it was read from, unless that is "".
+// floatFrom returns a float that remembers its numeral, so that it is written as it was read. The numeral may be "".
 func floatFrom(f float64, numeral string) Value {
 	return Value{form: formFloat, num: math.Float64bits(f), ptr: unsafe.Pointer(unsafe.StringData(numeral)), aux: uint32(len(numeral))}
 }
@@ -43,10 +45,10 @@ func (v Value) Numeral() string {
 	if v.form != formFloat {
 		return ""
 	}
-	return v.numeralText()
+	return v.unsafeNumeral()
 }
 
-func (v Value) numeralText() string { return unsafe.String((*byte)(v.ptr), v.aux&^nanoseconds) }
+func (v Value) unsafeNumeral() string { return unsafe.String((*byte)(v.ptr), v.aux&^durationFlag) }
 
 // eightDigits joins digits into pairs, those into fours, and those into one number.
 func eightDigits(text uint64) int64 {
@@ -63,7 +65,8 @@ func otherNumeral(s string) Value {
 	if len(digits) > 15 {
 		return longNumeral(s)
 	}
-	n, point := int64(0), -1
+	n := int64(0)
+	point := -1
 	for i := range len(digits) {
 		switch c := digits[i]; {
 		case c-'0' <= 9:
@@ -117,7 +120,7 @@ func parseNumber(s string) (Value, bool) {
 	v := numeral(strings.TrimPrefix(s, "+"))
 	f, _ := v.Float()
 	if v.form == formFloat {
-		v = Float(f) // s may be no numeral of JSON's, as .5 is not
+		v = Float(f) // forget the text, which may not be valid JSON, as in .5
 	}
 	return v, !math.IsInf(f, 0)
 }

@@ -81,8 +81,6 @@ func invert(b []byte) {
 // Compare returns -1, 0 or 1 as a comes before b, ties with it or comes after it.
 func (o Order) Compare(a, b Value) (order int) {
 	switch {
-	case a.form == formTime && b.form == formTime:
-		order = compareTimes(a, b)
 	case a.Kind() == KindNumber && b.Kind() == KindNumber && !a.IsNaN() && !b.IsNaN():
 		order = compareNumbers(a, b)
 	case a.isText() && b.isText():
@@ -112,7 +110,7 @@ func appendNumberKey(dst []byte, v Value) []byte {
 		return binary.BigEndian.AppendUint16(append(dst, above), uint16(int64(v.num)-int64(f)))
 	}
 	side := byte(exactly + v.BigFloat().Cmp(big.NewFloat(f)))
-	magnitude := v.big().Bytes()
+	magnitude := v.unsafeBig().Bytes()
 	dst = append(dst, side)
 	start := len(dst)
 	dst = append(binary.BigEndian.AppendUint16(dst, uint16(len(magnitude))), magnitude...)
@@ -127,12 +125,13 @@ func appendTextKey(dst []byte, v Value) []byte {
 	if t, ok := v.SpelledTime(); ok {
 		return append(t.appendSortable(dst), 0, 0)
 	}
-	for s := v.text(); ; {
+	for s := v.unsafeText(); ; {
 		zero := strings.IndexByte(s, 0)
 		if zero < 0 {
 			return append(append(dst, s...), 0, 0)
 		}
-		dst, s = append(append(dst, s[:zero]...), 0, 1), s[zero+1:]
+		dst = append(append(dst, s[:zero]...), 0, 1)
+		s = s[zero+1:]
 	}
 }
 
@@ -142,14 +141,14 @@ func (v Value) isText() bool { return v.form == formString || v.form == formTime
 func compareTexts(a, b Value) int {
 	x, aIsTime := a.SpelledTime()
 	y, bIsTime := b.SpelledTime()
-	var room [30]byte
+	var buffer [30]byte
 	switch {
 	case aIsTime && bIsTime:
 		return compareTimes(x, y)
 	case aIsTime:
-		return cmp.Compare(jsontext.AsString(x.appendSortable(room[:0])), b.text())
+		return cmp.Compare(jsontext.AsString(x.appendSortable(buffer[:0])), b.unsafeText())
 	case bIsTime:
-		return cmp.Compare(a.text(), jsontext.AsString(y.appendSortable(room[:0])))
+		return cmp.Compare(a.unsafeText(), jsontext.AsString(y.appendSortable(buffer[:0])))
 	}
-	return strings.Compare(a.text(), b.text())
+	return strings.Compare(a.unsafeText(), b.unsafeText())
 }

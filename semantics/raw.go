@@ -63,7 +63,8 @@ func rawMember(s, key string) Value {
 	return Raw(found)
 }
 
-// appendRawMembers drops repeated keys whenever it reaches the limit, and goes on if that frees half of it.
+// appendRawMembers appends the members of an object in raw text. At the limit it drops
+// repeated keys, and fails unless that frees half of the limit.
 func appendRawMembers(members []member, s string, limit Limit) ([]member, *Fault) {
 	for key, text := range jsontext.Members(s) {
 		members = append(members, member{key, Raw(text)})
@@ -82,18 +83,18 @@ func appendRawMembers(members []member, s string, limit Limit) ([]member, *Fault
 	return members, nil
 }
 
-// enter returns an array or object for a recursion to walk, or a bad value, and
-// how many levels are left below it. Walking raw text passes over each level
-// again for every level above it, so deep text is decoded if there is room.
-func (v Value) enter(room int, limit Limit) (Value, int) {
+// enter prepares an array or object for a recursive walk, and returns how many levels may lie
+// below it. The value is bad if it is too deep. Walking raw text scans each level again
+// for every level above it, so deep text is decoded first if the limit allows.
+func (v Value) enter(depthLeft int, limit Limit) (Value, int) {
 	const decodedSize = 32 // at most, for each byte of text
 	switch raw := v.Raw(); {
-	case raw == "" && room == 0:
+	case raw == "" && depthLeft == 0:
 		return Faulty(cmp.Or(v.Fault(), ErrTooDeep)), 0
-	case raw != "" && room < jsontext.MaxDepth-4 && limit.allows(min(len(raw), math.MaxInt/decodedSize)*decodedSize):
+	case raw != "" && depthLeft < jsontext.MaxDepth-4 && limit.allows(min(len(raw), math.MaxInt/decodedSize)*decodedSize):
 		return Of(decodeUntil(raw, limit)), math.MaxInt
 	}
-	return v, room - 1
+	return v, depthLeft - 1
 }
 
 // decodeRaw decodes an array or object. Its strings share one copy of s.
@@ -115,7 +116,8 @@ type decoder struct {
 }
 
 func (d *decoder) value(s string, i int) (decoded any, end int) {
-	opener, firstKey, first := s[i], len(d.keys), len(d.values)
+	opener := s[i]
+	firstKey, first := len(d.keys), len(d.values)
 	switch opener {
 	case '"':
 		return jsontext.StringAt(s, i)

@@ -12,7 +12,7 @@ import (
 func ReadJSON(v Value) Value { return readJSON(v, checkedRaw) }
 
 // A JSONReader is ReadJSON for one goroutine. It does not validate the same
-// text twice running, since a query often reads several fields of one string.
+// text twice in a row, since a query often reads several fields of one string.
 type JSONReader struct{ valid []byte }
 
 // Read is ReadJSON.
@@ -37,8 +37,9 @@ func readJSON(v Value, check func(string) Value) Value {
 	if v.form != formString {
 		return v
 	}
-	s := v.text()
-	if s = s[jsontext.SkipSpace(s, 0):]; s == "" || s[0] != '{' && s[0] != '[' {
+	s := v.unsafeText()
+	s = s[jsontext.SkipSpace(s, 0):]
+	if s == "" || s[0] != '{' && s[0] != '[' {
 		return Value{}
 	}
 	decoded := check(s)

@@ -80,6 +80,7 @@ func (v Value) appendSortable(dst []byte) []byte {
 
 func putDigits(dst []byte, n uint32) {
 	for i := len(dst) - 1; i >= 0; i-- {
-		dst[i], n = byte('0'+n%10), n/10
+		dst[i] = byte('0' + n%10)
+		n /= 10
 	}
 }

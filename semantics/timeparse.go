@@ -12,7 +12,7 @@ import (
 // epoch in a string does not count.
 func (v Value) SpelledTime() (Value, bool) {
 	if v.form == formString {
-		v = parseTime(v.text(), nil)
+		v = parseTime(v.unsafeText(), nil)
 	}
 	return v, v.form == formTime
 }
@@ -23,9 +23,9 @@ func (v Value) SpellsTime() bool {
 	return ok || t.Fault() == errAbbreviation.Fault()
 }
 
-// parseTime reads the spellings of a time other than an epoch. A time with no
-// offset is in zone, or in UTC if that is nil. The result is missing if s is
-// no such spelling, and bad if it is one and yet names no instant.
+// parseTime reads the spellings of a time other than an epoch. A time with no offset
+// is in zone, or in UTC if that is nil. The result is missing if s does not spell a
+// time, and bad if it spells one that is out of range or ambiguous.
 func parseTime(s string, zone *time.Location) Value {
 	var d date
 	var seconds, nanos int
@@ -34,7 +34,8 @@ func parseTime(s string, zone *time.Location) Value {
 	case len(s) < len("/Date(0)/"):
 		return Value{}
 	case len(s) >= 10 && s[4] == s[7] && (s[4] == '-' || s[4] == '/'): // 2026-03-01
-		d, s = date{fourDigits(s), twoDigits(s[5:]), twoDigits(s[8:])}, s[10:]
+		d = date{fourDigits(s), twoDigits(s[5:]), twoDigits(s[8:])}
+		s = s[10:]
 		hasClock = len(s) > 1 && (s[0]|0x20 == 't' || s[0] == ' ') && s[1]-'0' <= 9
 		if hasClock {
 			seconds, nanos, s = parseClock(s[1:])
@@ -48,7 +49,8 @@ func parseTime(s string, zone *time.Location) Value {
 		d = date{fourDigits(s[12:]), nameIndex(months, s[8:11]), twoDigits(s[5:])}
 		seconds, nanos, s = parseClock(s[17:])
 	case len(s) >= 15 && s[8]|0x20 == 't' && s[0]-'0' <= 9: // 20260301T120000
-		d, seconds = date{fourDigits(s), twoDigits(s[4:]), twoDigits(s[6:])}, secondOfDay(twoDigits(s[9:]), twoDigits(s[11:]), twoDigits(s[13:]))
+		d = date{fourDigits(s), twoDigits(s[4:]), twoDigits(s[6:])}
+		seconds = secondOfDay(twoDigits(s[9:]), twoDigits(s[11:]), twoDigits(s[13:]))
 		nanos, s = parseFraction(s[15:])
 	case s[0] == '/' && s[5] == '(':
 		return parseDotNet(s)
@@ -145,7 +147,8 @@ func parseClock(s string) (seconds, nanos int, rest string) {
 	if len(s) < 5 || s[2] != ':' {
 		return notDigits, 0, ""
 	}
-	hour, minute, second, rest := twoDigits(s), twoDigits(s[3:]), 0, s[5:]
+	hour, minute, second := twoDigits(s), twoDigits(s[3:]), 0
+	rest = s[5:]
 	if len(rest) >= 3 && rest[0] == ':' {
 		second = twoDigits(rest[1:])
 		nanos, rest = parseFraction(rest[3:])
@@ -189,9 +192,11 @@ func parseOffset(s string) (offset int, rest string, ok bool) {
 		}
 		return 0, s, false
 	}
-	hour, minute, rest := twoDigits(s[1:]), 0, s[3:]
+	hour, minute := twoDigits(s[1:]), 0
+	rest = s[3:]
 	if minutes := strings.TrimPrefix(rest, ":"); twoDigits(minutes) >= 0 {
-		minute, rest = twoDigits(minutes), minutes[2:]
+		minute = twoDigits(minutes)
+		rest = minutes[2:]
 	}
 	offset = secondOfDay(hour, minute, 0)
 	switch {

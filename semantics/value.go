@@ -1,6 +1,6 @@
-// Package semantics decides what a value means: its kind, equality, order,
-// readings and the operators that test it. It is handed values, and knows
-// nothing of rows, paths or plans.
+// Package semantics decides what a value means: its kind, equality and order, and
+// how it is read as a number, a time or text. It is what an adapter or a function
+// needs to agree with the engine. It knows nothing of rows, paths or plans.
 package semantics
 
 import (
@@ -35,7 +35,8 @@ func (k Kind) String() string {
 	return [...]string{"missing", "null", "boolean", "number", "string", "time", "array", "object", "bad value"}[k]
 }
 
-// form is one way to hold a Kind, which is its high four bits.
+// A form is one way to hold a value. Its high four bits are the Kind. The comment on
+// each form says what the other fields of a Value hold. The form of a missing value is 0.
 type form uint8
 
 const (
@@ -59,15 +60,27 @@ const (
 	formBad       = form(KindBad << 4)    // ptr is a *Fault
 )
 
-// borrowed marks text whose bytes may be overwritten later.
+// borrowed is the aux of text whose bytes may be overwritten later, which Clone must copy.
 const borrowed = 1
 
-// A Value is a view of a JSON value, wherever that lives: in decoded data, in
-// any Go value, or in raw text. The zero Value is missing.
+// A Value is a view of a JSON value, wherever that lives: in decoded data, in any Go
+// value, or in raw text. It takes 24 bytes, and making one seldom allocates. It is
+// valid while the memory that it views is unchanged. The zero Value is missing.
+//
+// Compare values with [Equal]. The == operator compares only how they are held.
 type Value struct {
-	ptr  unsafe.Pointer
-	num  uint64
-	aux  uint32
+	// ptr points to what the value is a view of: the bytes of a string, of raw text or of
+	// a float's numeral, the first element of a slice, a Go map or struct, a big.Int or a Fault.
+	// For a time it is the zone, if one is known.
+	ptr unsafe.Pointer
+	// num is a boolean, an int64, the bits of a float64 or the Unix seconds of a time.
+	// For text or a slice, it is the length.
+	num uint64
+	// aux is a further detail, such as the nanoseconds of a time or the ID of a Go type.
+	// For any number, its durationFlag bit says that it counts nanoseconds.
+	aux uint32
+	// form says how to read the other three. There is no fifth field, not even an empty one
+	// to forbid ==, because the compiler keeps a struct in registers only if it has at most four.
 	form form
 }
 
@@ -113,7 +126,7 @@ func textual(f form, s string, aux uint32) Value {
 // List returns an array that is a view of elements.
 func List(elements []Value) Value { return slice(formList, elements) }
 
-// ListFrom is List with an origin: a note, for whoever made the list, of where its elements came from.
+// ListFrom is List with an origin, a number in which the caller records where the elements came from.
 func ListFrom(origin uint32, elements []Value) Value {
 	v := List(elements)
 	v.aux = origin
@@ -162,7 +175,7 @@ func (v Value) Str() string {
 	if v.Kind() != KindString {
 		return ""
 	}
-	return v.text()
+	return v.unsafeText()
 }
 
 // Raw returns the JSON text of an array or object that is a view of such text,
@@ -171,7 +184,7 @@ func (v Value) Raw() string {
 	if v.form != formRawArray && v.form != formRawObject {
 		return ""
 	}
-	return v.text()
+	return v.unsafeText()
 }
 
 // Clone returns a Value equal to v that shares no memory with raw text, a
@@ -179,14 +192,14 @@ func (v Value) Raw() string {
 func (v Value) Clone() Value {
 	switch v.form {
 	case formFloat:
-		return floatFrom(v.float(), strings.Clone(numtext.IfUnusual(v.numeralText()))).AsDuration(v.IsDuration())
+		return floatFrom(v.float(), strings.Clone(numtext.IfUnusual(v.unsafeNumeral()))).AsDuration(v.IsDuration())
 	case formString, formRawArray, formRawObject:
 		if v.aux == borrowed {
-			return textual(v.form, strings.Clone(v.text()), 0)
+			return textual(v.form, strings.Clone(v.unsafeText()), 0)
 		}
 	case formList, formRecord:
 		values := make([]Value, v.num)
-		for i, e := range v.values() {
+		for i, e := range v.unsafeValues() {
 			values[i] = e.Clone()
 		}
 		v.ptr = unsafe.Pointer(unsafe.SliceData(values))
@@ -194,10 +207,12 @@ func (v Value) Clone() Value {
 	return v
 }
 
-func (v Value) text() string          { return unsafe.String((*byte)(v.ptr), v.num) }
-func (v Value) float() float64        { return math.Float64frombits(v.num) }
-func (v Value) big() *big.Int         { return (*big.Int)(v.ptr) }
-func (v Value) values() []Value       { return unsafe.Slice((*Value)(v.ptr), v.num) }
-func (v Value) anys() []any           { return unsafe.Slice((*any)(v.ptr), v.num) }
-func (v Value) goMap() map[string]any { return *(*map[string]any)(unsafe.Pointer(&v.ptr)) }
-func (v Value) time() time.Time       { return time.Unix(int64(v.num), int64(v.aux)).UTC() }
+// These accessors do not check the form, so the caller must. The unsafe ones would read the wrong memory.
+
+func (v Value) unsafeText() string          { return unsafe.String((*byte)(v.ptr), v.num) }
+func (v Value) float() float64              { return math.Float64frombits(v.num) }
+func (v Value) unsafeBig() *big.Int         { return (*big.Int)(v.ptr) }
+func (v Value) unsafeValues() []Value       { return unsafe.Slice((*Value)(v.ptr), v.num) }
+func (v Value) unsafeAnys() []any           { return unsafe.Slice((*any)(v.ptr), v.num) }
+func (v Value) unsafeGoMap() map[string]any { return *(*map[string]any)(unsafe.Pointer(&v.ptr)) }
+func (v Value) time() time.Time             { return time.Unix(int64(v.num), int64(v.aux)).UTC() }

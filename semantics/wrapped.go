@@ -13,7 +13,7 @@ func (v Value) wrapped() (key string, inside Value) {
 	switch {
 	case v.Kind() != KindObject || v.form == formMap && v.Len() != 1:
 	case v.form == formRawObject:
-		return wrappedInText(v.text())
+		return wrappedInText(v.unsafeText())
 	default:
 		for name, member := range v.Members {
 			if key != "" || !strings.HasPrefix(name, "$") {

@@ -21,42 +21,43 @@ func (e *NonFiniteError) Error() string {
 	return fmt.Sprintf("field %q is %s, which JSON cannot hold", strings.Join(e.At, "."), appendFloat(nil, e.Number))
 }
 
-// AppendJSON appends v as compact JSON: times as RFC 3339 in UTC, numerals as they
-// were read, and strings with their bytes, even those that are not UTF-8. The error is
-// a *Fault, or a *NonFiniteError unless lenient has such numbers written bare.
+// AppendJSON appends v as compact JSON: times as RFC 3339 in UTC, numerals as they were
+// read, and strings with their bytes, even those that are not UTF-8. The error is a *Fault
+// or a *NonFiniteError. If lenient is true, NaN and the infinities are written as bare words instead.
 func (v Value) AppendJSON(dst []byte, lenient bool) ([]byte, error) {
 	return v.appendJSON(dst, lenient, jsontext.MaxDepth)
 }
 
-func (v Value) appendJSON(dst []byte, lenient bool, room int) ([]byte, error) {
+func (v Value) appendJSON(dst []byte, lenient bool, depthLeft int) ([]byte, error) {
 	switch {
 	case v.form == formString:
-		return jsontext.AppendQuoted(dst, v.text()), nil
+		return jsontext.AppendQuoted(dst, v.unsafeText()), nil
 	case v.form == formTime:
 		return append(v.appendText(append(dst, '"')), '"'), nil
 	case v.form == formFloat && v.float()-v.float() != 0 && !lenient:
 		return dst, &NonFiniteError{Number: v.float()}
-	case v.form == formFloat && v.numeralText() != "":
-		return append(dst, v.numeralText()...), nil
+	case v.form == formFloat && v.unsafeNumeral() != "":
+		return append(dst, v.unsafeNumeral()...), nil
 	case v.IsScalar():
 		return v.appendText(dst), nil
 	case v.Raw() != "":
-		return jsontext.AppendCompact(dst, v.text()), nil
+		return jsontext.AppendCompact(dst, v.unsafeText()), nil
 	case v.form == formBad:
 		return dst, v.Fault()
-	case room == 0:
+	case depthLeft == 0:
 		return dst, ErrTooDeep
 	case v.Kind() == KindArray:
-		return v.appendElements(append(dst, '['), lenient, room-1)
+		return v.appendElements(append(dst, '['), lenient, depthLeft-1)
 	case v.form == formStruct:
-		return v.appendFields(append(dst, '{'), lenient, room-1)
+		return v.appendFields(append(dst, '{'), lenient, depthLeft-1)
 	}
-	return v.appendMembers(append(dst, '{'), lenient, room-1)
+	return v.appendMembers(append(dst, '{'), lenient, depthLeft-1)
 }
 
-func (v Value) appendElements(dst []byte, lenient bool, room int) (_ []byte, err error) {
+func (v Value) appendElements(dst []byte, lenient bool, depthLeft int) (_ []byte, err error) {
 	for i := range v.Len() {
-		if dst, err = v.Index(i).appendJSON(dst, lenient, room); err != nil {
+		dst, err = v.Index(i).appendJSON(dst, lenient, depthLeft)
+		if err != nil {
 			return dst, within(strconv.Itoa(i), err)
 		}
 		dst = append(dst, ',')
@@ -64,9 +65,10 @@ func (v Value) appendElements(dst []byte, lenient bool, room int) (_ []byte, err
 	return closeWith(dst, ']'), nil
 }
 
-func (v Value) appendMembers(dst []byte, lenient bool, room int) (_ []byte, err error) {
+func (v Value) appendMembers(dst []byte, lenient bool, depthLeft int) (_ []byte, err error) {
 	for key, e := range v.Members {
-		if dst, err = e.appendJSON(append(jsontext.AppendQuoted(dst, key), ':'), lenient, room); err != nil {
+		dst, err = e.appendJSON(append(jsontext.AppendQuoted(dst, key), ':'), lenient, depthLeft)
+		if err != nil {
 			return dst, within(key, err)
 		}
 		dst = append(dst, ',')
@@ -75,11 +77,12 @@ func (v Value) appendMembers(dst []byte, lenient bool, room int) (_ []byte, err 
 }
 
 // appendFields is appendMembers for a struct, whose keys are already quoted.
-func (v Value) appendFields(dst []byte, lenient bool, room int) (_ []byte, err error) {
+func (v Value) appendFields(dst []byte, lenient bool, depthLeft int) (_ []byte, err error) {
 	fields := gotype.ByID(v.aux).Fields
 	for i := range fields {
-		if e := loadField(&fields[i], v.ptr); e.Kind() != KindMissing {
-			if dst, err = e.appendJSON(append(dst, fields[i].Label...), lenient, room); err != nil {
+		if e := unsafeLoadField(&fields[i], v.ptr); e.Kind() != KindMissing {
+			dst, err = e.appendJSON(append(dst, fields[i].Label...), lenient, depthLeft)
+			if err != nil {
 				return dst, within(fields[i].Name, err)
 			}
 			dst = append(dst, ',')
@@ -111,7 +114,7 @@ func (v Value) appendText(dst []byte) []byte {
 	case formFloat:
 		return appendFloat(dst, v.float())
 	case formBig:
-		return v.big().Append(dst, 10)
+		return v.unsafeBig().Append(dst, 10)
 	case formBool:
 		return strconv.AppendBool(dst, v.num == 1)
 	case formTime:

@@ -20,13 +20,14 @@ func offsetAt(unix int64, zone *time.Location) int64 {
 	return int64(offset)
 }
 
-// instants is when a clock shows a wall time: once, twice as it is put back, or never as it is put forward.
+// instants says when a clock shows a wall time: usually once, but twice if the clock
+// is put back, and never if it is put forward past that time.
 type instants struct {
 	first, last int64
 	skipped     bool // both are then the instant of the change
 }
 
-// instantsShowing relies on no zone changing its clock twice within two days.
+// instantsShowing finds the instants of a wall time. It assumes that no zone changes its clock twice within two days.
 func instantsShowing(wall int64, zone *time.Location) instants {
 	before, after := offsetAt(wall-daySeconds, zone), offsetAt(wall+daySeconds, zone)
 	early, late := wall-before, wall-after
@@ -44,7 +45,7 @@ func instantsShowing(wall int64, zone *time.Location) instants {
 	return instants{first: early, last: late}
 }
 
-// localTime reads a wall time that nothing but the zone places.
+// localTime reads a wall time that has no offset. It is bad unless the zone's clock shows it exactly once.
 func localTime(wall int64, nanos int, zone *time.Location) Value {
 	at := instantsShowing(wall, zone)
 	switch {

@@ -19,7 +19,7 @@ type Automaton struct {
 	next   []state               // for each state, a cell for each class and one for the end of the text
 }
 
-// A state is the place of its first cell, or else one of the outcomes.
+// A state is the index of its first cell in next, or else one of the three outcomes below initial.
 type state uint16
 
 const (
@@ -76,7 +76,7 @@ func New(program *syntax.Prog) *Automaton {
 	width := len(a.starts) + 1
 	b := builder{
 		program: program, anchored: program.StartCond()&syntax.EmptyBeginText != 0,
-		width: width, room: min(mostCells, cellsPerInstruction*len(program.Inst)+8*width),
+		width: width, mostCells: min(mostCells, cellsPerInstruction*len(program.Inst)+8*width),
 		places: []place{{before: -1}}, known: map[string]state{}, seen: make([]int, len(program.Inst)),
 	}
 	a.next = make([]state, initial)
@@ -89,7 +89,7 @@ func New(program *syntax.Prog) *Automaton {
 	return a
 }
 
-// classStarts cuts the characters wherever an instruction or an assertion may change its mind.
+// classStarts divides the characters into classes that every instruction and assertion treats alike.
 func classStarts(program *syntax.Prog) []rune {
 	starts := []rune{0, '\n', '\n' + 1, '0', '9' + 1, 'A', 'Z' + 1, '_', '_' + 1, 'a', 'z' + 1}
 	taken := map[*rune]bool{} // the copies that a repeat makes share their class, which may be large
@@ -116,18 +116,18 @@ func classStarts(program *syntax.Prog) []rune {
 	return slices.Clone(slices.Compact(starts))
 }
 
-// A place is what a state stands for.
+// A place is the progress through the pattern that a state stands for.
 type place struct {
 	waiting []uint32 // the instructions that the text so far leads to
-	before  rune     // a character that assertions take as they do the last one, or -1 at the start
+	before  rune     // the last character, as likeForAssertions gives it, or -1 at the start
 }
 
 type builder struct {
-	program     *syntax.Prog
-	anchored    bool
-	width, room int // in cells, of a state and of all
-	places      []place
-	known       map[string]state
+	program          *syntax.Prog
+	anchored         bool
+	width, mostCells int // in cells, of a state and of all
+	places           []place
+	known            map[string]state
 
 	seen          []int // for each instruction, the last step that visited it
 	steps, visits int
@@ -141,13 +141,16 @@ func (b *builder) step(from place, r rune) state {
 	}
 	b.steps++
 	holding := syntax.EmptyOpContext(from.before, r)
-	b.stack, b.after = append(append(b.stack[:0], from.waiting...), uint32(b.program.Start)), b.after[:0]
+	b.stack = append(append(b.stack[:0], from.waiting...), uint32(b.program.Start))
+	b.after = b.after[:0]
 	for len(b.stack) > 0 {
 		pc := b.stack[len(b.stack)-1]
-		if b.stack = b.stack[:len(b.stack)-1]; b.seen[pc] == b.steps {
+		b.stack = b.stack[:len(b.stack)-1]
+		if b.seen[pc] == b.steps {
 			continue
 		}
-		b.seen[pc], b.visits = b.steps, b.visits+1
+		b.seen[pc] = b.steps
+		b.visits++
 		switch inst := &b.program.Inst[pc]; inst.Op {
 		case syntax.InstMatch:
 			return matched
@@ -172,6 +175,7 @@ func (b *builder) step(from place, r rune) state {
 	return b.stateOf(place{slices.Compact(b.after), likeForAssertions(r)})
 }
 
+// likeForAssertions returns one character for all those that ^, $ and \b treat alike, so that there are fewer states.
 func likeForAssertions(r rune) rune {
 	switch {
 	case r == '\n':
@@ -188,10 +192,12 @@ func (b *builder) stateOf(p place) state {
 	for _, pc := range p.waiting {
 		key = binary.AppendUvarint(key, uint64(pc))
 	}
-	s, used := b.known[string(key)], len(b.places)*b.width
-	if s == unknown && used+b.width <= b.room {
+	s := b.known[string(key)]
+	used := len(b.places) * b.width
+	if s == unknown && used+b.width <= b.mostCells {
 		s = initial + state(used)
-		b.known[string(key)], b.places = s, append(b.places, place{slices.Clone(p.waiting), p.before})
+		b.known[string(key)] = s
+		b.places = append(b.places, place{slices.Clone(p.waiting), p.before})
 	}
 	return s
 }

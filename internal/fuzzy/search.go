@@ -19,7 +19,8 @@ func NewSearch(text string) Search {
 	seen := map[string]bool{}
 	for folded := range strings.FieldsSeq(string(casefold.Append(nil, text))) {
 		if !seen[folded] {
-			seen[folded], s.words = true, append(s.words, newWord(folded))
+			seen[folded] = true
+			s.words = append(s.words, newWord(folded))
 		}
 	}
 	return s
@@ -34,7 +35,7 @@ type Text struct {
 // A Span is a stretch of a string, in bytes.
 type Span struct{ Start, End int }
 
-// outOfOrder is what is left of the score of a word that stands before the one typed ahead of it.
+// outOfOrder scales down the score of a word that is found before the word that was typed ahead of it.
 const outOfOrder = 0.95
 
 // Score reports whether every word is a subsequence of some text, ignoring
@@ -50,7 +51,8 @@ func (s Search) Score(texts []Text, stop *atomic.Bool) (score float64, found boo
 		if text == lastText && best.End < lastEnd {
 			best.score = float64(best.score * outOfOrder) // the conversion forbids fused arithmetic
 		}
-		score, lastText, lastEnd = score+best.score, text, best.End
+		score += best.score
+		lastText, lastEnd = text, best.End
 	}
 	return score / float64(max(len(s.words), 1)), true
 }
@@ -94,7 +96,8 @@ func (w *word) bestFit(texts []Text, stop *atomic.Bool) (text int, best fit) {
 	text = -1
 	for i := 0; i < len(texts) && !stop.Load(); i++ {
 		if f, ok := w.fit(texts[i].String, stop); ok {
-			if f.score = float64(f.score * texts[i].Weight); text < 0 || f.score > best.score {
+			f.score = float64(f.score * texts[i].Weight)
+			if text < 0 || f.score > best.score {
 				text, best = i, f
 			}
 		}

@@ -13,13 +13,13 @@ import (
 // A word is one word of a search, folded.
 type word struct {
 	letters []rune
-	sieve   uint64 // rules out most other letters
+	mask    uint64 // has bit letter%64 set for each letter, to rule out most others quickly
 }
 
 func newWord(folded string) word {
 	w := word{letters: []rune(folded)}
 	for _, letter := range w.letters {
-		w.sieve |= 1 << (letter & 63)
+		w.mask |= 1 << (letter & 63)
 	}
 	return w
 }
@@ -39,7 +39,7 @@ const (
 type fit struct {
 	Span
 	tier  tier
-	cost  int // which orders the fits of a tier
+	cost  int // within a tier, a lower cost is better
 	score float64
 }
 
@@ -59,11 +59,12 @@ func (w *word) fit(s string, stop *atomic.Bool) (f fit, ok bool) {
 	length := w.unbroken(s, first, &f, stop)
 	if f.tier == scattered {
 		best := w.align(s, false, stop)
-		f.cost, f.End, length = best.cost, best.end, len(w.letters)
+		f.cost, f.End = best.cost, best.end
+		length = len(w.letters)
 	}
-	// Between equal costs, the word that is more of its string wins, and the earlier.
-	share := float64(length) / float64(len(s)+f.Start)
-	f.score = (float64(f.tier) + 1/(float64(f.cost)+2-share)) / float64(wholeValue+1)
+	// Between equal costs, the word that covers more of its string wins, and then the earlier one.
+	fraction := float64(length) / float64(len(s)+f.Start)
+	f.score = (float64(f.tier) + 1/(float64(f.cost)+2-fraction)) / float64(wholeValue+1)
 	return f, true
 }
 
@@ -77,19 +78,22 @@ func nextLetter(s string, i int, letter rune) (start, end int) {
 			eight := jsontext.Word(s, i)
 			differs := (eight | caseBits) ^ wanted
 			passed := jsontext.First(((differs-jsontext.Lows)&^differs | eight) & jsontext.Highs)
-			if i += passed; passed == 8 {
+			i += passed
+			if passed == 8 {
 				continue
 			}
 		}
 		r, size := utf8.DecodeRuneInString(s[i:])
-		if i += size; casefold.Rune(r) == letter {
+		i += size
+		if casefold.Rune(r) == letter {
 			return i - size, i
 		}
 	}
 	return 0, 0
 }
 
-// unbroken sets best to the first of the best places where w stands in one piece, and returns its length.
+// unbroken finds where the letters of w stand next to each other in s. It sets best to the
+// best such place, the first if several tie, and returns its length.
 func (w *word) unbroken(s string, from int, best *fit, stop *atomic.Bool) int {
 	for start, next := nextLetter(s, from, w.letters[0]); next > 0 && best.tier < wholeWord && !stop.Load(); start, next = nextLetter(s, next, w.letters[0]) {
 		f := fit{Span: Span{start, endOf(w.letters[1:], s, next)}, tier: substring}
@@ -117,7 +121,8 @@ func (w *word) unbroken(s string, from int, best *fit, stop *atomic.Bool) int {
 func endOf(letters []rune, s string, i int) int {
 	for _, letter := range letters {
 		r, size := utf8.DecodeRuneInString(s[i:])
-		if i += size; size == 0 || casefold.Rune(r) != letter {
+		i += size
+		if size == 0 || casefold.Rune(r) != letter {
 			return 0
 		}
 	}
@@ -176,7 +181,7 @@ func classOf(r rune) class {
 	return separator
 }
 
-// An alignment places the first letters of a word.
+// An alignment is a placing of the first letters of a word in a string.
 type alignment struct {
 	cost, end int
 	trail     *trail // nil unless asked for
@@ -190,14 +195,16 @@ type trail struct {
 // align returns the first of the cheapest ways to scatter w over s, where each
 // character skipped between two letters costs 1.
 func (w *word) align(s string, traced bool, stop *atomic.Bool) alignment {
-	// For each length of prefix, the best way so far to jump on from, and to skip on from.
-	// The latter's cost is less the characters passed, so that it need not grow with each.
+	// For each prefix of the word, keep the best alignment to continue from: by jumping to the start of a
+	// part, and by skipping characters. The cost of the second has the characters passed so far
+	// subtracted, so that it need not be updated for each one.
 	type prefix struct{ jump, skip alignment }
-	prefixes, passed := make([]prefix, 0, 8), 0
+	prefixes := make([]prefix, 0, 8)
+	passed := 0
 	for i, r := range s {
 		passed++
 		letter := casefold.Rune(r)
-		if w.sieve>>(letter&63)&1 == 0 {
+		if w.mask>>(letter&63)&1 == 0 {
 			continue
 		}
 		if stop.Load() {
@@ -210,13 +217,15 @@ func (w *word) align(s string, traced bool, stop *atomic.Bool) alignment {
 			here, jump := alignment{cost: midPartCost}, alignment{}
 			if k > 0 {
 				here, jump = prefixes[k-1].skip, prefixes[k-1].jump
-				here.cost, jump.cost = here.cost+passed-1, jump.cost+jumpCost
+				here.cost += passed - 1
+				jump.cost += jumpCost
 			}
 			if jump.cost < here.cost && edgeAt(s, i) != noEdge {
 				here = jump
 			}
 			_, size := utf8.DecodeRuneInString(s[i:])
-			if here.end = i + size; traced {
+			here.end = i + size
+			if traced {
 				here.trail = &trail{Span{i, here.end}, here.trail}
 			}
 			if k == len(prefixes) {
@@ -225,7 +234,8 @@ func (w *word) align(s string, traced bool, stop *atomic.Bool) alignment {
 			if here.cost < prefixes[k].jump.cost {
 				prefixes[k].jump = here
 			}
-			if here.cost -= passed; here.cost <= prefixes[k].skip.cost {
+			here.cost -= passed
+			if here.cost <= prefixes[k].skip.cost {
 				prefixes[k].skip = here
 			}
 		}

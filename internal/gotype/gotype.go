@@ -134,7 +134,8 @@ var (
 )
 
 func methodFor(typ reflect.Type, addressable bool) Method {
-	kind, methods := typ.Kind(), typ
+	kind := typ.Kind()
+	methods := typ
 	if addressable {
 		methods = reflect.PointerTo(typ)
 	}

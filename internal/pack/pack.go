@@ -124,7 +124,8 @@ func (u *Unpacker) Whole() bool { return !u.More() && !u.damaged }
 // Require marks the data as damaged unless ok is true. It returns ok.
 func (u *Unpacker) Require(ok bool) bool {
 	if !ok {
-		u.rest, u.damaged = nil, true
+		u.rest = nil
+		u.damaged = true
 	}
 	return ok
 }

@@ -13,14 +13,16 @@ func (t Test) LooksInside() bool {
 	return slices.ContainsFunc(t.operands, func(o Operand) bool { return !o.Value.IsScalar() })
 }
 
-// Edges returns values in ascending Order, such that the test has one outcome
-// for all that lie strictly between two neighbours. It is nil if there are none.
-// An ordering test against a time takes a field that gives no strings.
+// Edges returns values in ascending Order, such that the test has one outcome for all
+// values strictly between two neighbours. An index can then test one value for each
+// gap. It is nil if the test has no such edges. Those of an ordering test against a
+// time hold only if no candidate is a string.
 func (t Test) Edges(now *time.Time) []semantics.Value {
 	if t.bounds == nil && (t.set == nil || t.set.ignoreCase) {
 		return nil
 	}
-	numbers, texts := []semantics.Value{semantics.Float(math.Inf(-1)), semantics.Float(math.Inf(1))}, []semantics.Value{semantics.String(""), semantics.Bool(false)}
+	numbers := []semantics.Value{semantics.Float(math.Inf(-1)), semantics.Float(math.Inf(1))}
+	texts := []semantics.Value{semantics.String(""), semantics.Bool(false)}
 	for _, o := range t.operands {
 		switch v := o.At(now); {
 		case v.Kind() == semantics.KindNumber && !v.IsNaN():

@@ -31,25 +31,30 @@ func longestLiteral(re *syntax.Regexp) (longest Literal) {
 	return longest
 }
 
-// NotInTexts returns a quick test that holds only of values of which
-// AppendTexts gives nothing with the literal in it. It searches raw text whole.
+// NotInTexts returns a quick way to rule a value out. If it holds, no text that
+// semantics.AppendTextsWithin gives for the value contains the literal. It searches
+// raw JSON without parsing it, and never holds of any other value.
 func (l Literal) NotInTexts() func(semantics.Value) bool {
-	inPlain, wanted := strings.Contains, l.Text
+	inPlain := strings.Contains
+	wanted := l.Text
 	if l.IgnoreCase {
-		inPlain, wanted = rewriting(casefold.Append, inPlain), string(casefold.Append(nil, wanted))
+		inPlain = rewriting(casefold.Append, inPlain)
+		wanted = string(casefold.Append(nil, wanted))
 	}
-	inCoded := rewriting(jsontext.AppendUnescaped, inPlain)
+	inEscaped := rewriting(jsontext.AppendUnescaped, inPlain)
 	fitsInNumeral := strings.Trim(wanted, "0123456789+-.eE") == ""
 	return func(v semantics.Value) bool {
-		raw, in := v.Raw(), inPlain
+		raw := v.Raw()
+		in := inPlain
 		if jsontext.IsEscaped(raw) {
-			in = inCoded
+			in = inEscaped
 		}
 		return raw != "" && !in(raw, wanted) && (!fitsInNumeral || showsItsNumbers(raw))
 	}
 }
 
-// showsItsNumbers reports whether raw is sure to hold the text of each number in it, as 1.50 does and 1e3 does not.
+// showsItsNumbers reports whether raw is sure to contain each of its numbers as text() writes
+// it. That is so of 1.50, which contains "1.5", and not of 1e3, which lacks "1000".
 func showsItsNumbers(raw string) bool {
 	for numeral := range jsontext.Numerals(raw) {
 		isInteger := jsontext.SkipDigits(numeral, numtext.SkipSign(numeral, 0)) == len(numeral)

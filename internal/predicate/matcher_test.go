@@ -46,13 +46,13 @@ func TestMatchesAgreesWithRegexpBeforeAndAfterItHasAnAutomaton(t *testing.T) {
 		test, err := NewTest(Matches, operands(pattern), false)
 		require.NoError(t, err)
 		m := newMatcher(re, programOf(t, pattern), test.Literal)
-		m.earn(bytesToEarn)
+		m.count(bytesBeforeBuilding)
 		for range 30 {
 			text := d.join(6, "a", "b", "A", "k", "\u212A", "s", "ſ", "é", "É", "σ", "😀", "1", "_", " ", "\n", "\x00", "\uFFFD", "\U0010FFFF", "\xff", "\xe2\x82", "\xed\xa0\x80")
 			if want := re.MatchString(text); m.matches(text) != want || test.Predicate(semantics.String(text), nil) != truth(want) {
 				t.Fatalf("%q in %q should be %v", pattern, text, want)
 			}
-			if _, known := m.quick.Load().Match(text); known {
+			if _, known := m.automaton.Load().Match(text); known {
 				decided++
 			}
 		}
@@ -68,7 +68,7 @@ func TestGoroutinesShareAPatternThatOutgrowsItsAutomaton(t *testing.T) {
 	for seed := range uint64(4) {
 		group.Go(func() {
 			d := dice{rand.New(rand.NewPCG(seed, 0))}
-			for read := 0; read < bytesToEarn; {
+			for read := 0; read < bytesBeforeBuilding; {
 				text := d.join(40, "a", "b")
 				read += len(text)
 				assert.Equal(t, truth(re.MatchString(text)), test.Predicate(semantics.String(text), nil), text)

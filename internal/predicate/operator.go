@@ -93,7 +93,7 @@ func NewTest(op Op, operands []Operand, ignoreCase bool) (Test, error) {
 		return t, err
 	case Lt, Le, Gt, Ge, Between:
 		t.bounds, err = newBounds(op, operands)
-		t.Predicate = t.bounds.judge()
+		t.Predicate = t.bounds.predicate()
 	case Exists:
 		t.Predicate = func(v semantics.Value, _ *time.Time) Truth { return unlessBad(v, v.Kind() != semantics.KindMissing) }
 	default:

@@ -133,10 +133,10 @@ func TestALookAlikeMayIgnoreCase(t *testing.T) {
 func TestWhyNamesOnlyAFixThatWorks(t *testing.T) {
 	const aTime = `write a time such as "2026-03-01 13:00" or now-1h`
 	for _, c := range []struct {
-		candidate    any
-		op           Op
-		operands     array
-		reading, fix string
+		candidate     any
+		op            Op
+		operands      array
+		function, fix string
 	}{
 		{"503", Between, array{1, 2}, "number", ""},
 		{object{"$numberLong": "5"}, Gt, array{1}, "number", ""},
@@ -159,7 +159,7 @@ func TestWhyNamesOnlyAFixThatWorks(t *testing.T) {
 		test, err := NewTest(c.op, operands(c.operands...), false)
 		require.NoError(t, err)
 		fault := test.Why(semantics.Of(c.candidate))
-		assert.Equal(t, []string{c.reading, c.fix}, []string{fault.Function, fault.Fix}, fault.Error())
+		assert.Equal(t, []string{c.function, c.fix}, []string{fault.Function, fault.Fix}, fault.Error())
 	}
 }
 

@@ -22,7 +22,8 @@ const MaxInstructions = 20_000
 // ErrPatternSize reports patterns that compile to more than MaxInstructions.
 var ErrPatternSize = fmt.Errorf("the patterns compile to more than %d instructions", MaxInstructions)
 
-// bytesPerInstruction is the most text that one instruction pays for: some takes quadratic time to parse.
+// bytesPerInstruction makes long patterns count towards MaxInstructions whatever they
+// compile to, since some take quadratic time to parse.
 const bytesPerInstruction = 4
 
 func (t *Test) bindPattern(pattern string, ignoreCase bool) error {
@@ -51,7 +52,9 @@ func (t *Test) bindPattern(pattern string, ignoreCase bool) error {
 		prefix = "()" + prefix
 	}
 	re, err := regexp.Compile(prefix + pattern)
-	t.pattern, t.Instructions, t.Literal = re, max(len(program.Inst)+surcharge, least), longestLiteral(parsed)
+	t.pattern = re
+	t.Instructions = max(len(program.Inst)+surcharge, least)
+	t.Literal = longestLiteral(parsed)
 	m := newMatcher(re, program, t.Literal)
 	t.Predicate = func(v semantics.Value, _ *time.Time) Truth {
 		return unlessBad(v, v.Kind() == semantics.KindString && m.matches(v.Str()))
@@ -59,8 +62,8 @@ func (t *Test) bindPattern(pattern string, ignoreCase bool) error {
 	return err
 }
 
-// copiesMuch reports whether package regexp must not build its one-pass form,
-// which copies the classes into each instruction. It does not if a group comes first.
+// copiesMuch reports whether the one-pass form of package regexp would take too much memory, as it
+// copies the classes into each instruction. An empty group in front of the pattern prevents that form.
 func copiesMuch(program *syntax.Prog) bool {
 	runes := 0
 	for i := range program.Inst {
@@ -69,7 +72,8 @@ func copiesMuch(program *syntax.Prog) bool {
 	return runes > 30_000/len(program.Inst)
 }
 
-// isSurrogate picks an instruction that no character meets, but which the one-pass form takes for U+FFFD.
+// isSurrogate reports whether an instruction asks for a surrogate. No character is
+// one, but the one-pass form wrongly matches it with U+FFFD.
 func isSurrogate(inst syntax.Inst) bool {
 	return inst.Op == syntax.InstRune1 && utf16.IsSurrogate(inst.Rune[0])
 }
@@ -124,7 +128,7 @@ func leastInstructions(re *syntax.Regexp) int {
 	return max(n, 1)
 }
 
-// Until returns the test for a caller that may lose interest. Once stop is set,
+// Until returns a copy of the test that can be cancelled. Once stop is set,
 // a long match or comparison is cut short, and its candidate is Bad.
 func (t Test) Until(stop *atomic.Bool) Test {
 	switch {
@@ -137,9 +141,11 @@ func (t Test) Until(stop *atomic.Bool) Test {
 }
 
 func (t Test) matchUntil(stop *atomic.Bool) Predicate {
-	// Matching from a reader cannot skip ahead to a literal, so it serves only where the worst case is long.
+	// Only a match from a reader can be stopped, but that is slower, so it is kept for texts that might take long.
 	const longMatch = 1 << 23
-	whole, pattern, longest := t.Predicate, t.pattern, longMatch/t.Instructions
+	whole := t.Predicate
+	pattern := t.pattern
+	longest := longMatch / t.Instructions
 	prefix, _ := pattern.LiteralPrefix()
 	return func(v semantics.Value, now *time.Time) Truth {
 		switch {

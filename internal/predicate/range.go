@@ -1,6 +1,7 @@
 package predicate
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -38,8 +39,8 @@ func newBounds(op Op, operands []Operand) (boundList, error) {
 	return bounds, nil
 }
 
-// judge returns the test of one candidate against all the bounds.
-func (bounds boundList) judge() Predicate {
+// predicate returns the test of one candidate against all the bounds.
+func (bounds boundList) predicate() Predicate {
 	complete := func(v semantics.Value, now *time.Time) Truth {
 		outcome := True
 		for i := range bounds {
@@ -70,7 +71,10 @@ func (b *bound) admits(v semantics.Value, now *time.Time) Truth {
 	var order int
 	switch {
 	case v.Kind() == semantics.KindTime && limit.Kind() == semantics.KindTime:
-		order = semantics.Order{}.Compare(v, limit)
+		order = cmp.Compare(v.Unix(), limit.Unix()) // the seconds nearly always decide, which saves a call
+		if order == 0 {
+			order = semantics.Order{}.Compare(v, limit)
+		}
 	case b.refuses(v):
 		return Bad
 	case v.Kind() != limit.Kind() || v.IsNaN() || limit.IsNaN():
@@ -83,7 +87,7 @@ func (b *bound) admits(v semantics.Value, now *time.Time) Truth {
 	return truth(order == b.sign || order == 0 && !b.strict)
 }
 
-// refuses reports whether to order v against the bound would be a guess.
+// refuses reports whether v is Bad for the bound, because any order of the two would be a guess.
 func (b *bound) refuses(v semantics.Value) bool {
 	switch {
 	case b.Kind() != semantics.KindString:
@@ -109,22 +113,23 @@ func (bounds boundList) why(v semantics.Value) *semantics.Fault {
 		b = &bounds[len(bounds)-1]
 	}
 	fault := &semantics.Fault{Err: fmt.Errorf("cannot order %s against %s", v.Describe(), b.describe())}
-	reading := semantics.FunctionFor(v)
+	function := semantics.FunctionFor(v)
 	if v.Kind() == semantics.KindTime {
-		reading = "datetime"
+		function = "datetime"
 	}
 	switch {
 	case v.Kind() == semantics.KindNumber && semantics.FunctionFor(b.Value) == "number":
 		fault.Fix = "write the operand without quotes"
 	case v.Kind() == semantics.KindNumber:
 		fault.Fix = "write the operand as a plain number, in the unit of the field"
-	case b.Kind() == semantics.KindNumber && (reading == "number" || reading == "duration"):
-		fault.Function = reading
-	case reading == "datetime" && semantics.Clock{}.Read(b.Value).Kind() == semantics.KindTime:
-		fault.Function = reading
+	case b.Kind() == semantics.KindNumber && (function == "number" || function == "duration"):
+		fault.Function = function
+	case function == "datetime" && semantics.Clock{}.Read(b.Value).Kind() == semantics.KindTime:
+		fault.Function = function
 	case v.Kind() == semantics.KindString && b.Kind() == semantics.KindString:
-		fault.Function, fault.Fix = "text", `for the order of text, or else a time such as "2026-03-01 13:00" or now-1h`
-	case reading == "datetime":
+		fault.Function = "text"
+		fault.Fix = `for the order of text, or else a time such as "2026-03-01 13:00" or now-1h`
+	case function == "datetime":
 		fault.Fix = `write a time such as "2026-03-01 13:00" or now-1h`
 	case v.Kind() == semantics.KindObject:
 		fault.Fix = "name a field inside it"

@@ -10,10 +10,10 @@ import (
 	"github.com/winnow/winnow/semantics"
 )
 
-// scalarKeySize is room for the key of any scalar but a string.
+// scalarKeySize is enough bytes for the key of any ordinary scalar but a string.
 const scalarKeySize = 16
 
-// set holds the operands of == or in.
+// A set holds the operands of == or in.
 type set struct {
 	strings    map[string]bool // folded, if ignoreCase
 	keys       map[string]bool // of the other values, and of the times that strings spell
@@ -22,12 +22,12 @@ type set struct {
 	kinds      [semantics.KindBad + 1]bool
 	mayBeAlike [semantics.KindBad + 1]bool // the kinds of candidate that can look like an operand
 	ignoreCase bool
-	limit      semantics.Limit // past which a candidate is larger than any operand
+	limit      semantics.Limit // a candidate that passes it is larger than any operand, so it equals none
 }
 
-// bindSet tests for equality with one of the operands. Missing counts as
-// null, and a time equals a string that spells the same instant. A candidate
-// that equals none and is the look-alike of one is Bad.
+// bindSet tests for equality with one of the operands. Missing counts as null,
+// and a time equals a string that spells the same instant. A candidate that equals
+// no operand but looks like one, as "503" looks like 503, is Bad.
 func (t *Test) bindSet(ignoreCase bool) error {
 	t.set = &set{ignoreCase: ignoreCase}
 	if len(t.operands) > 0 && t.operands[0].Kind() == semantics.KindString {
@@ -42,10 +42,10 @@ func (t *Test) bindSet(ignoreCase bool) error {
 	return nil
 }
 
-// fastest returns judge, or a quicker form of it for a single operand.
+// fastest returns the set's predicate, with a fast path in front if there is a single operand.
 func (s *set) fastest(operands []Operand) Predicate {
 	if len(operands) != 1 {
-		return s.judge
+		return s.predicate
 	}
 	only := operands[0].Value
 	if only.Kind() == semantics.KindString && !s.ignoreCase {
@@ -54,7 +54,7 @@ func (s *set) fastest(operands []Operand) Predicate {
 			if v.Kind() == semantics.KindString {
 				return truth(v.Str() == want)
 			}
-			return s.judge(v, now)
+			return s.predicate(v, now)
 		}
 	}
 	if only.Kind() == semantics.KindBool {
@@ -63,13 +63,13 @@ func (s *set) fastest(operands []Operand) Predicate {
 			if v.Kind() <= semantics.KindBool {
 				return truth(v.Kind() == semantics.KindBool && v.IsTrue() == want)
 			}
-			return s.judge(v, now)
+			return s.predicate(v, now)
 		}
 	}
 	if f, ok := finiteFloat(only); ok {
-		return floatRange(f, f, s.judge)
+		return floatRange(f, f, s.predicate)
 	}
-	return s.judge
+	return s.predicate
 }
 
 func (s *set) add(o Operand) *semantics.Fault {
@@ -95,11 +95,11 @@ func (s *set) add(o Operand) *semantics.Fault {
 	return fault
 }
 
-// until returns judge for a caller that may lose interest.
+// until returns a predicate that gives up on a large value once stop is set.
 func (s *set) until(stop *atomic.Bool) Predicate {
 	own := *s
 	own.limit.Stop = stop
-	return own.judge
+	return own.predicate
 }
 
 func (s *set) addString(v semantics.Value) {
@@ -131,7 +131,7 @@ func insert[K comparable](m *map[K]bool, key K) {
 	(*m)[key] = true
 }
 
-func (s *set) judge(v semantics.Value, now *time.Time) Truth {
+func (s *set) predicate(v semantics.Value, now *time.Time) Truth {
 	outcome := s.has(v, now)
 	if outcome == False && s.mayBeAlike[v.Kind()] && s.hasLookAlike(v) {
 		return Bad
@@ -140,27 +140,27 @@ func (s *set) judge(v semantics.Value, now *time.Time) Truth {
 }
 
 func (s *set) hasLookAlike(v semantics.Value) bool {
-	var room [scalarKeySize]byte
+	var buffer [scalarKeySize]byte
 	if v.Kind() == semantics.KindNumber || v.Kind() == semantics.KindBool {
-		return s.alikes[string(scalarKey(room[:0], v))]
+		return s.alikes[string(scalarKey(buffer[:0], v))]
 	}
 	alike, ok := v.LookAlike(s.ignoreCase)
 	if !ok {
 		return false
 	}
-	key := scalarKey(room[:0], alike)
+	key := scalarKey(buffer[:0], alike)
 	return s.keys[string(key)] || v.Kind() == semantics.KindObject && s.alikes[string(key)]
 }
 
 func (s *set) has(v semantics.Value, now *time.Time) Truth {
-	var room [128]byte
+	var buffer [128]byte
 	switch {
 	case v.IsNull():
 		return truth(s.kinds[semantics.KindNull])
 	case !s.kinds[v.Kind()]:
 		return unlessBad(v, false)
 	case v.Kind() == semantics.KindString && s.ignoreCase:
-		return truth(s.strings[string(casefold.Append(room[:0], v.Str()))])
+		return truth(s.strings[string(casefold.Append(buffer[:0], v.Str()))])
 	case v.Kind() == semantics.KindString:
 		return truth(s.strings[v.Str()])
 	}
@@ -170,7 +170,7 @@ func (s *set) has(v semantics.Value, now *time.Time) Truth {
 			return True
 		}
 	}
-	key, fault := v.AppendKeyWithin(room[:0], s.limit)
+	key, fault := v.AppendKeyWithin(buffer[:0], s.limit)
 	if fault == semantics.ErrTooLarge && v.Check() == nil {
 		return False
 	}
@@ -192,7 +192,7 @@ func lookAlikeFault(v semantics.Value, operands []Operand) *semantics.Fault {
 		return o.Kind() != v.Kind() && plain(v).IsScalar() && semantics.Equal(plain(o.Value), plain(v))
 	})
 	if i < 0 {
-		return semantics.ErrStopped // nothing else makes == bad
+		return semantics.ErrStopped // the only other way for == to be Bad
 	}
 	operand := operands[i].Value
 	fault := &semantics.Fault{Err: fmt.Errorf("%s only looks like %s", v.Describe(), operand.Describe())}

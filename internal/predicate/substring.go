@@ -20,15 +20,16 @@ func stringTest(op Op, operand string, ignoreCase bool) Predicate {
 		holds = strings.HasSuffix
 	}
 	if ignoreCase {
-		holds, operand = rewriting(casefold.Append, holds), string(casefold.Append(nil, operand))
+		holds = rewriting(casefold.Append, holds)
+		operand = string(casefold.Append(nil, operand))
 	}
 	return func(v semantics.Value, _ *time.Time) Truth {
 		return unlessBad(v, v.Kind() == semantics.KindString && holds(v.Str(), operand))
 	}
 }
 
-// contains is strings.Contains. That stops at each first byte of part, and in a short text, such as a
-// log message, those stops are most of the time. This looks for the first and last together, in eight places at once.
+// contains is a faster strings.Contains for short texts, such as log messages. That function stops at every copy
+// of the first byte of part. This one looks for the first and last bytes together, at eight positions at once.
 func contains(s, part string) bool {
 	const longest = 256
 	reach := len(part) - 1
@@ -51,7 +52,7 @@ func contains(s, part string) bool {
 
 var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
-// rewriting returns a test of what rewrite makes of a string.
+// rewriting returns a test that applies rewrite to a string, in a pooled buffer, and then applies holds.
 func rewriting(rewrite func([]byte, string) []byte, holds func(s, operand string) bool) func(s, operand string) bool {
 	return func(s, operand string) bool {
 		buffer := buffers.Get().(*[]byte)

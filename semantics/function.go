@@ -8,13 +8,13 @@ import (
 	"github.com/winnow/winnow/internal/mem"
 )
 
-// A reading converts one value. Its result is missing where the value gives
-// none, as null always does, and bad where the value cannot be converted.
+// The Read functions each convert one value, as the query language's number(), len() and text() do.
+// The result is missing for null and wherever a function finds nothing to convert, and bad if the value cannot be converted.
 
-// unread is the result for a value that a reading could not convert.
-func unread(v Value, wanted string) Value {
+// notConverted is the result for a value that a function could not convert.
+func notConverted(v Value, wanted string) Value {
 	switch {
-	case v.IsNull() || v.form == formString && (v.num == 0 || v.text() == "-"):
+	case v.IsNull() || v.form == formString && (v.num == 0 || v.unsafeText() == "-"):
 		return Value{}
 	case v.form == formBad:
 		return v
@@ -22,7 +22,7 @@ func unread(v Value, wanted string) Value {
 	return faultyf("%s is not %s", v.Describe(), wanted)
 }
 
-// FunctionFor names a reading that makes a number or a time of a string or an object, if one does.
+// FunctionFor names a function that makes a number or a time of a string or an object, if one does.
 func FunctionFor(v Value) string {
 	switch {
 	case v.Kind() != KindString && v.Kind() != KindObject:
@@ -49,17 +49,18 @@ func ReadNumber(v Value) Value {
 	if n, ok := v.wrappedNumber(); ok {
 		return n
 	}
-	return unread(v, "a number")
+	return notConverted(v, "a number")
 }
 
 // ReadLen counts the elements of an array, the keys of an object or the code points of a string.
 func ReadLen(v Value) Value { return ReadLenWithin(v, Limit{}) }
 
-// ReadLenWithin is ReadLen under a limit. Only a list of the keys in raw text shows which are repeated.
+// ReadLenWithin is ReadLen under a limit. An object in raw text needs one, since
+// its keys must be listed so that a repeated key counts once.
 func ReadLenWithin(v Value, limit Limit) Value {
 	switch {
 	case v.form == formString:
-		return Int(int64(utf8.RuneCountInString(v.text())))
+		return Int(int64(utf8.RuneCountInString(v.unsafeText())))
 	case v.form == formRawObject:
 		members, fault := v.sortedMembers(make([]member, 0, fewMembers), limit)
 		if fault != nil {
@@ -69,11 +70,11 @@ func ReadLenWithin(v Value, limit Limit) Value {
 	case v.Kind() == KindArray || v.Kind() == KindObject:
 		return Int(int64(v.Len()))
 	}
-	return unread(v, "a string, an array or an object")
+	return notConverted(v, "a string, an array or an object")
 }
 
 // ReadText gives a string as it is, and a number, boolean or time as it is
-// written. Arrays and objects are for AppendTexts.
+// written. It leaves arrays and objects as they are: see [AppendTextsWithin].
 func ReadText(v Value) Value {
 	switch v.Kind() {
 	case KindNull:
@@ -94,26 +95,27 @@ func AppendTextsWithin(dst []Value, v Value, limit Limit) []Value {
 	return texts
 }
 
-func appendTexts(dst []Value, v Value, room int, limit Limit) ([]Value, *Fault) {
+func appendTexts(dst []Value, v Value, depthLeft int, limit Limit) ([]Value, *Fault) {
 	if v.IsScalar() {
 		if !v.IsNull() {
 			dst = append(mem.Grow(dst, 1), ReadText(v))
 		}
 		return dst, limit.Check(len(dst) * ValueSize)
 	}
-	v, room = v.enter(room, limit)
+	v, depthLeft = v.enter(depthLeft, limit)
 	fault := cmp.Or(v.Fault(), limit.Check(0))
 	if fault != nil {
 		return dst, fault
 	}
 	for e := range v.Elements {
-		if dst, fault = appendTexts(dst, e, room, limit); fault != nil {
+		dst, fault = appendTexts(dst, e, depthLeft, limit)
+		if fault != nil {
 			return dst, fault
 		}
 	}
 	members, fault := v.sortedMembers(make([]member, 0, fewMembers), limit)
 	for i := 0; i < len(members) && fault == nil; i++ {
-		dst, fault = appendTexts(dst, members[i].value, room, limit.Less(len(members)*memberSize))
+		dst, fault = appendTexts(dst, members[i].value, depthLeft, limit.Less(len(members)*memberSize))
 	}
 	return dst, fault
 }

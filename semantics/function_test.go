@@ -10,21 +10,21 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-func TestReadings(t *testing.T) {
+func TestFunctions(t *testing.T) {
 	oslo, err := time.LoadLocation("Europe/Oslo")
 	require.NoError(t, err)
-	readings := map[string]func(Value) Value{
+	functions := map[string]func(Value) Value{
 		"number": ReadNumber, "duration": ReadDuration, "datetime": Clock{}.Read, "oslo": Clock{Zone: oslo}.Read,
 		"len": ReadLen, "json": ReadJSON, "text": ReadText,
 	}
-	for name, read := range readings {
+	for name, read := range functions {
 		assert.Equal(t, "missing", show(read(Null())), "%s of null", name)
 		assert.Equal(t, "missing", show(read(Value{})), "%s of missing", name)
 		assert.ErrorIs(t, read(Of(failing{})).Fault(), errRefused, "%s keeps the first cause", name)
 	}
 	for _, c := range []struct {
-		reading, reason, want string
-		in                    array
+		function, reason, want string
+		in                     array
 	}{
 		{"number", "any decimal numeral, trimmed", "7", array{7, "7", " +007\n", "7.0", "0.7E+1", "70e-1"}},
 		{"number", "integers are exact", "-18446744073709551617", array{"-18446744073709551617"}},
@@ -48,7 +48,7 @@ func TestReadings(t *testing.T) {
 		{"text", "a time, in UTC", `"2026-03-01T12:00:00Z"`, array{noon.In(oslo)}},
 	} {
 		for _, in := range c.in {
-			assert.Equal(t, c.want, show(readings[c.reading](val(in))), "%s(%.40v): %s", c.reading, in, c.reason)
+			assert.Equal(t, c.want, show(functions[c.function](val(in))), "%s(%.40v): %s", c.function, in, c.reason)
 		}
 	}
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/winnow/winnow/internal/bind"
 	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/exec"
-	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/expr"
 	"github.com/winnow/winnow/internal/gotype"
 	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/semantics"
@@ -91,7 +91,7 @@ func columnsInSeconds(p check.Pipeline) (seconds map[string]bool) {
 			continue
 		}
 		made := map[string]bool{}
-		isSeconds := func(f *field.Field) bool { return f.GivesSeconds() || seconds[f.String()] }
+		isSeconds := func(f *expr.Expr) bool { return f.GivesSeconds() || seconds[f.String()] }
 		for i, f := range s.Fields {
 			made[s.Names[i]] = isSeconds(f)
 		}

@@ -1,10 +1,14 @@
 package winnow
 
 import (
+	"cmp"
+	"errors"
+	"slices"
 	"strings"
 
 	"github.com/winnow/winnow/internal/check"
-	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/expr"
+	"github.com/winnow/winnow/internal/function"
 	"github.com/winnow/winnow/plan"
 	"github.com/winnow/winnow/semantics"
 )
@@ -19,20 +23,29 @@ import (
 // that can never fit is an error from the call that the Cond is given to.
 //
 // encoding/json stores a Cond as its text: see [Cond.MarshalText].
-type Cond struct{ node plan.Cond }
+type Cond struct {
+	node plan.Expr
+	err  error // in a field, for the call that takes the Cond to record
 
-func test(key string, op plan.Op, operand any) Cond {
-	return Cond{plan.Cond{Op: op, Key: canonical(key), Value: operand}}
+	_ [0]func() // == would panic on some nodes
 }
 
-// operand copies a value. To duration(f), which gives seconds, a Go duration means its seconds.
-func operand(key string, value any) any {
-	copied := check.CopyOperand(value)
-	f, err := field.Parse(key)
-	if err != nil || !f.GivesSeconds() {
-		return copied
+// test copies the value. To duration(f), which gives seconds, a Go duration means its seconds.
+func test(key string, op plan.Op, value any) Cond {
+	f, err := parseField(key)
+	operand := plan.LiteralOf(value)
+	if givesSeconds(f) {
+		operand.Value = allInSeconds(semantics.Of(value), operand.Value)
 	}
-	given := semantics.Of(value)
+	return Cond{node: plan.Test{Op: op, Field: f, Operand: operand}, err: err}
+}
+
+func givesSeconds(f plan.Expr) bool {
+	call, isCall := f.(plan.Call)
+	return isCall && (call.Name == function.Duration || givesSeconds(call.Args[0]))
+}
+
+func allInSeconds(given semantics.Value, copied any) any {
 	list, isList := copied.([]any)
 	if !isList {
 		return inSeconds(given, copied)
@@ -49,49 +62,49 @@ func inSeconds(given semantics.Value, copied any) any {
 		return copied
 	}
 	seconds, _ := semantics.ReadDuration(given).Any()
-	return check.CopyOperand(seconds)
+	return plan.LiteralOf(seconds).Value
 }
 
-func operands[T any](key string, values []T) []any {
+func operands[T any](values []T) []any {
 	list := make([]any, len(values))
 	for i, value := range values {
 		list[i] = value
 	}
-	return operand(key, list).([]any)
+	return list
 }
 
 // Eq tests for deep, type-sensitive equality. A missing field equals nil. A
 // value that only looks like the operand, as "503" does 503, makes the row bad.
-func Eq(field string, value any) Cond { return test(field, plan.Eq, operand(field, value)) }
+func Eq(field string, value any) Cond { return test(field, plan.Eq, value) }
 
 // Ne is Not(Eq(field, value)), also for missing fields and arrays.
-func Ne(field string, value any) Cond { return test(field, plan.Ne, operand(field, value)) }
+func Ne(field string, value any) Cond { return test(field, plan.Ne, value) }
 
 // Lt tests field < value, for two numbers, times or strings. A string that spells
 // a time is a time operand. Where the order would be a guess, as that of a
 // number against "503" or "900ms" is, the row is bad.
-func Lt(field string, value any) Cond { return test(field, plan.Lt, operand(field, value)) }
+func Lt(field string, value any) Cond { return test(field, plan.Lt, value) }
 
 // Le tests field <= value. See [Lt].
-func Le(field string, value any) Cond { return test(field, plan.Le, operand(field, value)) }
+func Le(field string, value any) Cond { return test(field, plan.Le, value) }
 
 // Gt tests field > value. See [Lt].
-func Gt(field string, value any) Cond { return test(field, plan.Gt, operand(field, value)) }
+func Gt(field string, value any) Cond { return test(field, plan.Gt, value) }
 
 // Ge tests field >= value. See [Lt].
-func Ge(field string, value any) Cond { return test(field, plan.Ge, operand(field, value)) }
+func Ge(field string, value any) Cond { return test(field, plan.Ge, value) }
 
 // Between tests that one value of the field is both >= low and <= high.
 func Between(field string, low, high any) Cond {
-	return test(field, plan.Between, operands(field, []any{low, high}))
+	return test(field, plan.Between, []any{low, high})
 }
 
 // In tests for equality with one of the values.
-func In[T any](field string, values []T) Cond { return test(field, plan.In, operands(field, values)) }
+func In[T any](field string, values []T) Cond { return test(field, plan.In, operands(values)) }
 
 // NotIn is Not(In(field, values)).
 func NotIn[T any](field string, values []T) Cond {
-	return test(field, plan.NotIn, operands(field, values))
+	return test(field, plan.NotIn, operands(values))
 }
 
 // Cmp is the test with an operator of the query language, such as ">=", "in" or "contains".
@@ -99,7 +112,7 @@ func Cmp(field, op string, value any) Cond {
 	if op == "=" {
 		op = "=="
 	}
-	return test(field, plan.Op(strings.ToLower(op)), operand(field, value))
+	return test(field, plan.Op(strings.ToLower(op)), value)
 }
 
 // Contains tests for a string that has text in it.
@@ -115,7 +128,10 @@ func EndsWith(field, suffix string) Cond { return test(field, plan.EndsWith, suf
 func Matches(field, pattern string) Cond { return test(field, plan.Matches, pattern) }
 
 // Exists tests that the field is there, even as null or an empty array.
-func Exists(field string) Cond { return test(field, plan.Exists, nil) }
+func Exists(field string) Cond {
+	f, err := parseField(field)
+	return Cond{node: plan.Test{Op: plan.Exists, Field: f}, err: err}
+}
 
 // IsNull tests that the field is null or missing.
 func IsNull(field string) Cond { return Eq(field, nil) }
@@ -141,45 +157,56 @@ func DateEquals(field string, t any) Cond { return dateTest(field, plan.Eq, t) }
 // dateTest leaves a plain path as it is where it can, so that a schema sees
 // that the caller takes it for a time, and has not asked for it to be converted.
 func dateTest(key string, op plan.Op, times ...any) Cond {
-	values := operands(key, times)
-	if f, err := field.Parse(key); err == nil {
-		isPlain := f.IsPath()
-		for i, value := range values {
-			if t := (semantics.Clock{}).Read(semantics.Of(value)); f.IsPath() && t.Kind() == semantics.KindTime {
-				values[i], _ = t.Any()
-			} else if _, isNow := value.(plan.Now); !isNow {
-				isPlain = false
-			}
+	f, err := parseField(key)
+	if err != nil {
+		return Cond{err: err}
+	}
+	bound, _ := expr.Bind(f) // the parser has checked it
+	values := plan.LiteralOf(times).Value.([]any)
+	isPlain := bound.IsPath()
+	for i, value := range values {
+		if t := (semantics.Clock{}).Read(semantics.Of(value)); bound.IsPath() && t.Kind() == semantics.KindTime {
+			values[i], _ = t.Any()
+		} else if _, isNow := value.(plan.Now); !isNow {
+			isPlain = false
 		}
-		if kind, _ := f.Gives(); kind != semantics.KindTime && !isPlain {
-			key = f.AsTime().String()
-		}
+	}
+	if kind, _ := bound.Gives(); kind != semantics.KindTime && !isPlain {
+		f = bound.AsTime().Syntax()
 	}
 	if op == plan.Between {
-		return test(key, op, values)
+		return Cond{node: plan.Test{Op: op, Field: f, Operand: plan.Literal{Value: values}}}
 	}
-	return test(key, op, values[0])
+	return Cond{node: plan.Test{Op: op, Field: f, Operand: plan.Literal{Value: values[0]}}}
 }
 
-func nodes(conds ...Cond) []plan.Cond {
-	list := make([]plan.Cond, len(conds))
-	for i, c := range conds {
-		list[i] = c.node
+func join(op plan.Op, conds []Cond) (joined Cond) {
+	if len(conds) == 1 {
+		return conds[0]
 	}
-	return list
+	nodes := make([]plan.Expr, len(conds))
+	for i, c := range conds {
+		nodes[i] = c.node
+		joined.err = cmp.Or(joined.err, c.err)
+	}
+	joined.node = plan.Join(op, nodes...)
+	return joined
 }
 
 // And is true if all the conditions are, and so with none.
-func And(conds ...Cond) Cond { return Cond{plan.Join(plan.And, nodes(conds...)...)} }
+func And(conds ...Cond) Cond { return join(plan.And, conds) }
 
 // Or is true if one of the conditions is, and so false with none.
-func Or(conds ...Cond) Cond { return Cond{plan.Join(plan.Or, nodes(conds...)...)} }
+func Or(conds ...Cond) Cond { return join(plan.Or, conds) }
 
 // Not negates a condition.
-func Not(cond Cond) Cond { return Cond{plan.Cond{Op: plan.Not, Conds: nodes(cond)}} }
+func Not(cond Cond) Cond {
+	return Cond{node: plan.Logical{Op: plan.Not, Conds: []plan.Expr{cond.node}}, err: cond.err}
+}
 
 func quantified(op plan.Op, path string, cond Cond) Cond {
-	return Cond{plan.Cond{Op: op, Key: canonical(path), Conds: nodes(cond)}}
+	items, err := parseField(path)
+	return Cond{node: plan.Quantifier{Op: op, Field: items, Cond: cond.node}, err: cmp.Or(err, cond.err)}
 }
 
 // Any is true if one item at path meets cond. The fields of cond start at the
@@ -195,41 +222,43 @@ func None(path string, cond Cond) Cond { return quantified(plan.None, path, cond
 // Func tests a row with Go code, which must not change the row. It never sees a
 // row that the tests written before it have settled, and runs on the caller's
 // goroutine in row order unless [Query.Workers] is set.
-func Func(predicate func(Row) bool) Cond { return Cond{plan.Cond{Op: plan.Func, Func: predicate}} }
+func Func(predicate func(Row) bool) Cond { return Cond{node: plan.Predicate{Func: predicate}} }
 
 // IgnoreCase makes Eq, Ne, In, NotIn and the string tests compare strings as
 // strings.EqualFold does. On a combination it applies to each such test inside.
 // Strings have no order that ignores case, so on one of those it is an error.
 func (c Cond) IgnoreCase() Cond {
-	if len(c.node.Conds) == 0 && c.node.Op != plan.And && c.node.Op != plan.Or {
-		c.node.IgnoreCase = true
-		return c
-	}
 	if check.TooLarge(c.node) {
 		return c // the call that takes it will refuse it
 	}
-	return Cond{ignoringCase(c.node)}
+	whole := c.node
+	if untrusted, ok := whole.(plan.Untrusted); ok {
+		whole = untrusted.Cond
+	}
+	_, isOneTest := whole.(plan.Test)
+	if _, isFunc := whole.(plan.Predicate); isFunc {
+		c.err = errors.New("ignorecase does not apply to func")
+	}
+	c.node = plan.Rewrite(c.node, func(node plan.Expr) plan.Expr {
+		t, isTest := node.(plan.Test)
+		if !isTest || !isOneTest && !hasCase(t) {
+			return node
+		}
+		t.IgnoreCase = true
+		return t
+	})
+	return c
 }
 
-func ignoringCase(c plan.Cond) plan.Cond {
-	if len(c.Conds) > 0 {
-		inner := make([]plan.Cond, len(c.Conds))
-		for i := range inner {
-			inner[i] = ignoringCase(c.Conds[i])
-		}
-		c.Conds = inner
-		return c
-	}
-	values, isList := c.Value.([]any)
+// hasCase reports whether an operand is a string. A time in a range has no case to ignore.
+func hasCase(t plan.Test) bool {
+	values, isList := t.Value().([]any)
 	if !isList {
-		values = []any{c.Value}
+		values = []any{t.Value()}
 	}
-	for _, value := range values {
-		if text, ok := value.(string); ok {
-			// A time in a range has no case to ignore.
-			_, isTime := semantics.String(text).SpelledTime()
-			c.IgnoreCase = c.IgnoreCase || !isTime || !c.Op.Orders()
-		}
-	}
-	return c
+	return slices.ContainsFunc(values, func(value any) bool {
+		text, isString := value.(string)
+		_, isTime := semantics.String(text).SpelledTime()
+		return isString && (!isTime || !t.Op.Orders())
+	})
 }

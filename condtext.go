@@ -1,20 +1,16 @@
 package winnow
 
-import (
-	"errors"
-	"slices"
-
-	"github.com/winnow/winnow/plan"
-)
+import "errors"
 
 // MarshalText returns the text that [ParseCond] reads back as c. It fails if
 // there is none: if c has a [Func] or a mistake.
 func (c Cond) MarshalText() ([]byte, error) {
 	// Only a checked condition is known to be of a size that can be walked.
-	if err := (Query{}).Where(c).err; err != nil {
-		return nil, err
+	q := Query{}.Where(c)
+	if q.err != nil {
+		return nil, q.err
 	}
-	if hasFunc(c.node) {
+	if q.run.Pipeline.Steps[0].CallsFunc() {
 		return nil, errors.New("a condition with a Func has no text: store the rest, and add the Func after loading")
 	}
 	text := c.node.String()
@@ -23,8 +19,6 @@ func (c Cond) MarshalText() ([]byte, error) {
 	}
 	return []byte(text), nil
 }
-
-func hasFunc(c plan.Cond) bool { return c.Op == plan.Func || slices.ContainsFunc(c.Conds, hasFunc) }
 
 // UnmarshalText is [ParseCond] without options. Give text from strangers to ParseCond, with [Allow].
 func (c *Cond) UnmarshalText(text []byte) error {

@@ -13,9 +13,10 @@
 // # Fields
 //
 // A field is a string: a path such as "http.status", `items[0].sku` or
-// `labels["app.kubernetes.io/name"]`, or a reading of one such as
-// "number(status)" or "bucket(time, 5m)". A string with no "[" that is not a
-// reading is just split at its dots, so "first name" works.
+// `labels["app.kubernetes.io/name"]`, or a function of one such as
+// "number(status)" or "bucket(time, 5m)". A string with no "[" that is not such a
+// call is just split at its dots, so "first name" works. It may call number,
+// datetime, duration, bucket, len, text and json. Other functions are for the text of a query.
 //
 // The file docs/language.md in this module says what every query means.
 package winnow

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/winnow/winnow/aggregate"
-	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/exec"
 	"github.com/winnow/winnow/plan"
 )
@@ -46,7 +45,11 @@ func (q Query) misconfigure(err error) Query {
 	return q
 }
 
-func (q Query) add(steps ...plan.Step) Query {
+func (q Query) add(operation plan.Operation) Query {
+	return q.addSteps(plan.Step{Operation: operation})
+}
+
+func (q Query) addSteps(steps ...plan.Step) Query {
 	if q.err != nil {
 		return q
 	}
@@ -57,7 +60,8 @@ func (q Query) add(steps ...plan.Step) Query {
 
 // Where keeps the rows that meet all the conditions.
 func (q Query) Where(conds ...Cond) Query {
-	return q.add(plan.Step{Kind: plan.Where, Cond: And(conds...).node})
+	all := And(conds...)
+	return q.fail(all.err).add(plan.Where{Cond: all.node})
 }
 
 // A SortOption changes the order of [Query.Sort].
@@ -74,7 +78,8 @@ const (
 // Sort orders the rows by a field, and keeps ties in their order. Consecutive
 // sorts are one ordering, the first one primary.
 func (q Query) Sort(field string, options ...SortOption) Query {
-	step := plan.Step{Kind: plan.Sort, Key: canonical(field)}
+	key, err := parseField(field)
+	step := plan.Sort{Key: key}
 	for _, option := range options {
 		switch option {
 		case Asc, Desc:
@@ -82,62 +87,51 @@ func (q Query) Sort(field string, options ...SortOption) Query {
 		case NullsFirst, NullsLast:
 			step.Order.NullsFirst = option == NullsFirst
 		default:
-			return q.fail(fmt.Errorf("%s: unknown option %d", step, option))
+			return q.fail(fmt.Errorf("%s: unknown option %d", plan.Step{Operation: step}, option))
 		}
 	}
-	return q.add(step)
+	return q.fail(err).add(step)
 }
 
 // Limit keeps the first n rows, and reads no input past them.
-func (q Query) Limit(n int) Query { return q.add(plan.Step{Kind: plan.Limit, Count: n}) }
+func (q Query) Limit(n int) Query { return q.add(plan.Limit{Count: n}) }
 
 // Offset drops the first n rows.
-func (q Query) Offset(n int) Query { return q.add(plan.Step{Kind: plan.Offset, Count: n}) }
+func (q Query) Offset(n int) Query { return q.add(plan.Offset{Count: n}) }
 
 // Select makes a new flat row with one key for each column. A column is a
 // field, with an optional trailing " as name".
 func (q Query) Select(columns ...string) Query {
-	parsed, err := parseColumns(columns)
-	return q.fail(err).add(plan.Step{Kind: plan.Select, Columns: parsed})
-}
-
-func parseColumns(texts []string) (columns []plan.Column, err error) {
-	for _, text := range texts {
-		column, err := plan.ParseColumn(text)
-		if err != nil {
-			return nil, err
-		}
-		columns = append(columns, column)
-	}
-	return columns, nil
+	parsed, err := parseEach(columns, parseColumn)
+	return q.fail(err).add(plan.Select{Columns: parsed})
 }
 
 // Distinct keeps the first row for each combination of the fields' values.
 func (q Query) Distinct(fields ...string) Query {
-	step := plan.Step{Kind: plan.Distinct}
-	for _, field := range fields {
-		step.Columns = append(step.Columns, plan.Column{Key: canonical(field)})
-	}
-	return q.add(step)
+	parsed, err := parseEach(fields, parseField)
+	return q.fail(err).add(plan.Distinct{Fields: parsed})
 }
 
 // Aggregate reduces all the rows to one, even if there are none.
 func (q Query) Aggregate(aggregates ...aggregate.Spec) Query { return q.stats(nil, aggregates) }
 
-func (q Query) stats(by []plan.Column, aggregates []aggregate.Spec) Query {
-	aggregates = slices.Clone(aggregates)
-	for i := range aggregates {
-		aggregates[i].Field = canonical(aggregates[i].Field)
-	}
-	return q.add(plan.Step{Kind: plan.Stats, Columns: by, Aggregates: aggregates})
+func (q Query) stats(by []plan.Column, specs []aggregate.Spec) Query {
+	aggregates, err := parseEach(specs, func(spec aggregate.Spec) (a plan.Aggregate, err error) {
+		a = plan.Aggregate{Func: spec.Func, Percent: spec.Percent, Name: spec.Name}
+		if spec.Field != "" {
+			a.Field, err = parseField(spec.Field)
+		}
+		return a, err
+	})
+	return q.fail(err).add(plan.Stats{Aggregates: aggregates, By: by})
 }
 
 // Apply adds the steps of a plan, from [Parse], [Query.Explain] or storage.
 func (q Query) Apply(p plan.Plan) Query {
 	// Only a checked plan is known to be of a size that can be copied.
-	applied := q.add(p...)
+	applied := q.addSteps(p...)
 	for _, step := range applied.run.Pipeline.Steps[len(q.run.Pipeline.Steps):] {
-		step.Plan = check.Copy(step.Plan)
+		step.Plan = step.Plan.Clone()
 	}
 	return applied
 }
@@ -148,7 +142,7 @@ func (q Query) Apply(p plan.Plan) Query {
 func (q Query) Explain() []plan.Step {
 	steps := make([]plan.Step, len(q.run.Pipeline.Steps))
 	for i, step := range q.run.Pipeline.Steps {
-		steps[i] = check.Copy(step.Plan)
+		steps[i] = step.Plan.Clone()
 	}
 	return steps
 }

@@ -131,7 +131,7 @@ func TestMistakesAreRecordedByTheCall(t *testing.T) {
 		"the reader is nil":                      winnow.FromJSON(nil),
 		"the source is nil":                      winnow.FromSource(nil),
 		"MaxDepth option is 0":                   winnow.FromBytes(nil, winnow.MaxDepth(0)),
-		"is a reading":                           winnow.FromBytes(nil, winnow.At("json(a)")),
+		"is a function":                           winnow.FromBytes(nil, winnow.At("json(a)")),
 	} {
 		require.ErrorContains(t, mistaken.Err(), want)
 		_, err := mistaken.Rows(ctx)
@@ -144,7 +144,7 @@ func TestQueriesThatBranchStayIndependent(t *testing.T) {
 	base := winnow.From(rows).Where(winnow.In("age", ids)).Offset(0).Offset(0)
 	ids[0] = 0
 	young, old := base.Sort("age"), base.Sort("age", winnow.Desc)
-	base.Explain()[0].Cond.Value.([]any)[1] = 0.0
+	base.Explain()[0].Operation.(plan.Where).Cond.(plan.Test).Value().([]any)[1] = 0.0
 
 	assert.Equal(t, "Margaret Ada Grace", names(t, young))
 	assert.Equal(t, "Grace Ada Margaret", names(t, old))

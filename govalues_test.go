@@ -171,7 +171,8 @@ func TestTheSchemaOfGoValues(t *testing.T) {
 
 func TestAPlanCannotHoldAGoDurationAgainstSeconds(t *testing.T) {
 	where := func(key string) plan.Plan {
-		return plan.Plan{{Kind: plan.Where, Cond: plan.Cond{Op: plan.Gt, Key: key, Value: time.Second}}}
+		f, _ := plan.ParseField(key)
+		return plan.Of(plan.Where{Cond: plan.Test{Op: plan.Gt, Field: f, Operand: plan.Literal{Value: time.Second}}})
 	}
 	assert.ErrorContains(t, winnow.FromBytes(nil).Apply(where("duration(took)")).Err(), "give its Seconds()")
 	assert.NoError(t, winnow.FromBytes(nil).Apply(where("took")).Err())

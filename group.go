@@ -3,12 +3,9 @@ package winnow
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/winnow/winnow/aggregate"
-	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/exec"
-	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/plan"
 )
 
@@ -17,22 +14,17 @@ import (
 type Grouped struct {
 	query Query
 	by    []plan.Column
-	keys  []*field.Field // of by
 }
 
 // GroupBy groups the rows, in the order first seen. A key is a field, with an
 // optional trailing " as name". Null and missing are two groups, and a row
 // joins a group for each distinct element of an array.
 func (q Query) GroupBy(keys ...string) Grouped {
-	by, err := parseColumns(keys)
-	var fields []*field.Field
-	if err == nil {
-		fields, err = q.run.Pipeline.Keys(by)
-	}
+	by, err := parseEach(keys, parseColumn)
 	if len(keys) == 0 {
 		err = errors.New("GroupBy needs a key")
 	}
-	return Grouped{q.fail(err), by, fields}
+	return Grouped{q.fail(err), by}
 }
 
 // Err is like [Query.Err].
@@ -42,7 +34,8 @@ func (g Grouped) Err() error { return g.withKeys().Err() }
 func (g Grouped) withKeys() Query {
 	q := g.query
 	if q.err == nil {
-		q.run.Pipeline.Steps = append(slices.Clip(q.run.Pipeline.Steps), &check.Step{Plan: plan.Step{Kind: plan.Stats}, Fields: g.keys})
+		q.run.Pipeline, q.err = q.run.Pipeline.WithKeys(g.by)
+		q.err = refusal(q.err)
 	}
 	return q
 }
@@ -69,16 +62,18 @@ var Missing = missing{}
 
 // Groups runs the query and returns the groups, each with its rows in order.
 func (g Grouped) Groups(ctx context.Context) ([]Group, error) {
-	if err := g.withKeys().ready(ctx); err != nil {
+	keyed := g.withKeys()
+	if err := keyed.ready(ctx); err != nil {
 		return nil, err
 	}
-	found, err := exec.Groups(ctx, g.query.run, g.keys)
+	steps := keyed.run.Pipeline.Steps
+	found, err := exec.Groups(ctx, g.query.run, steps[len(steps)-1].Fields)
 	if err != nil {
 		return nil, err
 	}
 	groups := make([]Group, len(found))
 	for i, group := range found {
-		groups[i] = Group{Key: make([]any, len(g.keys)), Rows: group.Rows}
+		groups[i] = Group{Key: make([]any, len(g.by)), Rows: group.Rows}
 		for k, v := range group.Key {
 			groups[i].Key[k] = export(v)
 		}

@@ -67,7 +67,7 @@ var queryLimits = []struct {
 		func(n int) winnow.Cond { return winnow.Exists(sample.Numbered("a", ".", n)) },
 	},
 	{
-		"readings", "more than 32 deep", 32, 100_000,
+		"functions", "more than 32 deep", 32, 100_000,
 		func(n int) string { return "exists(" + sample.NestedText("text(", "a", ")", n) + ")" },
 		func(n int) string { return `"op":"exists","key":"` + sample.NestedText("text(", "a", ")", n) + `"` },
 		func(n int) winnow.Cond { return winnow.Exists(sample.NestedText("text(", "a", ")", n)) },
@@ -168,7 +168,7 @@ func TestQueriesThatWouldExplodeAreRefused(t *testing.T) {
 	}
 
 	q, a := winnow.From(users()), winnow.Eq("a", "x")
-	cyclic := make([]plan.Cond, 2)
+	cyclic := make([]plan.Expr, 2)
 	cyclic[0], cyclic[1] = plan.Join(plan.And, cyclic...), plan.Join(plan.Or, cyclic...)
 	for _, c := range []struct {
 		query winnow.Query
@@ -179,7 +179,7 @@ func TestQueriesThatWouldExplodeAreRefused(t *testing.T) {
 		{q.Where(winnow.In("a", make([]bool, mebibyte))), "1048576 bytes"},
 		{q.Aggregate(aggregate.Count().As(strings.Repeat("x", mebibyte))), "1048576 bytes"},
 		{q.Where(winnow.Gt("a", plan.Now{Offset: math.MinInt64})), "292 years"},
-		{q.Apply(plan.Plan{{Kind: plan.Where, Cond: cyclic[0]}}), "128 deep"},
+		{q.Apply(plan.Of(plan.Where{Cond: cyclic[0]})), "128 deep"},
 	} {
 		assert.ErrorContains(t, c.query.Err(), c.want)
 	}

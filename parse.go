@@ -2,7 +2,7 @@ package winnow
 
 import (
 	"errors"
-	"slices"
+	"fmt"
 
 	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/field"
@@ -47,12 +47,15 @@ func ParseCond(text string, options ...ParseOption) (Cond, error) {
 	return checkedCond(node, err, options)
 }
 
-func checkedCond(node plan.Cond, err error, options []ParseOption) (Cond, error) {
-	p, err := checked(plan.Plan{{Kind: plan.Where, Cond: node}}, err, options)
+func checkedCond(node plan.Expr, err error, options []ParseOption) (Cond, error) {
+	p, err := checked(plan.Of(plan.Where{Cond: node}), err, options)
 	if err != nil {
 		return Cond{}, err
 	}
-	return Cond{p[0].Cond}, nil
+	if p[0].Allowed != nil {
+		node = plan.Untrusted{Cond: node, Allowed: p[0].Allowed}
+	}
+	return Cond{node: node}, nil
 }
 
 func checked(p plan.Plan, err error, options []ParseOption) (plan.Plan, error) {
@@ -78,26 +81,17 @@ func checked(p plan.Plan, err error, options []ParseOption) (plan.Plan, error) {
 }
 
 // restrict has the steps carry the allowed paths to wherever they are applied.
-func restrict(p plan.Plan, paths []string) error {
-	allowed, err := field.NewAllowList(paths)
+func restrict(p plan.Plan, texts []string) error {
+	paths, err := parseEach(texts, func(text string) (field.Path, error) {
+		parsed, err := ParsePath(text)
+		return parsed.path, err
+	})
 	if err != nil {
-		return err
+		return fmt.Errorf("allowed path: %w", err)
 	}
+	allowed := field.NewAllowList(paths)
 	for i := range p {
-		step := &p[i]
-		if step.Kind == plan.Where {
-			step.Cond.Allowed = allowed
-		} else {
-			step.Allowed = allowed
-		}
-		for j := range step.Rules {
-			step.Rules[j].When.Allowed = allowed
-		}
-	}
-	// The text may read the tags that it gives, which would join any that the host gave.
-	first := slices.IndexFunc(p, func(s plan.Step) bool { return s.Kind == plan.Tag })
-	if first >= 0 && !slices.Contains(paths, string(field.Tags)) {
-		p[first].NoEarlierTags = true
+		p[i].Allowed = allowed
 	}
 	return nil
 }

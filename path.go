@@ -1,8 +1,15 @@
 package winnow
 
 import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/winnow/winnow/internal/arena"
+	"github.com/winnow/winnow/internal/expr"
 	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/internal/syntax"
+	"github.com/winnow/winnow/plan"
 	"github.com/winnow/winnow/semantics"
 )
 
@@ -11,11 +18,12 @@ type Path struct{ path field.Path }
 
 // ParsePath reads a path such as a.b, items[0].sku or a["x.y"].
 func ParsePath(text string) (Path, error) {
-	f, err := field.ParsePath(text)
+	f, err := parseField(text)
 	if err != nil {
 		return Path{}, err
 	}
-	return Path{f.Path}, nil
+	path, err := expr.AsPath(f)
+	return Path{path}, err
 }
 
 // String returns the path as a query spells it.
@@ -23,7 +31,7 @@ func (p Path) String() string { return p.path.String() }
 
 // Get returns what [Query.Select] would give for the path in row, or [Missing].
 func (p Path) Get(row any) (any, error) {
-	v, _ := p.path.Walk(semantics.Of(row), new(field.Scratch))
+	v, _ := p.path.Walk(semantics.Of(row), new(arena.Arena))
 	if fault := v.Check(); fault != nil {
 		return nil, &RowError{Field: p.String(), Err: fault.Err, Fix: fault.Fix}
 	}
@@ -43,12 +51,88 @@ func export(v semantics.Value) any {
 // it contains: "labels" + Key("app.kubernetes.io/name").
 func Key(key string) string { return "[" + syntax.Quote(key) + "]" }
 
-// canonical is field.Canonical, for functions with a parameter named field.
-func canonical(text string) string { return field.Canonical(text) }
+const (
+	defaultCacheSize = 2048
+	longestCached    = 1024
+)
+
+// A cacheKey tells a column from a field of the same text, in which " as " is part of a key.
+type cacheKey struct {
+	text     string
+	isColumn bool
+}
+
+// cache holds parsed fields. They are shared, so a plan that leaves this package is a copy.
+var cache = struct {
+	sync.RWMutex
+	fields map[cacheKey]plan.Column
+	size   int
+}{fields: map[cacheKey]plan.Column{}, size: defaultCacheSize}
+
+func parseField(text string) (plan.Expr, error) {
+	column, err := parseCached(cacheKey{text: text})
+	return column.Field, err
+}
+
+func parseColumn(text string) (plan.Column, error) { return parseCached(cacheKey{text, true}) }
+
+func parseCached(key cacheKey) (column plan.Column, err error) {
+	cache.RLock()
+	column, isCached := cache.fields[key]
+	cache.RUnlock()
+	if isCached {
+		return column, nil
+	}
+	key.text = strings.Clone(key.text) // it may be a slice of something much longer
+	if key.isColumn {
+		column, err = plan.ParseColumn(key.text)
+	} else {
+		column.Field, err = plan.ParseField(key.text)
+	}
+	cache.Lock()
+	defer cache.Unlock()
+	if err == nil && len(key.text) <= longestCached && cache.size > 0 {
+		evictTo(cache.size - 1)
+		cache.fields[key] = column
+	}
+	return column, err
+}
+
+// evictTo drops entries at random, which needs no bookkeeping on a hit.
+func evictTo(size int) {
+	for key := range cache.fields {
+		if len(cache.fields) <= size {
+			return
+		}
+		delete(cache.fields, key)
+	}
+}
 
 // SetPathCacheSize bounds how many parsed fields are kept for reuse. The
 // default is 2,048, and 0 turns the cache off. One over 1 KiB is never kept.
-func SetPathCacheSize(size int) { field.SetCacheSize(size) }
+func SetPathCacheSize(size int) {
+	cache.Lock()
+	defer cache.Unlock()
+	cache.size = max(size, 0)
+	evictTo(cache.size)
+}
 
 // ClearCaches forgets the parsed fields that are kept for reuse.
-func ClearCaches() { field.ClearCache() }
+func ClearCaches() {
+	cache.Lock()
+	defer cache.Unlock()
+	cache.fields = map[cacheKey]plan.Column{}
+}
+
+// parseEach returns nil for no arguments, as the parser does.
+func parseEach[A, T any](arguments []A, parse func(A) (T, error)) (parsed []T, err error) {
+	parsed = slices.Grow(parsed, len(arguments))
+	for _, argument := range arguments {
+		next, err := parse(argument)
+		if err != nil {
+			return nil, err
+		}
+		parsed = append(parsed, next)
+	}
+	return parsed, nil
+}

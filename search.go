@@ -18,12 +18,8 @@ import (
 // Later steps can read the field "$score". With a [Query.Limit] next, only that
 // many rows are held.
 func (q Query) Search(text string, fields ...string) Query {
-	step := plan.Step{Kind: plan.Search, Text: strings.ToValidUTF8(text, "\uFFFD")}
-	for _, field := range fields {
-		weighted, err := plan.ParseWeighted(field)
-		q, step.Fields = q.fail(err), append(step.Fields, weighted)
-	}
-	return q.add(step)
+	weighted, err := parseEach(fields, plan.ParseWeighted)
+	return q.fail(err).add(plan.Search{Text: strings.ToValidUTF8(text, "\uFFFD"), Fields: weighted})
 }
 
 // A Hit is a row, with what [Query.Search] and [Query.Tag] found.

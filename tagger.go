@@ -3,6 +3,7 @@ package winnow
 import (
 	"errors"
 
+	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/exec"
 	"github.com/winnow/winnow/plan"
 )
@@ -20,11 +21,13 @@ type Rule struct {
 //
 // Rows are not written to. [Query.Hits] and [Query.WriteTagged] show their tags.
 func (q Query) Tag(rules ...Rule) Query {
-	step := plan.Step{Kind: plan.Tag}
-	for _, rule := range rules {
-		step.Rules = append(step.Rules, plan.Rule{Tag: rule.Tag, When: rule.When.node})
-	}
-	return q.add(step)
+	parsed, err := parseEach(rules, func(rule Rule) (plan.Rule, error) {
+		if err := rule.When.err; err != nil {
+			return plan.Rule{}, check.InRule(rule.Tag, err)
+		}
+		return plan.Rule{Tag: rule.Tag, When: rule.When.node}, nil
+	})
+	return q.fail(err).add(plan.Tag{Rules: parsed})
 }
 
 // A Tagger applies rules to one event at a time. It reads an event once, and

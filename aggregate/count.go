@@ -1,10 +1,47 @@
 package aggregate
 
 import (
+	"cmp"
+
 	"github.com/winnow/winnow/internal/intern"
 	"github.com/winnow/winnow/internal/jsontext"
+	"github.com/winnow/winnow/internal/pack"
 	"github.com/winnow/winnow/semantics"
 )
+
+// The aggregates that count.
+const (
+	FuncCount         Func = "count"
+	FuncCountDistinct Func = "count_distinct"
+)
+
+var counts = []*Descriptor{
+	{
+		Func:       FuncCount,
+		Help:       "the number of items or, with no field, of rows",
+		Gives:      semantics.KindNumber,
+		CountsRows: true,
+		New:        func(float64) Accumulator { return new(count) },
+	},
+	{
+		Func:  FuncCountDistinct,
+		Help:  "the number of distinct items",
+		Gives: semantics.KindNumber,
+		Grows: true,
+		New:   func(float64) Accumulator { return new(distinct) },
+	},
+}
+
+// Count counts rows.
+func Count() Spec { return Spec{Func: FuncCount} }
+
+// CountOf counts the items of a field.
+func CountOf(field string) Spec {
+	return Spec{Func: FuncCount, Field: cmp.Or(field, "[]")} // an empty field must be refused, not taken for Count
+}
+
+// CountDistinct counts the distinct items of a field, exactly.
+func CountDistinct(field string) Spec { return Spec{Func: FuncCountDistinct, Field: field} }
 
 type count int
 
@@ -39,3 +76,19 @@ func (d *distinct) Merge(later Accumulator) {
 func (d *distinct) Result() semantics.Value { return semantics.Count(d.seen.Len()) }
 
 func (d *distinct) Size() int { return 192 + d.seen.Size() }
+
+func (c *count) pack(dst []byte) []byte     { return pack.Append(dst, semantics.Int(int64(*c))) }
+func (c *count) unpack(from *pack.Unpacker) { *c = count(unpackCount(from)) }
+
+func (d *distinct) pack(dst []byte) []byte {
+	for i := range d.seen.Len() {
+		dst = pack.Append(dst, semantics.String(d.seen.At(i)))
+	}
+	return dst
+}
+
+func (d *distinct) unpack(from *pack.Unpacker) {
+	for from.More() {
+		d.seen.Number(from.NextOf(semantics.KindString).Str())
+	}
+}

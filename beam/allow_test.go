@@ -17,7 +17,7 @@ func TestAllowTravelsWithThePlan(t *testing.T) {
 	guess, err := winnow.ParseCond(`note == "wrong"`, allow)
 	require.NoError(t, err)
 	guarded := winnow.FromBytes(nil).Where(winnow.Gt("level", 1), winnow.Not(winnow.Not(guess))).Explain()
-	guarded[0].Cond = plan.Cond{Op: plan.And, Conds: []plan.Cond{guarded[0].Cond}}
+	guarded[0].Operation = plan.Where{Cond: plan.Logical{Op: plan.And, Conds: []plan.Expr{guarded[0].Operation.(plan.Where).Cond}}}
 
 	j := newJob(t)
 	dotted := j.apply(selects, j.lines(`{"user":"ada","user.password":"x"}`, `{"user":{"password":"y"}}`))

@@ -29,7 +29,7 @@ func TestApplyRefusesWhileThePipelineIsBuilt(t *testing.T) {
 	j := newJob(t)
 	lines := j.lines()
 	firesOften := beam.WindowInto(j.Scope, window.NewFixedWindows(time.Minute), lines, beam.Trigger(trigger.Always()))
-	call := plan.Plan{{Kind: plan.Where, Cond: plan.Cond{Op: plan.Func, Func: func(winnow.Row) bool { return true }}}}
+	call := plan.Of(plan.Where{Cond: plan.Predicate{Func: func(winnow.Row) bool { return true }}})
 	for _, c := range []struct {
 		steps  plan.Plan
 		lines  beam.PCollection
@@ -41,7 +41,7 @@ func TestApplyRefusesWhileThePipelineIsBuilt(t *testing.T) {
 		{parse(t, `sort a`), lines, nil, "put a limit after it"},
 		{parse(t, `distinct a`), lines, nil, "it keeps the first of several rows"},
 		{call, lines, nil, "a Func is Go code"},
-		{plan.Plan{{Kind: plan.Limit, Count: -1}}, lines, nil, "cannot be negative"},
+		{plan.Of(plan.Limit{Count: -1}), lines, nil, "cannot be negative"},
 		{nil, lines, winnow.MaxDepth(0), "the MaxDepth option is 0"},
 		{nil, beam.PCollection{}, nil, "not part of a pipeline"},
 		{nil, beam.Create(j.Scope, 1), nil, "the collection holds int"},

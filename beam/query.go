@@ -11,8 +11,7 @@ import (
 
 // A query is what travels to the workers. Beam encodes its exported fields.
 type query struct {
-	Plan     string // as JSON
-	Allowed  []allowList
+	Plan     []byte
 	UnixNano int64 // now
 
 	At                    string
@@ -28,22 +27,19 @@ func newQuery(steps plan.Plan, options []winnow.InputOption, now time.Time) (q q
 	if _, err = exec.Phases(steps); err != nil {
 		return q, nil, err
 	}
-	stored, err := steps.MarshalJSON()
+	stored, err := steps.MarshalBinary()
 	if err != nil {
 		return q, nil, err
 	}
 	f := exec.Options(options)
-	q = query{string(stored), saveAllowLists(steps), now.UnixNano(), f.At, f.Lenient, f.SkipPrefix, f.MaxRowBytes, f.MaxDepth}
+	q = query{stored, now.UnixNano(), f.At, f.Lenient, f.SkipPrefix, f.MaxRowBytes, f.MaxDepth}
 	phases, err = q.phases()
 	return q, phases, err
 }
 
 func (q query) phases() ([]exec.Phase, error) {
 	var steps plan.Plan
-	if err := steps.UnmarshalJSON([]byte(q.Plan)); err != nil {
-		return nil, err
-	}
-	if err := restoreAllowLists(steps, q.Allowed); err != nil {
+	if err := steps.UnmarshalBinary(q.Plan); err != nil {
 		return nil, err
 	}
 	return exec.Phases(steps)

@@ -38,12 +38,12 @@ func TestABareArrayOfStepsIsAPlan(t *testing.T) {
 }
 
 func TestAFuncIsStoredAsLost(t *testing.T) {
-	stored, err := json.Marshal(where(Cond{Op: Func, Func: func(map[string]any) bool { return true }}))
+	stored, err := json.Marshal(where(Predicate{Func: func(map[string]any) bool { return true }}))
 	require.NoError(t, err)
 	assert.JSONEq(t, `{"kind":"where","predicate":true}`, string(stored))
 	var got Step
 	require.NoError(t, json.Unmarshal(stored, &got))
-	assert.Equal(t, where(Cond{Op: Func}), got)
+	assert.Equal(t, where(Predicate{}), got)
 }
 
 func TestAStoredPlanIsReadStrictly(t *testing.T) {
@@ -67,8 +67,8 @@ func TestAStoredPlanIsReadStrictly(t *testing.T) {
 		`[{"kind":"where","key":"a","op":"==","expr":"1 or b == 2"}]`:   "the end of the value",
 		`[{"kind":"where","key":"a","op":"exists","value":false}]`:      "takes no value",
 	} {
-		got := Plan{{Kind: Limit}}
+		got := Of(Limit{})
 		assert.ErrorContains(t, json.Unmarshal([]byte(stored), &got), want, stored)
-		assert.Equal(t, Plan{{Kind: Limit}}, got, "a refused plan changes nothing")
+		assert.Equal(t, Of(Limit{}), got, "a refused plan changes nothing")
 	}
 }

@@ -5,51 +5,52 @@ import (
 	"slices"
 	"time"
 
-	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/function"
 	"github.com/winnow/winnow/semantics"
 )
 
 // ParseStoredCond is [ParseCond] for the text in a rule file. Each time that the
 // first release took for an operand, and a query may no longer have, is written
 // as that release read it. A stored plan is loaded in the same way.
-func ParseStoredCond(text string) (Cond, error) {
-	c, err := ParseCond(text)
-	c.migrate()
-	return c, err
+func ParseStoredCond(text string) (Expr, error) {
+	cond, err := ParseCond(text)
+	return Rewrite(cond, migrate), err
 }
 
-func (c *Cond) migrate() {
-	*c = c.migratedTest()
-	for i := range c.Conds {
-		c.Conds[i].migrate()
+// migrate changes a stored test whose operands a query would now refuse. It returns any other node as it is.
+func migrate(node Expr) Expr {
+	t, _ := node.(Test)
+	operands, isList := t.Value().([]any)
+	if !t.Op.TakesList() {
+		operands, isList = []any{t.Value()}, true
 	}
-}
-
-func (c Cond) migratedTest() Cond {
-	if !c.Op.Orders() && c.Op != Eq && c.Op != Ne && !c.Op.TakesList() {
-		return c
+	if !isList || !t.Op.Orders() && t.Op != Eq && t.Op != Ne && !t.Op.TakesList() {
+		return node
 	}
-	f, err := field.Parse(c.Key)
-	operands, isList := c.Value.([]any)
-	if !c.Op.TakesList() {
-		operands, isList = []any{c.Value}, true
-	}
-	if err != nil || !isList {
-		return c
-	}
-	gives, isKnown := f.Gives()
+	f := outermost(t.Field)
+	givesAnyKind := f.Gives == semantics.KindMissing
 	switch {
-	case gives == semantics.KindTime || !isKnown && slices.ContainsFunc(operands, isTime):
+	case f.Gives == semantics.KindTime || givesAnyKind && slices.ContainsFunc(operands, isTime):
 		for i := range operands {
-			operands[i] = migratedTime(operands[i], f.Clock())
+			operands[i] = migratedTime(operands[i], f.Clock)
 		}
-		if !c.Op.TakesList() {
-			c.Value = operands[0]
+		if !t.Op.TakesList() {
+			t.Operand = Literal{operands[0]}
 		}
-	case !isKnown && c.Op.Orders() && wereText(operands):
-		c.Key = "text(" + f.String() + ")"
+	case givesAnyKind && t.Op.Orders() && wereText(operands):
+		t.Field = Call{Name: function.Text, Args: []Expr{t.Field}}
 	}
-	return c
+	return t
+}
+
+// outermost returns the function that a parsed field ends with. That of a path gives any kind.
+func outermost(field Expr) *function.Function {
+	call, isCall := field.(Call)
+	if !isCall {
+		return new(function.Function)
+	}
+	f, _ := call.Bind(outermost(call.Args[0]).Clock) // the parser has checked it
+	return f
 }
 
 func isTime(operand any) bool {

@@ -18,19 +18,27 @@ func mustParse(t *testing.T, text string) Plan {
 	return p
 }
 
-func where(c Cond) Step { return Step{Kind: Where, Cond: c} }
+func where(c Expr) Step { return Step{Operation: Where{c}} }
 
-func test(key string, op Op, value any) Cond { return Cond{Key: key, Op: op, Value: value} }
+func test(key string, op Op, value any) Test {
+	return Test{Op: op, Field: f(key), Operand: Literal{value}}
+}
+
+// f returns a field, or nil if the text is none.
+func f(text string) Expr {
+	parsed, _ := loadField(text)
+	return parsed
+}
 
 func TestParseSteps(t *testing.T) {
 	for text, want := range map[string]Plan{
 		" ":                                 nil,
-		"LIMIT 2 | Where a == 1 | offset 0": {{Kind: Limit, Count: 2}, where(test("a", Eq, 1.0)), {Kind: Offset}},
-		"sort a asc nulls last, b desc nulls first": {{Kind: Sort, Key: "a"}, {Kind: Sort, Key: "b", Order: semantics.Order{Descending: true, NullsFirst: true}}},
-		`select a.0, len(b) as n, . as "the row"`:   {{Kind: Select, Columns: []Column{{"a[0]", ""}, {"len(b)", "n"}, {".", "the row"}}}},
-		"distinct a, b":                        {{Kind: Distinct, Columns: []Column{{Key: "a"}, {Key: "b"}}}},
-		"count by a":                           {{Kind: Stats, Aggregates: []aggregate.Spec{aggregate.Count()}, Columns: []Column{{Key: "a"}}}},
-		"stats SUM(a) as s, percentile(b, 99)": {{Kind: Stats, Aggregates: []aggregate.Spec{aggregate.Sum("a").As("s"), aggregate.Percentile("b", 99)}}},
+		"LIMIT 2 | Where a == 1 | offset 0": Of(Limit{2}, Where{test("a", Eq, 1.0)}, Offset{}),
+		"sort a asc nulls last, b desc nulls first": Of(Sort{Key: f("a")}, Sort{Key: f("b"), Order: semantics.Order{Descending: true, NullsFirst: true}}),
+		`select a.0, len(b) as n, . as "the row"`:   Of(Select{[]Column{{f("a[0]"), ""}, {f("len(b)"), "n"}, {f("."), "the row"}}}),
+		"distinct a, b":                        Of(Distinct{[]Expr{f("a"), f("b")}}),
+		"count by a":                           Of(Stats{[]Aggregate{{Func: aggregate.FuncCount}}, []Column{{Field: f("a")}}}),
+		"stats SUM(a) as s, percentile(b, 99)": Of(Stats{Aggregates: []Aggregate{{aggregate.FuncSum, f("a"), 0, "s"}, {aggregate.FuncPercentile, f("b"), 99, ""}}}),
 	} {
 		assert.Equal(t, want, mustParse(t, text), text)
 	}
@@ -52,10 +60,10 @@ func TestKeywordsAreNotReserved(t *testing.T) {
 			"# in [1]":              where(test(key, In, []any{1.0})),
 			"# between now and now": where(test(key, Between, []any{Now{}, Now{}})),
 			"#.a == 1":              where(test(word+".a", Eq, 1.0)),
-			"not # == 1":            where(Cond{Op: Not, Conds: []Cond{test(key, Eq, 1.0)}}),
+			"not # == 1":            where(Logical{Op: Not, Conds: []Expr{test(key, Eq, 1.0)}}),
 			"where # == 1":          where(test(key, Eq, 1.0)),
-			"sort # desc":           {Kind: Sort, Key: key, Order: semantics.Order{Descending: true}},
-			"select # as #":         {Kind: Select, Columns: []Column{{key, word}}},
+			"sort # desc":           {Operation: Sort{Key: f(key), Order: semantics.Order{Descending: true}}},
+			"select # as #":         {Operation: Select{[]Column{{f(key), word}}}},
 		} {
 			text = strings.ReplaceAll(text, "#", word)
 			got, err := Parse(text)
@@ -99,8 +107,8 @@ func TestParseSort(t *testing.T) {
 
 func TestParseColumn(t *testing.T) {
 	for text, want := range map[string]Column{
-		"a.b": {"a.b", ""}, "a AS b": {"a", "b"}, `len(a) as "x as y"`: {"len(a)", "x as y"},
-		"first name as given name": {`["first name"]`, "given name"}, `["known as x"]`: {`["known as x"]`, ""},
+		"a.b": {f("a.b"), ""}, "a AS b": {f("a"), "b"}, `len(a) as "x as y"`: {f("len(a)"), "x as y"},
+		"first name as given name": {f(`["first name"]`), "given name"}, `["known as x"]`: {f(`["known as x"]`), ""},
 		"a[": {}, `a as "b`: {},
 	} {
 		got, err := ParseColumn(text)

@@ -12,18 +12,18 @@ import (
 )
 
 func TestParseCond(t *testing.T) {
-	a, b, c := test("a", Eq, true), test("b", Ne, false), Cond{Op: Exists, Key: "c"}
-	notA := Cond{Op: Not, Conds: []Cond{a}}
+	a, b, c := test("a", Eq, true), test("b", Ne, false), Test{Op: Exists, Field: f("c")}
+	notA := Logical{Op: Not, Conds: []Expr{a}}
 	for _, k := range []struct {
 		reason, text string
-		want         Cond
+		want         Expr
 	}{
 		{"or is loosest, then and", "not a == true and b != false or exists(c)", Join(Or, Join(And, notA, b), c)},
 		{"symbols stand for words", "!a=true&&b!=false||exists(c)", Join(Or, Join(And, notA, b), c)},
 		{"parentheses group", "a == true AND (b != false OR exists(c))", Join(And, a, Join(Or, b, c))},
 		{"between takes its own and", "x between 1 and 2 and a == true", Join(And, test("x", Between, []any{1.0, 2.0}), a)},
-		{"quantifiers nest", "all(x, none(., a == true))", Cond{Op: All, Key: "x", Conds: []Cond{{Op: None, Key: ".", Conds: []Cond{a}}}}},
-		{"a raw string", `x matches '\d' ignorecase`, Cond{Op: Matches, Key: "x", Value: `\d`, IgnoreCase: true}},
+		{"quantifiers nest", "all(x, none(., a == true))", Quantifier{All, f("x"), Quantifier{None, f("."), a}}},
+		{"a raw string", `x matches '\d' ignorecase`, Test{Matches, f("x"), Literal{`\d`}, true}},
 		{"integers stay exact", "x in [9007199254740993, 18446744073709551616]", test("x", In, []any{int64(1<<53 + 1), json.Number("18446744073709551616")})},
 		{"relative times", "x in [now, NOW - 1h30m, now+7d]", test("x", In, []any{Now{}, Now{-90 * time.Minute}, Now{168 * time.Hour}})},
 		{"values stand in JSON", `x == {"k": [-Infinity, datetime("1970-01-02")]}`, test("x", Eq, map[string]any{"k": []any{math.Inf(-1), time.Unix(86400, 0).UTC()}})},

@@ -1,17 +1,8 @@
 package plan
 
 import (
-	"maps"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
-	"unicode/utf8"
-
-	"github.com/winnow/winnow/aggregate"
-	"github.com/winnow/winnow/internal/field"
-	"github.com/winnow/winnow/internal/syntax"
-	"github.com/winnow/winnow/semantics"
 )
 
 type printer struct {
@@ -19,23 +10,57 @@ type printer struct {
 	beyondJSON bool // a value was printed that JSON cannot hold
 }
 
-func printed[T any](rule func(*printer, T), node T) string {
+func printed(print func(*printer)) string {
 	var p printer
-	rule(&p, node)
+	print(&p)
 	return p.String()
 }
 
 // String returns the text of the query.
-func (p Plan) String() string { return printed((*printer).plan, p) }
+func (p Plan) String() string {
+	var text printer
+	for i, s := range p {
+		if i > 0 && s.Continues(p[i-1]) {
+			text.put(",", strings.TrimPrefix(s.String(), s.Keyword()))
+			continue
+		}
+		if i > 0 {
+			text.put(" | ")
+		}
+		text.put(s.String())
+	}
+	return text.String()
+}
+
+// Continues reports whether the step is written after a comma in the one before it, as a further sort key is.
+func (s Step) Continues(before Step) bool {
+	return s.Operation != nil && before.Operation != nil && slices.ContainsFunc(grammars, func(g grammar) bool {
+		return g.repeats && g.keyword == s.Keyword() && g.keyword == before.Keyword()
+	})
+}
 
 // String returns the text of the step.
-func (s Step) String() string { return printed((*printer).step, s) }
+func (s Step) String() string {
+	if s.Operation == nil {
+		return ""
+	}
+	return printed(s.Operation.print)
+}
 
-// String returns the text of the condition.
-func (c Cond) String() string { return printed((*printer).cond, c) }
+func (p Path) String() string {
+	if p.parsedPath == nil {
+		return "."
+	}
+	return p.text
+}
 
-// String returns the text of the column.
-func (c Column) String() string { return printed((*printer).column, c) }
+func (l Literal) String() string    { return printed(l.print) }
+func (c Call) String() string       { return printed(c.print) }
+func (t Test) String() string       { return printed(t.print) }
+func (l Logical) String() string    { return printed(l.print) }
+func (q Quantifier) String() string { return printed(q.print) }
+func (f Predicate) String() string  { return printed(f.print) }
+func (u Untrusted) String() string  { return printed(u.print) }
 
 func (p *printer) put(texts ...string) {
 	for _, text := range texts {
@@ -43,201 +68,66 @@ func (p *printer) put(texts ...string) {
 	}
 }
 
-func separated[T any](p *printer, items []T, separator string, rule func(*printer, T)) {
+func separated[T any](p *printer, items []T, separator string, print func(*printer, T)) {
 	for i, item := range items {
 		if i > 0 {
 			p.put(separator)
 		}
-		rule(p, item)
+		print(p, item)
 	}
 }
 
-func (p *printer) plan(steps Plan) {
-	for i, s := range steps {
-		switch {
-		case i > 0 && s.Kind == Sort && steps[i-1].Kind == Sort:
-			p.put(", ")
-			p.sortKey(s)
-			continue
-		case i > 0:
-			p.put(" | ")
-		}
-		p.step(s)
+// expr prints nothing for nil.
+func (p *printer) expr(e Expr) {
+	if e != nil {
+		e.print(p)
 	}
 }
 
-func (p *printer) step(s Step) {
-	if s.Kind == Where {
-		p.cond(s.Cond)
-		return
-	}
-	p.put(string(s.Kind), " ")
-	switch s.Kind {
-	case Sort:
-		p.sortKey(s)
-	case Limit, Offset:
-		p.put(strconv.Itoa(s.Count))
-	case Search:
-		p.put(syntax.Quote(s.Text), " in ")
-		separated(p, s.Fields, ", ", (*printer).weighted)
-	case Tag:
-		if separated(p, s.Rules, ", ", (*printer).rule); len(s.Rules) == 0 {
-			p.put("()")
-		}
-	case Stats:
-		if separated(p, s.Aggregates, ", ", (*printer).aggregate); len(s.Columns) > 0 {
-			p.put(" by ")
-		}
-	}
-	separated(p, s.Columns, ", ", (*printer).column)
-}
+func textOf(e Expr) string { return printed(func(p *printer) { p.expr(e) }) }
 
-func (p *printer) sortKey(s Step) {
-	if p.put(field.Canonical(s.Key)); s.Order.Descending {
-		p.put(" desc")
-	}
-	if s.Order.NullsFirst {
-		p.put(" nulls first")
-	}
-}
+func (p Path) print(to *printer)     { to.put(p.String()) }
+func (Predicate) print(p *printer)   { p.put("<func>") }
+func (u Untrusted) print(p *printer) { p.expr(u.Cond) }
 
-func (p *printer) column(c Column) {
-	p.put(field.Canonical(c.Key))
-	p.alias(c.Name)
-}
-
-func (p *printer) weighted(w Weighted) {
-	if p.put(field.Canonical(w.Key)); w.Weight != 1 {
-		p.put("^", syntax.FormatNumber(semantics.Float(w.Weight)))
-	}
-}
-
-func (p *printer) rule(r Rule) {
-	p.put(syntax.Quote(r.Tag), " when ")
-	p.cond(r.When)
-}
-
-func (p *printer) alias(name string) {
-	if syntax.IsWord(name) {
-		p.put(" as ", name)
-	} else if name != "" {
-		p.put(" as ", syntax.Quote(name))
-	}
-}
-
-func (p *printer) aggregate(a aggregate.Spec) {
-	if p.put(string(a.Func), "(", field.Canonical(a.Field)); a.Func == aggregate.FuncPercentile {
-		p.put(", ", syntax.FormatNumber(semantics.Float(a.Percent)))
-	}
-	p.put(")")
-	p.alias(a.Name)
-}
-
-func (p *printer) cond(c Cond) {
-	child := func(p *printer, inner Cond) {
-		if inner.NeedsParens(c.Op) {
-			p.put("(")
-			defer p.put(")")
-		}
-		p.cond(inner)
-	}
-	bounds, _ := c.Value.([]any)
+func (t Test) print(p *printer) {
+	bounds, _ := t.Value().([]any)
 	switch {
-	case c.Op == Func:
-		p.put("<func>")
-	case c.Op == Not:
-		p.put("not ")
-		separated(p, c.Conds, ", ", child)
-	case (c.Op == And || c.Op == Or) && len(c.Conds) > 0:
-		separated(p, c.Conds, " "+string(c.Op)+" ", child)
-	case c.Op == Between && len(bounds) == 2:
-		p.put(field.Canonical(c.Key), " between ")
+	case t.Op == Exists:
+		p.put("exists(", textOf(t.Field), ")")
+	case t.Op == Between && len(bounds) == 2:
+		p.put(textOf(t.Field), " between ")
 		separated(p, bounds, " and ", (*printer).operand)
-	case c.Op.TakesValue():
-		p.put(field.Canonical(c.Key), " ", string(c.Op), " ")
-		p.operand(c.Value)
 	default:
-		p.put(string(c.Op), "(", field.Canonical(c.Key))
-		for _, inner := range c.Conds {
-			p.put(", ")
-			p.cond(inner)
-		}
-		p.put(")")
+		p.put(textOf(t.Field), " ", string(t.Op), " ")
+		p.expr(t.Operand)
 	}
-	if c.IgnoreCase {
+	if t.IgnoreCase {
 		p.put(" ignorecase")
 	}
 }
 
-func (p *printer) operand(operand any) {
-	elements, isList := operand.([]any)
-	if !isList {
-		p.element(operand)
-		return
+func (l Logical) print(p *printer) {
+	switch {
+	case l.Op == Not:
+		p.put("not ")
+	case len(l.Conds) == 0:
+		p.put(string(l.Op), "()")
 	}
-	p.put("[")
-	separated(p, elements, ", ", (*printer).element)
-	p.put("]")
+	separated(p, l.Conds, " "+string(l.Op)+" ", func(p *printer, inner Expr) {
+		if NeedsParens(inner, l.Op) {
+			p.put("(")
+			defer p.put(")")
+		}
+		p.expr(inner)
+	})
 }
 
-func (p *printer) element(element any) {
-	now, isNow := element.(Now)
-	switch v := semantics.Of(element); {
-	case isNow && now.Offset < 0:
-		p.put("now-", syntax.FormatDuration(-now.Offset))
-	case isNow && now.Offset > 0:
-		p.put("now+", syntax.FormatDuration(now.Offset))
-	case isNow:
-		p.put("now")
-	case v.Check() != nil:
-		p.put("<no JSON form>")
-	default:
-		p.value(v)
-		return
+func (q Quantifier) print(p *printer) {
+	p.put(string(q.Op), "(", textOf(q.Field))
+	if q.Cond != nil {
+		p.put(", ")
+		p.expr(q.Cond)
 	}
-	p.beyondJSON = true
-}
-
-func (p *printer) value(v semantics.Value) {
-	switch v.Kind() {
-	case semantics.KindString:
-		p.quoted(v.Str())
-	case semantics.KindTime:
-		p.put(`datetime("`, semantics.ReadText(v).Str(), `")`)
-		p.beyondJSON = true
-	case semantics.KindNumber:
-		p.number(v)
-	case semantics.KindBool:
-		p.put(semantics.ReadText(v).Str())
-	case semantics.KindArray:
-		p.put("[")
-		separated(p, slices.Collect(v.Elements), ", ", (*printer).value)
-		p.put("]")
-	case semantics.KindObject:
-		members := maps.Collect(v.Members)
-		p.put("{")
-		separated(p, slices.Sorted(maps.Keys(members)), ", ", func(p *printer, key string) {
-			p.quoted(key)
-			p.put(": ")
-			p.value(members[key])
-		})
-		p.put("}")
-	default:
-		p.put("null")
-	}
-}
-
-func (p *printer) quoted(s string) {
-	p.put(syntax.Quote(s))
-	p.beyondJSON = p.beyondJSON || !utf8.ValidString(s)
-}
-
-func (p *printer) number(v semantics.Value) {
-	text := syntax.FormatNumber(v)
-	if f, _ := v.Float(); math.IsNaN(f) || math.IsInf(f, 0) {
-		p.beyondJSON = true
-	} else if !v.IsInteger() && !strings.ContainsAny(text, ".e") {
-		text = strconv.FormatFloat(f, 'e', -1, 64) // a large float stays a float
-	}
-	p.put(text)
+	p.put(")")
 }

@@ -28,13 +28,13 @@ func assertRoundTrips(t *testing.T, p Plan) bool {
 }
 
 func TestPrintingWhatGoCodeBuilt(t *testing.T) {
-	for want, c := range map[string]Cond{
+	for want, c := range map[string]Expr{
 		`["first name"] in [1, 2]`:             test("first name", In, []int{1, 2}),
 		`a == {"A": 2, "B": 1}`:                test("a", Eq, struct{ B, A int }{1, 2}),
 		`a == NaN`:                             test("a", Eq, math.NaN()),
 		`a < datetime("1970-01-01T00:00:00Z")`: test("a", Lt, time.Unix(0, 0).In(time.FixedZone("", 3600))),
 		`a == <no JSON form>`:                  test("a", Eq, map[string]any{"k": Now{}}),
-		`<func>`:                               {Op: Func},
+		`<func>`:                               Predicate{},
 	} {
 		assert.Equal(t, want, c.String())
 		assert.Equal(t, want, where(c).String())
@@ -45,9 +45,9 @@ type generator struct{ *rand.Rand }
 
 func pick[T any](g generator, from ...T) T { return from[g.Intn(len(from))] }
 
-func (g generator) key() string {
-	return pick(g, ".", "a.b[0]", "[0]", "[-1].a", `["a b"]`, `.["a b"].c`, `["not"]`, "not.a", "not[0]", "in[0]", "count", "in", "sort", "as", "by",
-		"where", "now", "1a", "-", "between", "contains", `json(a)["x"].y`, `datetime(t, "ms")`, "bucket(n, 0.5)", "len(.)")
+func (g generator) key() Expr {
+	return f(pick(g, ".", "a.b[0]", "[0]", "[-1].a", `["a b"]`, `.["a b"].c`, `["not"]`, "not.a", "not[0]", "in[0]", "count", "in", "sort", "as", "by",
+		"where", "now", "1a", "-", "between", "contains", `json(a)["x"].y`, `datetime(t, "ms")`, "bucket(n, 0.5)", "len(.)"))
 }
 
 func (g generator) value() any {
@@ -55,28 +55,28 @@ func (g generator) value() any {
 		Now{}, Now{-time.Hour}, Now{1}, time.Unix(1, 1).UTC(), []any{}, map[string]any{"": []any{nil}})
 }
 
-func (g generator) cond(depth int) Cond {
+func (g generator) cond(depth int) Expr {
 	if depth == 0 {
 		op := pick(g, Eq, Ne, Lt, Le, Gt, Ge, Contains, StartsWith, EndsWith, Matches, In, NotIn, Between)
-		c := Cond{Op: op, Key: g.key(), Value: g.value(), IgnoreCase: op != Between && g.Intn(4) == 0}
+		c := Test{op, g.key(), Literal{g.value()}, op != Between && g.Intn(4) == 0}
 		if op.TakesList() {
-			c.Value = []any{g.value(), g.value()}
+			c.Operand = Literal{[]any{g.value(), g.value()}}
 		}
-		return c.migratedTest() // only the first release could store what this changes
+		return migrate(c) // only the first release could store what this changes
 	}
 	a, b := g.cond(g.Intn(depth)), g.cond(g.Intn(depth))
-	return pick(g, Join(And, a, b), Join(Or, a, b), Join(pick(g, And, Or)), Cond{Op: Not, Conds: []Cond{a}},
-		Cond{Op: Exists, Key: g.key()}, Cond{Op: pick(g, Any, All, None), Key: g.key(), Conds: []Cond{a}})
+	return pick[Expr](g, Join(And, a, b), Join(Or, a, b), Join(pick(g, And, Or)), Logical{Not, []Expr{a}},
+		Test{Op: Exists, Field: g.key()}, Quantifier{pick(g, Any, All, None), g.key(), a})
 }
 
 func (g generator) step() Step {
 	name := pick(g, "", "n", "by", "two words", `x as "y"`)
-	columns := []Column{{g.key(), name}, {Key: g.key()}}
-	return pick(g, where(g.cond(g.Intn(4))), where(g.cond(1)),
-		Step{Kind: Sort, Key: g.key(), Order: semantics.Order{Descending: g.Intn(2) == 0, NullsFirst: g.Intn(2) == 0}},
-		Step{Kind: pick(g, Limit, Offset), Count: g.Intn(3)},
-		Step{Kind: Select, Columns: columns}, Step{Kind: Distinct, Columns: columns[1:]},
-		Step{Kind: Stats, Columns: pick(g, nil, columns), Aggregates: []aggregate.Spec{aggregate.Count().As(name), aggregate.Percentile(g.key(), 0.5)}})
+	columns := []Column{{g.key(), name}, {Field: g.key()}}
+	return Step{Operation: pick[Operation](g, Where{g.cond(g.Intn(4))}, Where{g.cond(1)},
+		Sort{g.key(), semantics.Order{Descending: g.Intn(2) == 0, NullsFirst: g.Intn(2) == 0}},
+		pick[Operation](g, Limit{g.Intn(3)}, Offset{g.Intn(3)}),
+		Select{columns}, Distinct{[]Expr{g.key()}},
+		Stats{[]Aggregate{{Func: aggregate.FuncCount, Name: name}, {aggregate.FuncPercentile, g.key(), 0.5, ""}}, pick(g, nil, columns)})}
 }
 
 func TestPlansRoundTrip(t *testing.T) {

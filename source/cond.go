@@ -2,8 +2,10 @@ package source
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/function"
 	"github.com/winnow/winnow/plan"
 	"github.com/winnow/winnow/semantics"
 )
@@ -12,7 +14,7 @@ import (
 type Cond struct {
 	// Op is And or Or, of Conds; or a test of Field: Eq, In, Lt, Le, Gt, Ge, Between,
 	// Contains, StartsWith, EndsWith, Matches or Exists. Any other stands for a
-	// condition that only the engine can judge.
+	// condition that only the engine can decide.
 	Op    plan.Op
 	Conds []Cond
 
@@ -31,8 +33,8 @@ func (c Cond) MayBeBad() bool {
 	case (c.Op == plan.Eq || c.Op == plan.In) && slices.ContainsFunc(c.Values, c.hasLookAlike):
 		return true
 	case c.Op == plan.Exists || c.Op.TakesValue() && !c.Op.Orders():
-		f, err := field.Parse(string(c.Field))
-		return err != nil || !f.IsPath() || f.Path.Len() > 1 // a longer one may cross two arrays
+		path, isPath := c.Field.path()
+		return !isPath || path.Len() > 1 // a longer one may cross two arrays
 	}
 	return true
 }
@@ -42,32 +44,41 @@ func (c Cond) hasLookAlike(operand semantics.Value) bool {
 	return ok || operand.Kind() == semantics.KindNumber || operand.Kind() == semantics.KindBool
 }
 
-// A Field is a path, or a reading of one, in its one canonical spelling.
+// A Field is a path, or a function of one, in its one canonical spelling.
 type Field string
 
 // ParseField returns the Field that text spells in the syntax of a query.
 func ParseField(text string) (Field, error) {
-	f, err := field.Parse(text)
+	f, err := plan.ParseField(text)
 	if err != nil {
 		return "", err
 	}
 	return Field(f.String()), nil
 }
 
+func (f Field) path() (_ field.Path, isPath bool) {
+	parsed, _ := plan.ParseExpr(string(f))
+	path, isPath := parsed.(plan.Path)
+	return path.Parsed(), isPath
+}
+
 // WithoutTime returns the path p if f is datetime(p), and else f and false.
 func (f Field) WithoutTime() (Field, bool) {
-	if parsed, err := field.Parse(string(f)); err == nil && string(f) == "datetime("+parsed.Path.String()+")" {
-		return Field(parsed.Path.String()), true
+	if inside, isTime := strings.CutPrefix(string(f), function.Datetime+"("); isTime {
+		p := Field(strings.TrimSuffix(inside, ")"))
+		if _, isPath := p.path(); isPath {
+			return p, true
+		}
 	}
 	return f, false
 }
 
 // Column returns the key that f reads in a row that holds no object or array,
-// as a table's does. It is false if f is a reading, or could reach nothing there.
+// as a table's does. It is false if f calls a function, or could reach nothing there.
 func (f Field) Column() (key string, ok bool) {
-	parsed, err := field.Parse(string(f))
-	if err != nil || !parsed.IsPath() || parsed.Path.IsRoot() {
+	path, isPath := f.path()
+	if !isPath || path.IsRoot() {
 		return "", false
 	}
-	return parsed.Path.Name(), len(parsed.Path.FirstKeys()) == parsed.Path.Len()
+	return path.Name(), len(path.FirstKeys()) == path.Len()
 }

@@ -1,5 +1,7 @@
-// Package check refuses a plan that can never work, and resolves one that can
-// into parsed fields and bound tests, ready for the executor.
+// Package check refuses a plan that can never work, and binds one that can: it resolves each
+// path against the columns, the marks and Allow, and each test against its operands.
+//
+// It knows a step only by its properties and its inputs, so every kind of step gets the same checks.
 package check
 
 import (
@@ -10,7 +12,6 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/winnow/winnow/aggregate"
 	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/internal/syntax"
 	"github.com/winnow/winnow/plan"
@@ -34,67 +35,18 @@ type Pipeline struct {
 
 	allowed    *field.AllowList // applies to the field at hand
 	reshapedBy *field.AllowList // of the latest untrusted select or stats
+	taggedBy   *field.AllowList // of the latest tag step
 	onlyText   *field.AllowList // of all the steps, if they are from one untrusted text
-}
-
-// A Step is a plan.Step, resolved.
-type Step struct {
-	Plan       plan.Step
-	Cond       *Cond
-	Rules      []*Cond        // of Plan.Rules
-	Fields     []*field.Field // of the sort key, or of Plan.Columns or Plan.Fields
-	Aggregates []Aggregate
-	Names      []string // of the columns that select or stats makes
-	After      *Step    // of those two, the select that made their rows, if one did
-	// Guarded is set if the step has untrusted text that must not read the rows that earlier steps drop.
-	Guarded bool
-}
-
-// Reshapes reports whether the step makes new rows.
-func (s *Step) Reshapes() bool { return s.Plan.Kind == plan.Select || s.Plan.Kind == plan.Stats }
-
-// Reads returns the fields of the step, those of a condition aside.
-func (s *Step) Reads() []*field.Field {
-	fields := slices.Clip(s.Fields)
-	for _, a := range s.Aggregates {
-		if a.Of != nil {
-			fields = append(fields, a.Of)
-		}
-	}
-	return fields
-}
-
-// Conds returns the step's condition, or those of its rules.
-func (s *Step) Conds() []*Cond {
-	if s.Cond != nil {
-		return []*Cond{s.Cond}
-	}
-	return s.Rules
-}
-
-// An Aggregate is an aggregate.Spec with its field, which count() does not have.
-type Aggregate struct {
-	aggregate.Spec
-	Of *field.Field
 }
 
 // Add returns the pipeline with more steps, which must not change
 // afterwards. With an error, it has those before the one that is wrong.
 func (p Pipeline) Add(steps ...plan.Step) (Pipeline, error) {
-	// The first pipeline to claim the room after its steps takes it, so a chain of calls costs linear time.
-	if have, want := len(p.Steps), len(p.Steps)+len(steps); want > cap(p.Steps) || p.claimed == nil || !p.claimed.CompareAndSwap(int64(have), int64(want)) {
-		p.Steps, p.claimed = append(make([]*Step, 0, 2*want+2), p.Steps...), new(atomic.Int64)
-		p.claimed.Store(int64(want))
-	}
+	p.claim(len(steps))
 	for _, step := range steps {
-		checked := &Step{Plan: step}
-		p.allow(step.Allowed)
-		err := p.resolve(checked)
+		checked, err := p.step(step)
 		p.allow(nil)
 		if err != nil {
-			if step.Kind != plan.Where && step.Kind != plan.Tag { // these name their own test or rule
-				err = at(step, err)
-			}
 			return p, err
 		}
 		p.guardStep(checked)
@@ -103,123 +55,126 @@ func (p Pipeline) Add(steps ...plan.Step) (Pipeline, error) {
 	return p, nil
 }
 
+// claim makes room for more steps. Queries branch, so only the first pipeline to claim the
+// room after its steps may use it. The others copy, and a chain of calls still costs linear time.
+func (p *Pipeline) claim(more int) {
+	have, want := len(p.Steps), len(p.Steps)+more
+	if want > cap(p.Steps) || p.claimed == nil || !p.claimed.CompareAndSwap(int64(have), int64(want)) {
+		p.Steps = append(make([]*Step, 0, 2*want+2), p.Steps...)
+		p.claimed = new(atomic.Int64)
+		p.claimed.Store(int64(want))
+	}
+}
+
+// WithKeys returns the pipeline with a last step that only groups, to be checked and not run.
+func (p Pipeline) WithKeys(keys []plan.Column) (Pipeline, error) {
+	step := plan.Step{Operation: plan.Stats{By: keys}}
+	s := &Step{Plan: step, Properties: step.Properties()}
+	s.Output = plan.SameFields
+	for _, in := range step.Inputs() {
+		if err := p.bindField(s, in); err != nil {
+			return p, err
+		}
+	}
+	p.Steps = append(slices.Clip(p.Steps), s)
+	return p, nil
+}
+
+func (p *Pipeline) step(step plan.Step) (*Step, error) {
+	if step.Operation == nil {
+		return nil, step.Validate()
+	}
+	inputs, hasConds := step.Inputs(), false
+	for _, in := range inputs {
+		if in.Role == plan.Filter || in.Role == plan.TagRule {
+			hasConds = true
+		} else if err := checkField(in.Expr); err != nil {
+			return nil, err
+		}
+	}
+	s := &Step{Plan: step, Properties: step.Properties()}
+	err := p.bind(s, inputs)
+	if err != nil && !hasConds && s.Output != plan.AddsTags { // a condition names its own test or rule
+		return nil, at(step, err)
+	}
+	return s, err
+}
+
 // at puts the text of the part of a query that is wrong before its error.
 func at(part fmt.Stringer, err error) error {
-	if _, located := errors.AsType[*syntax.Error](err); located || errors.Is(err, errTooLong) || errors.Is(err, errNotAllowed) {
+	if errors.Is(err, errTooLong) || errors.Is(err, errNotAllowed) {
 		return err
 	}
 	return fmt.Errorf("%s: %w", syntax.Brief(strings.TrimSpace(part.String()), 80), err)
 }
 
-func (p *Pipeline) resolve(s *Step) (err error) {
-	if s.Plan.Kind != plan.Where {
+func (p *Pipeline) bind(s *Step, inputs []plan.Input) error {
+	p.allow(s.Plan.Allowed)
+	if len(inputs) == 0 || inputs[0].Role != plan.Filter { // consecutive filters are one condition
 		p.spent.conditionPatterns = 0
 	}
-	if err := p.spent.write(min(len(p.Steps), 1)); err != nil {
+	if err := cmp.Or(p.spent.write(min(len(p.Steps), 1)), s.Plan.Validate(), p.admitMarks(s)); err != nil {
 		return err
 	}
-	switch s.Plan.Kind {
-	case plan.Where:
-		s.Cond, err = p.cond(s.Plan.Cond, 0, true)
-		return err
-	case plan.Sort:
-		f, err := p.field(s.Plan.Key, true)
-		s.Fields = []*field.Field{f}
-		return err
-	case plan.Limit, plan.Offset:
-		if s.Plan.Count < 0 {
-			return errors.New("the count cannot be negative")
-		}
-		return nil
-	case plan.Select, plan.Distinct, plan.Stats:
-		return p.resolveColumns(s)
-	case plan.Search:
-		return p.resolveSearch(s)
-	case plan.Tag:
-		return p.resolveTag(s)
-	}
-	return errors.New("unknown kind of step")
-}
-
-func (p *Pipeline) field(key string, atRow bool) (*field.Field, error) {
-	f, err := p.parse(key, atRow)
-	if err != nil {
-		return nil, err
-	}
-	return p.admit(f, atRow)
-}
-
-func (p *Pipeline) parse(key string, atRow bool) (*field.Field, error) {
-	f, err := field.Parse(key)
-	if err == nil {
-		err = p.spent.write(f.LeastLength())
-	}
-	if err != nil || !atRow {
-		return f, err
-	}
-	return p.marked(f), nil
-}
-
-// admit refuses a field that is hidden, or that starts at the row and fits none of the known columns.
-func (p *Pipeline) admit(f *field.Field, atRow bool) (*field.Field, error) {
-	f, err := p.restrict(f)
-	if err != nil || !atRow || p.weight(f) > 0 {
-		return f, err
-	}
-	return nil, fmt.Errorf("no column can give %s, which an earlier step selected away: the columns here are %s", syntax.Brief(f.Path.String(), 80), syntax.Brief(fmt.Sprintf("%q", p.Columns), 200))
-}
-
-// Keys resolves the fields by which rows are grouped.
-func (p Pipeline) Keys(columns []plan.Column) ([]*field.Field, error) { return p.keys(columns) }
-
-func (p *Pipeline) keys(columns []plan.Column) ([]*field.Field, error) {
-	fields := make([]*field.Field, len(columns))
-	for i, c := range columns {
-		var err error
-		p.spent.length += 1 + len(c.Name)
-		if fields[i], err = p.field(c.Key, true); err != nil {
-			return nil, err
-		}
-	}
-	return fields, nil
-}
-
-func (p *Pipeline) resolveColumns(s *Step) (err error) {
-	switch kind := s.Plan.Kind; {
-	case kind == plan.Stats && len(s.Plan.Aggregates) == 0:
-		return errors.New("it needs an aggregate")
-	case kind != plan.Stats && len(s.Plan.Columns) == 0:
-		return errors.New("it needs a field")
-	}
-	if s.Fields, err = p.keys(s.Plan.Columns); err != nil {
-		return err
-	}
-	s.Names = make([]string, 0, len(s.Plan.Columns)+len(s.Plan.Aggregates))
-	for i, c := range s.Plan.Columns {
-		name, ok := s.Fields[i].Name()
-		switch {
-		case s.Plan.Kind == plan.Distinct && c.Name != "":
-			return errors.New("it makes no columns, so it takes no names")
-		case c.Name != "":
-			name = c.Name
-		case !ok && s.Plan.Kind != plan.Distinct:
-			return fmt.Errorf("the column %.80s needs a name: write %.80[1]s as NAME", s.Fields[i])
-		}
-		s.Names = append(s.Names, name)
-	}
-	if s.Plan.Kind == plan.Distinct {
-		return nil
-	}
-	for _, spec := range s.Plan.Aggregates {
-		a, err := p.aggregate(spec)
-		if err != nil {
+	for _, in := range inputs {
+		if err := p.bindInput(s, in); err != nil {
 			return err
 		}
-		s.Aggregates, s.Names = append(s.Aggregates, a), append(s.Names, a.name())
 	}
-	return p.reshape(s)
+	p.addMarks(s)
+	if s.Reshapes() {
+		return p.reshape(s)
+	}
+	return nil
 }
 
+func (p *Pipeline) bindInput(s *Step, in plan.Input) (err error) {
+	switch in.Role {
+	case plan.Filter:
+		s.Cond, err = p.stepCond(s, in.Expr)
+		return err
+	case plan.TagRule:
+		return p.bindRule(s, in)
+	case plan.Aggregated:
+		return p.bindAggregate(s, in)
+	case plan.Constant:
+		return p.spent.writeOperand(semantics.Of(in.Expr.(plan.Literal).Value), syntax.MaxDepth)
+	}
+	return p.bindField(s, in)
+}
+
+func (p *Pipeline) bindField(s *Step, in plan.Input) error {
+	p.spent.length += min(len(s.Fields), 1) + len(in.Name)
+	f, err := p.field(in.Expr, true)
+	if err != nil {
+		return err
+	}
+	if kind, known := f.Gives(); in.Role == plan.Searched && known && kind != semantics.KindString {
+		return fmt.Errorf("it reads strings, and %.80s gives a %s", f, kind)
+	}
+	s.Fields = append(s.Fields, f)
+	s.Roles = append(s.Roles, in.Role)
+	if s.Reshapes() {
+		return s.addColumn(in.Name, f)
+	}
+	return nil
+}
+
+func (p *Pipeline) bindAggregate(s *Step, in plan.Input) (err error) {
+	a := Aggregate{Descriptor: in.Aggregate.Func.Descriptor(), Percent: in.Aggregate.Percent}
+	err = p.spent.write(len(a.Func) + len(in.Name))
+	if err == nil && in.Expr != nil {
+		a.Of, err = p.field(in.Expr, true)
+	}
+	if err != nil {
+		return err
+	}
+	s.Aggregates = append(s.Aggregates, a)
+	s.Names = append(s.Names, cmp.Or(in.Name, a.name(in.Aggregate)))
+	return nil
+}
+
+// reshape makes the columns of a step those that later steps can read.
 func (p *Pipeline) reshape(s *Step) error {
 	weights, total := make(map[string]int, len(s.Names)), 0
 	p.spent.columns += len(s.Names)
@@ -227,43 +182,28 @@ func (p *Pipeline) reshape(s *Step) error {
 		if weights[name] > 0 {
 			return fmt.Errorf(`two columns are named %.80q: rename one with "as"`, name)
 		}
-		if weights[name] = 1; i < len(s.Fields) {
-			weights[name] = p.weight(s.Fields[i])
-		}
-		if total += weights[name]; total > p.spent.columns+maxCopies {
+		weights[name] = p.columnWeight(s, i)
+		total += weights[name]
+		if total > p.spent.columns+maxCopies {
 			return fmt.Errorf("each row would hold over %d more copies of values than the query has columns", maxCopies)
 		}
 	}
 	p.Columns, p.weights, p.rowWeight = s.Names, weights, total
 	p.reshapedBy = cmp.Or(s.Plan.Allowed, p.reshapedBy)
-	p.score, p.tags = min(p.score, carried), min(p.tags, carried)
-	s.After, p.selected = p.selected, s
-	if s.Plan.Kind == plan.Stats {
-		p.score, p.tags, p.selected = unmarked, unmarked, nil
+	s.After = p.selected
+	p.selected = s
+	if s.Cardinality == plan.MergesRows {
+		p.selected = nil
 	}
 	return nil
 }
 
-func (p *Pipeline) aggregate(spec aggregate.Spec) (a Aggregate, err error) {
-	a.Spec = spec
-	if err = cmp.Or(spec.Validate(), p.spent.write(len(spec.Func)+len(spec.Name))); err == nil && spec.Field != "" {
-		a.Of, err = p.field(spec.Field, true)
+func (p *Pipeline) columnWeight(s *Step, column int) int {
+	if column < len(s.Fields) {
+		return p.weight(s.Fields[column])
 	}
-	return a, err
-}
-
-func (a Aggregate) name() string {
-	if a.Name != "" {
-		return a.Name
+	if a := s.Aggregates[column-len(s.Fields)]; a.Takes.Kinds == nil && a.Gives == semantics.KindMissing {
+		return p.weight(a.Of) // it gives an item, which may be of any size
 	}
-	name := string(a.Func)
-	if a.Func == aggregate.FuncPercentile {
-		name = "p" + syntax.FormatNumber(semantics.Float(a.Percent))
-	}
-	if a.Of != nil {
-		if of, ok := a.Of.Name(); ok {
-			name += "_" + of
-		}
-	}
-	return name
+	return 1
 }

@@ -1,7 +1,6 @@
 package check
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/winnow/winnow/plan"
@@ -13,7 +12,10 @@ import (
 
 // guardStep sets Guarded on the step that comes next, and on its condition.
 func (p *Pipeline) guardStep(s *Step) {
-	text := cmp.Or(s.Plan.Cond.Allowed, s.Plan.Allowed)
+	text := s.Plan.Allowed
+	if s.Cond != nil {
+		text = s.Cond.text
+	}
 	if len(p.Steps) == 0 || text != nil && text == p.onlyText {
 		p.onlyText = text
 		return
@@ -58,7 +60,8 @@ func Conjunction(wheres []*Step) *Cond {
 	var group *Cond // of the steps of one text, which need no guard against each other
 	for _, s := range wheres {
 		if !s.Guarded || s.Cond.text == nil {
-			parts, group = append(parts, s.Cond), nil
+			parts = append(parts, s.Cond)
+			group = nil
 			continue
 		}
 		if group == nil || group.text != s.Cond.text {

@@ -3,6 +3,7 @@ package check
 import (
 	"fmt"
 
+	"github.com/winnow/winnow/internal/expr"
 	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/internal/predicate"
 	"github.com/winnow/winnow/internal/syntax"
@@ -17,7 +18,6 @@ const (
 
 	maxRulesLength   = 16 * syntax.MaxLength
 	maxRulesPatterns = 20 * maxQueryPatterns
-	maxWeight        = 1e6
 )
 
 var (
@@ -36,7 +36,8 @@ type budget struct {
 }
 
 func (b *budget) write(bytes int) error {
-	if b.length += bytes; b.length > syntax.MaxLength {
+	b.length += bytes
+	if b.length > syntax.MaxLength {
 		return errTooLong
 	}
 	return nil
@@ -74,41 +75,60 @@ func (b *budget) writeOperand(v semantics.Value, room int) error {
 }
 
 func (b *budget) compilePattern(instructions int) error {
-	if b.conditionPatterns += instructions; b.conditionPatterns > predicate.MaxInstructions {
+	b.conditionPatterns += instructions
+	b.queryPatterns += instructions
+	if b.conditionPatterns > predicate.MaxInstructions {
 		return predicate.ErrPatternSize
 	}
-	if b.queryPatterns += instructions; b.queryPatterns > maxQueryPatterns {
+	if b.queryPatterns > maxQueryPatterns {
 		return fmt.Errorf("the patterns of the whole query compile to more than %d instructions", maxQueryPatterns)
 	}
 	return nil
 }
 
 // weight returns how many copies of values from the source f may give: 0 if it fits no column.
-func (p *Pipeline) weight(f *field.Field) (most int) {
+func (p *Pipeline) weight(f *expr.Expr) (copies int) {
 	switch {
+	case !f.IsPath():
+		for _, arg := range f.Args {
+			copies += p.weight(arg)
+		}
+		return copies
 	case p.weights == nil || f.Mark != "":
 		return 1
 	case f.Path.IsRoot():
 		return p.rowWeight
 	}
 	for _, first := range f.Path.FirstKeys() {
-		most = max(most, p.weights[first])
+		copies = max(copies, p.weights[first])
 	}
-	return most
+	return copies
 }
 
-// TooLarge reports whether c is so far past the limits that it must not even be walked.
-func TooLarge(c plan.Cond) bool {
-	nodes := 0
-	var visit func(c *plan.Cond, depth int) bool
-	visit = func(c *plan.Cond, depth int) (tooLarge bool) {
-		nodes++
-		// Between two levels of nesting there can be an "or" and an "and".
-		tooLarge = nodes > syntax.MaxLength || depth > 3*(syntax.MaxDepth+1)
-		for i := 0; i < len(c.Conds) && !tooLarge; i++ {
-			tooLarge = visit(&c.Conds[i], depth+1)
-		}
-		return tooLarge
+// TooLarge reports whether a condition is so far past the limits that it must not even be copied.
+func TooLarge(cond plan.Expr) bool {
+	// Between two levels of nesting there can be an "or" and an "and".
+	return checkSize(cond, 3*(syntax.MaxDepth+1)+field.MaxSegments) != nil
+}
+
+// checkField refuses a field that is too large to be bound or printed. One that was built by hand may even have a cycle.
+func checkField(f plan.Expr) error {
+	if _, isPath := f.(plan.Path); isPath {
+		return nil
 	}
-	return visit(&c, 0)
+	return checkSize(f, field.MaxSegments)
+}
+
+func checkSize(e plan.Expr, maxDepth int) error {
+	nodes := 0
+	for _, depth := range plan.Walk(e) {
+		nodes++
+		if depth > maxDepth {
+			return plan.ErrCallsTooDeep
+		}
+		if nodes > 2*syntax.MaxLength {
+			return errTooLong
+		}
+	}
+	return nil
 }

@@ -6,19 +6,19 @@ import (
 	"math"
 	"slices"
 
-	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/expr"
 	"github.com/winnow/winnow/internal/predicate"
 	"github.com/winnow/winnow/internal/syntax"
 	"github.com/winnow/winnow/plan"
 	"github.com/winnow/winnow/semantics"
 )
 
-func (p *Pipeline) test(c plan.Cond, atRow bool) (*Cond, error) {
-	written, err := p.field(c.Key, atRow)
+func (p *Pipeline) test(t plan.Test, atRow bool) (*Cond, error) {
+	written, err := p.field(t.Field, atRow)
 	if err != nil {
 		return nil, err
 	}
-	operands, err := p.operands(c)
+	operands, err := p.operands(t)
 	if err != nil {
 		return nil, err
 	}
@@ -26,7 +26,7 @@ func (p *Pipeline) test(c plan.Cond, atRow bool) (*Cond, error) {
 	if written.GivesSeconds() && slices.ContainsFunc(operands, isDuration) {
 		return nil, fmt.Errorf("%.80s gives seconds, and a plan stores a Go duration as nanoseconds: give its Seconds()", written)
 	}
-	op := c.Op
+	op := t.Op
 	switch op {
 	case plan.Ne:
 		op = plan.Eq
@@ -37,18 +37,18 @@ func (p *Pipeline) test(c plan.Cond, atRow bool) (*Cond, error) {
 	if err != nil {
 		return nil, err
 	}
-	test, err := predicate.NewTest(predicate.Op(op), operands, c.IgnoreCase)
+	test, err := predicate.NewTest(predicate.Op(op), operands, t.IgnoreCase)
 	if err != nil {
 		return nil, err
 	}
-	resolved := &Cond{Op: op, Field: f, Test: test, Written: written, Operands: operands, IgnoreCase: c.IgnoreCase}
+	bound := &Cond{Op: op, Field: f, Test: test, Written: written, Operands: operands, IgnoreCase: t.IgnoreCase}
 	if f != written && op.Orders() {
-		resolved.Spellings = spellings(c.Value)
+		bound.Spellings = spellings(t.Value())
 	}
-	if op != c.Op {
-		resolved = not(resolved)
+	if op != t.Op {
+		bound = not(bound)
 	}
-	return resolved, p.spent.compilePattern(test.Instructions)
+	return bound, p.spent.compilePattern(test.Instructions)
 }
 
 // spellings returns the text of each bound of an ordering test, or "" for one that is no string.
@@ -64,17 +64,23 @@ func spellings(operand any) (texts []string) {
 	return texts
 }
 
-func (p *Pipeline) operands(c plan.Cond) ([]predicate.Operand, error) {
-	values, room := []any{c.Value}, syntax.MaxDepth
+func (p *Pipeline) operands(t plan.Test) ([]predicate.Operand, error) {
+	values, room := []any{t.Value()}, syntax.MaxDepth
+	_, isLiteral := t.Operand.(plan.Literal)
 	switch {
-	case c.Op == plan.Exists:
+	case t.Op == plan.Exists && t.Value() == nil:
 		return nil, nil
-	case c.Op.TakesList():
+	case t.Op == plan.Exists:
+		return nil, errors.New("exists takes no value")
+	case !isLiteral:
+		return nil, errors.New("the operand must be a Literal")
+	case t.Op.TakesList():
 		var ok bool
-		if values, ok = c.Value.([]any); !ok {
-			return nil, fmt.Errorf("%s takes a list, not %s", c.Op, semantics.Of(c.Value).Describe())
+		values, ok = t.Value().([]any)
+		if !ok {
+			return nil, fmt.Errorf("%s takes a list, not %s", t.Op, semantics.Of(t.Value()).Describe())
 		}
-		if c.Op == plan.Between && len(values) != 2 {
+		if t.Op == plan.Between && len(values) != 2 {
 			return nil, errors.New("between takes two bounds")
 		}
 		room--
@@ -99,7 +105,7 @@ func (p *Pipeline) operands(c plan.Cond) ([]predicate.Operand, error) {
 
 // fit makes a field and its operands agree, or says why they never can. A time
 // operand makes a path a time, and a field of times makes its operands times.
-func fit(f *field.Field, op plan.Op, operands []predicate.Operand) (*field.Field, error) {
+func fit(f *expr.Expr, op plan.Op, operands []predicate.Operand) (*expr.Expr, error) {
 	takesString := op == plan.Contains || op == plan.StartsWith || op == plan.EndsWith || op == plan.Matches
 	gives, known := f.Gives()
 	isText := known && gives == semantics.KindString
@@ -134,7 +140,7 @@ func fit(f *field.Field, op plan.Op, operands []predicate.Operand) (*field.Field
 }
 
 // notATime explains an operand of a field of times. There is no fault if it gave no value.
-func notATime(f *field.Field, operand semantics.Value, fault *semantics.Fault) error {
+func notATime(f *expr.Expr, operand semantics.Value, fault *semantics.Fault) error {
 	if fault == nil {
 		return fmt.Errorf("%s is not a time", operand.Describe())
 	}

@@ -2,27 +2,32 @@ package cli
 
 import (
 	"slices"
-	"strings"
+	"time"
 
 	"github.com/winnow/winnow"
 	"github.com/winnow/winnow/internal/cli/render"
-	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/expr"
+	"github.com/winnow/winnow/internal/syntax"
 	"github.com/winnow/winnow/plan"
+	"github.com/winnow/winnow/semantics"
 )
 
 // orderBuckets makes an axis of the buckets of a chart. Groups come as first seen, which is rarely quite in order.
 // The chart has the rows that any other format would, and keeps an order that the query gives them.
 func (j *job) orderBuckets() {
 	stats := len(j.steps) - 1
-	for j.steps[stats].Kind != plan.Stats && j.steps[stats].Kind != plan.Select {
+	for j.steps[stats].Properties().Output != plan.NewFields {
 		stats--
 	}
-	keys := j.steps[stats].Columns
-	axis := slices.IndexFunc(keys, func(c plan.Column) bool { return strings.HasPrefix(c.Key, "bucket(") })
-	if j.steps[stats].Kind != plan.Stats || axis < 0 {
+	inputs := j.steps[stats].Inputs()
+	axis := slices.IndexFunc(inputs, func(in plan.Input) bool {
+		call, _ := in.Expr.(plan.Call)
+		return in.Role == plan.GroupKey && call.Name == "bucket"
+	})
+	if axis < 0 {
 		return
 	}
-	buckets, names := widthOf(keys[axis].Key), j.layout.Columns[:axis+1]
+	buckets, names := widthOf(inputs[axis].Expr.(plan.Call)), j.layout.Columns[:axis+1]
 	order, hasHoles := orderAfter(j.steps[stats+1:])
 	buckets.Column, buckets.HasHoles = axis, hasHoles
 	switch {
@@ -43,31 +48,32 @@ func (j *job) orderBuckets() {
 func orderAfter(steps plan.Plan) (order plan.Plan, hasHoles bool) {
 	isCut := false
 	for i, step := range steps {
-		switch step.Kind {
-		case plan.Sort, plan.Search:
-			if i == 0 || steps[i-1].Kind != plan.Sort || step.Kind == plan.Search {
+		p := step.Properties()
+		switch p.Ordering {
+		case plan.SetsOrder:
+			if i == 0 || !step.Continues(steps[i-1]) {
 				order, hasHoles = nil, hasHoles || isCut
 			}
 			order = append(order, step)
-		case plan.Limit, plan.Offset:
+		case plan.NeedsOrder:
 			isCut = true
 		}
-		hasHoles = hasHoles || step.Kind == plan.Where || step.Kind == plan.Distinct || step.Kind == plan.Search
+		hasHoles = hasHoles || p.Cardinality == plan.DropsRows && p.Ordering != plan.NeedsOrder
 	}
 	return order, hasHoles || isCut && order == nil
 }
 
 func sortsBy(step plan.Step, column string) bool {
-	key, err := winnow.ParsePath(step.Key)
-	return step.Kind == plan.Sort && err == nil && (key.String() == column || key.String() == winnow.Key(column))
+	sort, _ := step.Operation.(plan.Sort)
+	key, isPath := sort.Key.(plan.Path)
+	return isPath && (key.String() == column || key.String() == winnow.Key(column))
 }
 
-func widthOf(bucket string) render.Buckets {
-	width := bucket[strings.LastIndexByte(bucket, ' ')+1 : len(bucket)-len(")")]
-	// Only the parser knows durations such as 7d.
-	if later, err := plan.Parse("t < now+" + width); err == nil {
-		f, _ := field.Parse(bucket) // the query has been checked
-		return render.Buckets{Duration: later[0].Cond.Value.(plan.Now).Offset, Zone: f.Clock().Zone}
+func widthOf(bucket plan.Call) render.Buckets {
+	width := bucket.Args[1].(plan.Literal).Value
+	if duration, ok := width.(time.Duration); ok {
+		f, _ := expr.Bind(bucket) // the query has been checked
+		return render.Buckets{Duration: duration, Zone: f.Clock().Zone}
 	}
-	return render.Buckets{Numeral: width}
+	return render.Buckets{Numeral: syntax.FormatNumber(semantics.Of(width))}
 }

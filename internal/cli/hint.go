@@ -9,7 +9,6 @@ import (
 
 	"github.com/winnow/winnow"
 	"github.com/winnow/winnow/internal/cli/diagnose"
-	"github.com/winnow/winnow/plan"
 )
 
 // How much of the input may be looked at again when nothing matched. The tests in question share it.
@@ -102,7 +101,7 @@ func (j *job) evidence(bad *badRows) diagnose.Evidence {
 
 // isEmptyTotal reports whether a result is what no input at all would give, such as a count of 0.
 func (j *job) isEmptyTotal(ctx context.Context, result []byte) bool {
-	if len(result) == 0 || !j.hasStep(plan.Stats) {
+	if len(result) == 0 || !j.hasStep(mergesRows) {
 		return false
 	}
 	var empty bytes.Buffer

@@ -113,14 +113,18 @@ func (j *job) reportLoss(err error) {
 
 // activity explains why a table shows nothing of a live stream.
 func (j *job) activity() string {
-	if _, total := j.inputs.Progress(); total < 0 && j.output == render.Table && !j.hasStep(plan.Sort, plan.Search, plan.Stats) {
+	if _, total := j.inputs.Progress(); total < 0 && j.output == render.Table && !j.hasStep(blocks) {
 		return "reading to the end (--follow would not wait)"
 	}
 	return "reading"
 }
 
-func (j *job) hasStep(kinds ...plan.Kind) bool {
-	return slices.ContainsFunc(j.steps, func(s plan.Step) bool { return slices.Contains(kinds, s.Kind) })
+func blocks(p plan.Properties) bool     { return p.Flow == plan.Blocking }
+func limitsRows(p plan.Properties) bool { return p.Cardinality == plan.LimitsRows }
+func mergesRows(p plan.Properties) bool { return p.Cardinality == plan.MergesRows }
+
+func (j *job) hasStep(is func(plan.Properties) bool) bool {
+	return slices.ContainsFunc(j.steps, func(s plan.Step) bool { return is(s.Properties()) })
 }
 
 func (j *job) write(ctx context.Context) (*tally, error) {

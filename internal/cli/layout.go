@@ -34,7 +34,7 @@ func (j *job) chooseLayout() error {
 	switch unnamed := j.layout.Columns == nil; {
 	case j.output == render.Bars && unnamed:
 		return errors.New("-o bars draws the last column of count, stats or select, as in: count by bucket(time, 5m)")
-	case j.follow && !j.hasStep(plan.Limit) && j.output == render.Bars:
+	case j.follow && !j.hasStep(limitsRows) && j.output == render.Bars:
 		return errors.New("-o bars waits for the last row, and with --follow there is none; add a limit")
 	case j.follow && unnamed && (j.output == render.CSV || j.output == render.Table):
 		return fmt.Errorf("-o %s writes its header first, so with --follow, name the columns with select", j.output)
@@ -48,10 +48,11 @@ func (j *job) chooseLayout() error {
 func (j *job) columns() []string {
 	columns := j.rows.Columns()
 	for _, step := range slices.Backward(j.steps) {
-		if step.Kind == plan.Select || step.Kind == plan.Stats {
+		output := step.Properties().Output
+		if output == plan.NewFields {
 			break
 		}
-		if step.Kind == plan.Tag && j.ruleFiles != nil && columns != nil && !slices.Contains(columns, "$tags") {
+		if output == plan.AddsTags && j.ruleFiles != nil && columns != nil && !slices.Contains(columns, "$tags") {
 			return append(columns, "$tags")
 		}
 	}

@@ -241,7 +241,8 @@ func FuzzSort(f *testing.F) {
 			}
 			return got
 		}
-		sorted := trial.InBatchesOf(winnow.From(rows).Apply(plan.Plan{{Kind: plan.Sort, Key: "v", Order: order}}).Workers(1+int(batch%2)), int(batch))
+		key, _ := plan.ParseField("v")
+		sorted := trial.InBatchesOf(winnow.From(rows).Apply(plan.Of(plan.Sort{Key: key, Order: order})).Workers(1+int(batch%2)), int(batch))
 		require.Equal(t, want, indexes(sorted))
 		require.Equal(t, want[:min(int(limit), len(want))], indexes(sorted.Limit(int(limit))), "with a limit")
 	})

@@ -3,7 +3,7 @@ package exec
 import (
 	"slices"
 
-	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/expr"
 )
 
 // A link is a compiled step. It is either a stage or, if it holds no state, a
@@ -11,7 +11,7 @@ import (
 type link struct {
 	stateless func(next push) push
 	callsFunc bool
-	reads     []*field.Field // in every row
+	reads     []*expr.Expr // in every row
 
 	stage stage
 	next  *push // where the stage pushes

@@ -8,6 +8,7 @@ import (
 	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/column"
 	"github.com/winnow/winnow/internal/radix"
+	"github.com/winnow/winnow/plan"
 )
 
 // A bulk is a step over an index for which no row can be bad. It only notes
@@ -44,7 +45,7 @@ func (t *table) newRankSort(sorts []*check.Step, limit int) *rankSort {
 		if c := t.column(s.Fields[0]); c == nil || !c.IsScalar() {
 			return nil
 		}
-		if by[i] = t.ranks(s.Fields[0], s.Plan.Order); by[i] == nil {
+		if by[i] = t.ranks(s.Fields[0], s.Plan.Operation.(plan.Sort).Order); by[i] == nil {
 			return nil
 		}
 	}

@@ -21,7 +21,7 @@ type codedStats struct {
 func (t *table) newCodedStats(s *stats) *codedStats {
 	keys, ok := combine(s.by)
 	for _, m := range s.measures {
-		ok = ok && (m.of.Field == nil || m.takesAllOf(m.of.coded))
+		ok = ok && (m.of.Expr == nil || m.takesAllOf(m.of.coded))
 	}
 	if !ok {
 		return nil
@@ -100,7 +100,7 @@ type member struct{ row, group int }
 // addColumn gives one measure the values of some rows. Under a bound, it returns how much that has added.
 func (t *tally) addColumn(measure int, members []member) (size int) {
 	m, accumulators := &t.measures[measure], t.accumulators[min(measure, len(t.accumulators)):]
-	if m.of.Field == nil {
+	if m.of.Expr == nil {
 		for _, member := range members {
 			accumulators[member.group].Add(semantics.Bool(true))
 		}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/column"
+	"github.com/winnow/winnow/internal/expr"
 	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/internal/predicate"
 	"github.com/winnow/winnow/semantics"
@@ -20,14 +21,14 @@ type bunch struct {
 }
 
 func (b *bunch) sieveForTest(n *check.Cond) (_ column.Filter, cost int) {
-	if n.Field.Mark != "" {
+	if n.Field.OnlyPath().Mark != "" {
 		return column.Recheck, 0
 	}
 	r, halted := b.worker, b.worker.scratch.Stop
 	f, judge := n.Field.For(n.Test), n.Test.Until(halted).Predicate
 	return func(_ int, wanted uint64) (met, doubted uint64) {
 		var found semantics.Batch
-		odd := f.Path.WalkEach(&b.values, &found, wanted)
+		odd := f.OnlyPath().Path.WalkEach(&b.values, &found, wanted)
 		for level := r.scratch.Level(); wanted != 0; wanted &= wanted - 1 {
 			i, bit := bits.TrailingZeros64(wanted)%column.WordSize, wanted&-wanted
 			var outcome predicate.Truth
@@ -45,10 +46,10 @@ func (b *bunch) sieveForTest(n *check.Cond) (_ column.Filter, cost int) {
 	}, costOf(n)
 }
 
-func (b *bunch) judgeInFull(f *field.Field, i int, v semantics.Value, isOdd bool, judge predicate.Predicate) predicate.Truth {
+func (b *bunch) judgeInFull(f *expr.Expr, i int, v semantics.Value, isOdd bool, judge predicate.Predicate) predicate.Truth {
 	r, many := b.worker, false
 	if isOdd {
-		v, many = f.Path.Walk(b.values[i], &r.scratch)
+		v, many = f.OnlyPath().Path.Walk(b.values[i], &r.scratch)
 	}
 	if v, many = f.Convert(v, many, &r.scratch); v.IsScalar() {
 		return judge(v, &r.now)
@@ -67,14 +68,14 @@ func only(when bool) uint64 {
 
 // sieveForAny tests the first item of each row, then the second of each that is still open, and so on.
 func (b *bunch) sieveForAny(n *check.Cond, testsLeft *int) (_ column.Filter, cost int) {
-	if n.Field.Mark != "" || !n.Field.IsPath() {
+	if n.Field.OnlyPath().Mark != "" || !n.Field.IsPath() {
 		return column.Recheck, 0
 	}
 	items, halted := &bunch{worker: b.worker}, b.worker.scratch.Stop
 	inner, cost := sieveFor(items, n.Conds[0], testsLeft)
 	return func(_ int, wanted uint64) (met, doubted uint64) {
 		var arrays semantics.Batch
-		doubted = n.Field.Path.WalkEach(&b.values, &arrays, wanted)
+		doubted = n.Field.OnlyPath().Path.WalkEach(&b.values, &arrays, wanted)
 		for place, open := 0, wanted&^doubted; open != 0; place++ {
 			for left := open; left != 0; left &= left - 1 {
 				i, bit := bits.TrailingZeros64(left)%column.WordSize, left&-left
@@ -100,13 +101,13 @@ const mostFetched = 8
 
 // A fetched is what the path of a field reaches in a bunch of rows.
 type fetched struct {
-	field  *field.Field
+	field  *expr.Expr
 	values semantics.Batch
 	odd    uint64
 }
 
 // fetchedFor returns what f's path reaches, if that has been fetched.
-func (r *row) fetchedFor(f *field.Field) (_ semantics.Value, ok bool) {
+func (r *row) fetchedFor(f *expr.Expr) (_ semantics.Value, ok bool) {
 	for i := range r.fetched {
 		if ahead, place := &r.fetched[i], uint(r.position())%column.WordSize; ahead.field == f {
 			return ahead.values[place], ahead.odd>>place&1 == 0

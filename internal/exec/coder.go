@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/winnow/winnow/internal/column"
+	"github.com/winnow/winnow/internal/expr"
 	"github.com/winnow/winnow/internal/field"
 )
 
@@ -18,7 +19,7 @@ type builder[B any] interface {
 }
 
 // buildParts makes a part for each field, in a run of its own. It returns nil if that is cut short.
-func buildParts[B any, P builder[B]](parent *run, rows Slice, fields []*field.Field, room int) []column.Cached {
+func buildParts[B any, P builder[B]](parent *run, rows Slice, fields []*expr.Expr, room int) []column.Cached {
 	c := &coder[B, P]{coding: newCoding[B, P](newGetters(fields, layout{})), room: room, parts: make([]column.Cached, len(fields))}
 	q := Query{Input: rows, Workers: parent.Workers, MaxHeldBytes: max(room, 1), BatchSize: parent.BatchSize, outputReads: fields}
 	// A marshaler may panic in a row that the query never comes to.

@@ -11,8 +11,8 @@ import (
 // compileFirst returns the first link, the steps after it, and the layout of their rows.
 func (r *run) compileFirst(steps []*check.Step, rows layout) (link, []*check.Step, layout) {
 	// Consecutive wheres are one condition, and consecutive sorts one ordering.
-	kind, n := steps[0].Plan.Kind, 1
-	for (kind == plan.Where || kind == plan.Sort) && n < len(steps) && steps[n].Plan.Kind == kind {
+	kind, n := steps[0].Plan.Keyword(), 1
+	for (kind == "where" || kind == "sort") && n < len(steps) && steps[n].Plan.Keyword() == kind {
 		n++
 	}
 	same, later := steps[:n], steps[n:]
@@ -32,35 +32,35 @@ func (r *run) compileFirst(steps []*check.Step, rows layout) (link, []*check.Ste
 	if guarded {
 		l.reads = nil // they would be fetched from rows that may yet be dropped
 	}
-	if rows.inBulk = rows.inBulk && kind == plan.Where; steps[0].Reshapes() {
+	if rows.inBulk = rows.inBulk && kind == "where"; steps[0].Reshapes() {
 		rows = madeBy(steps[0])
 	}
 	return l, later, rows
 }
 
 func (r *run) compile(steps []*check.Step, rows layout) link {
-	switch s := steps[0]; s.Plan.Kind {
-	case plan.Where:
+	switch s := steps[0]; s.Plan.Keyword() {
+	case "where":
 		return r.compileWhere(check.Conjunction(steps), rows)
-	case plan.Select:
+	case "select":
 		return link{stateless: projection(s.Names, newGetters(s.Fields, rows))}
-	case plan.Tag:
+	case "tag":
 		if r.tags == nil {
 			r.tags = new(tagList)
 		}
 		rules := (&compiler{halted: &r.halted}).rules(s, rows, r.tags)
 		l := link{stateless: rules.tag, callsFunc: rules.callsFunc}
 		for _, reach := range rules.reaches[:min(len(rules.reaches), 4)] {
-			l.reads = append(l.reads, reach[0].Field)
+			l.reads = append(l.reads, reach[0].Expr)
 		}
 		return l
-	case plan.Limit:
-		l := &limit{left: s.Plan.Count, run: r}
+	case "limit":
+		l := &limit{left: countOf(s), run: r}
 		return link{stage: l, next: &l.next}
-	case plan.Offset:
-		o := &offset{left: s.Plan.Count}
+	case "offset":
+		o := &offset{left: countOf(s)}
 		return link{stage: o, next: &o.next}
-	case plan.Distinct:
+	case "distinct":
 		d := &distinct{fields: newGetters(s.Fields, rows)}
 		if keys, ok := combine(d.fields); ok && rows.inBulk {
 			return link{stage: &codedDistinct{d, keys, make([]bool, keys.Len)}, next: &d.next}
@@ -101,7 +101,7 @@ func (r *run) compileSort(sorts, later []*check.Step, rows layout) (link, []*che
 		ahead++
 	}
 	// Only a sort that has steps go ahead is sure to hold no more than gets through them.
-	if rows.inBulk && rows.table != nil && sorts[0].Plan.Kind == plan.Sort && (ahead == 0 || r.MaxHeldBytes == 0) {
+	if rows.inBulk && rows.table != nil && sorts[0].Plan.Keyword() == "sort" && (ahead == 0 || r.MaxHeldBytes == 0) {
 		if s := rows.table.newRankSort(sorts, rowsNeeded(later[ahead:])); s != nil {
 			return link{stage: s, next: &s.next}, later, rows
 		}
@@ -118,35 +118,42 @@ func (r *run) compileSort(sorts, later []*check.Step, rows layout) (link, []*che
 	return link{stage: s, next: &s.next}, later, layout{columns: rows.columns, table: rows.table} // the scanner's notes go no further
 }
 
-func orders(s *check.Step) bool { return s.Plan.Kind == plan.Sort || s.Plan.Kind == plan.Search }
+func orders(s *check.Step) bool { return s.Plan.Keyword() == "sort" || s.Plan.Keyword() == "search" }
 
 func mayGoAhead(s *check.Step) bool {
-	return s.Plan.Kind == plan.Where || s.Plan.Kind == plan.Select || s.Plan.Kind == plan.Tag
+	return s.Plan.Keyword() == "where" || s.Plan.Keyword() == "select" || s.Plan.Keyword() == "tag"
 }
 
 func (r *run) compileKeyer(sorts []*check.Step, rows layout) func() keyer {
-	if s := sorts[0]; s.Plan.Kind == plan.Search {
+	if s := sorts[0]; s.Plan.Keyword() == "search" {
 		return newSearch(s, rows, r.locates).newKeyer
 	}
 	keys := make(sortKeys, len(sorts))
 	for i, s := range sorts {
-		keys[i] = sortKey{newGetter(s.Fields[0], rows), s.Plan.Order}
+		keys[i] = sortKey{newGetter(s.Fields[0], rows), s.Plan.Operation.(plan.Sort).Order}
 	}
 	return keys.newKeyer
 }
 
 // onlyCounts reports whether a step reads nothing of its rows, so that their order cannot show.
-func onlyCounts(s *check.Step) bool { return s.Plan.Kind == plan.Stats && len(s.Reads()) == 0 }
+func onlyCounts(s *check.Step) bool { return s.Plan.Keyword() == "stats" && len(s.Reads()) == 0 }
 
 // rowsNeeded returns how many rows steps can take, as far as their leading offsets and limit show.
 func rowsNeeded(steps []*check.Step) (rows int) {
 	for _, s := range steps {
-		if s.Plan.Kind != plan.Limit && s.Plan.Kind != plan.Offset {
+		if s.Plan.Keyword() != "limit" && s.Plan.Keyword() != "offset" {
 			break
 		}
-		if rows += min(s.Plan.Count, math.MaxInt-rows); s.Plan.Kind == plan.Limit {
+		if rows += min(countOf(s), math.MaxInt-rows); s.Plan.Keyword() == "limit" {
 			return rows
 		}
 	}
 	return math.MaxInt
+}
+
+func countOf(s *check.Step) int {
+	if limit, ok := s.Plan.Operation.(plan.Limit); ok {
+		return limit.Count
+	}
+	return s.Plan.Operation.(plan.Offset).Count
 }

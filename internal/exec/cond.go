@@ -39,10 +39,7 @@ func costOf(test *check.Cond) int {
 	if !known {
 		cost = 2
 	}
-	if cost += 2 * test.Field.Path.Len(); !test.Field.IsPath() {
-		cost += 8
-	}
-	return cost
+	return cost + test.Field.Cost()
 }
 
 type compiler struct {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/winnow/winnow/internal/arena"
 	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/internal/scan"
@@ -35,7 +36,7 @@ var errNoRows = errors.New("the object has nothing at this path, where the rows 
 // send takes the object that the lane's splitter has just found.
 func (e *envelope) send(l *rawLane) error {
 	r, text, held := l.row, l.splitter.Text, l.splitter.Envelope
-	l.outer.scratch.Release(field.Level{})
+	l.outer.scratch.Release(arena.Level{})
 	l.outer.setRaw(text, l.splitter.Offsets())
 	v, many := e.path.get(l.outer)
 	if v.Kind() == semantics.KindNull { // how many programs write an empty list
@@ -87,8 +88,8 @@ func (e *envelope) send(l *rawLane) error {
 
 // endsInEmptyArray tells a path through an empty list, which has no rows, from one that is wrong.
 func (e *envelope) endsInEmptyArray(r *row) bool {
-	for n := 1; n < e.path.Path.Len(); n++ {
-		if v, _ := e.path.Path.Prefix(n).Walk(r.value, &r.scratch); v.Kind() == semantics.KindArray && v.Len() == 0 {
+	for n := 1; n < e.path.OnlyPath().Path.Len(); n++ {
+		if v, _ := e.path.OnlyPath().Path.Prefix(n).Walk(r.value, &r.scratch); v.Kind() == semantics.KindArray && v.Len() == 0 {
 			return true
 		}
 	}

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/expr"
 	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/internal/scan"
 	"github.com/winnow/winnow/source"
@@ -18,7 +18,7 @@ const (
 // A Format is a source.Format, checked.
 type Format struct {
 	scan.Options
-	at        *field.Field
+	at        *expr.Expr
 	onEnd     func(rows int, envelope string)
 	onFailure func(error) error // as OnFailure takes it, or nil
 }
@@ -57,8 +57,9 @@ func checkFormat(given source.Format) (Format, error) {
 		return f, nil
 	}
 	var err error
-	if f.at, err = field.ParsePath(given.At); err != nil {
+	if _, err = expr.ParsePath(given.At); err != nil {
 		return f, fmt.Errorf("the path for At: %w", err)
 	}
-	return f, nil
+	f.at, err = expr.Parse(given.At)
+	return f, err
 }

@@ -3,6 +3,7 @@ package exec
 import (
 	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/column"
+	"github.com/winnow/winnow/internal/expr"
 	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/semantics"
@@ -29,7 +30,7 @@ func madeBy(s *check.Step) layout {
 
 // A getter hands the one evaluator a field's value, whatever the row is made of.
 type getter struct {
-	*field.Field
+	*expr.Expr
 	locator *field.Locator // nil where rows have no notes
 	column  *field.ColumnLocator
 	coded   *column.Column
@@ -37,21 +38,21 @@ type getter struct {
 }
 
 // newGetter adds f's path to the keys of the layout, if it has those.
-func newGetter(f *field.Field, rows layout) getter {
-	g := getter{Field: f, inBulk: rows.inBulk}
+func newGetter(f *expr.Expr, rows layout) getter {
+	g := getter{Expr: f, inBulk: rows.inBulk}
 	switch {
 	case f != nil && rows.table != nil:
 		g.coded = rows.table.column(f)
-	case f == nil || f.Path.IsRoot() || f.Mark != "":
+	case f == nil || f.OnlyPath().Path.IsRoot() || f.OnlyPath().Mark != "":
 	case rows.columns != nil:
-		g.column = field.NewColumnLocator(f.Path, rows.columns)
+		g.column = field.NewColumnLocator(f.OnlyPath().Path, rows.columns)
 	case rows.keys != nil && rows.keys.Len() <= maxKeys:
-		g.locator = new(field.NewLocator(f.Path, rows.keys))
+		g.locator = new(field.NewLocator(f.OnlyPath().Path, rows.keys))
 	}
 	return g
 }
 
-func newGetters(fields []*field.Field, rows layout) []getter {
+func newGetters(fields []*expr.Expr, rows layout) []getter {
 	getters := make([]getter, len(fields))
 	for i, f := range fields {
 		getters[i] = newGetter(f, rows)
@@ -71,16 +72,16 @@ func (g *getter) get(r *row) (v semantics.Value, many bool) {
 		v, many = g.locator.Locate(r.text, r.notes, &r.scratch)
 	case g.column != nil:
 		v, many = g.column.Locate(r.value, &r.scratch)
-	case g.Mark != "":
-		v, many = g.Path.WalkMark(r.marks.value(g.Mark), &r.scratch)
+	case g.OnlyPath().Mark != "":
+		v, many = g.OnlyPath().Path.WalkMark(r.marks.value(g.OnlyPath().Mark), &r.scratch)
 	case g.inBulk:
 		var ok bool
-		if v, ok = r.fetchedFor(g.Field); ok {
+		if v, ok = r.fetchedFor(g.Expr); ok {
 			break
 		}
 		fallthrough
 	default:
-		v, many = g.Path.Walk(r.value, &r.scratch)
+		v, many = g.OnlyPath().Path.Walk(r.value, &r.scratch)
 	}
 	if g.IsPath() {
 		return v, many

@@ -69,7 +69,7 @@ func (g *grouping) join(r *row, of *tally) ([]int, error) {
 			}
 			switch {
 			case v.Fault() != nil:
-				return nil, badField(by.Field, v.Fault())
+				return nil, badField(by.Expr, v.Fault())
 			case several && g.spreadAt >= 0:
 				return nil, &badRow{err: fmt.Errorf("the keys %.200s and %.200s each have several items", g.by[g.spreadAt], by)}
 			case several:

@@ -22,17 +22,18 @@ func keysScanned(t *testing.T, steps ...plan.Step) int {
 }
 
 func TestTheScannerLooksForNoKeyOfGuardedText(t *testing.T) {
-	allowed, err := field.NewAllowList([]string{"note"})
+	note, err := field.Split("note")
 	require.NoError(t, err)
-	mine := plan.Step{Kind: plan.Where, Cond: plan.Cond{Op: plan.Exists, Key: "owner"}}
-	test := plan.Cond{Op: plan.Exists, Key: "note", Allowed: allowed}
-	for _, theirs := range []plan.Step{
-		{Kind: plan.Where, Cond: test},
-		{Kind: plan.Tag, Rules: []plan.Rule{{Tag: "t", When: test}}},
-		{Kind: plan.Sort, Key: "note", Allowed: allowed},
-		{Kind: plan.Select, Columns: []plan.Column{{Key: "note"}}, Allowed: allowed},
-	} {
-		assert.Equal(t, keysScanned(t, mine), keysScanned(t, mine, theirs), theirs.Kind)
-		assert.Greater(t, keysScanned(t, theirs), keysScanned(t), theirs.Kind)
+	parse := func(text string) plan.Step {
+		steps, err := plan.Parse(text)
+		require.NoError(t, err)
+		return steps[0]
+	}
+	mine := parse("exists(owner)")
+	for _, text := range []string{"exists(note)", `tag "t" when exists(note)`, "sort note", "select note"} {
+		theirs := parse(text)
+		theirs.Allowed = field.NewAllowList([]field.Path{note})
+		assert.Equal(t, keysScanned(t, mine), keysScanned(t, mine, theirs), text)
+		assert.Greater(t, keysScanned(t, theirs), keysScanned(t), text)
 	}
 }

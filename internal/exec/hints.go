@@ -7,7 +7,6 @@ import (
 
 	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/syntax"
-	"github.com/winnow/winnow/plan"
 	"github.com/winnow/winnow/source"
 )
 
@@ -24,7 +23,7 @@ func (q Query) Ends() error {
 	}
 	for _, s := range q.Pipeline.Steps {
 		switch {
-		case s.Plan.Kind == plan.Limit:
+		case s.Plan.Keyword() == "limit":
 			return nil
 		case waitsForTheEnd(s):
 			if q.Hints().Endless {
@@ -36,16 +35,16 @@ func (q Query) Ends() error {
 	return nil
 }
 
-func waitsForTheEnd(s *check.Step) bool { return orders(s) || s.Plan.Kind == plan.Stats }
+func waitsForTheEnd(s *check.Step) bool { return orders(s) || s.Plan.Keyword() == "stats" }
 
 // expected returns roughly how many rows come out, or 0, to a caller that waits for them all.
 func (q Query) expected() (rows int, err error) {
 	hints := q.Hints()
-	if hints.Endless && !slices.ContainsFunc(q.Pipeline.Steps, func(s *check.Step) bool { return s.Plan.Kind == plan.Limit }) {
+	if hints.Endless && !slices.ContainsFunc(q.Pipeline.Steps, func(s *check.Step) bool { return s.Plan.Keyword() == "limit" }) {
 		return 0, errors.New("the source is endless, so its rows cannot all be gathered; add a limit, or take them as they come with Iter or WriteJSON")
 	}
 	if slices.ContainsFunc(q.Pipeline.Steps, func(s *check.Step) bool {
-		return s.Plan.Kind != plan.Sort && s.Plan.Kind != plan.Select && s.Plan.Kind != plan.Tag
+		return s.Plan.Keyword() != "sort" && s.Plan.Keyword() != "select" && s.Plan.Keyword() != "tag"
 	}) {
 		return 0, nil
 	}

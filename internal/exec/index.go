@@ -6,7 +6,7 @@ import (
 
 	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/column"
-	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/expr"
 	"github.com/winnow/winnow/plan"
 	"github.com/winnow/winnow/semantics"
 )
@@ -65,14 +65,14 @@ func (r *run) openIndex() *indexRun {
 }
 
 // worthCoding returns the fields that steps may read in a large share of the rows.
-func worthCoding(steps []*check.Step, groupedBy []*field.Field) (fields []*field.Field) {
+func worthCoding(steps []*check.Step, groupedBy []*expr.Expr) (fields []*expr.Expr) {
 	for _, s := range steps {
-		if s.Plan.Kind == plan.Limit || isGuarded(s) {
+		if s.Plan.Keyword() == "limit" || isGuarded(s) {
 			return fields
 		}
 		fields = appendTested(fields, s.Conds())
 		for _, f := range s.Reads() {
-			if s.Plan.Kind != plan.Select || !f.IsPath() {
+			if s.Plan.Keyword() != "select" || !f.IsPath() {
 				fields = append(fields, f)
 			}
 		}
@@ -84,7 +84,7 @@ func worthCoding(steps []*check.Step, groupedBy []*field.Field) (fields []*field
 }
 
 // appendTested leaves out the fields inside any, all and none, and those of guarded conditions.
-func appendTested(fields []*field.Field, conds []*check.Cond) []*field.Field {
+func appendTested(fields []*expr.Expr, conds []*check.Cond) []*expr.Expr {
 	for _, c := range conds {
 		if c.Op == plan.Any || c.Guarded {
 			continue
@@ -115,7 +115,7 @@ func (x *indexRun) sift(word int, rows uint64) (met, untested uint64) {
 }
 
 // gives reports whether a field is read from a column, and never from the rows. x may be nil.
-func (x *indexRun) gives(f *field.Field) bool {
+func (x *indexRun) gives(f *expr.Expr) bool {
 	if x == nil {
 		return false
 	}

@@ -48,7 +48,7 @@ func (list sortKeys) appendKey(r *row, keys []byte) (_ []byte, kept bool, _ erro
 		if v, many := by.get(r); v.IsScalar() {
 			keys = by.order.AppendKey(keys, v)
 		} else if keys, v = by.appendFirst(r, keys, field.Result{Value: v, Many: many}); v.Fault() != nil {
-			return nil, false, badField(by.Field, v.Fault())
+			return nil, false, badField(by.Expr, v.Fault())
 		}
 		if err := r.afford(len(keys)-start, overInSort); err != nil {
 			return nil, false, err

@@ -5,7 +5,7 @@ import (
 	"math"
 	"unsafe"
 
-	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/arena"
 	"github.com/winnow/winnow/internal/jsontext"
 )
 
@@ -83,7 +83,7 @@ func (l *lane) settle(err error) error {
 
 // work takes a batch into the share. A panic is held until the rows before it have had their turn.
 func (l *lane) work(feed func() error) {
-	l.row.scratch.Release(field.Level{})
+	l.row.scratch.Release(arena.Level{})
 	l.bad, l.row.held, l.row.scratch.Overflowed = l.bad[:0], 0, false
 	l.share.begin()
 	l.err = recovered(feed)

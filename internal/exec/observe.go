@@ -70,7 +70,7 @@ func (r *run) locateLate(scanner *scan.Scanner, size int) {
 			continue
 		}
 		p.outlasted += size
-		if p.outlasted >= aloneUpTo && !scanner.Shapes.HasFreeKeysOn(p.Field.Path.Keys()) {
+		if p.outlasted >= aloneUpTo && !scanner.Shapes.HasFreeKeysOn(p.Field.OnlyPath().Path.Keys()) {
 			*p.unlocated = *p.compile(layout{keys: r.keys})
 			p.unlocated, added = nil, true
 		}

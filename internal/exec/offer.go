@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/winnow/winnow/internal/check"
-	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/expr"
 	"github.com/winnow/winnow/plan"
 	"github.com/winnow/winnow/semantics"
 	"github.com/winnow/winnow/source"
@@ -17,14 +17,14 @@ import (
 type offer struct {
 	source.Offer
 	steps   []*check.Step
-	renamed map[string]*field.Field // the columns of the last select among those
+	renamed map[string]*expr.Expr // the columns of the last select among those
 }
 
 // newOffer offers as many of the leading steps as fit.
 func newOffer(steps []*check.Step, now time.Time) offer {
 	o := offer{Offer: source.Offer{Keys: keysRead(steps)}}
 	n := 0
-	for ; n < len(steps) && steps[n].Plan.Kind == plan.Where; n++ {
+	for ; n < len(steps) && steps[n].Plan.Keyword() == "where"; n++ {
 		o.Filter = appendJoined(o.Filter, plan.And, offered(steps[n].Cond, false, now))
 	}
 	for n < len(steps) && !o.Count {
@@ -42,14 +42,14 @@ func (o *offer) take(steps []*check.Step) int {
 	switch s, windowed := steps[0], o.Offset > 0 || o.Limit > 0; {
 	case s.Guarded:
 		return 0
-	case s.Plan.Kind == plan.Select && o.seeThrough(s):
-	case s.Plan.Kind == plan.Sort && !windowed && o.Sort == nil:
+	case s.Plan.Keyword() == "select" && o.seeThrough(s):
+	case s.Plan.Keyword() == "sort" && !windowed && o.Sort == nil:
 		o.Sort = o.sortKeys(steps)
 		return len(o.Sort)
-	case s.Plan.Kind == plan.Offset && o.Limit == 0:
-		o.Offset += min(s.Plan.Count, math.MaxInt-o.Offset)
-	case s.Plan.Kind == plan.Limit && (o.Limit == 0 || s.Plan.Count < o.Limit):
-		o.Limit = s.Plan.Count
+	case s.Plan.Keyword() == "offset" && o.Limit == 0:
+		o.Offset += min(countOf(s), math.MaxInt-o.Offset)
+	case s.Plan.Keyword() == "limit" && (o.Limit == 0 || countOf(s) < o.Limit):
+		o.Limit = countOf(s)
 	case onlyCounts(s) && !windowed:
 		o.Count = true
 	default:
@@ -60,7 +60,7 @@ func (o *offer) take(steps []*check.Step) int {
 
 // seeThrough reports whether a select only picks keys, so that no JSON row is bad for it.
 func (o *offer) seeThrough(s *check.Step) bool {
-	renamed := make(map[string]*field.Field, len(s.Names))
+	renamed := make(map[string]*expr.Expr, len(s.Names))
 	for i, f := range s.Fields {
 		if renamed[s.Names[i]] = o.original(f); !isKey(f) || renamed[s.Names[i]] == nil {
 			return false
@@ -70,15 +70,15 @@ func (o *offer) seeThrough(s *check.Step) bool {
 	return true
 }
 
-func isKey(f *field.Field) bool { return f.IsPath() && f.Path.Len() == 1 }
+func isKey(f *expr.Expr) bool { return f.IsPath() && f.OnlyPath().Path.Len() == 1 }
 
 // original returns f as a field of the source's rows, or nil.
-func (o *offer) original(f *field.Field) *field.Field {
+func (o *offer) original(f *expr.Expr) *expr.Expr {
 	switch {
 	case o.renamed == nil:
 		return f
 	case isKey(f):
-		return o.renamed[f.Path.Name()]
+		return o.renamed[f.OnlyPath().Path.Name()]
 	}
 	return nil
 }
@@ -86,14 +86,14 @@ func (o *offer) original(f *field.Field) *field.Field {
 // sortKeys returns the keys of all the leading sorts, or none.
 func (o *offer) sortKeys(steps []*check.Step) (keys []source.SortKey) {
 	for _, s := range steps {
-		if s.Plan.Kind != plan.Sort {
+		if s.Plan.Keyword() != "sort" {
 			break
 		}
 		f := o.original(s.Fields[0])
 		if f == nil || s.Guarded || f.Restriction() != "" {
 			return nil
 		}
-		keys = append(keys, source.SortKey{Field: source.Field(f.String()), Order: s.Plan.Order})
+		keys = append(keys, source.SortKey{Field: source.Field(f.String()), Order: s.Plan.Operation.(plan.Sort).Order})
 	}
 	return keys
 }
@@ -138,9 +138,9 @@ func appendJoined(conds []source.Cond, op plan.Op, c source.Cond) []source.Cond 
 // Guarded text counts as needing those, so that it has no say in what is read of a dropped row.
 func keysRead(steps []*check.Step) []string {
 	keys, whole := map[string]bool{}, false
-	read := func(f *field.Field) {
-		if whole = whole || f.Path.IsRoot(); !whole && f.Mark == "" {
-			for _, key := range f.Path.FirstKeys() {
+	read := func(f *expr.Expr) {
+		if whole = whole || f.OnlyPath().Path.IsRoot(); !whole && f.OnlyPath().Mark == "" {
+			for _, key := range f.OnlyPath().Path.FirstKeys() {
 				keys[key] = true
 			}
 		}

@@ -3,7 +3,7 @@ package exec
 import (
 	"context"
 
-	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/expr"
 	"github.com/winnow/winnow/semantics"
 )
 
@@ -125,7 +125,7 @@ type Group struct {
 }
 
 // Groups runs q, and groups the rows that come out.
-func Groups(ctx context.Context, q Query, by []*field.Field) ([]Group, error) {
+func Groups(ctx context.Context, q Query, by []*expr.Expr) ([]Group, error) {
 	if _, err := q.expected(); err != nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/winnow/winnow/internal/check"
+	"github.com/winnow/winnow/internal/expr"
 	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/semantics"
 )
@@ -14,7 +15,7 @@ import (
 // array, as in "sum(items.price) by items.sku", each element would count under the keys of the others.
 
 // routes has those of the keys of a stats step, and of its aggregates.
-type routes struct{ keys, measures []field.Route }
+type routes struct{ keys, measures [][]expr.Route }
 
 // lazyRoutes works them out when a key first gives an array. It is nil if no aggregate reads a field.
 func lazyRoutes(step *check.Step) func() routes {
@@ -23,13 +24,13 @@ func lazyRoutes(step *check.Step) func() routes {
 	}
 	return sync.OnceValue(func() routes {
 		columns := columnRoutes(step.After)
-		all := routes{make([]field.Route, len(step.Fields)), make([]field.Route, len(step.Aggregates))}
+		all := routes{make([][]expr.Route, len(step.Fields)), make([][]expr.Route, len(step.Aggregates))}
 		for i, key := range step.Fields {
-			all.keys[i] = key.Route(columns)
+			all.keys[i] = key.Routes(columns)
 		}
 		for i, a := range step.Aggregates {
 			if a.Of != nil {
-				all.measures[i] = a.Of.Route(columns)
+				all.measures[i] = a.Of.Routes(columns)
 			}
 		}
 		return all
@@ -37,13 +38,13 @@ func lazyRoutes(step *check.Step) func() routes {
 }
 
 // columnRoutes traces the columns of a select, which may be nil, back to the input.
-func columnRoutes(selected *check.Step) map[string]field.Route {
+func columnRoutes(selected *check.Step) map[string][]expr.Route {
 	if selected == nil {
 		return nil
 	}
-	earlier, columns := columnRoutes(selected.After), map[string]field.Route{}
+	earlier, columns := columnRoutes(selected.After), map[string][]expr.Route{}
 	for i, f := range selected.Fields {
-		columns[selected.Names[i]] = f.Route(earlier)
+		columns[selected.Names[i]] = f.Routes(earlier)
 	}
 	return columns
 }
@@ -57,13 +58,13 @@ type splitKey struct {
 // refuseOverlap makes a row bad if an aggregate has read an item from the array that a key splits.
 func (t *tally) refuseOverlap(r *row, split splitKey) error {
 	routes := t.routes()
-	key := routes.keys[split.key]
+	key := routes.keys[split.key][0]
 	array := key.Array(split.result)
 	for i, result := range t.results {
 		m := &t.measures[i]
 		// The texts of an object need come from no array, and then nor does a lone value beside them.
-		if m.of.Field != nil && routes.measures[i].Enters(array) && hasItem(result) && (!key.IsText() || !result.Value.IsScalar()) {
-			return badField(t.by[split.key].Field, overlapFault(m, array.Len() < key.Len()))
+		if m.of.Expr != nil && routes.measures[i][0].Enters(array) && hasItem(result) && (!key.IsFlattened() || !result.Value.IsScalar()) {
+			return badField(t.by[split.key].Expr, overlapFault(m, array.Len() < key.Len()))
 		}
 	}
 	return r.afford(0, overInGroups)
@@ -79,7 +80,7 @@ func hasItem(result field.Result) bool {
 }
 
 func overlapFault(m *measure, ofObjects bool) *semantics.Fault {
-	fault := &semantics.Fault{Err: fmt.Errorf("the key differs within an array that %s(%.80s) reads too, so each group would get all of that", m.Func, m.of.Field)}
+	fault := &semantics.Fault{Err: fmt.Errorf("the key differs within an array that %s(%.80s) reads too, so each group would get all of that", m.Func, m.of.Expr)}
 	if ofObjects {
 		fault.Fix = "make a row of each element first, as the At option does for raw JSON"
 	}

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/winnow/winnow/internal/check"
-	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/expr"
 	"github.com/winnow/winnow/internal/syntax"
 	"github.com/winnow/winnow/plan"
 )
@@ -58,15 +58,15 @@ func Phases(query plan.Plan) ([]Phase, error) {
 			return append(phases, Phase{steps: steps}), refuseSorts(steps, "put a limit after it")
 		}
 		before, s, later := steps[:end], steps[end], steps[end+1:]
-		if s.Plan.Kind == plan.Limit || s.Plan.Kind == plan.Offset {
+		if s.Plan.Keyword() == "limit" || s.Plan.Keyword() == "offset" {
 			// Ranking only rules rows out. The few that are left take all the steps again.
 			ranking, err := rankingPhase(before, steps[end:])
 			return append(phases, ranking, Phase{steps: steps, inOrder: true}), err
 		}
-		if err := refuseSorts(before, "move it after the "+string(s.Plan.Kind)+", or put a limit right after it"); err != nil {
+		if err := refuseSorts(before, "move it after the "+s.Plan.Keyword()+", or put a limit right after it"); err != nil {
 			return nil, err
 		}
-		if s.Plan.Kind == plan.Distinct {
+		if s.Plan.Keyword() == "distinct" {
 			if err := checkDistinct(s, phases, before, later); err != nil {
 				return nil, err
 			}
@@ -79,7 +79,7 @@ func Phases(query plan.Plan) ([]Phase, error) {
 }
 
 func needsOtherRows(s *check.Step) bool {
-	return slices.Contains([]plan.Kind{plan.Stats, plan.Distinct, plan.Limit, plan.Offset}, s.Plan.Kind)
+	return slices.Contains([]string{"stats", "distinct", "limit", "offset"}, s.Plan.Keyword())
 }
 
 func refuse(s *check.Step, reason string) error {
@@ -88,7 +88,7 @@ func refuse(s *check.Step, reason string) error {
 
 func refuseSorts(steps []*check.Step, fix string) error {
 	for _, s := range steps {
-		if s.Plan.Kind == plan.Sort {
+		if s.Plan.Keyword() == "sort" {
 			return refuse(s, "a collection has no order, so the sort would be lost: "+fix)
 		}
 	}
@@ -105,7 +105,7 @@ func rankingPhase(before, cuts []*check.Step) (Phase, error) {
 	switch {
 	case end == 0:
 		return p, refuse(cuts[0], "a collection has no order, so no row is first: put a sort before it, after any stats or distinct")
-	case p.limit == math.MaxInt && cuts[0].Plan.Kind == plan.Limit:
+	case p.limit == math.MaxInt && cuts[0].Plan.Keyword() == "limit":
 		return p, refuse(cuts[0], "all the rows would have to be sorted in one place: lower the limit")
 	case p.limit == math.MaxInt:
 		return p, refuse(cuts[0], "all the rows would have to be sorted in one place: put a limit right after the offset")
@@ -126,7 +126,7 @@ func checkDistinct(s *check.Step, phases []Phase, before, later []*check.Step) e
 		if e.Reshapes() {
 			columns = e.Names
 		}
-		marked = e.Plan.Kind == plan.Tag || e.Plan.Kind == plan.Search || marked && e.Plan.Kind != plan.Stats
+		marked = e.Plan.Keyword() == "tag" || e.Plan.Keyword() == "search" || marked && e.Plan.Keyword() != "stats"
 	}
 	switch {
 	case !isWholeRow(s.Fields, columns):
@@ -138,21 +138,21 @@ func checkDistinct(s *check.Step, phases []Phase, before, later []*check.Step) e
 }
 
 // isWholeRow reports whether rows are equal exactly when the fields are.
-func isWholeRow(fields []*field.Field, columns []string) bool {
+func isWholeRow(fields []*expr.Expr, columns []string) bool {
 	isColumn, isNamed := map[string]bool{}, map[string]bool{}
 	for _, name := range columns {
 		isColumn[name] = true
 	}
 	for _, f := range fields {
-		if !f.IsPath() || f.Mark != "" {
+		if !f.IsPath() || f.OnlyPath().Mark != "" {
 			return false
 		}
-		if f.Path.IsRoot() {
+		if f.OnlyPath().Path.IsRoot() {
 			return len(fields) == 1
 		}
 		// The path must reach a whole column, and never look inside another first.
-		keys := f.Path.FirstKeys()
-		if slices.IndexFunc(keys, func(key string) bool { return isColumn[key] }) != f.Path.Len()-1 {
+		keys := f.OnlyPath().Path.FirstKeys()
+		if slices.IndexFunc(keys, func(key string) bool { return isColumn[key] }) != f.OnlyPath().Path.Len()-1 {
 			return false
 		}
 		isNamed[keys[len(keys)-1]] = true
@@ -162,12 +162,12 @@ func isWholeRow(fields []*field.Field, columns []string) bool {
 
 // readsMarks reports whether steps can see the marks that their rows come with.
 func readsMarks(steps []*check.Step) bool {
-	isMark := func(f *field.Field) bool { return f != nil && f.Mark != "" }
+	isMark := func(f *expr.Expr) bool { return f != nil && f.OnlyPath().Mark != "" }
 	for _, s := range steps {
 		if slices.ContainsFunc(s.Reads(), isMark) || anyCond(s.Conds(), func(c *check.Cond) bool { return isMark(c.Field) }) {
 			return true
 		}
-		if s.Plan.Kind == plan.Stats {
+		if s.Plan.Keyword() == "stats" {
 			break
 		}
 	}

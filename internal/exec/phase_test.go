@@ -156,8 +156,8 @@ func TestPhasesRefuseWhatDependsOnOrder(t *testing.T) {
 		_, err := exec.Phases(parse(t, query))
 		assert.ErrorContains(t, err, want, query)
 	}
-	call := plan.Cond{Op: plan.Not, Conds: []plan.Cond{{Op: plan.Func, Func: func(map[string]any) bool { return true }}}}
-	for _, step := range []plan.Step{{Kind: plan.Where, Cond: call}, {Kind: plan.Tag, Rules: []plan.Rule{{Tag: "t", When: call}}}} {
+	call := plan.Logical{Op: plan.Not, Conds: []plan.Expr{plan.Predicate{Func: func(map[string]any) bool { return true }}}}
+	for _, step := range plan.Of(plan.Where{Cond: call}, plan.Tag{Rules: []plan.Rule{{Tag: "t", When: call}}}) {
 		_, err := exec.Phases(plan.Plan{step})
 		assert.ErrorContains(t, err, "a Func is Go code")
 	}

@@ -9,7 +9,6 @@ import (
 	"github.com/winnow/winnow/internal/intern"
 	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/internal/pack"
-	"github.com/winnow/winnow/plan"
 	"github.com/winnow/winnow/semantics"
 )
 
@@ -28,12 +27,12 @@ func (p Phase) NewPart() Part {
 	switch {
 	case p.ranks:
 		return &shortlist{limit: p.limit}
-	case p.groups.Plan.Kind == plan.Distinct:
+	case p.groups.Plan.Keyword() == "distinct":
 		return new(anyOne)
 	}
 	g := &groupPart{step: p.groups}
 	for _, a := range p.groups.Aggregates {
-		g.accumulators = append(g.accumulators, a.New())
+		g.accumulators = append(g.accumulators, specOf(a).New())
 	}
 	return g
 }
@@ -83,7 +82,7 @@ func (p *groupPacker) pack(step *check.Step, keys []semantics.Value, accumulator
 		p.part = pack.Append(p.part, key)
 	}
 	for i, a := range accumulators {
-		p.encoded = step.Aggregates[i].Encode(p.encoded[:0], a)
+		p.encoded = specOf(step.Aggregates[i]).Encode(p.encoded[:0], a)
 		p.part = pack.Append(p.part, semantics.String(jsontext.AsString(p.encoded)))
 	}
 	return p.part
@@ -109,7 +108,7 @@ func (g *groupPart) Merge(part []byte) error {
 	}
 	for i, a := range g.step.Aggregates {
 		g.encoded = append(g.encoded[:0], from.NextOf(semantics.KindString).Str()...)
-		later, err := a.Decode(g.encoded)
+		later, err := specOf(a).Decode(g.encoded)
 		if err != nil {
 			return errDamaged
 		}
@@ -177,3 +176,7 @@ func (a *anyOne) Merge(row []byte) error {
 
 func (a *anyOne) Bytes() []byte { return a.row }
 func (a *anyOne) Rows() []byte  { return a.row }
+
+func specOf(a check.Aggregate) aggregate.Spec {
+	return aggregate.Spec{Func: a.Func, Percent: a.Percent}
+}

@@ -11,7 +11,6 @@ import (
 	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/internal/pack"
 	"github.com/winnow/winnow/internal/scan"
-	"github.com/winnow/winnow/plan"
 	"github.com/winnow/winnow/semantics"
 	"github.com/winnow/winnow/source"
 )
@@ -72,7 +71,7 @@ func (w *Worker) newHolder(rows layout) holder {
 		return w.newRanker(rows)
 	case p.groups == nil:
 		return nil
-	case p.groups.Plan.Kind == plan.Distinct:
+	case p.groups.Plan.Keyword() == "distinct":
 		return &deduper{worker: w}
 	}
 	return &tallier{stats: newStats(w.run, w.phase.groups, rows), worker: w}
@@ -88,7 +87,7 @@ func (w *Worker) compile(steps []*check.Step, rows layout) (compiled []func(next
 			continue
 		}
 		n := 1
-		for n < len(steps) && steps[0].Plan.Kind == plan.Sort && steps[n].Plan.Kind == plan.Sort {
+		for n < len(steps) && steps[0].Plan.Keyword() == "sort" && steps[n].Plan.Keyword() == "sort" {
 			n++
 		}
 		compiled, steps = append(compiled, w.placing(w.run.compileKeyer(steps[:n], rows)())), steps[n:]

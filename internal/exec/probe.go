@@ -2,10 +2,13 @@ package exec
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"sync/atomic"
 
+	"github.com/winnow/winnow/internal/arena"
 	"github.com/winnow/winnow/internal/check"
+	"github.com/winnow/winnow/internal/expr"
 	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/internal/syntax"
@@ -18,7 +21,7 @@ type Probe struct {
 	// Sort is the step whose rows the probe sees. If it is nil, the probe sees those of the input.
 	Sort *check.Step
 	// Field starts at the row, and each of Inner at what the one before it reached.
-	Field *field.Field
+	Field *expr.Expr
 	Inner []InnerField
 	// See is called if the field is there. The values are valid only during the call.
 	See func(field.Result)
@@ -32,7 +35,7 @@ type Probe struct {
 
 // An InnerField is a field of a value, as after select, or else of each of its items, as inside any(...).
 type InnerField struct {
-	*field.Field
+	*expr.Expr
 	OfItems bool
 }
 
@@ -63,7 +66,7 @@ type boundProbe struct {
 
 // bind has the scanner locate no further path yet, since that would slow every row and most probes stop at the first.
 func (p *Probe) bind(rows layout) *boundProbe {
-	if rows.keys == nil || locates(rows.keys, p.Field.Path) {
+	if rows.keys == nil || locates(rows.keys, p.Field.OnlyPath().Path) {
 		return p.compile(rows)
 	}
 	rows.keys = nil
@@ -73,13 +76,13 @@ func (p *Probe) bind(rows layout) *boundProbe {
 
 // compile adds the probe's path to the keys of the layout, if it has those.
 func (p *Probe) compile(rows layout) *boundProbe {
-	b := &boundProbe{Probe: p, getter: newGetter(p.Field, rows), start: -1, pathKey: lastKey(p.Field.Path)}
+	b := &boundProbe{Probe: p, getter: newGetter(p.Field, rows), start: -1, pathKey: lastKey(p.Field.OnlyPath().Path)}
 	if b.getter.locator != nil {
 		b.findMarks(rows.keys)
 	}
 	inner := pathsAfter(p.Field)
 	for _, f := range p.Inner {
-		inner = append(append(inner, f.Path), pathsAfter(f.Field)...)
+		inner = append(append(inner, f.OnlyPath().Path), pathsAfter(f.Expr)...)
 	}
 	b.innerKey = lastKey(inner...)
 	return b
@@ -95,7 +98,7 @@ func locates(keys *jsontext.Keys, path field.Path) bool {
 }
 
 func (p *boundProbe) findMarks(keys *jsontext.Keys) {
-	for _, segment := range p.Field.Path.Segments() {
+	for _, segment := range p.Field.OnlyPath().Path.Segments() {
 		if p.start >= 0 {
 			p.prefixes = append(p.prefixes, p.start)
 		}
@@ -108,9 +111,9 @@ func (p *boundProbe) findMarks(keys *jsontext.Keys) {
 }
 
 // pathsAfter returns the paths that follow the readings of a field.
-func pathsAfter(f *field.Field) (paths []field.Path) {
-	for _, reading := range f.Readings() {
-		paths = append(paths, reading.Then)
+func pathsAfter(f *expr.Expr) (paths []field.Path) {
+	for ; !f.IsPath(); f = f.Args[0] {
+		paths = slices.Insert(paths, 0, f.Then)
 	}
 	return paths
 }
@@ -182,7 +185,7 @@ func (p *boundProbe) show(r *row) {
 	r.scratch.Release(level)
 }
 
-func (p *Probe) follow(reached field.Result, rest []InnerField, s *field.Scratch) {
+func (p *Probe) follow(reached field.Result, rest []InnerField, s *arena.Arena) {
 	switch {
 	case reached.Value.Kind() == semantics.KindMissing:
 	case len(rest) == 0:
@@ -196,8 +199,8 @@ func (p *Probe) follow(reached field.Result, rest []InnerField, s *field.Scratch
 	}
 }
 
-func (f InnerField) of(v semantics.Value, s *field.Scratch) field.Result {
-	v, many := f.Path.Walk(v, s)
+func (f InnerField) of(v semantics.Value, s *arena.Arena) field.Result {
+	v, many := f.OnlyPath().Path.Walk(v, s)
 	v, many = f.Convert(v, many, s)
 	return field.Result{Value: v, Many: many}
 }

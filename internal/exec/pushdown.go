@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/winnow/winnow/internal/check"
-	"github.com/winnow/winnow/plan"
 	"github.com/winnow/winnow/semantics"
 	"github.com/winnow/winnow/source"
 )
@@ -50,14 +49,14 @@ func PushDown(ctx context.Context, q Query) (Pushdown, error) {
 		q.Input, q.Pipeline.Steps = counted{o.steps[len(o.steps)-1].Names, scan.Count}, later
 	} else {
 		left := slices.DeleteFunc(slices.Clone(o.steps), func(s *check.Step) bool {
-			return s.Plan.Kind == plan.Sort && scan.Took&source.Sort != 0 || s.Plan.Kind == plan.Offset && scan.Took&source.Offset != 0
+			return s.Plan.Keyword() == "sort" && scan.Took&source.Sort != 0 || s.Plan.Keyword() == "offset" && scan.Took&source.Offset != 0
 		})
 		q.Input, q.Pipeline.Steps = Source{prepared{scan.Read, from.Source}}, append(left, later...)
 	}
 	return Pushdown{scan, o.Keys, q}, nil
 }
 
-func takesNoRow(s *check.Step) bool { return s.Plan.Kind == plan.Limit && s.Plan.Count == 0 }
+func takesNoRow(s *check.Step) bool { return s.Plan.Keyword() == "limit" && countOf(s) == 0 }
 
 // allows refuses the parts that can never give the right answer.
 func (o *offer) allows(took source.Parts) error {

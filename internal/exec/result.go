@@ -143,7 +143,7 @@ func (r *Result) Total(ctx context.Context) (int, error) {
 		return r.total, nil
 	case r.repeatable && (!r.inMemory || !r.mayLoseRows) && r.closed.Err() == nil:
 		r.endCursor(nil) // it may hold the source's only connection
-		q, err := r.anew().then(plan.Step{Kind: plan.Stats, Aggregates: []aggregate.Spec{aggregate.Count()}})
+		q, err := r.anew().then(plan.Step{Operation: plan.Stats{Aggregates: []plan.Aggregate{{Func: aggregate.FuncCount}}}})
 		if err != nil {
 			return 0, err
 		}
@@ -197,7 +197,7 @@ func (r *Result) ended() error {
 func (r *Result) runUpTo(ctx context.Context, limit int) (err error) {
 	q, given, same := r.anew(), 0, true
 	if r.started, r.passed = true, 0; limit < math.MaxInt {
-		q, err = q.then(plan.Step{Kind: plan.Limit, Count: limit})
+		q, err = q.then(plan.Step{Operation: plan.Limit{Count: limit}})
 	}
 	if err == nil {
 		err = keep(ctx, q, func(row Kept) bool {

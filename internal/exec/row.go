@@ -5,7 +5,8 @@ import (
 	"math"
 	"time"
 
-	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/arena"
+	"github.com/winnow/winnow/internal/expr"
 	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/internal/scan"
 	"github.com/winnow/winnow/semantics"
@@ -21,7 +22,7 @@ type row struct {
 	fetched []fetched         // for the bunch that the row is in, while it is as its Slice gave it
 
 	budget
-	scratch field.Scratch
+	scratch arena.Arena
 	now     time.Time
 	cause   *cause // why the last condition was bad
 	_       padding
@@ -110,7 +111,7 @@ func asBadRow(err error) (*badRow, bool) {
 	return bad, ok
 }
 
-func badField(f *field.Field, fault *semantics.Fault) *badRow {
+func badField(f *expr.Expr, fault *semantics.Fault) *badRow {
 	if f == nil {
 		return &badRow{err: fault.Err, fix: fault.Fix}
 	}
@@ -118,7 +119,7 @@ func badField(f *field.Field, fault *semantics.Fault) *badRow {
 }
 
 // badTest is badField for the field of a condition.
-func badTest(f *field.Field, fault *semantics.Fault) *badRow {
+func badTest(f *expr.Expr, fault *semantics.Fault) *badRow {
 	return &badRow{field: f.String(), err: fault.Err, fix: f.FixInCondition(fault)}
 }
 

@@ -15,8 +15,9 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/winnow/winnow/internal/arena"
 	"github.com/winnow/winnow/internal/check"
-	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/expr"
 	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/internal/types"
 	"github.com/winnow/winnow/source"
@@ -38,7 +39,7 @@ type Query struct {
 	now     time.Time // if zero, when the run starts
 	locates bool      // a search notes where it matched
 
-	outputReads []*field.Field // in every row that comes out
+	outputReads []*expr.Expr // in every row that comes out
 }
 
 // An Input is where the rows of a run come from.
@@ -81,8 +82,8 @@ type run struct {
 	share  func() share           // nil unless the first step of body can be shared
 	stages []stage
 
-	leading    *check.Cond    // the where that a Slice puts to a sieve, or nil
-	firstReads []*field.Field // in every row that meets it
+	leading    *check.Cond  // the where that a Slice puts to a sieve, or nil
+	firstReads []*expr.Expr // in every row that meets it
 
 	entry push // head and body
 	row   row
@@ -169,7 +170,7 @@ func (r *run) pause() error {
 			return err
 		}
 	}
-	r.row.scratch.Release(field.Level{})
+	r.row.scratch.Release(arena.Level{})
 	return r.ctx.Err()
 }
 

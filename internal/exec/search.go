@@ -29,7 +29,7 @@ type search struct {
 const noScore = 1
 
 func newSearch(step *check.Step, rows layout, locates bool) *search {
-	s := &search{Search: fuzzy.NewSearch(step.Plan.Text), fields: newGetters(step.Fields, rows), weights: step.Plan.Fields, locates: locates}
+	s := &search{Search: fuzzy.NewSearch(step.Plan.Operation.(plan.Search).Text), fields: newGetters(step.Fields, rows), weights: step.Plan.Operation.(plan.Search).Fields, locates: locates}
 	if combinations, ok := combine(s.fields); ok && rows.inBulk {
 		s.combinations, s.scores = combinations, make([]atomic.Uint64, combinations.Len)
 	}
@@ -92,7 +92,7 @@ func (s *searcher) addItems(r *row, i int, result field.Result) error {
 	at := place{field: i}
 	for v := range result.Items {
 		if v.Fault() != nil {
-			return badField(s.fields[i].Field, v.Fault())
+			return badField(s.fields[i].Expr, v.Fault())
 		}
 		s.add(v, at)
 		at.item++

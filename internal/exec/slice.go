@@ -80,7 +80,7 @@ func (s Slice) newLane(l *lane) *sliceLane {
 		return own
 	}
 	for _, f := range r.firstReads {
-		if len(own.fetched) < mostFetched && f.Mark == "" && !f.Path.IsRoot() && !r.index.gives(f) {
+		if len(own.fetched) < mostFetched && f.OnlyPath().Mark == "" && !f.OnlyPath().Path.IsRoot() && !r.index.gives(f) {
 			own.fetched = append(own.fetched, fetched{field: f})
 		}
 	}
@@ -127,7 +127,7 @@ func (l *sliceLane) readAhead(word int, rows uint64) (met, untested uint64) {
 		}
 		for i := range l.fetched {
 			f := &l.fetched[i]
-			f.odd = f.field.Path.WalkEach(&l.bunch.values, &f.values, met|untested)
+			f.odd = f.field.OnlyPath().Path.WalkEach(&l.bunch.values, &f.values, met|untested)
 		}
 		return nil
 	})

@@ -74,12 +74,12 @@ func (t *tally) accumulatorsOf(group int) []aggregate.Accumulator {
 func (t *tally) push(r *row) error {
 	level := r.scratch.Level()
 	for i := range t.measures {
-		if m := &t.measures[i]; m.of.Field != nil {
+		if m := &t.measures[i]; m.of.Expr != nil {
 			v, many := m.of.get(r)
 			t.results[i] = field.Result{Value: v, Many: many}
 			if v.Kind() != semantics.KindNumber {
 				if fault := m.admitAll(r, t.results[i]); fault != nil {
-					return badField(m.of.Field, fault)
+					return badField(m.of.Expr, fault)
 				}
 			}
 			if err := r.afford(0, overInGroups); err != nil {
@@ -194,7 +194,7 @@ type stats struct {
 func newStats(r *run, step *check.Step, rows layout) *stats {
 	measures := make([]measure, len(step.Aggregates))
 	for i, a := range step.Aggregates {
-		measures[i] = measure{a.Spec, newGetter(a.Of, rows)}
+		measures[i] = measure{aggregate.Spec{Func: a.Func, Percent: a.Percent}, newGetter(a.Of, rows)}
 	}
 	return &stats{tally: newTally(newGetters(step.Fields, rows), measures, lazyRoutes(step), r.MaxHeldBytes > 0), run: r, step: step}
 }

@@ -31,7 +31,7 @@ func projection(names []string, columns []getter) func(next push) push {
 				v, _ := column.get(r)
 				size, fault := v.Size()
 				if fault != nil {
-					return badField(column.Field, fault)
+					return badField(column.Expr, fault)
 				}
 				pairs[2*i+1], total = v, total+semantics.ValueSize+len(names[i])+size
 				if err := r.afford(total, overInRow); err != nil {
@@ -106,7 +106,7 @@ func (d *distinct) push(r *row) error {
 		v, _ := f.get(r)
 		var fault *semantics.Fault
 		if d.key, fault = r.scratch.AppendKey(d.key, v); fault != nil {
-			return badField(f.Field, fault)
+			return badField(f.Expr, fault)
 		}
 		if err := r.afford(len(d.key), overInDistinct); err != nil {
 			return err

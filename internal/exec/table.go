@@ -3,7 +3,7 @@ package exec
 import (
 	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/column"
-	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/expr"
 	"github.com/winnow/winnow/plan"
 	"github.com/winnow/winnow/semantics"
 )
@@ -17,17 +17,17 @@ type table struct {
 }
 
 // code has the columns of some fields built, in one pass over the rows.
-func (t *table) code(fields []*field.Field) {
+func (t *table) code(fields []*expr.Expr) {
 	var names []string
-	named := map[string]*field.Field{}
+	named := map[string]*expr.Expr{}
 	for _, f := range fields {
-		if name := t.prefix + f.ID(); t.columnsLeft > 0 && f.Mark == "" && named[name] == nil {
+		if name := t.prefix + f.ID(); t.columnsLeft > 0 && f.OnlyPath().Mark == "" && named[name] == nil {
 			names, named[name] = append(names, name), f
 			t.columnsLeft--
 		}
 	}
 	t.lease.Hold(t.run.ctx, names, func(lacking []string, room int) []column.Cached {
-		fields := make([]*field.Field, len(lacking))
+		fields := make([]*expr.Expr, len(lacking))
 		for i, name := range lacking {
 			fields[i] = named[name]
 		}
@@ -36,15 +36,15 @@ func (t *table) code(fields []*field.Field) {
 }
 
 // column returns one that code has built.
-func (t *table) column(f *field.Field) *column.Column {
-	if f.Mark != "" {
+func (t *table) column(f *expr.Expr) *column.Column {
+	if f.OnlyPath().Mark != "" {
 		return nil
 	}
 	return column.Get[*column.Column](t.lease, t.prefix+f.ID())
 }
 
-func (t *table) ranks(f *field.Field, order semantics.Order) *column.Ranks {
-	c, sort := t.column(f), plan.Step{Kind: plan.Sort, Key: f.String(), Order: order}
+func (t *table) ranks(f *expr.Expr, order semantics.Order) *column.Ranks {
+	c, sort := t.column(f), plan.Step{Operation: plan.Sort{Key: f.Syntax(), Order: order}}
 	name := t.prefix + sort.String() + f.Restriction()
 	if c == nil {
 		return nil
@@ -58,10 +58,10 @@ func (t *table) ranks(f *field.Field, order semantics.Order) *column.Ranks {
 	return column.Get[*column.Ranks](t.lease, name)
 }
 
-func (t *table) items(f *field.Field) (*column.Items, *table) {
+func (t *table) items(f *expr.Expr) (*column.Items, *table) {
 	name := t.prefix + "any(" + f.ID() + ")"
 	t.lease.Hold(t.run.ctx, []string{name}, func(_ []string, room int) []column.Cached {
-		return buildParts[column.ItemsBuilder](t.run, t.rows, []*field.Field{f}, room)
+		return buildParts[column.ItemsBuilder](t.run, t.rows, []*expr.Expr{f}, room)
 	})
 	items := column.Get[*column.Items](t.lease, name)
 	if items == nil {

@@ -3,6 +3,7 @@ package exec
 import (
 	"slices"
 
+	"github.com/winnow/winnow/internal/arena"
 	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/internal/predicate"
@@ -46,7 +47,7 @@ func (c *compiler) rules(s *check.Step, rows layout, tags *tagList) *ruleSet {
 	set := &ruleSet{rules: make([]rule, len(s.Rules)), tags: tags, index: ruleindex.New(s.Rules)}
 	for i, when := range s.Rules {
 		compiled := c.cond(when, rows)
-		set.rules[i] = rule{compiled.holds, tags.number(s.Plan.Rules[i].Tag)}
+		set.rules[i] = rule{compiled.holds, tags.number(s.Tags[i])}
 		set.callsFunc = set.callsFunc || compiled.cost == costOfFunc
 	}
 	for _, reach := range set.index.Reaches {
@@ -60,7 +61,7 @@ type tagger struct {
 	*ruleSet
 	lookup *ruleindex.Lookup
 	row    *row
-	level  field.Level
+	level  arena.Level
 	values []semantics.Value
 	met    []int32
 	_      padding

@@ -1,58 +1,48 @@
 package field
 
-import (
-	"fmt"
-	"slices"
-)
+import "slices"
 
 // An AllowList holds the paths that one untrusted text may read, with all that
 // lies under them. It never changes, so it may be shared.
-type AllowList struct {
-	texts []string
-	paths []Path
-}
+type AllowList struct{ paths []Path }
 
-// NewAllowList parses the paths.
-func NewAllowList(texts []string) (*AllowList, error) {
-	list := &AllowList{texts: slices.Clone(texts)}
-	for _, text := range texts {
-		f, err := ParsePath(text)
-		if err != nil {
-			return nil, fmt.Errorf("allowed path: %w", err)
-		}
-		list.paths = append(list.paths, f.Path)
+// NewAllowList returns a list that is distinct from any other, even one of the same paths.
+func NewAllowList(paths []Path) *AllowList { return &AllowList{paths} }
+
+// Texts returns the paths as a query spells them.
+func (a *AllowList) Texts() []string {
+	texts := make([]string, len(a.paths))
+	for i, p := range a.paths {
+		texts[i] = p.String()
 	}
-	return list, nil
+	return texts
 }
 
-// Texts returns what NewAllowList was given.
-func (a *AllowList) Texts() []string { return slices.Clone(a.texts) }
-
-// Restrict returns f without the dotted keys that lie beside the allowed paths:
-// under "user", user.password does not read the key "user.password". It is
-// false if f is not at or under an allowed path.
-func (a *AllowList) Restrict(f *Field) (*Field, bool) {
-	ends := a.ends(f.Path)
+// Restrict returns p without the dotted keys that lie beside the allowed paths: under "user",
+// user.password does not read the key "user.password". If that changes p, suffix tells it from
+// the path of the same text, as " under user" does. It fails if p is not at or under an allowed path.
+func (a *AllowList) Restrict(p Path) (restricted Path, suffix string, ok bool) {
+	ends := a.ends(p)
 	if len(ends) == 0 {
-		return nil, false
+		return p, "", false
 	}
 	last := slices.Max(ends)
-	segments, narrowed := slices.Clone(f.Path.segments), false
+	segments := slices.Clone(p.segments)
+	narrowed := false
 	for i := range last {
 		// A key that begins where a shorter allowed path ends lies under that one.
 		if most := last - i - 1; len(segments[i].joins) > most && !slices.Contains(ends, i) {
-			segments[i].joins, narrowed = segments[i].joins[:most], true
+			segments[i].joins = segments[i].joins[:most]
+			narrowed = true
 		}
 	}
 	if !narrowed {
-		return f, true
+		return p, "", true
 	}
-	restricted := *f
-	restricted.Path.segments = segments
 	for _, end := range ends {
-		restricted.under += " under " + f.Path.Prefix(end).String()
+		suffix += " under " + p.Prefix(end).String()
 	}
-	return &restricted, true
+	return Path{segments: segments}, suffix, true
 }
 
 // ends returns the lengths of the allowed paths that p is at or under.
@@ -66,16 +56,16 @@ func (a *AllowList) ends(p Path) (ends []int) {
 	return ends
 }
 
-// Within returns what is allowed in the items of f, if f is only on the way to
+// Within returns what is allowed in the items at p, if p is only on the way to
 // allowed paths, as items is to items.sku. Otherwise it returns nil.
-func (a *AllowList) Within(f *Field) *AllowList {
-	if !f.IsPath() || f.Path.IsRoot() || len(a.ends(f.Path)) > 0 {
+func (a *AllowList) Within(p Path) *AllowList {
+	if p.IsRoot() || len(a.ends(p)) > 0 {
 		return nil
 	}
 	var paths []Path
 	for _, allowed := range a.paths {
 		// any(...) goes through every element, so one that is allowed does not open the others.
-		rest, ok := f.Path.Inside(allowed)
+		rest, ok := p.Inside(allowed)
 		if ok && !rest.BeginsWithIndex() {
 			paths = append(paths, rest)
 		}
@@ -83,5 +73,5 @@ func (a *AllowList) Within(f *Field) *AllowList {
 	if paths == nil {
 		return nil
 	}
-	return &AllowList{paths: paths}
+	return &AllowList{paths}
 }

@@ -1,6 +1,9 @@
 package field
 
-import "github.com/winnow/winnow/semantics"
+import (
+	"github.com/winnow/winnow/internal/arena"
+	"github.com/winnow/winnow/semantics"
+)
 
 // Columns gives the place of each key in the records that a step makes.
 type Columns map[string]int
@@ -25,10 +28,11 @@ func NewColumnLocator(p Path, columns Columns) *ColumnLocator {
 }
 
 // Locate is Walk for a record with these columns.
-func (l *ColumnLocator) Locate(record semantics.Value, s *Scratch) (v semantics.Value, many bool) {
+func (l *ColumnLocator) Locate(record semantics.Value, a *arena.Arena) (v semantics.Value, many bool) {
 	for _, t := range l.tries {
-		if v, many = record.Column(t.column), false; t.next < l.path.Len() {
-			v, many = l.path.walkFrom(v, t.next, s)
+		v, many = record.Column(t.column), false
+		if t.next < l.path.Len() {
+			v, many = l.path.walkFrom(v, t.next, a)
 		}
 		if v.Kind() != semantics.KindMissing {
 			break

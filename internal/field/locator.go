@@ -1,11 +1,12 @@
 package field
 
 import (
+	"github.com/winnow/winnow/internal/arena"
 	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/semantics"
 )
 
-// A Locator finds what a path reaches in a raw row from the notes of the scan
+// A Locator finds what a path reaches in a raw row from the offsets of the scan
 // that validated it, without passing over the text again.
 type Locator struct {
 	path  Path
@@ -40,29 +41,29 @@ func (l *Locator) addTries(object *jsontext.Keys, i int) {
 	}
 }
 
-// Locate is Walk for the row with these notes, in which no key was Repeated.
-func (l *Locator) Locate(row string, notes *jsontext.Offsets, s *Scratch) (semantics.Value, bool) {
+// Locate is Walk for the row with these offsets, in which no key was Repeated.
+func (l *Locator) Locate(row string, offsets *jsontext.Offsets, a *arena.Arena) (semantics.Value, bool) {
 	for i := range l.tries {
 		t := &l.tries[i]
-		start := notes.Bounds[t.start]
+		start := offsets.Bounds[t.start]
 		if start == 0 {
 			continue
 		}
-		text := row[start:notes.Bounds[t.end]]
+		text := row[start:offsets.Bounds[t.end]]
 		if t.next == len(l.path.segments) {
 			if text[0] != '"' {
 				return semantics.Raw(text), false
 			}
 			inside := text[1 : len(text)-1]
-			if notes.Escaped {
-				if _, coded, _ := jsontext.ScanString(text, 1, true); coded {
-					inside = s.unescape(inside)
+			if offsets.Escaped {
+				if _, isEscaped, _ := jsontext.ScanString(text, 1, true); isEscaped {
+					inside = a.Unescape(inside)
 				}
 			}
 			return semantics.BorrowedString(inside), false
 		}
 		if text[0] == '[' || text[0] == '{' && !t.onTheWay {
-			if v, many := l.path.walkFrom(semantics.Raw(text), t.next, s); v.Kind() != semantics.KindMissing {
+			if v, many := l.path.walkFrom(semantics.Raw(text), t.next, a); v.Kind() != semantics.KindMissing {
 				return v, many
 			}
 		}

@@ -1,4 +1,4 @@
-package field
+package field_test
 
 import (
 	"encoding/json"
@@ -12,23 +12,25 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/winnow/winnow/internal/arena"
+	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/semantics"
 )
 
 // locate returns what one scan for all the paths finds for each.
-func locate(t *testing.T, row string, paths ...Path) (found []string) {
+func locate(t *testing.T, row string, paths ...field.Path) (found []string) {
 	t.Helper()
 	v := jsontext.Validator{Keys: new(jsontext.Keys), MaxDepth: jsontext.MaxDepth}
-	var locators []Locator
+	var locators []field.Locator
 	for _, p := range paths {
-		locators = append(locators, NewLocator(p, v.Keys))
+		locators = append(locators, field.NewLocator(p, v.Keys))
 	}
 	v.Reset()
 	_, problem := v.Run(row)
 	require.True(t, problem == jsontext.OK && !v.Repeated, row)
 	for _, l := range locators {
-		found = append(found, show(l.Locate(row, &v.Offsets, new(Scratch))))
+		found = append(found, show(l.Locate(row, &v.Offsets, new(arena.Arena))))
 	}
 	return found
 }
@@ -60,7 +62,7 @@ func randomValue(r *rand.Rand, depth int) any {
 }
 
 func TestLocateAgreesWithWalk(t *testing.T) {
-	var paths []Path
+	var paths []field.Path
 	for text := range strings.FieldsSeq(`a a.b a.b.a a.b.a.b b.a.0 a.0.b a[-1].a a["b"].a ["a.b"].a a["b.a"] a.["b.a"]`) {
 		paths = append(paths, mustParse(t, text).Path)
 	}
@@ -72,7 +74,7 @@ func TestLocateAgreesWithWalk(t *testing.T) {
 		text, _ := json.Marshal(row)
 		var want []string
 		for _, p := range paths {
-			want = append(want, show(p.Walk(semantics.Of(row), new(Scratch))))
+			want = append(want, show(p.Walk(semantics.Of(row), new(arena.Arena))))
 		}
 		return assert.Equal(t, want, locate(t, string(text), paths...), "%s", text)
 	}, gen.Int64()))

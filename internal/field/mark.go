@@ -1,6 +1,9 @@
 package field
 
-import "github.com/winnow/winnow/semantics"
+import (
+	"github.com/winnow/winnow/internal/arena"
+	"github.com/winnow/winnow/semantics"
+)
 
 // A Mark is something that a step says of a row without writing to it. Later
 // steps read it as a field of this name.
@@ -12,22 +15,15 @@ const (
 	Tags  Mark = "$tags"
 )
 
-// Names reports whether f's path begins with a mark's name. In quotes, that is always the row's own key.
-func (f *Field) Names(mark Mark) bool {
-	return !f.Path.IsRoot() && !f.Path.segments[0].quoted && f.Path.segments[0].key == string(mark)
-}
-
-// OnMark returns f for a place in a query where its first segment means a mark.
-func (f *Field) OnMark(mark Mark) *Field {
-	marked := *f
-	marked.Mark = mark
-	return &marked
+// Names reports whether the path begins with a mark's name. In quotes, that is always the row's own key.
+func (p Path) Names(mark Mark) bool {
+	return !p.IsRoot() && !p.segments[0].quoted && p.segments[0].key == string(mark)
 }
 
 // WalkMark is Walk for a path that begins with a mark, given the mark's value.
-func (p Path) WalkMark(mark semantics.Value, s *Scratch) (semantics.Value, bool) {
+func (p Path) WalkMark(mark semantics.Value, a *arena.Arena) (semantics.Value, bool) {
 	if p.Len() == 1 {
 		return mark, false
 	}
-	return p.walkFrom(mark, 1, s)
+	return p.walkFrom(mark, 1, a)
 }

@@ -1,4 +1,4 @@
-// Package field parses paths and the readings around them, and finds what they reach in a value.
+// Package field parses paths, and finds what they reach in a value.
 package field
 
 import (
@@ -10,13 +10,13 @@ import (
 	"github.com/winnow/winnow/internal/syntax"
 )
 
-// MaxSegments bounds the length of a path, and how deep readings nest.
+// MaxSegments bounds the length of a path, and how deep calls nest.
 const MaxSegments = 32
 
 // A Path leads from a value to the values inside it. With no segments it is the value itself.
 type Path struct {
 	segments []segment
-	after    string // the text of the reading that it follows, if any
+	after    string // the text of the call that it follows, if any
 }
 
 type segment struct {
@@ -76,8 +76,8 @@ func (p Path) Name() string { return strings.Join(p.Keys(), ".") }
 // Len returns how many segments the path has.
 func (p Path) Len() int { return len(p.segments) }
 
-// leastLength counts each segment with a dot before it.
-func (p Path) leastLength() (length int) {
+// LeastLength returns the length of the keys, each with a dot before it.
+func (p Path) LeastLength() (length int) {
 	for i := range p.segments {
 		length += len(".") + len(p.segments[i].key)
 	}
@@ -153,18 +153,20 @@ func (p Path) String() string {
 	if p.IsRoot() {
 		return "."
 	}
-	if only := p.segments[0]; len(p.segments) == 1 && !only.quoted && (!syntax.IsWord(only.key) || strings.EqualFold(only.key, "not")) {
-		// Alone, a segment has nothing to be joined with. A bare "not" could be taken for the keyword.
-		return "[" + syntax.Quote(only.key) + "]"
+	if len(p.segments) == 1 && needsQuotes(p.segments[0].key) {
+		return "[" + syntax.Quote(p.segments[0].key) + "]" // alone, a segment has nothing to be joined with
 	}
-	if text := p.suffix(); text[0] == '.' && text[1] != '[' {
+	if text := p.AsSuffix(); text[0] == '.' && text[1] != '[' {
 		return text[1:]
 	}
-	return p.suffix()
+	return p.AsSuffix()
 }
 
-// suffix returns the path as it is written after something else.
-func (p Path) suffix() string {
+// needsQuotes reports whether a key cannot be a whole path as it is. A bare "not" could be taken for the keyword.
+func needsQuotes(key string) bool { return !syntax.IsWord(key) || strings.EqualFold(key, "not") }
+
+// AsSuffix returns the path as it is written after something else.
+func (p Path) AsSuffix() string {
 	var text strings.Builder
 	for _, s := range p.segments {
 		switch {
@@ -180,3 +182,6 @@ func (p Path) suffix() string {
 	}
 	return text.String()
 }
+
+// After returns the path with the text of the call that it follows, for its errors to show.
+func (p Path) After(call string) Path { return Path{p.segments, call} }

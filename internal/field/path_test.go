@@ -1,4 +1,4 @@
-package field
+package field_test
 
 import (
 	"testing"

@@ -3,65 +3,69 @@ package field
 import (
 	"fmt"
 
+	"github.com/winnow/winnow/internal/arena"
+	"github.com/winnow/winnow/internal/mem"
 	"github.com/winnow/winnow/semantics"
 )
 
 // Walk returns the value that the path reaches from v, which may be missing.
 // If it crossed an array, many is set and the result lists the values reached.
-func (p Path) Walk(v semantics.Value, s *Scratch) (reached semantics.Value, many bool) {
+func (p Path) Walk(v semantics.Value, a *arena.Arena) (reached semantics.Value, many bool) {
 	// Nearly every path goes through objects, a key at a time.
 	at := v
 	for i := range p.segments {
 		if at.Kind() != semantics.KindObject {
-			return p.walkFrom(v, 0, s)
+			return p.walkFrom(v, 0, a)
 		}
-		if at = at.Key(p.segments[i].key); at.Kind() == semantics.KindMissing {
-			return p.afterMiss(v, i, s)
+		at = at.Key(p.segments[i].key)
+		if at.Kind() == semantics.KindMissing {
+			return p.afterMiss(v, i, a)
 		}
 	}
 	return at, false
 }
 
 // WalkEach is Walk for the wanted values, a key at a time for them all. It returns those that it leaves to Walk.
-func (p Path) WalkEach(from, reached *semantics.Batch, wanted uint64) (odd uint64) {
+func (p Path) WalkEach(from, reached *semantics.Batch, wanted uint64) (left uint64) {
 	if p.IsRoot() {
 		*reached = *from
 	}
 	for depth := range p.segments {
 		s := &p.segments[depth]
-		notObjects, missing := from.Key(s.key, wanted&^odd, reached)
-		if odd |= notObjects; depth > 0 || len(s.joins) > 0 {
-			odd |= missing
+		notObjects, missing := from.Key(s.key, wanted&^left, reached)
+		left |= notObjects
+		if depth > 0 || len(s.joins) > 0 {
+			left |= missing
 		} else {
 			wanted &^= missing
 		}
 		from = reached
 	}
-	return odd
+	return left
 }
 
-func (p Path) afterMiss(v semantics.Value, missed int, s *Scratch) (semantics.Value, bool) {
+func (p Path) afterMiss(v semantics.Value, missed int, a *arena.Arena) (semantics.Value, bool) {
 	if missed == 0 && len(p.segments[0].joins) == 0 {
 		return semantics.Value{}, false
 	}
-	return p.walkFrom(v, 0, s)
+	return p.walkFrom(v, 0, a)
 }
 
 // walkFrom is Walk for any path, from one of its segments on.
-func (p Path) walkFrom(v semantics.Value, from int, s *Scratch) (semantics.Value, bool) {
-	start := len(s.values)
-	w := walker{Path: p, scratch: s, crossedAt: -1}
+func (p Path) walkFrom(v semantics.Value, from int, a *arena.Arena) (semantics.Value, bool) {
+	start := len(a.Values)
+	w := walker{Path: p, arena: a, crossedAt: -1}
 	if w.visit(v, from) && !w.many {
-		reached := s.values[start]
-		s.values = s.values[:start]
+		reached := a.Values[start]
+		a.Values = a.Values[:start]
 		return reached, false
 	}
-	return s.listFrom(start, w.origin)
+	return listFrom(a, start, w.origin)
 }
 
 type walker struct {
 	Path
-	scratch   *Scratch
+	arena     *arena.Arena
 	crossedAt int  // the segment being applied to the elements of an array, or -1
 	many      bool // something was reached that way
 	origin    origin
@@ -76,7 +80,9 @@ func (w *walker) add(v semantics.Value) {
 		}
 		w.hasBad = true
 	}
-	w.scratch.add(v)
+	if v.Kind() != semantics.KindMissing {
+		w.arena.Values = append(mem.Grow(w.arena.Values, 1), v)
+	}
 }
 
 // visit adds what the segments from i on reach from v, and reports whether there was anything.
@@ -127,7 +133,8 @@ func (w *walker) cross(array semantics.Value, i int) bool {
 			givers++
 		}
 		// Each element adds at most one value, so the limit need not be asked each time.
-		if elements++; elements%64 == 0 && w.scratch.Exceeded(0) != nil {
+		elements++
+		if elements%64 == 0 && w.arena.Exceeded(0) != nil {
 			break
 		}
 	}
@@ -138,20 +145,20 @@ func (w *walker) cross(array semantics.Value, i int) bool {
 	return w.many
 }
 
-// A secondArrayError has the way to the first array, and the path from each of its elements.
-type secondArrayError struct {
-	outer string
-	inner Path
+// A SecondArrayError is the fault of a path that goes through an array inside another.
+type SecondArrayError struct {
+	Outer string // the way to the first array
+	Inner Path   // from each of its elements
 }
 
-func (*secondArrayError) Error() string { return "the path crosses a second array" }
+func (*SecondArrayError) Error() string { return "the path crosses a second array" }
 
 func (w *walker) secondArray() semantics.Value {
 	before, inner := Path{segments: w.segments[:w.crossedAt]}, Path{segments: w.segments[w.crossedAt:]}
 	outer := before.String()
 	if w.after != "" {
-		outer = w.after + before.suffix()
+		outer = w.after + before.AsSuffix()
 	}
-	fix := fmt.Sprintf("pick one element, as in %.200s[0]%.200s", outer, inner.suffix())
-	return semantics.Faulty(&semantics.Fault{Err: &secondArrayError{outer, inner}, Fix: fix})
+	fix := fmt.Sprintf("pick one element, as in %.200s[0]%.200s", outer, inner.AsSuffix())
+	return semantics.Faulty(&semantics.Fault{Err: &SecondArrayError{outer, inner}, Fix: fix})
 }

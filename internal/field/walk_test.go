@@ -1,4 +1,4 @@
-package field
+package field_test
 
 import (
 	"encoding/json"
@@ -8,12 +8,15 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/winnow/winnow/internal/arena"
+	"github.com/winnow/winnow/internal/expr"
+	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/semantics"
 )
 
-func mustParse(t *testing.T, text string) *Field {
+func mustParse(t *testing.T, text string) *expr.Expr {
 	t.Helper()
-	f, err := Parse(text)
+	f, err := expr.Parse(text)
 	require.NoError(t, err, text)
 	return f
 }
@@ -21,7 +24,7 @@ func mustParse(t *testing.T, text string) *Field {
 // show writes what was reached as JSON or the word bad, and several values in angle brackets.
 func show(v semantics.Value, many bool) string {
 	var texts []string
-	for reached := range (Result{v, many}).Reached {
+	for reached := range (field.Result{Value: v, Many: many}).Reached {
 		text, err := reached.AppendJSON(nil, true)
 		if err != nil {
 			text = []byte("bad")
@@ -47,9 +50,9 @@ type fieldCase struct{ reason, field, row, want string }
 func checkFields(t *testing.T, cases []fieldCase) {
 	t.Helper()
 	for _, c := range cases {
-		f, s := mustParse(t, c.field), new(Scratch)
+		f, s := mustParse(t, c.field), new(arena.Arena)
 		for _, row := range forms(t, c.row) {
-			v, many := f.Path.Walk(row, s)
+			v, many := f.OnlyPath().Path.Walk(row, s)
 			assert.Equal(t, c.want, show(f.Convert(v, many, s)), c.reason)
 		}
 	}
@@ -88,7 +91,7 @@ func TestWalk(t *testing.T) {
 
 func TestASecondArrayShowsTheFormToWrite(t *testing.T) {
 	f := mustParse(t, "x.a.b.c")
-	v, _ := f.Path.Walk(semantics.Raw(`{"x":{"a":[{"b":[1]}]}}`), new(Scratch))
+	v, _ := f.Path.Walk(semantics.Raw(`{"x":{"a":[{"b":[1]}]}}`), new(arena.Arena))
 	assert.Equal(t, "write any(x.a, b.c ...)", f.FixInCondition(v.Index(0).Fault()))
 	assert.Equal(t, "pick one element, as in x.a[0].b.c", f.Fix(v.Index(0).Fault()))
 }
@@ -98,10 +101,10 @@ func TestWalkingAllocatesNothing(t *testing.T) {
 		if strings.Contains(c.want, "bad") || strings.Contains(c.row, `\`) {
 			continue // a fault and an unescaped string are made
 		}
-		path, s := mustParse(t, c.field).Path, new(Scratch)
+		path, s := mustParse(t, c.field).Path, new(arena.Arena)
 		for _, row := range forms(t, c.row) {
 			assert.Zero(t, testing.AllocsPerRun(10, func() {
-				s.Release(Level{})
+				s.Release(arena.Level{})
 				path.Walk(row, s)
 			}), c.reason)
 		}

@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/winnow/winnow/internal/arena"
 	"github.com/winnow/winnow/internal/check"
-	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/plan"
 	"github.com/winnow/winnow/semantics"
 )
@@ -48,7 +48,7 @@ func TestOneOfManyRulesIsLeft(t *testing.T) {
 		{`id == # or n == "#"`, `{"id":"1234","n":1234}`},
 		{`any(items, sku == "s#" and exists(qty))`, `{"sku":"s1234","qty":1}`},
 	} {
-		step := plan.Step{Kind: plan.Tag}
+		var step plan.Tag
 		for i := 1000; i < rules; i++ {
 			n := fmt.Sprint(i)
 			text := strings.NewReplacer("#", n, "A", n[:1], "B", n[1:2], "C", n[2:3], "D", n[3:]).Replace(c.rule)
@@ -56,12 +56,12 @@ func TestOneOfManyRulesIsLeft(t *testing.T) {
 			require.NoError(t, err, text)
 			step.Rules = append(step.Rules, plan.Rule{Tag: n, When: when})
 		}
-		checked, err := check.Pipeline{}.Add(step)
+		checked, err := check.Pipeline{}.Add(plan.Of(step)...)
 		require.NoError(t, err)
 		x := New(checked.Steps[0].Rules)
 		left := x.NewLookup(func(chain int) []semantics.Value {
-			f, scratch := x.Reaches[chain][len(x.Reaches[chain])-1], new(field.Scratch)
-			v, _ := f.Convert(semantics.Raw(c.row).Key(f.Path.String()), false, scratch)
+			f, scratch := x.Reaches[chain][len(x.Reaches[chain])-1], new(arena.Arena)
+			v, _ := f.Convert(semantics.Raw(c.row).Key(f.OnlyPath().String()), false, scratch)
 			return []semantics.Value{v}
 		}).Rules()
 		assert.LessOrEqual(t, len(left), 3, c.rule)

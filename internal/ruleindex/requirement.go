@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/winnow/winnow/internal/check"
-	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/expr"
 	"github.com/winnow/winnow/plan"
 )
 
@@ -55,7 +55,7 @@ func (c *term) isOpen() bool {
 }
 
 // A FieldChain leads to the field of a test: it lists the field of each enclosing any(...), and then the test's own.
-type FieldChain []*field.Field
+type FieldChain []*expr.Expr
 
 // An extractor finds the requirements of conditions, and numbers their field chains.
 type extractor struct {
@@ -68,7 +68,7 @@ type chainStep struct {
 	field string
 }
 
-func (r *extractor) chain(from int, f *field.Field) int {
+func (r *extractor) chain(from int, f *expr.Expr) int {
 	n, ok := r.numbers[chainStep{from, f.ID()}]
 	if !ok {
 		n = len(r.chains)

@@ -46,10 +46,10 @@ func Settled(steps plan.Plan, lines []string, options ...winnow.InputOption) (a 
 	lines = slices.Sorted(slices.Values(lines))
 	a = Local(steps, strings.Join(lines, "\n"), options...)
 	for _, s := range steps {
-		if s.Kind == plan.Limit {
+		if s.Keyword() == "limit" {
 			return a, true // ties go by their text
 		}
-		if s.Kind == plan.Stats || s.Kind == plan.Distinct {
+		if s.Keyword() == "stats" || s.Keyword() == "distinct" {
 			break
 		}
 	}
@@ -72,15 +72,17 @@ func withGroupsSorted(steps plan.Plan, descending bool) (sorted plan.Plan) {
 	checked, _ := check.Pipeline{}.Add(steps...)
 	order := semantics.Order{Descending: descending, NullsFirst: descending}
 	for _, s := range checked.Steps {
-		if sorted = append(sorted, s.Plan); s.Plan.Kind != plan.Stats {
+		sorted = append(sorted, s.Plan)
+		if s.Cardinality != plan.MergesRows {
 			continue
 		}
 		for _, name := range s.Names[:len(s.Fields)] {
 			for _, form := range []string{"%s", "text(%s)"} {
-				sorted = append(sorted, plan.Step{Kind: plan.Sort, Key: fmt.Sprintf(form, winnow.Key(name)), Order: order})
+				key, _ := plan.ParseExpr(fmt.Sprintf(form, winnow.Key(name)))
+				sorted = append(sorted, plan.Step{Operation: plan.Sort{Key: key, Order: order}})
 			}
 		}
-		sorted = append(sorted, plan.Step{Kind: plan.Offset}) // ends the ordering
+		sorted = append(sorted, plan.Step{Operation: plan.Offset{}}) // ends the ordering
 	}
 	return sorted
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/winnow/winnow/internal/check"
-	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/expr"
 	"github.com/winnow/winnow/internal/predicate"
 	"github.com/winnow/winnow/internal/types"
 	"github.com/winnow/winnow/plan"
@@ -25,7 +25,7 @@ func (c *checker) cond(n *check.Cond, scope *types.Type) {
 }
 
 // quantified returns the type of the items of any, all and none.
-func (c *checker) quantified(f *field.Field, scope *types.Type) *types.Type {
+func (c *checker) quantified(f *expr.Expr, scope *types.Type) *types.Type {
 	r := c.field(f, scope)
 	if !r.mayHaveSeveralItems() {
 		c.note(fmt.Errorf("%s, and any, all and none take an array; test it directly", hasType(f, r.values())))
@@ -57,7 +57,7 @@ func (c *checker) test(n *check.Cond, scope *types.Type) {
 	}
 }
 
-func holdsStrings(f *field.Field, t *types.Type, user string) error {
+func holdsStrings(f *expr.Expr, t *types.Type, user string) error {
 	if t.Has(semantics.KindString) {
 		return nil
 	}
@@ -65,7 +65,7 @@ func holdsStrings(f *field.Field, t *types.Type, user string) error {
 }
 
 // holdsTimes takes a number for an epoch.
-func holdsTimes(f *field.Field, t *types.Type) error {
+func holdsTimes(f *expr.Expr, t *types.Type) error {
 	switch {
 	case t.MayHoldTimes() || t.Has(semantics.KindNumber) || mayWrap(t, "$date"):
 		return nil
@@ -86,7 +86,7 @@ func mayEqual(t *types.Type, operand semantics.Value, ignoreCase bool) bool {
 	})
 }
 
-func mismatch(f *field.Field, t *types.Type, operand semantics.Value) error {
+func mismatch(f *expr.Expr, t *types.Type, operand semantics.Value) error {
 	var values []string
 	for _, m := range t.Members {
 		for _, v := range m.Enum {

@@ -8,8 +8,8 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/winnow/winnow/aggregate"
 	"github.com/winnow/winnow/internal/check"
+	"github.com/winnow/winnow/internal/expr"
 	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/internal/types"
 	"github.com/winnow/winnow/plan"
@@ -20,8 +20,8 @@ import (
 const mostMistakes = 20
 
 type checker struct {
-	step     int
-	kind     plan.Kind
+	number   int // of the step at hand
+	step     *check.Step
 	rule     string // the tag of the rule at hand, if any
 	mistakes []error
 }
@@ -30,7 +30,7 @@ type checker struct {
 func Steps(steps []*check.Step, row *types.Type) error {
 	var c checker
 	for i, s := range steps {
-		c.step, c.kind = i+1, s.Plan.Kind
+		c.number, c.step = i+1, s
 		row = c.follow(s, row)
 	}
 	return errors.Join(c.mistakes...)
@@ -38,26 +38,24 @@ func Steps(steps []*check.Step, row *types.Type) error {
 
 func (c *checker) note(err error) {
 	if err != nil && len(c.mistakes) < mostMistakes {
-		if c.kind == plan.Tag {
+		if c.step.Rules != nil {
 			err = check.InRule(c.rule, err)
 		}
-		c.mistakes = append(c.mistakes, fmt.Errorf("step %d (%s): %w", c.step, c.kind, err))
+		c.mistakes = append(c.mistakes, fmt.Errorf("step %d (%s): %w", c.number, c.step.Plan.Keyword(), err))
 	}
 }
 
 // field returns what f gives. After a mistake that is anything, so that one mistake is reported once.
-func (c *checker) field(f *field.Field, scope *types.Type) reached {
-	if f.Mark != "" {
-		scope = marks
-	}
+func (c *checker) field(f *expr.Expr, scope *types.Type) reached {
 	if len(c.mistakes) < mostMistakes {
 		r, err := read(f, scope)
-		if crossing, ok := errors.AsType[*twoArraysError](err); ok {
-			err = fmt.Errorf("%w; %s", err, crossing.fix(c.kind == plan.Where || c.kind == plan.Tag))
-		}
-		if c.note(err); err == nil {
+		if err == nil {
 			return r
 		}
+		if crossing, ok := errors.AsType[*twoArraysError](err); ok {
+			err = fmt.Errorf("%w; %s", err, crossing.fix(c.step.Conds() != nil))
+		}
+		c.note(err)
 	}
 	return reached{one: types.Any}
 }
@@ -68,19 +66,20 @@ func (c *checker) follow(s *check.Step, row *types.Type) *types.Type {
 		c.cond(s.Cond, row)
 	}
 	for i, when := range s.Rules {
-		c.rule = s.Plan.Rules[i].Tag
+		c.rule = s.Tags[i]
 		c.cond(when, row)
 	}
 	var columns []*types.Type
-	for _, f := range s.Fields {
-		switch r := c.field(f, row); s.Plan.Kind {
-		case plan.Sort:
+	for i, f := range s.Fields {
+		r := c.field(f, row)
+		switch s.Roles[i] {
+		case plan.SortKey:
 			c.note(sortable(f, r.items()))
-		case plan.Search:
+		case plan.Searched:
 			c.note(holdsStrings(f, r.items(), "search reads"))
-		case plan.Stats:
+		case plan.GroupKey:
 			columns = append(columns, r.items())
-		default:
+		case plan.Selected:
 			columns = append(columns, r.column())
 		}
 	}
@@ -97,14 +96,14 @@ func (c *checker) follow(s *check.Step, row *types.Type) *types.Type {
 	return types.Of(made)
 }
 
-func sortable(f *field.Field, items *types.Type) error {
+func sortable(f *expr.Expr, items *types.Type) error {
 	if items.Has(semantics.KindNumber, semantics.KindString, semantics.KindTime) {
 		return nil
 	}
 	return fmt.Errorf("%s, which is not sortable; sort by a number, a string or a time", hasType(f, items))
 }
 
-func hasType(f *field.Field, t *types.Type) string { return fmt.Sprintf("%s has type %s", brief(f), t) }
+func hasType(f *expr.Expr, t *types.Type) string { return fmt.Sprintf("%s has type %s", brief(f), t) }
 
 var (
 	number       = types.OfKind(semantics.KindNumber)
@@ -122,23 +121,23 @@ func (c *checker) aggregate(a check.Aggregate, row *types.Type) *types.Type {
 	if a.Of == nil {
 		return number
 	}
-	items, wanted := c.field(a.Of, row).items(), "a number"
-	switch a.Func {
-	case aggregate.FuncCount, aggregate.FuncCountDistinct:
-		return number
-	case aggregate.FuncMin, aggregate.FuncMax:
-		if wanted += " or a time"; items.MayHoldTimes() {
-			return types.Union(items, null)
-		}
-	}
-	if items.Has(semantics.KindNumber) {
+	items := c.field(a.Of, row).items()
+	takesAny := a.Takes.Kinds == nil
+	switch {
+	case !fits(items, a.Takes):
+		c.note(fmt.Errorf("%s: %s, not %s%s", a.Func, hasType(a.Of, items), a.Takes.Name, numeralHint(a.Of, items)))
+		return types.Any
+	case a.Gives == semantics.KindMissing && (takesAny || items.MayHoldTimes()):
+		return types.Union(items, null)
+	case a.Gives == semantics.KindMissing:
 		return numberOrNull
+	case a.New(0).Result().IsNull(): // as it is over no items
+		return types.Union(typeOf(a.Gives), null)
 	}
-	c.note(fmt.Errorf("%s: %s, not %s%s", a.Func, hasType(a.Of, items), wanted, numeralHint(a.Of, items)))
-	return types.Any
+	return typeOf(a.Gives)
 }
 
-func numeralHint(f *field.Field, t *types.Type) string {
+func numeralHint(f *expr.Expr, t *types.Type) string {
 	if !t.Has(semantics.KindString) {
 		return ""
 	}

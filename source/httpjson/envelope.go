@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/winnow/winnow/internal/arena"
 	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/internal/lazyregexp"
 	"github.com/winnow/winnow/semantics"
@@ -63,7 +64,7 @@ func (e *envelope) addStatusCode() {
 }
 
 func valueAt(path field.Path, from semantics.Value) semantics.Value {
-	v, _ := path.Walk(from, new(field.Scratch))
+	v, _ := path.Walk(from, new(arena.Arena))
 	return v
 }
 

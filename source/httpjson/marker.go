@@ -30,7 +30,7 @@ func (p *pager) markerIn(r *reply) (string, error) {
 	if r.problem != nil {
 		return "", fmt.Errorf("the envelope cannot be read for %.80s: %s", p.marker, r.problem.Cause)
 	}
-	path := p.marker.Path
+	path := *p.marker
 	switch v := valueAt(path, r.object); {
 	case v.IsNull() || v.Kind() == semantics.KindString || v == semantics.Bool(false):
 		return v.Str(), nil
@@ -51,10 +51,10 @@ func (p *pager) markerIn(r *reply) (string, error) {
 
 // checkMarkerPath decides whether a missing cursor or URL means the last page, or that the user's path is wrong.
 func (p *pager) checkMarkerPath(r *reply) error {
-	if p.marker == nil || r.denies(hasMore) || valueAt(p.marker.Path, r.object).Kind() != semantics.KindMissing {
+	if p.marker == nil || r.denies(hasMore) || valueAt(*p.marker, r.object).Kind() != semantics.KindMissing {
 		return nil
 	}
-	path, isInRow := p.marker.Path, false
+	path, isInRow := *p.marker, false
 	for n, segment := range path.Segments() {
 		object := valueAt(path.Prefix(n), r.object)
 		isInRow = isInRow || segment.IsIndex && object.Kind() == semantics.KindArray && object.Len() > 0

@@ -13,6 +13,7 @@ import (
 	"strconv"
 
 	"github.com/winnow/winnow/internal/exec"
+	"github.com/winnow/winnow/internal/expr"
 	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/source"
 )
@@ -49,9 +50,9 @@ type pager struct {
 	progress
 	first    *url.URL
 	at       field.Path
-	marker   *field.Field // the path of the cursor or next URL in the envelope
-	position int          // the offset or number of the current page
-	empty    int          // pages since the last good row
+	marker   *field.Path // the path of the cursor or next URL in the envelope
+	position int         // the offset or number of the current page
+	empty    int         // pages since the last good row
 
 	skipsPrefix bool
 	isPromised  bool // the page before showed that there is one more
@@ -74,8 +75,8 @@ func (e *endpoint) newPager(first *url.URL) (p *pager, err error) {
 		seed: maphash.MakeSeed(), urls: map[uint64]bool{}, digests: map[uint64]bool{},
 	}
 	p.input = append(slices.Clip(e.input), func(f *source.Format) { f.Reply = true })
-	if at, err := field.ParsePath(format.At); err == nil { // an empty At does not parse, and means the root
-		p.at = at.Path
+	if at, err := expr.ParsePath(format.At); err == nil { // an empty At does not parse, and means the root
+		p.at = at
 	}
 
 	// As a header, a password also goes with a link to the next page.
@@ -117,7 +118,8 @@ func (p *pager) begin() (err error) {
 	case p.at.IsRoot():
 		return errors.New("paging by the envelope needs the path of its rows: add Input(winnow.At(path))")
 	default:
-		p.marker, err = field.ParsePath(p.path)
+		p.marker = new(field.Path)
+		*p.marker, err = expr.ParsePath(p.path)
 		if err != nil {
 			return fmt.Errorf("the path for paging: %w", err)
 		}

@@ -3,7 +3,7 @@ package openapi
 import (
 	"fmt"
 
-	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/expr"
 	"github.com/winnow/winnow/internal/typecheck"
 	"github.com/winnow/winnow/internal/types"
 	"github.com/winnow/winnow/semantics"
@@ -13,9 +13,9 @@ import (
 func rowsAt(response *types.Type, at string) (*types.Type, error) {
 	holder, where := response, "the response"
 	if at != "" && at != "." {
-		path, err := field.ParsePath(at)
+		path, err := expr.ParsePath(at)
 		if err == nil {
-			holder, err = typecheck.Declared(response.Rows(), path.Path)
+			holder, err = typecheck.Declared(response.Rows(), path)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("the path %s for At: %w", quote(at), err)

@@ -8,7 +8,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/winnow/winnow/internal/arena"
 	"github.com/winnow/winnow/internal/exec"
+	"github.com/winnow/winnow/internal/expr"
 	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/internal/scan"
@@ -20,18 +22,18 @@ import (
 // A scoreField is the field whose values a sorted set's scores repeat. A score is a float64, so
 // unequal values may have the same score: large integers, and times within one unit.
 type scoreField struct {
-	field *field.Field
+	field *expr.Expr
 	unit  time.Duration // 0 if it holds numbers
 
 	ordered bool // the first and last members show that its values sort as times without conversion
 
 	scanner scan.Scanner
 	locator field.Locator
-	scratch field.Scratch
+	scratch arena.Arena
 }
 
 func newScoreField(text string, s *settings) (*scoreField, error) {
-	f, err := field.Parse(text)
+	f, err := expr.Parse(text)
 	if err != nil {
 		return nil, fmt.Errorf("the score field: %w", err)
 	}
@@ -43,13 +45,13 @@ func newScoreField(text string, s *settings) (*scoreField, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case f.Path.IsRoot():
+	case f.OnlyPath().Path.IsRoot():
 		return nil, errors.New("the score field cannot be the whole row")
 	case s.timeUnit == nil:
 	case !slices.Contains([]time.Duration{time.Second, time.Millisecond, time.Microsecond, time.Nanosecond}, m.unit):
 		return nil, fmt.Errorf("the unit of TimeScores is %s, and must be 1s, 1ms, 1µs or 1ns", m.unit)
 	}
-	m.locator = field.NewLocator(f.Path, keys)
+	m.locator = field.NewLocator(f.OnlyPath().Path, keys)
 	m.scanner = scan.NewScanner(format.Options, keys)
 	m.scanner.Shapes = new(scan.Shapes)
 	return m, nil
@@ -114,16 +116,16 @@ func (m *scoreField) isExact(score float64) bool { return m.unit == 0 && math.Ab
 
 // check reads the member's value of the field, and makes the member a bad row unless that matches its score.
 func (m *scoreField) check(z *member) (isGood bool) {
-	m.scratch.Release(field.Level{})
+	m.scratch.Release(arena.Level{})
 	var many bool
 	if z.Err != nil {
 		return false
 	} else if z.Columns != nil {
-		z.value, many = m.field.Path.Walk((&semantics.Columns{Names: z.Columns, Values: z.Values}).Value(), &m.scratch)
+		z.value, many = m.field.OnlyPath().Path.Walk((&semantics.Columns{Names: z.Columns, Values: z.Values}).Value(), &m.scratch)
 	} else if text, problem := m.scanner.One(z.JSON); problem != nil {
 		return false // the engine reports it
 	} else if offsets := m.scanner.Offsets(); offsets.Repeated {
-		z.value, many = m.field.Path.Walk(semantics.Raw(text), &m.scratch)
+		z.value, many = m.field.OnlyPath().Path.Walk(semantics.Raw(text), &m.scratch)
 	} else {
 		z.value, many = m.locator.Locate(text, offsets, &m.scratch)
 	}

@@ -60,7 +60,7 @@ type column struct {
 }
 
 // each scans every row of a query into fields and calls visit, until that returns false.
-func (t *table) each(ctx context.Context, query expr, fields []any, visit func() bool) error {
+func (t *table) each(ctx context.Context, query fragment, fields []any, visit func() bool) error {
 	rows, err := t.conn.QueryContext(ctx, query.sql, query.args...)
 	if err != nil {
 		return err

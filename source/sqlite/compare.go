@@ -99,7 +99,7 @@ func bounds(op plan.Op) []plan.Op {
 }
 
 func (c *column) numberRange(t source.Cond) (filter, bool) {
-	var comparisons []expr
+	var comparisons []fragment
 	for i, op := range bounds(t.Op) {
 		bound, ok := number(t.Values[i])
 		if !ok {
@@ -124,9 +124,9 @@ func widened(op plan.Op, v semantics.Value) (plan.Op, float64) {
 }
 
 // noBoolean rules out 0 and 1 in a BOOLEAN column, since the engine sees them as false and true.
-func (c *column) noBoolean() expr {
+func (c *column) noBoolean() fragment {
 	if c.isBoolean {
-		return expr{sql: c.sql + " NOT IN (0, 1)"}
+		return fragment{sql: c.sql + " NOT IN (0, 1)"}
 	}
 	return always
 }
@@ -134,11 +134,11 @@ func (c *column) noBoolean() expr {
 func (c *column) member(values []semantics.Value) (filter, bool) {
 	var numbers, texts []any
 	f := filter{predicate: never}
-	var others []expr
+	var others []fragment
 	for _, v := range values {
 		switch v.Kind() {
 		case semantics.KindNull:
-			others = append(others, expr{sql: c.sql + " IS NULL"})
+			others = append(others, fragment{sql: c.sql + " IS NULL"})
 		case semantics.KindBool:
 			if bit := 0; c.isBoolean || c.isExtracted {
 				if v == semantics.Bool(true) {
@@ -204,10 +204,10 @@ func canBind(text string) bool {
 	return utf8.ValidString(text) && !strings.ContainsAny(text, "\x00\uFFFD\uFFFE\uFFFF")
 }
 
-func (c *column) numberIn(numbers []any) expr {
+func (c *column) numberIn(numbers []any) fragment {
 	in := oneOf(c.sql, numbers)
 	if c.affinity == textual || c.affinity == unknown { // 5 would equal '5'
-		return and(in, expr{sql: "typeof(" + c.sql + ") IN ('integer', 'real')"})
+		return and(in, fragment{sql: "typeof(" + c.sql + ") IN ('integer', 'real')"})
 	}
 	return in
 }

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/expr"
 	"github.com/winnow/winnow/internal/syntax"
 	"github.com/winnow/winnow/source"
 )
@@ -72,12 +72,12 @@ func (t *table) named(name string) (*column, error) {
 
 // extract adds the column for a JSONIndex. The path is written into the SQL, since an index serves only that exact expression.
 func (t *table) extract(text string) error {
-	f, err := field.ParsePath(text)
+	f, err := expr.ParsePath(text)
 	if err != nil {
 		return err
 	}
 	path := "$"
-	for _, key := range f.Path.Keys() {
+	for _, key := range f.Keys() {
 		switch {
 		case strings.ContainsFunc(key, func(r rune) bool { return r < ' ' || r == '"' || r == '\\' }) || strings.Trim(key, "-0123456789") == "":
 			return fmt.Errorf("the key %.80q is empty, is a number or needs an escape", key)
@@ -89,7 +89,7 @@ func (t *table) extract(text string) error {
 	}
 	t.inJSON[source.Field(f.String())] = &column{
 		sql:      fmt.Sprintf("json_extract(%s, '%s')", t.json.sql, strings.ReplaceAll(path, "'", "''")),
-		affinity: unconverted, isExtracted: true, isNested: f.Path.Len() > 1, noBlobs: true, leadsIndex: binary,
+		affinity: unconverted, isExtracted: true, isNested: f.Len() > 1, noBlobs: true, leadsIndex: binary,
 	}
 	return nil
 }

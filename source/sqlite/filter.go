@@ -17,7 +17,7 @@ type recheck struct {
 
 // A filter is a condition translated into SQL. It keeps at least the rows for which the condition is true or bad.
 type filter struct {
-	predicate expr      // decides the rows that need no recheck
+	predicate fragment  // decides the rows that need no recheck
 	pending   []recheck // the rechecks that are yet to be joined to predicate with OR
 	rechecks  []recheck // all the rechecks, joined or not
 
@@ -29,10 +29,10 @@ type filter struct {
 	inTableOrder bool // the index is searched for one value, so the rows come in the table's order
 }
 
-func (f filter) keep() expr {
-	operands := []expr{f.predicate}
+func (f filter) keep() fragment {
+	operands := []fragment{f.predicate}
 	for _, r := range f.pending {
-		operands = append(operands, expr{sql: r.sql})
+		operands = append(operands, fragment{sql: r.sql})
 	}
 	return or(operands...)
 }
@@ -102,7 +102,7 @@ func (t *translator) junction(c source.Cond, depth int) (all filter) {
 			operands = append(operands, f)
 		}
 	}
-	keeps := make([]expr, len(operands))
+	keeps := make([]fragment, len(operands))
 	for i, f := range operands {
 		keeps[i] = f.keep()
 	}

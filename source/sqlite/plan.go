@@ -105,7 +105,7 @@ func (p *planner) selectRows(sort []string, searches bool) source.Scan {
 	isExact := p.json == nil && !p.filter.inexact && p.filter.rechecks == nil && len(sort) == len(p.offer.Sort)
 	if hasWindow := isExact && (p.offer.Limit > 0 || p.offer.Offset > 0); !hasWindow && !p.filter.mayUseIndex && keep.sql != never.sql && p.rowid != "" {
 		// A driver may notice a cancelled context only between rows, so let a row through now and then.
-		keep = or(keep, expr{sql: p.rowid + " % 4093 = 0"})
+		keep = or(keep, fragment{sql: p.rowid + " % 4093 = 0"})
 	}
 	gathers := searches && p.rowid != "" && !p.areFew // sort only the rowids, and not whole rows
 	if gathers {
@@ -133,7 +133,7 @@ func (p *planner) selectRows(sort []string, searches bool) source.Scan {
 	return p.scan
 }
 
-func (p *planner) window(query expr) expr {
+func (p *planner) window(query fragment) fragment {
 	limit := int64(math.MaxInt64)
 	if p.offer.Limit > 0 {
 		p.scan.Took |= source.Limit

@@ -30,7 +30,7 @@ func (p *planner) clearByIndex(ctx context.Context, more []recheck) error {
 }
 
 // clear reports whether the rechecks select none of the rows that meet among, and records the answer.
-func (p *planner) clear(ctx context.Context, among expr, rechecks ...recheck) (bool, error) {
+func (p *planner) clear(ctx context.Context, among fragment, rechecks ...recheck) (bool, error) {
 	probe := where(and(anyOf(rechecks), among)).within("SELECT EXISTS (SELECT 1 FROM "+p.from, ")")
 	var found bool
 	err := p.ask(ctx, probe, &found)
@@ -40,13 +40,13 @@ func (p *planner) clear(ctx context.Context, among expr, rechecks ...recheck) (b
 	return !found, err
 }
 
-func anyOf(rechecks []recheck) expr { return filter{predicate: never, pending: rechecks}.keep() }
+func anyOf(rechecks []recheck) fragment { return filter{predicate: never, pending: rechecks}.keep() }
 
-func (p *planner) show(query expr) {
+func (p *planner) show(query fragment) {
 	p.scan.Commands = append(p.scan.Commands, source.Command{Text: query.sql, Args: query.args})
 }
 
-func (p *planner) ask(ctx context.Context, query expr, answers ...any) error {
+func (p *planner) ask(ctx context.Context, query fragment, answers ...any) error {
 	p.show(query)
 	return p.conn.QueryRowContext(ctx, query.sql, query.args...).Scan(answers...)
 }

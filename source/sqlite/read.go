@@ -49,7 +49,7 @@ func (r *reader) outputs() string {
 }
 
 // fetch passes each row of a statement to give, until that returns false.
-func (r *reader) fetch(ctx context.Context, query expr, give func(source.Entry) bool) error {
+func (r *reader) fetch(ctx context.Context, query fragment, give func(source.Entry) bool) error {
 	values := make([]any, len(r.columns)+len(r.more))
 	fields, names := make([]any, len(values)), make([]string, len(r.columns))
 	for i := range values {
@@ -86,7 +86,7 @@ func (r *reader) checkTimes(values []any) error {
 	return nil
 }
 
-func (r *reader) read(ctx context.Context, query expr, sink source.Sink, endsEarly bool) error {
+func (r *reader) read(ctx context.Context, query fragment, sink source.Sink, endsEarly bool) error {
 	var failure error
 	put := sink.Entries(r.name, r.input...)
 	var entries iter.Seq[source.Entry] = func(give func(source.Entry) bool) { failure = r.fetch(ctx, query, give) }

@@ -6,7 +6,7 @@ import (
 	"github.com/winnow/winnow/plan"
 )
 
-func (c *column) textIn(texts []any) expr {
+func (c *column) textIn(texts []any) fragment {
 	// SQLite moves a test inside a view's DISTINCT or GROUP BY. One that is finer
 	// than the column's collation would then change which spelling comes out.
 	if c.affinity == unknown {
@@ -22,7 +22,7 @@ func (c *column) textIn(texts []any) expr {
 	return in
 }
 
-func (c *column) isText() expr { return expr{sql: "typeof(" + c.sql + ") = 'text'"} }
+func (c *column) isText() fragment { return fragment{sql: "typeof(" + c.sql + ") = 'text'"} }
 
 func isSubstring(op plan.Op) bool { return op == plan.Contains || op == plan.StartsWith }
 

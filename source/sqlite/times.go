@@ -102,7 +102,7 @@ func (c *column) timeTest(t source.Cond) (filter, bool) {
 	if t.Op != plan.Eq && !t.Op.Orders() {
 		return filter{}, false
 	}
-	var comparisons []expr
+	var comparisons []fragment
 	rechecks := c.unlessTime()
 	for i, op := range bounds(t.Op) {
 		spelled, ok := t.Values[i].SpelledTime()
@@ -117,7 +117,7 @@ func (c *column) timeTest(t source.Cond) (filter, bool) {
 	return filter{predicate: and(comparisons...), pending: rechecks}, true
 }
 
-func (c *column) timeBound(op plan.Op, bound time.Time) expr {
+func (c *column) timeBound(op plan.Op, bound time.Time) fragment {
 	text := bound.Format(c.layout)
 	written, _ := time.Parse(c.layout, text)
 	switch isCut := !written.Equal(bound); { // then the bound lies between text and the next time in the layout

@@ -20,7 +20,7 @@ import (
 const mostSuspects = 8
 
 // anyField is one that every row has.
-const anyField = "len(.)"
+var anyField = plan.Call{Name: "len", Args: []plan.Expr{plan.Path{}}}
 
 // BadRowsAside qualifies a claim about all the rows.
 const BadRowsAside = ", the dropped bad rows aside"
@@ -46,7 +46,7 @@ type Evidence struct {
 // NoMatch returns what the input shows about why the steps matched nothing.
 func (e Evidence) NoMatch(ctx context.Context, steps plan.Plan) []string {
 	explained := e.Observer.explained()
-	suspects := slices.DeleteFunc(suspectsOf(steps), func(s suspect) bool { return explained[pathOf(s.test.Key)] })
+	suspects := slices.DeleteFunc(suspectsOf(steps), func(s suspect) bool { return explained[pathOf(s.test.Field)] })
 	if len(suspects) == 0 && e.Skipped == nil {
 		return nil
 	}
@@ -99,13 +99,13 @@ func (p prober) whyFalse(s suspect) string {
 	return hint
 }
 
-func (p prober) matches(cond plan.Cond) bool {
+func (p prober) matches(cond plan.Expr) bool {
 	_, found, _ := p.first(cond, anyField)
 	return found
 }
 
 // first returns the JSON of a field in the first row that meets cond, and the first row before it that cond found bad.
-func (p prober) first(cond plan.Cond, key string) (value string, found bool, fault *winnow.RowError) {
+func (p prober) first(cond plan.Expr, f plan.Expr) (value string, found bool, fault *winnow.RowError) {
 	var row strings.Builder
 	noteFault := func(bad *winnow.RowError) error {
 		if fault == nil && bad.Field != "" {
@@ -114,10 +114,10 @@ func (p prober) first(cond plan.Cond, key string) (value string, found bool, fau
 		return nil
 	}
 	// An error leaves no row, and so no hint. The end of a sample is one.
-	_ = winnow.FromSource(p.sample).OnBadRow(noteFault).Apply(plan.Plan{
-		{Kind: plan.Where, Cond: cond},
-		{Kind: plan.Select, Columns: []plan.Column{{Key: key, Name: "v"}}},
-	}).Limit(1).WriteJSON(p.ctx, &row)
+	_ = winnow.FromSource(p.sample).OnBadRow(noteFault).Apply(plan.Of(
+		plan.Where{Cond: cond},
+		plan.Select{Columns: []plan.Column{{Field: f, Name: "v"}}},
+	)).Limit(1).WriteJSON(p.ctx, &row)
 	return strings.TrimSuffix(strings.TrimPrefix(row.String(), `{"v":`), "}\n"), row.Len() > 0, fault
 }
 

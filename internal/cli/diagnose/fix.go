@@ -4,30 +4,31 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/arena"
+	"github.com/winnow/winnow/internal/expr"
 	"github.com/winnow/winnow/semantics"
 )
 
-// fix names a reading that reads all the values, if there is one, and owns up to another text that it cannot read.
+// fix names a function that reads all the values, if there is one, and owns up to another text that it cannot read.
 func (o *ordering) fix(values []semantics.Value) string {
-	reading := readingForAll(values)
-	if reading == "" {
+	name := functionForAll(values)
+	if name == "" {
 		return ""
 	}
-	advice := fmt.Sprintf("; use %s(%s)", reading, o.name)
+	advice := fmt.Sprintf("; use %s(%s)", name, o.name)
 	if o.operands != nil {
-		advice += operandFor(reading)
+		advice += operandFor(name)
 	}
-	at := slices.IndexFunc(o.texts, func(text string) bool { return !canRead(reading, semantics.String(text)) })
+	at := slices.IndexFunc(o.texts, func(text string) bool { return !canRead(name, semantics.String(text)) })
 	if at >= 0 {
 		advice += fmt.Sprintf(", which reports %s as bad", quote(o.texts[at]))
 	}
 	return advice
 }
 
-// operandFor says what must replace a string operand, which a reading that gives numbers refuses.
-func operandFor(reading string) string {
-	switch reading {
+// operandFor says what must replace a string operand, which a function that gives numbers refuses.
+func operandFor(name string) string {
+	switch name {
 	case "number":
 		return " and an operand without quotes"
 	case "duration":
@@ -36,25 +37,25 @@ func operandFor(reading string) string {
 	return ""
 }
 
-// readingForAll tries the reading for each value, since an epoch among dates calls for another one than it does alone.
-func readingForAll(values []semantics.Value) string {
+// functionForAll tries the function for each value, since an epoch among dates calls for another one than it does alone.
+func functionForAll(values []semantics.Value) string {
 	for _, v := range values {
-		reading := semantics.FunctionFor(v)
+		name := semantics.FunctionFor(v)
 		if v.Kind() == semantics.KindNumber {
-			reading = "number"
+			name = "number"
 		}
-		if reading != "" && !slices.ContainsFunc(values, func(v semantics.Value) bool { return !canRead(reading, v) }) {
-			return reading
+		if name != "" && !slices.ContainsFunc(values, func(v semantics.Value) bool { return !canRead(name, v) }) {
+			return name
 		}
 	}
 	return ""
 }
 
-func readingFor(text string) string { return semantics.FunctionFor(semantics.String(text)) }
+func functionFor(text string) string { return semantics.FunctionFor(semantics.String(text)) }
 
-func canRead(reading string, v semantics.Value) bool {
-	f, _ := field.Parse(reading + "(.)") // any reading can be written so
-	v, _ = f.Convert(v, false, new(field.Scratch))
+func canRead(name string, v semantics.Value) bool {
+	f, _ := expr.Parse(name + "(.)") // it comes from FunctionFor
+	v, _ = f.Convert(v, false, new(arena.Arena))
 	return v.Fault() == nil
 }
 

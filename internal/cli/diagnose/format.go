@@ -12,15 +12,15 @@ import (
 	"github.com/winnow/winnow"
 )
 
-// judgedLines is how many lines must have the look of a format.
-const judgedLines = 20
+// sampledLines is how many lines must have the look of a format.
+const sampledLines = 20
 
 // Format returns "CSV" or "YAML" if the head of an input looks like that and has no row, and else "".
 func Format(head []byte, options ...winnow.InputOption) string {
 	var lines []string
 	var unindented []byte // YAML may hold JSON, but indents it
 	for line := range strings.Lines(strings.TrimPrefix(string(head), "\uFEFF")) {
-		if strings.TrimSpace(line) != "" && line[0] != '#' && len(lines) < judgedLines {
+		if strings.TrimSpace(line) != "" && line[0] != '#' && len(lines) < sampledLines {
 			lines = append(lines, line)
 		}
 		if line[0] != ' ' {

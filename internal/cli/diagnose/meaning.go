@@ -38,9 +38,9 @@ var (
 
 // meanings has the likelier one first, for texts that two of them match.
 var meanings = []meaning{
-	{"numbers", func(text string) bool { return readingFor(text) == "number" }, haveOneWidth},
+	{"numbers", func(text string) bool { return functionFor(text) == "number" }, haveOneWidth},
 	{"durations", func(text string) bool {
-		return readingFor(text) == "duration" || isOtherDuration(text) && !strings.HasSuffix(text, "M")
+		return functionFor(text) == "duration" || isOtherDuration(text) && !strings.HasSuffix(text, "M")
 	}, nil},
 	{"sizes", pattern(`\d+(\.\d+)? ?([kmgtp]i?b?|b|bytes?)`), nil},
 	{"amounts", pattern(`[$€£¥] ?-?[\d,]+(\.\d+)?`, `-?\d+(\.\d+)? ?%`, `-?\d{1,3}(,\d{3})*(\.\d+)?`), nil},

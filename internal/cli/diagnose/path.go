@@ -6,10 +6,11 @@ import (
 	"sync/atomic"
 
 	"github.com/winnow/winnow/internal/exec"
-	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/expr"
+	"github.com/winnow/winnow/internal/function"
 )
 
-var wholeRow = new(field.Field)
+var wholeRow = new(expr.Expr)
 
 // A place is the value at a path, or each of its items. The zero place is a row of the input.
 type place struct {
@@ -20,7 +21,7 @@ type place struct {
 // A path is a field that a query reads, traced back to the rows of the input.
 type path struct {
 	start   place
-	field   *field.Field
+	field   *expr.Expr
 	name    string     // as a field of the input
 	inQuery bool       // and not only in rules
 	tested  *ordering  // nil unless an ordering test reads it
@@ -32,10 +33,10 @@ type path struct {
 	isNamed     bool // by a hint
 }
 
-func newPath(start place, f *field.Field) *path {
+func newPath(start place, f *expr.Expr) *path {
 	p := &path{start: start, field: f, name: f.String()}
 	if start.path != nil {
-		p.name = throughJSON(join(start.path.name, f.Path.String()), f)
+		p.name = withPath(f, join(start.path.name, f.OnlyPath().String()))
 	}
 	return p
 }
@@ -72,28 +73,23 @@ func (p *path) isExplained() bool {
 func (p *path) newProbe() *exec.Probe {
 	var inner []exec.InnerField
 	for ; p.start.path != nil; p = p.start.path {
-		inner = append(inner, exec.InnerField{Field: p.field, OfItems: p.start.items})
+		inner = append(inner, exec.InnerField{Expr: p.field, OfItems: p.start.items})
 	}
 	slices.Reverse(inner)
 	return &exec.Probe{Field: p.field, Inner: inner}
 }
 
-// unconverted returns a field without its first segments and without the readings around it, apart from json.
-// It also reports whether there were no such readings.
-func unconverted(f *field.Field, segments int) (text string, isAll bool) {
-	converts := slices.ContainsFunc(f.Readings(), func(r field.Reading) bool { return r.Name != "json" })
-	return throughJSON(f.Path.Suffix(segments).String(), f), !converts
+// isUnconverted reports whether f gives values as they lie in the input: it calls no function but json.
+func isUnconverted(f *expr.Expr) bool {
+	return !f.Has(func(e *expr.Expr) bool { return !e.IsPath() && !e.Calls(function.JSON) })
 }
 
-// throughJSON puts the innermost json readings of a field around a path.
-func throughJSON(path string, f *field.Field) string {
-	for _, reading := range f.Readings() {
-		if reading.Name != "json" {
-			break
-		}
-		path = join("json("+path+")", reading.Then.String())
+// withPath spells an unconverted field with another path inside it.
+func withPath(f *expr.Expr, path string) string {
+	if f.IsPath() {
+		return path
 	}
-	return path
+	return join("json("+withPath(f.Args[0], path)+")", f.Then.String())
 }
 
 func join(outer, path string) string {

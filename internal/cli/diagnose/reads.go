@@ -3,7 +3,7 @@ package diagnose
 import (
 	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/exec"
-	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/expr"
 	"github.com/winnow/winnow/plan"
 )
 
@@ -39,7 +39,7 @@ func readsOf(steps []*check.Step) *reads {
 
 // addStep returns the scope of the next step.
 func (r *reads) addStep(step *check.Step, rows scope) scope {
-	r.inRule = step.Plan.Kind == plan.Tag
+	r.inRule = step.Rules != nil
 	for _, c := range step.Conds() {
 		r.addCond(c, rows)
 	}
@@ -50,11 +50,11 @@ func (r *reads) addStep(step *check.Step, rows scope) scope {
 	for i, f := range step.Reads() {
 		p := r.addField(f, rows)
 		switch {
-		case p == nil:
-		case step.Plan.Kind == plan.Sort:
+		case p == nil || i >= len(step.Roles): // the rest are aggregated
+		case step.Roles[i] == plan.SortKey:
 			r.orderings = append(r.orderings, newOrdering(f.String(), &exec.Probe{Sort: step, Field: f}))
-		case step.Reshapes() && i < len(step.Fields):
-			columns[step.Names[i]] = &place{path: p, items: step.Plan.Kind == plan.Stats}
+		case step.Reshapes():
+			columns[step.Names[i]] = &place{path: p, items: step.Roles[i] == plan.GroupKey}
 		}
 	}
 	if step.Reshapes() {
@@ -92,25 +92,27 @@ func (r *reads) addTest(c *check.Cond, p *path) {
 	p.tested.addOperands(c.Operands)
 }
 
-// addField notes the path that a field reads. It returns that if the field gives its values unconverted, and else nil.
-func (r *reads) addField(f *field.Field, within scope) *path {
-	start, segments := within.resolve(f)
+// addField notes the paths that a field reads. If it gives the values at one unconverted, it returns that.
+func (r *reads) addField(f *expr.Expr, within scope) *path {
+	if !isUnconverted(f) {
+		for _, arg := range f.Args {
+			r.addField(arg, within)
+		}
+		return nil
+	}
+	inner := f.OnlyPath()
+	start, segments := within.resolve(inner)
 	if start == nil {
 		return nil
 	}
-	text, isAll := unconverted(f, segments)
-	p := r.addPath(*start, text)
-	if p == nil || !isAll {
-		return nil
-	}
-	return p
+	return r.addPath(*start, withPath(f, inner.Path.Suffix(segments).String()))
 }
 
 func (r *reads) addPath(start place, text string) *path {
 	key := pathKey{start, text}
 	p := r.known[key]
 	if p == nil {
-		f, err := field.Parse(text)
+		f, err := expr.Parse(text)
 		if err != nil {
 			return nil
 		}
@@ -125,7 +127,7 @@ func (r *reads) addPath(start place, text string) *path {
 }
 
 // resolve returns where in the input a field begins, or nil, and how many of its segments lead there.
-func (s scope) resolve(f *field.Field) (start *place, segments int) {
+func (s scope) resolve(f *expr.Expr) (start *place, segments int) {
 	switch {
 	case f.Mark != "":
 		return nil, 0

@@ -12,7 +12,7 @@ import (
 // since "sort a | sort b" and "sort a, b" give the same steps.
 func SecondSort(query string, steps plan.Plan) string {
 	followsSort := func(i int) bool {
-		return 0 < i && i < len(steps) && steps[i-1].Kind == plan.Sort && steps[i].Kind == plan.Sort
+		return 0 < i && i < len(steps) && isSort(steps[i]) && steps[i].Continues(steps[i-1])
 	}
 	first := slices.IndexFunc(steps, isSort)
 	if first < 0 || !slices.ContainsFunc(steps[first+1:], isSort) {
@@ -33,9 +33,12 @@ func SecondSort(query string, steps plan.Plan) string {
 			first--
 		}
 		return fmt.Sprintf("consecutive sorts are one ordering, so %[1]s stays primary and %[2]s only breaks ties; to sort by %[2]s first, write it first",
-			steps[first].Key, steps[before].Key)
+			steps[first].Inputs()[0].Expr, steps[before].Inputs()[0].Expr)
 	}
 	return ""
 }
 
-func isSort(step plan.Step) bool { return step.Kind == plan.Sort }
+func isSort(step plan.Step) bool {
+	_, ok := step.Operation.(plan.Sort)
+	return ok
+}

@@ -1,64 +1,79 @@
 package diagnose
 
 import (
+	"github.com/winnow/winnow/internal/expr"
 	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/plan"
 )
 
 // A suspect is a test against a value. Inside any(), it has its whole path.
 type suspect struct {
-	test    plan.Cond
-	written plan.Cond // with the any() around it, since a whole path may cross arrays that the query does not
+	test    plan.Test
+	written plan.Expr // with the any() around it, since a whole path may cross arrays that the query does not
 }
 
 // suspectsOf returns the tests that rows of the input had to meet.
 func suspectsOf(steps plan.Plan) (tests []suspect) {
 	for _, step := range steps {
-		switch step.Kind {
-		case plan.Where:
-			tests = append(tests, testsOf(step.Cond, "")...)
-		case plan.Select, plan.Stats:
-			return tests // later fields are the query's own columns
+		if step.Properties().Output == plan.NewFields {
+			break // later fields are the query's own columns
+		}
+		for _, in := range step.Inputs() {
+			if in.Role == plan.Filter {
+				tests = append(tests, testsOf(in.Expr, nil)...)
+			}
 		}
 	}
 	return tests
 }
 
-// testsOf returns the tests against a value, negations aside. It leaves out one that indexes an item of any(),
-// which no path can spell.
-func testsOf(c plan.Cond, within string) (tests []suspect) {
-	switch {
-	case c.Op == plan.And || c.Op == plan.Or:
+// testsOf returns the tests against a value, negations aside. within is the field of the any() around them, or nil.
+func testsOf(cond plan.Expr, within plan.Expr) (tests []suspect) {
+	switch c := cond.(type) {
+	case plan.Logical:
 		for _, part := range c.Conds {
-			tests = append(tests, testsOf(part, within)...)
+			if c.Op != plan.Not {
+				tests = append(tests, testsOf(part, within)...)
+			}
 		}
-		return tests
-	case c.Op == plan.Not || c.Op == plan.None || c.Op == plan.All || c.Op == plan.NotIn || c.Op == plan.Ne,
-		c.Op != plan.Any && c.Value == nil:
-		return nil
-	}
-	f, err := field.Parse(c.Key)
-	if err != nil || f.Names(field.Tags) || f.Names(field.Score) || within != "" && (!f.IsPath() || f.Path.BeginsWithIndex()) {
-		return nil
-	}
-	whole := c
-	whole.Key = join(within, c.Key)
-	if c.Op != plan.Any {
-		return []suspect{{whole, c}}
-	}
-	tests = testsOf(c.Conds[0], whole.Key)
-	for i := range tests {
-		c.Conds = []plan.Cond{tests[i].written}
-		tests[i].written = c
+	case plan.Quantifier:
+		if items := wholeField(c.Field, within); items != nil && c.Op == plan.Any {
+			tests = testsOf(c.Cond, items)
+		}
+		for i := range tests {
+			c.Cond = tests[i].written
+			tests[i].written = c
+		}
+	case plan.Test:
+		c.Field = wholeField(c.Field, within)
+		if c.Field != nil && c.Op != plan.NotIn && c.Op != plan.Ne && c.Value() != nil {
+			tests = []suspect{{c, cond}}
+		}
 	}
 	return tests
 }
 
-// pathOf returns a field without the readings around it, apart from json.
-func pathOf(key string) string {
-	f, err := field.Parse(key)
-	if err != nil {
-		return key
+// wholeField returns a field as it starts at the row. It is nil for a mark, and for an index into an item of any(), which no path can spell.
+func wholeField(written, within plan.Expr) plan.Expr {
+	f, err := expr.Bind(written)
+	if err != nil || f.Has(func(e *expr.Expr) bool { return e.Path.Names(field.Tags) || e.Path.Names(field.Score) }) {
+		return nil
 	}
-	return throughJSON(f.Path.String(), f)
+	if within == nil {
+		return written
+	}
+	if !f.IsPath() || f.Path.BeginsWithIndex() {
+		return nil
+	}
+	whole, _ := plan.ParseExpr(join(within.String(), f.String()))
+	return whole
+}
+
+// pathOf returns a field without the functions around it, apart from json.
+func pathOf(f plan.Expr) string {
+	bound, _ := expr.Bind(f) // wholeField has checked it
+	for !isUnconverted(bound) {
+		bound = bound.Args[0]
+	}
+	return bound.String()
 }

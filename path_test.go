@@ -1,4 +1,4 @@
-package field
+package winnow
 
 import (
 	"strconv"
@@ -7,12 +7,15 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/winnow/winnow/plan"
 )
 
 func resetCache(t *testing.T, size int) {
-	t.Cleanup(func() { SetCacheSize(defaultCacheSize) })
-	ClearCache()
-	SetCacheSize(size)
+	t.Cleanup(func() { SetPathCacheSize(defaultCacheSize) })
+	ClearCaches()
+	SetPathCacheSize(size)
 }
 
 func TestWhatIsCached(t *testing.T) {
@@ -30,8 +33,8 @@ func TestWhatIsCached(t *testing.T) {
 		text := strings.Repeat("a", c.length)
 		first := mustParse(t, text)
 		assert.Equal(t, c.want, first == mustParse(t, text), c.reason)
-		ClearCache()
-		assert.NotSame(t, first, mustParse(t, text), c.reason)
+		ClearCaches()
+		assert.False(t, first == mustParse(t, text), c.reason)
 	}
 }
 
@@ -41,7 +44,7 @@ func TestTheCacheIsBounded(t *testing.T) {
 		mustParse(t, strconv.Itoa(i))
 	}
 	assert.Len(t, cache.fields, 2048)
-	SetCacheSize(10)
+	SetPathCacheSize(10)
 	assert.Len(t, cache.fields, 10)
 }
 
@@ -52,16 +55,23 @@ func TestTheCacheIsSafeForConcurrentUse(t *testing.T) {
 		group.Go(func() {
 			for i := range 500 {
 				text := "a.k" + strconv.Itoa(i%20)
-				if f, err := Parse(text); assert.NoError(t, err) {
+				if f, err := parseField(text); assert.NoError(t, err) {
 					assert.Equal(t, text, f.String())
 				}
 				if i%100 == 0 {
-					ClearCache()
-					SetCacheSize(8 - i/100)
+					ClearCaches()
+					SetPathCacheSize(8 - i/100)
 				}
 			}
 		})
 	}
 	group.Wait()
 	assert.LessOrEqual(t, len(cache.fields), 4)
+}
+
+func mustParse(t *testing.T, text string) plan.Expr {
+	t.Helper()
+	f, err := parseField(text)
+	require.NoError(t, err, text)
+	return f
 }

@@ -1,54 +1,33 @@
 package aggregate
 
 import (
-	"errors"
 	"math"
 	"math/rand/v2"
 	"slices"
 
+	"github.com/winnow/winnow/internal/function"
+	"github.com/winnow/winnow/internal/pack"
 	"github.com/winnow/winnow/semantics"
 )
 
-// extreme keeps the first of the items that come first in its order, or a NaN.
-type extreme struct {
-	order semantics.Order
-	best  semantics.Value
-	rank  semantics.Value // best, with a spelled time parsed
-	mixed bool            // there have been both numbers and times
+// FuncPercentile is the aggregate that ranks all its items.
+const FuncPercentile Func = "percentile"
+
+var percentiles = []*Descriptor{{
+	Func:         FuncPercentile,
+	Help:         "the number at a percentage of the way through them all",
+	Takes:        function.Numbers,
+	Gives:        semantics.KindNumber,
+	TakesPercent: true,
+	Grows:        true,
+	New:          func(percent float64) Accumulator { return &percentile{percent: percent} },
+}}
+
+// Percentile interpolates linearly at rank (n-1)·percent/100 of all n numbers,
+// which it keeps in memory. It is null over nothing.
+func Percentile(field string, percent float64) Spec {
+	return Spec{Func: FuncPercentile, Field: field, Percent: percent}
 }
-
-var errMixed = semantics.Faulty(&semantics.Fault{Err: errors.New("the items are both numbers and times"), Function: "datetime"})
-
-func (e *extreme) Add(item semantics.Value) {
-	rank := item
-	if t, ok := item.SpelledTime(); ok {
-		rank = t
-	}
-	if rank.Kind() != e.rank.Kind() && !rank.IsNull() && !e.rank.IsNull() {
-		e.mixed = true
-	}
-	if !e.best.IsNaN() && (item.IsNaN() || e.order.Compare(rank, e.rank) < 0) {
-		e.best, e.rank = item.Clone(), rank
-	}
-}
-
-func (e *extreme) Merge(later Accumulator) {
-	other := later.(*extreme)
-	e.Add(other.best)
-	e.mixed = e.mixed || other.mixed
-}
-
-func (e *extreme) Result() semantics.Value {
-	switch {
-	case e.best.IsNull():
-		return semantics.Null()
-	case e.mixed && !e.best.IsNaN():
-		return errMixed
-	}
-	return e.best
-}
-
-func (e *extreme) Size() int { return 64 + len(e.best.Str()) }
 
 type percentile struct {
 	percent   float64
@@ -138,4 +117,23 @@ func nth(s []float64, rank int) float64 {
 	}
 	slices.Sort(s)
 	return s[rank]
+}
+
+func (p *percentile) pack(dst []byte) []byte {
+	dst = slices.Grow(dst, 9*len(p.floats))
+	for _, f := range p.floats {
+		dst = pack.Append(dst, semantics.Float(f).AsDuration(p.durations))
+	}
+	for _, n := range p.large {
+		dst = pack.Append(dst, n)
+	}
+	return dst
+}
+
+func (p *percentile) unpack(from *pack.Unpacker) {
+	for from.More() {
+		if item := from.Next(); from.Require(item.Kind() == semantics.KindNumber) {
+			p.Add(item)
+		}
+	}
 }

@@ -1,4 +1,4 @@
-package field
+package arena
 
 import (
 	"strings"
@@ -11,10 +11,10 @@ import (
 )
 
 func TestReleaseKeepsWhatCameBefore(t *testing.T) {
-	var s Scratch
-	kept, level := s.Keep([]semantics.Value{semantics.BorrowedString(s.unescape(`\u0061`))}), s.Level()
+	var s Arena
+	kept, level := s.Keep([]semantics.Value{semantics.BorrowedString(s.Unescape(`\u0061`))}), s.Level()
 	for range 2 {
-		s.Keep([]semantics.Value{semantics.BorrowedString(s.unescape("b"))})
+		s.Keep([]semantics.Value{semantics.BorrowedString(s.Unescape("b"))})
 		s.Release(level)
 	}
 	assert.Equal(t, level, s.Level())
@@ -24,13 +24,13 @@ func TestReleaseKeepsWhatCameBefore(t *testing.T) {
 func TestUnescapingIsNotMisledByTheTextBefore(t *testing.T) {
 	long := strings.Repeat(`a\n`, 50)
 	texts := []string{`\t`, long, long + "b", long + "c"}
-	var s Scratch
+	var s Arena
 	for _, before := range texts {
 		for _, after := range texts {
-			assert.Equal(t, jsontext.Unescape(before), s.unescape(before))
-			clear(s.bytes)
+			assert.Equal(t, jsontext.Unescape(before), s.Unescape(before))
+			clear(s.Text)
 			s.Release(Level{})
-			assert.Equal(t, jsontext.Unescape(after), s.unescape(after))
+			assert.Equal(t, jsontext.Unescape(after), s.Unescape(after))
 		}
 	}
 }

@@ -1,4 +1,4 @@
-package field
+package expr
 
 import (
 	"strings"
@@ -15,11 +15,11 @@ func TestParse(t *testing.T) {
 		{"Go text is just split at dots", "first name", `["first name"]`, "first name"},
 		{"and its segments still join", "a.b c", `a.["b c"]`, "a.b c"},
 		{"also the first", "a b.c", `.["a b"].c`, "a b.c"},
-		{"a call of no reading is a key", "cost(usd)", `["cost(usd)"]`, "cost(usd)"},
-		{"a reading's name alone is a key", "len", "len", "len"},
+		{"a call of no function is a key", "cost(usd)", `["cost(usd)"]`, "cost(usd)"},
+		{"a function's name alone is a key", "len", "len", "len"},
 		{"a quoted key", `a['x.y']`, `a["x.y"]`, "a.x.y"},
 		{"the row has no name", ".", ".", ""},
-		{"readings in any case", `DateTime( t ,'ms' )`, `datetime(t, "ms")`, "t"},
+		{"functions in any case", `DateTime( t ,'ms' )`, `datetime(t, "ms")`, "t"},
 		{"a zone", `datetime(t, "Europe/Oslo")`, `datetime(t, "Europe/Oslo")`, "t"},
 		{"a width with an exponent", "bucket(a,1e21)", "bucket(a, 1e+21)", "a"},
 		{"a width", "bucket(t,90m)", "bucket(t, 1h30m)", "t"},
@@ -38,7 +38,7 @@ func TestParseRefuses(t *testing.T) {
 		"": "expected a key", "a..b": "expected a key", "a.": "expected a key", "a[0].": "after the dot",
 		"a[": "an index or a key", "a[b]": "an index or a key", "a[0": `expected "]"`, "a[0] b": "the end of the field",
 		".a[0]": "no dot before", `len("a")`: "in quotes is written", "len()": "expected a field", "len(a": `expected ")"`,
-		"len(size(a))": "unknown reading", "number(a).b": "the end of the field", "bucket(a)": `expected ","`,
+		"len(size(a))": "unknown function", "number(a).b": "the end of the field", "bucket(a)": `expected ","`,
 		"bucket(a, 0)": "above zero", "bucket(a, 0s)": "above zero", "bucket(a, -1)": "above zero",
 		`datetime(a, "Mars/Base")`: "time zone", `datetime(a, "Local")`: "time zone", `datetime(a, "")`: "time zone",
 	} {

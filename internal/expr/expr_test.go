@@ -1,4 +1,4 @@
-package field
+package expr
 
 import (
 	"strings"
@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/winnow/winnow/semantics"
 )
@@ -18,9 +19,16 @@ func TestWhatAFieldGives(t *testing.T) {
 		f := mustParse(t, text)
 		kind, known := f.Gives()
 		assert.Equal(t, []any{want, want != semantics.KindMissing}, []any{kind, known}, text)
-		assert.True(t, strings.HasPrefix(text, f.Reading()+"(") != f.IsPath(), text)
+		assert.True(t, f.Calls(strings.Split(text, "(")[0]) != f.IsPath(), text)
 		assert.Equal(t, "datetime("+text+")", f.AsTime().String())
 		assert.Zero(t, f.Clock())
 	}
 	assert.Equal(t, time.Millisecond, mustParse(t, `bucket(datetime(a, "ms"), 1h)`).Clock().Unit)
+}
+
+func mustParse(t *testing.T, text string) *Expr {
+	t.Helper()
+	f, err := Parse(text)
+	require.NoError(t, err, text)
+	return f
 }

@@ -1,0 +1,98 @@
+package aggregate
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/winnow/winnow/internal/function"
+	"github.com/winnow/winnow/internal/pack"
+	"github.com/winnow/winnow/semantics"
+)
+
+// descriptors lists the aggregates, a family at a time.
+var descriptors = slices.Concat(counts, sums, picks, percentiles)
+
+// A Descriptor is all that the parser, the checkers, the engine and the help know of an aggregate.
+type Descriptor struct {
+	Func Func
+	Help string // what it gives, in a few words
+
+	// Takes is the items that it can add. Any other but null makes the row bad.
+	Takes function.Domain
+	// Gives is the kind of its result, or KindMissing if that is one of the items.
+	Gives semantics.Kind
+	// CountsRows lets it go without a field, and TakesPercent gives it a second argument.
+	CountsRows, TakesPercent bool
+	// NeedsOrder is set if the result depends on the order of the rows, which Beam does not keep.
+	NeedsOrder bool
+	// Grows is set if an accumulator keeps something of each item.
+	Grows bool
+
+	New func(percent float64) Accumulator
+}
+
+// Descriptor returns that of the aggregate with this name, or nil. It must not be changed.
+func (f Func) Descriptor() *Descriptor {
+	for _, d := range descriptors {
+		if d.Func == f {
+			return d
+		}
+	}
+	return nil
+}
+
+// Names returns those of all the aggregates.
+func Names() (names []string) {
+	for _, d := range descriptors {
+		names = append(names, string(d.Func))
+	}
+	return names
+}
+
+// Admit returns why the aggregate cannot take an item other than null, or nil if it can.
+func (d *Descriptor) Admit(item semantics.Value) *semantics.Fault {
+	switch kind := item.Kind(); {
+	case kind == semantics.KindBad || d.CountsRows: // a count does not look inside an item
+		return item.Fault()
+	case d.Takes.Kinds == nil:
+		return item.Check()
+	case d.Takes.Has(kind):
+		return nil
+	}
+	takesTimes := d.Takes.Has(semantics.KindTime)
+	if _, isTime := item.SpelledTime(); isTime && takesTimes {
+		return nil
+	}
+	return d.refuse(item, takesTimes)
+}
+
+func (d *Descriptor) refuse(item semantics.Value, takesTimes bool) *semantics.Fault {
+	var kinds []string
+	for _, kind := range d.Takes.Kinds {
+		kinds = append(kinds, kind.String()+"s")
+	}
+	fault := &semantics.Fault{Err: fmt.Errorf("%s takes %s, not %s", d.Func, strings.Join(kinds, " and "), item.Describe())}
+	if fix := semantics.FunctionFor(item); fix != function.Datetime || takesTimes {
+		fault.Function = fix
+	}
+	return fault
+}
+
+// An Accumulator computes one aggregate. It is not safe for concurrent use.
+type Accumulator interface {
+	// Add takes an item that is not null and that the Spec admits.
+	// It must Clone an item that it keeps.
+	Add(item semantics.Value)
+	// Merge takes the items of an accumulator from the same Spec, as if they
+	// were added now, and leaves that one as it is.
+	Merge(later Accumulator)
+	// Result is the aggregate of the items so far. It is bad if they have none, as a mix of numbers and times has no least.
+	Result() semantics.Value
+	// Size is roughly how many bytes the accumulator holds.
+	Size() int
+
+	// pack appends the state, and unpack restores it in an empty accumulator.
+	pack(dst []byte) []byte
+	unpack(from *pack.Unpacker)
+}

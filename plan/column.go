@@ -1,0 +1,92 @@
+package plan
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/winnow/winnow/internal/syntax"
+)
+
+// A Column is a field, and the name that "as" gave it, if any.
+type Column struct {
+	Field Expr
+	Name  string
+}
+
+// ParseColumn reads a field as [ParseField] does, with an optional trailing " as name".
+func ParseColumn(text string) (Column, error) { return newParser(text).forGoCode().wholeColumn() }
+
+func (p *parser) wholeColumn() (Column, error) {
+	text, name := p.Text, ""
+	if at := strings.LastIndex(text, " as "); at >= 0 || strings.Contains(text, " AS ") {
+		column, err := parse(new(*p), "the end of the column", (*parser).column)
+		if err == nil || at < 0 || strings.ContainsAny(text[at:], `"'`) || strings.TrimSpace(text[at:]) == "as" {
+			return column, err
+		}
+		p.Cursor = syntax.NewCursor(text[:at])
+		name = strings.TrimSpace(text[at+len(" as "):])
+	}
+	f, err := p.wholeField()
+	if err != nil {
+		return Column{}, err
+	}
+	return Column{f, name}, nil
+}
+
+func (p *parser) column() Column { return Column{p.field(), p.alias()} }
+
+func (p *parser) alias() (name string) {
+	if !p.Keyword("as") {
+		return ""
+	}
+	start := p.Skip()
+	if p.AtString() {
+		name = p.Quoted()
+	} else {
+		name = p.Word()
+	}
+	if name == "" {
+		p.FailAt(start, "expected a name")
+	}
+	return name
+}
+
+// String returns the text of the column.
+func (c Column) String() string { return textOf(c.Field) + aliasText(c.Name) }
+
+func aliasText(name string) string {
+	switch {
+	case name == "":
+		return ""
+	case syntax.IsWord(name):
+		return " as " + name
+	}
+	return " as " + syntax.Quote(name)
+}
+
+func (c Column) clone() Column { return Column{cloneExpr(c.Field), c.Name} }
+
+func columnInputs(role Role, columns []Column) []Input {
+	return mapped(columns, func(c Column) Input { return Input{Role: role, Expr: c.Field, Name: c.Name} })
+}
+
+// putAll prints a list with commas.
+func putAll[T fmt.Stringer](p *printer, items []T) {
+	p.put(strings.Join(mapped(items, T.String), ", "))
+}
+
+// loadColumns takes the "keys" of a stored step.
+func (s *storedStep) loadColumns() ([]Column, error) {
+	return loadEach(take(&s.Keys), func(text string) (Column, error) { return newParser(text).wholeColumn() })
+}
+
+var errNoField = errors.New("it needs a field")
+
+// needsOne returns err if there are no items.
+func needsOne[T any](items []T, err error) error {
+	if len(items) == 0 {
+		return err
+	}
+	return nil
+}

@@ -1,0 +1,29 @@
+package plan
+
+// Select makes a flat row with one key for each column.
+type Select struct{ Columns []Column }
+
+var selectGrammar = grammar{
+	keyword: "select",
+	parse:   func(p *parser) Operation { return Select{list(p, (*parser).column)} },
+	load: func(_ *decoder, s *storedStep) (Operation, error) {
+		columns, err := s.loadColumns()
+		return Select{columns}, err
+	},
+}
+
+func (Select) keyword() string { return "select" }
+
+func (Select) properties() Properties {
+	return properties(Stateless, IgnoresOrder, KeepsRows, NewFields)
+}
+
+func (s Select) inputs() []Input           { return columnInputs(Selected, s.Columns) }
+func (s Select) validate() error           { return needsOne(s.Columns, errNoField) }
+func (s Select) clone() Operation          { return Select{mapped(s.Columns, Column.clone)} }
+func (s Select) store(*encoder) storedStep { return storedStep{Keys: mapped(s.Columns, Column.String)} }
+
+func (s Select) print(p *printer) {
+	p.put("select ")
+	putAll(p, s.Columns)
+}

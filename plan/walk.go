@@ -1,0 +1,125 @@
+package plan
+
+import (
+	"iter"
+	"strings"
+	"time"
+
+	"github.com/winnow/winnow/semantics"
+)
+
+func (Path) children() []Expr         { return nil }
+func (Literal) children() []Expr      { return nil }
+func (c Call) children() []Expr       { return c.Args }
+func (t Test) children() []Expr       { return []Expr{t.Field, t.Operand} }
+func (l Logical) children() []Expr    { return l.Conds }
+func (q Quantifier) children() []Expr { return []Expr{q.Field, q.Cond} }
+func (Predicate) children() []Expr    { return nil }
+func (u Untrusted) children() []Expr  { return []Expr{u.Cond} }
+
+// Walk iterates over e and the nodes inside it, parents first, each with its depth from 0.
+func Walk(e Expr) iter.Seq2[Expr, int] {
+	return func(yield func(Expr, int) bool) { walk(e, 0, yield) }
+}
+
+func walk(e Expr, depth int, yield func(Expr, int) bool) (goOn bool) {
+	if e == nil {
+		return true
+	}
+	if !yield(e, depth) {
+		return false
+	}
+	for _, child := range e.children() {
+		if !walk(child, depth+1, yield) {
+			return false
+		}
+	}
+	return true
+}
+
+// Rewrite returns a copy of e in which each node has been through change, children first.
+func Rewrite(e Expr, change func(Expr) Expr) Expr {
+	inner := func(child Expr) Expr { return Rewrite(child, change) }
+	switch node := e.(type) {
+	case nil:
+		return nil
+	case Call:
+		e = Call{node.Name, mapped(node.Args, inner), node.Then}
+	case Test:
+		e = Test{node.Op, inner(node.Field), inner(node.Operand), node.IgnoreCase}
+	case Logical:
+		e = Logical{node.Op, mapped(node.Conds, inner)}
+	case Quantifier:
+		e = Quantifier{node.Op, inner(node.Field), inner(node.Cond)}
+	case Untrusted:
+		e = Untrusted{inner(node.Cond), node.Allowed}
+	}
+	return change(e)
+}
+
+// mapped returns f of each item, and nil for none.
+func mapped[T, U any](items []T, f func(T) U) []U {
+	if len(items) == 0 {
+		return nil
+	}
+	results := make([]U, len(items))
+	for i, item := range items {
+		results[i] = f(item)
+	}
+	return results
+}
+
+func cloneExpr(e Expr) Expr {
+	return Rewrite(e, func(node Expr) Expr {
+		literal, ok := node.(Literal)
+		if _, isWidth := literal.Value.(time.Duration); !ok || isWidth {
+			return node
+		}
+		return LiteralOf(literal.Value)
+	})
+}
+
+// LiteralOf returns a copy of any Go value, as the parser would give it. One that has
+// no JSON form stays as it is, for a query to refuse.
+func LiteralOf(value any) Literal {
+	if elements, _ := value.([]any); len(elements) > 0 {
+		return Literal{mapped(elements, copyElement)}
+	}
+	return Literal{copyElement(value)}
+}
+
+func copyElement(element any) any {
+	switch element.(type) {
+	case string, float64, bool, nil, Now:
+		return element
+	}
+	if v := semantics.Of(element); v.Check() == nil {
+		return plain(v)
+	}
+	return element
+}
+
+func plain(v semantics.Value) any {
+	switch v.Kind() {
+	case semantics.KindArray:
+		elements := []any{}
+		for e := range v.Elements {
+			elements = append(elements, plain(e))
+		}
+		return elements
+	case semantics.KindObject:
+		members := map[string]any{}
+		for key, e := range v.Members {
+			members[strings.Clone(key)] = plain(e)
+		}
+		return members
+	}
+	if n, ok := v.Int64(); ok {
+		v = semantics.Int(n) // forgets its Go type
+	}
+	scalar, _ := v.Any()
+	if t, ok := scalar.(time.Time); ok {
+		return t.UTC()
+	}
+	return scalar
+}

@@ -9,11 +9,11 @@ import (
 
 	"github.com/winnow/winnow/internal/bind"
 	"github.com/winnow/winnow/internal/check"
-	"github.com/winnow/winnow/internal/exec"
 	"github.com/winnow/winnow/internal/expr"
 	"github.com/winnow/winnow/internal/gotype"
 	"github.com/winnow/winnow/internal/jsontext"
-	"github.com/winnow/winnow/semantics"
+	"github.com/winnow/winnow/internal/output"
+	"github.com/winnow/winnow/internal/row"
 )
 
 // Collect runs the query and returns its rows as values of type T.
@@ -25,21 +25,21 @@ import (
 // them as. A column of Select or Aggregate that fits no field of T is an error.
 func Collect[T any](ctx context.Context, q Query) ([]T, error) {
 	typ, columns := reflect.TypeFor[T](), q.run.Pipeline.Columns
-	if input, ok := q.run.Input.(typedSlice[T]); ok && columns == nil {
-		return copies(gather(ctx, q, func(_ semantics.Value, position int) (*T, error) {
-			return &input.elements[position-1], nil
+	if slice, ok := q.run.Input.(typedSlice[T]); ok && columns == nil {
+		return copies(gather(ctx, q, func(r *row.Row) (*T, error) {
+			return &slice.elements[r.Position()], nil
 		}))
 	}
 	if typ == reflect.TypeFor[Row]() || typ == reflect.TypeFor[any]() {
-		return gather(ctx, q, func(row semantics.Value, position int) (T, error) {
-			object, err := exec.AsMap(row, position)
+		return gather(ctx, q, func(r *row.Row) (T, error) {
+			object, err := output.AsMap(r)
 			return any(object).(T), err
 		})
 	}
-	return copies(gather(ctx, q.fail(fitColumns(typ, q.run.Pipeline)), func(row semantics.Value, _ int) (*T, error) {
-		text := row.Raw()
+	return copies(gather(ctx, q.fail(fitColumns(typ, q.run.Pipeline)), func(r *row.Row) (*T, error) {
+		text := r.Value.Raw()
 		if text == "" {
-			encoded, err := row.AppendJSON(make([]byte, 0, 256), true)
+			encoded, err := r.Value.AppendJSON(make([]byte, 0, 256), true)
 			if err != nil {
 				return nil, err
 			}
@@ -56,8 +56,8 @@ func copies[T any](rows []*T, err error) ([]T, error) {
 		return nil, err
 	}
 	found := make([]T, len(rows))
-	for i, row := range rows {
-		found[i] = *row
+	for i, pointer := range rows {
+		found[i] = *pointer
 	}
 	return found, nil
 }

@@ -131,7 +131,7 @@ func TestMistakesAreRecordedByTheCall(t *testing.T) {
 		"the reader is nil":                      winnow.FromJSON(nil),
 		"the source is nil":                      winnow.FromSource(nil),
 		"MaxDepth option is 0":                   winnow.FromBytes(nil, winnow.MaxDepth(0)),
-		"is a function":                           winnow.FromBytes(nil, winnow.At("json(a)")),
+		"is a function":                          winnow.FromBytes(nil, winnow.At("json(a)")),
 	} {
 		require.ErrorContains(t, mistaken.Err(), want)
 		_, err := mistaken.Rows(ctx)
@@ -192,7 +192,8 @@ func TestNumericTerminals(t *testing.T) {
 		got, err := c.terminal(q, ctx, "age")
 		require.NoError(t, err)
 		assert.Equal(t, c.want, got, name)
-		if _, err = c.terminal(q.Limit(0), ctx, "age"); name != "sum" {
+		_, err = c.terminal(q.Limit(0), ctx, "age")
+		if name != "sum" {
 			require.ErrorIs(t, err, winnow.ErrEmpty)
 			assert.ErrorContains(t, err, name+"(age)")
 		}

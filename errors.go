@@ -4,7 +4,7 @@ import (
 	"errors"
 
 	"github.com/winnow/winnow/internal/check"
-	"github.com/winnow/winnow/internal/exec"
+	"github.com/winnow/winnow/internal/pipeline"
 	"github.com/winnow/winnow/plan"
 	"github.com/winnow/winnow/source"
 )
@@ -31,4 +31,4 @@ func refusal(err error) error {
 var ErrEmpty = errors.New("the result is empty")
 
 // ErrMaxHeldBytes is wrapped by the error of a run that passes [Query.MaxHeldBytes].
-var ErrMaxHeldBytes = exec.ErrMaxHeldBytes
+var ErrMaxHeldBytes = pipeline.ErrMaxHeldBytes

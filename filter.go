@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"github.com/winnow/winnow/internal/exec"
+	"github.com/winnow/winnow/internal/format"
 )
 
 // A Filter tests one event at a time. It is safe for concurrent use.
@@ -21,8 +22,9 @@ func Compile(cond Cond, options ...InputOption) (*Filter, error) {
 }
 
 func newMatcher(q Query, options []InputOption) (*exec.Matcher, error) {
-	given := exec.Options(options)
-	if q.run.CheckRows = given.CheckRows; given.Schema != nil {
+	given := format.Apply(options)
+	q.run.CheckRows = given.CheckRows
+	if given.Schema != nil {
 		q = q.WithSchema(*given.Schema)
 	}
 	if err := q.mistakes(); err != nil {

@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/winnow/winnow/internal/exec"
+	"github.com/winnow/winnow/internal/index"
 )
 
 // An Index answers many queries over the same rows, and trades memory for
@@ -16,10 +16,7 @@ import (
 // It has its own copy of the slice, but shares the maps, slices and pointers in
 // its elements. Those must not change while it is in use: it would not notice,
 // and would answer from the old values. For new rows, make a new index.
-type Index struct {
-	query   Query
-	columns *exec.Index
-}
+type Index struct{ query Query }
 
 // An IndexOption changes how an [Index] works.
 type IndexOption func(*indexOptions)
@@ -41,19 +38,16 @@ func NewIndex[T any](rows []T, options ...IndexOption) *Index {
 	if given.maxBytes < 1 {
 		q = q.misconfigure(fmt.Errorf("MaxIndexBytes must be above zero, not %d", given.maxBytes))
 	}
-	if q.err != nil {
-		return &Index{query: q}
+	if q.err == nil {
+		q.run.Index = index.New(q.run.Input.(typedSlice[T]).Slice, given.maxBytes)
 	}
-	input := q.run.Input.(typedSlice[T])
-	input.Slice = input.Indexed(given.maxBytes)
-	q.run.Input = input
-	return &Index{q, input.Index}
+	return &Index{q}
 }
 
 // Query starts a query over the rows. It gives what one that began with [From]
 // would: the same rows, in the same order, with the same bad rows.
 func (x *Index) Query() Query {
-	if x == nil || x.columns == nil && x.query.err == nil {
+	if x == nil || x.query.run.Index == nil && x.query.err == nil {
 		return Query{err: errors.New("the index did not come from NewIndex")}
 	}
 	return x.query
@@ -72,8 +66,8 @@ type IndexStats struct {
 
 // Stats returns what the index holds now.
 func (x *Index) Stats() IndexStats {
-	if x == nil || x.columns == nil {
+	if x == nil || x.query.run.Index == nil {
 		return IndexStats{}
 	}
-	return IndexStats(x.columns.Stats())
+	return IndexStats(x.query.run.Index.Stats())
 }

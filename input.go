@@ -9,6 +9,8 @@ import (
 	"sync/atomic"
 
 	"github.com/winnow/winnow/internal/exec"
+	"github.com/winnow/winnow/internal/format"
+	"github.com/winnow/winnow/internal/input"
 	"github.com/winnow/winnow/semantics"
 	"github.com/winnow/winnow/source"
 )
@@ -22,12 +24,12 @@ func From[T any](rows []T) Query {
 		return Query{err: errors.New("these are bytes, not rows: for raw JSON, use FromBytes")}
 	}
 	maps, _ := any(rows).([]Row)
-	return Query{run: exec.Query{Input: typedSlice[T]{exec.Slice{Rows: elements, Maps: maps}, rows}, RowType: structType(reflect.TypeFor[T]())}}
+	return Query{run: exec.Query{Input: typedSlice[T]{input.Slice{Rows: elements, Maps: maps}, rows}, RowType: structType(reflect.TypeFor[T]())}}
 }
 
 // typedSlice remembers the elements, for Collect to return as they were.
 type typedSlice[T any] struct {
-	exec.Slice
+	input.Slice
 	elements []T
 }
 
@@ -35,8 +37,8 @@ type typedSlice[T any] struct {
 // space between them, or arrays of objects. data must not change while a
 // terminal runs. Results share no memory with it.
 func FromBytes(data []byte, options ...InputOption) Query {
-	format, err := exec.NewFormat(options)
-	return Query{run: exec.Query{Input: exec.Bytes{Data: data, Format: format}}, err: err}
+	checked, err := format.New(options)
+	return Query{run: exec.Query{Input: input.Bytes{Data: data, Format: checked}}, err: err}
 }
 
 // FromJSON is like [FromBytes], but streams from r: a complete row is handed on
@@ -47,7 +49,7 @@ func FromBytes(data []byte, options ...InputOption) Query {
 // method, or closed if it is an *io.PipeReader. Any other reader keeps one
 // goroutine until its Read returns.
 func FromJSON(r io.Reader, options ...InputOption) Query {
-	_, err := exec.NewFormat(options)
+	_, err := format.New(options)
 	if r == nil {
 		err = errors.New("the reader is nil")
 	}
@@ -72,7 +74,7 @@ func FromSource(s source.Source) Query {
 	if s == nil {
 		return Query{err: errors.New("the source is nil")}
 	}
-	return Query{run: exec.Query{Input: exec.Source{Source: s}, RowType: structType(source.RowType(s))}}
+	return Query{run: exec.Query{Input: input.Source{Source: s}, RowType: structType(source.RowType(s))}}
 }
 
 // An InputOption changes how raw JSON is read.

@@ -208,7 +208,8 @@ func TestRowLimits(t *testing.T) {
 			matched, err := trial.Compile(t, `exists(a)`).MatchJSON([]byte(row))
 			lines := trial.Transcript(t, winnow.FromJSON(strings.NewReader(row+"\n{}")), "count")
 			elements := trial.Transcript(t, winnow.FromBytes([]byte("["+row+",{}]")), "count")
-			if assert.Equal(t, n == c.most, matched); n == c.most {
+			assert.Equal(t, n == c.most, matched)
+			if n == c.most {
 				assert.Equal(t, []any{nil, `{"count":2}`, `{"count":2}`}, []any{err, lines, elements})
 				continue
 			}

@@ -7,7 +7,7 @@ import (
 	"math"
 	"sync/atomic"
 
-	"github.com/winnow/winnow/internal/exec"
+	"github.com/winnow/winnow/internal/paging"
 )
 
 // A Pager gives the rows of a query a page at a time. It is safe for concurrent
@@ -19,7 +19,7 @@ import (
 type Pager struct {
 	query  Query
 	size   int
-	result *exec.Result
+	result *paging.Result
 	number atomic.Int64
 }
 
@@ -29,7 +29,7 @@ func (q Query) Paginate(size int) *Pager {
 	if size < 1 {
 		q = q.fail(fmt.Errorf("a page must have at least 1 row, not %d", size))
 	}
-	return &Pager{query: q, size: size, result: exec.NewResult(q.run, q.mayHoldGoValues())}
+	return &Pager{query: q, size: size, result: paging.NewResult(q.run, q.mayHoldGoValues())}
 }
 
 // Err is like [Query.Err].
@@ -37,22 +37,22 @@ func (p *Pager) Err() error { return p.query.Err() }
 
 // Page returns page n, counting from 1, and makes it the current one. A page past the end is empty.
 func (p *Pager) Page(ctx context.Context, n int) ([]Row, error) {
-	return numberedPage(ctx, p, n, exec.Kept.Row)
+	return numberedPage(ctx, p, n, paging.Kept.Row)
 }
 
 // Hits is like [Pager.Page], for rows as [Query.Hits] gives them.
 func (p *Pager) Hits(ctx context.Context, n int) ([]Hit, error) {
-	return numberedPage(ctx, p, n, func(kept exec.Kept) Hit { return exportHit(kept.Hit()) })
+	return numberedPage(ctx, p, n, func(kept paging.Kept) Hit { return newHit(kept.Row(), kept.Marks) })
 }
 
 // Next returns the page after the current one: at first, page 1. After the last page it returns no rows.
 func (p *Pager) Next(ctx context.Context) ([]Row, error) {
-	return turn(ctx, p, func() int { return p.Number() + 1 }, exec.Kept.Row)
+	return turn(ctx, p, func() int { return p.Number() + 1 }, paging.Kept.Row)
 }
 
 // Prev returns the page before the current one. Before page 1 it returns no rows.
 func (p *Pager) Prev(ctx context.Context) ([]Row, error) {
-	return turn(ctx, p, func() int { return max(p.Number()-1, 0) }, exec.Kept.Row)
+	return turn(ctx, p, func() int { return max(p.Number()-1, 0) }, paging.Kept.Row)
 }
 
 // Number returns that of the current page: 0 before the first, and at most one more than the last.
@@ -82,14 +82,14 @@ func (p *Pager) use(ctx context.Context, work func(context.Context) error) error
 	return p.result.Use(ctx, work)
 }
 
-func numberedPage[T any](ctx context.Context, p *Pager, n int, convert func(exec.Kept) T) ([]T, error) {
+func numberedPage[T any](ctx context.Context, p *Pager, n int, convert func(paging.Kept) T) ([]T, error) {
 	if n < 1 {
 		return nil, errors.Join(p.Err(), fmt.Errorf("pages count from 1, so there is no page %d", n))
 	}
 	return turn(ctx, p, func() int { return n }, convert)
 }
 
-func turn[T any](ctx context.Context, p *Pager, to func() int, convert func(exec.Kept) T) (page []T, err error) {
+func turn[T any](ctx context.Context, p *Pager, to func() int, convert func(paging.Kept) T) (page []T, err error) {
 	err = p.use(ctx, func(ctx context.Context) error {
 		n := to()
 		rows, err := p.result.First(ctx, min(n, math.MaxInt/p.size)*p.size)
@@ -98,7 +98,8 @@ func turn[T any](ctx context.Context, p *Pager, to func() int, convert func(exec
 		}
 		pages := len(rows)/p.size + min(len(rows)%p.size, 1)
 		p.number.Store(int64(min(n, pages+1)))
-		if page = []T{}; 0 < n && n <= pages {
+		page = []T{}
+		if 0 < n && n <= pages {
 			for _, kept := range rows[(n-1)*p.size:] {
 				page = append(page, convert(kept))
 			}

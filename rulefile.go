@@ -11,6 +11,7 @@ import (
 
 	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/jsontext"
+	"github.com/winnow/winnow/internal/row"
 	"github.com/winnow/winnow/plan"
 	"github.com/winnow/winnow/semantics"
 )
@@ -21,8 +22,8 @@ func ParseRules(data []byte, options ...ParseOption) ([]Rule, error) {
 	if err := checkRuleFile(data); err != nil {
 		return nil, err
 	}
-	return gather(context.Background(), FromBytes(data).Workers(1), func(entry semantics.Value, _ int) (Rule, error) {
-		return parseRule(entry.Raw(), options)
+	return gather(context.Background(), FromBytes(data).Workers(1), func(entry *row.Row) (Rule, error) {
+		return parseRule(entry.Value.Raw(), options)
 	})
 }
 

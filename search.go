@@ -5,8 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/winnow/winnow/internal/exec"
 	"github.com/winnow/winnow/internal/fuzzy"
+	"github.com/winnow/winnow/internal/output"
+	"github.com/winnow/winnow/internal/row"
 	"github.com/winnow/winnow/plan"
 )
 
@@ -44,15 +45,22 @@ type Span = fuzzy.Span
 // Hits is like [Query.Rows], with the score, tags and matches of each row.
 // These pass through Select, and end at Aggregate.
 func (q Query) Hits(ctx context.Context) ([]Hit, error) {
-	if err := q.ready(ctx); err != nil {
-		return nil, err
-	}
-	return exec.Hits(ctx, q.run, exportHit)
+	q.run.Locates = true
+	return gather(ctx, q, func(r *row.Row) (Hit, error) {
+		object, err := output.AsMap(r)
+		return newHit(object, r.Marks), err
+	})
 }
 
-func exportHit(found exec.Hit) Hit {
-	hit := Hit{Row: found.Row, Score: found.Score, Tags: found.Tags}
-	for _, match := range found.Matches {
+func newHit(object Row, marks *row.Marks) Hit {
+	if marks == nil {
+		return Hit{Row: object}
+	}
+	hit := Hit{Row: object, Score: marks.Score, Tags: slices.Grow([]string(nil), len(marks.Tags))}
+	for _, tag := range marks.Tags {
+		hit.Tags = append(hit.Tags, tag.Str())
+	}
+	for _, match := range marks.Matches {
 		match.Spans = slices.Clone(match.Spans) // a pager keeps the original
 		hit.Matches = append(hit.Matches, Match(match))
 	}

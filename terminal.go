@@ -10,6 +10,8 @@ import (
 
 	"github.com/winnow/winnow/aggregate"
 	"github.com/winnow/winnow/internal/exec"
+	"github.com/winnow/winnow/internal/input"
+	"github.com/winnow/winnow/internal/output"
 	"github.com/winnow/winnow/semantics"
 )
 
@@ -22,7 +24,7 @@ func (q Query) ready(ctx context.Context) error {
 }
 
 // gather runs q and returns its rows, each as convert makes it.
-func gather[T any](ctx context.Context, q Query, convert func(semantics.Value, int) (T, error)) ([]T, error) {
+func gather[T any](ctx context.Context, q Query, convert output.Convert[T]) ([]T, error) {
 	if err := q.ready(ctx); err != nil {
 		return nil, err
 	}
@@ -35,7 +37,7 @@ func gather[T any](ctx context.Context, q Query, convert func(semantics.Value, i
 // Other rows are as encoding/json would decode them, except that an integer
 // beyond ±2^53 is an int64, a uint64 or a json.Number, a count is an int, and a
 // time is a time.Time.
-func (q Query) Rows(ctx context.Context) ([]Row, error) { return gather(ctx, q, exec.AsMap) }
+func (q Query) Rows(ctx context.Context) ([]Row, error) { return gather(ctx, q, output.AsMap) }
 
 // Iter runs the query each time it is ranged over, and yields the rows as they
 // come. An error is the last thing it yields. Leaving the loop ends the run.
@@ -44,7 +46,7 @@ func (q Query) Iter(ctx context.Context) iter.Seq2[Row, error] {
 		var canceled error
 		err, wanted := q.ready(ctx), true
 		if err == nil {
-			err = exec.Each(ctx, q.run, exec.AsMap, func(row Row) bool {
+			err = exec.Each(ctx, q.run, output.AsMap, func(row Row) bool {
 				wanted = yield(row, nil)
 				if wanted {
 					canceled = ctx.Err()
@@ -73,11 +75,11 @@ func (q Query) First(ctx context.Context) (Row, error) {
 }
 
 func (q Query) mayHoldGoValues() bool {
-	switch input := q.run.Input.(type) {
-	case exec.Bytes, typedSlice[Row]:
+	switch in := q.run.Input.(type) {
+	case input.Bytes, typedSlice[Row]:
 		return false
-	case exec.Source:
-		_, isReader := input.Source.(*onceReader)
+	case input.Source:
+		_, isReader := in.Source.(*onceReader)
 		return !isReader
 	}
 	return true

@@ -42,12 +42,15 @@ func (f Func) Descriptor() *Descriptor {
 	return nil
 }
 
-// Names returns those of all the aggregates.
-func Names() (names []string) {
+// Descriptors returns those of all the aggregates, which must not be changed.
+func Descriptors() []*Descriptor { return slices.Clone(descriptors) }
+
+func unknown(f Func) error {
+	var names []string
 	for _, d := range descriptors {
 		names = append(names, string(d.Func))
 	}
-	return names
+	return fmt.Errorf("unknown aggregate %.40q: there are %s", f, function.List(names))
 }
 
 // Admit returns why the aggregate cannot take an item other than null, or nil if it can.

@@ -1,6 +1,7 @@
 package aggregate
 
 import (
+	"bytes"
 	"encoding/binary"
 	"fmt"
 	"hash/crc32"
@@ -21,8 +22,9 @@ func (s Spec) Encode(dst []byte, a Accumulator) []byte {
 func (s Spec) Decode(data []byte) (Accumulator, error) {
 	a, end := s.New(), len(data)-crc32.Size
 	if a != nil && end >= 0 && binary.LittleEndian.Uint32(data[end:]) == s.checksum(data[:end]) {
-		from := pack.NewUnpacker(data[:end])
-		if a.unpack(&from); from.Whole() {
+		from := pack.NewUnpacker(bytes.Clone(data[:end])) // unpacked strings point into it
+		a.unpack(&from)
+		if from.Whole() {
 			return a, nil
 		}
 	}

@@ -84,12 +84,8 @@ func (e *extreme) pack(dst []byte) []byte {
 
 func (e *extreme) unpack(from *pack.Unpacker) {
 	best := from.Next()
-	if _, isTime := best.SpelledTime(); best.Kind() == semantics.KindString {
-		from.Require(isTime)
-		best = semantics.BorrowedString(best.Str())
-	} else {
-		from.Require(isTime || best.IsNull() || best.Kind() == semantics.KindNumber)
-	}
+	_, isTime := best.SpelledTime()
+	from.Require(isTime || best.IsNull() || best.Kind() == semantics.KindNumber)
 	e.Add(best)
 	e.mixed = semantics.Equal(from.NextOf(semantics.KindBool), semantics.Bool(true))
 }

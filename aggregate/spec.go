@@ -7,7 +7,6 @@ package aggregate
 import (
 	"fmt"
 
-	"github.com/winnow/winnow/internal/function"
 	"github.com/winnow/winnow/semantics"
 )
 
@@ -33,7 +32,7 @@ func (s Spec) Validate() error {
 	d := s.Func.Descriptor()
 	switch {
 	case d == nil:
-		return fmt.Errorf("unknown aggregate %.40q: there are %s", s.Func, function.List(Names()))
+		return unknown(s.Func)
 	case s.Field == "" && !d.CountsRows:
 		return fmt.Errorf("%s needs a field", s.Func)
 	case !d.TakesPercent && s.Percent != 0:

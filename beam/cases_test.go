@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/winnow/winnow/internal/exec"
+	"github.com/winnow/winnow/internal/distributed"
 	"github.com/winnow/winnow/internal/sample"
 	"github.com/winnow/winnow/internal/trial"
 	"github.com/winnow/winnow/plan"
@@ -34,7 +34,7 @@ func TestCasesGiveTheLocalAnswer(t *testing.T) {
 		for _, e := range some {
 			steps, err := plan.Parse(e.Query)
 			if err == nil {
-				_, err = exec.Phases(steps)
+				_, err = distributed.Phases(steps)
 			}
 			if e.Error == "query" {
 				assert.Error(t, err, e.Name)
@@ -73,7 +73,7 @@ func TestCasesGiveTheLocalAnswer(t *testing.T) {
 
 // isSettled reports whether no tie, and no choice among equal values, shows in the answer.
 func isSettled(steps plan.Plan, input string) bool {
-	if phases, _ := exec.Phases(steps); len(phases) == 1 {
+	if phases, _ := distributed.Phases(steps); len(phases) == 1 {
 		return true
 	}
 	rows := trial.Local(nil, input).Rows

@@ -6,7 +6,7 @@ import (
 	"github.com/apache/beam/sdks/v2/go/pkg/beam"
 	"github.com/apache/beam/sdks/v2/go/pkg/beam/register"
 
-	"github.com/winnow/winnow/internal/exec"
+	"github.com/winnow/winnow/internal/distributed"
 )
 
 func init() {
@@ -17,7 +17,7 @@ func init() {
 // A partial is the accumulator of mergeFn. A coder knows no query, so one that
 // it decodes stays as bytes until it is used.
 type partial struct {
-	part    exec.Part
+	part    distributed.Merger
 	encoded []byte
 }
 
@@ -35,7 +35,7 @@ type mergeFn struct {
 	Query query
 	Phase int
 
-	phase exec.Phase
+	phase distributed.Phase
 }
 
 func (f *mergeFn) Setup() error {
@@ -76,6 +76,6 @@ func (f *mergeFn) open(p *partial) error {
 		return nil
 	}
 	encoded := p.encoded
-	*p = partial{part: f.phase.NewPart()}
+	*p = partial{part: f.phase.NewMerger()}
 	return p.part.Merge(encoded)
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/apache/beam/sdks/v2/go/pkg/beam"
 	"github.com/apache/beam/sdks/v2/go/pkg/beam/register"
 
-	"github.com/winnow/winnow/internal/exec"
+	"github.com/winnow/winnow/internal/distributed"
 	"github.com/winnow/winnow/internal/jsontext"
 )
 
@@ -23,7 +23,7 @@ type phaseFn struct {
 	Phase int
 	Reach reach
 
-	worker  *exec.Worker
+	worker  *distributed.Worker
 	holding bool // the worker has taken elements since it was flushed
 
 	// Of the latest element.
@@ -37,7 +37,7 @@ type phaseFn struct {
 func (f *phaseFn) Setup() (err error) {
 	if f.worker, err = f.Query.newWorker(f.Phase); err == nil {
 		f.worker.OnPart = func(key, part []byte) { f.emitPart(f.timestamp, key, part) }
-		f.worker.OnBad = func(r *exec.Rejected) { f.emitBad(f.badRow(r)) }
+		f.worker.OnBad = func(r *distributed.Rejected) { f.emitBad(f.badRow(r)) }
 	}
 	return err
 }
@@ -49,7 +49,7 @@ func (f *phaseFn) ProcessElement(at beam.EventTime, element beam.T, row func(str
 	}
 	f.timestamp, f.holding = at, true
 	if err := f.take(element); err != nil {
-		if rejected, ok := errors.AsType[*exec.Rejected](err); ok {
+		if rejected, ok := errors.AsType[*distributed.Rejected](err); ok {
 			return errors.New(f.badRow(rejected).String())
 		}
 		return err
@@ -89,7 +89,7 @@ func (f *phaseFn) take(element beam.T) error {
 // takeLine lets a broken array spoil only its own line, since failing would stall a stream for ever.
 func (f *phaseFn) takeLine(line string) error {
 	err := f.worker.TakeText(line)
-	if rejected, ok := err.(*exec.Rejected); ok { //nolint:errorlint // the worker never wraps it
+	if rejected, ok := err.(*distributed.Rejected); ok { //nolint:errorlint // the worker never wraps it
 		rejected.Text, rejected.Offset = []byte(line), 0
 		f.emitBad(f.badRow(rejected))
 		return nil
@@ -97,6 +97,6 @@ func (f *phaseFn) takeLine(line string) error {
 	return err
 }
 
-func (f *phaseFn) badRow(r *exec.Rejected) BadRow {
+func (f *phaseFn) badRow(r *distributed.Rejected) BadRow {
 	return BadRow{Text: r.Text, File: f.file, Offset: f.offset + int64(r.Offset), Column: r.Column, Field: r.Cause.Field, Cause: r.Error()}
 }

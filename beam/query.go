@@ -4,7 +4,8 @@ import (
 	"time"
 
 	"github.com/winnow/winnow"
-	"github.com/winnow/winnow/internal/exec"
+	"github.com/winnow/winnow/internal/distributed"
+	"github.com/winnow/winnow/internal/format"
 	"github.com/winnow/winnow/plan"
 	"github.com/winnow/winnow/source"
 )
@@ -20,41 +21,41 @@ type query struct {
 }
 
 // newQuery meets, while the pipeline is built, any error that a worker would.
-func newQuery(steps plan.Plan, options []winnow.InputOption, now time.Time) (q query, phases []exec.Phase, err error) {
-	if _, err = exec.NewFormat(options); err != nil {
+func newQuery(steps plan.Plan, options []winnow.InputOption, now time.Time) (q query, phases []distributed.Phase, err error) {
+	if _, err = format.New(options); err != nil {
 		return q, nil, err
 	}
-	if _, err = exec.Phases(steps); err != nil {
+	if _, err = distributed.Phases(steps); err != nil {
 		return q, nil, err
 	}
 	stored, err := steps.MarshalBinary()
 	if err != nil {
 		return q, nil, err
 	}
-	f := exec.Options(options)
+	f := format.Apply(options)
 	q = query{stored, now.UnixNano(), f.At, f.Lenient, f.SkipPrefix, f.MaxRowBytes, f.MaxDepth}
 	phases, err = q.phases()
 	return q, phases, err
 }
 
-func (q query) phases() ([]exec.Phase, error) {
+func (q query) phases() ([]distributed.Phase, error) {
 	var steps plan.Plan
 	if err := steps.UnmarshalBinary(q.Plan); err != nil {
 		return nil, err
 	}
-	return exec.Phases(steps)
+	return distributed.Phases(steps)
 }
 
-func (q query) newWorker(phase int) (*exec.Worker, error) {
+func (q query) newWorker(phase int) (*distributed.Worker, error) {
 	phases, err := q.phases()
 	if err != nil {
 		return nil, err
 	}
-	format, err := exec.NewFormat([]source.Option{func(f *source.Format) {
+	options, err := format.New([]source.Option{func(f *source.Format) {
 		f.At, f.Lenient, f.SkipPrefix, f.MaxRowBytes, f.MaxDepth = q.At, q.Lenient, q.SkipPrefix, q.MaxRowBytes, q.MaxDepth
 	}})
 	if err != nil {
 		return nil, err
 	}
-	return phases[phase].NewWorker(format, time.Unix(0, q.UnixNano)), nil
+	return phases[phase].NewWorker(options, time.Unix(0, q.UnixNano)), nil
 }

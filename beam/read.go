@@ -99,7 +99,8 @@ func sharedSize(ctx context.Context, files filesystem.Interface, name string) (s
 		return 0, false
 	}
 	defer file.Close() //nolint:errcheck // it is only read
-	if _, canSeek = file.(io.Seeker); !canSeek {
+	_, canSeek = file.(io.Seeker)
+	if !canSeek {
 		return 0, false
 	}
 	if text, isPlain := unpack.Text(file).(io.Seeker); isPlain {

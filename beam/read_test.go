@@ -17,7 +17,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/winnow/winnow"
-	"github.com/winnow/winnow/internal/exec"
+	"github.com/winnow/winnow/internal/distributed"
 	"github.com/winnow/winnow/internal/sample"
 	"github.com/winnow/winnow/internal/trial"
 )
@@ -43,11 +43,12 @@ func answerOfChunks(t *testing.T, g sample.Gen, text string, context int64, opti
 	worker, err := q.newWorker(0)
 	require.NoError(t, err)
 	worker.OnRow = func(row string) { got.Rows = append(got.Rows, row) }
-	worker.OnBad = func(*exec.Rejected) { got.Bad++ }
+	worker.OnBad = func(*distributed.Rejected) { got.Bad++ }
 	var joined string
 	for start := 0; start < len(text); {
 		s := span{Start: int64(start), End: math.MaxInt64}
-		if start += 1 + g.Rand.IntN(400); start < len(text) {
+		start += 1 + g.Rand.IntN(400)
+		if start < len(text) {
 			s.End = int64(start)
 		}
 		require.NoError(t, s.cut(strings.NewReader(text), sizes{sample.Pick[int64](g, 1, 1, 500), context, usualSizes.longest}, func(c chunk) {

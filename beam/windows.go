@@ -6,7 +6,7 @@ import (
 	"github.com/apache/beam/sdks/v2/go/pkg/beam/core/graph/window/trigger"
 	"github.com/apache/beam/sdks/v2/go/pkg/beam/register"
 
-	"github.com/winnow/winnow/internal/exec"
+	"github.com/winnow/winnow/internal/distributed"
 )
 
 func init() {
@@ -30,7 +30,8 @@ func makeParts(s beam.Scope, fn phaseFn, hasOneKey bool, input beam.PCollection)
 	switch windows := input.WindowingStrategy(); {
 	case firesOnce(windows) && windows.Fn.Kind == window.GlobalWindows:
 		fn.Reach = wholeBundle
-		if _, parts, bad = beam.ParDo3(s, &fn, input); hasOneKey {
+		_, parts, bad = beam.ParDo3(s, &fn, input)
+		if hasOneKey {
 			parts = beam.Flatten(s, parts, beam.ParDo(s, emptyPart, beam.Impulse(s)))
 		}
 	case firesOnce(windows) && windows.Fn.Kind == window.FixedWindows:
@@ -53,7 +54,7 @@ func firesOnce(windows *window.WindowingStrategy) bool {
 }
 
 // emptyPart sees to it that a count of no rows is still a row.
-func emptyPart([]byte) (key, part []byte) { return []byte(exec.OnlyKey), []byte{} }
+func emptyPart([]byte) (key, part []byte) { return []byte(distributed.OnlyKey), []byte{} }
 
 func atEndOfWindow(w beam.Window, element beam.T) (beam.EventTime, beam.T) {
 	return w.MaxTimestamp(), element

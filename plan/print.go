@@ -10,9 +10,9 @@ type printer struct {
 	beyondJSON bool // a value was printed that JSON cannot hold
 }
 
-func printed(print func(*printer)) string {
+func printed(write func(*printer)) string {
 	var p printer
-	print(&p)
+	write(&p)
 	return p.String()
 }
 
@@ -68,12 +68,12 @@ func (p *printer) put(texts ...string) {
 	}
 }
 
-func separated[T any](p *printer, items []T, separator string, print func(*printer, T)) {
+func separated[T any](p *printer, items []T, separator string, write func(*printer, T)) {
 	for i, item := range items {
 		if i > 0 {
 			p.put(separator)
 		}
-		print(p, item)
+		write(p, item)
 	}
 }
 

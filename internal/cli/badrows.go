@@ -57,7 +57,8 @@ func (b *badRows) handle(bad *winnow.RowError) error {
 	switch {
 	case isForeign && bad.Field == "":
 	case b.held != nil || !known && b.foreignFormat(bad) != nil:
-		if b.held = append(b.held, bad); b.follow || len(b.held) == enoughProof {
+		b.held = append(b.held, bad)
+		if b.follow || len(b.held) == enoughProof {
 			b.judge()
 		}
 	default:
@@ -81,7 +82,8 @@ func (b *badRows) report(bad *winnow.RowError) {
 	if b.example == nil || b.example.Fix == "" && bad.Fix != "" {
 		b.example = bad
 	}
-	switch b.reported++; {
+	b.reported++
+	switch {
 	case b.policy == skip:
 	case b.maxWarnings == 0 || b.reported <= b.maxWarnings:
 		b.console.say(withFlags(bad).Error())
@@ -94,7 +96,8 @@ func (b *badRows) report(bad *winnow.RowError) {
 // judge gives one message for the held rows if their input still looks foreign, now that more of it has been seen.
 func (b *badRows) judge() {
 	held := b.held
-	if b.held = nil; held == nil {
+	b.held = nil
+	if held == nil {
 		return
 	}
 	if verdict := b.foreignFormat(held[0]); verdict != nil {

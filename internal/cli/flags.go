@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/winnow/winnow/internal/cli/input"
 	"github.com/winnow/winnow/internal/cli/render"
+	"github.com/winnow/winnow/internal/cli/sources"
 )
 
 type options struct {
@@ -99,14 +99,15 @@ func parseFlags(args []string) (*options, error) {
 	if err := flags.Parse(args); err != nil || o.help || o.version || o.completion != noShell {
 		return o, err
 	}
-	if o.files = flags.Args(); !o.inferSchema && o.queryFile == "" {
+	o.files = flags.Args()
+	if !o.inferSchema && o.queryFile == "" {
 		if len(o.files) == 0 || isURL(o.files[0]) {
 			return o, errors.New("the query is missing")
 		}
 		o.query, o.files = o.files[0], o.files[1:]
 	}
 	if len(o.files) == 0 {
-		o.files = []string{input.Stdin}
+		o.files = []string{sources.Stdin}
 	}
 	return o, o.conflict()
 }

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/winnow/winnow/internal/cli/follow"
-	"github.com/winnow/winnow/internal/cli/input"
+	"github.com/winnow/winnow/internal/cli/sources"
 )
 
 // followed returns the files to follow, or nil if there are none. A pipe needs no following: it waits by itself.
@@ -17,7 +17,7 @@ func (o *options) followed(stdin io.Reader, report func(error)) (*follow.Files, 
 		return nil, nil
 	case slices.ContainsFunc(o.files, isURL):
 		return nil, errors.New("--follow takes files, not URLs")
-	case slices.Contains(o.files, input.Stdin) && isRegular(stdin):
+	case slices.Contains(o.files, sources.Stdin) && isRegular(stdin):
 		return nil, errors.New("--follow needs the name of a file, to see it rotate; give it as an argument, not with <")
 	case !slices.ContainsFunc(o.files, isPipe):
 		files := follow.New(o.files, report, o.inputOptions()...)
@@ -34,5 +34,5 @@ func (j *job) lostWhileFollowing() bool { return j.follow && j.hasLoss.Load() }
 
 func isPipe(name string) bool {
 	info, err := os.Stat(name)
-	return name == input.Stdin || err == nil && !info.Mode().IsRegular() && !info.IsDir()
+	return name == sources.Stdin || err == nil && !info.Mode().IsRegular() && !info.IsDir()
 }

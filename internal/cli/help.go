@@ -7,6 +7,10 @@ import (
 	"strings"
 
 	"github.com/spf13/pflag"
+
+	"github.com/winnow/winnow/aggregate"
+	"github.com/winnow/winnow/internal/function"
+	"github.com/winnow/winnow/plan"
 )
 
 const intro = `Usage: winnow [flags] QUERY [FILE|URL...]
@@ -24,14 +28,7 @@ Examples:
   docker compose logs | winnow --skip-prefix 'level == "error"'
 
 A query is steps with | between them. The empty query '' keeps every row.
-  steps       CONDITION, select, distinct, sort, limit, offset, search, tag,
-              count by FIELD, stats AGGREGATE by FIELD
-  conditions  == != < <= > >= in between contains startswith endswith matches
-              and or not ignorecase exists() any() all() none()
-  fields      a.b  a[0]  a["x.y"]  number() datetime() duration() bucket()
-              len() text() json()
-  aggregates  count() count_distinct() sum() avg() min() max() percentile()
-
+%s
 search "TEXT" in FIELD is fuzzy: "port" also finds "post_order_trait", and the
 best rows come first. For the exact text, use contains.
 `
@@ -44,7 +41,7 @@ Manual: https://github.com/winnow/winnow#docs
 
 // help lists the flags itself, since pflag would put [=true|false] after each switch.
 func help() string {
-	text := intro
+	text := fmt.Sprintf(intro, language())
 	for _, group := range new(options).flagGroups() {
 		text += "\n" + group.title + ":\n"
 		group.VisitAll(func(flag *pflag.Flag) {
@@ -65,4 +62,33 @@ func version() string {
 		number = build.Main.Version
 	}
 	return fmt.Sprintf("winnow %s %s %s/%s\n", number, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+}
+
+// language lists what a query can have, from the lists that the parser reads.
+func language() string {
+	var functions, aggregates []string
+	for _, f := range function.All {
+		functions = append(functions, f.Name+"()")
+	}
+	for _, d := range aggregate.Descriptors() {
+		aggregates = append(aggregates, string(d.Func)+"()")
+	}
+	return wrap("steps", plan.Usages(), ",") +
+		wrap("conditions", strings.Fields("== != < <= > >= in between contains startswith endswith matches and or not ignorecase exists() any() all() none()"), "") +
+		wrap("fields", append([]string{"a.b", "a[0]", `a["x.y"]`}, functions...), "") +
+		wrap("aggregates", aggregates, "")
+}
+
+// wrap puts words after a label, on as many lines as they need.
+func wrap(label string, words []string, separator string) (text string) {
+	const width = 79
+	line := fmt.Sprintf("  %-11s", label)
+	for _, word := range words {
+		if len(line)+len(" "+word+separator) > width {
+			text += line + "\n"
+			line = fmt.Sprintf("  %-11s", "")
+		}
+		line += " " + word + separator
+	}
+	return text + strings.TrimSuffix(line, separator) + "\n"
 }

@@ -28,7 +28,8 @@ type tally struct {
 }
 
 func (t *tally) Write(lines []byte) (int, error) {
-	if t.size += int64(len(lines)); t.size < 4<<10 {
+	t.size += int64(len(lines))
+	if t.size < 4<<10 {
 		t.short = append(t.short, lines...)
 	}
 	n, err := t.Writer.Write(lines)

@@ -10,9 +10,9 @@ import (
 	"github.com/winnow/winnow"
 	"github.com/winnow/winnow/internal/cli/diagnose"
 	"github.com/winnow/winnow/internal/cli/follow"
-	"github.com/winnow/winnow/internal/cli/input"
 	"github.com/winnow/winnow/internal/cli/render"
-	"github.com/winnow/winnow/internal/exec"
+	"github.com/winnow/winnow/internal/cli/sources"
+	"github.com/winnow/winnow/internal/probe"
 	"github.com/winnow/winnow/plan"
 	"github.com/winnow/winnow/schema"
 	"github.com/winnow/winnow/source"
@@ -23,7 +23,7 @@ type job struct {
 	*options
 	console *console
 
-	inputs   *input.Set
+	inputs   *sources.Set
 	followed *follow.Files // nil unless files are followed
 	typed    bool          // the input comes from the keyboard
 
@@ -37,7 +37,7 @@ type job struct {
 
 func newJob(o *options, stdin io.Reader, c *console) (j *job, err error) {
 	keyboard, _ := stdin.(*os.File)
-	j = &job{options: o, console: c, typed: slices.Contains(o.files, input.Stdin) && isTerminal(keyboard)}
+	j = &job{options: o, console: c, typed: slices.Contains(o.files, sources.Stdin) && isTerminal(keyboard)}
 	if j.steps, err = o.parseQuery(); err != nil {
 		return nil, err
 	}
@@ -52,7 +52,7 @@ func newJob(o *options, stdin io.Reader, c *console) (j *job, err error) {
 		from = j.followed
 	}
 	j.observer = &diagnose.Observer{HasAt: o.at != ""}
-	from = exec.Observed{Source: source.WithHints(from, source.Hints{Endless: o.follow}), Probes: j.observer.Probes}
+	from = probe.Observed{Source: source.WithHints(from, source.Hints{Endless: o.follow}), Probes: j.observer.Probes}
 	if j.rows, err = o.buildQuery(from, j.steps); err != nil {
 		return nil, err
 	}
@@ -92,10 +92,12 @@ func (j *job) run(ctx context.Context) error {
 	}
 	written, err := j.write(ctx)
 	stopProgress()
-	if j.console.readerLeft = j.console.readerLeft || isBrokenPipe(context.Cause(ctx)); j.console.readerLeft {
+	j.console.readerLeft = j.console.readerLeft || isBrokenPipe(context.Cause(ctx))
+	if j.console.readerLeft {
 		return err
 	}
-	if bad.conclude(); err != nil {
+	bad.conclude()
+	if err != nil {
 		return withFlags(err)
 	}
 	j.hintAtEnd(ctx, written, bad)

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/winnow/winnow"
-	"github.com/winnow/winnow/internal/cli/input"
+	"github.com/winnow/winnow/internal/cli/sources"
 	"github.com/winnow/winnow/plan"
 	"github.com/winnow/winnow/schema"
 	"github.com/winnow/winnow/source"
@@ -33,7 +33,7 @@ func (o *options) parseQuery() (plan.Plan, error) {
 		return steps, nil
 	}
 	switch info, missing := os.Stat(o.query); {
-	case missing == nil && !info.IsDir() || o.query == input.Stdin:
+	case missing == nil && !info.IsDir() || o.query == sources.Stdin:
 		if _, err := plan.Parse(o.files[len(o.files)-1]); err == nil {
 			return nil, fmt.Errorf("%s is a file, and the query comes first; run: winnow %s", o.query, o.swappedArguments())
 		}
@@ -60,7 +60,8 @@ func (o *options) buildQuery(from source.Source, steps plan.Plan) (winnow.Query,
 		}
 		q = q.Tag(rules...)
 	}
-	if q = q.Apply(steps); o.workers != 0 {
+	q = q.Apply(steps)
+	if o.workers != 0 {
 		q = q.Workers(o.workers)
 	}
 	if o.schemaFile != "" {

@@ -69,7 +69,8 @@ func runScripted(t *testing.T, ts *testscript.TestScript, neg bool, args []strin
 	}
 	c := &console{stdout: ts.Stdout(), stderr: ts.Stderr(), rowsOnScreen: ts.Getenv("SCREEN") != ""}
 	code := runOn(t.Context(), args, strings.NewReader(stdin), c)
-	if ts.Setenv("status", strconv.Itoa(code)); neg != (code != 0) {
+	ts.Setenv("status", strconv.Itoa(code))
+	if neg != (code != 0) {
 		ts.Fatalf("the exit status is %d", code)
 	}
 }

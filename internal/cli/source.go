@@ -4,7 +4,7 @@ import (
 	"io"
 
 	"github.com/winnow/winnow"
-	"github.com/winnow/winnow/internal/cli/input"
+	"github.com/winnow/winnow/internal/cli/sources"
 	"github.com/winnow/winnow/source"
 )
 
@@ -19,11 +19,11 @@ func (o *options) inputOptions() []source.Option {
 	return options
 }
 
-func (o *options) inputs(stdin io.Reader) (*input.Set, error) {
+func (o *options) inputs(stdin io.Reader) (*sources.Set, error) {
 	// A source would leave mistakes in the options until the run.
 	if err := winnow.FromBytes(nil, o.inputOptions()...).Err(); err != nil {
 		return nil, inFlags(err)
 	}
 	web, err := o.webOptions()
-	return input.New(o.files, input.Options{Stdin: stdin, Format: o.inputOptions(), Web: web}), err
+	return sources.New(o.files, sources.Options{Stdin: stdin, Format: o.inputOptions(), Web: web}), err
 }

@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/winnow/winnow/internal/cli/input"
+	"github.com/winnow/winnow/internal/cli/sources"
 	"github.com/winnow/winnow/source/httpjson"
 )
 
@@ -76,7 +76,7 @@ func (o *options) webOptions() (web []httpjson.Option, _ error) {
 	servers := map[string]bool{}
 	for _, name := range o.files {
 		if isURL(name) {
-			servers[input.Server(name)] = true
+			servers[sources.Server(name)] = true
 		} else if err := checkIsNoURL(name); err != nil {
 			return nil, err
 		}
@@ -93,7 +93,7 @@ func (o *options) webOptions() (web []httpjson.Option, _ error) {
 	return append(web, paging), nil
 }
 
-func isURL(name string) bool { return input.Server(name) != "" }
+func isURL(name string) bool { return sources.Server(name) != "" }
 
 // checkIsNoURL refuses a name that is no file and looks like a URL, whose secrets the error for a missing file would show.
 func checkIsNoURL(name string) error {

@@ -35,7 +35,8 @@ var endings = map[string]func(t *testing.T, q winnow.Query, n int){
 		defer cancel()
 		var last error
 		for _, last = range q.Iter(cancellable) {
-			if n--; n == 0 {
+			n--
+			if n == 0 {
 				go cancel() // while the run goes on to wait for more
 			}
 		}
@@ -44,7 +45,8 @@ var endings = map[string]func(t *testing.T, q winnow.Query, n int){
 	"leave the loop": func(t *testing.T, q winnow.Query, n int) {
 		for _, err := range q.Iter(ctx) {
 			require.NoError(t, err)
-			if n--; n == 0 {
+			n--
+			if n == 0 {
 				return
 			}
 		}

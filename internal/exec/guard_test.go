@@ -7,18 +7,24 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/winnow/winnow/internal/check"
+	"github.com/winnow/winnow/internal/eval"
 	"github.com/winnow/winnow/internal/field"
-	"github.com/winnow/winnow/internal/jsontext"
+	"github.com/winnow/winnow/internal/input"
+	"github.com/winnow/winnow/internal/output"
+	"github.com/winnow/winnow/internal/pipeline"
 	"github.com/winnow/winnow/plan"
 )
 
 // keysScanned returns how many keys the scanner would look for in every raw row.
 func keysScanned(t *testing.T, steps ...plan.Step) int {
-	pipeline, err := check.Pipeline{}.Add(steps...)
+	checked, err := check.Pipeline{}.Add(steps...)
 	require.NoError(t, err)
-	r := &run{Query: Query{Pipeline: pipeline}, keys: new(jsontext.Keys)}
-	r.build(func(*run, layout) stage { return new(offset) })
-	return r.keys.Len()
+	keys := 0
+	require.NoError(t, Run(t.Context(), Query{Input: input.Bytes{}, Pipeline: checked}, func(run *pipeline.Run, _ eval.Scope) pipeline.Operator {
+		keys = run.Keys.Len()
+		return output.Lines(run, nil)
+	}))
+	return keys
 }
 
 func TestTheScannerLooksForNoKeyOfGuardedText(t *testing.T) {

@@ -77,7 +77,8 @@ type countdown struct {
 }
 
 func (c countdown) MarshalJSON() ([]byte, error) {
-	if *c.reads++; *c.reads == 1 {
+	*c.reads++
+	if *c.reads == 1 {
 		c.cancel()
 		<-c.ended
 	}

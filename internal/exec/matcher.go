@@ -2,12 +2,16 @@ package exec
 
 import (
 	"errors"
+	"math"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"github.com/winnow/winnow/internal/eval"
+	"github.com/winnow/winnow/internal/format"
 	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/internal/predicate"
+	"github.com/winnow/winnow/internal/row"
 	"github.com/winnow/winnow/internal/scan"
 	"github.com/winnow/winnow/semantics"
 	"github.com/winnow/winnow/source"
@@ -15,86 +19,89 @@ import (
 
 // A Matcher takes single rows through one where or tag step. It is safe for concurrent use.
 type Matcher struct {
-	condition
-	rules    *ruleSet // nil for a where step
+	cond     eval.Condition
+	rules    *eval.Rules // nil for a where step
 	readsNow bool
 	keys     jsontext.Keys
-	benches  sync.Pool
+	states   sync.Pool
 }
 
-// A bench is the working memory of one call.
-type bench struct {
-	row     row
+// A matchState is the working memory of one call.
+type matchState struct {
+	row     row.Row
 	scanner scan.Scanner
-	tagger  *tagger
+	tagger  *eval.Tagger
 }
 
 // NewMatcher compiles a query of one where or tag step.
 func NewMatcher(q Query, given source.Format) (*Matcher, error) {
-	format, err := checkFormat(given)
+	f, err := format.Check(given)
 	if err != nil {
 		return nil, err
 	}
-	if format.at != nil || format.SkipPrefix {
+	if f.IsForStreams() {
 		return nil, errors.New("the options At and SkipPrefix are for streams, not single events")
 	}
-	m, c := &Matcher{condition: anyRow}, &compiler{halted: new(atomic.Bool)}
-	if step, rows := q.Pipeline.Steps[0], (layout{keys: &m.keys}); step.Cond != nil {
-		m.condition = c.cond(step.Cond, rows)
+	m, c := &Matcher{cond: eval.Always}, &eval.Compiler{Halted: new(atomic.Bool)}
+	if step, scope := q.Pipeline.Steps[0], (eval.Scope{Keys: &m.keys}); step.Cond != nil {
+		m.cond = c.Compile(step.Cond, scope)
 	} else {
-		m.rules = c.rules(step, rows, new(tagList))
+		m.rules = c.Rules(step, scope, new(eval.TagList))
 	}
-	if m.readsNow = c.readsNow; q.CheckRows {
-		m.condition = m.within(q.RowType)
+	m.readsNow = c.ReadsNow
+	if q.CheckRows {
+		m.cond = m.cond.Within(q.RowType)
 	}
-	m.benches.New = func() any {
-		b := &bench{scanner: scan.NewScanner(format.Options, &m.keys)}
-		if b.scanner.Shapes, b.row.scratch.Stop = new(scan.Shapes), c.halted; m.rules != nil {
-			b.tagger = m.rules.newTagger()
+	m.states.New = func() any {
+		s := &matchState{row: row.New(math.MaxInt64, c.Halted, time.Time{}), scanner: scan.NewScanner(f.Options, &m.keys)}
+		s.scanner.Shapes = new(scan.Shapes)
+		if m.rules != nil {
+			s.tagger = m.rules.NewTagger()
 		}
-		return b
+		return s
 	}
 	return m, nil
 }
 
-var singleRow = origin{input: &input{}}
+var singleRow = row.Origin{Input: row.Unnamed}
 
 // Match tests a decoded row, and returns its tags if there are rules.
-func (m *Matcher) Match(row any) (matched bool, tags []string, err error) {
-	v := semantics.Of(row)
+func (m *Matcher) Match(event any) (matched bool, tags []string, err error) {
+	v := semantics.Of(event)
 	if v.Kind() != semantics.KindObject {
-		return false, nil, notAnObject(v).at(singleRow)
+		return false, nil, row.NotAnObject(v).At(singleRow)
 	}
-	b := m.benches.Get().(*bench)
-	b.row.value, b.row.notes = v, nil
-	return m.decide(b)
+	s := m.states.Get().(*matchState)
+	s.row.Value, s.row.Offsets = v, nil
+	return m.decide(s)
 }
 
 // MatchJSON is Match for a raw row, which it validates.
 func (m *Matcher) MatchJSON(event []byte) (matched bool, tags []string, err error) {
-	b := m.benches.Get().(*bench)
-	text, problem := b.scanner.One(jsontext.AsString(event))
+	s := m.states.Get().(*matchState)
+	text, problem := s.scanner.One(jsontext.AsString(event))
 	if problem != nil {
-		m.benches.Put(b)
-		return false, nil, badText(problem).at(singleRow)
+		m.states.Put(s)
+		return false, nil, row.BadText(problem).At(singleRow)
 	}
-	b.row.setRaw(text, b.scanner.Offsets())
-	return m.decide(b)
+	s.row.SetRaw(text, s.scanner.Offsets())
+	return m.decide(s)
 }
 
-func (m *Matcher) decide(b *bench) (matched bool, tags []string, err error) {
+func (m *Matcher) decide(s *matchState) (matched bool, tags []string, err error) {
 	if m.readsNow {
-		b.row.now = time.Now()
+		s.row.Now = time.Now()
 	}
-	outcome := m.holds(&b.row)
+	outcome := m.cond.Holds(&s.row)
 	if outcome == predicate.Bad {
-		err = b.row.cause.explain().at(singleRow)
-	} else if b.tagger != nil {
-		met, bad := b.tagger.apply(&b.row)
-		if tags = m.rules.names(met); bad != nil {
-			err = bad.at(singleRow)
+		err = s.row.Cause.Explain().At(singleRow)
+	} else if s.tagger != nil {
+		met, bad := s.tagger.Apply(&s.row)
+		tags = m.rules.Names(met)
+		if bad != nil {
+			err = bad.At(singleRow)
 		}
 	}
-	m.benches.Put(b)
+	m.states.Put(s)
 	return outcome == predicate.True, tags, err
 }

@@ -56,7 +56,8 @@ type heapWatch struct {
 }
 
 func (w *heapWatch) look() {
-	if w.calls++; w.calls%w.every == 0 {
+	w.calls++
+	if w.calls%w.every == 0 {
 		w.peak = max(w.peak, trial.LiveHeap()-w.before)
 	}
 }

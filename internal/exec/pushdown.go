@@ -1,13 +1,15 @@
 package exec
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"slices"
 	"time"
 
-	"github.com/winnow/winnow/internal/check"
+	"github.com/winnow/winnow/internal/input"
+	"github.com/winnow/winnow/internal/optimize"
+	"github.com/winnow/winnow/internal/pipeline"
+	"github.com/winnow/winnow/internal/row"
 	"github.com/winnow/winnow/semantics"
 	"github.com/winnow/winnow/source"
 )
@@ -21,52 +23,32 @@ type Pushdown struct {
 
 // PushDown offers the start of q to its source. The caller must Close the result.
 func PushDown(ctx context.Context, q Query) (Pushdown, error) {
-	if q.now.IsZero() {
-		q.now = time.Now()
+	if q.Now.IsZero() {
+		q.Now = time.Now()
 	}
-	from, _ := q.Input.(Source)
-	if _, prepares := from.Source.(source.Preparer); !prepares || slices.ContainsFunc(q.Pipeline.Steps, takesNoRow) {
+	from := q.Source()
+	var request *optimize.Pushdown
+	if _, prepares := from.(source.Preparer); prepares {
+		request = optimize.NewPushdown(q.Pipeline.Steps, q.CheckRows, q.Now)
+	}
+	if request == nil {
 		return Pushdown{Scan: source.Scan{Close: func() {}}, Rest: q}, nil
 	}
-	var o offer
-	if !q.CheckRows { // which must see all of every row
-		o = newOffer(q.Pipeline.Steps, q.now)
-	}
-	scan, err := source.Prepare(ctx, from.Source, o.Offer)
+	scan, err := source.Prepare(ctx, from, request.Offer)
 	if err != nil {
-		if ctx.Err() != nil {
-			err = ctx.Err()
-		}
-		return Pushdown{}, err
+		return Pushdown{}, cmp.Or(ctx.Err(), err)
 	}
-	if err := o.allows(scan.Took); err != nil {
+	rest, countNames, err := request.Rest(scan.Took)
+	if err != nil {
 		scan.Close()
 		return Pushdown{}, fmt.Errorf("the source is faulty: %w", err)
 	}
-
-	later := q.Pipeline.Steps[len(o.steps):]
-	if scan.Took&source.Count != 0 {
-		q.Input, q.Pipeline.Steps = counted{o.steps[len(o.steps)-1].Names, scan.Count}, later
-	} else {
-		left := slices.DeleteFunc(slices.Clone(o.steps), func(s *check.Step) bool {
-			return s.Plan.Keyword() == "sort" && scan.Took&source.Sort != 0 || s.Plan.Keyword() == "offset" && scan.Took&source.Offset != 0
-		})
-		q.Input, q.Pipeline.Steps = Source{prepared{scan.Read, from.Source}}, append(left, later...)
+	q.Pipeline.Steps = rest
+	q.Input = input.Source{Source: prepared{scan.Read, from}}
+	if countNames != nil {
+		q.Input = counted{countNames, scan.Count}
 	}
-	return Pushdown{scan, o.Keys, q}, nil
-}
-
-func takesNoRow(s *check.Step) bool { return s.Plan.Keyword() == "limit" && countOf(s) == 0 }
-
-// allows refuses the parts that can never give the right answer.
-func (o *offer) allows(took source.Parts) error {
-	switch {
-	case took&source.Count != 0 && !o.Count:
-		return errors.New("it took a count that was not offered")
-	case took&(source.Offset|source.Limit) != 0 && took&source.Sort == 0 && o.Sort != nil:
-		return errors.New("it took an offset or a limit without the sort before it")
-	}
-	return nil
+	return Pushdown{scan, request.Keys, q}, nil
 }
 
 // prepared reads a scan, and has the hints of its source.
@@ -77,19 +59,19 @@ type prepared struct {
 
 func (p prepared) Hints() source.Hints { return source.HintsOf(p.of) }
 
-// counted is the Input of the one row that a stats step would make of a count.
+// counted is the input of the one row that a stats step would make of a count.
 type counted struct {
 	names []string
 	count int
 }
 
-func (counted) mayBeRaw() bool { return false }
+func (counted) MayBeRaw() bool { return false }
 
-func (c counted) feed(r *run) error {
-	pairs := namedPairs(c.names)
+func (c counted) Feed(r *pipeline.Run) error {
+	pairs := row.Pairs(c.names)
 	for i := range c.names {
 		pairs[2*i+1] = semantics.Count(c.count)
 	}
-	r.row.set(madeRow(pairs, len(pairs)*semantics.ValueSize, item{origin: origin{input: statsResult, line: 1}}))
-	return r.mainLane().send()
+	r.Row.Set(row.Made(pairs, len(pairs)*semantics.ValueSize, row.Item{Origin: row.Origin{Input: row.StatsResult, Line: 1}}))
+	return r.Caller().Send()
 }

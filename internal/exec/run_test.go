@@ -98,7 +98,8 @@ func damaged(t *testing.T) []byte {
 	var out []byte
 	n := 0
 	for line := range bytes.Lines(lines) {
-		switch n++; {
+		n++
+		switch {
 		case n%97 == 0:
 			line = append(bytes.Clone(line[:n%len(line)]), '\n')
 		case n%89 == 0:

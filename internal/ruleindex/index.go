@@ -14,8 +14,8 @@ import (
 
 // An Index never changes, so it may be shared.
 type Index struct {
-	// Reaches lists the fields that a Lookup may ask for. Terms and tables refer to them by position.
-	Reaches []FieldChain
+	// Chains lists the fields that a Lookup may ask for. Terms and tables refer to them by position.
+	Chains []FieldChain
 
 	root  *node
 	nodes int
@@ -48,7 +48,7 @@ func New(rules []*check.Cond) *Index {
 	for i, rule := range rules {
 		entries[i] = entry{int32(i), r.requirementsOf(rule, -1), 1}
 	}
-	x := &Index{Reaches: r.chains}
+	x := &Index{Chains: r.chains}
 	x.root = x.build(entries, maxLevels)
 	return x
 }

@@ -60,7 +60,7 @@ func TestOneOfManyRulesIsLeft(t *testing.T) {
 		require.NoError(t, err)
 		x := New(checked.Steps[0].Rules)
 		left := x.NewLookup(func(chain int) []semantics.Value {
-			f, scratch := x.Reaches[chain][len(x.Reaches[chain])-1], new(arena.Arena)
+			f, scratch := x.Chains[chain][len(x.Chains[chain])-1], new(arena.Arena)
 			v, _ := f.Convert(semantics.Raw(c.row).Key(f.OnlyPath().String()), false, scratch)
 			return []semantics.Value{v}
 		}).Rules()

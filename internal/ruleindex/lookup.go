@@ -16,7 +16,7 @@ type Lookup struct {
 	buffer     []byte
 }
 
-// NewLookup takes a function that returns the values of Reaches[chain] in the current row, valid until its
+// NewLookup takes a function that returns the values of Chains[chain] in the current row, valid until its
 // next call. It must return a missing value for a field with none, and a bad item of an any(...) as it is.
 func (x *Index) NewLookup(candidates func(chain int) []semantics.Value) *Lookup {
 	return &Lookup{root: x.root, candidates: candidates, isVisited: make([]bool, x.nodes)}

@@ -68,7 +68,8 @@ func (c *Cursor) Finish(expected string) error {
 
 // Nest enters a level of nesting, which Unnest leaves.
 func (c *Cursor) Nest() {
-	if c.depth++; c.depth > MaxDepth {
+	c.depth++
+	if c.depth > MaxDepth {
 		c.FailAt(c.Pos, "the query nests more than %d deep", MaxDepth)
 	}
 }

@@ -40,7 +40,8 @@ func (e *Error) Error() string {
 // Brief cuts s short after n characters.
 func Brief(s string, n int) string {
 	for i := range s {
-		if n--; n < 0 {
+		n--
+		if n < 0 {
 			return s[:i] + "..."
 		}
 	}

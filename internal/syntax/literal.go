@@ -23,7 +23,8 @@ func (c *Cursor) Quoted() string {
 	start := c.Skip()
 	if c.Adjacent("'") {
 		text, _, closed := strings.Cut(c.Rest(), "'")
-		if c.Pos += len(text) + 1; !closed {
+		c.Pos += len(text) + 1
+		if !closed {
 			c.FailAt(start, "the string is not closed")
 		}
 		return text
@@ -143,7 +144,8 @@ func (c *Cursor) Duration() time.Duration {
 			c.FailAt(start, "the duration is longer than 292 years")
 			return 0
 		}
-		if total, rest = total+time.Duration(n)*size, afterUnit; rest == "" {
+		total, rest = total+time.Duration(n)*size, afterUnit
+		if rest == "" {
 			return total
 		}
 	}

@@ -197,7 +197,8 @@ func Run(q winnow.Query) (r Result) {
 		r.Bad = append(r.Bad, fmt.Sprintln(e.Source, e.Line+e.Position, e.Field, e.Err, e.Fix))
 		return nil
 	}).Rows(context.Background())
-	if r.Rows = rows; err != nil {
+	r.Rows = rows
+	if err != nil {
 		r.Failure = err.Error()
 	}
 	return r
@@ -217,7 +218,8 @@ func FromMaps(rows []any) winnow.Query {
 	objects := make([]winnow.Row, len(rows))
 	for i, row := range rows {
 		var ok bool
-		if objects[i], ok = row.(winnow.Row); !ok {
+		objects[i], ok = row.(winnow.Row)
+		if !ok {
 			return winnow.From(rows)
 		}
 	}
@@ -242,7 +244,8 @@ func Transcript(t *testing.T, q winnow.Query, text string) string {
 func AllPages(pages *winnow.Pager) (all []winnow.Row, _ error) {
 	for {
 		rows, err := pages.Next(context.Background())
-		if all = append(all, rows...); len(rows) == 0 {
+		all = append(all, rows...)
+		if len(rows) == 0 {
 			return all, err
 		}
 	}
@@ -294,7 +297,8 @@ func HeapGrowth(ctx context.Context, q winnow.Query) (rows int, most int64, _ er
 		if err != nil {
 			return rows, most, err
 		}
-		if rows++; rows&(rows-1) == 0 && rows > 1000 || rows%100_000 == 0 {
+		rows++
+		if rows&(rows-1) == 0 && rows > 1000 || rows%100_000 == 0 {
 			most = max(most, int64(LiveHeap()-before))
 		}
 	}
@@ -323,7 +327,8 @@ var Layouts = map[string]Layout{
 
 // Write lays rows out.
 func (l Layout) Write(rows []string) string {
-	if rows = slices.Clone(rows); l.indent != "" {
+	rows = slices.Clone(rows)
+	if l.indent != "" {
 		for i, row := range rows {
 			var indented bytes.Buffer
 			if json.Indent(&indented, []byte(row), l.gap[strings.Index(l.gap, "\n")+1:], l.indent) == nil {

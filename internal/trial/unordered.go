@@ -8,7 +8,7 @@ import (
 
 	"github.com/winnow/winnow"
 	"github.com/winnow/winnow/internal/check"
-	"github.com/winnow/winnow/internal/exec"
+	"github.com/winnow/winnow/internal/distributed"
 	"github.com/winnow/winnow/internal/sample"
 	"github.com/winnow/winnow/plan"
 	"github.com/winnow/winnow/semantics"
@@ -101,7 +101,8 @@ func (u Unordered) String() string {
 
 // DrawUnordered draws until it has a query that has a Settled answer.
 func DrawUnordered(g sample.Gen) (u Unordered) {
-	if g.NonFinite = g.Rand.IntN(4) == 0; g.NonFinite {
+	g.NonFinite = g.Rand.IntN(4) == 0
+	if g.NonFinite {
 		u.Options = []winnow.InputOption{winnow.Lenient()}
 	}
 	for _, row := range g.Rows(16) {
@@ -111,7 +112,8 @@ func DrawUnordered(g sample.Gen) (u Unordered) {
 		var stages []string
 		for _, step := range g.Query() {
 			// Few queries would be allowed, or reach a second shuffle, without some help.
-			switch stages = append(stages, step.String()); step.Kind {
+			stages = append(stages, step.String())
+			switch step.Kind {
 			case "sort":
 				stages = append(stages, sample.Pick(g, nil, nil, []string{"limit 1"}, []string{"limit 4"})...)
 			case "select":
@@ -123,7 +125,7 @@ func DrawUnordered(g sample.Gen) (u Unordered) {
 		if u.Steps, err = winnow.Parse(strings.Join(stages, " | ")); err != nil {
 			panic(err) // the generator is wrong
 		}
-		if _, err = exec.Phases(u.Steps); err == nil {
+		if _, err = distributed.Phases(u.Steps); err == nil {
 			u.Want, known = Settled(u.Steps, u.Lines, u.Options...)
 		}
 	}

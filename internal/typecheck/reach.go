@@ -111,7 +111,8 @@ func (w *walker) visit(at position) {
 		w.one = append(w.one, at.Meant())
 		return
 	}
-	if w.seen[at] = true; at.next > w.furthest {
+	w.seen[at] = true
+	if at.next > w.furthest {
 		w.furthest, w.deadEnds = at.next, nil
 	}
 	if at.next == w.furthest {

@@ -106,9 +106,8 @@ func sortable(f *expr.Expr, items *types.Type) error {
 func hasType(f *expr.Expr, t *types.Type) string { return fmt.Sprintf("%s has type %s", brief(f), t) }
 
 var (
-	number       = types.OfKind(semantics.KindNumber)
-	null         = types.OfKind(semantics.KindNull)
-	numberOrNull = types.Union(number, null)
+	number = types.OfKind(semantics.KindNumber)
+	null   = types.OfKind(semantics.KindNull)
 
 	marks = types.Of(&types.Member{Kind: semantics.KindObject, Fields: map[string]types.Field{
 		string(field.Score): {Type: number},
@@ -122,15 +121,14 @@ func (c *checker) aggregate(a check.Aggregate, row *types.Type) *types.Type {
 		return number
 	}
 	items := c.field(a.Of, row).items()
-	takesAny := a.Takes.Kinds == nil
 	switch {
 	case !fits(items, a.Takes):
 		c.note(fmt.Errorf("%s: %s, not %s%s", a.Func, hasType(a.Of, items), a.Takes.Name, numeralHint(a.Of, items)))
 		return types.Any
-	case a.Gives == semantics.KindMissing && (takesAny || items.MayHoldTimes()):
+	case a.Gives == semantics.KindMissing && (a.Takes.Has(semantics.KindString) || items.MayHoldTimes()):
 		return types.Union(items, null)
-	case a.Gives == semantics.KindMissing:
-		return numberOrNull
+	case a.Gives == semantics.KindMissing: // and only the numbers among the items are not bad
+		return types.Union(number, null)
 	case a.New(0).Result().IsNull(): // as it is over no items
 		return types.Union(typeOf(a.Gives), null)
 	}

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/winnow/winnow/internal/exec"
+	"github.com/winnow/winnow/internal/format"
 	"github.com/winnow/winnow/internal/lazyregexp"
 	"github.com/winnow/winnow/plan"
 	"github.com/winnow/winnow/source"
@@ -153,7 +153,7 @@ func (e *endpoint) check() error {
 			return fmt.Errorf("the header %s has a line break or another control character", name)
 		}
 	}
-	_, err := exec.NewFormat(e.input)
+	_, err := format.New(e.input)
 	switch {
 	case e.timeout < 0 || e.retries < 0:
 		return errors.New("neither Timeout nor Retries can be negative")

@@ -12,9 +12,9 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/winnow/winnow/internal/exec"
 	"github.com/winnow/winnow/internal/expr"
 	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/format"
 	"github.com/winnow/winnow/source"
 )
 
@@ -69,13 +69,13 @@ func (e *endpoint) newPager(first *url.URL) (p *pager, err error) {
 	if err := e.check(); err != nil {
 		return nil, err
 	}
-	format := exec.Options(e.input)
+	options := format.Apply(e.input)
 	p = &pager{
-		endpoint: *e, first: new(*first), skipsPrefix: format.SkipPrefix,
+		endpoint: *e, first: new(*first), skipsPrefix: options.SkipPrefix,
 		seed: maphash.MakeSeed(), urls: map[uint64]bool{}, digests: map[uint64]bool{},
 	}
 	p.input = append(slices.Clip(e.input), func(f *source.Format) { f.Reply = true })
-	if at, err := expr.ParsePath(format.At); err == nil { // an empty At does not parse, and means the root
+	if at, err := expr.ParsePath(options.At); err == nil { // an empty At does not parse, and means the root
 		p.at = at
 	}
 

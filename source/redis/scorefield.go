@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"github.com/winnow/winnow/internal/arena"
-	"github.com/winnow/winnow/internal/exec"
 	"github.com/winnow/winnow/internal/expr"
 	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/format"
 	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/internal/scan"
 	"github.com/winnow/winnow/plan"
@@ -37,7 +37,7 @@ func newScoreField(text string, s *settings) (*scoreField, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the score field: %w", err)
 	}
-	format, err := exec.NewFormat(s.input)
+	options, err := format.New(s.input)
 	m, keys := &scoreField{field: f}, new(jsontext.Keys)
 	if s.timeUnit != nil {
 		m.unit = *s.timeUnit
@@ -52,7 +52,7 @@ func newScoreField(text string, s *settings) (*scoreField, error) {
 		return nil, fmt.Errorf("the unit of TimeScores is %s, and must be 1s, 1ms, 1µs or 1ns", m.unit)
 	}
 	m.locator = field.NewLocator(f.OnlyPath().Path, keys)
-	m.scanner = scan.NewScanner(format.Options, keys)
+	m.scanner = scan.NewScanner(options.Options, keys)
 	m.scanner.Shapes = new(scan.Shapes)
 	return m, nil
 }

@@ -6,8 +6,8 @@ import (
 	"sync/atomic"
 
 	"github.com/winnow/winnow/internal/check"
-	"github.com/winnow/winnow/internal/exec"
 	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/probe"
 	"github.com/winnow/winnow/internal/syntax"
 	"github.com/winnow/winnow/plan"
 	"github.com/winnow/winnow/semantics"
@@ -18,7 +18,7 @@ type digitTest struct {
 	name   string
 	op     plan.Op
 	digits string
-	probe  *exec.Probe
+	probe  *probe.Probe
 
 	taken   atomic.Int64
 	number  atomic.Pointer[string] // the first
@@ -39,11 +39,11 @@ func looksForDigits(c *check.Cond) bool {
 	return false
 }
 
-func newDigitTest(c *check.Cond, probe *exec.Probe) *digitTest {
-	t := &digitTest{name: c.Field.String(), op: c.Op, digits: c.Test.Literal.Text, probe: probe}
-	probe.See = t.see
-	if probe.CanIgnore() {
-		probe.Ignore(exec.StringShapes)
+func newDigitTest(c *check.Cond, p *probe.Probe) *digitTest {
+	t := &digitTest{name: c.Field.String(), op: c.Op, digits: c.Test.Literal.Text, probe: p}
+	p.See = t.see
+	if p.CanIgnore() {
+		p.Ignore(probe.StringShapes)
 	}
 	return t
 }

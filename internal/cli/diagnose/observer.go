@@ -7,8 +7,8 @@ import (
 	"sync/atomic"
 
 	"github.com/winnow/winnow/internal/check"
-	"github.com/winnow/winnow/internal/exec"
 	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/probe"
 )
 
 // The first rows are kept for as long as some field has not occurred, to suggest its spelling from.
@@ -31,13 +31,13 @@ type Observer struct {
 	paths      []*path
 	orderings  []*ordering
 	digitTests []*digitTest
-	rowProbe   *exec.Probe
+	rowProbe   *probe.Probe
 	rows       []string
 	rowBytes   int
 }
 
-// Probes returns those that the run must call, for an exec.Observed.
-func (o *Observer) Probes(steps []*check.Step) (probes []*exec.Probe) {
+// Probes returns those that the run must call, for an probe.Observed.
+func (o *Observer) Probes(steps []*check.Step) (probes []*probe.Probe) {
 	o.lock.Lock()
 	defer o.lock.Unlock()
 	reads := readsOf(steps)
@@ -58,7 +58,7 @@ func (o *Observer) Probes(steps []*check.Step) (probes []*exec.Probe) {
 		probes = append(probes, p.probe)
 	}
 	// It comes last, so that every field has been looked for in a row that it keeps.
-	o.rowProbe = &exec.Probe{Field: wholeRow, See: o.keep}
+	o.rowProbe = &probe.Probe{Field: wholeRow, See: o.keep}
 	return append(probes, o.rowProbe)
 }
 

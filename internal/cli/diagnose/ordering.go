@@ -4,9 +4,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/winnow/winnow/internal/exec"
 	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/internal/predicate"
+	"github.com/winnow/winnow/internal/probe"
 	"github.com/winnow/winnow/semantics"
 )
 
@@ -19,23 +19,23 @@ const (
 // shape, so that it does not miss one "n/a" among a million numbers.
 type ordering struct {
 	name  string
-	probe *exec.Probe
+	probe *probe.Probe
 
 	operands      []string // those of the tests that are strings
 	numberOperand bool     // some test has one
 
 	lock    sync.Mutex
 	taken   int
-	seen    exec.Shapes
+	seen    probe.Shapes
 	texts   []string // distinct, in the order first seen
 	hasText map[string]bool
 	number  string // the first, or ""
 	isNamed bool   // by a hint
 }
 
-func newOrdering(name string, probe *exec.Probe) *ordering {
-	o := &ordering{name: name, probe: probe, hasText: map[string]bool{}}
-	probe.See = o.see
+func newOrdering(name string, p *probe.Probe) *ordering {
+	o := &ordering{name: name, probe: p, hasText: map[string]bool{}}
+	p.See = o.see
 	return o
 }
 
@@ -52,7 +52,7 @@ func (o *ordering) addOperands(operands []predicate.Operand) {
 
 func (o *ordering) see(result field.Result) {
 	for item := range result.Items {
-		if !o.probe.Ignores(exec.ShapeOf(item)) {
+		if !o.probe.Ignores(probe.ShapeOf(item)) {
 			o.take(item)
 		}
 	}
@@ -75,7 +75,7 @@ func (o *ordering) take(v semantics.Value) {
 		o.texts = append(o.texts, text)
 	}
 	o.taken++
-	o.seen |= exec.ShapeOf(v)
+	o.seen |= probe.ShapeOf(v)
 	switch {
 	case o.taken < sampledValues:
 	case o.isCheapToWatch():

@@ -5,9 +5,9 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/winnow/winnow/internal/exec"
 	"github.com/winnow/winnow/internal/expr"
 	"github.com/winnow/winnow/internal/function"
+	"github.com/winnow/winnow/internal/probe"
 )
 
 var wholeRow = new(expr.Expr)
@@ -27,7 +27,7 @@ type path struct {
 	tested  *ordering  // nil unless an ordering test reads it
 	digits  *digitTest // nil unless a string test looks for digits in it
 
-	probe       *exec.Probe
+	probe       *probe.Probe
 	occurs      atomic.Bool
 	isAbandoned bool // it is no longer looked for
 	isNamed     bool // by a hint
@@ -70,13 +70,13 @@ func (p *path) isExplained() bool {
 }
 
 // newProbe returns one of the input, which still lacks its See.
-func (p *path) newProbe() *exec.Probe {
-	var inner []exec.InnerField
+func (p *path) newProbe() *probe.Probe {
+	var inner []probe.InnerField
 	for ; p.start.path != nil; p = p.start.path {
-		inner = append(inner, exec.InnerField{Expr: p.field, OfItems: p.start.items})
+		inner = append(inner, probe.InnerField{Expr: p.field, OfItems: p.start.items})
 	}
 	slices.Reverse(inner)
-	return &exec.Probe{Field: p.field, Inner: inner}
+	return &probe.Probe{Field: p.field, Inner: inner}
 }
 
 // isUnconverted reports whether f gives values as they lie in the input: it calls no function but json.

@@ -2,8 +2,8 @@ package diagnose
 
 import (
 	"github.com/winnow/winnow/internal/check"
-	"github.com/winnow/winnow/internal/exec"
 	"github.com/winnow/winnow/internal/expr"
+	"github.com/winnow/winnow/internal/probe"
 	"github.com/winnow/winnow/plan"
 )
 
@@ -52,7 +52,7 @@ func (r *reads) addStep(step *check.Step, rows scope) scope {
 		switch {
 		case p == nil || i >= len(step.Roles): // the rest are aggregated
 		case step.Roles[i] == plan.SortKey:
-			r.orderings = append(r.orderings, newOrdering(f.String(), &exec.Probe{Sort: step, Field: f}))
+			r.orderings = append(r.orderings, newOrdering(f.String(), &probe.Probe{Sort: step, Field: f}))
 		case step.Reshapes():
 			columns[step.Names[i]] = &place{path: p, items: step.Roles[i] == plan.GroupKey}
 		}

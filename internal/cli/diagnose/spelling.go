@@ -58,7 +58,8 @@ func (c *catalog) meant(path string) string {
 func (c *catalog) isFull() bool { return c.values >= mostValues || len(c.paths) >= mostPaths }
 
 func (c *catalog) walk(path, value string) {
-	if c.values++; c.isFull() || len(path) > longestPath {
+	c.values++
+	if c.isFull() || len(path) > longestPath {
 		return
 	}
 	switch value[0] {

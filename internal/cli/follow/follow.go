@@ -11,7 +11,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/winnow/winnow/internal/exec"
+	"github.com/winnow/winnow/internal/input"
 	"github.com/winnow/winnow/source"
 )
 
@@ -44,11 +44,11 @@ func (f *Files) Place(bad *source.RowError) { bad.Line += f.linesBefore }
 
 // Read reads the files in turn until ctx ends.
 func (f *Files) Read(ctx context.Context, sink source.Sink) error {
-	exec.QuoteLines(sink)
+	input.QuoteLines(sink)
 	if f.SurvivesFailures {
-		exec.OnFailure(sink, f.reportFailure)
+		input.OnFailure(sink, f.reportFailure)
 	}
-	streams, err := exec.NewStreams(sink, f.options)
+	streams, err := input.NewStreams(sink, f.options)
 	if err != nil {
 		return err
 	}

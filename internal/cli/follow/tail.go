@@ -8,7 +8,7 @@ import (
 	"os"
 	"time"
 
-	"github.com/winnow/winnow/internal/exec"
+	"github.com/winnow/winnow/internal/input"
 )
 
 const (
@@ -52,11 +52,11 @@ type tail struct {
 	verifiedAt time.Time
 	isSettled  bool // it has been compared in full, well after its last change
 
-	stream      *exec.Stream // nil until it is read
-	linesBefore int          // how many lines of the file precede the stream
-	read        checkpoint   // the end of what the stream has had
-	lineStart   checkpoint   // the start of the line that contains read
-	scanned     int64        // from read to here, the text is unfinished
+	stream      *input.Stream // nil until it is read
+	linesBefore int           // how many lines of the file precede the stream
+	read        checkpoint    // the end of what the stream has had
+	lineStart   checkpoint    // the start of the line that contains read
+	scanned     int64         // from read to here, the text is unfinished
 }
 
 func (t *tail) hasUnread() bool { return t.scanned < t.state.size }

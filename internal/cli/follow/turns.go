@@ -4,12 +4,12 @@ import (
 	"os"
 	"slices"
 
-	"github.com/winnow/winnow/internal/exec"
+	"github.com/winnow/winnow/internal/input"
 )
 
 // A chunk is the next thing to read: some text of a tail, or its end.
 type chunk struct {
-	stream      *exec.Stream
+	stream      *input.Stream
 	linesBefore int
 	text        []byte
 
@@ -21,7 +21,7 @@ type chunk struct {
 // when the turn began, so a backlog comes in order, and a busy log holds up no other for ever.
 type turns struct {
 	*watcher
-	streams *exec.Streams
+	streams *input.Streams
 	buffer  []byte
 	current *log  // whose turn it is, or nil
 	left    int64 // bytes left in that turn

@@ -1,0 +1,105 @@
+package index
+
+import (
+	"github.com/winnow/winnow/internal/check"
+	"github.com/winnow/winnow/internal/column"
+	"github.com/winnow/winnow/internal/eval"
+	"github.com/winnow/winnow/internal/expr"
+	"github.com/winnow/winnow/internal/input"
+	"github.com/winnow/winnow/internal/pipeline"
+	"github.com/winnow/winnow/plan"
+	"github.com/winnow/winnow/semantics"
+)
+
+// A lease is the columns that one run holds.
+type lease struct {
+	*column.Lease
+	run         *pipeline.Run
+	columnsLeft int
+}
+
+// A Table is the rows of an index, or the items of a path in another table.
+// Its methods give nil for what there is no room or time to build.
+type Table struct {
+	*lease
+	rows   input.Slice
+	prefix string // of the names of its columns
+}
+
+// load has the columns of some expressions built, in one pass over the rows.
+func (t *Table) load(fields []*expr.Expr) {
+	var names []string
+	named := map[string]*expr.Expr{}
+	for _, f := range fields {
+		if name := t.prefix + f.ID(); t.columnsLeft > 0 && !f.ReadsMark() && named[name] == nil {
+			names = append(names, name)
+			named[name] = f
+			t.columnsLeft--
+		}
+	}
+	t.Hold(t.run.Ctx, names, func(lacking []string, freeBytes int) []column.Cached {
+		fields := make([]*expr.Expr, len(lacking))
+		for i, name := range lacking {
+			fields[i] = named[name]
+		}
+		return build[column.Builder](t.run, t.rows, fields, freeBytes)
+	})
+}
+
+// Column returns one that has been loaded.
+func (t *Table) Column(f *expr.Expr) *column.Column {
+	if f.ReadsMark() {
+		return nil
+	}
+	return column.Get[*column.Column](t.Lease, t.prefix+f.ID())
+}
+
+// Ranks returns those of a column that has been loaded.
+func (t *Table) Ranks(f *expr.Expr, order semantics.Order) *column.Ranks {
+	c := t.Column(f)
+	if c == nil {
+		return nil
+	}
+	name := t.prefix + plan.Step{Operation: plan.Sort{Key: f.Syntax(), Order: order}}.String() + f.Restriction()
+	t.Hold(t.run.Ctx, []string{name}, func([]string, int) []column.Cached {
+		if ranks := c.Rank(order, &t.run.Halted); !t.run.Halted.Load() {
+			return []column.Cached{ranks}
+		}
+		return nil
+	})
+	return column.Get[*column.Ranks](t.Lease, name)
+}
+
+// Any filters a table of the items.
+func (t *Table) Any(n *check.Cond, compile func(eval.Backend) (column.Filter, int)) (_ column.Filter, cost int) {
+	name := t.prefix + "any(" + n.Field.ID() + ")"
+	t.Hold(t.run.Ctx, []string{name}, func(_ []string, freeBytes int) []column.Cached {
+		return build[column.ItemsBuilder](t.run, t.rows, []*expr.Expr{n.Field}, freeBytes)
+	})
+	items := column.Get[*column.Items](t.Lease, name)
+	if items == nil {
+		return column.Recheck, 0
+	}
+	inside := &Table{t.lease, input.Slice{Rows: semantics.List(items.Values), OfAnyKind: true}, name + " "}
+	inside.load(appendTested(nil, n.Conds))
+	inner, cost := compile(inside)
+	return items.Any(inner), 1 + 2*cost
+}
+
+// Test filters a column that has been loaded.
+func (t *Table) Test(n *check.Cond) (_ column.Filter, cost int) {
+	c := t.Column(n.Field)
+	if c == nil || n.Test.LooksInside() {
+		return column.Recheck, 0
+	}
+	test := column.Test{Predicate: n.Test.Until(&t.run.Halted).Predicate, Now: &t.run.Now, Stop: &t.run.Halted}
+	if len(c.Values) <= len(c.Codes)/column.WordSize { // few enough to test them all
+		return c.Filter(test), 1
+	}
+	test.Edges = n.Test.Edges(test.Now)
+	if test.Edges == nil {
+		return c.Filter(test), 2 + eval.CostOf(n.Op)
+	}
+	test.Ranks = t.Ranks(n.Field, semantics.Order{})
+	return c.Filter(test), 2
+}

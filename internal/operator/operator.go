@@ -1,0 +1,99 @@
+// Package operator runs the steps. Each kind has a file here, which defines how to compile it.
+package operator
+
+import (
+	"slices"
+
+	"github.com/winnow/winnow/internal/check"
+	"github.com/winnow/winnow/internal/eval"
+	"github.com/winnow/winnow/internal/index"
+	"github.com/winnow/winnow/internal/optimize"
+	"github.com/winnow/winnow/internal/pipeline"
+	"github.com/winnow/winnow/plan"
+)
+
+// A definition is how one kind of step runs.
+type definition struct {
+	// compile returns the stage for rows of a scope. It must get its expressions from the node.
+	compile func(c *Compiler, n *optimize.Node, scope eval.Scope) pipeline.Stage
+
+	// newKeyer is for a step that sets the order. What it returns makes a keyer for one goroutine.
+	newKeyer func(c *Compiler, n *optimize.Node, scope eval.Scope) func() Keyer
+
+	// The two halves of a step that can work by key on many machines. Without them, Beam refuses a step that has state.
+	newShuffler func(c *Compiler, s *check.Step, scope eval.Scope, emit func(key, state []byte)) Shuffler
+	newMerger   func(*check.Step) Merger
+}
+
+// definitions has one for each keyword. A test holds it to the list of steps in package plan.
+var definitions = map[string]definition{}
+
+func define(example plan.Operation, d definition) {
+	definitions[plan.Step{Operation: example}.Keyword()] = d
+}
+
+// A Compiler compiles the steps of one run, in order.
+type Compiler struct {
+	Run     *pipeline.Run
+	Index   *index.Scan // nil without one
+	Locates bool        // a search notes where it matched
+
+	// Leading is the condition that a slice may test ahead, once that has been compiled.
+	Leading *check.Cond
+
+	tags *eval.TagList // of the tag steps so far
+}
+
+// Compile returns the stage of a node, and the scope of the rows that come out of it.
+func (c *Compiler) Compile(n *optimize.Node, scope eval.Scope) (pipeline.Stage, eval.Scope) {
+	if isGuarded(n) {
+		scope = scope.Guarded()
+	}
+	stage := definitions[n.Plan.Keyword()].compile(c, n, scope)
+	stage.CallsFunc = n.CallsFunc()
+	for _, s := range n.Steps {
+		stage.Reads = append(stage.Reads, s.Reads()...)
+	}
+	if isGuarded(n) {
+		stage.Reads = nil // they would be prefetched from rows that may yet be dropped
+	}
+	if n.Cardinality == plan.MergesRows {
+		c.tags = nil
+	}
+	return stage, scopeAfter(n, scope)
+}
+
+// isGuarded leaves out a where, whose condition says which of its parts are.
+func isGuarded(n *optimize.Node) bool {
+	return n.Cond == nil && slices.ContainsFunc(n.Steps, func(s *check.Step) bool { return s.Guarded })
+}
+
+func scopeAfter(n *optimize.Node, scope eval.Scope) eval.Scope {
+	if isGuarded(n) {
+		scope = scope.Guarded()
+	}
+	scope.InBatches = scope.InBatches && n.Cond != nil
+	if n.Flow == plan.Blocking {
+		scope.Keys = nil // the field offsets of a row are not kept with it
+	}
+	if n.Reshapes() {
+		scope = eval.MadeBy(n.Step)
+	}
+	for i := range n.Ahead {
+		scope = scopeAfter(&n.Ahead[i], scope)
+	}
+	return scope
+}
+
+// Transforms compiles stateless nodes.
+func (c *Compiler) Transforms(nodes []optimize.Node, scope eval.Scope) (transforms []pipeline.Transform) {
+	for i := range nodes {
+		var stage pipeline.Stage
+		stage, scope = c.Compile(&nodes[i], scope)
+		transforms = append(transforms, stage.Transform)
+	}
+	return transforms
+}
+
+// readsColumns reports whether a step may take its rows straight from an index.
+func readsColumns(scope eval.Scope) bool { return scope.InBatches && scope.Index != nil }

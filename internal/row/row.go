@@ -1,0 +1,112 @@
+// Package row has what travels from step to step: a row, where it came from, why it
+// may be bad, and the memory budget of the goroutine that carries it.
+package row
+
+import (
+	"math"
+	"time"
+
+	"github.com/winnow/winnow/internal/arena"
+	"github.com/winnow/winnow/internal/expr"
+	"github.com/winnow/winnow/internal/jsontext"
+	"github.com/winnow/winnow/internal/mem"
+	"github.com/winnow/winnow/semantics"
+)
+
+// A Row is the row on its way through the steps, and the working memory of
+// the goroutine that takes it there. It is reused for the next row.
+type Row struct {
+	Item
+	Text       string            // of a raw row, while Offsets is set
+	Offsets    *jsontext.Offsets // where the fields lie in Text, if that is known
+	Prefetched []Prefetched      // for the batch that the row is in, until a step changes the row
+
+	budget
+	Arena arena.Arena
+	Now   time.Time
+	Cause *Cause // why the last condition was bad
+
+	_ mem.Padding
+}
+
+// An Item is what must be kept of a row to push it again later.
+type Item struct {
+	Value semantics.Value
+	Marks *Marks // nil unless a search or tag step has passed the row
+	Origin
+	Lasting  bool  // Value stays valid after the end of the batch
+	Met      bool  // a batch filter has found that it meets the leading where
+	MadeSize int32 // in bytes, if a step made it
+}
+
+// Prefetched is what a path reaches in each row of a batch.
+type Prefetched struct {
+	Path   *expr.Expr
+	Values semantics.Batch
+	Left   uint64 // the rows in which it must still be walked
+}
+
+// Set makes r the next row.
+func (r *Row) Set(it Item) {
+	r.Item = it
+	r.Offsets, r.Prefetched = nil, nil
+}
+
+// SetRaw makes r the next row, from text that has been scanned. The caller sets its origin.
+func (r *Row) SetRaw(text string, offsets *jsontext.Offsets) {
+	r.Value, r.Marks, r.MadeSize = semantics.Raw(text), nil, 0
+	r.Text, r.Offsets = text, offsets
+	if offsets.Repeated {
+		r.Offsets = nil
+	}
+}
+
+// Position returns the row's place in a slice, from 0.
+func (it *Item) Position() int { return it.Line - 1 }
+
+// Size is what keeping the row costs. A Go value stays the caller's, and costs nothing.
+func (it *Item) Size() int { return max(int(it.MadeSize), len(it.Value.Raw())) + it.Marks.Size() }
+
+// Detach copies whatever the row points to that the end of the batch would overwrite.
+func (it *Item) Detach() {
+	if !it.Lasting {
+		it.Value = it.Value.Clone()
+		it.Lasting = true
+	}
+}
+
+// Made returns the row that a step makes of keys and values in turn. It keeps the origin and marks of from.
+func Made(pairs []semantics.Value, size int, from Item) Item {
+	return Item{Value: semantics.Record(pairs), Marks: from.Marks, Origin: from.Origin, MadeSize: int32(min(size, math.MaxInt32))}
+}
+
+// Pairs returns the keys of such a row, with room for a value after each.
+func Pairs(names []string) []semantics.Value {
+	pairs := mem.Padded[semantics.Value](2 * len(names))
+	for i, name := range names {
+		pairs[2*i] = semantics.String(name)
+	}
+	return pairs
+}
+
+// An Origin is where a row came from.
+type Origin struct {
+	Input  *Input
+	Line   int // or the position from 1, if the input is not raw
+	Column int
+}
+
+// An Input is what a bad row's report says of the file, stream or store that it is in.
+type Input struct {
+	Name  string
+	Key   string // of the one row that it stands for, if any
+	IsRaw bool
+	// A worker that begins in the middle of a line leaves some columns of it uncounted.
+	CutLine, CutColumns int
+}
+
+// The inputs of rows that are known only by their position.
+var (
+	Unnamed     = &Input{}
+	StatsResult = &Input{Name: "the stats result"}
+)

@@ -1,0 +1,136 @@
+// Package schedule spreads batches of work over a pool of goroutines, and collects them in order.
+package schedule
+
+import (
+	"context"
+	"errors"
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
+
+// A Batch goes through three steps, and is then used again. W is the state of a worker.
+type Batch[W any] interface {
+	// Fetch takes the next chunk of the input, and reports whether more may
+	// follow. Only one batch fetches at a time.
+	Fetch(ctx context.Context) (more bool)
+	// Work runs beside that of other batches.
+	Work(worker *W)
+	// Collect runs on the caller's goroutine, in the order of fetching.
+	Collect() error
+}
+
+// A Range is the Fetch of batches that take turns at the numbers below End, Size at a time.
+type Range struct {
+	Next      *int // the first that no batch has taken
+	Size, End int
+	From, To  int // of this batch
+}
+
+// Fetch takes the next numbers.
+func (r *Range) Fetch(context.Context) (more bool) {
+	r.From, r.To = *r.Next, min(*r.Next+r.Size, r.End)
+	*r.Next = r.To
+	return r.To < r.End
+}
+
+// batchesEach lets a worker go on while its earlier batches wait their turn.
+const batchesEach = 3
+
+type slot[W any] struct {
+	Batch[W]
+	isLast bool
+	home   chan *slot[W] // its worker's free batches
+}
+
+type pool[W any] struct {
+	newBatch func() Batch[W]
+	done     []chan *slot[W] // a ring, in the order of fetching
+
+	fetching  sync.Mutex
+	fetched   int
+	exhausted bool
+}
+
+// InOrder works through an input. It sets halted to stop the workers, none of which is running when it returns.
+func InOrder[W any](parent context.Context, workers int, halted *atomic.Bool, newBatch func() Batch[W]) error {
+	ctx, cancel := context.WithCancelCause(parent)
+	var running sync.WaitGroup
+	defer func() {
+		halted.Store(true)
+		cancel(nil)
+		running.Wait()
+		halted.Store(false)
+		if parent.Err() != nil { // it may have ended just before that store
+			halted.Store(true)
+		}
+	}()
+	p := &pool[W]{newBatch: newBatch, done: make([]chan *slot[W], batchesEach*workers)}
+	for i := range p.done {
+		p.done[i] = make(chan *slot[W], 1)
+	}
+	for range workers {
+		running.Go(func() {
+			returned := false
+			defer func() {
+				if !returned {
+					cancel(ErrGoexit)
+				}
+			}()
+			p.work(ctx)
+			returned = true
+		})
+	}
+	for i := 0; ; i = (i + 1) % len(p.done) {
+		select {
+		case s := <-p.done[i]:
+			if err := s.Collect(); err != nil || s.isLast {
+				return err
+			}
+			s.home <- s
+		case <-ctx.Done():
+			if errors.Is(context.Cause(ctx), ErrGoexit) {
+				runtime.Goexit()
+			}
+			return parent.Err()
+		}
+	}
+}
+
+// work is one worker. It makes and keeps its own batches, so that their memory
+// tends to stay in one core's cache.
+func (p *pool[W]) work(ctx context.Context) {
+	state, free := new(W), make(chan *slot[W], batchesEach)
+	for made := 0; ; {
+		if len(free) == 0 && made < batchesEach {
+			free <- &slot[W]{Batch: p.newBatch(), home: free}
+			made++
+		}
+		select {
+		case s := <-free:
+			done := p.fetch(ctx, s)
+			if done == nil {
+				return
+			}
+			s.Work(state)
+			done <- s
+			runtime.Gosched() // with every core busy, the caller's goroutine would wait its turn
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+// fetch fills a batch and returns where it goes when done, or nil if there is no more input.
+func (p *pool[W]) fetch(ctx context.Context, s *slot[W]) chan<- *slot[W] {
+	p.fetching.Lock()
+	defer p.fetching.Unlock()
+	if p.exhausted || ctx.Err() != nil {
+		return nil
+	}
+	p.exhausted = !s.Fetch(ctx)
+	s.isLast = p.exhausted
+	done := p.done[p.fetched]
+	p.fetched = (p.fetched + 1) % len(p.done)
+	return done
+}

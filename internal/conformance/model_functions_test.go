@@ -12,10 +12,16 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/winnow/winnow/internal/sample"
 )
+
+// givesStrings reports whether a function gives nothing else, which decides how a test reads its operands.
+func (model) givesStrings(function sample.Function) bool {
+	return function.Name == "text" || function.Name == "lower"
+}
 
 // call converts one value that is not null. The zone is that of the functions before.
 func (m model) call(function sample.Function, v any, zone *time.Location) (values []any, many bool) {
@@ -28,6 +34,8 @@ func (m model) call(function sample.Function, v any, zone *time.Location) (value
 		return m.decoded(v, function.Then)
 	case function.Name == "len":
 		v = m.length(v)
+	case function.Name == "lower":
+		v = m.lower(v)
 	case v == "" || v == "-":
 		return nil, false
 	case function.Name == "number":
@@ -108,6 +116,15 @@ func (m model) length(v any) any {
 		return m.value(len(v))
 	}
 	return modelBad{}
+}
+
+// lower maps each code point alone, and keeps the bytes that are not UTF-8.
+func (model) lower(v any) any {
+	text, ok := v.(string)
+	if !ok {
+		return modelBad{}
+	}
+	return sample.RestoreStrays(strings.Map(unicode.ToLower, sample.EscapeStrays(text)))
 }
 
 var modelNumeral = regexp.MustCompile(`^[+-]?\d+(\.\d+)?([eE][+-]?\d+)?$`)

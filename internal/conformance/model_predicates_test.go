@@ -92,7 +92,7 @@ func (m model) bind(c sample.Cond) sample.Cond {
 		}
 		_, isTime := c.Operands[i].(time.Time)
 		orders := strings.ContainsAny(c.Op, "<>") || c.Op == "between"
-		if last.Name == "json" && (isTime || orders && m.spellsTime(operand)) || last.Name == "text" && isTime {
+		if last.Name == "json" && (isTime || orders && m.spellsTime(operand)) || m.givesStrings(last) && isTime {
 			last = sample.Function{Name: "datetime"}
 			c.Field.Functions = append(slices.Clip(c.Field.Functions), last)
 		}
@@ -187,7 +187,7 @@ func (m model) ordered(f sample.Field, a any, op string, b any) modelTruth {
 	}
 	left, leftIsString := a.(string)
 	right, rightIsString := b.(string)
-	isText := len(f.Functions) > 0 && f.Functions[len(f.Functions)-1].Name == "text"
+	isText := len(f.Functions) > 0 && m.givesStrings(f.Functions[len(f.Functions)-1])
 	holds := func(order int) modelTruth { return m.truth(strings.Contains(op, []string{"<", "=", ">"}[order+1])) }
 	switch {
 	case m.isObject(a):

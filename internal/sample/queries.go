@@ -7,6 +7,10 @@ import (
 	"time"
 )
 
+// functions lists what a query can call. One that is repeated is drawn more often.
+// "timebucket" is bucket with a duration.
+var functions = []string{"number", "datetime", "duration", "bucket", "timebucket", "len", "text", "text", "json", "lower"}
+
 // Query draws a valid query about the rows that Rows draws.
 func (g Gen) Query() Query {
 	topics := g.topics()
@@ -163,7 +167,7 @@ func (g Gen) field(topics []topic) topic {
 		t = g.call(t, Pick(g, t.functions...))
 	}
 	if g.oneIn(8) {
-		t = g.call(t, Pick(g, "number", "datetime", "duration", "bucket", "timebucket", "len", "text", "text", "json"))
+		t = g.call(t, Pick(g, functions...))
 	}
 	return t
 }
@@ -200,7 +204,7 @@ func (f Field) gives() string {
 	switch {
 	case last.Name == "json":
 		return ""
-	case last.Name == "text":
+	case last.Name == "text" || last.Name == "lower":
 		return "string"
 	case last.Name == "datetime" || timed:
 		return "time"

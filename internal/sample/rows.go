@@ -95,14 +95,14 @@ func (g Gen) topics() []topic {
 		}
 		return topic{field: Field{Path: path}, value: g.Value, inside: []topic{at("", g.Value), at("a", g.Value), at("a.b", g.Value)}}
 	}
-	n, s := at("n", g.Number, "", "", "bucket"), at("s", g.word, "", "", "len")
+	n, s := at("n", g.Number, "", "", "bucket"), at("s", g.word, "", "", "len", "lower")
 	t := at("t", g.moment, "", "datetime", "datetime", "timebucket")
 	item := []topic{n, s, at("parts.n", g.Number), array("parts", g.part, n, s)}
 	return []topic{
 		n, n, n, s, s, t, t, t, at("v", g.Value), at("v", g.Value), at("", g.word, "text", "len"),
 		at("code", g.code, "", "", "number", "number", "bucket"), at("took", g.duration, "duration"),
 		array("tags", g.word, at("", g.word)), array("list", g.Number, at("", g.Number)), array("items", g.item, item...),
-		at(Pick(g, "tags.0", "tags.-1", "items.s", "items.1.s"), g.word),
+		at(Pick(g, "tags.0", "tags.-1", "items.s", "items.1.s"), g.word, "", "", "lower"),
 		at(Pick(g, "list.2", "list.-2", "items.n", "items.0.parts.n", "items.parts.0.n", "items.parts.n"), g.Number),
 		logged(Pick(g, "n", "0.n", "parts.n"), g.Number), logged("", g.item, item...),
 		wandering(), wandering(), wandering(), wandering(),

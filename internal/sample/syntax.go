@@ -1,8 +1,10 @@
 package sample
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 )
@@ -174,21 +176,18 @@ func (k SortKey) String() string {
 
 func (c Column) String() string { return c.Field.String() + when(c.As != "", " as "+c.As) }
 
-func (a Aggregate) String() string {
+func (a Aggregate) String() string { return a.call(Field.String) + when(a.As != "", " as "+a.As) }
+
+func (a Aggregate) call(spell func(Field) string) string {
 	arguments := ""
 	if a.Field != nil {
-		arguments = a.Field.String() + when(a.Func == "percentile", fmt.Sprint(", ", a.Percent))
+		arguments = spell(*a.Field) + when(a.Func == "percentile", fmt.Sprint(", ", a.Percent))
 	}
-	return a.Func + "(" + arguments + ")" + when(a.As != "", " as "+a.As)
+	return a.Func + "(" + arguments + ")"
 }
 
 func (f Field) String() string {
-	text := f.Path.suffix()
-	if len(f.Path) == 0 {
-		text = "."
-	} else if !strings.HasPrefix(text, ".[") {
-		text = strings.TrimPrefix(text, ".")
-	}
+	text := f.Path.String()
 	for _, r := range f.Functions {
 		text = r.Name + "(" + text + when(r.Arg != nil, ", "+Text(r.Arg)) + ")" + r.Then.suffix()
 	}
@@ -199,6 +198,13 @@ var (
 	bare    = regexp.MustCompile(`^[\pL\d_@$-]+$`)
 	integer = regexp.MustCompile(`^-?\d+$`)
 )
+
+func (p Path) String() string {
+	if text := p.suffix(); strings.HasPrefix(text, ".[") {
+		return text
+	}
+	return cmp.Or(strings.TrimPrefix(p.suffix(), "."), ".")
+}
 
 // suffix spells the path as it would follow something else.
 func (p Path) suffix() string {
@@ -220,6 +226,9 @@ func (c Column) Name() string {
 	if c.As != "" {
 		return c.As
 	}
+	if c.Field.isNamedByText() {
+		return c.Field.printed()
+	}
 	prefix, path := "", c.Field.Path
 	for _, r := range c.Field.Functions {
 		prefix += when(r.Name == "len", "len_")
@@ -235,8 +244,52 @@ func (a Aggregate) Name() string {
 		return a.As
 	case a.Field == nil:
 		return a.Func
+	case a.Field.isNamedByText():
+		return a.call(Field.printed)
 	case a.Func == "percentile":
 		return fmt.Sprint("p", a.Percent, "_", Column{Field: *a.Field}.Name())
 	}
 	return a.Func + "_" + Column{Field: *a.Field}.Name()
+}
+
+// namedByPath lists the functions under which a column is still named by its path. A new function is not one of them.
+var namedByPath = []string{"number", "datetime", "duration", "bucket", "len", "text", "json"}
+
+func (f Field) isNamedByText() bool {
+	return slices.ContainsFunc(f.Functions, func(call Function) bool { return !slices.Contains(namedByPath, call.Name) })
+}
+
+// printed returns the one spelling of a field that a printed query has, whichever String wrote.
+func (f Field) printed() string {
+	text := f.Path.indexed().String()
+	if len(f.Path) == 1 && text[0] == '.' {
+		text = text[1:] // alone, .["a b"] is ["a b"]
+	}
+	for _, call := range f.Functions {
+		argument := Text(call.Arg)
+		if width, ok := call.Arg.(time.Duration); ok {
+			argument = printedDuration(width)
+		}
+		text = call.Name + "(" + text + when(call.Arg != nil, ", "+argument) + ")" + call.Then.indexed().suffix()
+	}
+	return text
+}
+
+// indexed returns the path with a[0] for a.0.
+func (p Path) indexed() Path {
+	p = slices.Clone(p)
+	for i := range p {
+		p[i].Style = max(p[i].Style, Indexed)
+	}
+	return p
+}
+
+// printedDuration spells a whole number of milliseconds in the largest units, as in 1h30m.
+func printedDuration(d time.Duration) (text string) {
+	names := []string{"d", "h", "m", "s", "ms"}
+	for i, unit := range []time.Duration{24 * time.Hour, time.Hour, time.Minute, time.Second, time.Millisecond} {
+		text += when(d >= unit, fmt.Sprint(int64(d/unit), names[i]))
+		d %= unit
+	}
+	return text
 }

@@ -10,8 +10,9 @@ import (
 
 // The aggregates that pick one item.
 const (
-	FuncMin Func = "min"
-	FuncMax Func = "max"
+	FuncMin   Func = "min"
+	FuncMax   Func = "max"
+	FuncFirst Func = "first"
 )
 
 var ordered = function.Domain{Name: "a number or a time", Kinds: []semantics.Kind{semantics.KindNumber, semantics.KindTime}}
@@ -29,6 +30,12 @@ var picks = []*Descriptor{
 		Takes: ordered,
 		New:   func(float64) Accumulator { return &extreme{order: semantics.Order{Descending: true}} },
 	},
+	{
+		Func:       FuncFirst,
+		Help:       "the first item",
+		NeedsOrder: true,
+		New:        func(float64) Accumulator { return new(first) },
+	},
 }
 
 // Min is the number or time that sorts first, or null over nothing.
@@ -36,6 +43,9 @@ func Min(field string) Spec { return Spec{Func: FuncMin, Field: field} }
 
 // Max is the number or time that sorts last, or null over nothing.
 func Max(field string) Spec { return Spec{Func: FuncMax, Field: field} }
+
+// First is the first item that is not null, in the order of the rows, or null over nothing.
+func First(field string) Spec { return Spec{Func: FuncFirst, Field: field} }
 
 // extreme keeps the first of the items that come first in its order, or a NaN.
 type extreme struct {
@@ -89,3 +99,27 @@ func (e *extreme) unpack(from *pack.Unpacker) {
 	e.Add(best)
 	e.mixed = semantics.Equal(from.NextOf(semantics.KindBool), semantics.Bool(true))
 }
+
+type first struct {
+	item semantics.Value
+	size int
+}
+
+func (f *first) Add(item semantics.Value) {
+	if f.item.IsNull() {
+		f.item = item.Clone()
+		f.size, _ = item.Size() // Admit has checked it
+	}
+}
+
+func (f *first) Result() semantics.Value {
+	if f.item.IsNull() {
+		return semantics.Null()
+	}
+	return f.item
+}
+
+func (f *first) Merge(later Accumulator)    { f.Add(later.(*first).item) }
+func (f *first) Size() int                  { return 32 + f.size }
+func (f *first) pack(dst []byte) []byte     { return pack.Append(dst, f.item) }
+func (f *first) unpack(from *pack.Unpacker) { f.Add(from.Next()) }

@@ -91,7 +91,7 @@ func (m model) accepts(function string, item any) bool {
 	switch {
 	case item == modelBad{}:
 		return false
-	case item == nil || m.isNumber(item) || function == "count" || function == "count_distinct":
+	case item == nil || m.isNumber(item) || function == "count" || function == "count_distinct" || function == "first":
 		return true
 	}
 	_, isTime := m.spelledTime(item)
@@ -116,6 +116,8 @@ func (m model) aggregate(a sample.Aggregate, rows []modelRow) any {
 		return m.sum(items, 1)
 	case len(items) == 0:
 		return nil
+	case a.Func == "first":
+		return items[0]
 	case slices.ContainsFunc(items, m.isNaN):
 		return math.NaN()
 	case a.Func == "avg":

@@ -210,7 +210,7 @@ func TestPropertyAccumulatorsAgreeHoweverTheyAreMerged(t *testing.T) {
 		trial.ForAllDrawn(t, 200, drawValues(30, value), func(tr trial.Trial) error {
 			var m model
 			g := tr.Gen()
-			for _, name := range []string{"count", "count_distinct", "sum", "avg", "min", "max", "percentile"} {
+			for _, name := range sample.AggregateNames() {
 				a := sample.Aggregate{Func: name, Field: &sample.Field{}, Percent: float64(g.Rand.IntN(1001)) / 10}
 				spec := aggregate.Spec{Func: aggregate.Func(name), Field: "v", Percent: a.Percent}
 				items := slices.DeleteFunc(m.nonNull(tr.Rows), func(v any) bool { return !m.accepts(name, m.value(v)) })

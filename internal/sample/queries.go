@@ -11,6 +11,12 @@ import (
 // "timebucket" is bucket with a duration.
 var functions = []string{"number", "datetime", "duration", "bucket", "timebucket", "len", "text", "text", "json", "lower"}
 
+// aggregates lists what stats can compute. One that is repeated is drawn more often.
+var aggregates = []string{"count", "count", "count_distinct", "sum", "sum", "avg", "min", "max", "percentile", "first"}
+
+// AggregateNames returns the name of each aggregate once.
+func AggregateNames() []string { return slices.Compact(slices.Clone(aggregates)) }
+
 // Query draws a valid query about the rows that Rows draws.
 func (g Gen) Query() Query {
 	topics := g.topics()
@@ -142,9 +148,9 @@ func (g Gen) column(topics []topic, made *result) Column {
 }
 
 func (g Gen) aggregate(topics []topic, made *result) Aggregate {
-	a := Aggregate{Func: Pick(g, "count", "count", "count_distinct", "sum", "sum", "avg", "min", "max", "percentile")}
+	a := Aggregate{Func: Pick(g, aggregates...)}
 	t := g.field(topics)
-	if a.Func != "count" && a.Func != "count_distinct" {
+	if a.Func != "count" && a.Func != "count_distinct" && a.Func != "first" {
 		// Look a few times for a field that will not make most rows bad.
 		for tries := 0; tries < 5 && !isNumber(t.value()) && (t.field.gives() != "time" || a.Func[0] != 'm'); tries++ {
 			t = g.field(topics)
@@ -156,7 +162,11 @@ func (g Gen) aggregate(topics []topic, made *result) Aggregate {
 	if a.Func == "percentile" {
 		a.Percent = Pick(g, 0, 25, 50, 50, 90, 99, 99.9, 100)
 	}
-	a.As = made.add(g, a.Name(), a.Field, topic{value: g.Number})
+	gives := topic{value: g.Number}
+	if a.Func == "first" {
+		gives = t
+	}
+	a.As = made.add(g, a.Name(), a.Field, gives)
 	return a
 }
 

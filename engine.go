@@ -99,6 +99,9 @@ func (q Query) Limit(n int) Query { return q.add(plan.Limit{Count: n}) }
 // Offset drops the first n rows.
 func (q Query) Offset(n int) Query { return q.add(plan.Offset{Count: n}) }
 
+// Tail keeps the last n rows. It reads all of its input, and holds only those.
+func (q Query) Tail(n int) Query { return q.add(plan.Tail{Count: n}) }
+
 // Select makes a new flat row with one key for each column. A column is a
 // field, with an optional trailing " as name".
 func (q Query) Select(columns ...string) Query {

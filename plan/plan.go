@@ -62,6 +62,7 @@ var grammars = []grammar{
 	sortGrammar,
 	limitGrammar,
 	offsetGrammar,
+	tailGrammar,
 	searchGrammar,
 	tagGrammar,
 	countGrammar,

@@ -20,7 +20,7 @@ import (
 var fuzzWords = strings.Fields(`where sort limit offset select distinct stats count by as asc desc nulls first and or not in
 	between contains startswith matches ignorecase exists( any( all( none( number( datetime( duration( bucket( len( text( json(
 	count( count_distinct( sum( avg( min( max( percentile( now null true NaN Infinity == != <= | ["a"] .["a"] [-1] 5m 1e18
-	search tag when $score $tags ^2 lower( first(`)
+	search tag when $score $tags ^2 lower( first( tail`)
 
 // fuzzSpellOut turns stray bytes from 0x80 up into words of the language, which
 // mutation would seldom spell. Higher bytes stay, as text that is not UTF-8.

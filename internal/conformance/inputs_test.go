@@ -202,7 +202,7 @@ func TestTheTrialsAreWorthRunning(t *testing.T) {
 	for _, edge := range []string{
 		":-0.0", ":0.0", ":NaN", ":Infinity", ":-Infinity", ":9007199254740991", ":9007199254740993",
 		":9223372036854775807", ":-9223372036854775808", ":18446744073709551615",
-		`\u0061`, `\ud83d\ude00`, `"a.b":`, "+01:00", "Europe/Oslo", "ignorecase", "none(", "percentile(", "first(", "json(", "lower(", "search ", "$score", "$tags",
+		`\u0061`, `\ud83d\ude00`, `"a.b":`, "+01:00", "Europe/Oslo", "ignorecase", "none(", "percentile(", "first(", "json(", "lower(", "search ", "tail ", "$score", "$tags",
 		"$numberLong", "$date", " PST", " CET", "/Date(", "20260301T", "20260301120000", "10.1", "900ms", "a\xe9", `bucket(datetime(`,
 	} {
 		assert.True(t, strings.Contains(texts.String(), edge), edge)

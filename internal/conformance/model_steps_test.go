@@ -17,6 +17,8 @@ func (m model) step(step sample.Step, declared []string, rows iter.Seq[modelRow]
 		return m.search(step, rows)
 	case "stats":
 		return m.stats(step, rows)
+	case "tail":
+		return m.tail(step.Count, rows)
 	}
 	return func(yield func(modelRow) bool) {
 		if step.Kind == "limit" && step.Count == 0 {
@@ -54,6 +56,14 @@ func (m model) step(step sample.Step, declared []string, rows iter.Seq[modelRow]
 				return
 			}
 		}
+	}
+}
+
+// tail reads all of its input, even to give none of it.
+func (model) tail(count int, rows iter.Seq[modelRow]) iter.Seq[modelRow] {
+	return func(yield func(modelRow) bool) {
+		all := slices.Collect(rows)
+		slices.Values(all[max(len(all)-count, 0):])(yield)
 	}
 }
 

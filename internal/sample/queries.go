@@ -17,12 +17,18 @@ var aggregates = []string{"count", "count", "count_distinct", "sum", "sum", "avg
 // AggregateNames returns the name of each aggregate once.
 func AggregateNames() []string { return slices.Compact(slices.Clone(aggregates)) }
 
+// steps lists the steps of a query. One that is repeated is drawn more often.
+var steps = []string{
+	"where", "where", "where", "sort", "sort", "sort", "limit", "offset", "tail",
+	"select", "select", "distinct", "stats", "stats", "search", "search", "tag", "tag",
+}
+
 // Query draws a valid query about the rows that Rows draws.
 func (g Gen) Query() Query {
 	topics := g.topics()
 	var marks []topic // which search and tag have made
 	return several(g, 1, 4, func() Step {
-		step := Step{Kind: Pick(g, "where", "where", "where", "sort", "sort", "sort", "limit", "offset", "select", "select", "distinct", "stats", "stats", "search", "search", "tag", "tag")}
+		step := Step{Kind: Pick(g, steps...)}
 		var made result
 		switch step.Kind {
 		case "where":
@@ -36,7 +42,7 @@ func (g Gen) Query() Query {
 			step.Rules = g.rules(topics, Pick(g, 2, 8))
 			marks = append(marks, topic{field: Field{Path: split(Pick(g, "$tags", "$tags", "$tags.0"))}, value: func() any { return g.tag() },
 				functions: []string{"", "", "len"}, inside: []topic{{value: func() any { return g.tag() }}}})
-		case "limit":
+		case "limit", "tail":
 			step.Count = g.Rand.IntN(8)
 		case "offset":
 			step.Count = g.Rand.IntN(3)

@@ -17,7 +17,7 @@ type Step struct {
 	Kind       string
 	Cond       Cond        // of where
 	Keys       []SortKey   // of sort
-	Count      int         // of limit and offset
+	Count      int         // of limit, offset and tail
 	Columns    []Column    // of select and distinct, and the keys of stats
 	Aggregates []Aggregate // of stats
 	Text       string      // of search
@@ -139,7 +139,7 @@ func (s Step) String() string {
 		return "where " + s.Cond.String()
 	case "sort":
 		return "sort " + join(s.Keys, ", ", SortKey.String)
-	case "limit", "offset":
+	case "limit", "offset", "tail":
 		return fmt.Sprint(s.Kind, " ", s.Count)
 	case "search":
 		return "search " + Text(s.Text) + " in " + join(s.Fields, ", ", func(w Weighted) string { return fmt.Sprint(w.Field, when(w.Weight != 1, fmt.Sprint("^", w.Weight))) })

@@ -116,6 +116,9 @@ func (p *Pipeline) bind(s *Step, inputs []plan.Input) error {
 	if err := cmp.Or(p.spent.write(min(len(p.Steps), 1)), s.Plan.Validate(), p.admitMarks(s)); err != nil {
 		return err
 	}
+	if s.Output == plan.AddsTags { // there may be many thousands
+		s.Rules, s.Tags = slices.Grow(s.Rules, len(inputs)), slices.Grow(s.Tags, len(inputs))
+	}
 	for _, in := range inputs {
 		if err := p.bindInput(s, in); err != nil {
 			return err

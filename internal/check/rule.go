@@ -3,7 +3,6 @@ package check
 import (
 	"fmt"
 
-	"github.com/winnow/winnow/internal/mem"
 	"github.com/winnow/winnow/plan"
 )
 
@@ -20,8 +19,8 @@ func (p *Pipeline) bindRule(s *Step, rule plan.Input) error {
 	if err != nil {
 		return InRule(rule.Name, err)
 	}
-	s.Rules = append(mem.Grow(s.Rules, 1), when)
-	s.Tags = append(mem.Grow(s.Tags, 1), rule.Name)
+	s.Rules = append(s.Rules, when)
+	s.Tags = append(s.Tags, rule.Name)
 	return nil
 }
 

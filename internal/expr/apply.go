@@ -51,11 +51,14 @@ func (e *Expr) apply(in field.Result, a *arena.Arena) (semantics.Value, bool) {
 	if !flattens && !isList(in, f.Params[0]) {
 		return e.Then.Walk(f.Apply(in.Value, a), a)
 	}
+	if flattens && !in.Many && e.omits != nil && e.omits(in.Value) {
+		return semantics.Value{}, false
+	}
 	return in.Map(f.Params[0].Whole, e.Then, a, func(v semantics.Value) semantics.Value {
 		if f.Flatten == nil {
 			return f.Apply(v, a)
 		}
-		if e.omits == nil || !e.omits(v) {
+		if !in.Many || e.omits == nil || !e.omits(v) {
 			f.Flatten(v, a)
 		}
 		return semantics.Value{}

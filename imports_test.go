@@ -20,7 +20,7 @@ func dependencies(t *testing.T, args ...string) []string {
 }
 
 func TestTheGuardedPackagesKnowNothingOfRowsPathsOrPlans(t *testing.T) {
-	for _, guarded := range []string{"./semantics", "./aggregate"} {
+	for _, guarded := range []string{"./semantics", "./aggregate", "./internal/function"} {
 		for _, path := range dependencies(t, guarded) {
 			assert.Regexp(t, "^("+module+"/(semantics|aggregate|internal/function|internal/arena|internal/jsontext|internal/intern|internal/casefold|internal/mem|internal/numtext|internal/gotype|internal/automaton|internal/predicate|internal/pack)|github.com/tidwall/.*)$", path, guarded)
 		}
@@ -40,4 +40,11 @@ func TestTheLibrarysTestsPullInNothingOfTheCommand(t *testing.T) {
 		assert.Regexp(t, "^("+module+"|github.com/tidwall/|"+forTests+")", path)
 		assert.NotContains(t, path, "/internal/cli")
 	}
+}
+
+func TestAdaptersDoNotImportTheExecutor(t *testing.T) {
+	imports, err := exec.Command("go", "list", "-f", `{{join .Imports "\n"}}`, "./source/...").Output()
+	require.NoError(t, err)
+	assert.Contains(t, string(imports), "/internal/format\n")
+	assert.NotRegexp(t, `(?m)/internal/(exec|pipeline|operator|input|eval|row)$`, string(imports))
 }

@@ -53,6 +53,17 @@ func unknown(f Func) error {
 	return fmt.Errorf("unknown aggregate %.40q: there are %s", f, function.List(names))
 }
 
+// Signature returns how a call is written, as in "sum(f)".
+func (d *Descriptor) Signature() string {
+	switch {
+	case d.CountsRows:
+		return string(d.Func) + "([f])"
+	case d.TakesPercent:
+		return string(d.Func) + "(f, percent)"
+	}
+	return string(d.Func) + "(f)"
+}
+
 // Admit returns why the aggregate cannot take an item other than null, or nil if it can.
 func (d *Descriptor) Admit(item semantics.Value) *semantics.Fault {
 	switch kind := item.Kind(); {

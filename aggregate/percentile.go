@@ -15,7 +15,7 @@ const FuncPercentile Func = "percentile"
 
 var percentiles = []*Descriptor{{
 	Func:         FuncPercentile,
-	Help:         "the number at a percentage of the way through them all",
+	Help:         "the number that is so far through them all",
 	Takes:        function.Numbers,
 	Gives:        semantics.KindNumber,
 	TakesPercent: true,

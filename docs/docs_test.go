@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"io/fs"
 	"os"
+	"os/exec"
+	"path"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -14,7 +16,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/winnow/winnow"
+	"github.com/winnow/winnow/aggregate"
 	"github.com/winnow/winnow/internal/cli"
+	"github.com/winnow/winnow/internal/function"
 	"github.com/winnow/winnow/plan"
 )
 
@@ -104,6 +108,53 @@ func TestLinksLeadSomewhere(t *testing.T) {
 			assert.NoError(t, err, page)
 			heading := regexp.MustCompile(`(?im)^#+ \W*` + strings.ReplaceAll(link[2], "-", `\W+`) + `\W*$`)
 			assert.True(t, link[2] == "" || heading.MatchString(texts[target]), "%s: %s", page, link[0])
+		}
+	}
+}
+
+func TestTheManualHasEveryFunctionAndAggregate(t *testing.T) {
+	manual := files(t, `^docs/language\.md$`)["docs/language.md"]
+	var names []string
+	for _, f := range function.All {
+		names = append(names, f.Name)
+	}
+	for _, d := range aggregate.Descriptors() {
+		names = append(names, string(d.Func))
+	}
+	for _, name := range names {
+		assert.True(t, regexp.MustCompile("(?m)^\\|[^|]*`"+name+`\(`).MatchString(manual), "no table in docs/language.md has a row for %s", name)
+	}
+}
+
+// rowOf returns the place of a package in the architecture's table, where a name may leave out "internal/".
+func rowOf(t *testing.T, rows []string, dir string) int {
+	for i, row := range rows {
+		for _, name := range regexp.MustCompile("`([^`]+)`").FindAllStringSubmatch(row, -1) {
+			if matches, _ := path.Match(name[1], dir); matches || dir == "internal/"+name[1] {
+				return i
+			}
+		}
+	}
+	require.Fail(t, "the table in docs/architecture.md lacks "+dir)
+	return 0
+}
+
+func TestPackagesImportOnlyThoseAboveThem(t *testing.T) {
+	const module = "github.com/winnow/winnow"
+	_, table, _ := strings.Cut(files(t, `^docs/architecture\.md$`)["docs/architecture.md"], "## Packages")
+	table, _, _ = strings.Cut(table, "\n## ")
+	rows := regexp.MustCompile(`(?m)^\|[^|]*`).FindAllString(table, -1)
+	listed, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"/...").Output()
+	require.NoError(t, err)
+	for line := range strings.Lines(string(listed)) {
+		var dirs []string
+		for name := range strings.FieldsSeq(line) {
+			if dir, ours := strings.CutPrefix(name, module); ours {
+				dirs = append(dirs, path.Clean("."+dir))
+			}
+		}
+		for _, imported := range dirs {
+			assert.LessOrEqual(t, rowOf(t, rows, imported), rowOf(t, rows, dirs[0]), "%s imports %s", dirs[0], imported)
 		}
 	}
 }

@@ -66,17 +66,17 @@ func version() string {
 
 // language lists what a query can have, from the lists that the parser reads.
 func language() string {
-	var functions, aggregates []string
-	for _, f := range function.All {
-		functions = append(functions, f.Name+"()")
-	}
-	for _, d := range aggregate.Descriptors() {
-		aggregates = append(aggregates, string(d.Func)+"()")
-	}
-	return wrap("steps", plan.Usages(), ",") +
+	text := wrap("steps", plan.Usages(), ",") +
 		wrap("conditions", strings.Fields("== != < <= > >= in between contains startswith endswith matches and or not ignorecase exists() any() all() none()"), "") +
-		wrap("fields", append([]string{"a.b", "a[0]", `a["x.y"]`}, functions...), "") +
-		wrap("aggregates", aggregates, "")
+		`  fields      a.b  a[0]  a["x.y"]  or a function of one` + "\n\nFunctions:\n"
+	for _, f := range function.All {
+		text += fmt.Sprintf("  %-27s %s\n", f.Signature(), f.Help)
+	}
+	text += "\nAggregates:\n"
+	for _, d := range aggregate.Descriptors() {
+		text += fmt.Sprintf("  %-27s %s\n", d.Signature(), d.Help)
+	}
+	return text
 }
 
 // wrap puts words after a label, on as many lines as they need.

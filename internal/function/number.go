@@ -19,7 +19,7 @@ var numberFunctions = []*Function{
 	},
 	{
 		Name:         "bucket",
-		Help:         "a number or a time, rounded down to a multiple of the width",
+		Help:         "a number or time, rounded down to the width",
 		Params:       []Param{{Name: "f", Takes: numerals}, {Name: "width", Constant: NumberOrDuration}},
 		Gives:        semantics.KindNumber,
 		Cost:         8,

@@ -1,0 +1,38 @@
+package check
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/winnow/winnow/plan"
+)
+
+func TestATreeThatWasBuiltByHandIsRefusedWithItsCause(t *testing.T) {
+	a, _ := plan.ParseField("a")
+	one := plan.Literal{Value: 1}
+	exists := plan.Test{Op: plan.Exists, Field: a}
+	cycle := plan.Call{Name: "len", Args: make([]plan.Expr, 1)}
+	cycle.Args[0] = cycle
+	for want, operation := range map[string]plan.Operation{
+		"has no operation":          nil,
+		"expected a field":          plan.Sort{},
+		"which is a path or a call": plan.Sort{Key: exists},
+		`unknown function "x"`:      plan.Sort{Key: plan.Call{Name: "x", Args: []plan.Expr{a}}},
+		"len needs a field":         plan.Sort{Key: plan.Call{Name: "len"}},
+		"is not given 2 arguments":  plan.Sort{Key: plan.Call{Name: "len", Args: []plan.Expr{a, a}}},
+		"the width of bucket":       plan.Sort{Key: plan.Call{Name: "bucket", Args: []plan.Expr{a, a}}},
+		"nest more than 32 deep":    plan.Select{Columns: []plan.Column{{Field: one}, {Field: cycle}}},
+		"functions nest":            plan.Where{Cond: plan.Test{Op: plan.Eq, Field: cycle, Operand: one}},
+		"a condition is empty":      plan.Where{Cond: plan.Quantifier{Op: plan.Any, Field: a}},
+		"and not a value":           plan.Where{Cond: a},
+		"must be a Literal":         plan.Where{Cond: plan.Test{Op: plan.Eq, Field: a, Operand: a}},
+		"exists takes no value":     plan.Where{Cond: plan.Test{Op: plan.Exists, Field: a, Operand: one}},
+		"not takes 1 condition":     plan.Where{Cond: plan.Logical{Op: plan.Not}},
+		`unknown operator "any"`:    plan.Where{Cond: plan.Logical{Op: plan.Any}},
+		`unknown operator "or"`:     plan.Where{Cond: plan.Quantifier{Op: plan.Or, Field: a, Cond: exists}},
+	} {
+		_, err := Pipeline{}.Add(plan.Step{Operation: operation})
+		assert.ErrorContains(t, err, want)
+	}
+}

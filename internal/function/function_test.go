@@ -1,0 +1,110 @@
+package function
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/winnow/winnow/internal/arena"
+	"github.com/winnow/winnow/semantics"
+)
+
+// call binds a function to some constants, and returns as text what it gives for the JSON of a value.
+func call(t *testing.T, name, json string, constants ...any) string {
+	t.Helper()
+	var values []semantics.Value
+	for _, c := range constants {
+		values = append(values, semantics.Of(c))
+	}
+	f, err := Named(name).With(values, semantics.Clock{})
+	if err != nil {
+		return "refused: " + err.Error()
+	}
+	return show(f.Apply(semantics.Raw(json), new(arena.Arena)))
+}
+
+// show returns JSON, "none" for no value, or the cause of a bad one.
+func show(v semantics.Value) string {
+	switch v.Kind() {
+	case semantics.KindMissing:
+		return "none"
+	case semantics.KindBad:
+		return "bad: " + v.Fault().Error()
+	}
+	text, _ := v.AppendJSON(nil, true)
+	return string(text)
+}
+
+func TestEveryFunctionIsDescribedInFull(t *testing.T) {
+	for _, f := range All {
+		assert.Same(t, f, Named(f.Name), "two are named %s", f.Name)
+		assert.Equal(t, strings.ToLower(f.Name), f.Name)
+		assert.True(t, f.Help != "" && f.Cost > 0, f.Name)
+		assert.Zero(t, f.Params[0].Constant, f.Name)
+		assert.Equal(t, slices.ContainsFunc(f.Params, func(p Param) bool { return p.Constant != 0 }), f.Bind != nil, f.Name)
+		assert.True(t, f.Bind != nil || (f.Apply == nil) != (f.Combine == nil), f.Name)
+		assert.ErrorContains(t, Unknown("x"), f.Name)
+	}
+	assert.Nil(t, Named("x"))
+}
+
+func TestNullGivesNoValueAndABadValueStaysBad(t *testing.T) {
+	bad := semantics.Faulty(&semantics.Fault{Err: errors.New("cause")})
+	for _, f := range All {
+		if f.Apply != nil {
+			assert.Equal(t, "none", show(f.Apply(semantics.Null(), new(arena.Arena))), f.Name)
+			assert.Equal(t, "bad: cause", show(f.Apply(bad, new(arena.Arena))), f.Name)
+		}
+	}
+}
+
+func TestSignatures(t *testing.T) {
+	assert.Equal(t, "datetime(f[, unit or zone])", Named(Datetime).Signature())
+	assert.Equal(t, "bucket(f, width)", Named("bucket").Signature())
+	f := Function{Params: []Param{{Name: "a"}, {Name: "n", Constant: Number}, {Name: "b"}}}
+	assert.Equal(t, []string{"a", "b"}, []string{f.Field(0).Name, f.Field(1).Name})
+	assert.Equal(t, []bool{true, true, false}, []bool{Domain{}.Has(semantics.KindTime), Strings.Has(semantics.KindString), Strings.Has(semantics.KindTime)})
+}
+
+func TestWhatFitsAConstant(t *testing.T) {
+	for kind, want := range map[Constant][]bool{String: {true, false, false}, Number: {false, true, false}, NumberOrDuration: {false, true, true}} {
+		assert.Equal(t, want, []bool{kind.Fits(semantics.String("")), kind.Fits(semantics.Int(1)), kind.Fits(semantics.Of(time.Second))}, kind)
+	}
+}
+
+func TestConversions(t *testing.T) {
+	assert.Equal(t, "5", call(t, "number", `"5"`))
+	assert.Equal(t, "90", call(t, Duration, `"1m30s"`))
+	assert.Equal(t, "100", call(t, "bucket", `123`, 50))
+	assert.Equal(t, `"2026-03-01T12:05:00Z"`, call(t, "bucket", `"2026-03-01 12:07"`, 5*time.Minute))
+	assert.Equal(t, `"1970-01-01T00:00:01.5Z"`, call(t, Datetime, `1500`, "ms"))
+	for range 2 { // the second time, the zone is remembered
+		assert.Equal(t, `"2026-03-01T11:00:00Z"`, call(t, Datetime, `"2026-03-01 12:00"`, "Europe/Oslo"))
+	}
+	assert.Contains(t, call(t, Datetime, `0`, "Mars/Base"), "refused")
+	assert.Equal(t, "2", call(t, "len", `{"a":1,"b":2,"a":3}`))
+	assert.Equal(t, `"true"`, call(t, Text, `true`))
+	assert.Equal(t, `[1]`, call(t, JSON, `"[1]"`))
+}
+
+func TestACallKeepsTheClockOfItsArgument(t *testing.T) {
+	clock := semantics.Clock{Unit: time.Millisecond}
+	f, err := Named(Text).With(nil, clock)
+	require.NoError(t, err)
+	assert.Equal(t, clock, f.Clock)
+	assert.Zero(t, Named(Text).Clock)
+}
+
+func TestTextIsFlattenedWithinTheLimit(t *testing.T) {
+	a := new(arena.Arena)
+	Named(Text).Flatten(semantics.Raw(`{"b":[1,null],"a":true}`), a)
+	assert.Equal(t, `["true","1"]`, show(semantics.List(a.Values)))
+	a.Bytes = 1
+	Named(Text).Flatten(semantics.Raw(`[1,2]`), a)
+	assert.True(t, a.Overflowed)
+}

@@ -12,7 +12,7 @@ import (
 //
 // A seam lies between a line that ends with a closing bracket and one that begins
 // with anything but white space, a BOM, a comma or another such bracket. No JSON value
-// can go on so. But the scanner judges damage by the lines before it and the byte after it.
+// can go on so. But the scanner recovers from damage by the lines before it and the byte after it.
 type chunk struct {
 	File     string
 	Offset   int64 // of Text

@@ -39,7 +39,7 @@ func read(s beam.Scope, pattern string, spanSize int64) beam.PCollection {
 	return beam.ParDo(s, readSpan, beam.Reshuffle(s, spans))
 }
 
-// A span is one worker's share of a file: from the first seam at or after Start
+// A span is the part of a file that one worker reads: from the first seam at or after Start
 // to the first at or after End.
 type span struct {
 	File       string

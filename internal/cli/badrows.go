@@ -59,7 +59,7 @@ func (b *badRows) handle(bad *winnow.RowError) error {
 	case b.held != nil || !known && b.foreignFormat(bad) != nil:
 		b.held = append(b.held, bad)
 		if b.follow || len(b.held) == enoughProof {
-			b.judge()
+			b.classify()
 		}
 	default:
 		b.report(bad)
@@ -93,8 +93,8 @@ func (b *badRows) report(bad *winnow.RowError) {
 	}
 }
 
-// judge gives one message for the held rows if their input still looks foreign, now that more of it has been seen.
-func (b *badRows) judge() {
+// classify gives one message for the held rows if their input still looks foreign, now that more of it has been seen.
+func (b *badRows) classify() {
 	held := b.held
 	b.held = nil
 	if held == nil {
@@ -113,14 +113,14 @@ func (b *badRows) judge() {
 func (b *badRows) endInput() {
 	b.lock.Lock()
 	defer b.lock.Unlock()
-	b.judge()
+	b.classify()
 }
 
 // conclude ends the warnings with their total, if some were left out.
 func (b *badRows) conclude() {
 	b.lock.Lock()
 	defer b.lock.Unlock()
-	b.judge()
+	b.classify()
 	if b.policy == warn && b.maxWarnings > 0 && b.reported > b.maxWarnings && !b.told {
 		b.console.say(fmt.Sprintf("%d bad rows were dropped", b.dropped))
 		b.told = true

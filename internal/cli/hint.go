@@ -19,15 +19,15 @@ const (
 
 const followHintInterval = time.Second
 
-// A tally notes what has been written to it.
-type tally struct {
+// A meter records what has been written to it.
+type meter struct {
 	io.Writer
 	size   int64
 	short  []byte // all of it, if that is little
 	failed bool
 }
 
-func (t *tally) Write(lines []byte) (int, error) {
+func (t *meter) Write(lines []byte) (int, error) {
 	t.size += int64(len(lines))
 	if t.size < 4<<10 {
 		t.short = append(t.short, lines...)
@@ -69,7 +69,7 @@ func (j *job) hintWhileFollowing() (stop func()) {
 }
 
 // hintAtEnd says what the run noticed and, if nothing matched, what the data shows about why.
-func (j *job) hintAtEnd(ctx context.Context, written *tally, bad *badRows) {
+func (j *job) hintAtEnd(ctx context.Context, written *meter, bad *badRows) {
 	extent := ""
 	if !j.inputs.Ended() {
 		extent = " in the rows that were read"

@@ -129,20 +129,20 @@ func (j *job) hasStep(is func(plan.Properties) bool) bool {
 	return slices.ContainsFunc(j.steps, func(s plan.Step) bool { return is(s.Properties()) })
 }
 
-func (j *job) write(ctx context.Context) (*tally, error) {
+func (j *job) write(ctx context.Context) (*meter, error) {
 	if j.inferSchema {
 		inferred, err := schema.InferFrom(j.rows.Iter(ctx))
 		if err != nil {
 			return nil, err
 		}
-		return &tally{size: 1}, j.printJSON(inferred)
+		return &meter{size: 1}, j.printJSON(inferred)
 	}
 	write := j.rows.WriteJSON
 	if j.ruleFiles != nil {
 		write = j.rows.WriteTagged
 	}
 	out := render.New(j.console, j.output, j.layout)
-	written := &tally{Writer: out}
+	written := &meter{Writer: out}
 	err := write(ctx, written)
 	if err == nil {
 		return written, out.Close()

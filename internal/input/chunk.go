@@ -50,69 +50,69 @@ type chunker struct {
 }
 
 func newChunker(r *pipeline.Run, from stream) *chunker {
-	c := &chunker{from: from, size: r.BatchSize, longBuffers: make(chan []byte, r.WorkerCount()+1)}
-	for range cap(c.longBuffers) {
-		c.longBuffers <- nil
+	k := &chunker{from: from, size: r.BatchSize, longBuffers: make(chan []byte, r.WorkerCount()+1)}
+	for range cap(k.longBuffers) {
+		k.longBuffers <- nil
 	}
-	return c
+	return k
 }
 
-func (c *chunker) setLayout(l scan.Layout) {
-	c.lock.Lock()
-	defer c.lock.Unlock()
-	c.latest = l
+func (k *chunker) setLayout(l scan.Layout) {
+	k.lock.Lock()
+	defer k.lock.Unlock()
+	k.latest = l
 }
 
-func (c *chunker) layout() scan.Layout {
-	c.lock.Lock()
-	defer c.lock.Unlock()
-	return c.latest
+func (k *chunker) layout() scan.Layout {
+	k.lock.Lock()
+	defer k.lock.Unlock()
+	return k.latest
 }
 
-func (c *chunker) isEarly() bool { return c.offset < SerialBytes && c.size == 0 }
+func (k *chunker) isEarly() bool { return k.offset < SerialBytes && k.size == 0 }
 
 // fetch takes the next chunk. Only one goroutine fetches at a time.
-func (c *chunker) fetch(ctx context.Context, p *chunk) (more bool) {
+func (k *chunker) fetch(ctx context.Context, c *chunk) (more bool) {
 	size := chunkSize
-	if c.isEarly() && !c.from.lasting() {
+	if k.isEarly() && !k.from.lasting() {
 		size = earlyChunk
 	}
-	size = cmp.Or(c.size, size)
-	p.text, p.next, p.offset, p.layout = "", 0, c.offset, c.layout()
-	p.err = schedule.Recover(func() error {
-		longest, room := p.layout.Longest, longBytes/cap(c.longBuffers)
+	size = cmp.Or(k.size, size)
+	c.text, c.next, c.offset, c.layout = "", 0, k.offset, k.layout()
+	c.err = schedule.Recover(func() error {
+		longest, room := c.layout.Longest, longBytes/cap(k.longBuffers)
 		switch {
-		case longest > size/8 && longest < room && p.layout.ByLine() && !c.from.mayWait():
-			return c.fetchWholeRows(ctx, p, size, min(size+2*longest, room))
-		case !c.isEarly() && c.from.claim(p, size):
+		case longest > size/8 && longest < room && c.layout.ByLine() && !k.from.mayWait():
+			return k.fetchWholeRows(ctx, c, size, min(size+2*longest, room))
+		case !k.isEarly() && k.from.claim(c, size):
 			return nil
 		}
-		return c.from.extend(ctx, p, size)
+		return k.from.extend(ctx, c, size)
 	})
-	c.offset += int64(len(p.text))
-	return p.err == nil
+	k.offset += int64(len(c.text))
+	return c.err == nil
 }
 
 // fetchWholeRows lengthens a chunk to the line on which a row seems to begin.
 // A row that is cut in two falls to the caller's goroutine, as most long rows would.
-func (c *chunker) fetchWholeRows(ctx context.Context, p *chunk, size, atMost int) error {
+func (k *chunker) fetchWholeRows(ctx context.Context, c *chunk, size, atMost int) error {
 	select {
-	case buffer := <-c.longBuffers:
-		p.buffer, p.own, p.isLong = buffer, p.buffer, true
+	case buffer := <-k.longBuffers:
+		c.buffer, c.own, c.isLong = buffer, c.buffer, true
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	if err := c.from.extend(ctx, p, size); err != nil {
+	if err := k.from.extend(ctx, c, size); err != nil {
 		return err
 	}
-	for had := len(p.text); had < atMost; had = len(p.text) {
-		if err := c.from.extend(ctx, p, size/8+1); err != nil {
+	for had := len(c.text); had < atMost; had = len(c.text) {
+		if err := k.from.extend(ctx, c, size/8+1); err != nil {
 			return err
 		}
-		if start := had + p.layout.NextStart(p.text[had:]); start < len(p.text) {
-			end := strings.LastIndexByte(p.text[:start], '\n')
-			c.from.giveBack(p.text[end:])
-			p.text, p.next = p.text[:end], '\n'
+		if start := had + c.layout.NextStart(c.text[had:]); start < len(c.text) {
+			end := strings.LastIndexByte(c.text[:start], '\n')
+			k.from.giveBack(c.text[end:])
+			c.text, c.next = c.text[:end], '\n'
 			break
 		}
 	}
@@ -120,17 +120,17 @@ func (c *chunker) fetchWholeRows(ctx context.Context, p *chunk, size, atMost int
 }
 
 // prepare does what is left of fetching a chunk, and may run beside that of others.
-func (p *chunk) prepare() {
-	if p.file != nil {
-		p.readClaim()
+func (c *chunk) prepare() {
+	if c.file != nil {
+		c.readClaim()
 	}
-	p.start = p.layout.NextStart(p.text)
+	c.start = c.layout.NextStart(c.text)
 }
 
 // release ends the use of a chunk's text.
-func (c *chunker) release(p *chunk) {
-	if p.isLong {
-		c.longBuffers <- p.buffer
-		p.buffer, p.isLong = p.own, false
+func (k *chunker) release(c *chunk) {
+	if c.isLong {
+		k.longBuffers <- c.buffer
+		c.buffer, c.isLong = c.own, false
 	}
 }

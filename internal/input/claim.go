@@ -19,7 +19,7 @@ type claim struct {
 func (*memory) claim(*chunk, int) bool { return false }
 
 // claim takes only what the file had at the start. The rest may still be growing, and is read in turn.
-func (r *reader) claim(p *chunk, size int) bool {
+func (r *reader) claim(c *chunk, size int) bool {
 	file, ok := r.Reader.(*stable.File)
 	if !ok || r.back.Len() > 0 {
 		return false
@@ -31,15 +31,15 @@ func (r *reader) claim(p *chunk, size int) bool {
 	if _, err := file.Seek(int64(size), io.SeekCurrent); err != nil {
 		return false
 	}
-	p.buffer = mem.Grow(p.buffer[:0], size)
-	p.text, p.claim = jsontext.AsString(p.buffer[:size]), claim{file, at}
+	c.buffer = mem.Grow(c.buffer[:0], size)
+	c.text, c.claim = jsontext.AsString(c.buffer[:size]), claim{file, at}
 	return true
 }
 
-func (p *chunk) readClaim() {
-	n, err := p.file.ReadAt(p.buffer[:len(p.text)], p.at)
+func (c *chunk) readClaim() {
+	n, err := c.file.ReadAt(c.buffer[:len(c.text)], c.at)
 	if errors.Is(err, io.EOF) {
 		err = stable.ErrShrunk
 	}
-	p.text, p.err, p.file = p.text[:n], err, nil
+	c.text, c.err, c.file = c.text[:n], err, nil
 }

@@ -17,9 +17,9 @@ import (
 // A stream is where raw JSON comes from.
 type stream interface {
 	// extend adds at most size bytes to the chunk's text, and returns io.EOF with or after the last.
-	extend(ctx context.Context, p *chunk, size int) error
+	extend(ctx context.Context, c *chunk, size int) error
 	// claim gives an empty chunk a text of size bytes that is yet to be read, if it can.
-	claim(p *chunk, size int) bool
+	claim(c *chunk, size int) bool
 	// giveBack takes the end of the latest text to come again.
 	giveBack(text string)
 	// lasting reports whether a text stays valid when its chunk is used again.
@@ -37,10 +37,10 @@ func (*memory) lasting() bool          { return true }
 func (*memory) mayWait() bool          { return false }
 func (m *memory) giveBack(text string) { m.taken -= len(text) }
 
-func (m *memory) extend(_ context.Context, p *chunk, size int) error {
-	start := m.taken - len(p.text)
+func (m *memory) extend(_ context.Context, c *chunk, size int) error {
+	start := m.taken - len(c.text)
 	m.taken += min(size, len(m.data)-m.taken)
-	p.text = jsontext.AsString(m.data[start:m.taken])
+	c.text = jsontext.AsString(m.data[start:m.taken])
 	if m.taken == len(m.data) {
 		return io.EOF
 	}
@@ -73,13 +73,13 @@ func (r *reader) mayWait() bool        { return r.mayBlock }
 func (r *reader) giveBack(text string) { r.back.WriteString(text) }
 
 // extend takes what one Read gives if the next may block, so that a row never waits for the input after it.
-func (r *reader) extend(ctx context.Context, p *chunk, size int) error {
-	full := len(p.text) + size
-	p.buffer = mem.Grow(p.buffer[:len(p.text)], size)
+func (r *reader) extend(ctx context.Context, c *chunk, size int) error {
+	full := len(c.text) + size
+	c.buffer = mem.Grow(c.buffer[:len(c.text)], size)
 	for idle := 0; idle < 100; idle++ {
-		n, err := r.read(ctx, p.buffer[len(p.text):full])
-		p.text = jsontext.AsString(p.buffer[:len(p.text)+n])
-		if err != nil || len(p.text) == full || n > 0 && r.mayBlock {
+		n, err := r.read(ctx, c.buffer[len(c.text):full])
+		c.text = jsontext.AsString(c.buffer[:len(c.text)+n])
+		if err != nil || len(c.text) == full || n > 0 && r.mayBlock {
 			return err
 		} else if n > 0 {
 			idle = 0

@@ -46,7 +46,8 @@ func (g Gen) test(t topic) Cond {
 	case n < 1:
 	case n < 6 && is[string](first) && gives != "time":
 		c.Op, c.IgnoreCase = Pick(g, "contains", "startswith", "endswith", "matches"), g.oneIn(2)
-		if c.Operands = []any{first}; c.Op == "matches" {
+		c.Operands = []any{first}
+		if c.Op == "matches" {
 			c.Operands[0] = Pick(g, "a", "^a", "b$", "^.$", "[ks]", `\d+`, "^$", "a|é", `\pL\pL`, "a.b", "σ")
 		}
 	case n < 13 && (is[string](first) || isNumber(first) || isTime(first)) && !slices.Contains(localTimes, first):

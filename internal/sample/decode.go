@@ -47,7 +47,8 @@ func decodeNext(tokens *json.Decoder, maxDepth int) (v any, ok bool) {
 	}
 	inside := []any{}
 	for tokens.More() {
-		if v, ok = decodeNext(tokens, maxDepth-1); !ok {
+		v, ok = decodeNext(tokens, maxDepth-1)
+		if !ok {
 			return nil, false
 		}
 		inside = append(inside, v)

@@ -52,7 +52,8 @@ func (g Gen) tree() any { return g.nested(3, 1) }
 func (g Gen) Rows(most int) []any {
 	id := 0
 	return several(g, 0, most, func() any {
-		if id++; g.oneIn(50) {
+		id++
+		if g.oneIn(50) {
 			return Pick[any](g, 7, "junk", true)
 		}
 		row := g.object(

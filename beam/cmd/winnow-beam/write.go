@@ -97,7 +97,8 @@ func countBadRows(result beam.PipelineResult) (n int64) {
 type printFn struct{ lines []byte }
 
 func (f *printFn) ProcessElement(row string) error {
-	if f.lines = append(append(f.lines, render.Printable(row)...), '\n'); len(f.lines) < 32<<10 {
+	f.lines = append(append(f.lines, render.Printable(row)...), '\n')
+	if len(f.lines) < 32<<10 {
 		return nil
 	}
 	return f.FinishBundle()

@@ -24,7 +24,7 @@ var growing = []struct {
 	{"broken lines", 20_000, func(n int) string { return sample.Numbered(`{"a":#,"b":"cut`, "\n", n) }, fixed("count")},
 	{"lines that each open an object", 20_000, func(n int) string { return sample.Numbered(`{"a":`, "\n", n) }, fixed("count")},
 	{"lines that each open an array", 20_000, func(n int) string { return sample.Numbered(`[{"a":#},`, "\n", n) }, fixed("count")},
-	{"open lines above a long one", 5000, func(n int) string {
+	{"open lines above a long one", 25_000, func(n int) string { // both sizes are past the input at which the read buffer grows
 		return strings.Repeat("{\"a\":\n", n/200) + "[" + sample.Numbered("#", ",", 20*n) + "x"
 	}, fixed("count")},
 	{"cut elements", 5000, func(n int) string { return "[\n" + sample.Numbered(" {},\n {\"a\":[#,", "\n", n) }, fixed("count")},

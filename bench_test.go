@@ -34,7 +34,7 @@ var benchQueries = []struct{ name, text string }{
 	{"group", `stats count(), avg(latency_ms) by service`},
 	{"many groups", `count by user | count`},
 	{"percentile", `stats percentile(latency_ms, 99) by bucket(time, 5m)`},
-	{"lower", `count by lower(http.method), lower(message)`},
+	{"lower", `count by lower(message)`},
 	{"first", `stats first(message) by service`},
 	{"tail", `tail 10`},
 }

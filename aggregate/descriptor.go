@@ -26,7 +26,7 @@ type Descriptor struct {
 	CountsRows, TakesPercent bool
 	// NeedsOrder is set if the result depends on the order of the rows, which Beam does not keep.
 	NeedsOrder bool
-	// Grows is set if an accumulator keeps something of each item.
+	// Grows is set if an accumulator's Size rises with the number of items. Over an index, only such a one is charged to MaxHeldBytes.
 	Grows bool
 
 	New func(percent float64) Accumulator
@@ -99,14 +99,15 @@ type Accumulator interface {
 	// It must Clone an item that it keeps.
 	Add(item semantics.Value)
 	// Merge takes the items of an accumulator from the same Spec, as if they
-	// were added now, and leaves that one as it is.
+	// were added now, and leaves that one as it is. It may have none.
 	Merge(later Accumulator)
-	// Result is the aggregate of the items so far. It is bad if they have none, as a mix of numbers and times has no least.
+	// Result is the aggregate of the items so far. Over none it is null, or else 0.
+	// It is bad if the items allow no answer, as numbers mixed with times allow no least one.
 	Result() semantics.Value
 	// Size is roughly how many bytes the accumulator holds.
 	Size() int
 
-	// pack appends the state, and unpack restores it in an empty accumulator.
+	// pack appends the state, even that of no items, and unpack restores it in an empty accumulator.
 	pack(dst []byte) []byte
 	unpack(from *pack.Unpacker)
 }

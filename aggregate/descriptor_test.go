@@ -1,6 +1,8 @@
 package aggregate
 
 import (
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -16,5 +18,23 @@ func TestEveryAggregateIsDescribedInFull(t *testing.T) {
 	}
 	for f, want := range map[Func]string{FuncCount: "count([f])", FuncSum: "sum(f)", FuncPercentile: "percentile(f, percent)"} {
 		assert.Equal(t, want, f.Descriptor().Signature())
+	}
+}
+
+func TestEveryAggregateSaysWhetherItNeedsOrderAndGrows(t *testing.T) {
+	items := make([]int, 1000)
+	for i := range items {
+		items[i] = i
+	}
+	reversed := slices.Clone(items)
+	slices.Reverse(reversed)
+	for _, d := range Descriptors() {
+		spec := Spec{Func: d.Func}
+		assert.Equal(t, d.NeedsOrder, written(fill(spec, items).Result()) != written(fill(spec, reversed).Result()), "NeedsOrder of %s", d.Func)
+		assert.Equal(t, d.Grows, fill(spec, items).Size() > len(items), "Grows of %s", d.Func)
+		if long := strings.Repeat("x", 10_000); d.Takes.Has(semantics.KindString) {
+			a := fill(spec, []string{long})
+			assert.GreaterOrEqual(t, a.Size(), len(spec.Encode(nil, a))/2, "Size of %s", d.Func)
+		}
 	}
 }

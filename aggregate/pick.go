@@ -47,7 +47,7 @@ func Max(field string) Spec { return Spec{Func: FuncMax, Field: field} }
 // First is the first item that is not null, in the order of the rows, or null over nothing.
 func First(field string) Spec { return Spec{Func: FuncFirst, Field: field} }
 
-// extreme keeps the first of the items that come first in its order, or a NaN.
+// extreme is min or max. Of equal items it keeps the earliest, and a NaN beats any other.
 type extreme struct {
 	order semantics.Order
 	best  semantics.Value
@@ -108,7 +108,7 @@ type first struct {
 func (f *first) Add(item semantics.Value) {
 	if f.item.IsNull() {
 		f.item = item.Clone()
-		f.size, _ = item.Size() // Admit has checked it
+		f.size, _ = item.Size() // Admit has refused an item with a fault
 	}
 }
 
@@ -119,7 +119,17 @@ func (f *first) Result() semantics.Value {
 	return f.item
 }
 
-func (f *first) Merge(later Accumulator)    { f.Add(later.(*first).item) }
-func (f *first) Size() int                  { return 32 + f.size }
-func (f *first) pack(dst []byte) []byte     { return pack.Append(dst, f.item) }
-func (f *first) unpack(from *pack.Unpacker) { f.Add(from.Next()) }
+func (f *first) Merge(later Accumulator) {
+	if other := later.(*first); !other.item.IsNull() {
+		f.Add(other.item)
+	}
+}
+
+func (f *first) Size() int              { return 32 + f.size }
+func (f *first) pack(dst []byte) []byte { return pack.Append(dst, f.item) }
+
+func (f *first) unpack(from *pack.Unpacker) {
+	if item := from.Next(); !item.IsNull() {
+		f.Add(item)
+	}
+}

@@ -104,7 +104,7 @@ func (p *parser) call(f *function.Function, start int) Expr {
 		if param.Optional && p.Peek() != ',' {
 			break
 		}
-		p.Expect(",")
+		p.expectInCall(",", f)
 		lastArgument = p.Skip()
 		call.Args = append(call.Args, p.argument(param.Constant))
 	}
@@ -117,11 +117,17 @@ func (p *parser) call(f *function.Function, start int) Expr {
 		p.FailAt(lastArgument, "%v", err)
 		return call
 	}
-	p.Expect(")")
+	p.expectInCall(")", f)
 	if f.Gives == semantics.KindMissing || f.Gives == semantics.KindArray || f.Gives == semantics.KindObject {
 		call.Then = newPath(field.ScanSuffix(&p.Cursor))
 	}
 	return call
+}
+
+func (p *parser) expectInCall(symbol string, f *function.Function) {
+	if !p.Symbol(symbol) {
+		p.Expected(`"` + symbol + `" in ` + f.Signature())
+	}
 }
 
 // ErrCallsTooDeep refuses a field that is past the limit on nesting.

@@ -51,7 +51,7 @@ type grammar struct {
 	parse func(*parser) Operation
 	// repeats is set if a comma begins another step of the same kind.
 	repeats bool
-	// load clears what it uses of a stored step. Anything left over is a mistake.
+	// load makes the operation from its stored form. It gets each key with take, so that one it has no use for is reported.
 	load func(*decoder, *storedStep) (Operation, error)
 }
 

@@ -11,7 +11,7 @@ import (
 // A Fault says why a value could not be read, tested or aggregated.
 type Fault struct {
 	Err      error
-	Function string // a function of the query language that can read the value, such as "number"
+	Function string // one to put around the whole field, such as "number". A fault inside a function has a Fix instead
 	Argument string // the second argument of that function, if it needs one
 	Fix      string // other advice, shown after the function
 }

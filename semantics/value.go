@@ -112,7 +112,7 @@ func BigInt(n *big.Int) Value {
 	return Value{form: formBig, ptr: unsafe.Pointer(n)}
 }
 
-// String returns a string.
+// String returns a string whose bytes never change. For part of another Value's text, use BorrowedString.
 func String(s string) Value { return textual(formString, s, 0) }
 
 // BorrowedString returns a string whose bytes may be overwritten later. Clone
@@ -170,7 +170,7 @@ func (v Value) IsNull() bool { return v.form <= formNull }
 // IsTrue reports whether v is the boolean true.
 func (v Value) IsTrue() bool { return v.form == formBool && v.num == 1 }
 
-// Str returns the text of a string, and "" for any other kind.
+// Str returns the text of a string, and "" for any other kind. If the string was borrowed, so is any part of that text.
 func (v Value) Str() string {
 	if v.Kind() != KindString {
 		return ""

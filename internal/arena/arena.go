@@ -47,7 +47,7 @@ func (a *Arena) StringFrom(start int) semantics.Value {
 	return semantics.BorrowedString(jsontext.AsString(a.Text[start:]))
 }
 
-// Exceeded returns why the work must end if it takes so many more bytes, or else nil.
+// Exceeded returns a fault if more bytes would pass the limit, or the run has been stopped. Otherwise it returns nil.
 func (a *Arena) Exceeded(more int) *semantics.Fault {
 	fault := a.Check(a.Size() + more)
 	a.Note(fault)
@@ -61,7 +61,7 @@ func (a *Arena) Note(fault *semantics.Fault) {
 	}
 }
 
-// AppendKey is that of v, within what is left of the limit.
+// AppendKey calls v.AppendKey, and fails if that would take more memory than the limit has left.
 func (a *Arena) AppendKey(dst []byte, v semantics.Value) ([]byte, *semantics.Fault) {
 	if v.IsScalar() {
 		return v.AppendKey(dst)

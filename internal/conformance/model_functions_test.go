@@ -36,7 +36,7 @@ func (m model) call(function sample.Function, v any, zone *time.Location) (value
 		v = m.length(v)
 	case function.Name == "lower":
 		v = m.lower(v)
-	case v == "" || v == "-":
+	case v == "" || v == "-": // only for the conversions below
 		return nil, false
 	case function.Name == "number":
 		v = m.number(v)
@@ -46,8 +46,10 @@ func (m model) call(function sample.Function, v any, zone *time.Location) (value
 		v = m.datetime(v, m.clockOf([]sample.Function{function}))
 	case timed:
 		v = m.timeBucket(m.datetime(v, modelClock{}), width, cmp.Or(zone, time.UTC))
-	default:
+	case function.Name == "bucket":
 		v = m.bucket(m.number(v), m.value(function.Arg))
+	default:
+		panic("the model lacks the function " + function.Name)
 	}
 	return []any{v}, false
 }

@@ -5,7 +5,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math/rand/v2"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -13,7 +15,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/winnow/winnow"
+	"github.com/winnow/winnow/aggregate"
 	"github.com/winnow/winnow/internal/distributed"
+	"github.com/winnow/winnow/internal/function"
+	"github.com/winnow/winnow/internal/sample"
 	"github.com/winnow/winnow/internal/trial"
 	"github.com/winnow/winnow/plan"
 	"github.com/winnow/winnow/source"
@@ -116,10 +121,31 @@ func TestEveryStepDoesWhatItsPropertiesSay(t *testing.T) {
 		assert.True(t, p.Cardinality != plan.KeepsRows || len(results) == n, "whether it keeps every row")
 		assert.Equal(t, p.Output == plan.NewFields, results[0]["n"] == nil || results[0]["v"] == nil, "whether it makes new fields")
 
+		reversed := slices.Collect(bytes.Lines(lines))
+		slices.Reverse(reversed)
+		forwards, backwards := trial.Local(plan.Plan{step}, string(lines)), trial.Local(plan.Plan{step}, string(bytes.Join(reversed, nil)))
+		assert.True(t, p.Ordering == plan.NeedsOrder || forwards.Equal(backwards), "whether it needs an order")
+
 		endless := trial.Query(t, source.WithHints(rows, source.Hints{Endless: true}), text).Err()
 		assert.Equal(t, p.Flow == plan.Blocking, endless != nil, "whether an endless source refuses it")
 		if _, err := distributed.Phases(plan.Plan{step}); p.Ordering == plan.NeedsOrder {
 			assert.ErrorContains(t, err, "a collection has no order")
 		}
 	})
+}
+
+// The model knows only functions of one field. Those of several have their cases alone.
+func TestEveryFunctionAndAggregateIsDrawn(t *testing.T) {
+	var drawn strings.Builder
+	for seed := range uint64(2000) {
+		drawn.WriteString(sample.Gen{Rand: rand.New(rand.NewPCG(seed, 0))}.Query().String())
+	}
+	for _, f := range function.All {
+		if !slices.ContainsFunc(f.Params[1:], func(p function.Param) bool { return p.Constant == 0 }) {
+			assert.True(t, strings.Contains(drawn.String(), f.Name+"("), "internal/sample never draws %s", f.Name)
+		}
+	}
+	for _, d := range aggregate.Descriptors() {
+		assert.Contains(t, sample.AggregateNames(), string(d.Func))
+	}
 }

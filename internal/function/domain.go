@@ -1,6 +1,7 @@
 package function
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/winnow/winnow/semantics"
@@ -10,18 +11,35 @@ import (
 type Domain struct {
 	Name  string           // as in "takes a string"
 	Kinds []semantics.Kind // nil for all. KindTime includes the strings that may spell one
-	// Wrapper begins the key of the objects in which MongoDB wraps such a value.
+	// Wrapper is set if the domain has MongoDB's wrappers too. It begins their key, as "$date" does.
 	Wrapper string
+
+	conversion string // that brings other values into the domain
 }
 
 // The domains that several functions share. The zero Domain is any value.
 var (
-	Strings = Domain{Name: "a string", Kinds: []semantics.Kind{semantics.KindString}}
-	Numbers = Domain{Name: "a number", Kinds: []semantics.Kind{semantics.KindNumber}}
+	Strings = Domain{Name: "a string", Kinds: []semantics.Kind{semantics.KindString}, conversion: Text}
+	Numbers = Domain{Name: "a number", Kinds: []semantics.Kind{semantics.KindNumber}, conversion: "number"}
 
-	numerals = Domain{"a number or a string", []semantics.Kind{semantics.KindNumber, semantics.KindString}, "$number"}
-	times    = Domain{"a time or an epoch", []semantics.Kind{semantics.KindTime, semantics.KindNumber}, "$date"}
+	numerals = Domain{Name: "a number or a string", Kinds: []semantics.Kind{semantics.KindNumber, semantics.KindString}, Wrapper: "$number"}
+	times    = Domain{Name: "a time or an epoch", Kinds: []semantics.Kind{semantics.KindTime, semantics.KindNumber}, Wrapper: "$date"}
 )
+
+// refuse returns what the named function gives for an argument outside Strings or Numbers.
+// Null and missing give no value, a bad value stays as it is, and any other becomes bad.
+func (d Domain) refuse(name string, v semantics.Value) semantics.Value {
+	switch {
+	case v.IsNull():
+		return semantics.Value{}
+	case v.Kind() == semantics.KindBad:
+		return v
+	}
+	return semantics.Faulty(&semantics.Fault{
+		Err: fmt.Errorf("%s takes %s, not %s", name, d.Name, v.Describe()),
+		Fix: fmt.Sprintf("to convert it, write %s(%s(...))", name, d.conversion),
+	})
+}
 
 // Has reports whether the domain includes a kind.
 func (d Domain) Has(kind semantics.Kind) bool {

@@ -24,25 +24,31 @@ type Function struct {
 	Params []Param
 	// Gives is the kind of its result. It is KindMissing if that varies.
 	Gives semantics.Kind
-	// Cost puts cheap tests first. Comparing two values costs about 2, and parsing a number 8.
+	// Cost decides which tests of a condition run first. Comparing two values costs 2, and parsing or copying a short string 8.
 	Cost int
 
-	// Apply is the code of a function that reads one field. It gets one value at a
-	// time, which may be missing, null or bad. The result is missing for "no value",
-	// and bad to make the row bad. A string that it makes belongs in the arena.
+	// Apply is the code of a function that reads one field. It gets one value at a time, which may
+	// be missing, null or bad. The result is missing for "no value", and bad to make the row bad.
+	//
+	// The text of a string may be overwritten when the batch ends. So return a part of it with
+	// semantics.BorrowedString, and never with String. Build any new string in the arena.
 	Apply func(v semantics.Value, a *arena.Arena) semantics.Value
-	// Combine takes the place of Apply if several of the Params are fields. It gets a value for each.
+	// Combine takes the place of Apply if several Params are fields. It gets one value for each, as Apply would. If one
+	// field goes through an array, it is called for each item, with the other values the same. If two do, the row is bad.
 	Combine func(args []semantics.Value, a *arena.Arena) semantics.Value
-	// Flatten, if it is set, takes arrays and objects, and appends any number of results to the arena's Values.
+	// Flatten is for a function that makes many items of one array or object, as text does. It gets those
+	// whole, and appends the items to the arena's Values. Apply still gets the other kinds.
 	Flatten func(v semantics.Value, a *arena.Arena)
-	// Bind is for a function with constant Params. It checks them once for each query, and sets
-	// Apply or Combine in f, which is a copy. It may also change the Params and Gives.
+	// Bind is for a function with constant Params. It runs once for each call in a query, and gets the constants
+	// that are written there, so none for an Optional one that is left out. It checks them, and sets Apply or
+	// Combine in f, which is a copy. It may also change the Params and Gives.
 	Bind func(f *Function, constants []semantics.Value) error
 
-	// Clock is the unit and zone of times that the call names, or else that its first argument does.
+	// Clock passes the unit and zone of an inner datetime(f, ...) outwards, so that bucket and
+	// the operands of a test read times in the same way. Only datetime sets it.
 	Clock semantics.Clock
-	// IsConversion marks the few functions that only give a field in another form. Their column is
-	// named after that field, with the ColumnPrefix, and the builder's field strings may call them.
+	// IsConversion is set on number, datetime, duration, bucket, len, text and json, and must be on no new function.
+	// Their column is named after their field, with the ColumnPrefix, and a field string in Go code may call them.
 	IsConversion bool
 	ColumnPrefix string
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/winnow/winnow/internal/arena"
+	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/semantics"
 )
 
@@ -53,14 +54,46 @@ func TestEveryFunctionIsDescribedInFull(t *testing.T) {
 	assert.Nil(t, Named("x"))
 }
 
+// forEachFunction gives test each function with some constants, as a call that puts one value in all its fields.
+func forEachFunction(t *testing.T, test func(name string, apply func(semantics.Value, *arena.Arena) semantics.Value)) {
+	constantFor := map[Constant]semantics.Value{String: semantics.String("s"), Number: semantics.Int(1), NumberOrDuration: semantics.Int(1)}
+	for _, unbound := range All {
+		var constants []semantics.Value
+		for _, p := range unbound.Params {
+			if p.Constant != 0 {
+				constants = append(constants, constantFor[p.Constant])
+			}
+		}
+		f, err := unbound.With(constants, semantics.Clock{})
+		require.NoError(t, err, unbound.Name)
+		test(f.Name, func(v semantics.Value, a *arena.Arena) semantics.Value {
+			if f.Combine != nil {
+				return f.Combine(slices.Repeat([]semantics.Value{v}, len(f.Params)-len(constants)), a)
+			}
+			return f.Apply(v, a)
+		})
+	}
+}
+
 func TestNullGivesNoValueAndABadValueStaysBad(t *testing.T) {
 	bad := semantics.Faulty(&semantics.Fault{Err: errors.New("cause")})
-	for _, f := range All {
-		if f.Apply != nil {
-			assert.Equal(t, "none", show(f.Apply(semantics.Null(), new(arena.Arena))), f.Name)
-			assert.Equal(t, "bad: cause", show(f.Apply(bad, new(arena.Arena))), f.Name)
+	forEachFunction(t, func(name string, apply func(semantics.Value, *arena.Arena) semantics.Value) {
+		assert.Equal(t, "none", show(apply(semantics.Null(), new(arena.Arena))), name)
+		assert.Equal(t, "bad: cause", show(apply(bad, new(arena.Arena))), name)
+	})
+}
+
+func TestACloneOfAResultOutlastsTheBatch(t *testing.T) {
+	forEachFunction(t, func(name string, apply func(semantics.Value, *arena.Arena) semantics.Value) {
+		for _, text := range []string{"plain", " Mixed, Case ", "1.50", `{"a":"b"}`} {
+			input, a := []byte(text), new(arena.Arena)
+			kept := apply(semantics.BorrowedString(jsontext.AsString(input)), a).Clone()
+			want := show(kept)
+			clear(input)
+			clear(a.Text)
+			assert.Equal(t, want, show(kept), "%s must return its argument's text with BorrowedString, or with the arena's StringFrom", name)
 		}
-	}
+	})
 }
 
 func TestSignatures(t *testing.T) {

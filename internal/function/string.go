@@ -1,7 +1,6 @@
 package function
 
 import (
-	"fmt"
 	"unicode"
 	"unicode/utf8"
 
@@ -17,19 +16,19 @@ var stringFunctions = []*Function{
 		Params: []Param{{Name: "s", Takes: Strings}},
 		Gives:  semantics.KindString,
 		Cost:   8,
-		Apply:  mapCodePoints(unicode.ToLower),
+		Apply:  mapCodePoints("lower", unicode.ToLower),
 	},
 }
 
 // mapCodePoints returns the function that changes each code point of a string. Bytes that are not UTF-8 stay as they are.
-func mapCodePoints(change func(rune) rune) func(semantics.Value, *arena.Arena) semantics.Value {
+func mapCodePoints(name string, change func(rune) rune) func(semantics.Value, *arena.Arena) semantics.Value {
 	var ascii [utf8.RuneSelf]byte
 	for b := range ascii {
 		ascii[b] = byte(change(rune(b)))
 	}
 	return func(v semantics.Value, a *arena.Arena) semantics.Value {
 		if v.Kind() != semantics.KindString {
-			return notAString(v)
+			return Strings.refuse(name, v)
 		}
 		text, same := v.Str(), 0
 		for same < len(text) && text[same] < utf8.RuneSelf && ascii[text[same]] == text[same] {
@@ -58,15 +57,4 @@ func mapCodePoints(change func(rune) rune) func(semantics.Value, *arena.Arena) s
 		a.Text = changed
 		return a.StringFrom(start)
 	}
-}
-
-// notAString is the result for any other kind: no value for null, and else a bad one.
-func notAString(v semantics.Value) semantics.Value {
-	switch {
-	case v.IsNull():
-		return semantics.Value{}
-	case v.Kind() == semantics.KindBad:
-		return v
-	}
-	return semantics.Faulty(&semantics.Fault{Err: fmt.Errorf("%s is not a string", v.Describe()), Fix: "put text() around the field to read it as one"})
 }

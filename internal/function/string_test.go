@@ -12,7 +12,7 @@ import (
 func TestLower(t *testing.T) {
 	for json, want := range map[string]string{
 		`"get"`: `"get"`, `"getURL"`: `"geturl"`, `""`: `""`, `"ZOË İ Ⱥ ß"`: `"zoë i ⱥ ß"`,
-		`5`: "bad: the number 5 is not a string", `[]`: "bad: an array is not a string",
+		`5`: "bad: lower takes a string, not the number 5", `[]`: "bad: lower takes a string, not an array",
 	} {
 		assert.Equal(t, want, call(t, "lower", json), json)
 	}

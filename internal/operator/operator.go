@@ -28,8 +28,17 @@ type definition struct {
 // definitions has one for each keyword. A test holds it to the list of steps in package plan.
 var definitions = map[string]definition{}
 
+// define is for the init function in the file of a step.
 func define(example plan.Operation, d definition) {
 	definitions[plan.Step{Operation: example}.Keyword()] = d
+}
+
+func definitionOf(s *check.Step) definition {
+	d, ok := definitions[s.Plan.Keyword()]
+	if !ok {
+		panic("no file in package operator calls define for the step " + s.Plan.Keyword())
+	}
+	return d
 }
 
 // A Compiler compiles the steps of one run, in order.
@@ -49,7 +58,7 @@ func (c *Compiler) Compile(n *optimize.Node, scope eval.Scope) (pipeline.Stage, 
 	if isGuarded(n) {
 		scope = scope.Guarded()
 	}
-	stage := definitions[n.Plan.Keyword()].compile(c, n, scope)
+	stage := definitionOf(n.Step).compile(c, n, scope)
 	stage.CallsFunc = n.CallsFunc()
 	for _, s := range n.Steps {
 		stage.Reads = append(stage.Reads, s.Reads()...)

@@ -26,13 +26,13 @@ func (c *Compiler) NewKeyer(n *optimize.Node, scope eval.Scope) (Keyer, eval.Sco
 	if isGuarded(n) {
 		scope = scope.Guarded()
 	}
-	return definitions[n.Plan.Keyword()].newKeyer(c, n, scope)(), scope
+	return definitionOf(n.Step).newKeyer(c, n, scope)(), scope
 }
 
 const overInSort row.OverBudget = "the rows of a sort; filter before it, or put a low limit after it"
 
 func compileOrdering(c *Compiler, n *optimize.Node, scope eval.Scope) pipeline.Stage {
-	newKeyer := definitions[n.Plan.Keyword()].newKeyer(c, n, scope)
+	newKeyer := definitionOf(n.Step).newKeyer(c, n, scope)
 	if n.Unordered {
 		return pipeline.Stage{Transform: unordered(newKeyer)}
 	}

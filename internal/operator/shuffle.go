@@ -31,15 +31,15 @@ type Merger interface {
 var ErrDamaged = errors.New("the bytes that came through the shuffle are damaged")
 
 // CanShuffle reports whether a step has both halves.
-func CanShuffle(s *check.Step) bool { return definitions[s.Plan.Keyword()].newShuffler != nil }
+func CanShuffle(s *check.Step) bool { return definitionOf(s).newShuffler != nil }
 
 // NewShuffler is for a step that CanShuffle. emit may keep what it is given.
 func (c *Compiler) NewShuffler(s *check.Step, scope eval.Scope, emit func(key, state []byte)) Shuffler {
 	if s.Guarded {
 		scope = scope.Guarded()
 	}
-	return definitions[s.Plan.Keyword()].newShuffler(c, s, scope, emit)
+	return definitionOf(s).newShuffler(c, s, scope, emit)
 }
 
 // NewMerger is for a step that CanShuffle.
-func NewMerger(s *check.Step) Merger { return definitions[s.Plan.Keyword()].newMerger(s) }
+func NewMerger(s *check.Step) Merger { return definitionOf(s).newMerger(s) }

@@ -24,7 +24,7 @@ type tail struct {
 
 	rows     []row.Item // a ring, once it has count rows
 	pushed   int
-	detached int // the rows pushed before this one are lasting
+	detached int // how many had been pushed when the last batch ended
 	size     int
 }
 

@@ -32,8 +32,8 @@ type Operator interface {
 	// Connect says where the rows go next. Embed a [Link] for it.
 	Connect(next Push)
 	Push(*row.Row) error
-	// EndBatch warns that the rows pushed so far, unless Lasting, are about to be
-	// overwritten, and that the next may be long in coming.
+	// EndBatch says that the memory behind the rows so far is about to be reused, so the operator must
+	// Detach any that it keeps. The input may now wait a long time, so an output must write what it has.
 	EndBatch() error
 	// Finish pushes on what the operator has held back, with [Run.Emit].
 	Finish() error

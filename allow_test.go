@@ -225,3 +225,13 @@ func TestAllowedQueriesLearnNothingHidden(t *testing.T) {
 	}
 	assert.Greater(t, allowed, 1000)
 }
+
+func TestAConditionKeepsAllowOutsideItsStep(t *testing.T) {
+	steps, err := winnow.Parse(`u.p == "S" | tag "t" when u.p == "S"`, winnow.Allow("u"))
+	require.NoError(t, err)
+	for _, step := range steps {
+		n, err := winnow.From([]winnow.Row{{"u.p": "S"}}).Apply(plan.Of(plan.Where{Cond: step.Inputs()[0].Expr})).Count(ctx)
+		require.NoError(t, err)
+		assert.Zero(t, n, step)
+	}
+}

@@ -32,6 +32,9 @@ type Cond struct {
 
 // test copies the value. To duration(f), which gives seconds, a Go duration means its seconds.
 func test(key string, op plan.Op, value any) Cond {
+	if op == plan.Exists && value == nil {
+		return Exists(key)
+	}
 	f, err := parseField(key)
 	operand := plan.LiteralOf(value)
 	if givesSeconds(f) {

@@ -79,6 +79,9 @@ const (
 // sorts are one ordering, the first one primary.
 func (q Query) Sort(field string, options ...SortOption) Query {
 	key, err := parseField(field)
+	if err != nil {
+		return q.fail(err)
+	}
 	step := plan.Sort{Key: key}
 	for _, option := range options {
 		switch option {
@@ -90,7 +93,7 @@ func (q Query) Sort(field string, options ...SortOption) Query {
 			return q.fail(fmt.Errorf("%s: unknown option %d", plan.Step{Operation: step}, option))
 		}
 	}
-	return q.fail(err).add(step)
+	return q.add(step)
 }
 
 // Limit keeps the first n rows, and reads no input past them.

@@ -278,3 +278,22 @@ func TestPaths(t *testing.T) {
 		}
 	}
 }
+
+func TestAnAppliedPlanMayBeChanged(t *testing.T) {
+	steps, err := winnow.Parse("len(len(a)) == 3 or len(a) == 3")
+	require.NoError(t, err)
+	index := winnow.NewIndex([]winnow.Row{{"a": "aaa", "b": "b"}})
+	q := index.Query().Apply(steps)
+	for node := range plan.Walk(steps[0].Inputs()[0].Expr) {
+		if call, ok := node.(plan.Call); ok && call.String() == "len(a)" {
+			call.Args[0], _ = plan.ParseField("b")
+		}
+	}
+	_, err = q.Count(ctx)
+	require.NoError(t, err)
+	assert.Subset(t, index.Stats().Columns, []string{"len(a)", "len(len(a))"})
+}
+
+func TestCmpOfExistsIsStored(t *testing.T) {
+	trial.AssertRoundTrips(t, winnow.From(users()).Where(winnow.Cmp("a", "exists", nil)).Explain())
+}

@@ -52,10 +52,7 @@ func checkedCond(node plan.Expr, err error, options []ParseOption) (Cond, error)
 	if err != nil {
 		return Cond{}, err
 	}
-	if p[0].Allowed != nil {
-		node = plan.Untrusted{Cond: node, Allowed: p[0].Allowed}
-	}
-	return Cond{node: node}, nil
+	return Cond{node: p[0].Inputs()[0].Expr}, nil
 }
 
 func checked(p plan.Plan, err error, options []ParseOption) (plan.Plan, error) {
@@ -92,6 +89,15 @@ func restrict(p plan.Plan, texts []string) error {
 	allowed := field.NewAllowList(paths)
 	for i := range p {
 		p[i].Allowed = allowed
+		// A condition carries the list too, since a host may move it to a step of its own.
+		switch operation := p[i].Operation.(type) {
+		case plan.Where:
+			p[i].Operation = plan.Where{Cond: plan.Untrusted{Cond: operation.Cond, Allowed: allowed}}
+		case plan.Tag:
+			for j, rule := range operation.Rules {
+				operation.Rules[j].When = plan.Untrusted{Cond: rule.When, Allowed: allowed}
+			}
+		}
 	}
 	return nil
 }

@@ -25,7 +25,10 @@ type encoder struct {
 }
 
 // A decoder loads conditions. It has lists only for a transported plan.
-type decoder struct{ lists []*field.AllowList }
+type decoder struct {
+	syntax int // of the step at hand
+	lists  []*field.AllowList
+}
 
 // MarshalBinary writes a checked plan for another process of the same release.
 // Unlike the JSON form, this keeps what Allow has put on it.
@@ -63,7 +66,7 @@ func (p *Plan) UnmarshalBinary(data []byte) error {
 	if err != nil {
 		return err
 	}
-	d := &decoder{append([]*field.AllowList{nil}, lists...)}
+	d := &decoder{lists: append([]*field.AllowList{nil}, lists...)}
 	operations, err := loadEach(stored.Steps, d.step)
 	steps := Of(operations...)
 	for i := 0; i < len(steps) && err == nil; i++ {

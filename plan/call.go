@@ -18,7 +18,10 @@ func (c Call) Bind(clock semantics.Clock) (*function.Function, error) {
 	case f == nil:
 		return nil, function.Unknown(c.Name)
 	case len(c.Args) > len(f.Params) || len(c.Args) < len(f.Params) && !f.Params[len(c.Args)].Optional:
-		return nil, fmt.Errorf("%s is not given %d arguments", f.Signature(), len(c.Args))
+		return nil, fmt.Errorf("%s is written %s, and cannot take %d arguments", f.Name, f.Signature(), len(c.Args))
+	}
+	if !takesPath(f) && !c.Then.Parsed().IsRoot() {
+		return nil, fmt.Errorf("no path can follow %s, which gives a %s", f.Name, f.Gives)
 	}
 	var constants []semantics.Value
 	for i, arg := range c.Args {
@@ -32,6 +35,10 @@ func (c Call) Bind(clock semantics.Clock) (*function.Function, error) {
 		}
 	}
 	return f.With(constants, clock)
+}
+
+func takesPath(f *function.Function) bool {
+	return f.Gives == semantics.KindMissing || f.Gives == semantics.KindArray || f.Gives == semantics.KindObject
 }
 
 // ParseField reads a field as Go code gives it. That is in the syntax of a query if it is ".",
@@ -118,7 +125,7 @@ func (p *parser) call(f *function.Function, start int) Expr {
 		return call
 	}
 	p.expectInCall(")", f)
-	if f.Gives == semantics.KindMissing || f.Gives == semantics.KindArray || f.Gives == semantics.KindObject {
+	if takesPath(f) {
 		call.Then = newPath(field.ScanSuffix(&p.Cursor))
 	}
 	return call

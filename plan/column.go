@@ -76,9 +76,9 @@ func putAll[T fmt.Stringer](p *printer, items []T) {
 	p.put(strings.Join(mapped(items, T.String), ", "))
 }
 
-// loadColumns takes the "keys" of a stored step.
-func (s *storedStep) loadColumns() ([]Column, error) {
-	return loadEach(take(&s.Keys), func(text string) (Column, error) { return newParser(text).wholeColumn() })
+// columns takes the "keys" of a stored step.
+func (d *decoder) columns(s *storedStep) ([]Column, error) {
+	return loadEach(take(&s.Keys), func(text string) (Column, error) { return d.parser(text).wholeColumn() })
 }
 
 var errNoField = errors.New("it needs a field")

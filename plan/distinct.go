@@ -11,8 +11,8 @@ type Distinct struct{ Fields []Expr }
 var distinctGrammar = grammar{
 	keyword: "distinct",
 	parse:   func(p *parser) Operation { return Distinct{list(p, (*parser).field)} },
-	load: func(_ *decoder, s *storedStep) (Operation, error) {
-		columns, err := s.loadColumns()
+	load: func(d *decoder, s *storedStep) (Operation, error) {
+		columns, err := d.columns(s)
 		if slices.ContainsFunc(columns, func(c Column) bool { return c.Name != "" }) {
 			err = errors.New("it makes no columns, so it takes no names")
 		}

@@ -20,7 +20,8 @@ type storedPlan[S any] struct {
 
 // A storedStep has the keys of every kind of step. Each uses a few.
 type storedStep struct {
-	Kind string `json:"kind"`
+	Kind   string `json:"kind"`
+	Syntax int    `json:"syntax,omitempty"` // querySyntax, or 0
 	storedCond
 	Direction  string       `json:"direction,omitempty"`
 	Nulls      string       `json:"nulls,omitempty"`
@@ -29,6 +30,28 @@ type storedStep struct {
 	Text       *string      `json:"text,omitempty"`
 	Keys       []string     `json:"keys,omitempty"`
 	Rules      []storedRule `json:"rules,omitzero"`
+}
+
+// The fields of a stored step are read as [ParseField] reads them, so that a key such as lower(a) stays one.
+// A step that calls any other function has this "syntax", which the first release refuses, and its fields are as in a query.
+const querySyntax = 2
+
+func needsQuerySyntax(s Step) bool {
+	for _, in := range s.Inputs() {
+		for node := range Walk(in.Expr) {
+			if call, ok := node.(Call); ok && newParser("").forGoCode().function(call.Name) == nil {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// parser returns one for a field of the step at hand.
+func (d *decoder) parser(text string) *parser {
+	p := newParser(text)
+	p.onlyConversions = d.syntax != querySyntax
+	return p
 }
 
 // marshal leaves < and > as they are, for an encoder that wants them so.
@@ -109,7 +132,7 @@ func unmarshalPlan(data []byte) ([]Step, error) {
 
 // MarshalJSON writes one entry of a stored plan.
 func (s Step) MarshalJSON() ([]byte, error) {
-	if s.Operation == nil {
+	if !s.HasOperation() {
 		return nil, errNoOperation
 	}
 	return marshal(new(encoder).step(s))
@@ -135,6 +158,9 @@ func (s *Step) UnmarshalJSON(data []byte) error {
 func (e *encoder) step(s Step) storedStep {
 	stored := s.Operation.store(e)
 	stored.Kind = s.Keyword()
+	if needsQuerySyntax(s) {
+		stored.Syntax = querySyntax
+	}
 	return stored
 }
 
@@ -143,6 +169,10 @@ func (d *decoder) step(s storedStep) (Operation, error) {
 	i := slices.IndexFunc(grammars, func(g grammar) bool { return g.keyword == kind && g.load != nil })
 	if i < 0 {
 		return nil, errors.New(`unknown "kind"`)
+	}
+	d.syntax = 0
+	if s.Syntax == querySyntax {
+		d.syntax = take(&s.Syntax)
 	}
 	operation, err := grammars[i].load(d, &s)
 	if left, _ := marshal(s); err == nil && string(left) != `{"kind":""}` {
@@ -158,9 +188,6 @@ func take[T any](part *T) T {
 	*part = zero
 	return taken
 }
-
-// loadField also takes a path that is only split at its dots, as a plan that was written by hand may have it.
-func loadField(text string) (Expr, error) { return newParser(text).wholeField() }
 
 func loadEach[S, T any](stored []S, load func(S) (T, error)) (loaded []T, err error) {
 	for _, s := range stored {

@@ -72,3 +72,18 @@ func TestAStoredPlanIsReadStrictly(t *testing.T) {
 		assert.Equal(t, Of(Limit{}), got, "a refused plan changes nothing")
 	}
 }
+
+func TestAStoredKeyThatLooksLikeANewFunctionStaysAKey(t *testing.T) {
+	for stored, want := range map[string]string{
+		`[{"kind":"sort","key":"lower(a)"}]`:                          `sort ["lower(a)"]`,
+		`[{"kind":"select","keys":["lower(a) as b"]}]`:                `select ["lower(a)"] as b`,
+		`[{"kind":"where","key":"lower(a)","op":"exists"}]`:           `exists(["lower(a)"])`,
+		`[{"kind":"select","syntax":2,"keys":["lower(a)","len(b)"]}]`: `select lower(a), len(b)`,
+	} {
+		var got Plan
+		require.NoError(t, json.Unmarshal([]byte(stored), &got))
+		assert.Equal(t, want, got.String())
+		assertRoundTrips(t, got)
+	}
+	assert.ErrorContains(t, json.Unmarshal([]byte(`[{"kind":"limit","syntax":3,"count":1}]`), new(Plan)), `no use for "syntax"`)
+}

@@ -61,7 +61,7 @@ func (d *decoder) cond(s storedCond) (Expr, error) {
 	case s.Op == And || s.Op == Or:
 		return Join(s.Op, conds...), nil
 	}
-	f, err := loadField(s.Key)
+	f, err := d.parser(s.Key).wholeField()
 	switch {
 	case err != nil:
 		return nil, err

@@ -43,7 +43,8 @@ func (o Offset) store(*encoder) storedStep { return storedStep{Count: &o.Count} 
 // countedGrammar is that of a step which has only a number of rows.
 func countedGrammar(keyword string, of func(count int) Operation) grammar {
 	return grammar{
-		keyword: keyword,
+		keyword:      keyword,
+		takesNoField: true,
 		parse: func(p *parser) Operation {
 			start := p.Skip()
 			n, err := strconv.Atoi(p.Word())

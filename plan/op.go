@@ -1,8 +1,6 @@
 package plan
 
-import (
-	"github.com/winnow/winnow/internal/predicate"
-)
+import "github.com/winnow/winnow/internal/predicate"
 
 // Op is the operator of a condition.
 type Op string

@@ -39,11 +39,14 @@ func Parse(text string) (Plan, error) {
 
 // grammar takes the keyword of a step. Without one, the step is a condition.
 func (p *parser) grammar() grammar {
-	if !p.atTest() {
-		for _, g := range grammars {
-			if p.Keyword(g.keyword) {
-				return g
-			}
+	if p.atTest() {
+		return whereGrammar
+	}
+	for _, g := range grammars {
+		ahead := *p
+		if ahead.Keyword(g.keyword) && (!g.takesNoField || ahead.operator() == "") {
+			p.Keyword(g.keyword)
+			return g
 		}
 	}
 	return whereGrammar

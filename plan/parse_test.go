@@ -26,7 +26,7 @@ func test(key string, op Op, value any) Test {
 
 // f returns a field, or nil if the text is none.
 func f(text string) Expr {
-	parsed, _ := loadField(text)
+	parsed, _ := ParseField(text)
 	return parsed
 }
 
@@ -115,4 +115,8 @@ func TestParseColumn(t *testing.T) {
 		assert.Equal(t, want, got, text)
 		assert.Equal(t, want == Column{}, err != nil, text)
 	}
+}
+
+func TestAFieldMayBeNamedTail(t *testing.T) {
+	assert.Equal(t, "tail in [1] | tail not in [1] | tail 1", mustParse(t, "tail in[1] | tail not in[1] | tail 1").String())
 }

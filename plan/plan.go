@@ -10,6 +10,7 @@ package plan
 import (
 	"cmp"
 	"errors"
+	"reflect"
 
 	"github.com/winnow/winnow/internal/field"
 )
@@ -49,6 +50,8 @@ type grammar struct {
 	usage   string // for the help, if the keyword does not say enough
 	// parse takes the text after the keyword.
 	parse func(*parser) Operation
+	// takesNoField is set if a word after the keyword, as in "tail in[1]", shows that to be a field in a test.
+	takesNoField bool
 	// repeats is set if a comma begins another step of the same kind.
 	repeats bool
 	// load makes the operation from its stored form. It gets each key with take, so that one it has no use for is reported.
@@ -86,12 +89,15 @@ func Of(operations ...Operation) Plan {
 	return steps
 }
 
-var errNoOperation = errors.New("the step has no operation")
+var errNoOperation = errors.New("the step has no operation, which must be a value such as plan.Limit{Count: 1}")
+
+// HasOperation reports whether the Operation is one of this package's types, and not nil or a pointer.
+// If it is not, only Validate may be called.
+func (s Step) HasOperation() bool { return reflect.ValueOf(s.Operation).Kind() == reflect.Struct }
 
 // Validate says what is wrong with the step, apart from its expressions.
-// The other methods of a step must not be called if it has no Operation.
 func (s Step) Validate() error {
-	if s.Operation == nil {
+	if !s.HasOperation() {
 		return errNoOperation
 	}
 	return s.Operation.validate()

@@ -34,14 +34,14 @@ func (p Plan) String() string {
 
 // Continues reports whether the step is written after a comma in the one before it, as a further sort key is.
 func (s Step) Continues(before Step) bool {
-	return s.Operation != nil && before.Operation != nil && slices.ContainsFunc(grammars, func(g grammar) bool {
+	return s.HasOperation() && before.HasOperation() && slices.ContainsFunc(grammars, func(g grammar) bool {
 		return g.repeats && g.keyword == s.Keyword() && g.keyword == before.Keyword()
 	})
 }
 
 // String returns the text of the step.
 func (s Step) String() string {
-	if s.Operation == nil {
+	if !s.HasOperation() {
 		return ""
 	}
 	return printed(s.Operation.print)

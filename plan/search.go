@@ -56,11 +56,11 @@ func (p *parser) wholeWeighted() (w Weighted, err error) {
 	return w, err
 }
 
-func loadSearch(_ *decoder, s *storedStep) (Operation, error) {
+func loadSearch(d *decoder, s *storedStep) (Operation, error) {
 	if s.Text == nil {
 		return nil, errors.New(`"text" is missing`)
 	}
-	fields, err := loadEach(take(&s.Keys), func(text string) (Weighted, error) { return newParser(text).wholeWeighted() })
+	fields, err := loadEach(take(&s.Keys), func(text string) (Weighted, error) { return d.parser(text).wholeWeighted() })
 	return Search{*take(&s.Text), fields}, err
 }
 

@@ -6,8 +6,8 @@ type Select struct{ Columns []Column }
 var selectGrammar = grammar{
 	keyword: "select",
 	parse:   func(p *parser) Operation { return Select{list(p, (*parser).column)} },
-	load: func(_ *decoder, s *storedStep) (Operation, error) {
-		columns, err := s.loadColumns()
+	load: func(d *decoder, s *storedStep) (Operation, error) {
+		columns, err := d.columns(s)
 		return Select{columns}, err
 	},
 }

@@ -32,7 +32,7 @@ func parseSort(p *parser) Operation {
 	return s
 }
 
-func loadSort(_ *decoder, s *storedStep) (Operation, error) {
+func loadSort(d *decoder, s *storedStep) (Operation, error) {
 	var order semantics.Order
 	if s.Direction == "asc" || s.Direction == "desc" {
 		order.Descending = take(&s.Direction) == "desc"
@@ -40,7 +40,7 @@ func loadSort(_ *decoder, s *storedStep) (Operation, error) {
 	if s.Nulls == "first" || s.Nulls == "last" {
 		order.NullsFirst = take(&s.Nulls) == "first"
 	}
-	key, err := loadField(take(&s.Key))
+	key, err := d.parser(take(&s.Key)).wholeField()
 	return Sort{key, order}, err
 }
 

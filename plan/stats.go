@@ -71,14 +71,14 @@ func (p *parser) aggregate() Aggregate {
 	return a
 }
 
-func loadStats(_ *decoder, s *storedStep) (Operation, error) {
+func loadStats(d *decoder, s *storedStep) (Operation, error) {
 	aggregates, err := loadEach(take(&s.Aggregates), func(text string) (Aggregate, error) {
 		return parse(newParser(text), "the end of the aggregate", (*parser).aggregate)
 	})
 	if err != nil {
 		return nil, err
 	}
-	by, err := s.loadColumns()
+	by, err := d.columns(s)
 	return Stats{aggregates, by}, err
 }
 

@@ -81,7 +81,7 @@ func (p Pipeline) WithKeys(keys []plan.Column) (Pipeline, error) {
 }
 
 func (p *Pipeline) step(step plan.Step) (*Step, error) {
-	if step.Operation == nil {
+	if !step.HasOperation() {
 		return nil, step.Validate()
 	}
 	inputs, hasConds := step.Inputs(), false

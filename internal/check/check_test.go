@@ -16,11 +16,13 @@ func TestATreeThatWasBuiltByHandIsRefusedWithItsCause(t *testing.T) {
 	cycle.Args[0] = cycle
 	for want, operation := range map[string]plan.Operation{
 		"has no operation":          nil,
+		"must be a value":           &plan.Limit{},
+		"no path can follow":        plan.Sort{Key: plan.Call{Name: "len", Args: []plan.Expr{a}, Then: a.(plan.Path)}},
 		"expected a field":          plan.Sort{},
 		"which is a path or a call": plan.Sort{Key: exists},
 		`unknown function "x"`:      plan.Sort{Key: plan.Call{Name: "x", Args: []plan.Expr{a}}},
 		"len needs a field":         plan.Sort{Key: plan.Call{Name: "len"}},
-		"is not given 2 arguments":  plan.Sort{Key: plan.Call{Name: "len", Args: []plan.Expr{a, a}}},
+		"cannot take 2 arguments":   plan.Sort{Key: plan.Call{Name: "len", Args: []plan.Expr{a, a}}},
 		"the width of bucket":       plan.Sort{Key: plan.Call{Name: "bucket", Args: []plan.Expr{a, a}}},
 		"nest more than 32 deep":    plan.Select{Columns: []plan.Column{{Field: one}, {Field: cycle}}},
 		"functions nest":            plan.Where{Cond: plan.Test{Op: plan.Eq, Field: cycle, Operand: one}},

@@ -68,7 +68,7 @@ func (p *Pipeline) operands(t plan.Test) ([]predicate.Operand, error) {
 	values, room := []any{t.Value()}, syntax.MaxDepth
 	_, isLiteral := t.Operand.(plan.Literal)
 	switch {
-	case t.Op == plan.Exists && t.Value() == nil:
+	case t.Op == plan.Exists && t.Operand == nil:
 		return nil, nil
 	case t.Op == plan.Exists:
 		return nil, errors.New("exists takes no value")

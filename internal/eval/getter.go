@@ -90,7 +90,7 @@ func NewGetters(fields []*expr.Expr, scope Scope) []Getter {
 // UsesOffsets reports whether the scanner looks for g's path.
 func (g *Getter) UsesOffsets() bool { return g.locator != nil }
 
-// Get evaluates the expression. It returns the parts of a field.Result, which apart stay in registers.
+// Get evaluates the expression. It returns the two parts of a field.Result, as expr.Expr.Convert does.
 func (g *Getter) Get(r *row.Row) (v semantics.Value, many bool) {
 	if g.Indexed != nil {
 		v = g.Indexed.Value(r.Position())
@@ -134,7 +134,7 @@ func (g *Getter) prefetched(r *row.Row) (_ semantics.Value, ok bool) {
 }
 
 func (g *Getter) call(r *row.Row) (semantics.Value, bool) {
-	args := make([]field.Result, 0, 4) // so few stay on the stack
+	args := make([]field.Result, 0, 4) // up to this many need no allocation
 	for i := range g.args {
 		v, many := g.args[i].Get(r)
 		if fault := r.Arena.Exceeded(0); fault != nil {

@@ -11,7 +11,7 @@ import (
 )
 
 // Convert applies the functions of an expression that reads one path to what that path reached.
-// Like a field.Result, it returns a value and whether that lists several. Apart, those stay in registers.
+// It returns the two parts of a field.Result, because the compiler keeps those in registers, and not the struct.
 func (e *Expr) Convert(v semantics.Value, many bool, a *arena.Arena) (semantics.Value, bool) {
 	if e.IsPath() {
 		return v, many

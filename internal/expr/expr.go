@@ -4,6 +4,7 @@ package expr
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/winnow/winnow/internal/field"
@@ -48,6 +49,8 @@ func bindCall(call plan.Call) (_ *Expr, err error) {
 	if err != nil {
 		return nil, err
 	}
+	call.Args = slices.Clone(call.Args) // the caller may change its plan afterwards
+	call.Args[0] = first.syntax
 	e := &Expr{syntax: call, Args: []*Expr{first}, Then: call.Then.Parsed()}
 	if e.Function, err = call.Bind(first.Clock()); err != nil {
 		return nil, err
@@ -60,6 +63,7 @@ func bindCall(call plan.Call) (_ *Expr, err error) {
 		if err != nil {
 			return nil, err
 		}
+		call.Args[i] = arg.syntax
 		e.Args = append(e.Args, arg)
 	}
 	if !e.Then.IsRoot() {

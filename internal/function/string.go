@@ -31,8 +31,12 @@ func mapCodePoints(name string, change func(rune) rune) func(semantics.Value, *a
 			return Strings.refuse(name, v)
 		}
 		text, same := v.Str(), 0
-		for same < len(text) && text[same] < utf8.RuneSelf && ascii[text[same]] == text[same] {
-			same++
+		for same < len(text) {
+			r, size := utf8.DecodeRuneInString(text[same:])
+			if r < utf8.RuneSelf && ascii[r] != byte(r) || size > 1 && change(r) != r {
+				break
+			}
+			same += size
 		}
 		if same == len(text) {
 			return v

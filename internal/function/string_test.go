@@ -27,3 +27,9 @@ func TestLowerIsRefusedBeforeItPassesTheLimit(t *testing.T) {
 	assert.Same(t, semantics.ErrTooLarge, Named("lower").Apply(semantics.String("LONGER"), a).Fault())
 	assert.Zero(t, a.Size())
 }
+
+func TestLowerCopiesNothingThatIsLowerAlready(t *testing.T) {
+	a := new(arena.Arena)
+	assert.Equal(t, "zoë\xff", Named("lower").Apply(semantics.String("zoë\xff"), a).Str())
+	assert.Zero(t, a.Size())
+}

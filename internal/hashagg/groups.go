@@ -175,8 +175,8 @@ func shorten(key []byte) []byte {
 // OnlyKey is what [ShuffleKey] gives for no values.
 const OnlyKey = "\x00"
 
-// ShuffleKey returns bytes that are the same exactly when some checked values are equal, and few, as Beam's runners require.
-// It overwrites buffer.
+// ShuffleKey returns a key that is the same exactly when the values are equal. They must have no fault.
+// Beam's runners limit the length of a key, so a long one is hashed. It overwrites buffer.
 func ShuffleKey(buffer []byte, values ...semantics.Value) []byte {
 	key := append(buffer[:0], OnlyKey...)
 	for _, v := range values {

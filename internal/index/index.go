@@ -75,7 +75,7 @@ func worthLoading(steps []*check.Step, readLast []*expr.Expr) (fields []*expr.Ex
 		}
 		fields = appendTested(fields, s.Conds())
 		for i, f := range s.Reads() {
-			isCopied := i < len(s.Roles) && s.Roles[i] == plan.Selected && f.IsPath() // as quickly from the row
+			isCopied := i < len(s.Roles) && s.Roles[i] == plan.Selected && f.IsPath() // a column would be no faster than the row
 			if !isCopied {
 				fields = append(fields, f)
 			}
@@ -137,7 +137,7 @@ func (s *Scan) selectRows(word int, rows uint64) (met, untested uint64) {
 	return met, untested
 }
 
-// A Selection is most of an operator for which no row can be bad, and which works on columns when it finishes.
+// A Selection collects rows as a bitmap. An operator embeds it if no row can be bad for it, and works on columns when it finishes.
 // The scan puts the rows that meet the leading where straight into it. Those that were rechecked come by Push.
 type Selection struct {
 	pipeline.HoldsNoRows

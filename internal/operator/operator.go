@@ -47,7 +47,7 @@ type Compiler struct {
 	Index   *index.Scan // nil without one
 	Locates bool        // a search notes where it matched
 
-	// Leading is the condition that a slice may test ahead, once that has been compiled.
+	// Leading is set to the condition of a leading where over a slice, for the slice to put to a batch filter.
 	Leading *check.Cond
 
 	tags *eval.TagList // of the tag steps so far
@@ -55,9 +55,7 @@ type Compiler struct {
 
 // Compile returns the stage of a node, and the scope of the rows that come out of it.
 func (c *Compiler) Compile(n *optimize.Node, scope eval.Scope) (pipeline.Stage, eval.Scope) {
-	if isGuarded(n) {
-		scope = scope.Guarded()
-	}
+	scope = scopeOf(n, scope)
 	stage := definitionOf(n.Step).compile(c, n, scope)
 	stage.CallsFunc = n.CallsFunc()
 	for _, s := range n.Steps {
@@ -77,10 +75,15 @@ func isGuarded(n *optimize.Node) bool {
 	return n.Cond == nil && slices.ContainsFunc(n.Steps, func(s *check.Step) bool { return s.Guarded })
 }
 
-func scopeAfter(n *optimize.Node, scope eval.Scope) eval.Scope {
+func scopeOf(n *optimize.Node, rows eval.Scope) eval.Scope {
 	if isGuarded(n) {
-		scope = scope.Guarded()
+		return rows.Guarded()
 	}
+	return rows
+}
+
+func scopeAfter(n *optimize.Node, scope eval.Scope) eval.Scope {
+	scope = scopeOf(n, scope)
 	scope.InBatches = scope.InBatches && n.Cond != nil
 	if n.Flow == plan.Blocking {
 		scope.Keys = nil // the field offsets of a row are not kept with it

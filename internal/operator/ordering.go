@@ -23,9 +23,7 @@ type Keyer interface {
 
 // NewKeyer returns that of a node which sets the order, and the scope of its rows.
 func (c *Compiler) NewKeyer(n *optimize.Node, scope eval.Scope) (Keyer, eval.Scope) {
-	if isGuarded(n) {
-		scope = scope.Guarded()
-	}
+	scope = scopeOf(n, scope)
 	return definitionOf(n.Step).newKeyer(c, n, scope)(), scope
 }
 

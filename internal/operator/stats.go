@@ -59,11 +59,17 @@ func (s *stats) Finish() error {
 	return s.run.Emit(s.Len(), func(group int, r *row.Row) error {
 		s.Group(group).Fill(pairs)
 		size := len(pairs)*semantics.ValueSize + s.KeySize(group)
-		r.Set(row.Made(r.Arena.Keep(pairs), size, row.Item{Origin: row.Origin{Input: row.StatsResult, Line: group + 1}}))
+		var bad *row.Bad
 		for i := range s.step.Aggregates {
-			if fault := r.Value.Column(len(s.step.Fields) + i).Fault(); fault != nil {
-				return row.BadField(s.step.Aggregates[i].Of, fault)
+			resultSize, fault := pairs[2*(len(s.step.Fields)+i)+1].Size()
+			size += resultSize - semantics.ValueSize
+			if fault != nil && bad == nil {
+				bad = row.BadField(s.step.Aggregates[i].Of, fault)
 			}
+		}
+		r.Set(row.Made(r.Arena.Keep(pairs), size, row.Item{Origin: row.Origin{Input: row.StatsResult, Line: group + 1}}))
+		if bad != nil {
+			return bad
 		}
 		return s.Next(r)
 	})

@@ -60,7 +60,7 @@ func Cut(steps []*check.Step) ([]Phase, error) {
 			return nil, err
 		}
 		phases = append(phases, Phase{Steps: before, Shuffled: s})
-		if len(s.Fields) == 0 {
+		if len(s.Fields) == 0 && s.Cardinality == plan.MergesRows {
 			return append(phases, Phase{Steps: later, InOrder: true}), nil // one row has an order
 		}
 		rest = later

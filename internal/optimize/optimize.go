@@ -85,13 +85,18 @@ func filterAheadOfSort(nodes []Node) []Node {
 	kept := nodes[:0]
 	for _, n := range nodes {
 		last := len(kept) - 1
-		if last >= 0 && kept[last].Ordering == plan.SetsOrder && n.Flow == plan.Stateless && !n.CallsFunc() {
+		if last >= 0 && kept[last].Ordering == plan.SetsOrder && mayGoAhead(n) {
 			kept[last].Ahead = append(kept[last].Ahead, n)
 		} else {
 			kept = append(kept, n)
 		}
 	}
 	return kept
+}
+
+// mayGoAhead requires that a row gives at most one, since it has only one place in the order.
+func mayGoAhead(n Node) bool {
+	return n.Flow == plan.Stateless && (n.Cardinality == plan.KeepsRows || n.Cardinality == plan.DropsRows) && !n.CallsFunc()
 }
 
 // topK tells a sort how few of its rows the offsets and the limit after it can take.

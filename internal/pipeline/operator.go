@@ -80,7 +80,7 @@ type Buffer interface {
 	Partial
 	// Len measures the rows so far, in any unit.
 	Len() int
-	// MergeUpTo merges those that it had at a length, less those that it has merged already.
+	// MergeUpTo merges the rows that came before Len gave this length. It skips those that are merged already.
 	MergeUpTo(length, linesBefore int) error
 }
 

@@ -8,11 +8,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"time"
 	"unicode/utf16"
 
+	"github.com/winnow/winnow/internal/lazyregexp"
 	"github.com/winnow/winnow/semantics"
 )
 
@@ -79,12 +79,8 @@ func isSurrogate(inst syntax.Inst) bool {
 }
 
 var (
-	foldFlag = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\(\?[a-zA-Z]*i`)
-	})
-	rangeEnd = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`-(?:\\x\{([[:xdigit:]]+)|([^[:ascii:]]))`)
-	})
+	foldFlag = lazyregexp.New(`\(\?[a-zA-Z]*i`)
+	rangeEnd = lazyregexp.New(`-(?:\\x\{([[:xdigit:]]+)|([^[:ascii:]]))`)
 )
 
 // classSurcharge prices, in instructions, the classes that compile to one but

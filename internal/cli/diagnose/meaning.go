@@ -3,11 +3,10 @@ package diagnose
 import (
 	"fmt"
 	"net/netip"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/winnow/winnow/internal/lazyregexp"
 	"github.com/winnow/winnow/internal/syntax"
 	"github.com/winnow/winnow/semantics"
 )
@@ -52,9 +51,7 @@ var meanings = []meaning{
 
 // pattern matches a whole text, in any letter case. It is compiled on first use, since most runs never need it.
 func pattern(alternatives ...string) func(text string) bool {
-	compiled := sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)^(?:` + strings.Join(alternatives, "|") + `)$`)
-	})
+	compiled := lazyregexp.New(`(?i)^(?:` + strings.Join(alternatives, "|") + `)$`)
 	return func(text string) bool { return compiled().MatchString(text) }
 }
 

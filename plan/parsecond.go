@@ -17,11 +17,16 @@ func (p *parser) cond() Expr {
 }
 
 func (p *parser) chain(op Op, symbol string, operand func() Expr) Expr {
-	conds := []Expr{operand()}
-	for p.Keyword(string(op)) || p.Symbol(symbol) {
+	goesOn := func() bool { return p.Keyword(string(op)) || p.Symbol(symbol) }
+	first := operand()
+	if !goesOn() {
+		return first
+	}
+	conds := []Expr{first, operand()}
+	for goesOn() {
 		conds = append(conds, operand())
 	}
-	return Join(op, conds...)
+	return Logical{op, conds}
 }
 
 func (p *parser) term() Expr {

@@ -70,6 +70,12 @@ func mapped[T, U any](items []T, f func(T) U) []U {
 }
 
 func cloneExpr(e Expr) Expr {
+	if isImmutable(e) {
+		return e
+	}
+	if l, ok := e.(Logical); ok {
+		return Logical{l.Op, mapped(l.Conds, cloneExpr)}
+	}
 	return Rewrite(e, func(node Expr) Expr {
 		literal, ok := node.(Literal)
 		if _, isWidth := literal.Value.(time.Duration); !ok || isWidth {
@@ -77,6 +83,27 @@ func cloneExpr(e Expr) Expr {
 		}
 		return LiteralOf(literal.Value)
 	})
+}
+
+// isImmutable holds of the usual field and the usual test, which then need no copy.
+func isImmutable(e Expr) bool {
+	switch node := e.(type) {
+	case Path:
+		return true
+	case Literal:
+		return isPlainScalar(node.Value)
+	case Test:
+		return isImmutable(node.Field) && isImmutable(node.Operand)
+	}
+	return false
+}
+
+func isPlainScalar(value any) bool {
+	switch value.(type) {
+	case string, float64, bool, nil, Now:
+		return true
+	}
+	return false
 }
 
 // LiteralOf returns a copy of any Go value, as the parser would give it. One that has
@@ -89,8 +116,7 @@ func LiteralOf(value any) Literal {
 }
 
 func copyElement(element any) any {
-	switch element.(type) {
-	case string, float64, bool, nil, Now:
+	if isPlainScalar(element) {
 		return element
 	}
 	if v := semantics.Of(element); v.Check() == nil {

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/winnow/winnow/internal/expr"
 	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/internal/syntax"
 	"github.com/winnow/winnow/plan"
@@ -32,6 +33,7 @@ type Pipeline struct {
 	rowWeight   int
 	claimed     *atomic.Int64 // how much of the array behind Steps is in use
 	spent       budget
+	rulePaths   map[string]*expr.Expr // that the rules of the step at hand share, if it has many
 
 	allowed    *field.AllowList // applies to the field at hand
 	reshapedBy *field.AllowList // of the latest untrusted select or stats
@@ -46,6 +48,7 @@ func (p Pipeline) Add(steps ...plan.Step) (Pipeline, error) {
 	for _, step := range steps {
 		checked, err := p.step(step)
 		p.allow(nil)
+		p.rulePaths = nil
 		if err != nil {
 			return p, err
 		}
@@ -116,7 +119,8 @@ func (p *Pipeline) bind(s *Step, inputs []plan.Input) error {
 	if err := cmp.Or(p.spent.write(min(len(p.Steps), 1)), s.Plan.Validate(), p.admitMarks(s)); err != nil {
 		return err
 	}
-	if s.Output == plan.AddsTags { // there may be many thousands
+	if s.Output == plan.AddsTags && len(inputs) > 1 { // there may be many thousands
+		p.rulePaths = map[string]*expr.Expr{}
 		s.Rules, s.Tags = slices.Grow(s.Rules, len(inputs)), slices.Grow(s.Tags, len(inputs))
 	}
 	for _, in := range inputs {

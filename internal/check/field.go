@@ -22,9 +22,18 @@ func (p *Pipeline) allow(list *field.AllowList) {
 
 // field binds an expression that starts at the row, or else at an item of any, all or none.
 func (p *Pipeline) field(written plan.Expr, atRow bool) (*expr.Expr, error) {
+	path, isPath := written.(plan.Path)
+	isShared := isPath && p.rulePaths != nil && atRow && p.allowed == nil
+	if isShared && p.rulePaths[path.String()] != nil {
+		f := p.rulePaths[path.String()]
+		return f, p.spent.write(f.LeastLength())
+	}
 	f, err := p.bindExpr(written, atRow)
 	if err != nil {
 		return nil, err
+	}
+	if isShared {
+		p.rulePaths[path.String()] = f
 	}
 	return f, p.admit(f, atRow)
 }

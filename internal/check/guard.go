@@ -56,6 +56,9 @@ func (c *Cond) Parts() []*Cond {
 
 // Conjunction returns the one condition that consecutive where steps make.
 func Conjunction(wheres []*Step) *Cond {
+	if len(wheres) == 1 && !wheres[0].Guarded {
+		return wheres[0].Cond
+	}
 	parts := make([]*Cond, 0, len(wheres))
 	var group *Cond // of the steps of one text, which need no guard against each other
 	for _, s := range wheres {

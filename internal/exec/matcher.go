@@ -23,6 +23,8 @@ type Matcher struct {
 	rules    *eval.Rules // nil for a where step
 	readsNow bool
 	keys     jsontext.Keys
+	tags     eval.TagList
+	halted   atomic.Bool // never set
 	states   sync.Pool
 }
 
@@ -42,18 +44,19 @@ func NewMatcher(q Query, given source.Format) (*Matcher, error) {
 	if f.IsForStreams() {
 		return nil, errors.New("the options At and SkipPrefix are for streams, not single events")
 	}
-	m, c := &Matcher{cond: eval.Always}, &eval.Compiler{Halted: new(atomic.Bool)}
+	m := &Matcher{cond: eval.Always}
+	c := eval.Compiler{Halted: &m.halted}
 	if step, scope := q.Pipeline.Steps[0], (eval.Scope{Keys: &m.keys}); step.Cond != nil {
 		m.cond = c.Compile(step.Cond, scope)
 	} else {
-		m.rules = c.Rules(step, scope, new(eval.TagList))
+		m.rules = c.Rules(step, scope, &m.tags)
 	}
 	m.readsNow = c.ReadsNow
 	if q.CheckRows {
 		m.cond = m.cond.Within(q.RowType)
 	}
 	m.states.New = func() any {
-		s := &matchState{row: row.New(math.MaxInt64, c.Halted, time.Time{}), scanner: scan.NewScanner(f.Options, &m.keys)}
+		s := &matchState{row: row.New(math.MaxInt64, &m.halted, time.Time{}), scanner: scan.NewScanner(f.Options, &m.keys)}
 		s.scanner.Shapes = new(scan.Shapes)
 		if m.rules != nil {
 			s.tagger = m.rules.NewTagger()

@@ -68,7 +68,8 @@ func (x *Index) Open(run *pipeline.Run, steps []*check.Step, readLast []*expr.Ex
 func (s *Scan) Close() { s.Release() }
 
 // worthLoading returns the expressions that steps may read in a large part of the rows.
-func worthLoading(steps []*check.Step, readLast []*expr.Expr) (fields []*expr.Expr) {
+func worthLoading(steps []*check.Step, readLast []*expr.Expr) []*expr.Expr {
+	fields := make([]*expr.Expr, 0, 8)
 	for _, s := range steps {
 		if s.Cardinality == plan.LimitsRows || s.Guarded && s.Cond == nil {
 			return fields

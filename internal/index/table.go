@@ -28,7 +28,7 @@ type Table struct {
 
 // load has the columns of some expressions built, in one pass over the rows.
 func (t *Table) load(fields []*expr.Expr) {
-	var names []string
+	names := make([]string, 0, len(fields))
 	named := map[string]*expr.Expr{}
 	for _, f := range fields {
 		if name := t.prefix + f.ID(); t.columnsLeft > 0 && !f.ReadsMark() && named[name] == nil {

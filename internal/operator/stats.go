@@ -61,10 +61,14 @@ func (s *stats) Finish() error {
 		size := len(pairs)*semantics.ValueSize + s.KeySize(group)
 		var bad *row.Bad
 		for i := range s.step.Aggregates {
-			resultSize, fault := pairs[2*(len(s.step.Fields)+i)+1].Size()
-			size += resultSize - semantics.ValueSize
+			a, result := &s.step.Aggregates[i], pairs[2*(len(s.step.Fields)+i)+1]
+			if result.Kind() == semantics.KindNumber {
+				continue
+			}
+			resultSize, fault := result.Size()
+			size += resultSize
 			if fault != nil && bad == nil {
-				bad = row.BadField(s.step.Aggregates[i].Of, fault)
+				bad = row.BadField(a.Of, fault)
 			}
 		}
 		r.Set(row.Made(r.Arena.Keep(pairs), size, row.Item{Origin: row.Origin{Input: row.StatsResult, Line: group + 1}}))

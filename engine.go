@@ -8,6 +8,7 @@ import (
 
 	"github.com/winnow/winnow/aggregate"
 	"github.com/winnow/winnow/internal/exec"
+	"github.com/winnow/winnow/internal/syntax"
 	"github.com/winnow/winnow/plan"
 )
 
@@ -108,13 +109,13 @@ func (q Query) Tail(n int) Query { return q.add(plan.Tail{Count: n}) }
 // Select makes a new flat row with one key for each column. A column is a
 // field, with an optional trailing " as name".
 func (q Query) Select(columns ...string) Query {
-	parsed, err := parseEach(columns, parseColumn)
+	parsed, err := syntax.ParseEach(columns, parseColumn)
 	return q.fail(err).add(plan.Select{Columns: parsed})
 }
 
 // Distinct keeps the first row for each combination of the fields' values.
 func (q Query) Distinct(fields ...string) Query {
-	parsed, err := parseEach(fields, parseField)
+	parsed, err := syntax.ParseEach(fields, parseField)
 	return q.fail(err).add(plan.Distinct{Fields: parsed})
 }
 
@@ -122,7 +123,7 @@ func (q Query) Distinct(fields ...string) Query {
 func (q Query) Aggregate(aggregates ...aggregate.Spec) Query { return q.stats(nil, aggregates) }
 
 func (q Query) stats(by []plan.Column, specs []aggregate.Spec) Query {
-	aggregates, err := parseEach(specs, func(spec aggregate.Spec) (a plan.Aggregate, err error) {
+	aggregates, err := syntax.ParseEach(specs, func(spec aggregate.Spec) (a plan.Aggregate, err error) {
 		a = plan.Aggregate{Func: spec.Func, Percent: spec.Percent, Name: spec.Name}
 		if spec.Field != "" {
 			a.Field, err = parseField(spec.Field)

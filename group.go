@@ -6,6 +6,7 @@ import (
 
 	"github.com/winnow/winnow/aggregate"
 	"github.com/winnow/winnow/internal/exec"
+	"github.com/winnow/winnow/internal/syntax"
 	"github.com/winnow/winnow/plan"
 )
 
@@ -20,7 +21,7 @@ type Grouped struct {
 // optional trailing " as name". Null and missing are two groups, and a row
 // joins a group for each distinct element of an array.
 func (q Query) GroupBy(keys ...string) Grouped {
-	by, err := parseEach(keys, parseColumn)
+	by, err := syntax.ParseEach(keys, parseColumn)
 	if len(keys) == 0 {
 		err = errors.New("GroupBy needs a key")
 	}

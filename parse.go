@@ -6,6 +6,7 @@ import (
 
 	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/syntax"
 	"github.com/winnow/winnow/plan"
 )
 
@@ -79,7 +80,7 @@ func checked(p plan.Plan, err error, options []ParseOption) (plan.Plan, error) {
 
 // restrict has the steps carry the allowed paths to wherever they are applied.
 func restrict(p plan.Plan, texts []string) error {
-	paths, err := parseEach(texts, func(text string) (field.Path, error) {
+	paths, err := syntax.ParseEach(texts, func(text string) (field.Path, error) {
 		parsed, err := ParsePath(text)
 		return parsed.path, err
 	})

@@ -1,7 +1,6 @@
 package winnow
 
 import (
-	"slices"
 	"strings"
 	"sync"
 
@@ -89,13 +88,16 @@ func parseCached(key cacheKey) (column plan.Column, err error) {
 	} else {
 		column.Field, err = plan.ParseField(key.text)
 	}
+	if err != nil || len(key.text) > longestCached {
+		return column, err
+	}
 	cache.Lock()
 	defer cache.Unlock()
-	if err == nil && len(key.text) <= longestCached && cache.size > 0 {
+	if cache.size > 0 {
 		evictTo(cache.size - 1)
 		cache.fields[key] = column
 	}
-	return column, err
+	return column, nil
 }
 
 // evictTo drops entries at random, which needs no bookkeeping on a hit.
@@ -122,17 +124,4 @@ func ClearCaches() {
 	cache.Lock()
 	defer cache.Unlock()
 	cache.fields = map[cacheKey]plan.Column{}
-}
-
-// parseEach returns nil for no arguments, as the parser does.
-func parseEach[A, T any](arguments []A, parse func(A) (T, error)) (parsed []T, err error) {
-	parsed = slices.Grow(parsed, len(arguments))
-	for _, argument := range arguments {
-		next, err := parse(argument)
-		if err != nil {
-			return nil, err
-		}
-		parsed = append(parsed, next)
-	}
-	return parsed, nil
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/winnow/winnow/internal/fuzzy"
 	"github.com/winnow/winnow/internal/output"
 	"github.com/winnow/winnow/internal/row"
+	"github.com/winnow/winnow/internal/syntax"
 	"github.com/winnow/winnow/plan"
 )
 
@@ -19,7 +20,7 @@ import (
 // Later steps can read the field "$score". With a [Query.Limit] next, only that
 // many rows are held.
 func (q Query) Search(text string, fields ...string) Query {
-	weighted, err := parseEach(fields, plan.ParseWeighted)
+	weighted, err := syntax.ParseEach(fields, plan.ParseWeighted)
 	return q.fail(err).add(plan.Search{Text: strings.ToValidUTF8(text, "\uFFFD"), Fields: weighted})
 }
 

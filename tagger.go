@@ -5,6 +5,7 @@ import (
 
 	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/exec"
+	"github.com/winnow/winnow/internal/syntax"
 	"github.com/winnow/winnow/plan"
 )
 
@@ -21,7 +22,7 @@ type Rule struct {
 //
 // Rows are not written to. [Query.Hits] and [Query.WriteTagged] show their tags.
 func (q Query) Tag(rules ...Rule) Query {
-	parsed, err := parseEach(rules, func(rule Rule) (plan.Rule, error) {
+	parsed, err := syntax.ParseEach(rules, func(rule Rule) (plan.Rule, error) {
 		if err := rule.When.err; err != nil {
 			return plan.Rule{}, check.InRule(rule.Tag, err)
 		}

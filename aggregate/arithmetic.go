@@ -65,7 +65,7 @@ func (s *sum) unpack(from *pack.Unpacker) {
 	}
 	scale := unpackCount(from)
 	s.scale, s.high, s.low = uint8(scale), unpackFloat(from), unpackFloat(from)
-	s.rounds = semantics.Equal(from.NextOf(semantics.KindBool), semantics.Bool(true))
+	s.rounds = from.NextOf(semantics.KindBool).IsTrue()
 	from.Require(scale <= highestScale && s.high-s.high == 0 && s.low-s.low == 0)
 	if from.More() {
 		s.spill().unpack(from)

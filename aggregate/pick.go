@@ -97,7 +97,7 @@ func (e *extreme) unpack(from *pack.Unpacker) {
 	_, isTime := best.SpelledTime()
 	from.Require(isTime || best.IsNull() || best.Kind() == semantics.KindNumber)
 	e.Add(best)
-	e.mixed = semantics.Equal(from.NextOf(semantics.KindBool), semantics.Bool(true))
+	e.mixed = from.NextOf(semantics.KindBool).IsTrue()
 }
 
 type first struct {

@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/syntax"
 )
 
 // The form for transport is the stored one, with what Allow has put on a plan.
@@ -62,12 +63,12 @@ func (p *Plan) UnmarshalBinary(data []byte) error {
 	if unmarshal(data, &stored) != nil || len(stored.Allowed) != len(stored.Steps) {
 		return errDamaged
 	}
-	lists, err := loadEach(stored.Lists, loadAllowList)
+	lists, err := syntax.ParseEach(stored.Lists, loadAllowList)
 	if err != nil {
 		return err
 	}
 	d := &decoder{lists: append([]*field.AllowList{nil}, lists...)}
-	operations, err := loadEach(stored.Steps, d.step)
+	operations, err := syntax.ParseEach(stored.Steps, d.step)
 	steps := Of(operations...)
 	for i := 0; i < len(steps) && err == nil; i++ {
 		steps[i].Allowed, err = d.list(stored.Allowed[i])
@@ -79,7 +80,7 @@ func (p *Plan) UnmarshalBinary(data []byte) error {
 }
 
 func loadAllowList(texts []string) (*field.AllowList, error) {
-	paths, err := loadEach(texts, func(text string) (field.Path, error) {
+	paths, err := syntax.ParseEach(texts, func(text string) (field.Path, error) {
 		return parse(newParser(text), "the end of the path", func(p *parser) field.Path { return field.Scan(&p.Cursor) })
 	})
 	return field.NewAllowList(paths), err

@@ -78,7 +78,7 @@ func putAll[T fmt.Stringer](p *printer, items []T) {
 
 // columns takes the "keys" of a stored step.
 func (d *decoder) columns(s *storedStep) ([]Column, error) {
-	return loadEach(take(&s.Keys), func(text string) (Column, error) { return d.parser(text).wholeColumn() })
+	return syntax.ParseEach(take(&s.Keys), func(text string) (Column, error) { return d.parser(text).wholeColumn() })
 }
 
 var errNoField = errors.New("it needs a field")

@@ -13,9 +13,9 @@ import (
 // formatVersion numbers the stored form. Every later release must read every earlier one.
 const formatVersion = 1
 
-type storedPlan[S any] struct {
-	Version int `json:"version"`
-	Steps   []S `json:"steps"`
+type storedPlan struct {
+	Version int    `json:"version"`
+	Steps   []Step `json:"steps"`
 }
 
 // A storedStep has the keys of every kind of step. Each uses a few.
@@ -89,7 +89,7 @@ func brief(err error) error {
 
 // MarshalJSON writes the stored form, unless it has so many rules that it could not be read back.
 func (p Plan) MarshalJSON() ([]byte, error) {
-	data, err := marshal(storedPlan[Step]{formatVersion, append([]Step{}, p...)})
+	data, err := marshal(storedPlan{formatVersion, append([]Step{}, p...)})
 	if err == nil {
 		err = checkSize(data)
 	}
@@ -120,7 +120,7 @@ func unmarshalPlan(data []byte) ([]Step, error) {
 	if header.Version != formatVersion {
 		return nil, fmt.Errorf(`"version" is %d, and this release reads version %d`, header.Version, formatVersion)
 	}
-	var stored storedPlan[Step]
+	var stored storedPlan
 	if err := unmarshal(data, &stored); err != nil {
 		return nil, err
 	}
@@ -187,15 +187,4 @@ func take[T any](part *T) T {
 	taken := *part
 	*part = zero
 	return taken
-}
-
-func loadEach[S, T any](stored []S, load func(S) (T, error)) (loaded []T, err error) {
-	for _, s := range stored {
-		next, err := load(s)
-		if err != nil {
-			return nil, err
-		}
-		loaded = append(loaded, next)
-	}
-	return loaded, nil
 }

@@ -7,6 +7,7 @@ import (
 	"reflect"
 
 	"github.com/winnow/winnow/internal/jsontext"
+	"github.com/winnow/winnow/internal/syntax"
 )
 
 type storedCond struct {
@@ -47,7 +48,7 @@ func (d *decoder) cond(s storedCond) (Expr, error) {
 	if s.Op == opUntrusted && d.lists != nil {
 		return d.untrusted(s)
 	}
-	conds, err := loadEach(s.Conds, d.cond)
+	conds, err := syntax.ParseEach(s.Conds, d.cond)
 	if err == nil {
 		err = s.validate()
 	}

@@ -60,7 +60,7 @@ func loadSearch(d *decoder, s *storedStep) (Operation, error) {
 	if s.Text == nil {
 		return nil, errors.New(`"text" is missing`)
 	}
-	fields, err := loadEach(take(&s.Keys), func(text string) (Weighted, error) { return d.parser(text).wholeWeighted() })
+	fields, err := syntax.ParseEach(take(&s.Keys), func(text string) (Weighted, error) { return d.parser(text).wholeWeighted() })
 	return Search{*take(&s.Text), fields}, err
 }
 

@@ -72,7 +72,7 @@ func (p *parser) aggregate() Aggregate {
 }
 
 func loadStats(d *decoder, s *storedStep) (Operation, error) {
-	aggregates, err := loadEach(take(&s.Aggregates), func(text string) (Aggregate, error) {
+	aggregates, err := syntax.ParseEach(take(&s.Aggregates), func(text string) (Aggregate, error) {
 		return parse(newParser(text), "the end of the aggregate", (*parser).aggregate)
 	})
 	if err != nil {

@@ -42,7 +42,7 @@ func loadTag(d *decoder, s *storedStep) (Operation, error) {
 	if s.Rules == nil {
 		return nil, errors.New(`"rules" is missing`)
 	}
-	rules, err := loadEach(take(&s.Rules), func(stored storedRule) (Rule, error) {
+	rules, err := syntax.ParseEach(take(&s.Rules), func(stored storedRule) (Rule, error) {
 		when, err := d.cond(stored.storedCond)
 		if err != nil {
 			err = fmt.Errorf("rule %.80q: %w", stored.Tag, err)

@@ -63,7 +63,7 @@ func setScalar(dst reflect.Value, v semantics.Value) bool {
 	case dst.Kind() == reflect.String && v.Kind() == semantics.KindString:
 		dst.SetString(v.Clone().Str())
 	case dst.Kind() == reflect.Bool && v.Kind() == semantics.KindBool:
-		dst.SetBool(v == semantics.Bool(true))
+		dst.SetBool(v.IsTrue())
 	case dst.CanInt() && whole && !dst.OverflowInt(n):
 		dst.SetInt(n)
 	case dst.CanUint() && whole && n >= 0 && !dst.OverflowUint(uint64(n)):

@@ -29,8 +29,10 @@ func init() {
 
 func compileDistinct(_ *Compiler, n *optimize.Node, scope eval.Scope) pipeline.Stage {
 	d := &distinct{fields: eval.NewGetters(n.Fields, scope)}
-	if keys, ok := eval.Combine(d.fields); ok && readsColumns(scope) {
-		return pipeline.Stage{Operator: &indexedDistinct{d, keys, make([]bool, keys.Len)}}
+	if readsColumns(scope) {
+		if keys, ok := eval.Combine(d.fields); ok {
+			return pipeline.Stage{Operator: &indexedDistinct{d, keys, make([]bool, keys.Len)}}
+		}
 	}
 	return pipeline.Stage{Operator: d}
 }

@@ -2,7 +2,6 @@ package operator
 
 import (
 	"bytes"
-	"cmp"
 	"sync/atomic"
 
 	"github.com/winnow/winnow/internal/eval"
@@ -162,7 +161,11 @@ type partialOrdering struct {
 }
 
 func (p *partialOrdering) Reset() {
-	p.rows.Reset(*cmp.Or(p.whole.worst.Load(), new([]byte)))
+	var worst []byte
+	if shown := p.whole.worst.Load(); shown != nil {
+		worst = *shown
+	}
+	p.rows.Reset(worst)
 }
 
 func (p *partialOrdering) EndBatch() {

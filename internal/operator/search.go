@@ -35,9 +35,11 @@ const noScore = 1
 func newSearchKeyer(c *Compiler, n *optimize.Node, scope eval.Scope) func() Keyer {
 	step := n.Plan.Operation.(plan.Search)
 	s := &search{Search: fuzzy.NewSearch(step.Text), fields: eval.NewGetters(n.Fields, scope), weights: step.Fields, locates: c.Locates}
-	if combinations, ok := eval.Combine(s.fields); ok && readsColumns(scope) {
-		s.combinations = combinations
-		s.scores = make([]atomic.Uint64, combinations.Len)
+	if readsColumns(scope) {
+		if combinations, ok := eval.Combine(s.fields); ok {
+			s.combinations = combinations
+			s.scores = make([]atomic.Uint64, combinations.Len)
+		}
 	}
 	return func() Keyer {
 		return &searcher{search: s, texts: mem.Padded[fuzzy.Text](0), places: mem.Padded[place](0)}

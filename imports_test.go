@@ -22,7 +22,7 @@ func dependencies(t *testing.T, args ...string) []string {
 func TestTheGuardedPackagesKnowNothingOfRowsPathsOrPlans(t *testing.T) {
 	for _, guarded := range []string{"./semantics", "./aggregate", "./internal/function"} {
 		for _, path := range dependencies(t, guarded) {
-			assert.Regexp(t, "^("+module+"/(semantics|aggregate|internal/function|internal/arena|internal/jsontext|internal/intern|internal/casefold|internal/mem|internal/lazyregexp|internal/numtext|internal/gotype|internal/automaton|internal/predicate|internal/pack)|github.com/tidwall/.*)$", path, guarded)
+			assert.Regexp(t, "^("+module+"/(semantics|aggregate|internal/function|internal/arena|internal/jsontext|internal/intern|internal/casefold|internal/mem|internal/lazyregexp|internal/numtext|internal/gotype|internal/automaton|internal/predicate|internal/pack|internal/spelling)|github.com/tidwall/.*)$", path, guarded)
 		}
 	}
 }

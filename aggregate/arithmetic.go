@@ -38,7 +38,7 @@ func Avg(field string) Spec { return Spec{Func: FuncAvg, Field: field} }
 
 // pack writes the integer parts, and the others only if some item needed them.
 func (s *sum) pack(dst []byte) []byte {
-	dst = pack.Append(dst, semantics.Int(s.whole).AsDuration(s.durations))
+	dst = pack.Append(dst, semantics.Int(s.whole).In(s.unit))
 	dst = pack.Append(dst, semantics.Int(s.digits))
 	if !s.rounds && s.spilled == nil {
 		return dst
@@ -58,7 +58,7 @@ func (s *sum) pack(dst []byte) []byte {
 func (s *sum) unpack(from *pack.Unpacker) {
 	whole := from.Next()
 	n, isInteger := whole.Int64()
-	s.whole, s.durations, s.digits = n, whole.IsDuration(), unpackInteger(from)
+	s.whole, s.unit, s.digits = n, whole.Unit(), unpackInteger(from)
 	from.Require(isInteger && isModest(s.digits))
 	if !from.More() {
 		return

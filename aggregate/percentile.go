@@ -30,14 +30,14 @@ func Percentile(field string, percent float64) Spec {
 }
 
 type percentile struct {
-	percent   float64
-	floats    []float64
-	large     []semantics.Value // the integers from 2^53 on, which must stay exact
-	durations bool              // some item was one
+	percent float64
+	floats  []float64
+	large   []semantics.Value // the integers from 2^53 on, which must stay exact
+	unit    semantics.Unit    // that some item had
 }
 
 func (p *percentile) Add(item semantics.Value) {
-	p.durations = p.durations || item.IsDuration()
+	p.unit = max(p.unit, item.Unit())
 	if f, _ := item.Float(); math.Abs(f) < 1<<53 || !item.IsInteger() {
 		p.floats = append(p.floats, f+0) // -0 becomes 0, so that ties have one value
 	} else {
@@ -48,12 +48,12 @@ func (p *percentile) Add(item semantics.Value) {
 func (p *percentile) Merge(later Accumulator) {
 	other := later.(*percentile)
 	p.floats, p.large = append(p.floats, other.floats...), append(p.large, other.large...)
-	p.durations = p.durations || other.durations
+	p.unit = max(p.unit, other.unit)
 }
 
 func (p *percentile) Size() int { return 64 + 8*len(p.floats) + semantics.ValueSize*len(p.large) }
 
-func (p *percentile) Result() semantics.Value { return p.interpolate().AsDuration(p.durations) }
+func (p *percentile) Result() semantics.Value { return p.interpolate().In(p.unit) }
 
 func (p *percentile) interpolate() semantics.Value {
 	n := len(p.floats) + len(p.large)
@@ -122,7 +122,7 @@ func nth(s []float64, rank int) float64 {
 func (p *percentile) pack(dst []byte) []byte {
 	dst = slices.Grow(dst, 9*len(p.floats))
 	for _, f := range p.floats {
-		dst = pack.Append(dst, semantics.Float(f).AsDuration(p.durations))
+		dst = pack.Append(dst, semantics.Float(f).In(p.unit))
 	}
 	for _, n := range p.large {
 		dst = pack.Append(dst, n)

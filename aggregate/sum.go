@@ -15,9 +15,9 @@ type sum struct {
 	digits    int64   // the total of the floats that a short decimal spells
 	high, low float64 // the total of the other floats
 	spilled   *spill
-	scale     uint8 // the largest so far, up to highestScale
-	rounds    bool  // some item was not an integer
-	durations bool  // some item was a duration
+	scale     uint8          // the largest so far, up to highestScale
+	rounds    bool           // some item was not an integer
+	unit      semantics.Unit // that some item had
 }
 
 // highestScale is the most decimal places that digits holds, so that several fractions add up within an int64.
@@ -25,8 +25,8 @@ const highestScale = 18
 
 func (s *sum) Add(item semantics.Value) {
 	f, isFloat := item.HeldFloat()
-	if item.IsDuration() {
-		s.durations = true
+	if unit := item.Unit(); unit != 0 {
+		s.unit = max(s.unit, unit)
 	} else if isFloat {
 		// The usual float is a decimal at the sum's scale. If that is above 0, s.rounds is set already.
 		digits, fits := digitsAt(f, numtext.PowersOfTen[s.scale])
@@ -141,7 +141,7 @@ func (s *sum) merge(other *sum) {
 		s.spill().merge(other.spilled)
 	}
 	s.rounds = s.rounds || other.rounds
-	s.durations = s.durations || other.durations
+	s.unit = max(s.unit, other.unit)
 }
 
 func (s *sum) Size() int {
@@ -151,7 +151,7 @@ func (s *sum) Size() int {
 	return 48
 }
 
-func (s *sum) Result() semantics.Value { return s.total().AsDuration(s.durations) }
+func (s *sum) Result() semantics.Value { return s.total().In(s.unit) }
 
 func (s *sum) total() semantics.Value {
 	if s.rounds {
@@ -244,5 +244,5 @@ func (a *average) Result() semantics.Value {
 	if a.items == 0 {
 		return semantics.Null()
 	}
-	return semantics.Float(a.total.dividedBy(a.items)).AsDuration(a.total.durations)
+	return semantics.Float(a.total.dividedBy(a.items)).In(a.total.unit)
 }

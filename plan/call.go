@@ -23,7 +23,8 @@ func (c Call) Bind(clock semantics.Clock) (*function.Function, error) {
 	if !takesPath(f) && !c.Then.Parsed().IsRoot() {
 		return nil, fmt.Errorf("no path can follow %s, which gives a %s", f.Name, f.Gives)
 	}
-	var constants []semantics.Value
+	args := make([]function.Argument, len(c.Args))
+	args[0].Clock = clock
 	for i, arg := range c.Args {
 		if kind := f.Params[i].Constant; kind != 0 {
 			literal, _ := arg.(Literal)
@@ -31,10 +32,10 @@ func (c Call) Bind(clock semantics.Clock) (*function.Function, error) {
 			if !kind.Fits(v) {
 				return nil, fmt.Errorf("the %s of %s cannot be %s", f.Params[i].Name, f.Name, v.Describe())
 			}
-			constants = append(constants, v)
+			args[i].Constant = v
 		}
 	}
-	return f.With(constants, clock)
+	return f.With(args)
 }
 
 func takesPath(f *function.Function) bool {

@@ -66,7 +66,7 @@ func NumberBucket(width Value) (func(Value) Value, error) {
 	if num, denom := b.exact.Num(), b.exact.Denom(); num.BitLen() <= 53 && denom.BitLen() <= 53 {
 		b.num, b.denom = float64(num.Int64()), float64(denom.Int64())
 	}
-	return func(v Value) Value { return b.floor(v).AsDuration(v.IsDuration()) }, nil
+	return func(v Value) Value { return b.floor(v).In(v.Unit()) }, nil
 }
 
 // buckets holds one width in three forms, so that floor can use the fastest that is exact.

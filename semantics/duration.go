@@ -2,23 +2,39 @@ package semantics
 
 import "time"
 
-// durationFlag is set in the aux of a number that came as a time.Duration. It is larger
-// than the other things that aux holds for a number: a reflect.Kind or the length of a numeral.
-const durationFlag = 1 << 16
+// A Unit is what a number is known to count. It is kept in the aux of a Value, above
+// the other things that aux holds for a number: a reflect.Kind or the length of a numeral.
+type Unit uint32
 
-func ofDuration(d time.Duration) Value { return Int(int64(d)).AsDuration(true) }
+// A Go time.Duration counts Nanoseconds. A difference of times counts Seconds. Most numbers have no unit, which is 0.
+const (
+	Nanoseconds Unit = 1 << 16
+	Seconds     Unit = 1 << 17
 
-// IsDuration reports whether v is a number that is known to count nanoseconds.
-func (v Value) IsDuration() bool { return v.aux&durationFlag != 0 && v.Kind() == KindNumber }
+	unitBits = uint32(Nanoseconds | Seconds)
+)
 
-// AsDuration returns the number v, flagged as a duration if wanted is true. It is for
-// results that are computed from durations, such as their sum.
-func (v Value) AsDuration(wanted bool) Value {
-	if wanted {
-		v.aux |= durationFlag
+func ofDuration(d time.Duration) Value { return Int(int64(d)).In(Nanoseconds) }
+
+// Unit returns that of a number, and 0 for any other kind.
+func (v Value) Unit() Unit {
+	if v.Kind() != KindNumber {
+		return 0
+	}
+	return Unit(v.aux & unitBits)
+}
+
+// In returns a number with a unit in the place of its own, and any other kind as it is.
+// It does not convert: it is for results that are computed from durations, such as their sum.
+func (v Value) In(unit Unit) Value {
+	if v.Kind() == KindNumber {
+		v.aux = v.aux&^unitBits | uint32(unit)
 	}
 	return v
 }
+
+// IsDuration reports whether v is a number that is known to count nanoseconds.
+func (v Value) IsDuration() bool { return v.Unit() == Nanoseconds }
 
 // ReadDuration gives a time.Duration or a string such as 2m3s in seconds, and any other number as it is.
 func ReadDuration(v Value) Value {

@@ -167,7 +167,7 @@ func (v Value) scalarAny() any {
 	case formFloat:
 		return v.float()
 	case formInt:
-		return intAny(int64(v.num), reflect.Kind(v.aux&^durationFlag))
+		return intAny(int64(v.num), reflect.Kind(v.aux&^unitBits))
 	case formBool:
 		return v.num == 1
 	case formBig:

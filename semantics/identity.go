@@ -15,7 +15,7 @@ func (v Value) AppendIdentity(dst []byte) []byte {
 	case formString:
 		return append(dst, v.unsafeText()...)
 	case formFloat:
-		dst = append(binary.LittleEndian.AppendUint64(dst, v.num), byte(v.aux/durationFlag))
+		dst = append(binary.LittleEndian.AppendUint64(dst, v.num), byte(v.Unit()/Nanoseconds))
 		return append(dst, numtext.IfUnusual(v.unsafeNumeral())...)
 	case formBig:
 		return append(append(dst, byte(v.unsafeBig().Sign())), v.unsafeBig().Bytes()...)

@@ -48,7 +48,7 @@ func (v Value) Numeral() string {
 	return v.unsafeNumeral()
 }
 
-func (v Value) unsafeNumeral() string { return unsafe.String((*byte)(v.ptr), v.aux&^durationFlag) }
+func (v Value) unsafeNumeral() string { return unsafe.String((*byte)(v.ptr), v.aux&^unitBits) }
 
 // eightDigits joins digits into pairs, those into fours, and those into one number.
 func eightDigits(text uint64) int64 {

@@ -77,7 +77,7 @@ type Value struct {
 	// For text or a slice, it is the length.
 	num uint64
 	// aux is a further detail, such as the nanoseconds of a time or the ID of a Go type.
-	// For any number, its durationFlag bit says that it counts nanoseconds.
+	// For any number, it also holds the Unit.
 	aux uint32
 	// form says how to read the other three. There is no fifth field, not even an empty one
 	// to forbid ==, because the compiler keeps a struct in registers only if it has at most four.
@@ -192,7 +192,7 @@ func (v Value) Raw() string {
 func (v Value) Clone() Value {
 	switch v.form {
 	case formFloat:
-		return floatFrom(v.float(), strings.Clone(numtext.IfUnusual(v.unsafeNumeral()))).AsDuration(v.IsDuration())
+		return floatFrom(v.float(), strings.Clone(numtext.IfUnusual(v.unsafeNumeral()))).In(v.Unit())
 	case formString, formRawArray, formRawObject:
 		if v.aux == borrowed {
 			return textual(v.form, strings.Clone(v.unsafeText()), 0)

@@ -2,6 +2,9 @@
 package arena
 
 import (
+	"cmp"
+	"fmt"
+
 	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/semantics"
 )
@@ -13,6 +16,9 @@ type Arena struct {
 	semantics.Limit
 	// Overflowed is set once something has been too large for the limit.
 	Overflowed bool
+
+	// Largest bounds the bytes of one string, array or object that a function or a step makes. If it is 0, DefaultLargest does.
+	Largest int
 
 	// Values and Text may be appended to.
 	Values []semantics.Value
@@ -52,6 +58,22 @@ func (a *Arena) Exceeded(more int) *semantics.Fault {
 	fault := a.Check(a.Size() + more)
 	a.Note(fault)
 	return fault
+}
+
+// DefaultLargest is how long a row of raw JSON may be by default.
+const DefaultLargest = 64 << 20
+
+// Admit returns a fault if a new value of some bytes may not be made: if it would be larger than a row may be, or if
+// Exceeded has one. Ask before building the value or, if its size cannot be known, with its size so far as it grows.
+// unbuilt is how many of the bytes are not in the arena yet.
+func (a *Arena) Admit(size, unbuilt int) *semantics.Fault {
+	if fault := a.Exceeded(unbuilt); fault != nil {
+		return fault
+	}
+	if largest := cmp.Or(a.Largest, DefaultLargest); size > largest {
+		return &semantics.Fault{Err: fmt.Errorf("the value would take more than %d bytes, which is as large as a row may be", largest)}
+	}
+	return nil
 }
 
 // Note sets Overflowed if work under the limit has failed for its size. The fault may be nil.

@@ -206,7 +206,7 @@ func (e *Expr) Clock() semantics.Clock {
 
 // AsTime returns datetime(e).
 func (e *Expr) AsTime() *Expr {
-	f, _ := function.Named(function.Datetime).With(nil, e.Clock()) // only a constant can be wrong
+	f, _ := function.Named(function.Datetime).With([]function.Argument{{Clock: e.Clock()}}) // only a constant can be wrong
 	return &Expr{syntax: plan.Call{Name: f.Name, Args: []plan.Expr{e.syntax}}, Function: f, Args: []*Expr{e}}
 }
 

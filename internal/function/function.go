@@ -11,11 +11,19 @@ import (
 	"strings"
 
 	"github.com/winnow/winnow/internal/arena"
+	"github.com/winnow/winnow/internal/spelling"
 	"github.com/winnow/winnow/semantics"
 )
 
 // All lists the functions, a family at a time.
-var All = slices.Concat(numberFunctions, timeFunctions, containerFunctions, stringFunctions)
+var All = slices.Concat(
+	numberFunctions,
+	timeFunctions,
+	containerFunctions,
+	stringFunctions,
+	patternFunctions,
+	logFunctions,
+)
 
 // A Function is the signature and the code of one function.
 type Function struct {
@@ -27,22 +35,35 @@ type Function struct {
 	// Cost decides which tests of a condition run first. Comparing two values costs 2, and parsing or copying a short string 8.
 	Cost int
 
-	// Apply is the code of a function that reads one field. It gets one value at a time, which may
+	// Apply is the code for a call with one argument besides the constants. It gets one value at a time, which may
 	// be missing, null or bad. The result is missing for "no value", and bad to make the row bad.
 	//
 	// The text of a string may be overwritten when the batch ends. So return a part of it with
-	// semantics.BorrowedString, and never with String. Build any new string in the arena.
+	// semantics.BorrowedString, and never with String. Build any new string, array or object in the arena.
 	Apply func(v semantics.Value, a *arena.Arena) semantics.Value
-	// Combine takes the place of Apply if several Params are fields. It gets one value for each, as Apply would. If one
-	// field goes through an array, it is called for each item, with the other values the same. If two do, the row is bad.
+	// Combine is the code for any other call. It gets one value for each argument that is not a constant, as Apply
+	// would, and must not keep or change the slice. If one argument goes through an array, it is called for each item,
+	// with the other values the same. If two do, the row is bad.
 	Combine func(args []semantics.Value, a *arena.Arena) semantics.Value
+	// Operate takes the place of Combine for an arithmetic operator with two operands.
+	Operate func(x, y semantics.Value) semantics.Value
 	// Flatten is for a function that makes many items of one array or object, as text does. It gets those
 	// whole, and appends the items to the arena's Values. Apply still gets the other kinds.
 	Flatten func(v semantics.Value, a *arena.Arena)
-	// Bind is for a function with constant Params. It runs once for each call in a query, and gets the constants
-	// that are written there, so none for an Optional one that is left out. It checks them, and sets Apply or
-	// Combine in f, which is a copy. It may also change the Params and Gives.
-	Bind func(f *Function, constants []semantics.Value) error
+	// Bind runs once for each call in a query, and is told of all the arguments that are written there. It checks
+	// them, and may change f, which is a copy: its code, Params, Gives and Instructions.
+	Bind func(f *Function, args []Argument) error
+
+	// Instructions is the size of the pattern that Bind has compiled, which counts towards the limit on patterns.
+	Instructions int
+	// IsVolatile is set if two calls with the same arguments may differ. Such a call is never cached or pushed down.
+	IsVolatile bool
+	// GivesSeconds is set if its numbers are seconds, which a duration may then stand beside.
+	GivesSeconds bool
+	// KeepsUnit is set if it gives seconds when an argument does.
+	KeepsUnit bool
+	// ReadOperand, if it is set, converts a string that the result is tested against. It gives a bad value to refuse one.
+	ReadOperand func(semantics.Value) semantics.Value
 
 	// Clock passes the unit and zone of an inner datetime(f, ...) outwards, so that bucket and
 	// the operands of a test read times in the same way. Only datetime sets it.
@@ -53,22 +74,34 @@ type Function struct {
 	ColumnPrefix string
 }
 
-// A Param is a place for an argument. The first is always a field.
+// An Argument is what is known of one before any row is read.
+type Argument struct {
+	Constant semantics.Value // missing unless it is the same for every row
+	Gives    semantics.Kind  // KindMissing if that is not known
+	IsText   bool            // it is a call of text, which asks for the order of bytes
+	Clock    semantics.Clock
+}
+
+// A Param is a place for an argument. The first is never a constant.
 type Param struct {
 	Name string
 	// Takes is what a schema must allow the field to hold.
 	Takes Domain
 	// Whole has the function take an array as one value. Otherwise it is called for each element.
 	Whole bool
-	// Constant is set if the argument is written out in the query, and not read from the row.
+	// Gathers has it take all that a path reaches through an array as one array, as select gives that. It implies Whole.
+	Gathers bool
+	// Constant is set if the argument must be the same for every row: written out in the query, or a parameter.
 	Constant Constant
-	Optional bool
+	// Optional ones come last. The last may be one that Repeats, which takes any number of further arguments.
+	Optional, Repeats bool
 }
 
 // A Constant says how a constant argument is written.
 type Constant uint8
 
-// The kinds of constant. Bind gets a duration as a number of nanoseconds that IsDuration.
+// The kinds of constant. Bind gets a duration as a number of nanoseconds that IsDuration,
+// and a number of weeks or months as a string such as "1w" or "3mo".
 const (
 	String Constant = iota + 1
 	Number
@@ -91,6 +124,10 @@ func Unknown(name string) error {
 	for i, f := range All {
 		names[i] = f.Name
 	}
+	if meant, ok := spelling.Closest([]string{name}, names); ok {
+		return fmt.Errorf("unknown function %.40q; did you mean %s?", name, meant)
+	}
+	slices.Sort(names)
 	return fmt.Errorf("unknown function %.40q: there are %s", name, List(names))
 }
 
@@ -102,19 +139,29 @@ func List(names []string) string {
 
 // Signature returns how a call is written, as in "datetime(f[, unit or zone])".
 func (f *Function) Signature() string {
-	text := f.Name + "(" + f.Params[0].Name
-	for _, p := range f.Params[1:] {
-		if p.Optional {
-			text += "[, " + p.Name + "]"
-		} else {
-			text += ", " + p.Name
+	text := f.Name + "("
+	for i, p := range f.Params {
+		name := p.Name
+		if i > 0 {
+			name = ", " + name
 		}
+		if p.Repeats {
+			name += ", ..."
+		}
+		if p.Optional {
+			name = "[" + name + "]"
+		}
+		text += name
 	}
 	return text + ")"
 }
 
-// With returns f for one call, given its constant arguments and the clock of its first argument.
-func (f *Function) With(constants []semantics.Value, clock semantics.Clock) (*Function, error) {
+// With returns f for one call.
+func (f *Function) With(args []Argument) (*Function, error) {
+	var clock semantics.Clock
+	if len(args) > 0 {
+		clock = args[0].Clock
+	}
 	if f.Bind == nil && clock == (semantics.Clock{}) {
 		return f, nil
 	}
@@ -123,18 +170,29 @@ func (f *Function) With(constants []semantics.Value, clock semantics.Clock) (*Fu
 	if f.Bind == nil {
 		return &bound, nil
 	}
-	return &bound, f.Bind(&bound, constants)
+	return &bound, f.Bind(&bound, args)
 }
+
+// Takes reports whether a call may have so many arguments.
+func (f *Function) Takes(count int) bool {
+	if count < len(f.Params) {
+		return f.Params[count].Optional
+	}
+	return count == len(f.Params) || len(f.Params) > 0 && f.Params[len(f.Params)-1].Repeats
+}
+
+// Param returns the parameter for the nth argument of a call that f Takes.
+func (f *Function) Param(n int) Param { return f.Params[min(n, len(f.Params)-1)] }
 
 // Field returns the parameter for the nth of the arguments that are not constants.
 func (f *Function) Field(n int) Param {
 	i := 0
-	for ; n > 0 || f.Params[i].Constant != 0; i++ {
-		if f.Params[i].Constant == 0 {
+	for ; n > 0 || f.Param(i).Constant != 0; i++ {
+		if f.Param(i).Constant == 0 {
 			n--
 		}
 	}
-	return f.Params[i]
+	return f.Param(i)
 }
 
 // Fits reports whether a value can be a constant of this kind.

@@ -18,11 +18,11 @@ import (
 // call binds a function to some constants, and returns as text what it gives for the JSON of a value.
 func call(t *testing.T, name, json string, constants ...any) string {
 	t.Helper()
-	var values []semantics.Value
+	args := make([]Argument, 1)
 	for _, c := range constants {
-		values = append(values, semantics.Of(c))
+		args = append(args, Argument{Constant: semantics.Of(c)})
 	}
-	f, err := Named(name).With(values, semantics.Clock{})
+	f, err := Named(name).With(args)
 	if err != nil {
 		return "refused: " + err.Error()
 	}
@@ -47,38 +47,53 @@ func TestEveryFunctionIsDescribedInFull(t *testing.T) {
 		assert.Equal(t, strings.ToLower(f.Name), f.Name)
 		assert.True(t, f.Help != "" && f.Cost > 0, f.Name)
 		assert.Zero(t, f.Params[0].Constant, f.Name)
-		assert.Equal(t, slices.ContainsFunc(f.Params, func(p Param) bool { return p.Constant != 0 }), f.Bind != nil, f.Name)
-		assert.True(t, f.Bind != nil || (f.Apply == nil) != (f.Combine == nil), f.Name)
-		assert.ErrorContains(t, Unknown("x"), f.Name)
+		assert.True(t, f.Bind != nil || !slices.ContainsFunc(f.Params, func(p Param) bool { return p.Constant != 0 }), f.Name)
+		assert.ErrorContains(t, Unknown("nothing like it"), f.Name)
 	}
 	assert.Nil(t, Named("x"))
 }
+
+// exampleConstants has, by function and parameter, the constants for which "s" or 1 will not do. A family's test adds its own in an init.
+var exampleConstants = map[[2]string]any{}
+
+// hasValueForNull has the functions that the language exempts from "null gives no value". It is filled in the same way.
+var hasValueForNull = map[string]bool{}
 
 // forEachFunction gives test each function with some constants, as a call that puts one value in all its fields.
 func forEachFunction(t *testing.T, test func(name string, apply func(semantics.Value, *arena.Arena) semantics.Value)) {
 	constantFor := map[Constant]semantics.Value{String: semantics.String("s"), Number: semantics.Int(1), NumberOrDuration: semantics.Int(1)}
 	for _, unbound := range All {
-		var constants []semantics.Value
+		var args []Argument
+		fields := 0
 		for _, p := range unbound.Params {
-			if p.Constant != 0 {
-				constants = append(constants, constantFor[p.Constant])
+			constant := constantFor[p.Constant]
+			if example, ok := exampleConstants[[2]string{unbound.Name, p.Name}]; ok {
+				constant = semantics.Of(example)
+			}
+			if p.Optional {
+				break
+			}
+			args = append(args, Argument{Constant: constant})
+			if p.Constant == 0 {
+				fields++
 			}
 		}
-		f, err := unbound.With(constants, semantics.Clock{})
+		f, err := unbound.With(args)
 		require.NoError(t, err, unbound.Name)
-		test(f.Name, func(v semantics.Value, a *arena.Arena) semantics.Value {
-			if f.Combine != nil {
-				return f.Combine(slices.Repeat([]semantics.Value{v}, len(f.Params)-len(constants)), a)
-			}
-			return f.Apply(v, a)
-		})
+		if f.Apply != nil && fields == 1 {
+			test(f.Name, f.Apply)
+		} else if f.Combine != nil {
+			test(f.Name, func(v semantics.Value, a *arena.Arena) semantics.Value {
+				return f.Combine(slices.Repeat([]semantics.Value{v}, fields), a)
+			})
+		}
 	}
 }
 
 func TestNullGivesNoValueAndABadValueStaysBad(t *testing.T) {
 	bad := semantics.Faulty(&semantics.Fault{Err: errors.New("cause")})
 	forEachFunction(t, func(name string, apply func(semantics.Value, *arena.Arena) semantics.Value) {
-		assert.Equal(t, "none", show(apply(semantics.Null(), new(arena.Arena))), name)
+		assert.Equal(t, hasValueForNull[name], show(apply(semantics.Null(), new(arena.Arena))) != "none", name)
 		assert.Equal(t, "bad: cause", show(apply(bad, new(arena.Arena))), name)
 	})
 }
@@ -127,7 +142,7 @@ func TestConversions(t *testing.T) {
 
 func TestACallKeepsTheClockOfItsArgument(t *testing.T) {
 	clock := semantics.Clock{Unit: time.Millisecond}
-	f, err := Named(Text).With(nil, clock)
+	f, err := Named(Text).With([]Argument{{Clock: clock}})
 	require.NoError(t, err)
 	assert.Equal(t, clock, f.Clock)
 	assert.Zero(t, Named(Text).Clock)

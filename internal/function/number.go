@@ -28,9 +28,9 @@ var numberFunctions = []*Function{
 	},
 }
 
-func bindBucket(f *Function, constants []semantics.Value) (err error) {
+func bindBucket(f *Function, args []Argument) (err error) {
 	var floor func(semantics.Value) semantics.Value
-	if width := constants[0]; width.IsDuration() {
+	if width := args[1].Constant; width.IsDuration() {
 		nanoseconds, _ := width.Int64()
 		floor, err = semantics.TimeBucket(time.Duration(nanoseconds), f.Clock.Zone)
 		f.Params = []Param{{Name: "f", Takes: times}, f.Params[1]}

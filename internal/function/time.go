@@ -33,14 +33,17 @@ var timeFunctions = []*Function{
 		Gives:        semantics.KindNumber,
 		Cost:         8,
 		IsConversion: true,
-		Apply:        func(v semantics.Value, _ *arena.Arena) semantics.Value { return semantics.ReadDuration(v) },
+		GivesSeconds: true,
+		Apply: func(v semantics.Value, _ *arena.Arena) semantics.Value {
+			return semantics.ReadDuration(v).In(semantics.Seconds)
+		},
 	},
 }
 
-func bindDatetime(f *Function, constants []semantics.Value) (err error) {
+func bindDatetime(f *Function, args []Argument) (err error) {
 	var clock semantics.Clock
-	if len(constants) > 0 {
-		clock, err = ClockNamed(constants[0].Str())
+	if len(args) > 1 {
+		clock, err = ClockNamed(args[1].Constant.Str())
 	}
 	f.Apply = func(v semantics.Value, _ *arena.Arena) semantics.Value { return clock.Read(v) }
 	f.Clock.Unit = cmp.Or(clock.Unit, f.Clock.Unit)

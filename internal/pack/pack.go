@@ -25,7 +25,8 @@ const (
 	tagFloat    // eight bytes
 	tagNumeral  // text, for a float that must be written as it was read
 	tagBig      // text in base 16
-	tagDuration // a packed number
+	tagDuration // a packed number, which counts nanoseconds
+	tagSeconds  // a packed number, which counts seconds
 	tagString   // text, which is a length and that many bytes
 	tagTime     // seconds and nanoseconds
 	tagRaw      // the JSON text of an array or object
@@ -61,8 +62,11 @@ func Append(dst []byte, v semantics.Value) []byte {
 }
 
 func appendNumber(dst []byte, v semantics.Value) []byte {
-	if v.IsDuration() {
+	switch v.Unit() {
+	case semantics.Nanoseconds:
 		dst = append(dst, tagDuration)
+	case semantics.Seconds:
+		dst = append(dst, tagSeconds)
 	}
 	if f, isFloat := v.HeldFloat(); isFloat {
 		if text := numtext.IfUnusual(v.Numeral()); text != "" {
@@ -174,7 +178,10 @@ func (u *Unpacker) next(depthLeft int) (v semantics.Value) {
 			v = semantics.BigInt(n)
 		}
 	case tagDuration:
-		v = u.next(depthLeft - 1).AsDuration(true)
+		v = u.next(depthLeft - 1).In(semantics.Nanoseconds)
+		u.Require(v.Kind() == semantics.KindNumber)
+	case tagSeconds:
+		v = u.next(depthLeft - 1).In(semantics.Seconds)
 		u.Require(v.Kind() == semantics.KindNumber)
 	case tagString:
 		v = semantics.String(u.text())

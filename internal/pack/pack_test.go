@@ -70,7 +70,7 @@ func TestUnpackerRefusesDamage(t *testing.T) {
 func TestADurationStaysOne(t *testing.T) {
 	floor, err := semantics.NumberBucket(semantics.Int(1e9))
 	require.NoError(t, err)
-	for _, v := range []semantics.Value{semantics.Of(time.Second), semantics.Float(1e9).AsDuration(true).Clone(), floor(semantics.Of(1500 * time.Millisecond))} {
+	for _, v := range []semantics.Value{semantics.Of(time.Second), semantics.Float(1e9).In(semantics.Nanoseconds).Clone(), floor(semantics.Of(1500 * time.Millisecond))} {
 		packed := NewUnpacker(Append(nil, v))
 		assert.Equal(t, "1", show(semantics.ReadDuration(packed.Next())))
 	}

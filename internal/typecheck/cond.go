@@ -7,6 +7,7 @@ import (
 	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/expr"
 	"github.com/winnow/winnow/internal/predicate"
+	"github.com/winnow/winnow/internal/spelling"
 	"github.com/winnow/winnow/internal/types"
 	"github.com/winnow/winnow/plan"
 	"github.com/winnow/winnow/semantics"
@@ -94,7 +95,7 @@ func mismatch(f *expr.Expr, t *types.Type, operand semantics.Value) error {
 		}
 	}
 	var hint string
-	switch meant, isClose := Closest([]string{operand.Str()}, values); {
+	switch meant, isClose := spelling.Closest([]string{operand.Str()}, values); {
 	case isClose && meant != "" && operand.Kind() == semantics.KindString:
 		hint = fmt.Sprintf("; did you mean %.40q?", meant)
 	case operand.Kind() == semantics.KindNumber && !t.Has(semantics.KindNumber):

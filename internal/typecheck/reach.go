@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/spelling"
 	"github.com/winnow/winnow/internal/syntax"
 	"github.com/winnow/winnow/internal/types"
 	"github.com/winnow/winnow/semantics"
@@ -171,7 +172,7 @@ func (w *walker) unknown(path field.Path) error {
 		return fmt.Errorf("unknown field %s: the type of %s is %s, with no fields", brief(path), brief(before), w.deadEnds[0])
 	}
 	names := slices.Sorted(maps.Keys(known))
-	if name, ok := Closest(w.segments[w.furthest].Keys, names); ok && known[name].IsEmpty() {
+	if name, ok := spelling.Closest(w.segments[w.furthest].Keys, names); ok && known[name].IsEmpty() {
 		return fmt.Errorf("the schema allows no value at %s", brief(path))
 	} else if ok {
 		return fmt.Errorf("unknown field %s; did you mean %s?", brief(path), syntax.Brief(field.AppendKey(before.String(), name), 80))
@@ -187,3 +188,14 @@ func (w *walker) unknown(path field.Path) error {
 }
 
 func brief(s fmt.Stringer) string { return syntax.Brief(s.String(), 80) }
+
+// isLike reports whether key is a field, or one slip away from one. Short names and
+// numbered ones, such as ip or line2, are often that close on purpose.
+func isLike(key string, object *types.Member) bool {
+	for name := range object.Fields {
+		if d := spelling.Distance(key, name); d == 0 || d == 1 && len(key) >= 4 && !strings.ContainsAny(key+name, "0123456789") {
+			return true
+		}
+	}
+	return false
+}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/internal/jsontext"
-	"github.com/winnow/winnow/internal/typecheck"
+	"github.com/winnow/winnow/internal/spelling"
 	"github.com/winnow/winnow/semantics"
 )
 
@@ -74,7 +74,7 @@ func (p *pager) checkMarkerPath(r *reply) error {
 // respell suggests a path for a misspelt one: that of a scalar which is set, and whose last keys resemble wanted.
 func respell(v semantics.Value, keys []string, wanted string) (meant string, ok bool) {
 	if v.IsScalar() && (member{value: v}).isSet() {
-		_, ok = typecheck.Closest([]string{wanted}, []string{tail(keys)})
+		_, ok = spelling.Closest([]string{wanted}, []string{tail(keys)})
 		for _, key := range keys {
 			meant = field.AppendKey(meant, key)
 		}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/winnow/winnow/internal/typecheck"
+	"github.com/winnow/winnow/internal/spelling"
 )
 
 type operation struct {
@@ -77,7 +77,7 @@ func unknownOperation(name string, all []operation) error {
 			names[i] = op.id
 		}
 	}
-	if meant, ok := typecheck.Closest([]string{name}, names); ok {
+	if meant, ok := spelling.Closest([]string{name}, names); ok {
 		return fmt.Errorf("unknown operation %s; did you mean %s?", quote(name), quote(meant))
 	}
 	return fmt.Errorf("unknown operation %s; the document has %s", quote(name), quoteSome(names))

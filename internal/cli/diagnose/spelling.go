@@ -5,7 +5,7 @@ import (
 
 	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/internal/jsontext"
-	"github.com/winnow/winnow/internal/typecheck"
+	"github.com/winnow/winnow/internal/spelling"
 )
 
 const (
@@ -48,7 +48,7 @@ func (c *catalog) meant(path string) string {
 			return known
 		}
 	}
-	closest, _ := typecheck.Closest([]string{path}, c.paths)
+	closest, _ := spelling.Closest([]string{path}, c.paths)
 	if closest == path {
 		return "" // the catalog looks through more arrays than a path does
 	}

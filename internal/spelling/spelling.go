@@ -1,10 +1,9 @@
-package typecheck
+// Package spelling finds the name that a misspelled one was meant to be.
+package spelling
 
 import (
 	"slices"
 	"strings"
-
-	"github.com/winnow/winnow/internal/types"
 )
 
 // Closest returns the name that one of the spellings was most likely meant to be.
@@ -12,7 +11,7 @@ func Closest(spellings, names []string) (best string, ok bool) {
 	least := 3
 	for _, spelling := range slices.Backward(spellings) {
 		for _, name := range names {
-			if d := distance(spelling, name); d < least && d <= max(1, len(name)/3) {
+			if d := Distance(spelling, name); d < least && d <= max(1, len(name)/3) {
 				best, least, ok = name, d, true
 			}
 		}
@@ -20,19 +19,8 @@ func Closest(spellings, names []string) (best string, ok bool) {
 	return best, ok
 }
 
-// isLike reports whether key is a field, or one slip away from one. Short names and
-// numbered ones, such as ip or line2, are often that close on purpose.
-func isLike(key string, object *types.Member) bool {
-	for name := range object.Fields {
-		if d := distance(key, name); d == 0 || d == 1 && len(key) >= 4 && !strings.ContainsAny(key+name, "0123456789") {
-			return true
-		}
-	}
-	return false
-}
-
-// distance counts the letters to add, drop, change or swap, ignoring case. Past 2 it is just some larger number.
-func distance(a, b string) int { return edits(strings.ToLower(a), strings.ToLower(b), 2) }
+// Distance counts the letters to add, drop, change or swap, ignoring case. Past 2 it is just some larger number.
+func Distance(a, b string) int { return edits(strings.ToLower(a), strings.ToLower(b), 2) }
 
 func edits(a, b string, most int) int {
 	for a != "" && b != "" && a[0] == b[0] {

@@ -64,10 +64,8 @@ func parseTime(s string, zone *time.Location) Value {
 	switch {
 	case s == "Z" || s == "" && zone == nil:
 		return instant(wall, int64(nanos))
-	case s == "" && hasClock:
-		return localTime(wall, nanos, zone)
 	case s == "":
-		return instant(instantsShowing(wall, zone).first, 0)
+		return wallTime(wall, nanos, hasClock, zone)
 	}
 	s = strings.TrimPrefix(s, " ")
 	offset, rest, ok := parseOffset(s)

@@ -45,10 +45,12 @@ func instantsShowing(wall int64, zone *time.Location) instants {
 	return instants{first: early, last: late}
 }
 
-// localTime reads a wall time that has no offset. It is bad unless the zone's clock shows it exactly once.
-func localTime(wall int64, nanos int, zone *time.Location) Value {
+// wallTime reads a wall time that has no offset. It is bad unless the zone's clock shows it exactly once.
+// A date alone is the first instant of its day.
+func wallTime(wall int64, nanos int, hasClock bool, zone *time.Location) Value {
 	at := instantsShowing(wall, zone)
 	switch {
+	case !hasClock:
 	case at.skipped:
 		return errSkipped
 	case at.first != at.last:

@@ -1,5 +1,6 @@
 // Package automaton builds a deterministic automaton for a regular expression. It finds whether
 // a text matches with one look-up for each character, where package regexp follows every alternative.
+// A [Backtracker] finds where it matches.
 package automaton
 
 import (

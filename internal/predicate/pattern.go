@@ -12,6 +12,7 @@ import (
 	"time"
 	"unicode/utf16"
 
+	"github.com/winnow/winnow/internal/automaton"
 	"github.com/winnow/winnow/internal/lazyregexp"
 	"github.com/winnow/winnow/semantics"
 )
@@ -26,7 +27,16 @@ var ErrPatternSize = fmt.Errorf("the patterns compile to more than %d instructio
 // compile to, since some take quadratic time to parse.
 const bytesPerInstruction = 4
 
-func (t *Test) bindPattern(pattern string, ignoreCase bool) error {
+// A compiled pattern is one that is within the limits on size.
+type compiled struct {
+	re           *regexp.Regexp // it may have an extra group in front
+	program      *syntax.Prog
+	names        []string // of the groups, after "" for the whole match
+	instructions int
+	literal      Literal
+}
+
+func compile(pattern string, ignoreCase bool) (*compiled, error) {
 	flags, prefix := syntax.Perl, ""
 	if ignoreCase {
 		flags, prefix = flags|syntax.FoldCase, "(?i)"
@@ -34,32 +44,86 @@ func (t *Test) bindPattern(pattern string, ignoreCase bool) error {
 	// Parsing or compiling a huge pattern just to measure it would be slow.
 	least := len(pattern) / bytesPerInstruction
 	if least > MaxInstructions {
-		return ErrPatternSize
+		return nil, ErrPatternSize
 	}
 	surcharge := classSurcharge(prefix + pattern)
 	if surcharge > MaxInstructions {
-		return ErrPatternSize
+		return nil, ErrPatternSize
 	}
 	parsed, err := syntax.Parse(pattern, flags)
 	if err != nil {
-		return fmt.Errorf("bad pattern: %.200q", strings.TrimPrefix(err.Error(), "error parsing regexp: "))
+		return nil, badPattern(err)
 	}
 	if leastInstructions(parsed) > MaxInstructions {
-		return ErrPatternSize
+		return nil, ErrPatternSize
 	}
 	program, _ := syntax.Compile(parsed.Simplify()) // it has no error to return
 	if copiesMuch(program) || slices.ContainsFunc(program.Inst, isSurrogate) {
 		prefix = "()" + prefix
 	}
 	re, err := regexp.Compile(prefix + pattern)
-	t.pattern = re
-	t.Instructions = max(len(program.Inst)+surcharge, least)
-	t.Literal = longestLiteral(parsed)
-	m := newMatcher(re, program, t.Literal)
+	return &compiled{
+		re: re, program: program, names: parsed.CapNames(),
+		instructions: max(len(program.Inst)+surcharge, least), literal: longestLiteral(parsed),
+	}, err
+}
+
+func badPattern(err error) error {
+	return fmt.Errorf("bad pattern: %.200q", strings.TrimPrefix(err.Error(), "error parsing regexp: "))
+}
+
+func (t *Test) bindPattern(pattern string, ignoreCase bool) error {
+	c, err := compile(pattern, ignoreCase)
+	if err != nil {
+		return err
+	}
+	t.pattern = c.re
+	t.Instructions = c.instructions
+	t.Literal = c.literal
+	m := newMatcher(c.re, c.program, t.Literal)
 	t.Predicate = func(v semantics.Value, _ *time.Time) Truth {
 		return unlessBad(v, v.Kind() == semantics.KindString && m.matches(v.Str()))
 	}
-	return err
+	return nil
+}
+
+// A Pattern finds its matches in a text, with their groups. It is safe for concurrent use.
+type Pattern struct {
+	// Instructions is its compiled size, which counts towards MaxInstructions.
+	Instructions int
+	// Names has "" for the whole match, and then the name of each group, or "" if it has none.
+	Names []string
+
+	literal     string // text that every match contains, if looking for it first may pay
+	backtracker *automaton.Backtracker
+	// Package regexp cannot start within a text. So later matches any one character before the pattern, for ^ and \b to see.
+	first, later *regexp.Regexp
+}
+
+// maxGroups bounds the memory of package regexp, which keeps the bounds of every group for each instruction.
+const maxGroups = 100
+
+// NewPattern compiles a pattern, under the same limits as that of a test.
+func NewPattern(pattern string) (*Pattern, error) {
+	c, err := compile(pattern, false)
+	if err != nil {
+		return nil, err
+	}
+	if len(c.names)-1 > maxGroups {
+		return nil, fmt.Errorf("the pattern has more than %d groups; write (?:...) for those that need not be kept", maxGroups)
+	}
+	later, err := regexp.Compile(`(?s:.)(` + pattern + `)`)
+	if err != nil && strings.Contains(pattern, `\Q`) { // a quotation that is left open takes in the bracket
+		later, err = regexp.Compile(`(?s:.)(` + pattern + `\E)`)
+	}
+	if err != nil {
+		return nil, badPattern(err)
+	}
+	p := &Pattern{Instructions: c.instructions, Names: c.names, backtracker: automaton.NewBacktracker(c.program), first: c.re, later: later}
+	if prefix, _ := c.program.Prefix(); !c.literal.IgnoreCase && len(c.literal.Text) > len(prefix) {
+		p.literal = c.literal.Text
+	}
+	return p, nil
 }
 
 // copiesMuch reports whether the one-pass form of package regexp would take too much memory, as it
@@ -136,9 +200,11 @@ func (t Test) Until(stop *atomic.Bool) Test {
 	return t
 }
 
+// longMatch is how many bytes times instructions may take long. Only a match from a
+// reader can be stopped, but that is slower, so it is kept for such texts.
+const longMatch = 1 << 23
+
 func (t Test) matchUntil(stop *atomic.Bool) Predicate {
-	// Only a match from a reader can be stopped, but that is slower, so it is kept for texts that might take long.
-	const longMatch = 1 << 23
 	whole := t.Predicate
 	pattern := t.pattern
 	longest := longMatch / t.Instructions

@@ -14,18 +14,20 @@ const (
 
 var sums = []*Descriptor{
 	{
-		Func:  FuncSum,
-		Help:  "the exact total",
-		Takes: function.Numbers,
-		Gives: semantics.KindNumber,
-		New:   func(float64) Accumulator { return new(sum) },
+		Func:      FuncSum,
+		Help:      "the exact total",
+		Takes:     function.Numbers,
+		Gives:     semantics.KindNumber,
+		KeepsUnit: true,
+		New:       func(float64) Accumulator { return new(sum) },
 	},
 	{
-		Func:  FuncAvg,
-		Help:  "the mean",
-		Takes: function.Numbers,
-		Gives: semantics.KindNumber,
-		New:   func(float64) Accumulator { return new(average) },
+		Func:      FuncAvg,
+		Help:      "the mean",
+		Takes:     function.Numbers,
+		Gives:     semantics.KindNumber,
+		KeepsUnit: true,
+		New:       func(float64) Accumulator { return new(average) },
 	},
 }
 

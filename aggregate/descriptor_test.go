@@ -16,7 +16,7 @@ func TestEveryAggregateIsDescribedInFull(t *testing.T) {
 		assert.NotEmpty(t, d.Help, d.Func)
 		assert.NotEqual(t, semantics.KindMissing, d.New(0).Result().Kind(), "%s over nothing", d.Func)
 	}
-	for f, want := range map[Func]string{FuncCount: "count([f])", FuncSum: "sum(f)", FuncPercentile: "percentile(f, percent)"} {
+	for f, want := range map[Func]string{FuncCount: "count([f])", FuncSum: "sum(f)", FuncMinBy: "min_by(f, key)", FuncPercentile: "percentile(f, percent)"} {
 		assert.Equal(t, want, f.Descriptor().Signature())
 	}
 }
@@ -32,7 +32,7 @@ func TestEveryAggregateSaysWhetherItNeedsOrderAndGrows(t *testing.T) {
 		spec := Spec{Func: d.Func}
 		assert.Equal(t, d.NeedsOrder, written(fill(spec, items).Result()) != written(fill(spec, reversed).Result()), "NeedsOrder of %s", d.Func)
 		assert.Equal(t, d.Grows, fill(spec, items).Size() > len(items), "Grows of %s", d.Func)
-		if long := strings.Repeat("x", 10_000); d.Takes.Has(semantics.KindString) {
+		if long := strings.Repeat("x", 10_000); d.Takes.Has(semantics.KindString) || d.TakesKey {
 			a := fill(spec, []string{long})
 			assert.GreaterOrEqual(t, a.Size(), len(spec.Encode(nil, a))/2, "Size of %s", d.Func)
 		}

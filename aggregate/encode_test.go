@@ -50,7 +50,7 @@ func TestDecodeRefusesDamagedBytes(t *testing.T) {
 			_, err = s.Decode(flipped)
 			assert.Error(t, err, "%s, flipped at %d", s.Func, i)
 		}
-		for _, other := range append([]Spec{{Func: "median"}}, everySpec...) {
+		for _, other := range append([]Spec{{Func: "mode"}}, everySpec...) {
 			_, err := other.Decode(data)
 			assert.Equal(t, other == s, err == nil, "%s as %s", s.Func, other.Func)
 		}
@@ -73,13 +73,16 @@ func TestDecodeRefusesAStateThatNoItemsLeadTo(t *testing.T) {
 		{"spilled digits that are none", Sum("f"), []any{0, 0, 0, 0.5, 0.5, true, 0.0, "junk", "0"}},
 		{"a least string that is no time", Min("f"), []any{"a", false}},
 		{"a least array", Min("f"), []any{[]any{}, false}},
+		{"a null in a list", List("f"), []any{false, nil}},
+		{"a deviation with too fine a scale", StdDev("f"), []any{2, false, 0, 1000, "1", "1"}},
+		{"squares that are no number", StdDev("f"), []any{2, false, 0, 0, "1", "junk"}},
 		{"a percentile of text", Percentile("f", 50), []any{1, "a"}},
 	} {
 		var data []byte
 		for _, part := range c.state {
 			data = pack.Append(data, semantics.Of(part))
 		}
-		_, err := c.spec.Decode(binary.LittleEndian.AppendUint32(data, c.spec.checksum(data)))
+		_, err := c.spec.Decode(binary.LittleEndian.AppendUint32(data, c.spec.Func.Descriptor().checksum(data)))
 		assert.Error(t, err, c.reason)
 	}
 }

@@ -4,24 +4,68 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/winnow/winnow/internal/function"
+	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/internal/pack"
 	"github.com/winnow/winnow/semantics"
 )
 
-// FuncPercentile is the aggregate that ranks all its items.
-const FuncPercentile Func = "percentile"
+// The aggregates that rank all their items. Names such as "p99" and "p999" are Funcs too.
+const (
+	FuncPercentile Func = "percentile"
+	FuncMedian     Func = "median"
+)
 
-var percentiles = []*Descriptor{{
-	Func:         FuncPercentile,
-	Help:         "the number that is so far through them all",
-	Takes:        function.Numbers,
-	Gives:        semantics.KindNumber,
-	TakesPercent: true,
-	Grows:        true,
-	New:          func(percent float64) Accumulator { return &percentile{percent: percent} },
-}}
+var percentiles = []*Descriptor{
+	{
+		Func:         FuncPercentile,
+		Help:         "the number that is so far through them all",
+		Takes:        function.Numbers,
+		Gives:        semantics.KindNumber,
+		TakesPercent: true,
+		KeepsUnit:    true,
+		Grows:        true,
+		New:          func(percent float64) Accumulator { return &percentile{percent: percent} },
+	},
+	fixedPercentile(FuncMedian, 50, "the middle number"),
+	fixedPercentile("p99", 99, shortPercentileHelp),
+}
+
+const shortPercentileHelp = "a percentile: also p50, p999 for 99.9, and so on"
+
+func fixedPercentile(f Func, percent float64, help string) *Descriptor {
+	return &Descriptor{
+		Func:      f,
+		Help:      help,
+		Takes:     function.Numbers,
+		Gives:     semantics.KindNumber,
+		KeepsUnit: true,
+		Grows:     true,
+		New:       func(float64) Accumulator { return &percentile{percent: percent} },
+	}
+}
+
+// percentileNamed returns the descriptor of a name such as p5, p100 or p999, or nil.
+func percentileNamed(f Func) *Descriptor {
+	digits, ok := strings.CutPrefix(string(f), "p")
+	switch {
+	case !ok || digits == "" || jsontext.SkipDigits(digits, 0) < len(digits):
+		return nil
+	case len(digits) <= 2 || digits == "100":
+	case digits[0] == '9':
+		digits = digits[:2] + "." + digits[2:]
+	default:
+		return nil
+	}
+	percent, _ := strconv.ParseFloat(digits, 64)
+	return fixedPercentile(f, percent, shortPercentileHelp)
+}
+
+// Median is the Percentile at 50.
+func Median(field string) Spec { return Spec{Func: FuncMedian, Field: field} }
 
 // Percentile interpolates linearly at rank (n-1)·percent/100 of all n numbers,
 // which it keeps in memory. It is null over nothing.

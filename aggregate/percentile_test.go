@@ -74,3 +74,16 @@ func TestAnAccumulatorKeepsNoViewOfANumeral(t *testing.T) {
 		assert.Equal(t, "9.007199254740992e+15", written(a.Result()), spec.Func)
 	}
 }
+
+func TestShortNamesOfPercentiles(t *testing.T) {
+	for name, want := range map[Func]float64{"median": 50, "p0": 0, "p5": 5, "p05": 5, "p99": 99, "p100": 100, "p995": 99.5, "p9999": 99.99} {
+		d := name.Descriptor()
+		assert.Equal(t, name, d.Func)
+		assert.False(t, d.TakesPercent)
+		assert.Equal(t, &percentile{percent: want}, d.New(1))
+	}
+	for _, name := range []Func{"p", "p101", "p500", "p9x", "p9.5", "99"} {
+		assert.Nil(t, name.Descriptor(), name)
+	}
+	checkExamples(t, []example{{"the median", Median("f"), []any{4, 1, 2, 9}, "3"}})
+}

@@ -1,6 +1,7 @@
 package aggregate
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -25,4 +26,22 @@ func TestFirstCopiesItsItemAndCountsIt(t *testing.T) {
 	clear(text)
 	assert.Equal(t, `{"a":"borrowed"}`, written(a.Result()))
 	assert.GreaterOrEqual(t, a.Size(), empty+len(text))
+}
+
+func TestLast(t *testing.T) {
+	checkExamples(t, []example{
+		{"over nothing", Last("f"), nil, "null"},
+		{"in order", Last("f"), []any{"a", 3, false}, "false"},
+		{"after a long item", Last("f"), []any{strings.Repeat("x", 5000), "b"}, `"b"`},
+	})
+}
+
+func TestLastReusesItsMemoryButSharesNone(t *testing.T) {
+	text, a := []byte(`{"a":"borrowed"}`), Last("f").New()
+	item := semantics.Raw(jsontext.AsString(text))
+	assert.Zero(t, testing.AllocsPerRun(10, func() { a.Add(item) }))
+	clear(text)
+	early := a.Result()
+	a.Add(semantics.String("overwrites"))
+	assert.Equal(t, `{"a":"borrowed"}`, written(early))
 }

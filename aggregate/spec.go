@@ -17,6 +17,7 @@ type Func string
 type Spec struct {
 	Func    Func
 	Field   string  // empty for Count
+	Key     string  // of MinBy and MaxBy
 	Percent float64 // of Percentile
 	Name    string  // of the result's column; if empty, one such as sum_price
 }
@@ -35,6 +36,10 @@ func (s Spec) Validate() error {
 		return unknown(s.Func)
 	case s.Field == "" && !d.CountsRows:
 		return fmt.Errorf("%s needs a field", s.Func)
+	case s.Key == "" && d.TakesKey:
+		return fmt.Errorf("%s needs a key after its field", s.Func)
+	case s.Key != "" && !d.TakesKey:
+		return fmt.Errorf("%s takes no key", s.Func)
 	case !d.TakesPercent && s.Percent != 0:
 		return fmt.Errorf("%s takes no number", s.Func)
 	case !(0 <= s.Percent && s.Percent <= 100):

@@ -26,10 +26,18 @@ func forAll(t *testing.T, condition any, gens ...gopter.Gen) {
 	properties.TestingRun(t)
 }
 
+// keyed returns an item of an aggregate that takes a key.
+func keyed(value, key any) map[string]any { return map[string]any{valueMember: value, keyMember: key} }
+
+// fill gives every item that needs a key and has none the same one.
 func fill[T any](s Spec, items []T) Accumulator {
-	a := s.New()
+	a, takesKey := s.New(), s.Func.Descriptor().TakesKey
 	for _, item := range items {
-		a.Add(semantics.Of(item))
+		v := semantics.Of(item)
+		if takesKey && v.Kind() != semantics.KindObject {
+			v = semantics.Of(keyed(item, 0))
+		}
+		a.Add(v)
 	}
 	return a
 }
@@ -99,12 +107,16 @@ func TestAnySplitGivesOneAnswer(t *testing.T) {
 }
 
 func TestValidate(t *testing.T) {
-	for _, s := range append([]Spec{Count(), Percentile("f", 0), Percentile("f", 100)}, everySpec...) {
+	for _, s := range append([]Spec{Count(), Percentile("f", 0), Percentile("f", 100), MaxBy("f", "k"), Median("f")}, everySpec...) {
 		assert.NoError(t, s.As("name").Validate())
 	}
 	for s, want := range map[Spec]string{
 		{}:                                      "unknown aggregate",
-		{Func: "median", Field: "f"}:            `unknown aggregate "median"`,
+		{Func: "medain", Field: "f"}:            `unknown aggregate "medain"; did you mean median?`,
+		{Func: "mean", Field: "f"}:              "did you mean avg?",
+		{Func: "variance", Field: "f"}:          "there are count, ",
+		MinBy("f", ""):                          "min_by needs a key",
+		{Func: FuncMin, Field: "f", Key: "k"}:   "min takes no key",
 		Sum(""):                                 "sum needs a field",
 		{Func: FuncMax, Field: "f", Percent: 1}: "max takes no number",
 		Percentile("f", -1):                     "between 0 and 100",
@@ -113,6 +125,7 @@ func TestValidate(t *testing.T) {
 	} {
 		assert.ErrorContains(t, s.Validate(), want)
 	}
+	assert.Nil(t, Spec{}.New())
 }
 
 func TestAdmit(t *testing.T) {

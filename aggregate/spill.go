@@ -3,6 +3,8 @@ package aggregate
 import (
 	"math"
 	"math/big"
+
+	"github.com/winnow/winnow/internal/numtext"
 )
 
 // binaryScale is the power of two that makes every float64 whole.
@@ -14,7 +16,7 @@ const spillSize = 1024
 // A spill holds the part of a sum that fits no machine number.
 type spill struct {
 	binary    big.Int // times 2^binaryScale
-	digits    big.Int // times 10^mostScale
+	digits    big.Int // times 10^numtext.MostScale
 	nonFinite float64 // the sum of the NaNs and infinities
 	term      big.Int // working memory
 }
@@ -22,14 +24,20 @@ type spill struct {
 func (s *spill) addInteger(n *big.Int) { s.binary.Add(&s.binary, s.term.Lsh(n, binaryScale)) }
 
 func (s *spill) addFloat(f float64) {
-	_, exponent := math.Frexp(f)
-	shift := max(exponent-53+binaryScale, 0)
-	s.term.SetInt64(int64(math.Ldexp(f, binaryScale-shift)))
-	s.binary.Add(&s.binary, s.term.Lsh(&s.term, uint(shift)))
+	mantissa, scale := binaryParts(f)
+	s.term.SetInt64(mantissa)
+	s.binary.Add(&s.binary, s.term.Lsh(&s.term, uint(binaryScale-scale)))
 }
 
-func (s *spill) addDecimal(d decimal) {
-	s.digits.Add(&s.digits, s.term.Mul(big.NewInt(d.digits), bigPowersOfTen()[mostScale-d.scale]))
+// binaryParts returns a finite float as mantissa / 2^scale.
+func binaryParts(f float64) (mantissa int64, scale int) {
+	_, exponent := math.Frexp(f)
+	scale = min(53-exponent, binaryScale)
+	return int64(math.Ldexp(f, scale)), scale
+}
+
+func (s *spill) addDecimal(d numtext.Decimal) {
+	s.digits.Add(&s.digits, s.term.Mul(big.NewInt(d.Digits), numtext.BigPowerOfTen(numtext.MostScale-d.Scale)))
 }
 
 func (s *spill) merge(other *spill) {
@@ -41,7 +49,7 @@ func (s *spill) merge(other *spill) {
 // dividedBy returns the total of the finite parts over a count. It is not in lowest terms, which are slow to find.
 func (s *spill) dividedBy(count int64) *big.Rat {
 	ratio := big.NewRat(1, 1)
-	one := bigPowersOfTen()[mostScale]
+	one := numtext.BigPowerOfTen(numtext.MostScale)
 	ratio.Num().Mul(&s.binary, one).Add(ratio.Num(), s.term.Lsh(&s.digits, binaryScale))
 	ratio.Denom().Mul(big.NewInt(count), one).Lsh(ratio.Denom(), binaryScale)
 	return ratio

@@ -29,7 +29,7 @@ func (s *sum) Add(item semantics.Value) {
 		s.unit = max(s.unit, unit)
 	} else if isFloat {
 		// The usual float is a decimal at the sum's scale. If that is above 0, s.rounds is set already.
-		digits, fits := digitsAt(f, numtext.PowersOfTen[s.scale])
+		digits, fits := numtext.DigitsAt(f, numtext.PowersOfTen[s.scale])
 		if total := s.digits + digits; fits && isModest(total) {
 			s.digits = total
 			return
@@ -77,31 +77,31 @@ func (s *sum) addFloat(f float64) {
 	s.rounds = true
 	if f-f != 0 {
 		s.spill().nonFinite += f
-	} else if d, ok := decimalOf(f); ok {
+	} else if d, ok := numtext.DecimalOf(f); ok {
 		s.addDecimal(d)
 	} else {
 		s.addBinary(f)
 	}
 }
 
-func (s *sum) addDecimal(d decimal) {
-	if d.scale < 0 || d.scale > highestScale {
+func (s *sum) addDecimal(d numtext.Decimal) {
+	if d.Scale < 0 || d.Scale > highestScale {
 		s.spill().addDecimal(d)
 		return
 	}
-	if d.scale > int(s.scale) {
+	if d.Scale > int(s.scale) {
 		s.carry()
-		s.digits *= int64(numtext.PowersOfTen[d.scale-int(s.scale)])
-		s.scale = uint8(d.scale)
+		s.digits *= int64(numtext.PowersOfTen[d.Scale-int(s.scale)])
+		s.scale = uint8(d.Scale)
 	}
-	one := int64(numtext.PowersOfTen[d.scale])
-	s.addWhole(d.digits / one)
-	s.addDigits(d.digits % one * int64(numtext.PowersOfTen[int(s.scale)-d.scale]))
+	one := int64(numtext.PowersOfTen[d.Scale])
+	s.addWhole(d.Digits / one)
+	s.addDigits(d.Digits % one * int64(numtext.PowersOfTen[int(s.scale)-d.Scale]))
 }
 
 func (s *sum) addBinary(f float64) {
-	high, lost := twoSum(s.high, f)
-	low, lost := twoSum(s.low, lost)
+	high, lost := numtext.TwoSum(s.high, f)
+	low, lost := numtext.TwoSum(s.low, lost)
 	if math.IsNaN(lost) { // an overflow
 		s.spill().addFloat(f)
 		return
@@ -110,13 +110,6 @@ func (s *sum) addBinary(f float64) {
 	if lost != 0 {
 		s.spill().addFloat(lost)
 	}
-}
-
-// twoSum returns a + b rounded, and exactly what the rounding lost (Knuth).
-func twoSum(a, b float64) (rounded, lost float64) {
-	rounded = a + b
-	fromB := rounded - a
-	return rounded, (a - (rounded - fromB)) + (b - fromB)
 }
 
 func (s *sum) spill() *spill {
@@ -133,7 +126,7 @@ func (s *sum) merge(other *sum) {
 	if other.scale == s.scale {
 		s.addDigits(other.digits)
 	} else {
-		s.addDecimal(decimal{other.digits, int(other.scale)})
+		s.addDecimal(numtext.Decimal{Digits: other.digits, Scale: int(other.scale)})
 	}
 	s.addBinary(other.high)
 	s.addBinary(other.low)
@@ -186,34 +179,24 @@ func (s *sum) dividedBy(count int64) float64 {
 // estimate is a fast dividedBy that computes in pairs of floats, which hold about 100 bits.
 // It fails if the result is too close to halfway between two floats to be sure of its rounding.
 func (s *sum) estimate(count float64) (_ float64, ok bool) {
-	// A float64 has 53 bits, so each int64 is split in two parts that convert exactly.
-	const lowBits = 1<<11 - 1
-	power := numtext.PowersOfTen[s.scale]
-	digits, lowDigits := twoSum(float64(s.digits&^lowBits), float64(s.digits&lowBits))
-	quotient, quotientRest := divide(digits, lowDigits, power)
+	whole := numtext.PairOfInteger(s.whole)
+	fraction := numtext.PairOfInteger(s.digits).Over(numtext.PowersOfTen[s.scale])
 	var total, rest, size float64
-	for _, part := range [...]float64{float64(s.whole &^ lowBits), float64(s.whole & lowBits), quotient, quotientRest, s.high, s.low} {
+	for _, part := range [...]float64{whole.High, whole.Low, fraction.High, fraction.Low, s.high, s.low} {
 		var lost float64
-		total, lost = twoSum(total, part)
+		total, lost = numtext.TwoSum(total, part)
 		rest += lost
 		size += math.Abs(part)
 	}
-	f, rest := divide(total, rest, count)
-	margin := size / count * 0x1p-90
-	return f + rest, f+(rest-margin) == f+(rest+margin) && (size == 0 || size > 0x1p-800)
-}
-
-// divide returns (high + low) / by as a pair of floats.
-func divide(high, low, by float64) (quotient, rest float64) {
-	quotient = high / by
-	return quotient, (math.FMA(-quotient, by, high) + low) / by
+	f, ok := numtext.Pair{High: total, Low: rest}.Over(count).Round(size / count)
+	return f, ok || size == 0
 }
 
 // exactly returns the total of the finite items over a count.
 func (s *sum) exactly(count int64) *big.Rat {
 	var all spill
 	all.addInteger(big.NewInt(s.whole))
-	all.addDecimal(decimal{s.digits, int(s.scale)})
+	all.addDecimal(numtext.Decimal{Digits: s.digits, Scale: int(s.scale)})
 	all.addFloat(s.high)
 	all.addFloat(s.low)
 	if s.spilled != nil {

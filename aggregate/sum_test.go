@@ -63,9 +63,10 @@ func TestASumCarriesBeforeItsDigitsOverflow(t *testing.T) {
 }
 
 func TestAnAggregateOfDurationsIsADuration(t *testing.T) {
-	for spec, seconds := range map[Spec]string{Sum("f"): "3", Avg("f"): "1.5", Max("f"): "2", Percentile("f", 50): "1.5"} {
+	for spec, seconds := range map[Spec]string{Sum("f"): "3", Avg("f"): "1.5", Max("f"): "2", Percentile("f", 50): "1.5", Last("f"): "2", MinBy("f", "k"): "1", StdDev("f"): "0.7071067811865476"} {
 		a := spec.New()
 		a.Merge(travelled(t, spec, fill(spec, []time.Duration{time.Second, 2 * time.Second})))
+		assert.True(t, spec.Func.Descriptor().KeepsUnit, spec.Func)
 		assert.Equal(t, seconds, written(semantics.ReadDuration(a.Result())), spec.Func)
 	}
 }

@@ -47,3 +47,15 @@ func TestGoDurations(t *testing.T) {
 		A time.Duration `json:",string"`
 	}{d})
 }
+
+func TestOnlyANumberHasAUnit(t *testing.T) {
+	for _, number := range []string{"2", "1.50", "18446744073709551616"} {
+		v := Raw(number).In(Nanoseconds).In(Seconds).Clone()
+		assert.Equal(t, Seconds, v.Unit(), number)
+		assert.Equal(t, number, show(ReadDuration(v)), "In does not convert")
+		assert.Zero(t, v.In(0).Unit())
+	}
+	late := Time(time.Unix(0, int64(Seconds|Nanoseconds))) // whose nanoseconds lie where a unit would
+	assert.Zero(t, late.Unit())
+	assert.Equal(t, late, late.In(0))
+}

@@ -113,7 +113,7 @@ func TestACloneOfAResultOutlastsTheBatch(t *testing.T) {
 
 func TestSignatures(t *testing.T) {
 	assert.Equal(t, "datetime(f[, unit or zone])", Named(Datetime).Signature())
-	assert.Equal(t, "bucket(f, width)", Named("bucket").Signature())
+	assert.Equal(t, "bucket(f, width[, zone])", Named("bucket").Signature())
 	f := Function{Params: []Param{{Name: "a"}, {Name: "n", Constant: Number}, {Name: "b"}}}
 	assert.Equal(t, []string{"a", "b"}, []string{f.Field(0).Name, f.Field(1).Name})
 	assert.Equal(t, []bool{true, true, false}, []bool{Domain{}.Has(semantics.KindTime), Strings.Has(semantics.KindString), Strings.Has(semantics.KindTime)})

@@ -60,10 +60,6 @@ func (g Group) Fill(pairs []semantics.Value) {
 	}
 }
 
-func specOf(a check.Aggregate) aggregate.Spec {
-	return aggregate.Spec{Func: a.Func, Percent: a.Percent}
-}
-
 // Encode returns the state for DecodeGroup.
 func (g Group) Encode(step *check.Step) []byte {
 	data, state := make([]byte, 0, 64), make([]byte, 0, 64)
@@ -71,7 +67,7 @@ func (g Group) Encode(step *check.Step) []byte {
 		data = pack.Append(data, key)
 	}
 	for i, a := range g.Accumulators {
-		state = specOf(step.Aggregates[i]).Encode(state[:0], a)
+		state = step.Aggregates[i].Encode(state[:0], a)
 		data = pack.Append(data, semantics.String(jsontext.AsString(state)))
 	}
 	return data
@@ -84,7 +80,7 @@ func DecodeGroup(step *check.Step, data []byte) (g Group, ok bool) {
 		g.Keys = append(g.Keys, from.Next())
 	}
 	for _, a := range step.Aggregates {
-		accumulator, err := specOf(a).Decode([]byte(from.NextOf(semantics.KindString).Str()))
+		accumulator, err := a.Decode([]byte(from.NextOf(semantics.KindString).Str()), a.Percent)
 		if err != nil {
 			return g, false
 		}

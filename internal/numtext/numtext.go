@@ -1,4 +1,4 @@
-// Package numtext knows how decimal numerals relate to the float64 values that they spell.
+// Package numtext knows how decimal numerals relate to the float64 values that they spell, and computes with them as decimals.
 package numtext
 
 import (

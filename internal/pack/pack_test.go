@@ -76,6 +76,18 @@ func TestADurationStaysOne(t *testing.T) {
 	}
 }
 
+func TestSecondsStaySeconds(t *testing.T) {
+	for _, number := range []string{"2", "1.5", "1.50", "18446744073709551616"} {
+		packed := NewUnpacker(Append(nil, semantics.Raw(number).In(semantics.Seconds)))
+		v := packed.Next()
+		assert.Equal(t, semantics.Seconds, v.Unit(), number)
+		assert.Equal(t, number, show(v))
+	}
+	damaged := NewUnpacker([]byte{tagSeconds, tagTrue})
+	damaged.Next()
+	assert.False(t, damaged.Whole(), "only a number has a unit")
+}
+
 func TestAListKeepsItsOriginAndABadValueItsCause(t *testing.T) {
 	bad := semantics.Faulty(&semantics.Fault{Err: semantics.ErrTooDeep.Err, Function: "number"})
 	packed := NewUnpacker(Append(nil, semantics.ListFrom(7, []semantics.Value{bad}).Clone()))

@@ -1,4 +1,4 @@
-package aggregate
+package numtext
 
 import (
 	"fmt"
@@ -22,7 +22,7 @@ func TestADecimalOfAnySizeIsKnownFromItsNeighbours(t *testing.T) {
 			require.NoError(t, err)
 			for _, f := range []float64{spelled, -spelled, math.Nextafter(spelled, 0), math.Nextafter(spelled, math.Inf(1))} {
 				_, want := decimalFromText(f)
-				_, got := decimalOf(f)
+				_, got := DecimalOf(f)
 				require.Equal(t, want, got, f)
 			}
 		}

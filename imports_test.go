@@ -9,7 +9,10 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-const module = "github.com/winnow/winnow"
+const (
+	module   = "github.com/winnow/winnow"
+	strftime = "github.com/itchyny/timefmt-go"
+)
 
 // dependencies returns the packages outside the standard library that one is built from, itself included.
 func dependencies(t *testing.T, args ...string) []string {
@@ -22,14 +25,14 @@ func dependencies(t *testing.T, args ...string) []string {
 func TestTheGuardedPackagesKnowNothingOfRowsPathsOrPlans(t *testing.T) {
 	for _, guarded := range []string{"./semantics", "./aggregate", "./internal/function"} {
 		for _, path := range dependencies(t, guarded) {
-			assert.Regexp(t, "^("+module+"/(semantics|aggregate|internal/function|internal/arena|internal/jsontext|internal/intern|internal/casefold|internal/mem|internal/lazyregexp|internal/numtext|internal/gotype|internal/automaton|internal/predicate|internal/pack|internal/spelling)|github.com/tidwall/.*)$", path, guarded)
+			assert.Regexp(t, "^("+module+"/(semantics|aggregate|internal/function|internal/arena|internal/jsontext|internal/intern|internal/casefold|internal/mem|internal/lazyregexp|internal/numtext|internal/gotype|internal/automaton|internal/predicate|internal/pack|internal/spelling|internal/logfmt)|github.com/tidwall/.*|"+strftime+")$", path, guarded)
 		}
 	}
 }
 
-func TestTheLibraryPullsInOnlyGJSON(t *testing.T) {
+func TestTheLibraryPullsInOnlyGJSONAndTimefmt(t *testing.T) {
 	for _, path := range dependencies(t, ".") {
-		assert.Regexp(t, "^("+module+"|github.com/tidwall/)", path)
+		assert.Regexp(t, "^("+module+"|github.com/tidwall/|"+strftime+")", path)
 	}
 }
 
@@ -37,7 +40,7 @@ func TestTheLibraryPullsInOnlyGJSON(t *testing.T) {
 func TestTheLibrarysTestsPullInNothingOfTheCommand(t *testing.T) {
 	const forTests = "github.com/stretchr/testify/|go.yaml.in/yaml/v3|github.com/leanovate/gopter|go.uber.org/goleak"
 	for _, path := range dependencies(t, "-test", ".") {
-		assert.Regexp(t, "^("+module+"|github.com/tidwall/|"+forTests+")", path)
+		assert.Regexp(t, "^("+module+"|github.com/tidwall/|"+strftime+"|"+forTests+")", path)
 		assert.NotContains(t, path, "/internal/cli")
 	}
 }

@@ -38,6 +38,43 @@ var timeFunctions = []*Function{
 			return semantics.ReadDuration(v).In(semantics.Seconds)
 		},
 	},
+	{
+		Name:   "parse_time",
+		Help:   `a time, read by a strftime layout such as "%d.%m.%Y"`,
+		Params: []Param{{Name: "s", Takes: Strings}, {Name: "layout", Constant: String}, {Name: "zone", Constant: String, Optional: true}},
+		Gives:  semantics.KindTime,
+		Cost:   24,
+		Bind:   bindParseTime,
+	},
+	{
+		Name:   "format_time",
+		Help:   `a time, written by a strftime layout such as "%H:%M"`,
+		Params: []Param{{Name: "t", Takes: times}, {Name: "layout", Constant: String}, {Name: "zone", Constant: String, Optional: true}},
+		Gives:  semantics.KindString,
+		Cost:   16,
+		Bind:   bindFormatTime,
+	},
+	{
+		Name:         "age",
+		Help:         "the seconds since a time, by the clock as the row is tested",
+		Params:       []Param{{Name: "t", Takes: times}},
+		Gives:        semantics.KindNumber,
+		Cost:         10,
+		IsVolatile:   true,
+		GivesSeconds: true,
+		Apply:        age,
+	},
+}
+
+func age(v semantics.Value, _ *arena.Arena) semantics.Value {
+	v = semantics.Clock{}.Read(v)
+	if v.Kind() != semantics.KindTime {
+		return v
+	}
+	now, then := time.Now(), v.Time()
+	// A time.Duration holds only 292 years.
+	seconds := float64(now.Unix()-then.Unix()) + float64(now.Nanosecond()-then.Nanosecond())/1e9
+	return semantics.Float(seconds).In(semantics.Seconds)
 }
 
 func bindDatetime(f *Function, args []Argument) (err error) {
@@ -58,8 +95,8 @@ func ClockNamed(name string) (semantics.Clock, error) {
 	if unit := epochUnits[name]; unit != 0 {
 		return semantics.Clock{Unit: unit}, nil
 	}
-	zone, err := loadZone(name)
-	if err != nil || name == "" || name == "Local" { // those load, but name no zone that is the same everywhere
+	zone := zoneNamed(name)
+	if zone == nil {
 		return semantics.Clock{}, fmt.Errorf(`%.40q is neither a unit ("s", "ms", "us", "ns") nor a known time zone such as "Europe/Oslo"`, name)
 	}
 	return semantics.Clock{Zone: zone}, nil
@@ -68,11 +105,18 @@ func ClockNamed(name string) (semantics.Clock, error) {
 // lastZone spares a query that names one zone many times from reading its file each time.
 var lastZone atomic.Pointer[time.Location]
 
-func loadZone(name string) (*time.Location, error) {
+// zoneNamed returns a time zone, or nil if there is none.
+func zoneNamed(name string) *time.Location {
+	if name == "" || name == "Local" { // those load, but name no zone that is the same everywhere
+		return nil
+	}
 	if zone := lastZone.Load(); zone != nil && zone.String() == name {
-		return zone, nil
+		return zone
 	}
 	zone, err := time.LoadLocation(name)
+	if err != nil {
+		return nil
+	}
 	lastZone.Store(zone)
-	return zone, err
+	return zone
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
+	"slices"
 	"time"
 
 	"github.com/winnow/winnow/internal/bind"
@@ -14,18 +15,19 @@ import (
 	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/internal/output"
 	"github.com/winnow/winnow/internal/row"
+	"github.com/winnow/winnow/semantics"
 )
 
 // Collect runs the query and returns its rows as values of type T.
 //
-// If the query began with From on a []T and no step reshaped the rows, they are
+// If the query began with From on a []T and no step reshaped or changed the rows, they are
 // the original elements. Otherwise each is decoded by the rules of
 // encoding/json, with numbers as in [Query.Rows], and one that does not fit T is
 // a bad row. Types such as sql.NullString take the values that a query reads
 // them as. A column of Select or Aggregate that fits no field of T is an error.
 func Collect[T any](ctx context.Context, q Query) ([]T, error) {
-	typ, columns := reflect.TypeFor[T](), q.run.Pipeline.Columns
-	if slice, ok := q.run.Input.(typedSlice[T]); ok && columns == nil {
+	typ := reflect.TypeFor[T]()
+	if slice, ok := q.run.Input.(typedSlice[T]); ok && !q.run.Pipeline.IsChanged {
 		return copies(gather(ctx, q, func(r *row.Row) (*T, error) {
 			return &slice.elements[r.Position()], nil
 		}))
@@ -36,7 +38,13 @@ func Collect[T any](ctx context.Context, q Query) ([]T, error) {
 			return any(object).(T), err
 		})
 	}
+	durations := durationKeys(typ, q.run.Pipeline)
 	return copies(gather(ctx, q.fail(fitColumns(typ, q.run.Pipeline)), func(r *row.Row) (*T, error) {
+		for _, key := range durations {
+			if r.Value.Key(key).Unit() == semantics.Seconds {
+				return nil, inSecondsError(key, typ)
+			}
+		}
 		text := r.Value.Raw()
 		if text == "" {
 			encoded, err := r.Value.AppendJSON(make([]byte, 0, 256), true)
@@ -77,11 +85,31 @@ func fitColumns(typ reflect.Type, p check.Pipeline) error {
 			return fmt.Errorf("the columns %q and %q fit the same field of %s", other, column, typ)
 		}
 		if seconds[column] && pointee(typ.FieldByIndex(fields[field].Index).Type) == reflect.TypeFor[time.Duration]() {
-			return fmt.Errorf("the column %q is in seconds, and a time.Duration counts nanoseconds: make its field in %s a float64", column, typ)
+			return inSecondsError(column, typ)
 		}
 		taken[field] = column
 	}
 	return nil
+}
+
+func inSecondsError(column string, typ reflect.Type) error {
+	return fmt.Errorf("the column %q is in seconds, and a time.Duration counts nanoseconds: make its field in %s a float64", column, typ)
+}
+
+// durationKeys returns those that steps have made, and that would fill a time.Duration in typ. Only a row can show a difference to be in seconds.
+func durationKeys(typ reflect.Type, p check.Pipeline) (keys []string) {
+	typ = pointee(typ)
+	if typ.Kind() != reflect.Struct {
+		return nil
+	}
+	fields := gotype.StructFields(typ)
+	for key := range p.MayBeSeconds {
+		if i, _ := bind.FieldFor(fields, key); i >= 0 && pointee(typ.FieldByIndex(fields[i].Index).Type) == reflect.TypeFor[time.Duration]() {
+			keys = append(keys, key)
+		}
+	}
+	slices.Sort(keys)
+	return keys
 }
 
 // columnsInSeconds follows the values that duration(f) gave to the last columns.

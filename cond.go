@@ -19,7 +19,7 @@ import (
 //
 // A test is true if it holds of a value that its field reaches, or of an
 // element of such an array. An operand is any Go value with a JSON form, a
-// time.Time or a [plan.Now]; a time makes a plain path mean datetime(path). One
+// time.Time, a [plan.Now] or an [Expr]; a time makes a plain path mean datetime(path). One
 // that can never fit is an error from the call that the Cond is given to.
 //
 // encoding/json stores a Cond as its text: see [Cond.MarshalText].
@@ -34,6 +34,9 @@ type Cond struct {
 func test(key string, op plan.Op, value any) Cond {
 	if op == plan.Exists && value == nil {
 		return Exists(key)
+	}
+	if hasExpression(op, value) {
+		return testAgainst(key, op, value)
 	}
 	f, err := parseField(key)
 	operand := plan.LiteralOf(value)
@@ -164,7 +167,7 @@ func dateTest(key string, op plan.Op, times ...any) Cond {
 	if err != nil {
 		return Cond{err: err}
 	}
-	bound, _ := expr.Bind(f) // the parser has checked it
+	bound, _ := expr.BindConversion(f) // the parser has checked it
 	values := plan.LiteralOf(times).Value.([]any)
 	isPlain := bound.IsPath()
 	for i, value := range values {
@@ -255,9 +258,15 @@ func (c Cond) IgnoreCase() Cond {
 
 // hasCase reports whether an operand is a string. A time in a range has no case to ignore.
 func hasCase(t plan.Test) bool {
-	values, isList := t.Value().([]any)
+	operand := t.Value()
+	if param, isParam := t.Operand.(plan.Param); isParam {
+		operand = param.AsLiteral()
+	} else if _, isLiteral := t.Operand.(plan.Literal); !isLiteral {
+		return t.Operand != nil && !t.Op.Orders() // it may give one
+	}
+	values, isList := operand.([]any)
 	if !isList {
-		values = []any{t.Value()}
+		values = []any{operand}
 	}
 	return slices.ContainsFunc(values, func(value any) bool {
 		text, isString := value.(string)

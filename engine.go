@@ -74,6 +74,8 @@ const (
 	Desc
 	NullsFirst
 	NullsLast
+	Natural // runs of digits are ordered by value, as in "v9" before "v10"
+	IgnoreCase
 )
 
 // Sort orders the rows by a field, and keeps ties in their order. Consecutive
@@ -90,6 +92,10 @@ func (q Query) Sort(field string, options ...SortOption) Query {
 			step.Order.Descending = option == Desc
 		case NullsFirst, NullsLast:
 			step.Order.NullsFirst = option == NullsFirst
+		case Natural:
+			step.Order.Natural = true
+		case IgnoreCase:
+			step.Order.IgnoreCase = true
 		default:
 			return q.fail(fmt.Errorf("%s: unknown option %d", plan.Step{Operation: step}, option))
 		}
@@ -99,6 +105,12 @@ func (q Query) Sort(field string, options ...SortOption) Query {
 
 // Limit keeps the first n rows, and reads no input past them.
 func (q Query) Limit(n int) Query { return q.add(plan.Limit{Count: n}) }
+
+// LimitBy keeps the first n rows for each combination of the fields' values. After a sort, it holds only about that many.
+func (q Query) LimitBy(n int, fields ...string) Query {
+	parsed, err := syntax.ParseEach(fields, parseField)
+	return q.fail(err).add(plan.LimitBy{Count: n, Fields: parsed})
+}
 
 // Offset drops the first n rows.
 func (q Query) Offset(n int) Query { return q.add(plan.Offset{Count: n}) }
@@ -123,18 +135,29 @@ func (q Query) Distinct(fields ...string) Query {
 func (q Query) Aggregate(aggregates ...aggregate.Spec) Query { return q.stats(nil, aggregates) }
 
 func (q Query) stats(by []plan.Column, specs []aggregate.Spec) Query {
-	aggregates, err := syntax.ParseEach(specs, func(spec aggregate.Spec) (a plan.Aggregate, err error) {
-		a = plan.Aggregate{Func: spec.Func, Percent: spec.Percent, Name: spec.Name}
-		if spec.Field != "" {
-			a.Field, err = parseField(spec.Field)
-		}
-		return a, err
+	columns, err := syntax.ParseEach(specs, func(spec aggregate.Spec) (plan.Column, error) {
+		f, err := parseOptionalField(spec.Field)
+		key, keyErr := parseOptionalField(spec.Key)
+		return plan.Column{Field: plan.Aggregate{Func: spec.Func, Field: f, Key: key, Percent: spec.Percent}, Name: spec.Name}, cmp.Or(err, keyErr)
 	})
-	return q.fail(err).add(plan.Stats{Aggregates: aggregates, By: by})
+	return q.fail(err).add(plan.Stats{Columns: columns, By: by})
 }
 
-// Apply adds the steps of a plan, from [Parse], [Query.Explain] or storage.
-func (q Query) Apply(p plan.Plan) Query {
+func parseOptionalField(text string) (plan.Expr, error) {
+	if text == "" {
+		return nil, nil
+	}
+	return parseField(text)
+}
+
+// Apply adds the steps of a plan, from [Parse], [Query.Explain] or storage. A stored plan has the
+// values of its parameters, and not its functions: [Params] and [Function] replace those of their names.
+// With [Allow], the plan is treated as text that was parsed under it.
+func (q Query) Apply(p plan.Plan, options ...ParseOption) Query {
+	if len(options) > 0 {
+		rebound, err := newParseOptions(options).rebind(p)
+		return q.fail(err).addSteps(rebound...)
+	}
 	// Only a checked plan is known to be of a size that can be copied.
 	applied := q.addSteps(p...)
 	for _, step := range applied.run.Pipeline.Steps[len(q.run.Pipeline.Steps):] {
@@ -147,15 +170,17 @@ func (q Query) Apply(p plan.Plan) Query {
 // the entries as an array. As a [plan.Plan] they print as text, and are stored
 // with a format version.
 func (q Query) Explain() []plan.Step {
-	steps := make([]plan.Step, len(q.run.Pipeline.Steps))
-	for i, step := range q.run.Pipeline.Steps {
-		steps[i] = step.Plan.Clone()
+	steps := make([]plan.Step, 0, len(q.run.Pipeline.Steps))
+	for _, step := range q.run.Pipeline.Steps {
+		if !step.IsDerived {
+			steps = append(steps, step.Plan.Clone())
+		}
 	}
 	return steps
 }
 
 // Columns returns the keys that the last [Query.Select] or Aggregate gives its
-// rows, in order. It is nil if no step reshapes the rows.
+// rows, in order, as later steps leave them. It is nil if no step reshapes the rows.
 func (q Query) Columns() []string { return slices.Clone(q.run.Pipeline.Columns) }
 
 // OnBadRow has handle called for each bad row, in order and on the goroutine of

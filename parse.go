@@ -1,70 +1,46 @@
 package winnow
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
 
 	"github.com/winnow/winnow/internal/check"
-	"github.com/winnow/winnow/internal/field"
-	"github.com/winnow/winnow/internal/syntax"
 	"github.com/winnow/winnow/plan"
 )
-
-// A ParseOption restricts what text may ask for.
-type ParseOption func(*restrictions)
-
-type restrictions struct {
-	onlyAllowed bool
-	allowed     []string
-}
-
-// Allow refuses text that names any path not at or under one of these, "." and
-// the paths inside any(...) included. It is for text from strangers. It does
-// not shape the result: to hide fields there, add a [Query.Select].
-//
-// What is parsed under Allow never runs on a row that an earlier step or test
-// has dropped, and reads no dotted key beside the paths: under "user",
-// user.password does not find the key "user.password".
-func Allow(paths ...string) ParseOption {
-	return func(r *restrictions) { r.onlyAllowed, r.allowed = true, append(r.allowed, paths...) }
-}
 
 // Parse reads and checks the text of a query, for [Query.Apply]. A mistake in
 // its syntax is a [*SyntaxError], and any other a [*QueryError].
 func Parse(text string, options ...ParseOption) (plan.Plan, error) {
-	p, err := plan.Parse(text)
-	return checked(p, err, options)
+	o := newParseOptions(options)
+	return o.checked(o.Parse(text))
 }
 
 // ParseSort is like [Parse] for the keys of a sort, such as "age desc, name".
 func ParseSort(text string, options ...ParseOption) (plan.Plan, error) {
-	p, err := plan.ParseSort(text)
-	return checked(p, err, options)
+	o := newParseOptions(options)
+	return o.checked(o.ParseSort(text))
 }
 
 // ParseCond is like [Parse] for one condition. An empty text is an error.
 func ParseCond(text string, options ...ParseOption) (Cond, error) {
-	node, err := plan.ParseCond(text)
-	return checkedCond(node, err, options)
+	o := newParseOptions(options)
+	return o.checkedCond(o.ParseCond(text))
 }
 
-func checkedCond(node plan.Expr, err error, options []ParseOption) (Cond, error) {
-	p, err := checked(plan.Of(plan.Where{Cond: node}), err, options)
+func (o *parseOptions) checkedCond(node plan.Expr, err error) (Cond, error) {
+	p, err := o.checked(plan.Of(plan.Where{Cond: node}), err)
 	if err != nil {
 		return Cond{}, err
 	}
 	return Cond{node: p[0].Inputs()[0].Expr}, nil
 }
 
-func checked(p plan.Plan, err error, options []ParseOption) (plan.Plan, error) {
-	var r restrictions
-	for _, option := range options {
-		if option != nil {
-			option(&r)
-		}
+func (o *parseOptions) checked(p plan.Plan, err error) (plan.Plan, error) {
+	if o.err != nil {
+		return nil, o.err
 	}
-	if err == nil && r.onlyAllowed {
-		err = restrict(p, r.allowed)
+	if err == nil {
+		err = o.restrict(p)
 	}
 	if err == nil {
 		_, err = check.Pipeline{IsText: true}.Add(p...)
@@ -79,15 +55,11 @@ func checked(p plan.Plan, err error, options []ParseOption) (plan.Plan, error) {
 }
 
 // restrict has the steps carry the allowed paths to wherever they are applied.
-func restrict(p plan.Plan, texts []string) error {
-	paths, err := syntax.ParseEach(texts, func(text string) (field.Path, error) {
-		parsed, err := ParsePath(text)
-		return parsed.path, err
-	})
-	if err != nil {
-		return fmt.Errorf("allowed path: %w", err)
+func (o *parseOptions) restrict(p plan.Plan) error {
+	allowed, err := o.allowList()
+	if allowed == nil {
+		return err
 	}
-	allowed := field.NewAllowList(paths)
 	for i := range p {
 		p[i].Allowed = allowed
 		// A condition carries the list too, since a host may move it to a step of its own.
@@ -101,4 +73,20 @@ func restrict(p plan.Plan, texts []string) error {
 		}
 	}
 	return nil
+}
+
+// rebind returns a copy of a plan as if it had been parsed with these options.
+func (o *parseOptions) rebind(p plan.Plan) (plan.Plan, error) {
+	copied := make(plan.Plan, len(p))
+	for i, step := range p {
+		if err := check.Copyable(step); err != nil {
+			return nil, err
+		}
+		if o.onlyAllowed && step.IsUntrusted() {
+			return nil, errors.New("the plan was parsed under Allow already")
+		}
+		copied[i] = step.Clone()
+	}
+	copied = o.Rebind(copied)
+	return copied, cmp.Or(o.err, o.restrict(copied))
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/internal/row"
-	"github.com/winnow/winnow/plan"
 	"github.com/winnow/winnow/semantics"
 )
 
@@ -22,8 +21,9 @@ func ParseRules(data []byte, options ...ParseOption) ([]Rule, error) {
 	if err := checkRuleFile(data); err != nil {
 		return nil, err
 	}
+	o := newParseOptions(options)
 	return gather(context.Background(), FromBytes(data).Workers(1), func(entry *row.Row) (Rule, error) {
-		return parseRule(entry.Value.Raw(), options)
+		return parseRule(entry.Value.Raw(), o)
 	})
 }
 
@@ -45,7 +45,7 @@ func checkRuleFile(data []byte) error {
 }
 
 // parseRule refuses keys that are unknown or repeated, since either would lose a condition unseen.
-func parseRule(object string, options []ParseOption) (rule Rule, err error) {
+func parseRule(object string, o *parseOptions) (rule Rule, err error) {
 	members := map[string]string{}
 	for key, text := range jsontext.Members(object) {
 		v := semantics.Raw(text)
@@ -67,8 +67,7 @@ func parseRule(object string, options []ParseOption) (rule Rule, err error) {
 	case members["when"] == "":
 		err = errors.New(`it has no "when"`)
 	default:
-		when, mistake := plan.ParseStoredCond(members["when"])
-		rule.When, err = checkedCond(when, mistake, options)
+		rule.When, err = o.checkedCond(o.ParseStoredCond(members["when"]))
 	}
 	if err != nil {
 		return rule, check.InRule(rule.Tag, err)

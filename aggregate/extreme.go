@@ -154,7 +154,10 @@ func (d *Descriptor) pair(args []semantics.Value, a *arena.Arena) semantics.Valu
 		return semantics.Value{}
 	}
 	members := [...]semantics.Value{semantics.String(keyMember), d.read(key), semantics.String(valueMember), value}
-	if fault := cmp.Or(value.Fault(), members[1].Fault(), a.Exceeded(len(members)*semantics.ValueSize)); fault != nil {
+	if fault := members[1].Fault(); fault != nil && key.Fault() == nil && value.Fault() == nil {
+		return semantics.Faulty(&semantics.Fault{Err: &function.OperandError{Index: 1, Err: fault.Err}, Function: fault.Function, Fix: fault.Fix})
+	}
+	if fault := cmp.Or(value.Fault(), key.Fault(), a.Exceeded(len(members)*semantics.ValueSize)); fault != nil {
 		return semantics.Faulty(fault)
 	}
 	return semantics.Record(a.Keep(members[:]))

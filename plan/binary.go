@@ -27,7 +27,8 @@ type encoder struct {
 
 // A decoder loads conditions. It has lists only for a transported plan.
 type decoder struct {
-	syntax int // of the step at hand
+	syntax int   // of the step at hand
+	names  Names // of that step
 	lists  []*field.AllowList
 }
 
@@ -81,7 +82,7 @@ func (p *Plan) UnmarshalBinary(data []byte) error {
 
 func loadAllowList(texts []string) (*field.AllowList, error) {
 	paths, err := syntax.ParseEach(texts, func(text string) (field.Path, error) {
-		return parse(newParser(text), "the end of the path", func(p *parser) field.Path { return field.Scan(&p.Cursor) })
+		return parse(firstParser(text), "the end of the path", func(p *parser) field.Path { return field.Scan(&p.Cursor) })
 	})
 	return field.NewAllowList(paths), err
 }

@@ -1,102 +1,65 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/internal/function"
+	"github.com/winnow/winnow/internal/lazyregexp"
 	"github.com/winnow/winnow/internal/syntax"
 	"github.com/winnow/winnow/semantics"
 )
 
-// Bind returns the function that c calls, with its constant arguments and the clock of its first one, or why c is no proper call.
-func (c Call) Bind(clock semantics.Clock) (*function.Function, error) {
-	f := function.Named(c.Name)
+// Function returns the function or operator that c calls, before it is bound to any arguments, or nil.
+func (c Call) Function() *function.Function {
 	switch {
+	case c.callers != nil:
+		return c.callers
+	case c.IsOperator():
+		return function.Operator(c.Name, len(c.Args))
+	}
+	return function.Named(c.Name)
+}
+
+// IsOperator reports whether c is arithmetic.
+func (c Call) IsOperator() bool { return len(c.Name) == 1 && strings.Contains("+-*/%", c.Name) }
+
+// Validate says what is wrong with the name of the function, or with the number of its arguments.
+func (c Call) Validate() error {
+	switch f := c.Function(); {
 	case f == nil:
-		return nil, function.Unknown(c.Name)
-	case len(c.Args) > len(f.Params) || len(c.Args) < len(f.Params) && !f.Params[len(c.Args)].Optional:
-		return nil, fmt.Errorf("%s is written %s, and cannot take %d arguments", f.Name, f.Signature(), len(c.Args))
+		return function.Unknown(c.Name)
+	case !f.Takes(len(c.Args)):
+		return fmt.Errorf("%s is written %s, and cannot take %d arguments", f.Name, f.Signature(), len(c.Args))
+	case c.IsOperator() && !c.Then.Parsed().IsRoot():
+		return fmt.Errorf("no path can follow %s", c.Name)
 	}
-	if !takesPath(f) && !c.Then.Parsed().IsRoot() {
-		return nil, fmt.Errorf("no path can follow %s, which gives a %s", f.Name, f.Gives)
-	}
+	return nil
+}
+
+// bindConversion returns the function of a conversion whose constants are written out.
+func (c Call) bindConversion(clock semantics.Clock) (*function.Function, error) {
 	args := make([]function.Argument, len(c.Args))
 	args[0].Clock = clock
-	for i, arg := range c.Args {
-		if kind := f.Params[i].Constant; kind != 0 {
-			literal, _ := arg.(Literal)
-			v := semantics.Of(literal.Value)
-			if !kind.Fits(v) {
-				return nil, fmt.Errorf("the %s of %s cannot be %s", f.Params[i].Name, f.Name, v.Describe())
-			}
-			args[i].Constant = v
+	for i := 1; i < len(args); i++ {
+		literal, isLiteral := c.Args[i].(Literal)
+		if !isLiteral {
+			return c.Function(), nil // the checker binds it
 		}
+		args[i].Constant = semantics.Of(literal.Value)
 	}
-	return f.With(args)
-}
-
-func takesPath(f *function.Function) bool {
-	return f.Gives == semantics.KindMissing || f.Gives == semantics.KindArray || f.Gives == semantics.KindObject
-}
-
-// ParseField reads a field as Go code gives it. That is in the syntax of a query if it is ".",
-// has a "[", or begins with a call of number, datetime, duration, bucket, len, text or json.
-// Anything else is just split at its dots, so that "first name" and "cost(usd)" are keys.
-func ParseField(text string) (Expr, error) { return newParser(text).forGoCode().wholeField() }
-
-// ParseExpr reads a field in the syntax of a query.
-func ParseExpr(text string) (Expr, error) {
-	return parse(newParser(text), "the end of the field", (*parser).field)
-}
-
-// forGoCode keeps the parser to the functions that a field in Go code may call.
-// With any more, each new function would change the meaning of a key.
-func (p *parser) forGoCode() *parser {
-	p.onlyConversions = true
-	return p
-}
-
-func (p *parser) wholeField() (Expr, error) {
-	ahead := *p
-	isCall := p.function(strings.ToLower(ahead.Word())) != nil && ahead.Adjacent("(")
-	if isCall || p.Text == "." || strings.Contains(p.Text, "[") {
-		return parse(p, "the end of the field", (*parser).field)
-	}
-	path, err := field.Split(p.Text)
-	if err != nil {
-		return nil, err
-	}
-	return newPath(path), nil
+	return c.Function().With(args)
 }
 
 // function returns the one with a name that the parser may call, or nil.
 func (p *parser) function(name string) *function.Function {
-	f := function.Named(name)
-	if f != nil && p.onlyConversions && !f.IsConversion {
+	f := cmp.Or(p.Functions[name], function.Named(name))
+	if f != nil && p.firstSyntax && !f.IsConversion {
 		return nil
 	}
 	return f
-}
-
-// field takes a path or a call.
-func (p *parser) field() Expr {
-	start := p.Skip()
-	name := strings.ToLower(p.Word())
-	f := p.function(name)
-	switch {
-	case f != nil && p.Symbol("("):
-		return p.call(f, start)
-	case name == "" || !strings.HasPrefix(p.Rest(), "("):
-		p.Pos = start
-	case function.Named(name) != nil:
-		p.FailAt(start, "a field in Go code cannot call %s: write it in the text of a query", name)
-	default:
-		p.FailAt(start, "%v", function.Unknown(name))
-	}
-	return newPath(field.Scan(&p.Cursor))
 }
 
 // call takes what follows the opening parenthesis.
@@ -106,30 +69,35 @@ func (p *parser) call(f *function.Function, start int) Expr {
 		return Path{}
 	}
 	p.calls++
-	call := Call{Name: f.Name, Args: []Expr{p.field()}}
+	call := Call{Name: f.Name, callers: p.Functions[f.Name]}
 	lastArgument := start
-	for _, param := range f.Params[1:] {
-		if param.Optional && p.Peek() != ',' {
-			break
-		}
-		p.expectInCall(",", f)
+	for n := 0; p.Err == nil && p.hasArgument(f, n); n++ {
 		lastArgument = p.Skip()
-		call.Args = append(call.Args, p.argument(param.Constant))
+		call.Args = append(call.Args, p.argument(f, n))
 	}
 	p.calls--
-	if p.Err != nil {
-		return call
-	}
-	f, err := call.Bind(semantics.Clock{})
-	if err != nil {
-		p.FailAt(lastArgument, "%v", err)
-		return call
+	if p.Err == nil && f.IsConversion {
+		if _, err := call.bindConversion(semantics.Clock{}); err != nil {
+			p.FailAt(lastArgument, "%v", err)
+		}
 	}
 	p.expectInCall(")", f)
-	if takesPath(f) {
+	if !f.IsConversion || f.Gives == semantics.KindMissing {
 		call.Then = newPath(field.ScanSuffix(&p.Cursor))
 	}
 	return call
+}
+
+// hasArgument reports whether a call goes on after n arguments, and takes the comma.
+func (p *parser) hasArgument(f *function.Function, n int) bool {
+	switch {
+	case n == 0:
+		return len(f.Params) > 0 && (p.Peek() != ')' || !f.Takes(0))
+	case !f.Takes(n):
+		p.expectInCall(",", f)
+		return true
+	}
+	return (n < len(f.Params) || f.Takes(n+1)) && p.Symbol(",")
 }
 
 func (p *parser) expectInCall(symbol string, f *function.Function) {
@@ -141,12 +109,29 @@ func (p *parser) expectInCall(symbol string, f *function.Function) {
 // ErrCallsTooDeep refuses a field that is past the limit on nesting.
 var ErrCallsTooDeep = fmt.Errorf("functions nest more than %d deep", field.MaxSegments)
 
-func (p *parser) argument(kind function.Constant) Expr {
+func (p *parser) argument(f *function.Function, n int) Expr {
+	if kind := f.Param(n).Constant; kind != 0 {
+		return p.constant(kind)
+	}
+	arg := p.expr()
+	if f.TakesCondition(n, p.Peek() != ',') {
+		return p.asCond(arg)
+	}
+	return arg
+}
+
+var periods = lazyregexp.New(`^[1-9]\d*(w|mo)$`)
+
+func (p *parser) constant(kind function.Constant) Expr {
 	switch {
-	case kind == 0:
-		return p.field()
+	case !p.firstSyntax && p.Symbol(":"):
+		return p.param()
+	case kind == function.String && p.Peek() == '[' && !p.firstSyntax:
+		return Literal{p.value(0)}
 	case kind == function.String:
 		return Literal{p.Quoted()}
+	case kind == function.NumberOrDuration && periods().MatchString(p.PeekWord()):
+		return Literal{p.Word()}
 	case kind == function.NumberOrDuration && p.AtDuration():
 		return Literal{p.Duration()}
 	}
@@ -155,18 +140,29 @@ func (p *parser) argument(kind function.Constant) Expr {
 }
 
 func (c Call) print(p *printer) {
-	p.put(c.Name, "(")
-	separated(p, c.Args, ", ", (*printer).argument)
-	p.put(")", c.Then.Parsed().AsSuffix())
+	if c.IsOperator() && len(c.Args) > 0 {
+		p.arithmetic(c)
+		return
+	}
+	p.inCall(c.Name, func() {
+		for i, arg := range c.Args {
+			if i > 0 {
+				p.put(", ")
+			}
+			p.argument(arg, c.Name == "bucket" && i == 1)
+		}
+	})
+	p.put(c.Then.Parsed().AsSuffix())
 }
 
-func (p *printer) argument(arg Expr) {
+func (p *printer) argument(arg Expr, isWidth bool) {
 	literal, _ := arg.(Literal)
-	if width, isDuration := literal.Value.(time.Duration); isDuration {
-		p.put(syntax.FormatDuration(width))
-	} else if v := semantics.Of(literal.Value); v.Kind() == semantics.KindNumber {
+	switch v := semantics.Of(literal.Value); {
+	case isWidth && v.Kind() == semantics.KindString:
+		p.put(v.Str())
+	case isWidth && v.Kind() == semantics.KindNumber && !v.IsDuration():
 		p.put(syntax.FormatNumber(v))
-	} else {
+	default:
 		p.expr(arg)
 	}
 }

@@ -3,6 +3,7 @@ package plan
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/winnow/winnow/internal/syntax"
@@ -15,16 +16,19 @@ type Column struct {
 }
 
 // ParseColumn reads a field as [ParseField] does, with an optional trailing " as name".
-func ParseColumn(text string) (Column, error) { return newParser(text).forGoCode().wholeColumn() }
+func ParseColumn(text string) (Column, error) { return firstParser(text).wholeColumn() }
 
 func (p *parser) wholeColumn() (Column, error) {
+	if !p.firstSyntax {
+		return parse(p, "the end of the column", (*parser).column)
+	}
 	text, name := p.Text, ""
 	if at := strings.LastIndex(text, " as "); at >= 0 || strings.Contains(text, " AS ") {
 		column, err := parse(new(*p), "the end of the column", (*parser).column)
 		if err == nil || at < 0 || strings.ContainsAny(text[at:], `"'`) || strings.TrimSpace(text[at:]) == "as" {
 			return column, err
 		}
-		p.Cursor = syntax.NewCursor(text[:at])
+		p = firstParser(text[:at])
 		name = strings.TrimSpace(text[at+len(" as "):])
 	}
 	f, err := p.wholeField()
@@ -34,7 +38,7 @@ func (p *parser) wholeColumn() (Column, error) {
 	return Column{f, name}, nil
 }
 
-func (p *parser) column() Column { return Column{p.field(), p.alias()} }
+func (p *parser) column() Column { return Column{p.expr(), p.alias()} }
 
 func (p *parser) alias() (name string) {
 	if !p.Keyword("as") {
@@ -65,7 +69,9 @@ func aliasText(name string) string {
 	return " as " + syntax.Quote(name)
 }
 
-func (c Column) clone() Column { return Column{cloneExpr(c.Field), c.Name} }
+func columnsWith(columns []Column, change func(Expr) Expr) []Column {
+	return mapped(columns, func(c Column) Column { return Column{change(c.Field), c.Name} })
+}
 
 func columnInputs(role Role, columns []Column) []Input {
 	return mapped(columns, func(c Column) Input { return Input{Role: role, Expr: c.Field, Name: c.Name} })
@@ -79,6 +85,19 @@ func putAll[T fmt.Stringer](p *printer, items []T) {
 // columns takes the "keys" of a stored step.
 func (d *decoder) columns(s *storedStep) ([]Column, error) {
 	return syntax.ParseEach(take(&s.Keys), func(text string) (Column, error) { return d.parser(text).wholeColumn() })
+}
+
+// fields is columns for a step that makes none.
+func (d *decoder) fields(s *storedStep) ([]Expr, error) {
+	columns, err := d.columns(s)
+	if slices.ContainsFunc(columns, func(c Column) bool { return c.Name != "" }) {
+		err = errors.New("it makes no columns, so it takes no names")
+	}
+	return mapped(columns, func(c Column) Expr { return c.Field }), err
+}
+
+func inputsOf[E Expr](role Role, fields []E) []Input {
+	return mapped(fields, func(f E) Input { return Input{Role: role, Expr: f} })
 }
 
 var errNoField = errors.New("it needs a field")

@@ -5,10 +5,11 @@ import (
 	"time"
 
 	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/internal/function"
 )
 
-// An Expr is a node of an expression. A [Path], a [Literal] and a [Call] give values.
-// A [Test], a [Logical], a [Quantifier], a [Predicate] and an [Untrusted] are conditions.
+// An Expr is a node of an expression. A [Path], a [Literal], a [Param], a [Call] and an [Aggregate] give values.
+// A [Test], a [Logical], a [Quantifier], a [Predicate] and an [Untrusted] are conditions, whose value is true or false.
 type Expr interface {
 	// String returns its text in a query.
 	String() string
@@ -43,27 +44,41 @@ func (p Path) Parsed() field.Path {
 // GoString shows the path under %#v, in place of an address.
 func (p Path) GoString() string { return "plan.Path(" + p.String() + ")" }
 
-// A Literal is a JSON value, in which a time.Time may stand, or a [Now].
-// As the width of a bucket it may be a time.Duration.
+// A Literal is a JSON value, in which a time.Time may stand, or a [Now], or a time.Duration.
 type Literal struct{ Value any }
 
-// A Call applies a function, and then perhaps a path to its result.
+// A List is the operand of In, NotIn or Between, unless that is all one Literal.
+type List struct{ Items []Expr }
+
+// A Call applies a function, and then perhaps a path to its result. Arithmetic is a Call whose Name is the operator.
 type Call struct {
 	Name string
 	Args []Expr
 	Then Path
+
+	callers *function.Function // if it is a function of the caller's
 }
 
 // A Test compares what a field gives with an operand.
 type Test struct {
 	Op    Op
 	Field Expr
-	// Operand is nil for Exists. For In, NotIn and Between it is a Literal of an []any.
+	// Operand is nil for Exists. For In, NotIn and Between, a Literal holds an []any.
 	Operand    Expr
 	IgnoreCase bool
+	Natural    bool // runs of digits are ordered by value
 }
 
-// Value returns that of the operand, or nil.
+// IsCondition reports whether e is written as one. A call that gives a boolean can also stand for one.
+func IsCondition(e Expr) bool {
+	switch e.(type) {
+	case Test, Logical, Quantifier, Predicate, Untrusted:
+		return true
+	}
+	return false
+}
+
+// Value returns that of the operand if it is a Literal, or else nil.
 func (t Test) Value() any {
 	literal, _ := t.Operand.(Literal)
 	return literal.Value

@@ -30,28 +30,21 @@ type storedStep struct {
 	Text       *string      `json:"text,omitempty"`
 	Keys       []string     `json:"keys,omitempty"`
 	Rules      []storedRule `json:"rules,omitzero"`
+	Table      string       `json:"table,omitempty"`
+	Name       string       `json:"name,omitempty"`
+	storedNames
 }
 
-// The fields of a stored step are read as [ParseField] reads them, so that a key such as lower(a) stays one.
-// A step that calls any other function has this "syntax", which the first release refuses, and its fields are as in a query.
+// A stored step is in the first syntax, so that a key such as -a or lower(a) stays one. A step that needs
+// more has this "syntax", which the first release refuses, and its expressions are as in a query.
 const querySyntax = 2
-
-func needsQuerySyntax(s Step) bool {
-	for _, in := range s.Inputs() {
-		for node := range Walk(in.Expr) {
-			if call, ok := node.(Call); ok && newParser("").forGoCode().function(call.Name) == nil {
-				return true
-			}
-		}
-	}
-	return false
-}
 
 // parser returns one for a field of the step at hand.
 func (d *decoder) parser(text string) *parser {
-	p := newParser(text)
-	p.onlyConversions = d.syntax != querySyntax
-	return p
+	if d.syntax != querySyntax {
+		return firstParser(text)
+	}
+	return d.names.parser(text)
 }
 
 // marshal leaves < and > as they are, for an encoder that wants them so.
@@ -156,9 +149,10 @@ func (s *Step) UnmarshalJSON(data []byte) error {
 }
 
 func (e *encoder) step(s Step) storedStep {
+	s, names := storeNames(s)
 	stored := s.Operation.store(e)
-	stored.Kind = s.Keyword()
-	if needsQuerySyntax(s) {
+	stored.Kind, stored.storedNames = s.Keyword(), names
+	if !s.isFirstSyntax() {
 		stored.Syntax = querySyntax
 	}
 	return stored
@@ -173,6 +167,11 @@ func (d *decoder) step(s storedStep) (Operation, error) {
 	d.syntax = 0
 	if s.Syntax == querySyntax {
 		d.syntax = take(&s.Syntax)
+		names, err := take(&s.storedNames).load()
+		if err != nil {
+			return nil, err
+		}
+		d.names = names
 	}
 	operation, err := grammars[i].load(d, &s)
 	if left, _ := marshal(s); err == nil && string(left) != `{"kind":""}` {

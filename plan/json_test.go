@@ -60,7 +60,7 @@ func TestAStoredPlanIsReadStrictly(t *testing.T) {
 		`[{"kind":"limit","count":1,"key":"a"}]`:                        `no use for "key"`,
 		`[{"kind":"sort","key":"a","direction":"down"}]`:                `no use for "direction"`,
 		`[{"kind":"select","keys":["a["]}]`:                             "an index or a key",
-		`[{"kind":"stats","aggregates":["median(a)"]}]`:                 "unknown aggregate",
+		`[{"kind":"stats","aggregates":["variance(a)"]}]`:               "unknown aggregate",
 		`[{"kind":"where","op":"not","conds":[{"vale":1}]}]`:            `unknown field "vale"`,
 		`[{"kind":"where","op":"not","conds":[{"key":"a","op":"=="}]}]`: `either "value" or "expr"`,
 		`[{"kind":"where","key":"a","op":"==","value":1,"expr":"2"}]`:   `either "value" or "expr"`,

@@ -14,8 +14,9 @@ type storedCond struct {
 	Key        string          `json:"key,omitempty"`
 	Op         Op              `json:"op,omitempty"`
 	Value      json.RawMessage `json:"value,omitempty"`
-	Expr       string          `json:"expr,omitempty"` // as in a query: a value that JSON cannot hold
+	Expr       string          `json:"expr,omitempty"` // as in a query: a value that JSON cannot hold or, with no "op", a whole condition
 	IgnoreCase bool            `json:"ignorecase,omitempty"`
+	Natural    bool            `json:"natural,omitempty"`
 	Conds      []storedCond    `json:"conds,omitempty"`
 	Predicate  bool            `json:"predicate,omitempty"`
 }
@@ -30,7 +31,12 @@ func (e *encoder) cond(cond Expr) storedCond {
 		return storedCond{Op: c.Op, Conds: mapped(c.Conds, e.cond)}
 	case Quantifier:
 		return storedCond{Op: c.Op, Key: textOf(c.Field), Conds: []storedCond{e.cond(c.Cond)}}
+	case Call:
+		return storedCond{Expr: c.String()}
 	case Test:
+		if !fitsFirstSyntax(c) {
+			return storedCond{Expr: c.String()}
+		}
 		stored := storedCond{Op: c.Op, Key: textOf(c.Field), IgnoreCase: c.IgnoreCase}
 		var operand printer
 		operand.expr(c.Operand)
@@ -47,6 +53,9 @@ func (e *encoder) cond(cond Expr) storedCond {
 func (d *decoder) cond(s storedCond) (Expr, error) {
 	if s.Op == opUntrusted && d.lists != nil {
 		return d.untrusted(s)
+	}
+	if d.syntax == querySyntax && s.Expr != "" && reflect.DeepEqual(s, storedCond{Expr: s.Expr}) {
+		return d.parser(s.Expr).wholeCond()
 	}
 	conds, err := syntax.ParseEach(s.Conds, d.cond)
 	if err == nil {
@@ -72,14 +81,17 @@ func (d *decoder) cond(s storedCond) (Expr, error) {
 		return Test{Op: Exists, Field: f}, nil
 	}
 	// Escapes may make this longer than a query; the limit is checked when the plan is applied.
-	p := new(parser)
+	p := firstParser("")
 	p.Text = s.Expr + jsontext.AsString(s.Value)
 	level := 0
 	if s.Op.TakesList() {
 		level = -1
 	}
-	test := Test{s.Op, f, Literal{p.value(level)}, s.IgnoreCase}
-	return migrate(test), p.Finish("the end of the value")
+	var test Expr = Test{Op: s.Op, Field: f, Operand: Literal{p.value(level)}, IgnoreCase: s.IgnoreCase}
+	if d.syntax != querySyntax {
+		test = migrate(test)
+	}
+	return test, p.Finish("the end of the value")
 }
 
 // validate refuses a condition with keys that its operator has no use for.
@@ -103,6 +115,8 @@ func (s storedCond) validate() error {
 	switch {
 	case len(s.Conds) != conds:
 		return fmt.Errorf("%s takes %d conditions, not %d", s.Op, conds, len(s.Conds))
+	case s.Natural:
+		return errors.New(`a test in natural order is stored whole, as "expr"`)
 	case s.Key != "" && !hasKey:
 		return fmt.Errorf("%s takes no field", s.Op)
 	case s.Op.TakesValue() && (s.Expr == "") == (s.Value == nil):

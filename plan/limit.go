@@ -12,7 +12,8 @@ type Limit struct{ Count int }
 type Offset struct{ Count int }
 
 var (
-	limitGrammar  = countedGrammar("limit", func(n int) Operation { return Limit{n} })
+	limitGrammar  = grammar{keyword: "limit", takesNoField: true, parse: parseLimit, load: loadCounted(func(n int) Operation { return Limit{n} })}
+	headGrammar   = grammar{keyword: "head", takesNoField: true, parse: parseLimit} // it is stored as limit
 	offsetGrammar = countedGrammar("offset", func(n int) Operation { return Offset{n} })
 )
 
@@ -22,11 +23,11 @@ func (Limit) properties() Properties {
 	return properties(Streaming, NeedsOrder, LimitsRows, SameFields)
 }
 
-func (Limit) inputs() []Input             { return nil }
-func (l Limit) validate() error           { return validateCount(l.Count) }
-func (l Limit) clone() Operation          { return l }
-func (l Limit) print(p *printer)          { p.put("limit ", strconv.Itoa(l.Count)) }
-func (l Limit) store(*encoder) storedStep { return storedStep{Count: &l.Count} }
+func (Limit) inputs() []Input                  { return nil }
+func (l Limit) validate() error                { return validateCount(l.Count) }
+func (l Limit) with(func(Expr) Expr) Operation { return l }
+func (l Limit) print(p *printer)               { p.put("limit ", strconv.Itoa(l.Count)) }
+func (l Limit) store(*encoder) storedStep      { return storedStep{Count: &l.Count} }
 
 func (Offset) keyword() string { return "offset" }
 
@@ -34,31 +35,40 @@ func (Offset) properties() Properties {
 	return properties(Streaming, NeedsOrder, DropsRows, SameFields)
 }
 
-func (Offset) inputs() []Input             { return nil }
-func (o Offset) validate() error           { return validateCount(o.Count) }
-func (o Offset) clone() Operation          { return o }
-func (o Offset) print(p *printer)          { p.put("offset ", strconv.Itoa(o.Count)) }
-func (o Offset) store(*encoder) storedStep { return storedStep{Count: &o.Count} }
+func (Offset) inputs() []Input                  { return nil }
+func (o Offset) validate() error                { return validateCount(o.Count) }
+func (o Offset) with(func(Expr) Expr) Operation { return o }
+func (o Offset) print(p *printer)               { p.put("offset ", strconv.Itoa(o.Count)) }
+func (o Offset) store(*encoder) storedStep      { return storedStep{Count: &o.Count} }
+
+func parseLimit(p *parser) Operation {
+	count := p.count()
+	if p.Keyword("by") {
+		return LimitBy{count, list(p, (*parser).expr)}
+	}
+	return Limit{count}
+}
+
+func (p *parser) count() int {
+	start := p.Skip()
+	n, err := strconv.Atoi(p.Word())
+	if err != nil || n < 0 || p.Adjacent(".") {
+		p.FailAt(start, "expected a whole number of rows, 0 or more")
+	}
+	return n
+}
 
 // countedGrammar is that of a step which has only a number of rows.
 func countedGrammar(keyword string, of func(count int) Operation) grammar {
-	return grammar{
-		keyword:      keyword,
-		takesNoField: true,
-		parse: func(p *parser) Operation {
-			start := p.Skip()
-			n, err := strconv.Atoi(p.Word())
-			if err != nil || n < 0 || p.Adjacent(".") {
-				p.FailAt(start, "expected a whole number of rows, 0 or more")
-			}
-			return of(n)
-		},
-		load: func(_ *decoder, s *storedStep) (Operation, error) {
-			if s.Count == nil {
-				return nil, errors.New(`"count" is missing`)
-			}
-			return of(*take(&s.Count)), nil
-		},
+	return grammar{keyword: keyword, takesNoField: true, parse: func(p *parser) Operation { return of(p.count()) }, load: loadCounted(of)}
+}
+
+func loadCounted(of func(count int) Operation) func(*decoder, *storedStep) (Operation, error) {
+	return func(_ *decoder, s *storedStep) (Operation, error) {
+		if s.Count == nil {
+			return nil, errors.New(`"count" is missing`)
+		}
+		return of(*take(&s.Count)), nil
 	}
 }
 

@@ -1,19 +1,21 @@
 package plan
 
 import (
+	"fmt"
 	"maps"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/winnow/winnow/internal/syntax"
 	"github.com/winnow/winnow/semantics"
 )
 
-// value takes an operand. level is how deep it stands inside a value that is compared whole,
-// and is -1 for the list of in, whose members are operands themselves.
+// value takes a value that is written out. level is how deep it stands inside a value that is compared whole,
+// and is -1 for a stored list of in, whose members are operands themselves.
 func (p *parser) value(level int) any {
 	start := p.Skip()
 	switch {
@@ -59,7 +61,11 @@ func (p *parser) value(level int) any {
 		return p.now()
 	}
 	if word != "" {
-		p.FailAt(start, "%s is not a value; for a string, write it in quotes: %[1]q", syntax.Brief(word, 40))
+		fix := fmt.Sprintf("%s is not a value; for a string, write it in quotes: %[1]q", p.tokenAround(start))
+		if p.onRight && level == 0 {
+			fix += "; for a field, put a dot before it: ." + syntax.Brief(word, 40)
+		}
+		p.FailAt(start, "%s", fix)
 	}
 	p.Expected("a value")
 	return nil
@@ -76,12 +82,13 @@ func (p *parser) sequence(closer string, element func()) {
 	p.Expect(closer)
 }
 
+// now takes the offset after that word. In an expression, one that is no part of the word is arithmetic.
 func (p *parser) now() Now {
 	switch {
-	case p.Symbol("+"):
-		return Now{p.Duration()}
-	case p.Symbol("-"):
+	case p.Adjacent("-"), p.firstSyntax && p.Symbol("-"):
 		return Now{-p.Duration()}
+	case p.firstSyntax && p.Symbol("+"):
+		return Now{p.Duration()}
 	}
 	return Now{}
 }
@@ -98,7 +105,14 @@ func (p *parser) datetime() any {
 	return operand
 }
 
-func (l Literal) print(p *printer) { p.operand(l.Value) }
+func (l Literal) print(p *printer) {
+	if d, isDuration := l.Value.(time.Duration); isDuration {
+		p.put(syntax.FormatDuration(d))
+		p.beyondJSON = true
+		return
+	}
+	p.operand(l.Value)
+}
 
 func (p *printer) operand(operand any) {
 	elements, isList := operand.([]any)

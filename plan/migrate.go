@@ -9,12 +9,14 @@ import (
 	"github.com/winnow/winnow/semantics"
 )
 
-// ParseStoredCond is [ParseCond] for the text in a rule file. Each time that the
-// first release took for an operand, and a query may no longer have, is written
-// as that release read it. A stored plan is loaded in the same way.
-func ParseStoredCond(text string) (Expr, error) {
-	cond, err := ParseCond(text)
-	return Rewrite(cond, migrate), err
+// ParseStoredCond is ParseCond for text that may have been stored by the first release, as in a rule file.
+// What that release could read keeps its meaning: -a and 5m are keys, and each time that it took for an operand,
+// and a query may no longer have, is written as it was read then. A stored plan is loaded in the same way.
+func (n Names) ParseStoredCond(text string) (Expr, error) {
+	if cond, err := firstParser(text).wholeCond(); err == nil {
+		return Rewrite(cond, migrate), nil
+	}
+	return n.ParseCond(text)
 }
 
 // migrate changes a stored test whose operands a query would now refuse. It returns any other node as it is.
@@ -24,7 +26,7 @@ func migrate(node Expr) Expr {
 	if !t.Op.TakesList() {
 		operands, isList = []any{t.Value()}, true
 	}
-	if !isList || !t.Op.Orders() && t.Op != Eq && t.Op != Ne && !t.Op.TakesList() {
+	if !isList || t.Natural || !t.Op.Orders() && t.Op != Eq && t.Op != Ne && !t.Op.TakesList() {
 		return node
 	}
 	f := outermost(t.Field)
@@ -49,7 +51,7 @@ func outermost(field Expr) *function.Function {
 	if !isCall {
 		return new(function.Function)
 	}
-	f, _ := call.Bind(outermost(call.Args[0]).Clock) // the parser has checked it
+	f, _ := call.bindConversion(outermost(call.Args[0]).Clock) // the parser has checked it
 	return f
 }
 

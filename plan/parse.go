@@ -1,7 +1,13 @@
 package plan
 
 import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/winnow/winnow/internal/function"
 	"github.com/winnow/winnow/internal/mem"
+	"github.com/winnow/winnow/internal/spelling"
 	"github.com/winnow/winnow/internal/syntax"
 )
 
@@ -11,11 +17,15 @@ type SyntaxError = syntax.Error
 
 type parser struct {
 	syntax.Cursor
-	calls           int // that are open
-	onlyConversions bool
+	Names
+	calls          int  // that are open
+	inners         int  // how many of exists, any and aggregates are open around a field
+	onRight        bool // of a test, and outside any call
+	wantsAggregate bool // in a column of stats, and outside any aggregate
+	firstSyntax    bool
 }
 
-func newParser(text string) *parser { return &parser{Cursor: syntax.NewCursor(text)} }
+func (n Names) parser(text string) *parser { return &parser{Cursor: syntax.NewCursor(text), Names: n} }
 
 // parse reads the whole of a parser's text with a rule.
 func parse[T any](p *parser, expected string, rule func(*parser) T) (T, error) {
@@ -28,8 +38,11 @@ func parse[T any](p *parser, expected string, rule func(*parser) T) (T, error) {
 }
 
 // Parse reads the text of a query.
-func Parse(text string) (Plan, error) {
-	return parse(newParser(text), `"|" or the end of the query`, func(p *parser) (steps Plan) {
+func Parse(text string) (Plan, error) { return Names{}.Parse(text) }
+
+// Parse is the package's [Parse], with these names.
+func (n Names) Parse(text string) (Plan, error) {
+	return parse(n.parser(text), `"|" or the end of the query`, func(p *parser) (steps Plan) {
 		for more := !p.AtEnd(); more; more = p.Symbol("|") {
 			steps = p.appendSteps(steps, p.grammar())
 		}
@@ -39,17 +52,42 @@ func Parse(text string) (Plan, error) {
 
 // grammar takes the keyword of a step. Without one, the step is a condition.
 func (p *parser) grammar() grammar {
-	if p.atTest() {
+	word := p.PeekWord()
+	i := slices.IndexFunc(grammars, func(g grammar) bool { return strings.EqualFold(g.keyword, word) })
+	if i < 0 {
+		p.refuseUnknownStep(word)
 		return whereGrammar
 	}
-	for _, g := range grammars {
-		ahead := *p
-		if ahead.Keyword(g.keyword) && (!g.takesNoField || ahead.operator() == "") {
-			p.Keyword(g.keyword)
-			return g
-		}
+	asField, asKeyword := *p, *p
+	asField.sum()
+	asKeyword.Word()
+	if op, _ := asKeyword.operator(); asField.atOperator() || grammars[i].takesNoField && op != "" {
+		return whereGrammar
 	}
-	return whereGrammar
+	p.Word()
+	return grammars[i]
+}
+
+// refuseUnknownStep fails at a word that has no operator after it, but what may follow a keyword.
+func (p *parser) refuseUnknownStep(word string) {
+	ahead := *p
+	ahead.Word()
+	if word == "" || strings.EqualFold(word, "not") || !ahead.IsSpaceAt(ahead.Pos) || p.AtValue() {
+		return
+	}
+	isNegation := ahead.Peek() == '-' && !ahead.IsSpaceAt(ahead.Pos+1)
+	next := ahead.PeekWord()
+	if op, _ := ahead.operator(); op != "" || !isNegation && (next == "" || next == "-") && !ahead.AtString() && ahead.Peek() != ':' {
+		return
+	}
+	keywords := slices.DeleteFunc(mapped(grammars, func(g grammar) string { return g.keyword }), func(k string) bool { return !syntax.IsWord(k) })
+	if meant, ok := spelling.Closest([]string{word}, keywords); ok {
+		p.FailAt(p.Pos, "unknown step %.40q; did you mean %s?", word, meant)
+		return
+	}
+	p.Word()
+	p.Expected(someOperator)
+	p.Err.Message += fmt.Sprintf("; or %.40q is an unknown step: there are %s", word, function.List(keywords))
 }
 
 func (p *parser) appendSteps(steps Plan, g grammar) Plan {

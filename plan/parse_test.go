@@ -37,8 +37,8 @@ func TestParseSteps(t *testing.T) {
 		"sort a asc nulls last, b desc nulls first": Of(Sort{Key: f("a")}, Sort{Key: f("b"), Order: semantics.Order{Descending: true, NullsFirst: true}}),
 		`select a.0, len(b) as n, . as "the row"`:   Of(Select{[]Column{{f("a[0]"), ""}, {f("len(b)"), "n"}, {f("."), "the row"}}}),
 		"distinct a, b":                        Of(Distinct{[]Expr{f("a"), f("b")}}),
-		"count by a":                           Of(Stats{[]Aggregate{{Func: aggregate.FuncCount}}, []Column{{Field: f("a")}}}),
-		"stats SUM(a) as s, percentile(b, 99)": Of(Stats{Aggregates: []Aggregate{{aggregate.FuncSum, f("a"), 0, "s"}, {aggregate.FuncPercentile, f("b"), 99, ""}}}),
+		"count by a":                           Of(Stats{[]Column{{Field: countRows}}, []Column{{Field: f("a")}}}),
+		"stats SUM(a) as s, percentile(b, 99)": Of(Stats{Columns: []Column{{Aggregate{Func: aggregate.FuncSum, Field: f("a")}, "s"}, {Field: Aggregate{Func: aggregate.FuncPercentile, Field: f("b"), Percent: 99}}}}),
 	} {
 		assert.Equal(t, want, mustParse(t, text), text)
 	}
@@ -83,7 +83,7 @@ func TestErrorsPointAtTheMistake(t *testing.T) {
 		`a > datetime(^"soon")`: "not a time", `a == ^"x`: "not closed", "any(a^)": `expected ","`,
 		"limit ^-1": "0 or more", "limit ^1.5": "whole number", "offset ^99999999999999999999": "whole number",
 		"sort a nulls ^middle": `"first" or "last"`, "select a as ^": "a name", "distinct a ^as b": "the end of the query",
-		"stats ^": "an aggregate", "stats ^median(a)": "unknown aggregate", "stats ^sum()": "needs a field",
+		"stats ^": "an aggregate", "stats ^variance(a)": "unknown aggregate", "stats ^sum()": "needs a field",
 		"stats ^percentile(a, 101)": "between 0 and 100", "stats percentile(a^)": `expected ","`, "count^()": "stats count()",
 	} {
 		_, err := Parse(strings.Replace(marked, "^", "", 1))

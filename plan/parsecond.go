@@ -3,131 +3,249 @@ package plan
 import (
 	"slices"
 	"strings"
+	"time"
 
+	"github.com/winnow/winnow/internal/function"
 	"github.com/winnow/winnow/internal/syntax"
 )
 
 // ParseCond reads a condition.
-func ParseCond(text string) (Expr, error) {
-	return parse(newParser(text), `"and", "or" or the end of the condition`, (*parser).cond)
+func ParseCond(text string) (Expr, error) { return Names{}.ParseCond(text) }
+
+// ParseCond is the package's [ParseCond], with these names.
+func (n Names) ParseCond(text string) (Expr, error) { return n.parser(text).wholeCond() }
+
+func (p *parser) wholeCond() (Expr, error) {
+	return parse(p, `"and", "or" or the end of the condition`, (*parser).cond)
 }
 
-func (p *parser) cond() Expr {
-	return p.chain(Or, "||", func() Expr { return p.chain(And, "&&", p.term) })
+func (p *parser) cond() Expr { return p.asCond(p.onSide(false, (*parser).disjunction)) }
+
+const someOperator = "an operator such as ==, <, in or contains"
+
+// asCond takes the expression just read for a condition. A string alone is looked for everywhere.
+// Whether a call gives a boolean is for the checker to say.
+func (p *parser) asCond(e Expr) Expr {
+	literal, _ := e.(Literal)
+	if text, isString := literal.Value.(string); isString && text != "" {
+		return Test{Op: Contains, Field: everything, Operand: literal, IgnoreCase: true}
+	}
+	call, isCall := e.(Call)
+	if !IsCondition(e) && (!isCall || call.IsOperator() || call.Function().IsConversion) {
+		p.Expected(someOperator)
+	}
+	return e
 }
 
-func (p *parser) chain(op Op, symbol string, operand func() Expr) Expr {
-	goesOn := func() bool { return p.Keyword(string(op)) || p.Symbol(symbol) }
-	first := operand()
-	if !goesOn() {
+var everything = Call{Name: function.Text, Args: []Expr{Path{}}}
+
+func (p *parser) disjunction() Expr { return p.chain(Or, "||", (*parser).conjunction) }
+func (p *parser) conjunction() Expr { return p.chain(And, "&&", (*parser).negation) }
+
+func (p *parser) chain(op Op, symbol string, operand func(*parser) Expr) Expr {
+	goesOn := func(c *syntax.Cursor) bool { return c.Keyword(string(op)) || c.Symbol(symbol) }
+	first := operand(p)
+	if ahead := p.Cursor; !ahead.Keyword(string(op)) && !ahead.Symbol(symbol) {
 		return first
 	}
-	conds := []Expr{first, operand()}
-	for goesOn() {
-		conds = append(conds, operand())
+	conds := []Expr{p.asCond(first)}
+	for goesOn(&p.Cursor) {
+		p.refuseSecondOperand(conds[len(conds)-1], op)
+		conds = append(conds, p.asCond(operand(p)))
 	}
 	return Logical{op, conds}
 }
 
-func (p *parser) term() Expr {
-	switch {
-	case p.Symbol("("):
-		return p.closed(p.nested(p.cond))
-	case p.Symbol("!") || strings.EqualFold(p.PeekWord(), "not") && !p.atTest() && p.Keyword("not"):
-		return Logical{Not, []Expr{p.nested(p.term)}}
-	case p.Call(string(Exists)):
-		return p.closed(Test{Op: Exists, Field: p.field()})
+// refuseSecondOperand fails at a string alone that was likely meant for the test before it, as in: level == "error" or "warn".
+func (p *parser) refuseSecondOperand(before Expr, joiner Op) {
+	if !p.AtString() {
+		return
 	}
-	for _, op := range []Op{Any, All, None} {
-		if p.Call(string(op)) {
-			items := p.field()
-			p.Expect(",")
-			return p.closed(Quantifier{op, items, p.nested(p.cond)})
-		}
+	for l, ok := before.(Logical); ok && len(l.Conds) > 0; l, ok = before.(Logical) {
+		before = l.Conds[len(l.Conds)-1]
 	}
-	for _, op := range []Op{And, Or} {
-		if p.Call(string(op)) {
-			return p.closed(Logical{Op: op}) // and() is true, or() is false
-		}
+	t, isTest := before.(Test)
+	operand := t.Value()
+	if list, _ := operand.([]any); len(list) > 0 {
+		operand = list[0]
+	}
+	_, isString := operand.(string)
+	_, isParam := t.Operand.(Param)
+	if !isTest || !isString && !isParam || textOf(t.Field) == everything.String() {
+		return
+	}
+	start, f, ahead := p.Pos, syntax.Brief(textOf(t.Field), 40), p.Cursor
+	next := syntax.Quote(syntax.Brief(ahead.Quoted(), 40))
+	const alone = "; to look for the text anywhere in the row, put it in parentheses"
+	switch isEquality := t.Op == Eq || t.Op == In; {
+	case isEquality && joiner == And:
+	case isEquality:
+		p.FailAt(start, "for one of several values, write %s in [..., %s]"+alone, f, next)
+	case t.Op == Ne || t.Op == NotIn:
+		p.FailAt(start, "for none of several values, write %s not in [..., %s]"+alone, f, next)
+	case !t.Op.Orders():
+		p.FailAt(start, "each test names its field, as in %s %s %s"+alone, f, t.Op, next)
+	}
+}
+
+func (p *parser) negation() Expr {
+	if p.Symbol("!") || p.atNot() && p.Keyword("not") {
+		return Logical{Not, []Expr{p.asCond(p.nested((*parser).negation))}}
 	}
 	return p.test()
 }
 
-// closed takes the parenthesis after e.
-func (p *parser) closed(e Expr) Expr {
-	p.Expect(")")
-	return e
+// atNot reports whether the keyword comes next, and not a field of that name.
+func (p *parser) atNot() bool {
+	ahead := *p
+	if !ahead.Keyword("not") {
+		return false
+	}
+	isPath := strings.HasPrefix(ahead.Rest(), ".") || strings.HasPrefix(ahead.Rest(), "[")
+	ahead.Pos = p.Pos
+	ahead.path()
+	if ahead.Err == nil && ahead.atOperator() {
+		return false
+	}
+	if isPath && ahead.Err == nil || ahead.atEndOfColumn() {
+		return ahead.Peek() == 0 && p.Pos == 0 && !isPath
+	}
+	return true
 }
 
-func (p *parser) nested(rule func() Expr) Expr {
-	p.Nest()
-	defer p.Unnest()
+// atEndOfColumn reports whether what comes next can only follow an expression, and so cannot begin one.
+func (p *parser) atEndOfColumn() bool {
 	if p.Err != nil {
-		return nil
+		return false
 	}
-	return rule()
+	if p.AtEnd() || strings.IndexByte(",|)^*/%+", p.Peek()) >= 0 {
+		return true
+	}
+	ahead := *p
+	word := strings.ToLower(ahead.Word())
+	isModifier := slices.Contains([]string{"as", "asc", "desc", "nulls", "natural", "ignorecase"}, word)
+	return isModifier && !strings.HasPrefix(ahead.Rest(), ".") && !strings.HasPrefix(ahead.Rest(), "[") && !ahead.atOperator()
 }
 
 func (p *parser) test() Expr {
-	t := Test{Field: p.field(), Op: p.operator()}
-	switch t.Op {
-	case "":
-		p.Expected("an operator such as ==, <, in or contains")
+	left := p.sum()
+	op, isNegated := p.operator()
+	if op == "" {
+		return left
+	}
+	t := Test{Field: left, Op: op}
+	switch op {
+	case opIs:
+		t.Op, t.Operand = Eq, Literal{}
+		if isNegated {
+			t.Op = Ne
+		}
+		return t
 	case Between:
-		low := p.value(0)
+		low := p.operand()
 		if !p.Keyword("and") && !p.Symbol("&&") {
 			p.Expected(`"and"`)
 		}
-		t.Operand = Literal{[]any{low, p.value(0)}}
+		t.Operand = listOf([]Expr{low, p.operand()})
 	case In, NotIn:
-		if p.Peek() != '[' {
-			p.Expected(`a list such as [1, 2]`)
-		}
-		t.Operand = Literal{p.value(-1)}
+		t.Operand = p.members()
 	default:
-		t.Operand = Literal{p.value(0)}
+		t.Operand = p.operand()
 	}
+	t.Natural = p.Keyword("natural")
 	t.IgnoreCase = p.Keyword("ignorecase")
+	t.Natural = t.Natural || p.Keyword("natural")
+	if isNegated {
+		return Logical{Not, []Expr{t}}
+	}
 	return t
 }
 
-func (p *parser) operator() Op {
-	for _, op := range []Op{Eq, Ne, Le, Ge, Lt, Gt} {
-		if p.Symbol(string(op)) {
-			return op
+func (p *parser) operand() Expr {
+	if p.firstSyntax {
+		return Literal{p.value(0)}
+	}
+	return p.onSide(true, (*parser).sum)
+}
+
+// members takes the operand of in.
+func (p *parser) members() Expr {
+	if p.Symbol("[") {
+		var items []Expr
+		p.sequence("]", func() { items = append(items, p.operand()) })
+		return listOf(items)
+	}
+	ahead := *p
+	if p.Peek() != ':' && p.Peek() != '.' && (ahead.Word() == "" || !ahead.Adjacent("(")) {
+		p.Expected(`a list such as [1, 2]`)
+	}
+	return p.operand()
+}
+
+// listOf returns one Literal, if the items allow that.
+func listOf(items []Expr) Expr {
+	values := make([]any, len(items))
+	for i, item := range items {
+		literal, isLiteral := item.(Literal)
+		if _, isDuration := literal.Value.(time.Duration); !isLiteral || isDuration {
+			return List{items}
 		}
+		values[i] = literal.Value
 	}
-	if p.Symbol("=") {
-		return Eq
-	}
-	for _, op := range []Op{In, Between, Contains, StartsWith, EndsWith, Matches} {
-		if p.Keyword(string(op)) {
-			return op
+	return Literal{values}
+}
+
+// opIs stands for "is null", which becomes a test of equality.
+const opIs Op = "is"
+
+// operator takes that of a test, if one comes next, with any "not" that no Op has.
+func (p *parser) operator() (_ Op, isNegated bool) {
+	if strings.IndexByte("=!<>", p.Peek()) >= 0 {
+		for _, op := range []Op{Eq, Ne, Le, Ge, Lt, Gt} {
+			if p.Adjacent(string(op)) {
+				return op, false
+			}
+		}
+		if p.Adjacent("=") {
+			return Eq, false
 		}
 	}
 	start := p.Pos
-	if p.Keyword("not") && p.Keyword("in") {
-		return NotIn
+	if p.Keyword("is") {
+		isNegated = p.Keyword("not")
+		if p.Keyword("null") {
+			return opIs, isNegated
+		}
+		p.Pos = start
+	}
+	isNegated = p.Keyword("not")
+	for _, op := range []Op{In, Between, Contains, StartsWith, EndsWith, Matches} {
+		switch {
+		case !p.Keyword(string(op)):
+		case op == In && isNegated:
+			return NotIn, false
+		default:
+			return op, isNegated
+		}
 	}
 	p.Pos = start
-	return ""
+	return "", false
 }
 
-var valueWords = []string{"true", "false", "null", "now", "nan", "infinity", "datetime"}
-
-// atTest looks ahead for a field and an operator, which is how a keyword can
+// atOperator looks ahead for an operator and its operand, which is how a keyword can
 // also name a field: "count > 5" is a test, and "sort in" is not.
-func (p *parser) atTest() bool {
+func (p *parser) atOperator() bool {
 	ahead := *p
-	ahead.field()
-	switch op := ahead.operator(); {
+	switch op, _ := ahead.operator(); {
 	case op == "":
 		return false
-	case !syntax.IsWord(string(op[:1])):
+	case op == opIs || !syntax.IsWord(string(op[:1])):
 		return true
-	case strings.HasPrefix(ahead.Rest(), "["):
+	case strings.HasPrefix(ahead.Rest(), "[") || strings.HasPrefix(ahead.Rest(), "."):
 		return false // in[0] is a path
 	}
-	word, _, _ := strings.Cut(strings.ToLower(ahead.PeekWord()), "-")
-	return ahead.AtString() || ahead.AtNumber() || ahead.Peek() == '[' || ahead.Peek() == '{' || slices.Contains(valueWords, word)
+	if ahead.Peek() == '-' {
+		return !ahead.IsSpaceAt(ahead.Pos + 1)
+	}
+	return ahead.AtNumber() || ahead.AtValue() || strings.IndexByte(`"'[{:.(`, ahead.Peek()) >= 0 || ahead.Word() != "" && ahead.Adjacent("(")
 }

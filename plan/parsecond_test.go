@@ -23,7 +23,7 @@ func TestParseCond(t *testing.T) {
 		{"parentheses group", "a == true AND (b != false OR exists(c))", Join(And, a, Join(Or, b, c))},
 		{"between takes its own and", "x between 1 and 2 and a == true", Join(And, test("x", Between, []any{1.0, 2.0}), a)},
 		{"quantifiers nest", "all(x, none(., a == true))", Quantifier{All, f("x"), Quantifier{None, f("."), a}}},
-		{"a raw string", `x matches '\d' ignorecase`, Test{Matches, f("x"), Literal{`\d`}, true}},
+		{"a raw string", `x matches '\d' ignorecase`, Test{Op: Matches, Field: f("x"), Operand: Literal{`\d`}, IgnoreCase: true}},
 		{"integers stay exact", "x in [9007199254740993, 18446744073709551616]", test("x", In, []any{int64(1<<53 + 1), json.Number("18446744073709551616")})},
 		{"relative times", "x in [now, NOW - 1h30m, now+7d]", test("x", In, []any{Now{}, Now{-90 * time.Minute}, Now{168 * time.Hour}})},
 		{"values stand in JSON", `x == {"k": [-Infinity, datetime("1970-01-02")]}`, test("x", Eq, map[string]any{"k": []any{math.Inf(-1), time.Unix(86400, 0).UTC()}})},

@@ -11,6 +11,7 @@ import (
 	"cmp"
 	"errors"
 	"reflect"
+	"slices"
 
 	"github.com/winnow/winnow/internal/field"
 )
@@ -38,8 +39,8 @@ type Operation interface {
 	inputs() []Input
 	// validate says what is wrong with it, apart from its expressions.
 	validate() error
-	// clone returns a copy that shares no memory that can change.
-	clone() Operation
+	// with returns a copy, in which each of its expressions has been through change.
+	with(change func(Expr) Expr) Operation
 	print(*printer)
 	store(*encoder) storedStep
 }
@@ -61,9 +62,16 @@ type grammar struct {
 var grammars = []grammar{
 	whereGrammar,
 	selectGrammar,
+	setGrammar,
+	keepGrammar,
+	dropGrammar,
+	unnestGrammar,
+	lookupGrammar,
 	distinctGrammar,
 	sortGrammar,
 	limitGrammar,
+	limitByGrammar,
+	headGrammar,
 	offsetGrammar,
 	tailGrammar,
 	searchGrammar,
@@ -112,5 +120,18 @@ func (s Step) Properties() Properties { return s.Operation.properties() }
 // Inputs returns the expressions in the step, in the order in which they are checked.
 func (s Step) Inputs() []Input { return s.Operation.inputs() }
 
+// IsUntrusted reports whether the step, or a part of it, was parsed under Allow.
+func (s Step) IsUntrusted() bool {
+	return s.Allowed != nil || slices.ContainsFunc(s.Inputs(), func(in Input) bool { return Has[Untrusted](in.Expr) })
+}
+
 // Clone returns a copy of a step that a query has accepted. They share no memory that can change.
-func (s Step) Clone() Step { return Step{s.Operation.clone(), s.Allowed} }
+func (s Step) Clone() Step { return Step{s.Operation.with(cloneExpr), s.Allowed} }
+
+// rewrite returns a copy in which each node has been through change.
+func (s Step) rewrite(change func(Expr) Expr) Step {
+	if s.HasOperation() {
+		s.Operation = s.Operation.with(func(e Expr) Expr { return Rewrite(e, change) })
+	}
+	return s
+}

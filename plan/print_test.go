@@ -58,7 +58,7 @@ func (g generator) value() any {
 func (g generator) cond(depth int) Expr {
 	if depth == 0 {
 		op := pick(g, Eq, Ne, Lt, Le, Gt, Ge, Contains, StartsWith, EndsWith, Matches, In, NotIn, Between)
-		c := Test{op, g.key(), Literal{g.value()}, op != Between && g.Intn(4) == 0}
+		c := Test{Op: op, Field: g.key(), Operand: Literal{g.value()}, IgnoreCase: op != Between && g.Intn(4) == 0}
 		if op.TakesList() {
 			c.Operand = Literal{[]any{g.value(), g.value()}}
 		}
@@ -76,7 +76,7 @@ func (g generator) step() Step {
 		Sort{g.key(), semantics.Order{Descending: g.Intn(2) == 0, NullsFirst: g.Intn(2) == 0}},
 		pick[Operation](g, Limit{g.Intn(3)}, Offset{g.Intn(3)}),
 		Select{columns}, Distinct{[]Expr{g.key()}},
-		Stats{[]Aggregate{{Func: aggregate.FuncCount, Name: name}, {aggregate.FuncPercentile, g.key(), 0.5, ""}}, pick(g, nil, columns)})}
+		Stats{[]Column{{countRows, name}, {Field: Aggregate{Func: aggregate.FuncPercentile, Field: g.key(), Percent: 0.5}}}, pick(g, nil, columns)})}
 }
 
 func TestPlansRoundTrip(t *testing.T) {

@@ -42,6 +42,7 @@ type Cardinality uint8
 const (
 	KeepsRows  Cardinality = iota + 1 // each row that is not bad gives one
 	DropsRows                         // a row gives one or none
+	AddsRows                          // a row gives any number
 	LimitsRows                        // it ends its input after some rows
 	MergesRows                        // many rows give one, which has no marks and no place in the input
 )
@@ -51,19 +52,18 @@ type Output uint8
 
 // The kinds of Output.
 const (
-	SameFields Output = iota + 1
-	AddsScore         // the same, and $score
-	AddsTags          // the same, and $tags
-	NewFields         // only a column for each of its inputs
+	SameFields    Output = iota + 1
+	AddsScore            // the same, and $score
+	AddsTags             // the same, and $tags
+	ChangesFields        // the same, apart from those that its inputs write or remove
+	NewFields            // only a column for each of its inputs
 )
 
 // An Input is an expression in a step, and what the step does with it.
 type Input struct {
 	Role Role
-	Expr Expr   // nil for an aggregate with no field
+	Expr Expr
 	Name string // that "as" gives a column, or the tag of a rule
-
-	Aggregate *Aggregate // if the Role is Aggregated
 }
 
 // A Role is what a step does with an expression.
@@ -78,6 +78,15 @@ const (
 	Searched                   // its strings are scored
 	Selected                   // its whole value is a column
 	GroupKey                   // each of its items picks a group, and is a column
-	Aggregated                 // its items go to an aggregate, whose result is a column
+	Aggregated                 // it is an expression over aggregates, and a column
 	Constant                   // a Literal, which counts towards the length of the query
+	Assigned                   // its whole value goes to the Target
+	Spread                     // each of its items goes to the Target of a row of its own
+	Opened                     // a path, each of whose items takes the place of its arrays in a row of its own
+	LookedUp                   // its value picks the row of the Table that goes to the Target
+	TableKey                   // a path in the rows of the Table, which comes next
+	Table                      // a Param
+	Target                     // a path that is written, and not read
+	Kept                       // a path that stays, while all but such paths are removed
+	Dropped                    // a path that is removed
 )

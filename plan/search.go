@@ -29,8 +29,10 @@ func parseSearch(p *parser) Operation {
 	if !p.Keyword("in") {
 		p.Expected(`"in" and the fields to search`)
 	}
-	return Search{text, list(p, func(p *parser) Weighted { return Weighted{p.field(), p.weight()} })}
+	return Search{text, list(p, (*parser).weighted)}
 }
+
+func (p *parser) weighted() Weighted { return Weighted{p.expr(), p.weight()} }
 
 func (p *parser) weight() float64 {
 	if !p.Symbol("^") {
@@ -41,14 +43,17 @@ func (p *parser) weight() float64 {
 }
 
 // ParseWeighted reads a field as [ParseField] does, with an optional trailing "^weight".
-func ParseWeighted(text string) (Weighted, error) { return newParser(text).forGoCode().wholeWeighted() }
+func ParseWeighted(text string) (Weighted, error) { return firstParser(text).wholeWeighted() }
 
 func (p *parser) wholeWeighted() (w Weighted, err error) {
+	if !p.firstSyntax {
+		return parse(p, "the end of the field", (*parser).weighted)
+	}
 	w.Weight = 1
 	if at := strings.LastIndexByte(p.Text, '^'); at >= 0 && !strings.ContainsAny(p.Text[at:], `"'`) {
 		p.Pos = max(p.Pos, at)
 		w.Weight, err = parse(p, "the end of the weight", (*parser).weight)
-		p.Cursor = syntax.NewCursor(strings.TrimSpace(p.Text[:at]))
+		p = firstParser(strings.TrimSpace(p.Text[:at]))
 	}
 	if err == nil {
 		w.Field, err = p.wholeField()
@@ -96,8 +101,8 @@ func (s Search) validate() error {
 	return needsOne(s.Fields, errNoField)
 }
 
-func (s Search) clone() Operation {
-	return Search{s.Text, mapped(s.Fields, func(w Weighted) Weighted { return Weighted{cloneExpr(w.Field), w.Weight} })}
+func (s Search) with(change func(Expr) Expr) Operation {
+	return Search{s.Text, mapped(s.Fields, func(w Weighted) Weighted { return Weighted{change(w.Field), w.Weight} })}
 }
 
 func (s Search) print(p *printer) {

@@ -18,10 +18,10 @@ func (Select) properties() Properties {
 	return properties(Stateless, IgnoresOrder, KeepsRows, NewFields)
 }
 
-func (s Select) inputs() []Input           { return columnInputs(Selected, s.Columns) }
-func (s Select) validate() error           { return needsOne(s.Columns, errNoField) }
-func (s Select) clone() Operation          { return Select{mapped(s.Columns, Column.clone)} }
-func (s Select) store(*encoder) storedStep { return storedStep{Keys: mapped(s.Columns, Column.String)} }
+func (s Select) inputs() []Input                       { return columnInputs(Selected, s.Columns) }
+func (s Select) validate() error                       { return needsOne(s.Columns, errNoField) }
+func (s Select) with(change func(Expr) Expr) Operation { return Select{columnsWith(s.Columns, change)} }
+func (s Select) store(*encoder) storedStep             { return storedStep{Keys: mapped(s.Columns, Column.String)} }
 
 func (s Select) print(p *printer) {
 	p.put("select ")

@@ -1,34 +1,36 @@
 package plan
 
 import (
+	"cmp"
 	"errors"
-	"slices"
 	"strings"
 
 	"github.com/winnow/winnow/aggregate"
+	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/internal/syntax"
 	"github.com/winnow/winnow/semantics"
 )
 
-// Stats gives one row for each group: its keys, then the aggregates. With no keys, all the rows are one group.
+// Stats gives one row for each group: its keys, then the columns. With no keys, all the rows are one group.
 type Stats struct {
-	Aggregates []Aggregate
-	By         []Column
+	Columns []Column // each an [Aggregate], or an expression over some
+	By      []Column
 }
 
-// An Aggregate is an [aggregate.Spec] whose field has been parsed.
+// An Aggregate is an [aggregate.Spec] whose fields have been parsed. In a step after stats, it stands for its column.
 type Aggregate struct {
 	Func    aggregate.Func
 	Field   Expr // nil to count rows
+	Key     Expr // of min_by and max_by
 	Percent float64
-	Name    string
+	Then    Path // from its result
 }
 
 var (
 	statsGrammar = grammar{
 		keyword: "stats",
 		usage:   "stats AGGREGATE by FIELD",
-		parse:   func(p *parser) Operation { return p.groupedBy(list(p, (*parser).aggregate)) },
+		parse:   func(p *parser) Operation { return p.groupedBy(list(p, (*parser).statsColumn)) },
 		load:    loadStats,
 	}
 	// count is short for stats count(), and is stored as that.
@@ -39,113 +41,141 @@ func parseCount(p *parser) Operation {
 	if p.Peek() == '(' {
 		p.FailAt(p.Pos, "an aggregate follows the word stats, as in: stats count()")
 	}
-	return p.groupedBy([]Aggregate{{Func: aggregate.FuncCount}})
+	return p.groupedBy([]Column{{Field: countRows}})
 }
 
-func (p *parser) groupedBy(aggregates []Aggregate) Stats {
+var countRows = Aggregate{Func: aggregate.FuncCount}
+
+func (p *parser) groupedBy(columns []Column) Stats {
 	if !p.Keyword("by") {
-		return Stats{Aggregates: aggregates}
+		return Stats{Columns: columns}
 	}
-	return Stats{aggregates, list(p, (*parser).column)}
+	return Stats{columns, list(p, (*parser).column)}
 }
 
-func (p *parser) aggregate() Aggregate {
-	start := p.Skip()
-	a := Aggregate{Func: aggregate.Func(strings.ToLower(p.Word()))}
-	if a.Func == "" {
-		p.Expected("an aggregate such as count() or avg(field)")
+const anAggregate = "an aggregate such as count() or avg(field)"
+
+func (p *parser) statsColumn() Column {
+	start, ahead := p.Skip(), *p
+	if ahead.Keyword("count") && (ahead.atEndOfColumn() && strings.IndexByte("*/%+", ahead.Peek()) < 0 || ahead.Keyword("by")) {
+		p.Word()
+		return Column{countRows, p.alias()}
 	}
-	p.Expect("(")
-	if p.Peek() != ')' {
-		a.Field = p.field()
+	if p.AtEnd() || p.Peek() == '|' {
+		p.Expected(anAggregate)
 	}
-	if a.takesPercent() {
+	p.wantsAggregate = true
+	e := p.expr()
+	p.wantsAggregate = false
+	if p.Err == nil && !Has[Aggregate](e) {
+		p.Pos = start
+		p.Expected(anAggregate)
+	}
+	return Column{e, p.alias()}
+}
+
+// aggregate takes what follows the opening parenthesis.
+func (p *parser) aggregate(name aggregate.Func, start int) Aggregate {
+	outer := p.wantsAggregate
+	p.wantsAggregate = false
+	a, d := Aggregate{Func: name}, cmp.Or(name.Descriptor(), new(aggregate.Descriptor))
+	if p.Peek() != ')' && (!d.CountsRows || !p.Symbol("*")) {
+		a.Field = p.inner()
+	}
+	if d.TakesKey {
+		p.Expect(",")
+		a.Key = p.inner()
+	}
+	if d.TakesPercent {
 		p.Expect(",")
 		a.Percent, _ = p.Number().Float()
 	}
 	p.Expect(")")
-	if err := a.Spec().Validate(); err != nil {
+	p.wantsAggregate = outer
+	if err := a.Validate(); err != nil {
 		p.FailAt(start, "%v", err)
 	}
-	a.Name = p.alias()
+	a.Then = newPath(field.ScanSuffix(&p.Cursor))
 	return a
 }
 
+// firstAggregate is statsColumn in the first syntax.
+func (p *parser) firstAggregate() Column {
+	start := p.Skip()
+	name := aggregate.Func(strings.ToLower(p.Word()))
+	p.Expect("(")
+	return Column{p.aggregate(name, start), p.alias()}
+}
+
 func loadStats(d *decoder, s *storedStep) (Operation, error) {
-	aggregates, err := syntax.ParseEach(take(&s.Aggregates), func(text string) (Aggregate, error) {
-		return parse(newParser(text), "the end of the aggregate", (*parser).aggregate)
+	rule := (*parser).firstAggregate
+	if d.syntax == querySyntax {
+		rule = (*parser).statsColumn
+	}
+	columns, err := syntax.ParseEach(take(&s.Aggregates), func(text string) (Column, error) {
+		return parse(d.parser(text), "the end of the aggregate", rule)
 	})
 	if err != nil {
 		return nil, err
 	}
 	by, err := d.columns(s)
-	return Stats{aggregates, by}, err
+	return Stats{columns, by}, err
 }
 
-// Spec returns the aggregate with the text of its field.
-func (a Aggregate) Spec() aggregate.Spec {
-	spec := aggregate.Spec{Func: a.Func, Percent: a.Percent, Name: a.Name}
+// Validate says what is wrong with the aggregate, apart from its expressions.
+func (a Aggregate) Validate() error {
+	spec := aggregate.Spec{Func: a.Func, Percent: a.Percent}
 	if a.Field != nil {
-		spec.Field = a.Field.String()
+		spec.Field = "f"
 	}
-	return spec
+	if a.Key != nil {
+		spec.Key = "key"
+	}
+	return spec.Validate()
 }
 
-func (a Aggregate) takesPercent() bool {
-	d := a.Func.Descriptor()
-	return d != nil && d.TakesPercent
-}
-
-// String returns the text of the aggregate.
-func (a Aggregate) String() string {
-	arguments := textOf(a.Field)
-	if a.takesPercent() {
-		arguments += ", " + syntax.FormatNumber(semantics.Float(a.Percent))
-	}
-	return string(a.Func) + "(" + arguments + ")" + aliasText(a.Name)
+func (a Aggregate) print(p *printer) {
+	p.inCall(string(a.Func), func() {
+		p.expr(a.Field)
+		if a.Key != nil {
+			p.put(", ")
+			p.expr(a.Key)
+		}
+		if d := a.Func.Descriptor(); d != nil && d.TakesPercent {
+			p.put(", ", syntax.FormatNumber(semantics.Float(a.Percent)))
+		}
+	})
+	p.put(a.Then.Parsed().AsSuffix())
 }
 
 func (Stats) keyword() string { return "stats" }
 
 func (s Stats) properties() Properties {
-	for _, a := range s.Aggregates {
-		if d := a.Func.Descriptor(); d != nil && d.NeedsOrder {
-			return properties(Blocking, NeedsOrder, MergesRows, NewFields)
+	for _, column := range s.Columns {
+		for node := range Walk(column.Field) {
+			if a, ok := node.(Aggregate); ok && a.Func.Descriptor() != nil && a.Func.Descriptor().NeedsOrder {
+				return properties(Blocking, NeedsOrder, MergesRows, NewFields)
+			}
 		}
 	}
 	return properties(Blocking, IgnoresOrder, MergesRows, NewFields)
 }
 
 func (s Stats) inputs() []Input {
-	inputs := slices.Grow(columnInputs(GroupKey, s.By), len(s.Aggregates))
-	for i, a := range s.Aggregates {
-		inputs = append(inputs, Input{Role: Aggregated, Expr: a.Field, Name: a.Name, Aggregate: &s.Aggregates[i]})
-	}
-	return inputs
+	return append(columnInputs(GroupKey, s.By), columnInputs(Aggregated, s.Columns)...)
 }
 
-func (s Stats) validate() error {
-	for _, a := range s.Aggregates {
-		if err := a.Spec().Validate(); err != nil {
-			return err
-		}
-	}
-	return needsOne(s.Aggregates, errNoAggregate)
-}
+func (s Stats) validate() error { return needsOne(s.Columns, errNoAggregate) }
 
 var errNoAggregate = errors.New("it needs an aggregate")
 
-func (s Stats) clone() Operation {
-	aggregates := mapped(s.Aggregates, func(a Aggregate) Aggregate {
-		a.Field = cloneExpr(a.Field)
-		return a
-	})
-	return Stats{aggregates, mapped(s.By, Column.clone)}
+func (s Stats) with(change func(Expr) Expr) Operation {
+	return Stats{columnsWith(s.Columns, change), columnsWith(s.By, change)}
 }
 
 func (s Stats) print(p *printer) {
 	p.put("stats ")
-	putAll(p, s.Aggregates)
+	putAll(p, s.Columns)
 	if len(s.By) > 0 {
 		p.put(" by ")
 		putAll(p, s.By)
@@ -153,5 +183,5 @@ func (s Stats) print(p *printer) {
 }
 
 func (s Stats) store(*encoder) storedStep {
-	return storedStep{Aggregates: mapped(s.Aggregates, Aggregate.String), Keys: mapped(s.By, Column.String)}
+	return storedStep{Aggregates: mapped(s.Columns, Column.String), Keys: mapped(s.By, Column.String)}
 }

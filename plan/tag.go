@@ -74,8 +74,8 @@ func (t Tag) validate() error {
 	return nil
 }
 
-func (t Tag) clone() Operation {
-	return Tag{mapped(t.Rules, func(r Rule) Rule { return Rule{r.Tag, cloneExpr(r.When)} })}
+func (t Tag) with(change func(Expr) Expr) Operation {
+	return Tag{mapped(t.Rules, func(r Rule) Rule { return Rule{r.Tag, change(r.When)} })}
 }
 
 func (t Tag) print(p *printer) {

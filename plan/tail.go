@@ -13,8 +13,8 @@ func (Tail) properties() Properties {
 	return properties(Blocking, NeedsOrder, DropsRows, SameFields)
 }
 
-func (Tail) inputs() []Input             { return nil }
-func (t Tail) validate() error           { return validateCount(t.Count) }
-func (t Tail) clone() Operation          { return t }
-func (t Tail) print(p *printer)          { p.put("tail ", strconv.Itoa(t.Count)) }
-func (t Tail) store(*encoder) storedStep { return storedStep{Count: &t.Count} }
+func (Tail) inputs() []Input                  { return nil }
+func (t Tail) validate() error                { return validateCount(t.Count) }
+func (t Tail) with(func(Expr) Expr) Operation { return t }
+func (t Tail) print(p *printer)               { p.put("tail ", strconv.Itoa(t.Count)) }
+func (t Tail) store(*encoder) storedStep      { return storedStep{Count: &t.Count} }

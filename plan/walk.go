@@ -10,6 +10,9 @@ import (
 
 func (Path) children() []Expr         { return nil }
 func (Literal) children() []Expr      { return nil }
+func (Param) children() []Expr        { return nil }
+func (l List) children() []Expr       { return l.Items }
+func (a Aggregate) children() []Expr  { return []Expr{a.Field, a.Key} }
 func (c Call) children() []Expr       { return c.Args }
 func (t Test) children() []Expr       { return []Expr{t.Field, t.Operand} }
 func (l Logical) children() []Expr    { return l.Conds }
@@ -37,16 +40,33 @@ func walk(e Expr, depth int, yield func(Expr, int) bool) (goOn bool) {
 	return true
 }
 
+// Has reports whether e, or a node inside it, is of a type.
+func Has[T Expr](e Expr) bool {
+	for node := range Walk(e) {
+		if _, ok := node.(T); ok {
+			return true
+		}
+	}
+	return false
+}
+
 // Rewrite returns a copy of e in which each node has been through change, children first.
 func Rewrite(e Expr, change func(Expr) Expr) Expr {
 	inner := func(child Expr) Expr { return Rewrite(child, change) }
 	switch node := e.(type) {
 	case nil:
 		return nil
+	case List:
+		e = List{mapped(node.Items, inner)}
 	case Call:
-		e = Call{node.Name, mapped(node.Args, inner), node.Then}
+		node.Args = mapped(node.Args, inner)
+		e = node
+	case Aggregate:
+		node.Field, node.Key = inner(node.Field), inner(node.Key)
+		e = node
 	case Test:
-		e = Test{node.Op, inner(node.Field), inner(node.Operand), node.IgnoreCase}
+		node.Field, node.Operand = inner(node.Field), inner(node.Operand)
+		e = node
 	case Logical:
 		e = Logical{node.Op, mapped(node.Conds, inner)}
 	case Quantifier:
@@ -78,7 +98,7 @@ func cloneExpr(e Expr) Expr {
 	}
 	return Rewrite(e, func(node Expr) Expr {
 		literal, ok := node.(Literal)
-		if _, isWidth := literal.Value.(time.Duration); !ok || isWidth {
+		if _, isDuration := literal.Value.(time.Duration); !ok || isDuration {
 			return node
 		}
 		return LiteralOf(literal.Value)
@@ -88,7 +108,7 @@ func cloneExpr(e Expr) Expr {
 // isImmutable holds of the usual field and the usual test, which then need no copy.
 func isImmutable(e Expr) bool {
 	switch node := e.(type) {
-	case Path:
+	case Path, Param, nil:
 		return true
 	case Literal:
 		return isPlainScalar(node.Value)

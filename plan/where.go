@@ -19,8 +19,8 @@ func (Where) properties() Properties {
 	return properties(Stateless, IgnoresOrder, DropsRows, SameFields)
 }
 
-func (w Where) inputs() []Input             { return []Input{{Role: Filter, Expr: w.Cond}} }
-func (Where) validate() error               { return nil }
-func (w Where) clone() Operation            { return Where{cloneExpr(w.Cond)} }
-func (w Where) print(p *printer)            { p.expr(w.Cond) }
-func (w Where) store(e *encoder) storedStep { return storedStep{storedCond: e.cond(w.Cond)} }
+func (w Where) inputs() []Input                       { return []Input{{Role: Filter, Expr: w.Cond}} }
+func (Where) validate() error                         { return nil }
+func (w Where) with(change func(Expr) Expr) Operation { return Where{change(w.Cond)} }
+func (w Where) print(p *printer)                      { p.expr(w.Cond) }
+func (w Where) store(e *encoder) storedStep           { return storedStep{storedCond: e.cond(w.Cond)} }

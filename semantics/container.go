@@ -28,6 +28,8 @@ func (v Value) Key(key string) Value {
 				return pairs[1]
 			}
 		}
+	case formOverlay:
+		return v.overlaidKey(key)
 	case formGoMap:
 		return unsafeLookUp(gotype.ByID(v.aux), v.ptr, key)
 	case formColumns:
@@ -115,7 +117,7 @@ func (v Value) Members(yield func(string, Value) bool) {
 	switch v.form {
 	case formRecord, formStruct, formColumns:
 		v.declaredMembers(yield)
-	case formMap, formRawObject, formGoMap:
+	case formMap, formRawObject, formGoMap, formOverlay:
 		var buffer [fewMembers]member
 		members, _ := v.sortedMembers(buffer[:0], Limit{})
 		for _, m := range members {
@@ -164,6 +166,7 @@ const memberSize = int(unsafe.Sizeof(member{}))
 // keys, in buffer if they fit.
 func (v Value) sortedMembers(buffer []member, limit Limit) ([]member, *Fault) {
 	members := buffer[:0]
+	overlays, v := v.peel(nil)
 	switch v.form {
 	case formMap:
 		for key, e := range v.unsafeGoMap() {
@@ -181,6 +184,9 @@ func (v Value) sortedMembers(buffer []member, limit Limit) ([]member, *Fault) {
 		for key, e := range v.declaredMembers {
 			members = append(members, member{key, e})
 		}
+	}
+	if overlays != nil {
+		members = overlays.applyTo(members)
 	}
 	members = lastOfEachKey(members, limit)
 	return members, limit.Check(len(members) * memberSize)

@@ -121,6 +121,10 @@ func (v Value) toAny(depthLeft int) (any, *Fault) {
 		return nil, ErrTooDeep
 	case v.form == formColumns:
 		return (*Columns)(v.ptr).toMap(depthLeft)
+	case v.form == formOverlay:
+		if all, base := v.peel(make(layers, 0, fewLayers)); base.form == formMap {
+			return overlayToMap(all, base.unsafeGoMap(), depthLeft)
+		}
 	}
 	var fault *Fault
 	if v.Kind() == KindArray {

@@ -9,6 +9,7 @@ import (
 	"math/big"
 	"strings"
 
+	"github.com/winnow/winnow/internal/casefold"
 	"github.com/winnow/winnow/internal/jsontext"
 )
 
@@ -21,6 +22,8 @@ import (
 type Order struct {
 	Descending bool
 	NullsFirst bool
+	Natural    bool // runs of digits in a string are ordered by value, as in "v9" before "v10"
+	IgnoreCase bool
 }
 
 // SortFault returns why v cannot be an item of a sort key, or nil if it can. Objects and arrays would all tie.
@@ -52,6 +55,8 @@ func (o Order) AppendKey(dst []byte, v Value) []byte {
 	switch kind := v.Kind(); {
 	case kind == KindNumber && !v.IsNaN():
 		dst = appendNumberKey(append(dst, rankNumber), v)
+	case v.isText() && (o.Natural || o.IgnoreCase):
+		dst = o.appendCollated(append(dst, rankText), v)
 	case kind == KindString || kind == KindTime:
 		dst = appendTextKey(append(dst, rankText), v)
 	case kind == KindBool:
@@ -83,7 +88,7 @@ func (o Order) Compare(a, b Value) (order int) {
 	switch {
 	case a.Kind() == KindNumber && b.Kind() == KindNumber && !a.IsNaN() && !b.IsNaN():
 		order = compareNumbers(a, b)
-	case a.isText() && b.isText():
+	case a.isText() && b.isText() && !o.Natural && !o.IgnoreCase:
 		order = compareTexts(a, b)
 	default:
 		return bytes.Compare(o.AppendKey(make([]byte, 0, 48), a), o.AppendKey(make([]byte, 0, 48), b))
@@ -133,6 +138,27 @@ func appendTextKey(dst []byte, v Value) []byte {
 		dst = append(append(dst, s[:zero]...), 0, 1)
 		s = s[zero+1:]
 	}
+}
+
+// appendCollated is appendTextKey in natural order, or ignoring case.
+func (o Order) appendCollated(dst []byte, v Value) []byte {
+	var plain, folded [128]byte
+	key := appendTextKey(plain[:0], v)
+	if o.IgnoreCase {
+		key = casefold.Append(folded[:0], jsontext.AsString(key))
+	}
+	for s := jsontext.AsString(key); s != ""; {
+		end := jsontext.SkipDigits(s, 0)
+		if end == 0 || !o.Natural {
+			dst, s = append(dst, s[0]), s[1:]
+			continue
+		}
+		// A run lies where a digit would. Among runs, the longer number is the greater.
+		digits := strings.TrimLeft(s[:end], "0")
+		dst = append(binary.BigEndian.AppendUint32(append(dst, '0'), uint32(len(digits))), digits...)
+		s = s[end:]
+	}
+	return dst
 }
 
 func (v Value) isText() bool { return v.form == formString || v.form == formTime }

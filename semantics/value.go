@@ -57,6 +57,7 @@ const (
 	formStruct    = formMap + 3           // ptr points to a struct of gotype.Type aux
 	formGoMap     = formMap + 4           // ptr points to a map of gotype.Type aux
 	formColumns   = formMap + 5           // ptr is a *Columns
+	formOverlay   = formMap + 6           // ptr and num are a []Value of an object, a key and its value; aux is hidesDotted or 0
 	formBad       = form(KindBad << 4)    // ptr is a *Fault
 )
 
@@ -188,7 +189,7 @@ func (v Value) Raw() string {
 }
 
 // Clone returns a Value equal to v that shares no memory with raw text, a
-// borrowed string, a List or a Record.
+// borrowed string, a List, a Record or an Overlay.
 func (v Value) Clone() Value {
 	switch v.form {
 	case formFloat:
@@ -197,7 +198,7 @@ func (v Value) Clone() Value {
 		if v.aux == borrowed {
 			return textual(v.form, strings.Clone(v.unsafeText()), 0)
 		}
-	case formList, formRecord:
+	case formList, formRecord, formOverlay:
 		values := make([]Value, v.num)
 		for i, e := range v.unsafeValues() {
 			values[i] = e.Clone()

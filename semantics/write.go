@@ -48,6 +48,8 @@ func (v Value) appendJSON(dst []byte, lenient bool, depthLeft int) ([]byte, erro
 		return dst, ErrTooDeep
 	case v.Kind() == KindArray:
 		return v.appendElements(append(dst, '['), lenient, depthLeft-1)
+	case v.form == formOverlay:
+		return v.appendOverlay(append(dst, '{'), lenient, depthLeft-1)
 	case v.form == formStruct:
 		return v.appendFields(append(dst, '{'), lenient, depthLeft-1)
 	}

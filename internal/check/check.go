@@ -24,21 +24,27 @@ type Pipeline struct {
 	Steps []*Step
 	// Columns names the keys of the rows that come out, once a step has reshaped them.
 	Columns []string
+	// IsChanged is set once a step has made new rows, or changed their fields.
+	IsChanged bool
 	// IsText counts the patterns of rules towards those of the query, as befits a stranger's text.
 	IsText bool
 
 	score, tags markState
-	selected    *Step          // the latest select, unless there is a stats after it
-	weights     map[string]int // of the columns
+	madeBy      *Step            // the latest step to make or change the rows, unless there is a stats after it
+	fields      map[string]known // the columns, and other keys that a step has written
+	spellings   *spelledColumns  // of the latest stats, unless there is a select after it
 	rowWeight   int
 	claimed     *atomic.Int64 // how much of the array behind Steps is in use
 	spent       budget
 	rulePaths   map[string]*expr.Expr // that the rules of the step at hand share, if it has many
+	inStats     bool                  // the expression at hand is a column of stats, outside its aggregates
 
-	allowed    *field.AllowList // applies to the field at hand
-	reshapedBy *field.AllowList // of the latest untrusted select or stats
-	taggedBy   *field.AllowList // of the latest tag step
-	onlyText   *field.AllowList // of all the steps, if they are from one untrusted text
+	allowed     *field.AllowList // applies to the field at hand
+	isUntrusted bool             // that field is in untrusted text, even if it may read anything there
+	widened     widening         // of the latest untrusted text that has written a field
+	reshapedBy  *field.AllowList // of the latest untrusted select or stats
+	taggedBy    *field.AllowList // of the latest tag step
+	onlyText    *field.AllowList // of all the steps, if they are from one untrusted text
 }
 
 // Add returns the pipeline with more steps, which must not change
@@ -46,7 +52,7 @@ type Pipeline struct {
 func (p Pipeline) Add(steps ...plan.Step) (Pipeline, error) {
 	p.claim(len(steps))
 	for _, step := range steps {
-		checked, err := p.step(step)
+		checked, derived, err := p.step(step)
 		p.allow(nil)
 		p.rulePaths = nil
 		if err != nil {
@@ -54,6 +60,10 @@ func (p Pipeline) Add(steps ...plan.Step) (Pipeline, error) {
 		}
 		p.guardStep(checked)
 		p.Steps = append(p.Steps, checked)
+		if derived != nil {
+			p.Steps = append(slices.Clip(p.Steps), derived)
+			p.claimed = nil
+		}
 	}
 	return p, nil
 }
@@ -83,28 +93,34 @@ func (p Pipeline) WithKeys(keys []plan.Column) (Pipeline, error) {
 	return p, nil
 }
 
-func (p *Pipeline) step(step plan.Step) (*Step, error) {
+func (p *Pipeline) step(step plan.Step) (s, derived *Step, err error) {
 	if !step.HasOperation() {
-		return nil, step.Validate()
+		return nil, nil, step.Validate()
 	}
 	inputs, hasConds := step.Inputs(), false
 	for _, in := range inputs {
 		if in.Role == plan.Filter || in.Role == plan.TagRule {
 			hasConds = true
 		} else if err := checkField(in.Expr); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 	}
-	s := &Step{Plan: step, Properties: step.Properties()}
-	err := p.bind(s, inputs)
-	if err != nil && !hasConds && s.Output != plan.AddsTags { // a condition names its own test or rule
-		return nil, at(step, err)
+	s = &Step{Plan: step, Properties: step.Properties()}
+	err = p.bind(s, inputs)
+	if err == nil && needsSelect(inputs) {
+		derived, err = p.deriveSelect(s, inputs)
 	}
-	return s, err
+	if err != nil && !hasConds && s.Output != plan.AddsTags { // a condition names its own test or rule
+		return nil, nil, in(step, err)
+	}
+	if s.Cardinality == plan.MergesRows {
+		p.spellColumns(inputs)
+	}
+	return s, derived, err
 }
 
-// at puts the text of the part of a query that is wrong before its error.
-func at(part fmt.Stringer, err error) error {
+// in puts the text of the part of a query that is wrong before its error.
+func in(part fmt.Stringer, err error) error {
 	if errors.Is(err, errTooLong) || errors.Is(err, errNotAllowed) {
 		return err
 	}
@@ -123,19 +139,28 @@ func (p *Pipeline) bind(s *Step, inputs []plan.Input) error {
 		p.rulePaths = map[string]*expr.Expr{}
 		s.Rules, s.Tags = slices.Grow(s.Rules, len(inputs)), slices.Grow(s.Tags, len(inputs))
 	}
-	for _, in := range inputs {
-		if err := p.bindInput(s, in); err != nil {
+	var aggregates map[string]bool
+	if needsSelect(inputs) {
+		aggregates = map[string]bool{}
+	}
+	for i := range inputs {
+		if err := p.bindInput(s, inputs[i:], aggregates); err != nil {
 			return err
 		}
 	}
 	p.addMarks(s)
-	if s.Reshapes() {
+	switch s.Output {
+	case plan.NewFields:
 		return p.reshape(s)
+	case plan.ChangesFields:
+		return p.change(s)
 	}
 	return nil
 }
 
-func (p *Pipeline) bindInput(s *Step, in plan.Input) (err error) {
+// bindInput binds the first of some inputs.
+func (p *Pipeline) bindInput(s *Step, inputs []plan.Input, aggregates map[string]bool) (err error) {
+	in := inputs[0]
 	switch in.Role {
 	case plan.Filter:
 		s.Cond, err = p.stepCond(s, in.Expr)
@@ -143,74 +168,42 @@ func (p *Pipeline) bindInput(s *Step, in plan.Input) (err error) {
 	case plan.TagRule:
 		return p.bindRule(s, in)
 	case plan.Aggregated:
-		return p.bindAggregate(s, in)
+		return p.bindAggregated(s, in, aggregates)
 	case plan.Constant:
 		return p.spent.writeOperand(semantics.Of(in.Expr.(plan.Literal).Value), syntax.MaxDepth)
+	case plan.Opened:
+		return p.bindOpened(s, in.Expr.(plan.Path))
+	case plan.Kept, plan.Dropped:
+		return p.bindRemoved(s, in)
+	case plan.Target:
+		return p.bindTarget(s, in.Expr.(plan.Path))
+	case plan.TableKey:
+		return p.bindTable(s, in.Expr.(plan.Path), inputs[1].Expr.(plan.Param))
+	case plan.Table:
+		return nil
 	}
 	return p.bindField(s, in)
 }
 
 func (p *Pipeline) bindField(s *Step, in plan.Input) error {
 	p.spent.length += min(len(s.Fields), 1) + len(in.Name)
-	f, err := p.field(in.Expr, true)
+	bind := p.field
+	if in.Role == plan.Assigned || in.Role == plan.Selected && in.Name != "" {
+		bind = p.value
+	}
+	f, err := bind(in.Expr, place{})
 	if err != nil {
 		return err
 	}
 	if kind, known := f.Gives(); in.Role == plan.Searched && known && kind != semantics.KindString {
 		return fmt.Errorf("it reads strings, and %.80s gives a %s", f, kind)
 	}
-	s.Fields = append(s.Fields, f)
-	s.Roles = append(s.Roles, in.Role)
+	if err := refuseWrittenArray(in.Expr); err != nil {
+		return err
+	}
+	s.add(f, in.Role)
 	if s.Reshapes() {
 		return s.addColumn(in.Name, f)
 	}
 	return nil
-}
-
-func (p *Pipeline) bindAggregate(s *Step, in plan.Input) (err error) {
-	a := Aggregate{Descriptor: in.Aggregate.Func.Descriptor(), Percent: in.Aggregate.Percent}
-	err = p.spent.write(len(a.Func) + len(in.Name))
-	if err == nil && in.Expr != nil {
-		a.Of, err = p.field(in.Expr, true)
-	}
-	if err != nil {
-		return err
-	}
-	s.Aggregates = append(s.Aggregates, a)
-	s.Names = append(s.Names, cmp.Or(in.Name, a.name(in.Aggregate)))
-	return nil
-}
-
-// reshape makes the columns of a step those that later steps can read.
-func (p *Pipeline) reshape(s *Step) error {
-	weights, total := make(map[string]int, len(s.Names)), 0
-	p.spent.columns += len(s.Names)
-	for i, name := range s.Names {
-		if weights[name] > 0 {
-			return fmt.Errorf(`two columns are named %.80q: rename one with "as"`, name)
-		}
-		weights[name] = p.columnWeight(s, i)
-		total += weights[name]
-		if total > p.spent.columns+maxCopies {
-			return fmt.Errorf("each row would hold over %d more copies of values than the query has columns", maxCopies)
-		}
-	}
-	p.Columns, p.weights, p.rowWeight = s.Names, weights, total
-	p.reshapedBy = cmp.Or(s.Plan.Allowed, p.reshapedBy)
-	s.After = p.selected
-	p.selected = s
-	if s.Cardinality == plan.MergesRows {
-		p.selected = nil
-	}
-	return nil
-}
-
-func (p *Pipeline) columnWeight(s *Step, column int) int {
-	if column < len(s.Fields) {
-		return p.weight(s.Fields[column])
-	}
-	if a := s.Aggregates[column-len(s.Fields)]; a.Takes.Kinds == nil && a.Gives == semantics.KindMissing {
-		return p.weight(a.Of) // it gives an item, which may be of any size
-	}
-	return 1
 }

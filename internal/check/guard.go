@@ -3,6 +3,7 @@ package check
 import (
 	"slices"
 
+	"github.com/winnow/winnow/internal/expr"
 	"github.com/winnow/winnow/plan"
 )
 
@@ -14,66 +15,47 @@ import (
 func (p *Pipeline) guardStep(s *Step) {
 	text := s.Plan.Allowed
 	if s.Cond != nil {
-		text = s.Cond.text
+		text = s.Cond.Text
 	}
 	if len(p.Steps) == 0 || text != nil && text == p.onlyText {
 		p.onlyText = text
 		return
 	}
 	p.onlyText = nil
-	s.Guarded = text != nil && len(s.Reads()) > 0 || slices.ContainsFunc(s.Conds(), isUntrusted)
+	s.Guarded = text != nil && len(s.Reads()) > 0 || slices.ContainsFunc(s.Conds(), (*expr.Cond).IsUntrusted)
 	if s.Guarded && s.Cond != nil {
-		where := Cond{Op: plan.And, Conds: []*Cond{s.Cond}}
+		where := expr.Cond{Op: plan.And, Conds: []*expr.Cond{s.Cond}}
 		guard(where.Parts())
 	}
 }
 
-func isUntrusted(c *Cond) bool { return c.untrusted }
-
 // guard takes parts of an "and" or an "or" that have something before them.
-func guard(parts []*Cond) {
+func guard(parts []*expr.Cond) {
 	for _, c := range parts {
-		c.Guarded = c.untrusted
+		c.Guarded = c.Untrusted
 	}
-}
-
-// Parts returns what an "and" or an "or" joins. It flattens a junction that the
-// host has put around untrusted text, so that the host's tests there need no guard.
-func (c *Cond) Parts() []*Cond {
-	if !slices.ContainsFunc(c.Conds, isUntrusted) {
-		return c.Conds
-	}
-	var parts []*Cond
-	for _, part := range c.Conds {
-		if part.untrusted && part.text == nil && part.Op == c.Op {
-			parts = append(parts, part.Parts()...)
-		} else {
-			parts = append(parts, part)
-		}
-	}
-	return parts
 }
 
 // Conjunction returns the one condition that consecutive where steps make.
-func Conjunction(wheres []*Step) *Cond {
+func Conjunction(wheres []*Step) *expr.Cond {
 	if len(wheres) == 1 && !wheres[0].Guarded {
 		return wheres[0].Cond
 	}
-	parts := make([]*Cond, 0, len(wheres))
-	var group *Cond // of the steps of one text, which need no guard against each other
+	parts := make([]*expr.Cond, 0, len(wheres))
+	var group *expr.Cond // of the steps of one text, which need no guard against each other
 	for _, s := range wheres {
-		if !s.Guarded || s.Cond.text == nil {
+		if !s.Guarded || s.Cond.Text == nil {
 			parts = append(parts, s.Cond)
 			group = nil
 			continue
 		}
-		if group == nil || group.text != s.Cond.text {
-			group = &Cond{Op: plan.And, Guarded: true, text: s.Cond.text, untrusted: true}
+		if group == nil || group.Text != s.Cond.Text {
+			group = &expr.Cond{Op: plan.And, Guarded: true, Text: s.Cond.Text, Untrusted: true}
 			parts = append(parts, group)
 		}
 		part := *s.Cond
 		part.Guarded = false
 		group.Conds = append(group.Conds, &part)
 	}
-	return &Cond{Op: plan.And, Conds: parts}
+	return &expr.Cond{Op: plan.And, Conds: parts}
 }

@@ -3,7 +3,6 @@ package check
 import (
 	"fmt"
 
-	"github.com/winnow/winnow/internal/expr"
 	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/internal/predicate"
 	"github.com/winnow/winnow/internal/syntax"
@@ -15,6 +14,11 @@ const (
 	maxQueryPatterns = 10 * predicate.MaxInstructions
 	// maxCopies stops "select . as a, . as b", said over and over, from doubling a row each time.
 	maxCopies = 1024
+
+	// maxChanges bounds the segments that set, drop and their kin write, since each adds a layer to the row.
+	maxChanges = 1024
+	// A parameter's work is done again for each use. They may come to so many bytes, besides some uses of the largest.
+	maxParamBytes, usesOfLargest = 64 << 20, 4
 
 	maxRulesLength   = 16 * syntax.MaxLength
 	maxRulesPatterns = 20 * maxQueryPatterns
@@ -31,7 +35,8 @@ type budget struct {
 	// meets the limit on text, and a plan from text always passes.
 	length                           int
 	rulesLength, rulesPatterns       int // apart, since a file of rules may be much larger than a query
-	columns                          int
+	columns, changes                 int
+	params                           paramBudget
 	conditionPatterns, queryPatterns int
 }
 
@@ -41,6 +46,19 @@ func (b *budget) write(bytes int) error {
 		return errTooLong
 	}
 	return nil
+}
+
+func (b *budget) writePath(p field.Path) error { return b.write(max(p.LeastLength()-len("."), 1)) }
+
+type paramBudget struct{ used, largest int64 }
+
+func (b *budget) useParam(param plan.Param) error {
+	b.params.used += int64(param.Size())
+	b.params.largest = max(b.params.largest, int64(param.Size()))
+	if b.params.used > maxParamBytes+usesOfLargest*b.params.largest {
+		return fmt.Errorf("a parameter as large as %.40s is used too often", param)
+	}
+	return b.write(1)
 }
 
 // writeOperand also checks that v has a JSON form, and no more than room levels.
@@ -86,48 +104,42 @@ func (b *budget) compilePattern(instructions int) error {
 	return nil
 }
 
-// weight returns how many copies of values from the source f may give: 0 if it fits no column.
-func (p *Pipeline) weight(f *expr.Expr) (copies int) {
-	switch {
-	case !f.IsPath():
-		for _, arg := range f.Args {
-			copies += p.weight(arg)
-		}
-		return copies
-	case p.weights == nil || f.Mark != "":
-		return 1
-	case f.Path.IsRoot():
-		return p.rowWeight
-	}
-	for _, first := range f.Path.FirstKeys() {
-		copies = max(copies, p.weights[first])
-	}
-	return copies
-}
-
 // TooLarge reports whether a condition is so far past the limits that it must not even be copied.
-func TooLarge(cond plan.Expr) bool {
-	// Between two levels of nesting there can be an "or" and an "and".
-	return checkSize(cond, 3*(syntax.MaxDepth+1)+field.MaxSegments) != nil
-}
+func TooLarge(cond plan.Expr) bool { return checkSize(cond) != nil }
 
-// checkField refuses a field that is too large to be bound or printed. One that was built by hand may even have a cycle.
+// checkField refuses an expression that is too large to be bound or printed. One that was built by hand may even have a cycle.
 func checkField(f plan.Expr) error {
-	if _, isPath := f.(plan.Path); isPath {
+	switch f.(type) {
+	case plan.Path, plan.Literal, nil:
 		return nil
 	}
-	return checkSize(f, field.MaxSegments)
+	return checkSize(f)
 }
 
-func checkSize(e plan.Expr, maxDepth int) error {
+func checkSize(e plan.Expr) error {
+	// Between two levels of nesting there can be an "or", an "and" and a test.
+	const maxDepth = 4*(syntax.MaxDepth+1) + field.MaxSegments
 	nodes := 0
 	for _, depth := range plan.Walk(e) {
 		nodes++
 		if depth > maxDepth {
-			return plan.ErrCallsTooDeep
+			return errTooDeep
 		}
 		if nodes > 2*syntax.MaxLength {
 			return errTooLong
+		}
+	}
+	return nil
+}
+
+// Copyable refuses a step that is so far past the limits that it must not even be copied.
+func Copyable(step plan.Step) error {
+	if !step.HasOperation() {
+		return step.Validate()
+	}
+	for _, in := range step.Inputs() {
+		if err := checkField(in.Expr); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -23,7 +23,7 @@ func (p *Pipeline) markOf(path field.Path) field.Mark {
 	if !path.Names(mark) {
 		mark, state = field.Tags, p.tags
 	}
-	if path.Names(mark) && (state == fresh || state == carried && p.weights[string(mark)] == 0) {
+	if path.Names(mark) && (state == fresh || state == carried && p.fields[string(mark)].weight == 0) {
 		return mark
 	}
 	return ""

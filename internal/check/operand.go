@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/winnow/winnow/internal/expr"
 	"github.com/winnow/winnow/internal/predicate"
@@ -13,75 +15,172 @@ import (
 	"github.com/winnow/winnow/semantics"
 )
 
-func (p *Pipeline) test(t plan.Test, atRow bool) (*Cond, error) {
-	written, err := p.field(t.Field, atRow)
-	if err != nil {
-		return nil, err
-	}
-	operands, err := p.operands(t)
-	if err != nil {
-		return nil, err
-	}
-	isDuration := func(o predicate.Operand) bool { return o.Value.IsDuration() }
-	if written.GivesSeconds() && slices.ContainsFunc(operands, isDuration) {
-		return nil, fmt.Errorf("%.80s gives seconds, and a plan stores a Go duration as nanoseconds: give its Seconds()", written)
-	}
-	op := t.Op
-	switch op {
+func (p *Pipeline) test(t plan.Test, at place) (*expr.Cond, error) {
+	c := &expr.Cond{Op: t.Op, IgnoreCase: t.IgnoreCase, Natural: t.Natural}
+	switch t.Op {
 	case plan.Ne:
-		op = plan.Eq
+		c.Op = plan.Eq
 	case plan.NotIn:
-		op = plan.In
+		c.Op = plan.In
 	}
-	f, err := fit(written, op, operands)
-	if err != nil {
+	isNegated := c.Op != t.Op
+	if t.Natural && !t.Op.Orders() {
+		return nil, fmt.Errorf("natural does not apply to %s", t.Op)
+	}
+	var err error
+	if c.Written, err = p.expr(t.Field, at); err != nil {
 		return nil, err
 	}
-	test, err := predicate.NewTest(predicate.Op(op), operands, t.IgnoreCase)
-	if err != nil {
+	if err = p.bindOperands(c, t, at); err != nil {
 		return nil, err
 	}
-	bound := &Cond{Op: op, Field: f, Test: test, Written: written, Operands: operands, IgnoreCase: t.IgnoreCase}
-	if f != written && op.Orders() {
-		bound.Spellings = spellings(t.Value())
+	if c.Against != nil {
+		err = fitComparison(c)
+	} else {
+		err = p.fitTest(c, t)
 	}
-	if op != t.Op {
-		bound = not(bound)
+	if isNegated {
+		return not(c), err
 	}
-	return bound, p.spent.compilePattern(test.Instructions)
+	return c, err
+}
+
+// fitTest completes a test whose operands are the same for every row.
+func (p *Pipeline) fitTest(c *expr.Cond, t plan.Test) (err error) {
+	isDuration := func(o predicate.Operand) bool { return o.Value.IsDuration() }
+	if c.Written.GivesSeconds() && slices.ContainsFunc(c.Operands, isDuration) {
+		return fmt.Errorf("%.80s gives seconds, and a plan stores a Go duration as nanoseconds: give its Seconds()", c.Written)
+	}
+	if c.Field, err = fit(c); err != nil {
+		return err
+	}
+	if c.Test, err = predicate.NewTest(predicate.Op(c.Op), c.Operands, c.IgnoreCase); err != nil {
+		return err
+	}
+	if c.Field != c.Written && c.Op.Orders() {
+		c.Spellings = spellings(t, len(c.Operands))
+	}
+	return p.spent.compilePattern(c.Test.Instructions)
 }
 
 // spellings returns the text of each bound of an ordering test, or "" for one that is no string.
-func spellings(operand any) (texts []string) {
+func spellings(t plan.Test, count int) []string {
+	operand := t.Value()
+	if param, isParam := t.Operand.(plan.Param); isParam {
+		operand = param.AsLiteral()
+	}
 	bounds, isList := operand.([]any)
 	if !isList {
 		bounds = []any{operand}
 	}
-	for _, bound := range bounds {
-		text, _ := bound.(string)
-		texts = append(texts, text)
+	texts := make([]string, count)
+	for i, bound := range bounds {
+		texts[i], _ = bound.(string)
 	}
 	return texts
 }
 
-func (p *Pipeline) operands(t plan.Test) ([]predicate.Operand, error) {
-	values, room := []any{t.Value()}, syntax.MaxDepth
+// bindOperands sets the Operands of c if they are the same for every row, and else Against.
+func (p *Pipeline) bindOperands(c *expr.Cond, t plan.Test, at place) (err error) {
 	_, isLiteral := t.Operand.(plan.Literal)
+	_, isDuration := t.Value().(time.Duration)
 	switch {
-	case t.Op == plan.Exists && t.Operand == nil:
-		return nil, nil
-	case t.Op == plan.Exists:
-		return nil, errors.New("exists takes no value")
-	case !isLiteral:
-		return nil, errors.New("the operand must be a Literal")
-	case t.Op.TakesList():
+	case t.Op == plan.Exists && t.Operand != nil:
+		return errors.New("exists takes no value")
+	case t.Op != plan.Exists && t.Operand == nil:
+		return errors.New("the operand is missing")
+	case t.Op != plan.Exists && (!isLiteral || isDuration):
+		return p.bindExprOperands(c, t, at)
+	case !readsSomething(c.Written):
+		return readsNothing(c.Written)
+	case c.Written.IsDuration:
+		return c.Written.RefuseDuration()
+	case isLiteral:
+		c.Operands, err = p.literalOperands(t)
+	}
+	return err
+}
+
+func (p *Pipeline) bindExprOperands(c *expr.Cond, t plan.Test, at place) error {
+	list, isList := t.Operand.(plan.List)
+	switch {
+	case !isList:
+		list.Items = []plan.Expr{t.Operand}
+	case !t.Op.TakesList():
+		return fmt.Errorf("%s takes no list of expressions", t.Op)
+	case t.Op != plan.Between:
+		at.depth++
+	}
+	if t.Op == plan.Between && (!isList || len(list.Items) != 2) {
+		return errTwoBounds
+	}
+	operands, err := syntax.ParseEach(list.Items, func(item plan.Expr) (*expr.Expr, error) { return p.expr(item, at) })
+	if err != nil {
+		return err
+	}
+	// A string on the left is likely a key in quotes, unless it is looked for in a field.
+	isQuoted := c.Written.Value.Kind() == semantics.KindString
+	reads := func(e *expr.Expr) bool { return readsSomething(e) && (!isQuoted || e.Needs&expr.Row != 0) }
+	if !readsSomething(c.Written) && !slices.ContainsFunc(operands, reads) {
+		return readsNothing(c.Written)
+	}
+	if err := fitDurations(c, operands); err != nil {
+		return err
+	}
+	return fold(c, operands, c.Op == plan.In && !isList)
+}
+
+// fitDurations has both sides of a test be in seconds if either is a duration.
+func fitDurations(c *expr.Cond, operands []*expr.Expr) (err error) {
+	if i := slices.IndexFunc(operands, func(e *expr.Expr) bool { return e.IsDuration }); i >= 0 {
+		c.Written, err = c.Written.Beside(operands[i])
+		return err
+	}
+	for i := 0; i < len(operands) && c.Written.IsDuration && err == nil; i++ {
+		operands[i], err = operands[i].Beside(c.Written)
+	}
+	return err
+}
+
+// fold works out the operands, if that can be done now. If isWholeList is set, the only one gives the members of in.
+func fold(c *expr.Cond, operands []*expr.Expr, isWholeList bool) error {
+	for _, e := range operands {
+		v, isConstant := e.Fold()
+		switch {
+		case v.Fault() != nil:
+			return errors.New(strings.TrimSuffix(v.Fault().Error()+"; "+e.Fix(v.Fault()), "; "))
+		case e.Form == expr.OfNow && !isWholeList:
+			c.Operands = append(c.Operands, predicate.Operand{Relative: true, FromNow: e.FromNow})
+		case !isConstant:
+			c.Operands, c.Digest, c.Against = nil, "", operands
+			return nil
+		case !isWholeList:
+			c.Operands = append(c.Operands, predicate.Operand{Value: v})
+		case v.Kind() != semantics.KindArray:
+			return fmt.Errorf("in takes a list, and %.40s is %s", e, v.Describe())
+		default:
+			c.Operands = make([]predicate.Operand, 0, v.Len())
+			for member := range v.Elements {
+				c.Operands = append(c.Operands, predicate.Operand{Value: member})
+			}
+		}
+		c.Digest += e.Restriction()
+	}
+	return nil
+}
+
+var errTwoBounds = errors.New("between takes two bounds")
+
+func (p *Pipeline) literalOperands(t plan.Test) ([]predicate.Operand, error) {
+	values, room := []any{t.Value()}, syntax.MaxDepth
+	if t.Op.TakesList() {
 		var ok bool
 		values, ok = t.Value().([]any)
 		if !ok {
 			return nil, fmt.Errorf("%s takes a list, not %s", t.Op, semantics.Of(t.Value()).Describe())
 		}
 		if t.Op == plan.Between && len(values) != 2 {
-			return nil, errors.New("between takes two bounds")
+			return nil, errTwoBounds
 		}
 		room--
 	}
@@ -90,7 +189,7 @@ func (p *Pipeline) operands(t plan.Test) ([]predicate.Operand, error) {
 		p.spent.length += min(i, 1)
 		if now, ok := value.(plan.Now); ok {
 			if now.Offset == math.MinInt64 {
-				return nil, errors.New("the duration is longer than 292 years") // it has no opposite, so no text
+				return nil, errTooLongAgo
 			}
 			operands[i] = predicate.Operand{Relative: true, FromNow: now.Offset}
 		} else {
@@ -101,51 +200,4 @@ func (p *Pipeline) operands(t plan.Test) ([]predicate.Operand, error) {
 		}
 	}
 	return operands, nil
-}
-
-// fit makes a field and its operands agree, or says why they never can. A time
-// operand makes a path a time, and a field of times makes its operands times.
-func fit(f *expr.Expr, op plan.Op, operands []predicate.Operand) (*expr.Expr, error) {
-	takesString := op == plan.Contains || op == plan.StartsWith || op == plan.EndsWith || op == plan.Matches
-	gives, known := f.Gives()
-	isText := known && gives == semantics.KindString
-	isTime := func(o predicate.Operand) bool {
-		return o.Kind() == semantics.KindTime || op.Orders() && !isText && o.Value.SpellsTime()
-	}
-	switch {
-	case takesString && known && !isText:
-		return nil, fmt.Errorf("%s tests strings, and this field gives a %s", op, gives)
-	case takesString:
-		return f, nil
-	case (!known || isText && op.Orders()) && slices.ContainsFunc(operands, isTime):
-		f, gives = f.AsTime(), semantics.KindTime
-	case !known:
-		return f, nil
-	}
-	for i, o := range operands {
-		switch kind := o.Kind(); {
-		case kind == gives || kind == semantics.KindNull:
-			operands[i].AsText = gives == semantics.KindString
-		case gives == semantics.KindTime:
-			t := f.Clock().Read(o.Value)
-			if t.Kind() != semantics.KindTime {
-				return nil, notATime(f, o.Value, t.Fault())
-			}
-			operands[i].Value = t
-		default:
-			return nil, fmt.Errorf("the field gives a %s, so an operand of kind %s can never fit", gives, kind)
-		}
-	}
-	return f, nil
-}
-
-// notATime explains an operand of a field of times. There is no fault if it gave no value.
-func notATime(f *expr.Expr, operand semantics.Value, fault *semantics.Fault) error {
-	if fault == nil {
-		return fmt.Errorf("%s is not a time", operand.Describe())
-	}
-	if fix := f.Fix(fault); fix != "" {
-		return fmt.Errorf("%w; %s", fault.Err, fix)
-	}
-	return fault.Err
 }

@@ -9,10 +9,11 @@ import (
 // bindRule gives each rule the limits of a query, within a larger one for them all.
 func (p *Pipeline) bindRule(s *Step, rule plan.Input) error {
 	query := p.spent
-	p.spent = budget{length: len(rule.Name) + len(`""when,`)}
+	p.spent = budget{length: len(rule.Name) + len(`""when,`), params: query.params}
 	when, err := p.stepCond(s, rule.Expr)
 	own := p.spent
 	p.spent = query
+	p.spent.params = own.params
 	if err == nil {
 		err = p.spendOnRule(own)
 	}

@@ -5,11 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/winnow/winnow/aggregate"
 	"github.com/winnow/winnow/internal/expr"
-	"github.com/winnow/winnow/internal/syntax"
+	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/plan"
-	"github.com/winnow/winnow/semantics"
 )
 
 // A Step is a plan.Step whose inputs have been bound, and sorted by their roles.
@@ -17,8 +15,8 @@ type Step struct {
 	Plan plan.Step
 	plan.Properties
 
-	Cond       *Cond // that rows must meet
-	Rules      []*Cond
+	Cond       *expr.Cond // that rows must meet
+	Rules      []*expr.Cond
 	Tags       []string // one for each of Rules
 	Fields     []*expr.Expr
 	Roles      []plan.Role // one for each of Fields
@@ -26,7 +24,16 @@ type Step struct {
 
 	// If the step reshapes its rows, Names has a column for each of Fields, and then of Aggregates.
 	Names []string
-	After *Step // the select that made the rows of such a step, if one did
+	After *Step // the latest step that made or changed its rows, unless that was stats
+	// IsDerived is set on a step that the query does not have, and that completes the one before it.
+	IsDerived bool
+
+	// The rest is for a step that changes fields. It writes its Target, unless that is ".". It drops its Paths, or else Keeps only those.
+	Target     field.Path
+	Overwrites bool // whatever is no object on the way to Target
+	Paths      []field.Path
+	Keeps      bool
+	Table      *Table
 
 	// Guarded is set if the step has untrusted text that must not read the rows that earlier steps drop.
 	Guarded bool
@@ -47,26 +54,70 @@ func (s *Step) Reads() []*expr.Expr {
 }
 
 // Conds returns the step's condition, or those of its rules.
-func (s *Step) Conds() []*Cond {
+func (s *Step) Conds() []*expr.Cond {
 	if s.Cond != nil {
-		return []*Cond{s.Cond}
+		return []*expr.Cond{s.Cond}
 	}
 	return s.Rules
 }
 
 // HasCond reports whether something holds of a condition in the step, at any depth.
-func (s *Step) HasCond(holds func(*Cond) bool) bool {
-	return s.Cond != nil && s.Cond.has(holds) || slices.ContainsFunc(s.Rules, func(c *Cond) bool { return c.has(holds) })
+func (s *Step) HasCond(holds func(*expr.Cond) bool) bool {
+	return s.Cond != nil && s.Cond.Has(holds) || slices.ContainsFunc(s.Rules, func(c *expr.Cond) bool { return c.Has(holds) })
+}
+
+// Needs returns what the expressions and conditions of the step depend on.
+func (s *Step) Needs() (needs expr.Needs) {
+	for _, f := range s.Fields {
+		needs |= f.Needs
+	}
+	for _, a := range s.Aggregates {
+		if a.Of != nil {
+			needs |= a.Of.Needs
+		}
+	}
+	for _, rule := range s.Rules {
+		needs |= rule.Needs()
+	}
+	if s.Cond != nil {
+		needs |= s.Cond.Needs()
+	}
+	return needs
 }
 
 // CallsFunc reports whether the step calls the caller's Go code.
-func (s *Step) CallsFunc() bool { return s.HasCond(func(c *Cond) bool { return c.Op == plan.Func }) }
+func (s *Step) CallsFunc() bool { return s.Needs()&expr.CallersCode != 0 }
+
+// AllReads is Reads, and the fields that conditions read of the row itself.
+func (s *Step) AllReads() []*expr.Expr {
+	fields := s.Reads()
+	for _, c := range s.Conds() {
+		fields = c.AppendReads(fields)
+	}
+	return fields
+}
+
+// Changed returns the paths that the step writes, drops or opens.
+func (s *Step) Changed() []field.Path {
+	switch {
+	case !s.Target.IsRoot():
+		return []field.Path{s.Target}
+	case slices.Contains(s.Roles, plan.Opened):
+		return []field.Path{s.Fields[0].Path}
+	}
+	return s.Paths
+}
+
+func (s *Step) add(f *expr.Expr, role plan.Role) {
+	s.Fields = append(s.Fields, f)
+	s.Roles = append(s.Roles, role)
+}
 
 // OnlyCounts reports whether the step reads nothing of its rows but their number.
 func (s *Step) OnlyCounts() bool { return s.Cardinality == plan.MergesRows && len(s.Reads()) == 0 }
 
 // Refuse returns an error that begins with the text of the step.
-func (s *Step) Refuse(reason string) error { return at(s.Plan, errors.New(reason)) }
+func (s *Step) Refuse(reason string) error { return in(s.Plan, errors.New(reason)) }
 
 func (s *Step) addColumn(name string, f *expr.Expr) error {
 	hasName := true
@@ -78,29 +129,4 @@ func (s *Step) addColumn(name string, f *expr.Expr) error {
 	}
 	s.Names = append(s.Names, name)
 	return nil
-}
-
-// An Aggregate is a plan.Aggregate, bound.
-type Aggregate struct {
-	*aggregate.Descriptor
-	Of      *expr.Expr // nil for count()
-	Percent float64
-}
-
-// name returns that of a column with no "as", such as sum_price.
-func (a Aggregate) name(written *plan.Aggregate) string {
-	name := string(a.Func)
-	if a.TakesPercent {
-		name = "p" + syntax.FormatNumber(semantics.Float(a.Percent))
-	}
-	if a.Of == nil {
-		return name
-	}
-	if !a.Of.IsConversion() {
-		return written.String()
-	}
-	if of, ok := a.Of.Name(); ok {
-		name += "_" + of
-	}
-	return name
 }

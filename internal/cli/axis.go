@@ -70,10 +70,17 @@ func sortsBy(step plan.Step, column string) bool {
 }
 
 func widthOf(bucket plan.Call) render.Buckets {
-	width := bucket.Args[1].(plan.Literal).Value
-	if duration, ok := width.(time.Duration); ok {
-		f, _ := expr.Bind(bucket) // the query has been checked
-		return render.Buckets{Duration: duration, Zone: f.Clock().Zone}
+	width := expr.NewConstant(bucket.Args[1]).Written()
+	if width.Kind() == semantics.KindNumber && !width.IsDuration() {
+		return render.Buckets{Numeral: syntax.FormatNumber(width)}
 	}
-	return render.Buckets{Numeral: syntax.FormatNumber(semantics.Of(width))}
+	f, err := expr.BindConversion(bucket)
+	if err != nil { // its field is no conversion, and so has no zone
+		bucket.Args = append([]plan.Expr{plan.Path{}}, bucket.Args[1:]...)
+		f, _ = expr.BindConversion(bucket) // the query has been checked
+	}
+	if nanoseconds, isDuration := width.Int64(); isDuration {
+		return render.Buckets{Duration: time.Duration(nanoseconds), Zone: f.Clock().Zone}
+	}
+	return render.Buckets{Floor: func(t time.Time) time.Time { return f.Function.Apply(semantics.Time(t), nil).Time() }}
 }

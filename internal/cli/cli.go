@@ -58,7 +58,7 @@ func dispatch(ctx context.Context, args []string, stdin io.Reader, c *console) e
 	case o.completion != noShell:
 		return o.completion.writeScript(c)
 	}
-	j, err := newJob(o, stdin, c)
+	j, err := newJob(ctx, o, stdin, c)
 	switch {
 	case err != nil:
 		return usageError{err}

@@ -28,6 +28,7 @@ type options struct {
 	maxWarnings                int
 	webFlags
 
+	paramFlags
 	ruleFiles              []string
 	schemaFile             string
 	checkRows, inferSchema bool
@@ -65,10 +66,11 @@ func (o *options) flagGroups() []flagGroup {
 	in.IntVar(&o.maxDepth, "max-depth", 512, "a row deeper than `N` is bad (default 512)")
 
 	web := group("URLs")
-	o.addTo(web.FlagSet)
+	o.webFlags.addTo(web.FlagSet)
 
 	query := group("The query")
 	query.VarP(once(&o.queryFile), "from-file", "f", "read the query from this `file`")
+	o.paramFlags.addTo(query.FlagSet)
 	query.StringArrayVar(&o.ruleFiles, "rules", nil, "first give rows $tags by the rules in this `file`")
 	query.Var(once(&o.schemaFile), "schema", "check the query by the JSON Schema in this `file`")
 	query.BoolVar(&o.checkRows, "check-rows", false, "make a row that breaks --schema a bad row")
@@ -192,7 +194,6 @@ var asFlags = strings.NewReplacer(
 	"the Offset option", "--offset",
 	"the PageNumber option", "--page-number",
 	"the OnePage option", "--one-page",
-	"the At option does for raw JSON", "--at does",
 	"the source is endless", "with --follow the input is endless",
 )
 

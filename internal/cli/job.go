@@ -27,6 +27,7 @@ type job struct {
 	followed *follow.Files // nil unless files are followed
 	typed    bool          // the input comes from the keyboard
 
+	names    plan.Names
 	steps    plan.Plan
 	rows     winnow.Query
 	layout   render.Options
@@ -35,10 +36,13 @@ type job struct {
 	hasLoss atomic.Bool // some input could not be read in full
 }
 
-func newJob(o *options, stdin io.Reader, c *console) (j *job, err error) {
+func newJob(ctx context.Context, o *options, stdin io.Reader, c *console) (j *job, err error) {
 	keyboard, _ := stdin.(*os.File)
 	j = &job{options: o, console: c, typed: slices.Contains(o.files, sources.Stdin) && isTerminal(keyboard)}
-	if j.steps, err = o.parseQuery(); err != nil {
+	if j.names, err = o.readParams(ctx, stdin); err != nil {
+		return nil, err
+	}
+	if j.steps, err = o.parseQuery(j.names); err != nil {
 		return nil, err
 	}
 	if j.inputs, err = o.inputs(stdin); err != nil {
@@ -53,7 +57,7 @@ func newJob(o *options, stdin io.Reader, c *console) (j *job, err error) {
 	}
 	j.observer = &diagnose.Observer{HasAt: o.at != ""}
 	from = probe.Observed{Source: source.WithHints(from, source.Hints{Endless: o.follow}), Probes: j.observer.Probes}
-	if j.rows, err = o.buildQuery(from, j.steps); err != nil {
+	if j.rows, err = o.buildQuery(from, j.steps, j.names); err != nil {
 		return nil, err
 	}
 	return j, j.chooseLayout()
@@ -63,7 +67,7 @@ func (j *job) run(ctx context.Context) error {
 	if err := j.inputs.Stat(regularFile(j.console.stdout)); err != nil {
 		return err
 	}
-	j.hint(diagnose.SecondSort(j.query, j.steps))
+	j.hint(diagnose.SecondSort(j.query, j.names, j.steps))
 	bad := j.watchBadRows()
 	if j.typed {
 		j.console.say("reading standard input, since no file was named; Ctrl-D ends it")

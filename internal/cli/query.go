@@ -17,24 +17,24 @@ import (
 )
 
 // parseQuery leaves the text of the query in o, and checks its syntax alone. Apply checks the rest, together with the schema.
-func (o *options) parseQuery() (plan.Plan, error) {
+func (o *options) parseQuery(names plan.Names) (plan.Plan, error) {
 	if o.queryFile != "" {
 		steps, err := readFile(o.queryFile, func(text []byte) (plan.Plan, error) {
 			o.query = string(text)
-			return plan.Parse(o.query)
+			return names.Parse(o.query)
 		})
 		if err != nil {
 			return nil, fmt.Errorf("-f: %w\n-f reads the query from a file; to follow a log, use --follow", err)
 		}
 		return steps, nil
 	}
-	steps, err := plan.Parse(o.query)
+	steps, err := names.Parse(o.query)
 	if err == nil {
 		return steps, nil
 	}
 	switch info, missing := os.Stat(o.query); {
 	case missing == nil && !info.IsDir() || o.query == sources.Stdin:
-		if _, err := plan.Parse(o.files[len(o.files)-1]); err == nil {
+		if _, err := names.Parse(o.files[len(o.files)-1]); err == nil {
 			return nil, fmt.Errorf("%s is a file, and the query comes first; run: winnow %s", o.query, o.swappedArguments())
 		}
 		return nil, fmt.Errorf("%[1]s is a file, and the query comes first; for every row, run: winnow '' %[1]s", o.query)
@@ -51,10 +51,14 @@ func (o *options) swappedArguments() string {
 	return strings.Join(append([]string{query, o.query}, o.files[:last]...), " ")
 }
 
-func (o *options) buildQuery(from source.Source, steps plan.Plan) (winnow.Query, error) {
+func (o *options) buildQuery(from source.Source, steps plan.Plan, names plan.Names) (winnow.Query, error) {
+	params := winnow.Params{}
+	for name, param := range names.Params {
+		params[name] = param
+	}
 	q := winnow.FromSource(from)
 	for _, path := range o.ruleFiles {
-		rules, err := readFile(path, func(data []byte) ([]winnow.Rule, error) { return winnow.ParseRules(data) })
+		rules, err := readFile(path, func(data []byte) ([]winnow.Rule, error) { return winnow.ParseRules(data, params) })
 		if err != nil {
 			return q, fmt.Errorf("--rules: %w", err)
 		}

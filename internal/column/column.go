@@ -161,3 +161,31 @@ func sizeOf(v semantics.Value) int {
 	size, _ := v.Size()
 	return size
 }
+
+// Derive returns the column of an expression that reads only c's field. It asks evaluate for the first row
+// with each scalar, and for every row with anything else. It gives up if that fails, or past some bytes.
+func (c *Column) Derive(freeBytes int, evaluate func(row int) (_ field.Result, ok bool)) Cached {
+	type span struct{ row, from, to uint32 } // of the first row with a value, counted from 1, and of its candidates
+	var b Builder
+	first := make([]span, len(c.Values))
+	for row, code := range c.Codes[:c.rows] {
+		if same := first[code]; same.row > 0 && code != multiValued {
+			b.rows = append(mem.Grow(b.rows, 1), b.rows[same.row-1])
+			for _, candidate := range b.candidates[same.from:same.to] {
+				b.candidates, b.owners = append(b.candidates, candidate), append(b.owners, uint32(row))
+			}
+		} else {
+			result, ok := evaluate(row)
+			if !ok {
+				return TooLarge(b.Size())
+			}
+			from := len(b.candidates)
+			b.Add(result)
+			first[code] = span{uint32(row + 1), uint32(from), uint32(len(b.candidates))}
+		}
+		if b.Size() > freeBytes {
+			return TooLarge(b.Size())
+		}
+	}
+	return b.Finish()
+}

@@ -61,7 +61,7 @@ func (p Phase) NewWorker(f format.Format, now time.Time) *Worker {
 }
 
 func (w *Worker) compile() []pipeline.Stage {
-	c, scope := &operator.Compiler{Run: w.run}, eval.Scope{Keys: w.run.Keys}
+	c, scope := &operator.Compiler{Run: w.run}, eval.Scope{Halted: &w.run.Halted, Keys: w.run.Keys}
 	stages := []pipeline.Stage{{Transform: w.enter}}
 	for _, n := range optimize.MergeAdjacent(w.phase.Steps) {
 		var stage pipeline.Stage
@@ -73,6 +73,9 @@ func (w *Worker) compile() []pipeline.Stage {
 			stage, scope = c.Compile(&n, scope)
 		}
 		stages = append(stages, stage)
+		if n.Cardinality == plan.AddsRows {
+			stages = append(stages, pipeline.Stage{Transform: w.enter})
+		}
 	}
 	switch {
 	case w.phase.TopK:
@@ -92,13 +95,14 @@ func (w *Worker) newOutput(run *pipeline.Run, _ eval.Scope) pipeline.Operator {
 	return output.Lines(run, func(json string) { w.OnRow(json) })
 }
 
-// enter remembers each row as it came into the phase.
+// enter remembers each row as it came into the phase, or out of an unnest.
 func (w *Worker) enter(next pipeline.Push) pipeline.Push {
 	return func(r *row.Row) error {
-		w.entered, w.key = r.Value, w.key[:0]
+		entered := r.Value
+		w.entered, w.key = entered, w.key[:0]
 		err := next(r)
 		if err != nil {
-			w.rejected.row = w.entered
+			w.rejected.row = entered
 		}
 		return err
 	}

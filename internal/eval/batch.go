@@ -3,7 +3,6 @@ package eval
 import (
 	"math/bits"
 
-	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/column"
 	"github.com/winnow/winnow/internal/expr"
 	"github.com/winnow/winnow/internal/field"
@@ -22,10 +21,13 @@ type Batch struct {
 }
 
 // Test looks the field up in all the rows, and then tests them all.
-func (b *Batch) Test(n *check.Cond) (_ column.Filter, cost int) {
+func (b *Batch) Test(n *expr.Cond) (_ column.Filter, cost int) {
 	path := n.Field.OnlyPath()
-	if path == nil || path.Mark != "" {
+	switch {
+	case n.Needs()&expr.Marks != 0:
 		return column.Recheck, 0
+	case path == nil || n.Op == expr.Compare:
+		return b.compute(n)
 	}
 	r, halted := b.Worker, b.Worker.Arena.Stop
 	f, holds := n.Field.For(n.Test), n.Test.Until(halted).Predicate
@@ -51,6 +53,43 @@ func (b *Batch) Test(n *check.Cond) (_ column.Filter, cost int) {
 	}, CostOf(n.Op) + n.Field.Cost()
 }
 
+// maxPrefetched bounds the paths that are looked up ahead in a batch.
+const maxPrefetched = 8
+
+// AppendPrefetched adds the paths of some fields that are worth looking up ahead.
+func AppendPrefetched(all []row.Prefetched, fields []*expr.Expr) []row.Prefetched {
+	for _, f := range fields {
+		for path := range f.Paths {
+			if len(all) < maxPrefetched && path.Mark == "" && !path.Path.IsRoot() {
+				all = append(all, row.Prefetched{Path: path})
+			}
+		}
+	}
+	return all
+}
+
+// compute looks each path of a test up in all the rows, and then evaluates it for each.
+func (b *Batch) compute(n *expr.Cond) (_ column.Filter, cost int) {
+	r := b.Worker
+	cond := new(Compiler).Compile(n, Scope{Halted: r.Arena.Stop, InBatches: true})
+	prefetched := AppendPrefetched(nil, n.AppendReads(nil))
+	return func(_ int, wanted uint64) (met, recheck uint64) {
+		for i := range prefetched {
+			p := &prefetched[i]
+			p.Left = p.Path.Path.WalkEach(&b.Values, &p.Values, wanted)
+		}
+		r.Prefetched = prefetched
+		for ; wanted != 0; wanted &= wanted - 1 {
+			i, bit := bits.TrailingZeros64(wanted)%column.WordSize, wanted&-wanted
+			r.Value, r.Line = b.Values[i], i+1
+			outcome := cond.Holds(r)
+			met |= bit & mask(outcome == predicate.True)
+			recheck |= bit & mask(outcome == predicate.Bad)
+		}
+		return met, recheck
+	}, cond.cost
+}
+
 func (b *Batch) testInFull(f *expr.Expr, i int, v semantics.Value, mustWalk bool, holds predicate.Predicate) predicate.Truth {
 	r, many := b.Worker, false
 	if mustWalk {
@@ -73,7 +112,7 @@ func mask(when bool) uint64 {
 }
 
 // Any tests the first item of each row, then the second of each that is still undecided, and so on.
-func (b *Batch) Any(n *check.Cond, compile func(Backend) (column.Filter, int)) (_ column.Filter, cost int) {
+func (b *Batch) Any(n *expr.Cond, compile func(Backend) (column.Filter, int)) (_ column.Filter, cost int) {
 	if n.Field.Mark != "" || !n.Field.IsPath() {
 		return column.Recheck, 0
 	}

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/expr"
 	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/internal/predicate"
@@ -15,7 +14,7 @@ import (
 	"github.com/winnow/winnow/semantics"
 )
 
-// A Condition is a check.Cond, compiled. Any goroutine may use it.
+// A Condition is a expr.Cond, compiled. Any goroutine may use it.
 type Condition struct {
 	// Holds leaves the Cause in the row when it gives Bad.
 	Holds func(*row.Row) predicate.Truth
@@ -39,13 +38,27 @@ func CostOf(op plan.Op) int {
 	return 2
 }
 
+func costOfTest(n *expr.Cond) int {
+	cost := addCosts(CostOf(n.Op), n.Field.Cost())
+	for _, operand := range n.Against {
+		cost = addCosts(cost, operand.Cost())
+	}
+	return addCosts(cost, max(costOfCalls(n.Field), costOfCalls(n.Against...)))
+}
+
+// costOfCalls is that of a Func if an expression calls the caller's code, and else 0.
+func costOfCalls(fields ...*expr.Expr) int {
+	if slices.ContainsFunc(fields, func(f *expr.Expr) bool { return f.Needs&expr.CallersCode != 0 }) {
+		return costOfFunc
+	}
+	return 0
+}
+
 func addCosts(a, b int) int { return a + min(b, costOfFunc-a) }
 
 // A Compiler compiles the conditions of one step.
 type Compiler struct {
-	Halted   *atomic.Bool
-	ReadsNow bool // some test so far does
-	written  int  // how many nodes there have been
+	written int // how many nodes there have been
 }
 
 // cutShort is the cause of every test once the run has been halted. Being bad, they decide nothing.
@@ -61,7 +74,7 @@ func badTest(f *expr.Expr, fault *semantics.Fault) *row.Bad {
 }
 
 // Compile returns the condition for rows of a scope.
-func (c *Compiler) Compile(n *check.Cond, scope Scope) Condition {
+func (c *Compiler) Compile(n *expr.Cond, scope Scope) Condition {
 	c.written++
 	if n.Guarded {
 		scope = scope.Guarded()
@@ -77,13 +90,15 @@ func (c *Compiler) Compile(n *check.Cond, scope Scope) Condition {
 	case plan.Any:
 		return c.someItem(n, scope)
 	case plan.Func:
-		return c.call(n.Func)
+		return c.call(n.Func, scope.Halted)
+	case expr.Compare:
+		return c.compare(n, scope)
 	}
 	return c.test(n, scope)
 }
 
 // junction is "and" if the decisive outcome is False, and "or" if it is True.
-func (c *Compiler) junction(conds []*check.Cond, scope Scope, decisive predicate.Truth) Condition {
+func (c *Compiler) junction(conds []*expr.Cond, scope Scope, decisive predicate.Truth) Condition {
 	if len(conds) == 1 {
 		return c.Compile(conds[0], scope)
 	}
@@ -141,11 +156,10 @@ func (c Condition) then(guarded Condition, decisive predicate.Truth) Condition {
 }
 
 // test is the "or" of a field's candidates.
-func (c *Compiler) test(n *check.Cond, scope Scope) Condition {
-	halted, written := c.Halted, c.written
+func (c *Compiler) test(n *expr.Cond, scope Scope) Condition {
+	halted, written := scope.Halted, c.written
 	test := n.Test.Until(halted)
 	g, holds := NewGetter(n.Field.For(test), scope), test.Predicate
-	c.ReadsNow = c.ReadsNow || n.Test.ReadsNow()
 	return Condition{func(r *row.Row) (outcome predicate.Truth) {
 		if halted.Load() {
 			return bad(r, cutShort)
@@ -163,7 +177,7 @@ func (c *Compiler) test(n *check.Cond, scope Scope) Condition {
 		}
 		r.Arena.Release(level)
 		return outcome
-	}, CostOf(n.Op) + n.Field.Cost()}
+	}, costOfTest(n)}
 }
 
 // someCandidate tests each value reached, and the elements of those that are
@@ -186,9 +200,9 @@ func someCandidate(r *row.Row, result field.Result, holds predicate.Predicate) (
 }
 
 // someItem is the "or" of a condition over items, each of which in turn stands in for the row.
-func (c *Compiler) someItem(n *check.Cond, scope Scope) Condition {
-	g, written, halted := NewGetter(n.Field, scope), c.written, c.Halted
-	inner := c.Compile(n.Conds[0], Scope{})
+func (c *Compiler) someItem(n *expr.Cond, scope Scope) Condition {
+	g, written, halted := NewGetter(n.Field, scope), c.written, scope.Halted
+	inner := c.Compile(n.Conds[0], scope.OfItems())
 	return Condition{func(r *row.Row) predicate.Truth {
 		if halted.Load() {
 			return bad(r, cutShort)
@@ -220,11 +234,11 @@ func (c *Compiler) someItem(n *check.Cond, scope Scope) Condition {
 			return bad(r, first)
 		}
 		return outcome
-	}, addCosts(inner.cost, costOfAny)}
+	}, addCosts(addCosts(inner.cost, costOfAny), costOfCalls(n.Field))}
 }
 
-func (c *Compiler) call(holds func(map[string]any) bool) Condition {
-	written, halted := c.written, c.Halted
+func (c *Compiler) call(holds func(map[string]any) bool, halted *atomic.Bool) Condition {
+	written := c.written
 	return Condition{func(r *row.Row) predicate.Truth {
 		object, refusal := row.AsMap(r.Value)
 		switch {

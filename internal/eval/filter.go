@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/column"
+	"github.com/winnow/winnow/internal/expr"
 	"github.com/winnow/winnow/plan"
 )
 
@@ -14,21 +14,21 @@ const maxFilterTests = 64
 
 // A Backend makes the leaves of a batch filter, over decoded rows or over an index. It also says roughly what each costs.
 type Backend interface {
-	Test(*check.Cond) (_ column.Filter, cost int)
+	Test(*expr.Cond) (_ column.Filter, cost int)
 	// Any gets the filter for its items from inner.
-	Any(_ *check.Cond, inner func(items Backend) (column.Filter, int)) (_ column.Filter, cost int)
+	Any(_ *expr.Cond, inner func(items Backend) (column.Filter, int)) (_ column.Filter, cost int)
 }
 
 // NewFilter compiles a condition for 64 rows at a time. The filter only decides the rows that it is sure of.
 // The others are rechecked by the [Condition], which alone reports bad rows and calls a Func.
-func NewFilter(b Backend, n *check.Cond) column.Filter {
+func NewFilter(b Backend, n *expr.Cond) column.Filter {
 	filter, _ := (&filterCompiler{maxFilterTests}).compile(b, n)
 	return filter
 }
 
 type filterCompiler struct{ testsLeft int }
 
-func (c *filterCompiler) compile(b Backend, n *check.Cond) (_ column.Filter, cost int) {
+func (c *filterCompiler) compile(b Backend, n *expr.Cond) (_ column.Filter, cost int) {
 	switch {
 	case n.Guarded:
 		return column.Recheck, 0
@@ -41,7 +41,7 @@ func (c *filterCompiler) compile(b Backend, n *check.Cond) (_ column.Filter, cos
 	case n.Op == plan.Not:
 		inner, cost := c.compile(b, n.Conds[0])
 		return inner.Not(), cost
-	case n.Op == plan.Func || c.testsLeft == 0:
+	case n.Needs()&expr.CallersCode != 0 || c.testsLeft == 0:
 		return column.Recheck, 0
 	}
 	c.testsLeft--
@@ -51,7 +51,7 @@ func (c *filterCompiler) compile(b Backend, n *check.Cond) (_ column.Filter, cos
 	return b.Test(n)
 }
 
-func (c *filterCompiler) cheapestFirst(b Backend, conds []*check.Cond) (filters []column.Filter, total int) {
+func (c *filterCompiler) cheapestFirst(b Backend, conds []*expr.Cond) (filters []column.Filter, total int) {
 	type part struct {
 		filter column.Filter
 		cost   int

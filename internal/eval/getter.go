@@ -3,12 +3,16 @@
 package eval
 
 import (
+	"slices"
+	"sync/atomic"
+
 	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/column"
 	"github.com/winnow/winnow/internal/expr"
 	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/internal/row"
+	"github.com/winnow/winnow/plan"
 	"github.com/winnow/winnow/semantics"
 )
 
@@ -17,11 +21,14 @@ const maxKeys = 1 << 17
 
 // A Scope is what is known, when a step is compiled, about the rows that it will take.
 type Scope struct {
+	Halted  *atomic.Bool   // that of their run
 	Keys    *jsontext.Keys // whose offsets the scanner records, if the rows may come from it
 	Columns field.Columns  // if a step made them
 	Index   Index          // if they are those of an index
 	// InBatches is set if they are those of a slice, and have been through no step but a where.
 	InBatches bool
+
+	changed []string // the heads of the paths that steps have changed, for which the offsets no longer hold
 }
 
 // An Index has the values of some expressions for every row.
@@ -32,15 +39,29 @@ type Index interface {
 
 // Guarded returns the scope for a guarded step or condition, which reads each row by itself.
 // An index, a prefetch and the scanner would read the dropped rows too.
-func (s Scope) Guarded() Scope { return Scope{Columns: s.Columns} }
+func (s Scope) Guarded() Scope { return Scope{Halted: s.Halted, Columns: s.Columns} }
 
-// MadeBy returns the scope of the rows that a step reshapes.
-func MadeBy(s *check.Step) Scope {
-	columns := make(field.Columns, len(s.Names))
-	for i, name := range s.Names {
-		columns[name] = i
+// OfItems returns the scope of values of which nothing is known.
+func (s Scope) OfItems() Scope { return Scope{Halted: s.Halted} }
+
+// After returns the scope of the rows that a step makes or changes, and s for any other step.
+func (s Scope) After(step *check.Step) Scope {
+	after := s.OfItems()
+	switch {
+	case step.Reshapes():
+		after.Columns = make(field.Columns, len(step.Names))
+		for i, name := range step.Names {
+			after.Columns[name] = i
+		}
+	case step.Output != plan.ChangesFields:
+		return s
+	case !step.Keeps:
+		after.Keys, after.changed = s.Keys, slices.Clip(s.changed)
+		for _, path := range step.Changed() {
+			after.changed = append(after.changed, path.Head())
+		}
 	}
-	return Scope{Columns: columns}
+	return after
 }
 
 // A Getter is an expression, compiled for a scope. Any goroutine may use it.
@@ -54,7 +75,7 @@ type Getter struct {
 	column       *field.ColumnLocator
 	isPrefetched bool
 
-	args []Getter // of an expression that reads several paths
+	compute compute // of any other expression
 }
 
 // NewGetter adds the paths of f to the keys of the scope, if it has those. f may be nil, for a Getter that is never used.
@@ -68,11 +89,11 @@ func NewGetter(f *expr.Expr, scope Scope) Getter {
 	}
 	switch {
 	case g.path == nil:
-		g.args = NewGetters(f.Args, scope)
+		g.compute = newCompute(f, scope)
 	case g.path.Path.IsRoot() || g.path.Mark != "":
 	case scope.Columns != nil:
 		g.column = field.NewColumnLocator(g.path.Path, scope.Columns)
-	case scope.Keys != nil && scope.Keys.Len() <= maxKeys:
+	case scope.Keys != nil && scope.Keys.Len() <= maxKeys && !slices.Contains(scope.changed, g.path.Path.Head()):
 		g.locator = new(field.NewLocator(g.path.Path, scope.Keys))
 	}
 	return g
@@ -104,7 +125,7 @@ func (g *Getter) Get(r *row.Row) (v semantics.Value, many bool) {
 	case g.column != nil:
 		v, many = g.column.Locate(r.Value, &r.Arena)
 	case g.path == nil:
-		return g.call(r)
+		return g.compute(r)
 	case g.path.Mark != "":
 		v, many = g.path.Path.WalkMark(r.Marks.Value(g.path.Mark), &r.Arena)
 	case g.isPrefetched:
@@ -131,18 +152,6 @@ func (g *Getter) prefetched(r *row.Row) (_ semantics.Value, ok bool) {
 		}
 	}
 	return semantics.Value{}, false
-}
-
-func (g *Getter) call(r *row.Row) (semantics.Value, bool) {
-	args := make([]field.Result, 0, 4) // up to this many need no allocation
-	for i := range g.args {
-		v, many := g.args[i].Get(r)
-		if fault := r.Arena.Exceeded(0); fault != nil {
-			return semantics.Faulty(fault), false
-		}
-		args = append(args, field.Result{Value: v, Many: many})
-	}
-	return g.Expr.Call(args, &r.Arena)
 }
 
 // Combine numbers the combinations of the values of some getters, if an index has them all and they repeat.

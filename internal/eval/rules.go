@@ -53,7 +53,7 @@ func (c *Compiler) Rules(s *check.Step, scope Scope, tags *TagList) *Rules {
 		set.rules[i] = rule{c.Compile(when, scope).Holds, tags.number(s.Tags[i])}
 	}
 	for _, chain := range set.index.Chains {
-		set.chains = append(set.chains, append(NewGetters(chain[:1], scope), NewGetters(chain[1:], Scope{})...))
+		set.chains = append(set.chains, append(NewGetters(chain[:1], scope), NewGetters(chain[1:], scope.OfItems())...))
 	}
 	return set
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/winnow/winnow/internal/eval"
+	"github.com/winnow/winnow/internal/expr"
 	"github.com/winnow/winnow/internal/format"
 	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/internal/predicate"
@@ -45,18 +46,19 @@ func NewMatcher(q Query, given source.Format) (*Matcher, error) {
 		return nil, errors.New("the options At and SkipPrefix are for streams, not single events")
 	}
 	m := &Matcher{cond: eval.Always}
-	c := eval.Compiler{Halted: &m.halted}
-	if step, scope := q.Pipeline.Steps[0], (eval.Scope{Keys: &m.keys}); step.Cond != nil {
+	var c eval.Compiler
+	if step, scope := q.Pipeline.Steps[0], (eval.Scope{Halted: &m.halted, Keys: &m.keys}); step.Cond != nil {
 		m.cond = c.Compile(step.Cond, scope)
 	} else {
 		m.rules = c.Rules(step, scope, &m.tags)
 	}
-	m.readsNow = c.ReadsNow
+	m.readsNow = q.Pipeline.Steps[0].Needs()&expr.Now != 0
 	if q.CheckRows {
 		m.cond = m.cond.Within(q.RowType)
 	}
 	m.states.New = func() any {
 		s := &matchState{row: row.New(math.MaxInt64, &m.halted, time.Time{}), scanner: scan.NewScanner(f.Options, &m.keys)}
+		s.row.Arena.Largest = f.MaxRowBytes
 		s.scanner.Shapes = new(scan.Shapes)
 		if m.rules != nil {
 			s.tagger = m.rules.NewTagger()

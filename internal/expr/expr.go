@@ -1,11 +1,9 @@
-// Package expr binds the expressions of a plan to their functions, and applies those to what their paths reach.
+// Package expr has the expressions and conditions of a plan once they are bound, and applies functions to what their paths reach.
 package expr
 
 import (
-	"errors"
-	"fmt"
-	"slices"
 	"strings"
+	"time"
 
 	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/internal/function"
@@ -13,90 +11,87 @@ import (
 	"github.com/winnow/winnow/semantics"
 )
 
-// An Expr is a path, or a call of a function on other Exprs. Once it has been
-// checked it never changes, so it may be shared.
+// A Form says what an Expr is, and so which of its fields are set.
+type Form uint8
+
+// The forms.
+const (
+	OfPath      Form = iota // Path and Mark
+	OfConstant              // Value
+	OfNow                   // FromNow
+	OfCall                  // Function, Args and Then; and Cond, if the function tests items
+	OfCondition             // Cond, whose outcome is the value
+)
+
+// Needs is a set of the things that the value of an expression depends on.
+type Needs uint8
+
+// The members of Needs.
+const (
+	Row Needs = 1 << iota
+	Marks
+	Params
+	Now
+	Volatile    // a function whose result may differ from call to call
+	CallersCode // a function of the caller's, or a Func
+)
+
+// An Expr gives values for a row. Once it has been checked it never changes, so it may be shared.
 type Expr struct {
 	syntax plan.Expr
+	Form   Form
+	Needs  Needs
 
-	// A path has no Function.
-	Path  field.Path
-	Mark  field.Mark // where Path begins, if not in the row
-	under string     // see Restriction
+	Path field.Path
+	Mark field.Mark // where Path begins, if not in the row
+
+	Value   semantics.Value
+	FromNow time.Duration
+	Cond    *Cond
 
 	Function *function.Function
-	Args     []*Expr    // those that are not constants
+	Args     []*Expr    // those that are not constant Params of the function
 	Then     field.Path // from the function's result
 
-	omits func(semantics.Value) bool // if set, picks arrays and objects that need not be flattened
+	// IsDuration is set if it is written as one, and so needs something beside it that has a unit. MayBeSeconds is set on what may have.
+	IsDuration, MayBeSeconds bool
+
+	restriction string
+	omits       func(semantics.Value) bool // if set, picks arrays and objects that need not be flattened
 }
 
-// Bind looks up the functions of an expression, and checks their arguments.
-func Bind(syntax plan.Expr) (*Expr, error) {
+// NewPath returns the expression that reads a path, which is written as syntax.
+func NewPath(syntax plan.Expr, path field.Path, mark field.Mark) *Expr {
+	e := &Expr{syntax: syntax, Path: path, Mark: mark, Needs: Row}
+	if mark != "" {
+		e.Needs |= Marks
+	}
+	return e
+}
+
+// NewConstant returns that of a Literal or a Param. A duration becomes its seconds.
+func NewConstant(syntax plan.Expr) *Expr {
+	e := &Expr{syntax: syntax, Form: OfConstant}
 	switch node := syntax.(type) {
-	case plan.Path:
-		return &Expr{syntax: syntax, Path: node.Parsed()}, nil
-	case plan.Call:
-		return bindCall(node)
-	}
-	return nil, errors.New("expected a field, which is a path or a call of a function")
-}
-
-func bindCall(call plan.Call) (_ *Expr, err error) {
-	if len(call.Args) == 0 {
-		return nil, fmt.Errorf("%.40s needs a field", call.Name)
-	}
-	first, err := Bind(call.Args[0])
-	if err != nil {
-		return nil, err
-	}
-	call.Args = slices.Clone(call.Args) // the caller may change its plan afterwards
-	call.Args[0] = first.syntax
-	e := &Expr{syntax: call, Args: []*Expr{first}, Then: call.Then.Parsed()}
-	if e.Function, err = call.Bind(first.Clock()); err != nil {
-		return nil, err
-	}
-	for i := 1; i < len(call.Args); i++ {
-		if e.Function.Params[i].Constant != 0 {
-			continue
+	case plan.Param:
+		e.Value, e.Needs = node.Value(), Params
+	case plan.Literal:
+		if now, isNow := node.Value.(plan.Now); isNow {
+			e.Form, e.FromNow, e.Needs = OfNow, now.Offset, Now
+		} else {
+			e.Value = semantics.Of(node.Value)
 		}
-		arg, err := Bind(call.Args[i])
-		if err != nil {
-			return nil, err
-		}
-		call.Args[i] = arg.syntax
-		e.Args = append(e.Args, arg)
 	}
-	if !e.Then.IsRoot() {
-		e.Then = e.Then.After(plan.Call{Name: call.Name, Args: call.Args}.String())
+	if e.Value.IsDuration() {
+		e.Value = semantics.ReadDuration(e.Value).In(semantics.Seconds)
+		e.IsDuration, e.MayBeSeconds = true, true
 	}
-	return e, nil
+	return e
 }
 
-// Parse binds a field as Go code gives it.
-func Parse(text string) (*Expr, error) {
-	parsed, err := plan.ParseField(text)
-	if err != nil {
-		return nil, err
-	}
-	return Bind(parsed)
-}
-
-// ParsePath reads a field that must call no function.
-func ParsePath(text string) (field.Path, error) {
-	parsed, err := plan.ParseField(text)
-	if err != nil {
-		return field.Path{}, err
-	}
-	return AsPath(parsed)
-}
-
-// AsPath refuses a field that calls a function.
-func AsPath(f plan.Expr) (field.Path, error) {
-	path, isPath := f.(plan.Path)
-	if !isPath {
-		return field.Path{}, fmt.Errorf("%.80s is a function, not a path", f)
-	}
-	return path.Parsed(), nil
+// NewCondition returns the expression whose value is the outcome of a condition.
+func NewCondition(syntax plan.Expr, c *Cond) *Expr {
+	return &Expr{syntax: syntax, Form: OfCondition, Cond: c, Needs: c.Needs(), restriction: c.restriction()}
 }
 
 // Syntax returns the expression as a plan has it.
@@ -105,13 +100,15 @@ func (e *Expr) Syntax() plan.Expr { return e.syntax }
 // String returns the expression in the syntax of a query.
 func (e *Expr) String() string { return e.syntax.String() }
 
-// IsPath reports whether e calls no function.
-func (e *Expr) IsPath() bool { return e.Function == nil }
+// IsPath reports whether e only reads a path.
+func (e *Expr) IsPath() bool { return e.Form == OfPath }
 
-// Calls reports whether e is a call of the named function.
-func (e *Expr) Calls(name string) bool { return e.Function != nil && e.Function.Name == name }
+// Calls reports whether e is a call of the language's function with a name.
+func (e *Expr) Calls(name string) bool {
+	return e.Function != nil && e.Function.Name == name && !e.Function.IsCallers
+}
 
-// Has reports whether something holds of e, or of an expression inside it.
+// Has reports whether something holds of e, or of one of its arguments at any depth.
 func (e *Expr) Has(holds func(*Expr) bool) bool {
 	for _, arg := range e.Args {
 		if arg.Has(holds) {
@@ -121,14 +118,29 @@ func (e *Expr) Has(holds func(*Expr) bool) bool {
 	return holds(e)
 }
 
-// Paths iterates over the paths that e reads.
-func (e *Expr) Paths(yield func(*Expr) bool) {
-	e.Has(func(inner *Expr) bool { return inner.IsPath() && !yield(inner) })
+// Inputs returns the expressions that e is made from, and that start where it does.
+func (e *Expr) Inputs() []*Expr {
+	if e.Form == OfCondition {
+		return e.Cond.AppendReads(nil)
+	}
+	return e.Args
 }
 
-// OnlyPath returns the path that e reads, or nil if it reads several.
+// Paths iterates over the paths that e reads, apart from those that start at an item.
+func (e *Expr) Paths(yield func(*Expr) bool) { e.paths(yield) }
+
+func (e *Expr) paths(yield func(*Expr) bool) (goOn bool) {
+	for _, input := range e.Inputs() {
+		if !input.paths(yield) {
+			return false
+		}
+	}
+	return !e.IsPath() || yield(e)
+}
+
+// OnlyPath returns the path that e reads if e is that path under functions of one argument, which Convert can apply. Otherwise it is nil.
 func (e *Expr) OnlyPath() *Expr {
-	for len(e.Args) == 1 {
+	for len(e.Args) == 1 && e.Function.Apply != nil {
 		e = e.Args[0]
 	}
 	if !e.IsPath() {
@@ -138,67 +150,71 @@ func (e *Expr) OnlyPath() *Expr {
 }
 
 // ReadsMark reports whether a path in e begins at a mark.
-func (e *Expr) ReadsMark() bool { return e.Has(func(e *Expr) bool { return e.Mark != "" }) }
+func (e *Expr) ReadsMark() bool { return e.Needs&Marks != 0 }
 
-// GivesSeconds reports whether e calls duration.
+// IsStable reports whether e gives the same for a row of the input in every run, so that an index may keep that.
+func (e *Expr) IsStable() bool { return e.Needs&(Marks|Now|Volatile) == 0 }
+
+// GivesSeconds reports whether e calls a function that does, such as duration.
 func (e *Expr) GivesSeconds() bool {
-	return e.Has(func(e *Expr) bool { return e.Calls(function.Duration) })
+	return e.Function != nil && e.Function.GivesSeconds || e.IsConversion() && e.Has(func(e *Expr) bool { return e.Calls(function.Duration) })
 }
 
 // Restrict narrows a path as the list requires, and reports whether the list allows it.
 func (e *Expr) Restrict(allowed *field.AllowList) (ok bool) {
-	e.Path, e.under, ok = allowed.Restrict(e.Path)
+	e.Path, e.restriction, ok = allowed.Restrict(e.Path)
 	return ok
 }
 
-// Restriction is "", unless an AllowList has made e read less than its text says.
-// It is then a suffix for the text, such as " under user".
+// Restriction is "" if the text of e says all that it gives. Otherwise it is a suffix for the text: " under user"
+// if an AllowList has made it read less, or the digest of a parameter.
 func (e *Expr) Restriction() string {
-	suffix := e.under
-	for _, arg := range e.Args {
-		suffix += arg.Restriction()
+	if param, isParam := e.syntax.(plan.Param); isParam && e.Form == OfConstant {
+		return " " + param.Digest()
 	}
-	return suffix
+	return e.restriction
 }
 
-// ID is like String, but tells a restricted expression from others of the same text.
+// ID is like String, but tells an expression from others of the same text.
 func (e *Expr) ID() string { return e.String() + e.Restriction() }
-
-// LeastLength returns a length that no spelling of e is below.
-func (e *Expr) LeastLength() int {
-	if e.IsPath() {
-		return max(e.Path.LeastLength()-len("."), 1)
-	}
-	length := len(e.Function.Name) + len("()") + e.Then.LeastLength()
-	for _, arg := range e.Args {
-		length += arg.LeastLength()
-	}
-	return length
-}
 
 // Cost returns that of the functions which e calls, and of walking its paths.
 func (e *Expr) Cost() int {
-	if e.IsPath() {
-		return 2 * e.Path.Len()
+	const most = 1 << 30
+	cost := 2 * e.Path.Len()
+	if e.Function != nil {
+		cost = e.Function.Cost
 	}
-	cost := e.Function.Cost
-	for _, arg := range e.Args {
-		cost += arg.Cost()
+	for _, input := range e.Inputs() {
+		cost += min(input.Cost(), most-cost)
 	}
 	return cost
 }
 
+// Kind returns that of e's values, or KindMissing if it is not known.
+func (e *Expr) Kind() semantics.Kind {
+	switch {
+	case e.Form == OfNow:
+		return semantics.KindTime
+	case e.Form == OfCondition:
+		return semantics.KindBool
+	case e.Form == OfCall && e.Then.IsRoot():
+		return e.Function.Gives
+	}
+	return e.Value.Kind()
+}
+
 // Gives returns the only kind of item that e can have, if there is one.
 func (e *Expr) Gives() (semantics.Kind, bool) {
-	if e.IsPath() || !e.Then.IsRoot() {
-		return semantics.KindMissing, false
+	if kind := e.Kind(); kind > semantics.KindNull && kind != semantics.KindArray {
+		return kind, true
 	}
-	return e.Function.Gives, e.Function.Gives != semantics.KindMissing
+	return semantics.KindMissing, false
 }
 
 // Clock returns how e reads times, for operands to be read the same way.
 func (e *Expr) Clock() semantics.Clock {
-	if e.IsPath() {
+	if e.Function == nil {
 		return semantics.Clock{}
 	}
 	return e.Function.Clock
@@ -207,12 +223,28 @@ func (e *Expr) Clock() semantics.Clock {
 // AsTime returns datetime(e).
 func (e *Expr) AsTime() *Expr {
 	f, _ := function.Named(function.Datetime).With([]function.Argument{{Clock: e.Clock()}}) // only a constant can be wrong
-	return &Expr{syntax: plan.Call{Name: f.Name, Args: []plan.Expr{e.syntax}}, Function: f, Args: []*Expr{e}}
+	return newCall(plan.Call{Name: f.Name, Args: []plan.Expr{e.syntax}}, f, []*Expr{e})
+}
+
+// AsTimeBy is AsTime in the unit and zone of a clock.
+func (e *Expr) AsTimeBy(clock semantics.Clock) *Expr { return e.Under(function.ReadBy(clock)) }
+
+// Under returns e with a function around it that the query does not show.
+func (e *Expr) Under(f *function.Function) *Expr { return Over(f, e.syntax, e) }
+
+// Over returns a function that the query does not show, of some arguments. It is written as syntax.
+func Over(f *function.Function, syntax plan.Expr, args ...*Expr) *Expr {
+	e := newCall(syntax, f, args)
+	e.restriction += " " + f.Name
+	return e
 }
 
 // IsConversion reports whether e is a path, perhaps in another form.
 func (e *Expr) IsConversion() bool {
-	return !e.Has(func(e *Expr) bool { return !e.IsPath() && !e.Function.IsConversion })
+	for e.Function != nil && e.Function.IsConversion {
+		e = e.Args[0]
+	}
+	return e.IsPath()
 }
 
 // Name returns the name of e's column, or false if it has no key to be named by.

@@ -21,19 +21,25 @@ type Route struct {
 // longestRoute bounds the work on a long chain of selects. Past it, a route starts again at a column.
 const longestRoute = 4 * field.MaxSegments
 
+// mostRoutes does so for selects that each read the column before them twice.
+const mostRoutes = 1024
+
 // Routes returns one for each path that e reads, given those of the columns in its rows. These are nil unless a select made the rows.
 func (e *Expr) Routes(columns map[string][]Route) (routes []Route) {
 	if e.IsPath() {
 		return e.pathRoutes(columns)
 	}
-	for i, arg := range e.Args {
+	for i, arg := range e.Args { // a constant and a condition have none
 		for _, route := range arg.Routes(columns) {
+			if len(routes) == mostRoutes {
+				return routes
+			}
 			route.keys = slices.Concat(route.keys, e.Then.Keys())
 			if !route.isConverted && !route.isWhole {
-				route.isWhole = e.Function.Field(i).Whole
+				route.isWhole = e.Function.Field(i).Whole && e.Function.Next == nil
 				route.isFlattened = e.Function.Flatten != nil
 			}
-			route.isConverted = !e.Calls(function.JSON)
+			route.isConverted = !e.Calls(function.JSON) && e.Function.Next == nil && e.Function.Most == 0
 			routes = append(routes, route)
 		}
 	}
@@ -48,7 +54,7 @@ func (e *Expr) pathRoutes(columns map[string][]Route) []Route {
 	}
 	for n, key := range e.Path.FirstKeys() {
 		column := slices.Clone(columns[key])
-		if column == nil || len(column[0].keys) >= longestRoute {
+		if len(column) == 0 || len(column[0].keys) >= longestRoute {
 			continue
 		}
 		for i := range column {

@@ -75,3 +75,17 @@ func (a *AllowList) Within(p Path) *AllowList {
 	}
 	return &AllowList{paths}
 }
+
+// Paths returns those that the list allows, which must not be changed.
+func (a *AllowList) Paths() []Path { return a.paths }
+
+// With returns a list that allows more paths.
+func (a *AllowList) With(paths ...Path) *AllowList { return &AllowList{slices.Concat(a.paths, paths)} }
+
+// Allows reports whether p is at or under an allowed path.
+func (a *AllowList) Allows(p Path) bool { return len(a.ends(p)) > 0 }
+
+// HasIndexNear reports whether an allowed path picks an element of an array that p may reach too.
+func (a *AllowList) HasIndexNear(p Path) bool {
+	return slices.ContainsFunc(a.paths, func(allowed Path) bool { return allowed.HasIndex() && allowed.Head() == p.Head() })
+}

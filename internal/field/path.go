@@ -116,15 +116,17 @@ func (p Path) Suffix(n int) Path { return Path{segments: p.segments[n:]} }
 
 // A Segment is a step of a path, for following it through something other than values.
 type Segment struct {
-	Keys    []string // its own, then that joined with the next segment, with the next two, and so on
-	IsIndex bool
+	Keys     []string // its own, then that joined with the next segment, with the next two, and so on
+	IsIndex  bool
+	Index    int
+	IsQuoted bool
 }
 
 // Segments returns the steps of the path.
 func (p Path) Segments() []Segment {
 	segments := make([]Segment, len(p.segments))
 	for i := range segments {
-		segments[i] = Segment{p.Suffix(i).FirstKeys(), p.segments[i].isIndex}
+		segments[i] = Segment{p.Suffix(i).FirstKeys(), p.segments[i].isIndex, p.segments[i].index, p.segments[i].quoted}
 	}
 	return segments
 }
@@ -132,7 +134,7 @@ func (p Path) Segments() []Segment {
 // AppendKey spells the path to a key, given that to its object. For a row, that is "" or ".".
 func AppendKey(object, key string) string {
 	switch isRow := object == "" || object == "."; {
-	case !syntax.IsWord(key) || isInteger(key) || isRow && strings.EqualFold(key, "not"):
+	case !syntax.IsWord(key) || isInteger(key) || isRow && needsQuotes(key):
 		return strings.TrimSuffix(object, ".") + "[" + syntax.Quote(key) + "]"
 	case isRow:
 		return key
@@ -156,14 +158,20 @@ func (p Path) String() string {
 	if len(p.segments) == 1 && needsQuotes(p.segments[0].key) {
 		return "[" + syntax.Quote(p.segments[0].key) + "]" // alone, a segment has nothing to be joined with
 	}
-	if text := p.AsSuffix(); text[0] == '.' && text[1] != '[' {
-		return text[1:]
+	text := p.AsSuffix()
+	switch first := p.segments[0].key; {
+	case text[0] != '.' || text[1] == '[':
+		return text
+	case !syntax.IsPlainKey(first):
+		return ".[" + syntax.Quote(first) + "]" + p.Suffix(1).AsSuffix()
 	}
-	return p.AsSuffix()
+	return text[1:]
 }
 
 // needsQuotes reports whether a key cannot be a whole path as it is. A bare "not" could be taken for the keyword.
-func needsQuotes(key string) bool { return !syntax.IsWord(key) || strings.EqualFold(key, "not") }
+func needsQuotes(key string) bool {
+	return !syntax.IsPlainKey(key) && !isInteger(key) || strings.EqualFold(key, "not")
+}
 
 // AsSuffix returns the path as it is written after something else.
 func (p Path) AsSuffix() string {
@@ -185,3 +193,34 @@ func (p Path) AsSuffix() string {
 
 // After returns the path with the text of the call that it follows, for its errors to show.
 func (p Path) After(call string) Path { return Path{p.segments, call} }
+
+// OfKey returns the path that reads a key, or a dotted spelling under it. Unlike a path in a query, it is never an index.
+func OfKey(key string) Path { return Path{segments: []segment{{key: key}}} }
+
+// Under returns the path that follows p from exactly one key.
+func (p Path) Under(key string) Path {
+	return Path{segments: append([]segment{{key: key, quoted: true}}, p.segments...)}
+}
+
+// Join returns the path that follows p and then next.
+func (p Path) Join(next Path) Path {
+	segments := slices.Concat(p.segments, next.segments)
+	for i := range segments {
+		segments[i].joins = nil
+	}
+	return newPath(segments)
+}
+
+// HasIndex reports whether a segment picks an element of an array.
+func (p Path) HasIndex() bool {
+	return slices.ContainsFunc(p.segments, func(s segment) bool { return s.isIndex })
+}
+
+// Head returns the first key up to its first dot, or "" for ".". Two paths with different heads never reach the same value.
+func (p Path) Head() string {
+	if p.IsRoot() {
+		return ""
+	}
+	head, _, _ := strings.Cut(p.segments[0].key, ".")
+	return head
+}

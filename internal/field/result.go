@@ -1,6 +1,8 @@
 package field
 
 import (
+	"slices"
+
 	"github.com/winnow/winnow/internal/arena"
 	"github.com/winnow/winnow/semantics"
 )
@@ -68,14 +70,31 @@ func (r Result) Quantified(yield func(semantics.Value) bool) {
 }
 
 // Map lists what a path reaches from apply of each item, or of each value reached if whole is set.
-// apply may also append values to the arena, which then join the list.
 func (r Result) Map(whole bool, then Path, a *arena.Arena, apply func(semantics.Value) semantics.Value) (list semantics.Value, many bool) {
+	return r.list(whole, false, then, a, apply)
+}
+
+// Flatten is Map for a function that appends the items itself, to the arena's Values.
+func (r Result) Flatten(a *arena.Arena, appendItems func(semantics.Value)) (list semantics.Value, many bool) {
+	return r.list(true, true, Path{}, a, func(v semantics.Value) semantics.Value {
+		appendItems(v)
+		return semantics.Value{}
+	})
+}
+
+func (r Result) list(whole, flattens bool, then Path, a *arena.Arena, apply func(semantics.Value) semantics.Value) (list semantics.Value, many bool) {
 	start := len(a.Values)
+	var aside []semantics.Value // the start of the list, once apply has built an array or object after it
 	w := walker{Path: then, arena: a, crossedAt: -1}
 	inputs, isSparse := 0, false
 	each := func(v semantics.Value) bool {
 		before := len(a.Values)
-		w.visit(apply(v), 0)
+		result := apply(v)
+		if len(a.Values) > before && !flattens {
+			aside = append(aside, a.Values[start:before]...)
+			start, before = len(a.Values), len(a.Values)
+		}
+		w.visit(result, 0)
 		inputs++
 		isSparse = isSparse || len(a.Values) == before
 		return a.Exceeded(0) == nil
@@ -85,7 +104,26 @@ func (r Result) Map(whole bool, then Path, a *arena.Arena, apply func(semantics.
 	} else {
 		r.Items(each)
 	}
+	a.Values = slices.Insert(a.Values, start, aside...)
 	return listFrom(a, start, originOf(r.Value).then(then.Len(), inputs, isSparse, w.origin))
+}
+
+// Filtered returns as an array the items that were added to the arena since start, of a result that had so many.
+func (r Result) Filtered(items, start int, a *arena.Arena) semantics.Value {
+	kept := a.Values[start:]
+	return semantics.ListFrom(originOf(r.Value).then(0, items, len(kept) < items, origin{}).encode(), kept)
+}
+
+// HasSeveral reports whether the result went through an array of several elements, though it may have only one item.
+// If whole is set, an array that it merely reached counts as one value.
+func (r Result) HasSeveral(whole bool) bool {
+	if !r.Many && (whole || r.Value.Kind() != semantics.KindArray) {
+		return false
+	}
+	if r.Value.Origin() != 0 || r.Value.Index(1).Kind() != semantics.KindMissing {
+		return true
+	}
+	return r.Many && !whole && Result{Value: r.Value.Index(0)}.HasSeveral(false)
 }
 
 // listFrom returns what was added to the arena since start, or missing if nothing was.

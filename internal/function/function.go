@@ -17,6 +17,7 @@ import (
 
 // All lists the functions, a family at a time.
 var All = slices.Concat(
+	controlFunctions,
 	numberFunctions,
 	timeFunctions,
 	containerFunctions,
@@ -30,8 +31,10 @@ type Function struct {
 	Name   string
 	Help   string // what it gives, in a few words
 	Params []Param
+	usage  string // its signature, if the Params do not say enough
 	// Gives is the kind of its result. It is KindMissing if that varies.
 	Gives semantics.Kind
+	Items semantics.Kind // of an array that it gives, if that is known
 	// Cost decides which tests of a condition run first. Comparing two values costs 2, and parsing or copying a short string 8.
 	Cost int
 
@@ -50,6 +53,13 @@ type Function struct {
 	// Flatten is for a function that makes many items of one array or object, as text does. It gets those
 	// whole, and appends the items to the arena's Values. Apply still gets the other kinds.
 	Flatten func(v semantics.Value, a *arena.Arena)
+	// Next is for a function that picks one of its arguments, and evaluates no more than it must. Given the value of
+	// one of so many, it returns the next to evaluate: that same one if it is the result, and one past the last for no value.
+	Next func(at, count int, v semantics.Value) int
+	// Most is for a function that tests the items of its first argument with its second. It is how many it keeps.
+	// If that is 1 the item is the result, and otherwise an array of them.
+	Most int
+
 	// Bind runs once for each call in a query, and is told of all the arguments that are written there. It checks
 	// them, and may change f, which is a copy: its code, Params, Gives and Instructions.
 	Bind func(f *Function, args []Argument) error
@@ -58,6 +68,8 @@ type Function struct {
 	Instructions int
 	// IsVolatile is set if two calls with the same arguments may differ. Such a call is never cached or pushed down.
 	IsVolatile bool
+	// IsCallers is set if it is the caller's Go code, which is volatile, and runs on the caller's goroutine unless Workers is set.
+	IsCallers bool
 	// GivesSeconds is set if its numbers are seconds, which a duration may then stand beside.
 	GivesSeconds bool
 	// KeepsUnit is set if it gives seconds when an argument does.
@@ -120,15 +132,24 @@ func Named(name string) *Function {
 
 // Unknown is the error for a name that no function has.
 func Unknown(name string) error {
-	names := make([]string, len(All))
-	for i, f := range All {
-		names[i] = f.Name
-	}
-	if meant, ok := spelling.Closest([]string{name}, names); ok {
+	if meant, ok := spelling.Closest([]string{name}, names()); ok {
 		return fmt.Errorf("unknown function %.40q; did you mean %s?", name, meant)
 	}
-	slices.Sort(names)
-	return fmt.Errorf("unknown function %.40q: there are %s", name, List(names))
+	return fmt.Errorf("unknown function %.40q: there are %s", name, List(names()))
+}
+
+// IsMisspelled reports whether a name is close to that of a function.
+func IsMisspelled(name string) bool {
+	_, ok := spelling.Closest([]string{name}, names())
+	return ok
+}
+
+func names() (sorted []string) {
+	for _, f := range All {
+		sorted = append(sorted, f.Name)
+	}
+	slices.Sort(sorted)
+	return sorted
 }
 
 // List joins two or more names, as in "a, b and c".
@@ -139,6 +160,9 @@ func List(names []string) string {
 
 // Signature returns how a call is written, as in "datetime(f[, unit or zone])".
 func (f *Function) Signature() string {
+	if f.usage != "" {
+		return f.usage
+	}
 	text := f.Name + "("
 	for i, p := range f.Params {
 		name := p.Name
@@ -195,10 +219,18 @@ func (f *Function) Field(n int) Param {
 	return f.Param(i)
 }
 
-// Fits reports whether a value can be a constant of this kind.
-func (c Constant) Fits(v semantics.Value) bool {
-	if c == String {
-		return v.Kind() == semantics.KindString
+// TakesCondition reports whether the nth argument is a condition, which may depend on whether it is the last.
+func (f *Function) TakesCondition(n int, isLast bool) bool {
+	return f.Most > 0 && n == 1 || f.Next != nil && f.Name == ifName && n%2 == 0 && (n == 0 || !isLast)
+}
+
+// Fits reports whether a value can be the constant. A string that Repeats may also be a list of them.
+func (p Param) Fits(v semantics.Value) bool {
+	switch v.Kind() {
+	case semantics.KindString:
+		return p.Constant != Number
+	case semantics.KindNumber:
+		return p.Constant == NumberOrDuration || p.Constant == Number && !v.IsDuration()
 	}
-	return v.Kind() == semantics.KindNumber && (c == NumberOrDuration || !v.IsDuration())
+	return v.Kind() == semantics.KindArray && p.Constant == String && p.Repeats
 }

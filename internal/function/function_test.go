@@ -120,8 +120,8 @@ func TestSignatures(t *testing.T) {
 }
 
 func TestWhatFitsAConstant(t *testing.T) {
-	for kind, want := range map[Constant][]bool{String: {true, false, false}, Number: {false, true, false}, NumberOrDuration: {false, true, true}} {
-		assert.Equal(t, want, []bool{kind.Fits(semantics.String("")), kind.Fits(semantics.Int(1)), kind.Fits(semantics.Of(time.Second))}, kind)
+	for kind, want := range map[Constant][]bool{String: {true, false, false}, Number: {false, true, false}, NumberOrDuration: {true, true, true}} {
+		assert.Equal(t, want, []bool{(Param{Constant: kind}).Fits(semantics.String("")), (Param{Constant: kind}).Fits(semantics.Int(1)), (Param{Constant: kind}).Fits(semantics.Of(time.Second))}, kind)
 	}
 }
 

@@ -58,6 +58,7 @@ var stringFunctions = []*Function{
 		Help:    "the array of the parts between separators",
 		Params:  []Param{{Name: "s", Takes: Strings}, {Name: "sep", Takes: Strings}},
 		Gives:   semantics.KindArray,
+		Items:   semantics.KindString,
 		Cost:    12,
 		Combine: split,
 	},

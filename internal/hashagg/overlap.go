@@ -2,6 +2,7 @@ package hashagg
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/winnow/winnow/internal/expr"
 	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/internal/row"
+	"github.com/winnow/winnow/plan"
 	"github.com/winnow/winnow/semantics"
 )
 
@@ -38,14 +40,23 @@ func lazyRoutes(step *check.Step) func() routes {
 	})
 }
 
-// columnRoutes traces the columns of a select, which may be nil, back to the input.
-func columnRoutes(selected *check.Step) map[string][]expr.Route {
-	if selected == nil {
+// columnRoutes traces the fields that a step has made or set back to the input. The step may be nil.
+func columnRoutes(made *check.Step) map[string][]expr.Route {
+	if made == nil {
 		return nil
 	}
-	earlier, columns := columnRoutes(selected.After), map[string][]expr.Route{}
-	for i, f := range selected.Fields {
-		columns[selected.Names[i]] = f.Routes(earlier)
+	earlier, columns := columnRoutes(made.After), map[string][]expr.Route{}
+	if made.Reshapes() {
+		for i, f := range made.Fields {
+			columns[made.Names[i]] = f.Routes(earlier)
+		}
+		return columns
+	}
+	maps.Copy(columns, earlier)
+	if slices.Contains(made.Roles, plan.Assigned) {
+		columns[made.Target.Name()] = made.Fields[0].Routes(earlier)
+	} else {
+		delete(columns, made.Target.Name())
 	}
 	return columns
 }
@@ -84,7 +95,7 @@ func hasItem(result field.Result) bool {
 func overlapFault(a check.Aggregate, ofObjects bool) *semantics.Fault {
 	fault := &semantics.Fault{Err: fmt.Errorf("the key differs within an array that %s(%.80s) reads too, so each group would get all of that", a.Func, a.Of)}
 	if ofObjects {
-		fault.Fix = "make a row of each element first, as the At option does for raw JSON"
+		fault.Fix = "make a row of each element first, with unnest"
 	}
 	return fault
 }

@@ -24,8 +24,9 @@ type builder[B any] interface {
 
 // build makes something for each field, in a run of its own. It returns nil if that is cut short.
 func build[B any, P builder[B]](parent *pipeline.Run, rows input.Slice, fields []*expr.Expr, freeBytes int) []column.Cached {
-	b := &building[B, P]{builders: newBuilders[B, P](eval.NewGetters(fields, eval.Scope{})), freeBytes: freeBytes, built: make([]column.Cached, len(fields))}
 	run := pipeline.New(parent.Ctx, pipeline.Settings{Workers: parent.Workers, MaxHeldBytes: max(freeBytes, 1), BatchSize: parent.BatchSize})
+	getters := eval.NewGetters(fields, eval.Scope{Halted: &run.Halted})
+	b := &building[B, P]{builders: newBuilders[B, P](getters), freeBytes: freeBytes, built: make([]column.Cached, len(fields))}
 	run.Connect([]pipeline.Stage{{Operator: b}})
 	feed := func() error { return rows.FeedAhead(run, input.ReadAhead{Fields: fields}) }
 	// A marshaler may panic in a row that the query never comes to.

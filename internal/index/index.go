@@ -7,6 +7,7 @@ package index
 
 import (
 	"math"
+	"slices"
 	"sync/atomic"
 
 	"github.com/winnow/winnow/internal/check"
@@ -67,6 +68,8 @@ func (x *Index) Open(run *pipeline.Run, steps []*check.Step, readLast []*expr.Ex
 // Close lets the index drop the columns again.
 func (s *Scan) Close() { s.Release() }
 
+var copyingRoles = []plan.Role{plan.Selected, plan.Assigned, plan.Spread, plan.Opened}
+
 // worthLoading returns the expressions that steps may read in a large part of the rows.
 func worthLoading(steps []*check.Step, readLast []*expr.Expr) []*expr.Expr {
 	fields := make([]*expr.Expr, 0, 8)
@@ -76,12 +79,12 @@ func worthLoading(steps []*check.Step, readLast []*expr.Expr) []*expr.Expr {
 		}
 		fields = appendTested(fields, s.Conds())
 		for i, f := range s.Reads() {
-			isCopied := i < len(s.Roles) && s.Roles[i] == plan.Selected && f.IsPath() // a column would be no faster than the row
+			isCopied := i < len(s.Roles) && slices.Contains(copyingRoles, s.Roles[i]) && f.IsPath() // a column would be no faster than the row
 			if !isCopied {
 				fields = append(fields, f)
 			}
 		}
-		if s.Reshapes() {
+		if s.Reshapes() || s.Output == plan.ChangesFields {
 			return fields
 		}
 	}
@@ -89,14 +92,14 @@ func worthLoading(steps []*check.Step, readLast []*expr.Expr) []*expr.Expr {
 }
 
 // appendTested leaves out the fields inside any, all and none, and those of guarded conditions.
-func appendTested(fields []*expr.Expr, conds []*check.Cond) []*expr.Expr {
+func appendTested(fields []*expr.Expr, conds []*expr.Cond) []*expr.Expr {
 	for _, c := range conds {
 		if c.Op == plan.Any || c.Guarded {
 			continue
 		}
 		fields = appendTested(fields, c.Conds)
 		if c.Field != nil {
-			fields = append(fields, c.Field)
+			fields = append(append(fields, c.Field), c.Against...)
 		}
 	}
 	return fields

@@ -1,7 +1,6 @@
 package index
 
 import (
-	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/column"
 	"github.com/winnow/winnow/internal/eval"
 	"github.com/winnow/winnow/internal/expr"
@@ -26,12 +25,34 @@ type Table struct {
 	prefix string // of the names of its columns
 }
 
-// load has the columns of some expressions built, in one pass over the rows.
+// load has the columns of some expressions built. Those that can be are derived from the column of
+// their one path, and the others built in one pass over the rows.
 func (t *Table) load(fields []*expr.Expr) {
+	var direct, derived []*expr.Expr
+	for _, f := range fields {
+		if path := soleField(f); path != nil {
+			direct, derived = append(direct, path), append(derived, f)
+		} else {
+			direct = append(direct, f)
+		}
+	}
+	t.hold(direct, func(lacking []*expr.Expr, freeBytes int) []column.Cached {
+		return build[column.Builder](t.run, t.rows, lacking, freeBytes)
+	})
+	if derived != nil {
+		t.hold(derived, t.derive)
+	}
+}
+
+// hold pins the columns of some expressions, and has build make those that the index lacks.
+func (t *Table) hold(fields []*expr.Expr, build func(lacking []*expr.Expr, freeBytes int) []column.Cached) {
 	names := make([]string, 0, len(fields))
 	named := map[string]*expr.Expr{}
 	for _, f := range fields {
-		if name := t.prefix + f.ID(); t.columnsLeft > 0 && !f.ReadsMark() && named[name] == nil {
+		if !isKept(f) || t.columnsLeft == 0 {
+			continue
+		}
+		if name := t.prefix + f.ID(); named[name] == nil {
 			names = append(names, name)
 			named[name] = f
 			t.columnsLeft--
@@ -42,13 +63,16 @@ func (t *Table) load(fields []*expr.Expr) {
 		for i, name := range lacking {
 			fields[i] = named[name]
 		}
-		return build[column.Builder](t.run, t.rows, fields, freeBytes)
+		return build(fields, freeBytes)
 	})
 }
 
+// isKept reports whether an index may have a column for an expression.
+func isKept(f *expr.Expr) bool { return f.IsStable() && f.Needs&expr.Row != 0 }
+
 // Column returns one that has been loaded.
 func (t *Table) Column(f *expr.Expr) *column.Column {
-	if f.ReadsMark() {
+	if !isKept(f) {
 		return nil
 	}
 	return column.Get[*column.Column](t.Lease, t.prefix+f.ID())
@@ -71,7 +95,10 @@ func (t *Table) Ranks(f *expr.Expr, order semantics.Order) *column.Ranks {
 }
 
 // Any filters a table of the items.
-func (t *Table) Any(n *check.Cond, compile func(eval.Backend) (column.Filter, int)) (_ column.Filter, cost int) {
+func (t *Table) Any(n *expr.Cond, compile func(eval.Backend) (column.Filter, int)) (_ column.Filter, cost int) {
+	if !isKept(n.Field) {
+		return column.Recheck, 0
+	}
 	name := t.prefix + "any(" + n.Field.ID() + ")"
 	t.Hold(t.run.Ctx, []string{name}, func(_ []string, freeBytes int) []column.Cached {
 		return build[column.ItemsBuilder](t.run, t.rows, []*expr.Expr{n.Field}, freeBytes)
@@ -87,9 +114,9 @@ func (t *Table) Any(n *check.Cond, compile func(eval.Backend) (column.Filter, in
 }
 
 // Test filters a column that has been loaded.
-func (t *Table) Test(n *check.Cond) (_ column.Filter, cost int) {
+func (t *Table) Test(n *expr.Cond) (_ column.Filter, cost int) {
 	c := t.Column(n.Field)
-	if c == nil || n.Test.LooksInside() {
+	if c == nil || n.Op == expr.Compare || n.Test.LooksInside() {
 		return column.Recheck, 0
 	}
 	test := column.Test{Predicate: n.Test.Until(&t.run.Halted).Predicate, Now: &t.run.Now, Stop: &t.run.Halted}

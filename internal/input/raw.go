@@ -52,6 +52,7 @@ func (f inputFailure) Unwrap() error { return f.error }
 
 func newRawFeed(r *pipeline.Run, name string, from stream, options format.Format, at *envelope) *rawFeed {
 	r.Lenient = r.Lenient || options.Lenient
+	r.Row.Arena.Largest = options.MaxRowBytes
 	f := &rawFeed{run: r, input: &row.Input{Name: name, IsRaw: true}, format: options, chunker: newChunker(r, from), at: at}
 	f.caller = f.newWorker(r.Caller())
 	f.caller.use(&f.shapes)

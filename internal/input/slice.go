@@ -6,7 +6,6 @@ import (
 	"math/bits"
 	"time"
 
-	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/column"
 	"github.com/winnow/winnow/internal/eval"
 	"github.com/winnow/winnow/internal/expr"
@@ -56,7 +55,7 @@ func (s Slice) Feed(r *pipeline.Run) error { return s.FeedAhead(r, ReadAhead{}) 
 
 // ReadAhead is the work that can be done on 64 rows at once, before any of them is sent.
 type ReadAhead struct {
-	Filter *check.Cond  // the leading where, or nil
+	Filter *expr.Cond   // the leading where, or nil
 	Fields []*expr.Expr // that the step after it reads
 	// Select, if it is set, takes the place of Filter. Of some rows of a word, it returns those to be sent.
 	Select func(word int, rows uint64) (met, untested uint64)
@@ -66,7 +65,6 @@ const (
 	firstRows      = 256                    // show what a row costs
 	batchTime      = 100 * time.Microsecond // dwarfs the cost of handing a batch over
 	worthSpreading = 3 * batchTime
-	maxPrefetched  = 8 // paths
 )
 
 // maxRows bounds a batch. An index gets through far more rows in the same time.
@@ -143,13 +141,7 @@ func (s Slice) newSender(w *pipeline.Worker, ahead ReadAhead) *sender {
 	if s.Rows.Len() < column.WordSize && w.Run.BatchSize == 0 {
 		return own
 	}
-	for _, f := range ahead.Fields {
-		for path := range f.Paths {
-			if len(own.prefetched) < maxPrefetched && path.Mark == "" && !path.Path.IsRoot() {
-				own.prefetched = append(own.prefetched, row.Prefetched{Path: path})
-			}
-		}
-	}
+	own.prefetched = eval.AppendPrefetched(nil, ahead.Fields)
 	filters := ahead.Filter != nil && ahead.Select == nil
 	if filters || own.prefetched != nil {
 		own.batch = &eval.Batch{Worker: w.Row}

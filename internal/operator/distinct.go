@@ -28,7 +28,7 @@ func init() {
 }
 
 func compileDistinct(_ *Compiler, n *optimize.Node, scope eval.Scope) pipeline.Stage {
-	d := &distinct{fields: eval.NewGetters(n.Fields, scope)}
+	d := &distinct{rowKey: rowKey{fields: eval.NewGetters(n.Fields, scope), over: overInDistinct}}
 	if readsColumns(scope) {
 		if keys, ok := eval.Combine(d.fields); ok {
 			return pipeline.Stage{Operator: &indexedDistinct{d, keys, make([]bool, keys.Len)}}
@@ -39,32 +39,47 @@ func compileDistinct(_ *Compiler, n *optimize.Node, scope eval.Scope) pipeline.S
 
 const overInDistinct row.OverBudget = "the values of distinct; filter before it"
 
-type distinct struct {
-	pipeline.HoldsNoRows
+// A rowKey tells rows apart by the whole values of some fields. It serves one goroutine.
+type rowKey struct {
 	fields []eval.Getter
-	seen   intern.Table
-	key    []byte
+	bytes  []byte
+	over   row.OverBudget
 }
 
-func (d *distinct) Push(r *row.Row) error {
+// of returns the key of a row, which is valid until the next call.
+func (k *rowKey) of(r *row.Row) (string, error) {
 	level := r.Arena.Level()
-	d.key = d.key[:0]
-	for i := range d.fields {
-		v, _ := d.fields[i].Get(r)
+	k.bytes = k.bytes[:0]
+	for i := range k.fields {
+		v, _ := k.fields[i].Get(r)
 		var fault *semantics.Fault
-		d.key, fault = r.Arena.AppendKey(d.key, v)
+		k.bytes, fault = r.Arena.AppendKey(k.bytes, v)
 		if fault != nil {
-			return row.BadField(d.fields[i].Expr, fault)
+			return "", row.BadField(k.fields[i].Expr, fault)
 		}
-		if err := r.Afford(len(d.key), overInDistinct); err != nil {
-			return err
+		if err := r.Afford(len(k.bytes), k.over); err != nil {
+			return "", err
 		}
 	}
 	r.Arena.Release(level)
-	if _, isNew := d.seen.Number(jsontext.AsString(d.key)); !isNew {
+	return jsontext.AsString(k.bytes), nil
+}
+
+type distinct struct {
+	pipeline.HoldsNoRows
+	rowKey
+	seen intern.Table
+}
+
+func (d *distinct) Push(r *row.Row) error {
+	key, err := d.of(r)
+	if err != nil {
+		return err
+	}
+	if _, isNew := d.seen.Number(key); !isNew {
 		return nil
 	}
-	if err := r.Hold(row.MapEntrySize+len(d.key), overInDistinct); err != nil {
+	if err := r.Hold(row.MapEntrySize+len(key), overInDistinct); err != nil {
 		return err
 	}
 	return d.Next(r)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/eval"
+	"github.com/winnow/winnow/internal/expr"
 	"github.com/winnow/winnow/internal/index"
 	"github.com/winnow/winnow/internal/optimize"
 	"github.com/winnow/winnow/internal/pipeline"
@@ -48,7 +49,7 @@ type Compiler struct {
 	Locates bool        // a search notes where it matched
 
 	// Leading is set to the condition of a leading where over a slice, for the slice to put to a batch filter.
-	Leading *check.Cond
+	Leading *expr.Cond
 
 	tags *eval.TagList // of the tag steps so far
 }
@@ -88,9 +89,7 @@ func scopeAfter(n *optimize.Node, scope eval.Scope) eval.Scope {
 	if n.Flow == plan.Blocking {
 		scope.Keys = nil // the field offsets of a row are not kept with it
 	}
-	if n.Reshapes() {
-		scope = eval.MadeBy(n.Step)
-	}
+	scope = scope.After(n.Step)
 	for i := range n.Ahead {
 		scope = scopeAfter(&n.Ahead[i], scope)
 	}

@@ -2,8 +2,11 @@ package operator
 
 import (
 	"bytes"
+	"cmp"
 	"sync/atomic"
 
+	"github.com/winnow/winnow/internal/arena"
+	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/eval"
 	"github.com/winnow/winnow/internal/mem"
 	"github.com/winnow/winnow/internal/optimize"
@@ -35,6 +38,12 @@ func compileOrdering(c *Compiler, n *optimize.Node, scope eval.Scope) pipeline.S
 	}
 	scope.InBatches = false
 	o := &ordering{run: c.Run, newKeyer: newKeyer, ahead: c.Transforms(n.Ahead, scope), limit: n.Limit}
+	if n.LimitBy != nil {
+		for i := range n.Ahead {
+			scope = scopeAfter(&n.Ahead[i], scope)
+		}
+		o.by = eval.NewGetters(n.LimitBy.Fields, scopeOf(&optimize.Node{Step: n.LimitBy, Steps: []*check.Step{n.LimitBy}}, scope))
+	}
 	o.collector = o.newCollector()
 	return pipeline.Stage{Operator: o}
 }
@@ -62,7 +71,9 @@ func unordered(newKeyer func() Keyer) pipeline.Transform {
 // A Trial takes rows through the steps ahead of an ordering, to see which are worth keeping.
 type Trial struct {
 	push   pipeline.Push
+	row    *row.Row
 	passed bool
+	bad    *row.Bad
 }
 
 // Start readies the trial for one goroutine.
@@ -75,12 +86,27 @@ func (t *Trial) Start(ahead []pipeline.Transform) {
 
 // Try reports whether a row gets through, or is bad there. A bad one is kept too, to be reported only if its turn comes.
 func (t *Trial) Try(r *row.Row) (keep bool, bad *row.Bad, err error) {
-	t.passed = false
+	t.row, t.passed, t.bad = r, false, nil
+	driver := r.Driver
+	r.Driver = t
 	err = t.push(r)
-	if bad := row.AsBad(err); bad != nil {
+	r.Driver = driver
+	if bad := cmp.Or(row.AsBad(err), t.bad); bad != nil {
 		return true, bad, nil
 	}
 	return t.passed, nil, err
+}
+
+// Refuse is for one of several rows that a step has made of the one on trial.
+func (t *Trial) Refuse(bad *row.Bad) error {
+	t.bad = bad
+	return nil
+}
+
+// Reclaim has nothing to wait for, since a trial keeps none of those rows.
+func (t *Trial) Reclaim(level arena.Level) error {
+	t.row.Arena.Release(level)
+	return nil
 }
 
 // A collector puts the rows of one goroutine in their places.
@@ -88,6 +114,7 @@ type collector struct {
 	rows  topk.Rows
 	keyer Keyer
 	trial Trial
+	by    rowKey
 }
 
 func (c *collector) Push(r *row.Row) error {
@@ -101,14 +128,32 @@ func (c *collector) Push(r *row.Row) error {
 		c.keyer.Taken(r)
 		var bad *row.Bad
 		kept, bad, err = c.trial.Try(r)
+		entry := topk.Entry{Item: r.Item, Bad: bad}
+		if kept && bad == nil && c.by.fields != nil {
+			kept, err = c.group(r, keys[start:], &entry)
+		}
 		if kept {
 			before := c.rows.Size()
-			c.rows.Add(keys, topk.Entry{Item: r.Item, Bad: bad})
+			c.rows.Add(keys, entry)
 			return r.Hold(c.rows.Size()-before, overInSort)
 		}
 	}
 	r.Arena.Release(level)
 	return err
+}
+
+// group gives an entry its group under a limit for each key, and reports whether it may be among the first there.
+func (c *collector) group(r *row.Row, sortKey []byte, e *topk.Entry) (kept bool, _ error) {
+	key, err := c.by.of(r)
+	e.Bad = row.AsBad(err)
+	switch {
+	case e.Bad != nil:
+		return true, nil
+	case err != nil:
+		return false, err
+	}
+	e.Group, kept = c.rows.GroupOf(key, sortKey)
+	return kept, nil
 }
 
 // ordering is the operator of a sort or a search.
@@ -119,11 +164,12 @@ type ordering struct {
 	newKeyer func() Keyer
 	ahead    []pipeline.Transform
 	limit    int
+	by       []eval.Getter          // if the limit is one for each key
 	worst    atomic.Pointer[[]byte] // the key that a row must beat, for the workers to see
 }
 
 func (o *ordering) newCollector() *collector {
-	c := &collector{rows: topk.New(o.limit, &o.run.Halted), keyer: o.newKeyer()}
+	c := &collector{rows: topk.New(o.limit, &o.run.Halted), keyer: o.newKeyer(), by: rowKey{fields: o.by, over: overInSort}}
 	c.trial.Start(o.ahead)
 	return c
 }

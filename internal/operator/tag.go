@@ -18,7 +18,7 @@ func compileTag(c *Compiler, n *optimize.Node, scope eval.Scope) pipeline.Stage 
 	if c.tags == nil {
 		c.tags = new(eval.TagList)
 	}
-	rules := (&eval.Compiler{Halted: &c.Run.Halted}).Rules(n.Step, scope, c.tags)
+	rules := new(eval.Compiler).Rules(n.Step, scope, c.tags)
 	return pipeline.Stage{Transform: tag(rules), Reads: rules.FirstFields(maxPrefetched)}
 }
 

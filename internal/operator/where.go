@@ -14,7 +14,7 @@ func init() { define(plan.Where{}, definition{compile: compileWhere}) }
 
 func compileWhere(c *Compiler, n *optimize.Node, scope eval.Scope) pipeline.Stage {
 	cond := check.Conjunction(n.Steps)
-	filter := Filter((&eval.Compiler{Halted: &c.Run.Halted}).Compile(cond, scope))
+	filter := Filter(new(eval.Compiler).Compile(cond, scope))
 	if !scope.InBatches {
 		return pipeline.Stage{Transform: filter}
 	}

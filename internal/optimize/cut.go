@@ -25,6 +25,8 @@ type Phase struct {
 	TopK  bool
 	Ahead []*check.Step
 	Limit int
+	// Kept is how many of the Steps those rows have been through. They take the others again.
+	Kept int
 }
 
 const noOrder = "a collection has no order"
@@ -32,7 +34,7 @@ const noOrder = "a collection has no order"
 // Cut cuts steps at their shuffles. It refuses one that cannot travel, or that depends on the order of rows.
 func Cut(steps []*check.Step) ([]Phase, error) {
 	if slices.ContainsFunc(steps, (*check.Step).CallsFunc) {
-		return nil, errors.New("a Func is Go code, which cannot travel to another machine: write it as a condition")
+		return nil, errors.New("a Func or a Function is Go code, which cannot travel to another machine: write it in the query language")
 	}
 	if slices.ContainsFunc(steps, takesNoRow) {
 		return []Phase{{TopK: true}, {Steps: steps, InOrder: true}}, nil
@@ -48,7 +50,7 @@ func Cut(steps []*check.Step) ([]Phase, error) {
 		case is[plan.Limit](s) || is[plan.Offset](s):
 			// The top k only rules rows out. The few that are left take all the steps again.
 			topK, err := topKPhase(before, rest[end:])
-			return append(phases, topK, Phase{Steps: rest, InOrder: true}), err
+			return append(phases, topK, Phase{Steps: rest[topK.Kept:], InOrder: true}), err
 		case s.Ordering == plan.NeedsOrder:
 			return nil, s.Refuse(noOrder + ", and this step depends on one: put a sort with a limit before it")
 		}
@@ -99,7 +101,25 @@ func topKPhase(before, cuts []*check.Step) (Phase, error) {
 	case p.Limit == math.MaxInt:
 		return p, cuts[0].Refuse("all the rows would have to be sorted in one place: put a limit right after the offset")
 	}
-	return p, nil
+	return p, p.keepAfterUnnest(slices.Concat(before, cuts))
+}
+
+// keepAfterUnnest has the top k keep rows only once each has one place in the order. It takes the steps from the phase's first on.
+func (p *Phase) keepAfterUnnest(steps []*check.Step) error {
+	for i, s := range p.Steps {
+		if s.Cardinality == plan.AddsRows {
+			p.Kept = i + 1
+		}
+	}
+	for _, s := range steps[:p.Kept] {
+		if s.Ordering == plan.SetsOrder {
+			return s.Refuse(noOrder + ", so its ties would be lost in the unnest after it: move it after that")
+		}
+		if s.Output == plan.AddsTags && readsMarks(steps[p.Kept:]) {
+			return s.Refuse("the tags would not travel past the unnest to the sort: move it after the unnest")
+		}
+	}
+	return nil
 }
 
 // checkKeepsAny refuses a step that keeps the first of the rows with one key, unless any other would do as well.
@@ -108,8 +128,8 @@ func checkKeepsAny(s *check.Step, earlier, later []*check.Step) error {
 	var columns []string
 	marked := false
 	for _, e := range earlier {
-		if e.Reshapes() {
-			columns = e.Names
+		if e.Reshapes() || e.Output == plan.ChangesFields {
+			columns = e.Names // which is nil for a change
 		}
 		marked = e.Output == plan.AddsTags || e.Output == plan.AddsScore || marked && e.Cardinality != plan.MergesRows
 	}
@@ -148,7 +168,7 @@ func isWholeRow(fields []*expr.Expr, columns []string) bool {
 // readsMarks reports whether steps can see the marks that their rows come with.
 func readsMarks(steps []*check.Step) bool {
 	for _, s := range steps {
-		if slices.ContainsFunc(appendRead(s.Reads(), s.Conds()), (*expr.Expr).ReadsMark) {
+		if s.Needs()&expr.Marks != 0 {
 			return true
 		}
 		if s.Cardinality == plan.MergesRows {

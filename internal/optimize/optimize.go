@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/winnow/winnow/internal/check"
+	"github.com/winnow/winnow/internal/expr"
 	"github.com/winnow/winnow/plan"
 )
 
@@ -24,6 +25,8 @@ type Node struct {
 	Ahead []Node
 	// Limit is how many rows the steps after those can take, or math.MaxInt.
 	Limit int
+	// LimitBy is the step after those, if that takes only some rows for each key. Limit is then how many.
+	LimitBy *check.Step
 }
 
 // Plan applies every rewrite for a run on one machine, and reports whether that needs any input.
@@ -33,6 +36,7 @@ func Plan(steps []*check.Step) (nodes []Node, needsInput bool) {
 	skipOrderBeforeCount(nodes)
 	nodes = filterAheadOfSort(nodes)
 	topK(nodes)
+	topKByKey(nodes)
 	return nodes, needsInput
 }
 
@@ -108,6 +112,16 @@ func topK(nodes []Node) {
 	}
 }
 
+// topKByKey does the same for a limit on each key. The sort works out the keys too, so they must be the same each time.
+func topKByKey(nodes []Node) {
+	for i := 1; i < len(nodes); i++ {
+		limit, isLimitBy := nodes[i].Plan.Operation.(plan.LimitBy)
+		if isLimitBy && nodes[i-1].Ordering == plan.SetsOrder && nodes[i].Needs()&expr.Volatile == 0 {
+			nodes[i-1].Limit, nodes[i-1].LimitBy = max(limit.Count, 1), nodes[i].Step
+		}
+	}
+}
+
 // rowsNeeded returns how many rows a step can take, given how many the steps after it can.
 func rowsNeeded(s *check.Step, later int) int {
 	if limit, ok := s.Plan.Operation.(plan.Limit); ok {
@@ -121,3 +135,11 @@ func rowsNeeded(s *check.Step, later int) int {
 
 // CallsFunc reports whether a step of the node calls the caller's Go code.
 func (n *Node) CallsFunc() bool { return slices.ContainsFunc(n.Steps, (*check.Step).CallsFunc) }
+
+// FirstRows returns how many of an ordering's rows can be taken, whatever their keys.
+func (n *Node) FirstRows() int {
+	if n.LimitBy != nil {
+		return math.MaxInt
+	}
+	return n.Limit
+}

@@ -119,7 +119,7 @@ func (p *Pushdown) sortKeys(steps []*check.Step) (keys []source.SortKey) {
 			break
 		}
 		f := p.original(s.Fields[0])
-		if f == nil || s.Guarded || f.Restriction() != "" {
+		if f == nil || s.Guarded || !isOffered(f) || sort.Order.Natural || sort.Order.IgnoreCase {
 			return nil
 		}
 		keys = append(keys, source.SortKey{Field: source.Field(f.String()), Order: sort.Order})
@@ -127,10 +127,13 @@ func (p *Pushdown) sortKeys(steps []*check.Step) (keys []source.SortKey) {
 	return keys
 }
 
+// isOffered reports whether a source can tell from the text of a field exactly what it gives.
+func isOffered(f *expr.Expr) bool { return f.IsConversion() && f.Restriction() == "" }
+
 // offered returns c, or else "not c". De Morgan's laws hold for bad as well.
-func offered(c *check.Cond, not bool, now time.Time) source.Cond {
-	// A source would run a guarded condition on every row, and read a restricted field as its text says.
-	if c.Guarded || c.Field != nil && c.Field.Restriction() != "" {
+func offered(c *expr.Cond, not bool, now time.Time) source.Cond {
+	// A source would run a guarded condition on every row.
+	if c.Guarded || c.Op == expr.Compare || c.Natural || c.Field != nil && !isOffered(c.Field) {
 		return source.Cond{Op: plan.Func, Not: not}
 	}
 	switch c.Op {
@@ -172,10 +175,13 @@ func keysRead(steps []*check.Step) []string {
 	}
 	keys := []string{}
 	for _, s := range steps[:last+1] {
-		if s.Guarded || s.CallsFunc() || s.HasCond(func(c *check.Cond) bool { return c.Guarded }) {
+		if s.Guarded || s.CallsFunc() || s.HasCond(func(c *expr.Cond) bool { return c.Guarded }) {
 			return nil
 		}
-		for _, f := range appendRead(s.Reads(), s.Conds()) {
+		if !s.Target.IsRoot() { // what lies on the way to it may make a row bad
+			keys = append(keys, s.Target.FirstKeys()...)
+		}
+		for _, f := range s.AllReads() {
 			for path := range f.Paths {
 				if path.Path.IsRoot() {
 					return nil
@@ -188,16 +194,4 @@ func keysRead(steps []*check.Step) []string {
 	}
 	slices.Sort(keys)
 	return slices.Compact(keys)
-}
-
-// appendRead adds the fields that conditions read of the row itself, and so not those inside any(...).
-func appendRead(fields []*expr.Expr, conds []*check.Cond) []*expr.Expr {
-	for _, c := range conds {
-		if c.Field != nil {
-			fields = append(fields, c.Field)
-		} else {
-			fields = appendRead(fields, c.Conds)
-		}
-	}
-	return fields
 }

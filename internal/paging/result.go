@@ -148,7 +148,7 @@ func (r *Result) Total(ctx context.Context) (int, error) {
 		return r.total, nil
 	case r.repeatable && (!r.inMemory || !r.mayLoseRows) && r.closed.Err() == nil:
 		r.endCursor(nil) // it may hold the source's only connection
-		q, err := then(r.anew(), plan.Stats{Aggregates: []plan.Aggregate{{Func: aggregate.FuncCount}}})
+		q, err := then(r.anew(), plan.Stats{Columns: []plan.Column{{Field: plan.Aggregate{Func: aggregate.FuncCount}}}})
 		if err != nil {
 			return 0, err
 		}

@@ -19,8 +19,9 @@ type relay struct {
 
 type relayed struct {
 	row.Item
-	hasOffsets, isEscaped bool
-	boundsEnd             int
+	text      string // that the offsets are in, if it has any
+	isEscaped bool
+	boundsEnd int
 }
 
 func (s *relay) Reset()                      { s.rows, s.bounds, s.merged = s.rows[:0], s.bounds[:0], 0 }
@@ -32,7 +33,7 @@ func (s *relay) Push(r *row.Row) error {
 	kept := relayed{Item: r.Item}
 	if r.Offsets != nil {
 		s.bounds = append(s.bounds, r.Offsets.Bounds...)
-		kept.hasOffsets, kept.isEscaped, kept.boundsEnd = true, r.Offsets.Escaped, len(s.bounds)
+		kept.text, kept.isEscaped, kept.boundsEnd = r.Text, r.Offsets.Escaped, len(s.bounds)
 	}
 	s.rows = append(s.rows, kept)
 	r.Held += int64(r.Marks.Size())
@@ -45,10 +46,10 @@ func (s *relay) MergeUpTo(length, linesBefore int) error {
 		kept := &s.rows[s.merged]
 		kept.Line += linesBefore
 		caller.Row.Set(kept.Item)
-		if kept.hasOffsets {
+		if kept.text != "" {
 			s.offsets.Bounds = s.bounds[kept.boundsEnd-2*s.run.Keys.Len() : kept.boundsEnd]
 			s.offsets.Escaped = kept.isEscaped
-			caller.Row.Text, caller.Row.Offsets = kept.Value.Raw(), &s.offsets
+			caller.Row.Text, caller.Row.Offsets = kept.text, &s.offsets
 		}
 		if err := caller.Send(); err != nil {
 			return err

@@ -75,6 +75,7 @@ func New(ctx context.Context, settings Settings) *Run {
 		r.Now = time.Now()
 	}
 	r.Row = row.New(cmp.Or(int64(r.MaxHeldBytes), math.MaxInt64), &r.Halted, r.Now)
+	r.Row.Driver = (*callerDriver)(r)
 	return r
 }
 
@@ -94,7 +95,9 @@ func (r *Run) Connect(stages []Stage) {
 		r.operators = append(r.operators, s.Operator)
 	}
 	slices.Reverse(r.operators)
-	r.parallel, _ = stages[0].Operator.(Parallel)
+	if !stages[0].CallsFunc || r.Workers > 0 {
+		r.parallel, _ = stages[0].Operator.(Parallel)
+	}
 	r.entry = Chain(r.head, r.body)
 }
 
@@ -169,15 +172,23 @@ func (r *Run) Report(bad *source.RowError) error {
 }
 
 // EndBatch tells the operators that a batch has ended, and then reuses its memory.
-func (r *Run) EndBatch() error {
+func (r *Run) EndBatch() error { return r.endBatchAbove(arena.Level{}) }
+
+func (r *Run) endBatchAbove(level arena.Level) error {
 	for _, operator := range r.operators {
 		if err := operator.EndBatch(); err != nil {
 			return err
 		}
 	}
-	r.Row.Arena.Release(arena.Level{})
+	r.Row.Arena.Release(level)
 	return r.Ctx.Err()
 }
+
+// callerDriver is the row.Driver of the caller's goroutine.
+type callerDriver Run
+
+func (d *callerDriver) Refuse(bad *row.Bad) error    { return (*Run)(d).Settle(bad, d.Row.Origin) }
+func (d *callerDriver) Reclaim(to arena.Level) error { return (*Run)(d).endBatchAbove(to) }
 
 // Emit is how an operator finishes: send must Set and push each of the n rows that it held back.
 func (r *Run) Emit(n int, send func(i int, r *row.Row) error) error {

@@ -41,7 +41,21 @@ func (r *Run) NewWorker() *Worker {
 // NewWorkerInto is NewWorker with a given partial state.
 func (r *Run) NewWorkerInto(p Partial) *Worker {
 	buffer, _ := p.(Buffer)
-	return &Worker{Run: r, Row: new(row.New(row.BatchBytes, &r.Halted, r.Now)), entry: Chain(r.head, p.Push), partial: p, buffer: buffer}
+	w := &Worker{Run: r, Row: new(row.New(row.BatchBytes, &r.Halted, r.Now)), entry: Chain(r.head, p.Push), partial: p, buffer: buffer}
+	w.Row.Driver, w.Row.Arena.Largest = (*workerDriver)(w), r.Row.Arena.Largest
+	return w
+}
+
+// workerDriver is the row.Driver of any goroutine but the caller's. Its partial state keeps the batch until that is merged.
+type workerDriver Worker
+
+func (d *workerDriver) Refuse(bad *row.Bad) error { return (*Worker)(d).hold(bad) }
+
+func (d *workerDriver) Reclaim(arena.Level) error {
+	if d.Row.Arena.Size() > row.BatchBytes {
+		return row.OverInBatch
+	}
+	return nil
 }
 
 // IsCaller reports whether w is for the caller's goroutine.

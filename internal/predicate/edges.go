@@ -18,7 +18,7 @@ func (t Test) LooksInside() bool {
 // gap. It is nil if the test has no such edges. Those of an ordering test against a
 // time hold only if no candidate is a string.
 func (t Test) Edges(now *time.Time) []semantics.Value {
-	if t.bounds == nil && (t.set == nil || t.set.ignoreCase) {
+	if t.bounds == nil && (t.set == nil || t.set.ignoreCase) || t.bounds != nil && t.bounds[0].Natural {
 		return nil
 	}
 	numbers := []semantics.Value{semantics.Float(math.Inf(-1)), semantics.Float(math.Inf(1))}

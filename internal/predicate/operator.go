@@ -37,6 +37,7 @@ type Operand struct {
 	FromNow  time.Duration
 	Relative bool
 	AsText   bool // a string is ordered by its bytes against any other, even one that spells a time
+	Natural  bool // and then with its runs of digits by value
 }
 
 // Kind returns the kind of the operand's value.

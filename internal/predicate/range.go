@@ -25,18 +25,34 @@ type boundList []bound
 func newBounds(op Op, operands []Operand) (boundList, error) {
 	bounds := make(boundList, len(operands))
 	for i, o := range operands {
-		if kind := o.Kind(); kind != semantics.KindNumber && kind != semantics.KindString && kind != semantics.KindTime {
-			return nil, fmt.Errorf("%s takes a number, a string or a time, not %s", op, o.describe())
+		if err := o.canBound(op); err != nil {
+			return nil, err
 		}
 		if o.Kind() != operands[0].Kind() {
 			return nil, fmt.Errorf("the bounds are of two kinds: %s and %s", operands[0].describe(), o.describe())
 		}
-		bounds[i] = bound{Operand: o, sign: 1, strict: op == Lt || op == Gt, nearlyTime: o.Kind() == semantics.KindString && !o.AsText && suggestsTime(o.Value.Str())}
-		if op == Lt || op == Le || i == 1 {
-			bounds[i].sign = -1
-		}
+		bounds[i] = newBound(op, o, i == 1)
 	}
 	return bounds, nil
+}
+
+func (o Operand) canBound(op Op) error {
+	switch kind := o.Kind(); {
+	case o.Natural && kind != semantics.KindString:
+		return fmt.Errorf("natural orders strings, not %s", o.describe())
+	case kind != semantics.KindNumber && kind != semantics.KindString && kind != semantics.KindTime:
+		return fmt.Errorf("%s takes a number, a string or a time, not %s", op, o.describe())
+	}
+	return nil
+}
+
+func newBound(op Op, o Operand, isSecond bool) bound {
+	b := bound{Operand: o, sign: 1, strict: op == Lt || op == Gt}
+	b.nearlyTime = o.Kind() == semantics.KindString && !o.AsText && !o.Natural && suggestsTime(o.Value.Str())
+	if op == Lt || op == Le || isSecond {
+		b.sign = -1
+	}
+	return b
 }
 
 // predicate returns the test of one candidate against all the bounds.
@@ -79,6 +95,8 @@ func (b *bound) admits(v semantics.Value, now *time.Time) Truth {
 		return Bad
 	case v.Kind() != limit.Kind() || v.IsNaN() || limit.IsNaN():
 		return False
+	case b.Natural:
+		order = semantics.Order{Natural: true}.Compare(v, limit)
 	case v.Kind() == semantics.KindString:
 		order = strings.Compare(v.Str(), limit.Str())
 	default:

@@ -11,14 +11,18 @@ import (
 	"github.com/winnow/winnow/semantics"
 )
 
-func stringTest(op Op, operand string, ignoreCase bool) Predicate {
-	holds := contains
+func (op Op) ofStrings() func(s, part string) bool {
 	switch op {
 	case StartsWith:
-		holds = strings.HasPrefix
+		return strings.HasPrefix
 	case EndsWith:
-		holds = strings.HasSuffix
+		return strings.HasSuffix
 	}
+	return contains
+}
+
+func stringTest(op Op, operand string, ignoreCase bool) Predicate {
+	holds := op.ofStrings()
 	if ignoreCase {
 		holds = rewriting(casefold.Append, holds)
 		operand = string(casefold.Append(nil, operand))

@@ -22,11 +22,20 @@ type Row struct {
 	Prefetched []Prefetched      // for the batch that the row is in, until a step changes the row
 
 	budget
-	Arena arena.Arena
-	Now   time.Time
-	Cause *Cause // why the last condition was bad
+	Arena  arena.Arena
+	Now    time.Time
+	Cause  *Cause // why the last condition was bad
+	Driver Driver
 
 	_ mem.Padding
+}
+
+// A Driver is whoever pushes the rows. A step that makes several of one needs its help between them.
+type Driver interface {
+	// Refuse reports the row at hand as bad. It returns an error if the run must stop.
+	Refuse(*Bad) error
+	// Reclaim frees what the arena has above a level, if later steps can be made to let go of it.
+	Reclaim(arena.Level) error
 }
 
 // An Item is what must be kept of a row to push it again later.
@@ -61,11 +70,19 @@ func (r *Row) SetRaw(text string, offsets *jsontext.Offsets) {
 	}
 }
 
+// Change gives the row another value, which may point into the arena, and has some size. The field offsets stay those of its text.
+func (it *Item) Change(v semantics.Value, size int) {
+	it.Value, it.Lasting, it.MadeSize = v, false, int32(min(size, math.MaxInt32))
+}
+
 // Position returns the row's place in a slice, from 0.
 func (it *Item) Position() int { return it.Line - 1 }
 
 // Size is what keeping the row costs. A Go value stays the caller's, and costs nothing.
-func (it *Item) Size() int { return max(int(it.MadeSize), len(it.Value.Raw())) + it.Marks.Size() }
+func (it *Item) Size() int { return it.ValueSize() + it.Marks.Size() }
+
+// ValueSize is Size without the marks.
+func (it *Item) ValueSize() int { return max(int(it.MadeSize), len(it.Value.Raw())) }
 
 // Detach copies whatever the row points to that the end of the batch would overwrite.
 func (it *Item) Detach() {

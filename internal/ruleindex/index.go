@@ -9,7 +9,7 @@ package ruleindex
 import (
 	"slices"
 
-	"github.com/winnow/winnow/internal/check"
+	"github.com/winnow/winnow/internal/expr"
 )
 
 // An Index never changes, so it may be shared.
@@ -43,7 +43,7 @@ type entry struct {
 }
 
 // New indexes conditions, which are numbered from 0.
-func New(rules []*check.Cond) *Index {
+func New(rules []*expr.Cond) *Index {
 	r, entries := extractor{numbers: map[chainStep]int{}}, make([]entry, len(rules))
 	for i, rule := range rules {
 		entries[i] = entry{int32(i), r.requirementsOf(rule, -1), 1}

@@ -3,7 +3,6 @@ package ruleindex
 import (
 	"slices"
 
-	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/expr"
 	"github.com/winnow/winnow/plan"
 )
@@ -82,12 +81,15 @@ func (r *extractor) chain(from int, f *expr.Expr) int {
 }
 
 // requirements appends those of c to all. inside is the chain of the enclosing any(...), or -1 if there is none.
-func (r *extractor) requirements(all []requirement, c *check.Cond, inside int) []requirement {
+func (r *extractor) requirements(all []requirement, c *expr.Cond, inside int) []requirement {
 	if c.Guarded {
 		return all // indexing it would read rows that the conditions before it have dropped
 	}
+	if c.Field != nil && c.Field.Needs&expr.Volatile != 0 {
+		return all
+	}
 	switch c.Op {
-	case plan.Not, plan.Func:
+	case plan.Not, plan.Func, expr.Compare:
 	case plan.And:
 		for _, operand := range c.Conds {
 			all = r.requirements(all, operand, inside)
@@ -123,7 +125,7 @@ func (r *extractor) requirements(all []requirement, c *check.Cond, inside int) [
 }
 
 // requirementsOf returns the requirements of c, with all the ranges on one field merged into their intersection.
-func (r *extractor) requirementsOf(c *check.Cond, inside int) []requirement {
+func (r *extractor) requirementsOf(c *expr.Cond, inside int) []requirement {
 	ranges := map[[2]int]*term{}
 	return slices.DeleteFunc(r.requirements(nil, c, inside), func(n requirement) bool {
 		if n.term == nil || !n.term.isRange() {

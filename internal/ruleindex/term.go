@@ -4,13 +4,13 @@ import (
 	"math"
 
 	"github.com/winnow/winnow/internal/casefold"
-	"github.com/winnow/winnow/internal/check"
+	"github.com/winnow/winnow/internal/expr"
 	"github.com/winnow/winnow/plan"
 	"github.com/winnow/winnow/semantics"
 )
 
 // termsOf returns terms of which a row must match one to pass the test c. It returns none if c cannot be indexed.
-func termsOf(c *check.Cond, chain int) (terms []term) {
+func termsOf(c *expr.Cond, chain int) (terms []term) {
 	of := func(k kind, text string) term {
 		folded := (c.IgnoreCase || c.Test.Literal.IgnoreCase) && k != equalOther && k != equalContainer
 		if folded {
@@ -19,7 +19,7 @@ func termsOf(c *check.Cond, chain int) (terms []term) {
 		return term{termKey: termKey{chain: chain, kind: k, folded: folded, text: text}}
 	}
 	switch {
-	case c.Test.ReadsNow():
+	case c.Test.ReadsNow() || c.Natural:
 	case c.Op == plan.Exists:
 		return []term{of(presence, "")}
 	case c.Op.Orders():
@@ -75,7 +75,7 @@ func textKey(s string) string { return min(s, allTexts.high) }
 func timeKey(t semantics.Value) float64 { return float64(t.Unix()) }
 
 // rangeOf returns the term of a comparison. Inclusive bounds and rounding only widen it, so no match is lost.
-func rangeOf(c *check.Cond, chain int) []term {
+func rangeOf(c *expr.Cond, chain int) []term {
 	r := termKey{chain: chain, numbers: allNumbers, texts: allTexts}
 	for i, o := range c.Operands {
 		isHigh := c.Op == plan.Lt || c.Op == plan.Le || i == 1

@@ -21,6 +21,9 @@ type Cursor struct {
 	Pos  int
 	Err  *Error
 
+	// NoComments makes # an ordinary character, as it is in a field from Go code.
+	NoComments bool
+
 	depth int
 }
 
@@ -77,10 +80,20 @@ func (c *Cursor) Nest() {
 // Unnest leaves a level of nesting.
 func (c *Cursor) Unnest() { c.depth-- }
 
-// Skip passes white space, and returns the position after it.
+// Skip passes white space and comments, and returns the position after them.
 func (c *Cursor) Skip() int {
-	c.Pos = len(c.Text) - len(strings.TrimLeftFunc(c.Rest(), unicode.IsSpace))
+	rest := strings.TrimLeftFunc(c.Rest(), unicode.IsSpace)
+	for strings.HasPrefix(rest, "#") && !c.NoComments {
+		_, rest, _ = strings.Cut(rest, "\n")
+		rest = strings.TrimLeftFunc(rest, unicode.IsSpace)
+	}
+	c.Pos = len(c.Text) - len(rest)
 	return c.Pos
+}
+
+// IsSpaceAt reports whether there is white space at an offset.
+func (c *Cursor) IsSpaceAt(offset int) bool {
+	return 0 <= offset && offset < len(c.Text) && c.Text[offset] <= ' '
 }
 
 // Rest returns the text that has not been read.

@@ -3,6 +3,8 @@ package syntax
 import (
 	"fmt"
 	"math"
+	"math/big"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -88,7 +90,10 @@ func (c *Cursor) Number() semantics.Value {
 		c.Expected("a number")
 		return semantics.Int(0)
 	}
-	rest := strings.TrimLeft(c.Rest(), "0123456789+-.eE")
+	rest := strings.TrimLeft(c.Rest(), "0123456789-.eE")
+	if last := c.Text[len(c.Text)-len(rest)-1]; last|0x20 == 'e' { // any other + is an operator
+		rest = strings.TrimLeft(strings.TrimPrefix(rest, "+"), "0123456789.")
+	}
 	c.Pos = len(c.Text) - len(rest) + len(LeadingWord(rest))
 	token := c.Text[start:c.Pos]
 	numeral, problem := jsontext.Check(token)
@@ -122,38 +127,72 @@ func (c *Cursor) AtDuration() bool {
 	return word != "" && word[len(word)-1] > '9' && !strings.EqualFold(word, "e") // as in 1e+21
 }
 
-// Duration takes one or more amounts such as 30s or 7d, with no space between them.
+// Duration takes one or more amounts such as 1.5s or 7d, with no space between them.
 func (c *Cursor) Duration() time.Duration {
 	start, total := c.Skip(), time.Duration(0)
-	for rest := c.Word(); ; {
-		afterDigits := strings.TrimLeft(rest, "0123456789")
-		afterUnit := strings.TrimLeftFunc(afterDigits, unicode.IsLetter)
-		digits, name := rest[:len(rest)-len(afterDigits)], afterDigits[:len(afterDigits)-len(afterUnit)]
-		var size time.Duration
-		for _, unit := range durationUnits {
-			if unit.name == name {
-				size = unit.size
-			}
+	for {
+		amount := c.Rest()[:len(c.Rest())-len(strings.TrimLeft(c.Rest(), "0123456789."))]
+		c.Pos += len(amount)
+		name := c.Rest()[:len(c.Rest())-len(strings.TrimLeftFunc(c.Rest(), unicode.IsLetter))]
+		c.Pos += len(name)
+		unit := slices.IndexFunc(durationUnits, func(u durationUnit) bool { return u.name == name })
+		size, isNumber := new(big.Rat), amount != "" && amount[0] != '.' && len(amount) <= jsontext.MaxNumeral
+		if isNumber {
+			_, isNumber = size.SetString(amount)
 		}
-		if digits == "" || size == 0 {
+		if !isNumber || unit < 0 || !size.Mul(size, big.NewRat(int64(durationUnits[unit].size), 1)).IsInt() {
 			c.FailAt(start, "expected a duration such as 500ms, 30s, 5m, 2h, 7d or 1h30m")
 			return 0
 		}
-		n, err := strconv.ParseInt(digits, 10, 64)
-		if err != nil || time.Duration(n) > (math.MaxInt64-total)/size {
+		if !size.Num().IsInt64() || time.Duration(size.Num().Int64()) > math.MaxInt64-total {
 			c.FailAt(start, "the duration is longer than 292 years")
 			return 0
 		}
-		total, rest = total+time.Duration(n)*size, afterUnit
-		if rest == "" {
+		total += time.Duration(size.Num().Int64())
+		if LeadingWord(c.Rest()) == "" {
 			return total
 		}
 	}
 }
 
-// FormatDuration writes a positive duration so that Duration reads it back.
+// Reads reports whether take can read what comes next. It leaves c as it is.
+func Reads[T any](c Cursor, take func(*Cursor) T) bool {
+	take(&c)
+	return c.Err == nil && !strings.HasPrefix(c.Rest(), ".") && !strings.HasPrefix(c.Rest(), "[")
+}
+
+var valueWords = []string{"true", "false", "null", "now", "nan", "infinity"}
+
+// AtValue reports whether the next token is a word that stands for a value: a number,
+// a duration, true, false, null, NaN, Infinity, or now with any offset. Any other word is a key.
+func (c *Cursor) AtValue() bool {
+	word := c.PeekWord()
+	if word != "" && word[0]-'0' <= 9 {
+		return Reads(*c, (*Cursor).Number) || Reads(*c, (*Cursor).Duration)
+	}
+	if len(word) > len("now-") && strings.EqualFold(word[:len("now-")], "now-") {
+		offset := *c
+		offset.Pos += len("now-")
+		return Reads(offset, (*Cursor).Duration)
+	}
+	return slices.ContainsFunc(valueWords, func(w string) bool { return strings.EqualFold(w, word) }) && Reads(*c, (*Cursor).Word)
+}
+
+// IsPlainKey reports whether a query can begin a path with a key as it is, and not have it taken for anything else.
+func IsPlainKey(key string) bool {
+	c := Cursor{Text: key}
+	return IsWord(key) && key[0] != '-' && !c.AtValue()
+}
+
+// FormatDuration writes a duration, which Duration reads back unless it is negative.
 func FormatDuration(d time.Duration) string {
 	var text []byte
+	switch {
+	case d == 0:
+		return "0s"
+	case d < 0:
+		text, d = []byte("-"), -d
+	}
 	for _, unit := range durationUnits {
 		if d >= unit.size {
 			text, d = append(strconv.AppendInt(text, int64(d/unit.size), 10), unit.name...), d%unit.size

@@ -27,6 +27,8 @@ type Rows struct {
 	size     int // of the entries and their keys
 	detached int // the entries before this one are lasting
 
+	groups map[string]*Group // if the limit is one for each
+
 	spareEntries paged[Entry]
 	spareKeys    radix.Keys
 	sorter       radix.Sorter
@@ -36,11 +38,12 @@ type Rows struct {
 type Entry struct {
 	row.Item
 	// Bad is set if a step ahead has refused the row. It then fills no place, and is reported only if its turn comes.
-	Bad *row.Bad
+	Bad   *row.Bad
+	Group *Group // nil unless the limit is one for each
 }
 
 func (e *Entry) sizeWith(key []byte) int {
-	return mem.SizeOf[Entry]() + 2*mem.SizeOf[radix.Item]() + e.Size() + e.Bad.Size() + len(key)
+	return mem.SizeOf[Entry]() + 2*mem.SizeOf[radix.Item]() + e.Size() + e.Bad.Size() + e.Group.size() + len(key)
 }
 
 // Under a low limit, trimming waits for some more rows while they are small.
@@ -60,6 +63,7 @@ func (k *Rows) Reset(worst []byte) {
 	k.entries.len, k.size, k.detached = 0, 0, 0
 	k.keys = k.keys.Emptied()
 	k.worst = worst
+	clear(k.groups)
 }
 
 // Worst returns the key that a row must beat, or nil.
@@ -99,7 +103,13 @@ func (k *Rows) Merge(later *Rows, linesBefore int) {
 	for i := range later.entries.len {
 		e := *later.entries.at(i)
 		e.Line += linesBefore
-		k.Offer(later.keys.At(i), e)
+		isAdmitted := true
+		if e.Group != nil {
+			e.Group, isAdmitted = k.GroupOf(e.Group.key, later.keys.At(i))
+		}
+		if isAdmitted {
+			k.Offer(later.keys.At(i), e)
+		}
 	}
 }
 
@@ -122,13 +132,19 @@ func (k *Rows) trim() {
 	entries, keys := paged[Entry]{pages: k.spareEntries.pages}, k.spareKeys.Emptied()
 	wanted := k.limit
 	k.size = 0
+	for _, g := range k.groups {
+		g.kept = 0
+	}
 	for _, best := range k.sorter.Sort(k.keys) {
 		key, e := k.keys.At(best.Index), k.entries.at(best.Index)
+		if e.Group != nil && !e.Group.take(key, k.limit) {
+			continue
+		}
 		keys.Bytes = append(keys.Bytes, key...)
 		keys.Ends = append(keys.Ends, len(keys.Bytes))
 		entries.add(*e)
 		k.size += e.sizeWith(key)
-		if e.Bad == nil {
+		if e.Bad == nil && e.Group == nil {
 			wanted--
 		}
 		if wanted == 0 {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/expr"
 	"github.com/winnow/winnow/internal/predicate"
 	"github.com/winnow/winnow/internal/spelling"
@@ -13,10 +12,12 @@ import (
 	"github.com/winnow/winnow/semantics"
 )
 
-func (c *checker) cond(n *check.Cond, scope *types.Type) {
+func (c *checker) cond(n *expr.Cond, scope *types.Type) {
 	switch {
 	case n.Op == plan.Any:
-		scope = c.quantified(n.Field, scope)
+		scope = c.quantified(n.Field, c.field(n.Field, scope), "any, all and none take")
+	case n.Op == expr.Compare:
+		c.compare(n, scope)
 	case n.Field != nil:
 		c.test(n, scope)
 	}
@@ -25,17 +26,16 @@ func (c *checker) cond(n *check.Cond, scope *types.Type) {
 	}
 }
 
-// quantified returns the type of the items of any, all and none.
-func (c *checker) quantified(f *expr.Expr, scope *types.Type) *types.Type {
-	r := c.field(f, scope)
+// quantified returns the type of the items that something goes through.
+func (c *checker) quantified(f *expr.Expr, r reached, user string) *types.Type {
 	if !r.mayHaveSeveralItems() {
-		c.note(fmt.Errorf("%s, and any, all and none take an array; test it directly", hasType(f, r.values())))
+		c.note(fmt.Errorf("%s, and %s an array; test it directly", hasType(f, r.values()), user))
 		return types.Any
 	}
 	return r.items()
 }
 
-func (c *checker) test(n *check.Cond, scope *types.Type) {
+func (c *checker) test(n *expr.Cond, scope *types.Type) {
 	f := n.Written
 	candidates := c.field(f, scope).candidates()
 	switch {
@@ -47,7 +47,7 @@ func (c *checker) test(n *check.Cond, scope *types.Type) {
 		}
 	case n.Op == plan.Eq || n.Op == plan.In:
 		for _, operand := range n.Operands {
-			if !operand.Relative && !mayEqual(candidates, operand.Value, n.IgnoreCase) {
+			if len(c.mistakes) < mostMistakes && !operand.Relative && !mayEqual(candidates, operand.Value, n.IgnoreCase) {
 				c.note(mismatch(f, candidates, operand.Value))
 			}
 		}
@@ -55,6 +55,25 @@ func (c *checker) test(n *check.Cond, scope *types.Type) {
 		c.note(ordered(n, candidates))
 	default:
 		c.note(holdsStrings(f, candidates, string(n.Op)+" tests"))
+	}
+}
+
+// compare refuses a test of two fields that have no kind in common.
+func (c *checker) compare(n *expr.Cond, scope *types.Type) {
+	left := c.field(n.Field, scope).candidates()
+	kinds := []semantics.Kind{semantics.KindString}
+	switch {
+	case n.Compares == plan.Eq || n.Compares == plan.In:
+		kinds = []semantics.Kind{semantics.KindString, semantics.KindNumber, semantics.KindTime, semantics.KindBool, semantics.KindArray, semantics.KindObject}
+	case n.Compares.Orders() && !n.Natural:
+		kinds = []semantics.Kind{semantics.KindString, semantics.KindNumber, semantics.KindTime}
+	}
+	for _, operand := range n.Against {
+		right := c.field(operand, scope).candidates()
+		areTimes := len(kinds) > 1 && right.MayHoldTimes() && holdsTimes(n.Field, left) == nil
+		if !areTimes && !slices.ContainsFunc(kinds, func(kind semantics.Kind) bool { return left.Has(kind) && right.Has(kind) }) {
+			c.note(fmt.Errorf("%s, and %s, so %s can never hold", hasType(n.Field, left), hasType(operand, right), n.Compares))
+		}
 	}
 }
 
@@ -106,7 +125,7 @@ func mismatch(f *expr.Expr, t *types.Type, operand semantics.Value) error {
 	return fmt.Errorf("%s, which %s does not fit%s", hasType(f, t), operand.Describe(), hint)
 }
 
-func ordered(n *check.Cond, t *types.Type) error {
+func ordered(n *expr.Cond, t *types.Type) error {
 	for _, bound := range n.Operands {
 		switch {
 		case !t.Has(semantics.KindNumber, semantics.KindString, semantics.KindTime):

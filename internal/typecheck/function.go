@@ -14,41 +14,47 @@ import (
 
 var text = types.Of(&types.Member{Kind: semantics.KindString, MaybeTime: true})
 
-// read returns what an expression gives for rows of a type.
-func read(f *expr.Expr, scope *types.Type) (reached, error) {
-	return reader{whole: f, scope: scope}.read(f)
-}
-
-type reader struct {
-	whole *expr.Expr // for errors to name
-	scope *types.Type
-}
-
-func (r reader) read(f *expr.Expr) (reached, error) {
+// read returns what an expression gives for rows of a type. whole is the expression that errors name.
+func (c *checker) read(f, whole *expr.Expr, scope *types.Type) (reached, error) {
 	switch {
 	case f.Mark != "":
 		return walk(marks, f.Path)
 	case f.IsPath():
-		return walk(r.scope, f.Path)
+		return walk(scope, f.Path)
+	case f.Form == expr.OfCondition:
+		c.cond(f.Cond, scope)
+		return reached{one: typeOf(semantics.KindBool)}, nil
+	case f.Form != expr.OfCall:
+		return reached{one: typeOf(f.Kind())}, nil
 	}
 	args := make([]reached, len(f.Args))
 	for i, arg := range f.Args {
 		var err error
-		if args[i], err = r.read(arg); err != nil {
+		if args[i], err = c.read(arg, whole, scope); err != nil {
 			return reached{}, err
 		}
 	}
-	result, err := call(f, args)
+	result, err := c.call(f, args)
 	if err != nil {
-		return reached{}, fmt.Errorf("%s: %w", brief(r.whole), err)
+		return reached{}, fmt.Errorf("%s: %w", brief(whole), err)
 	}
 	return result, nil
 }
 
 // call returns what a function gives, or why its signature refuses the arguments.
-func call(f *expr.Expr, args []reached) (reached, error) {
-	if f.Calls(function.JSON) {
+func (c *checker) call(f *expr.Expr, args []reached) (reached, error) {
+	switch {
+	case f.Calls(function.JSON):
 		return args[0].decoded(f.Then)
+	case f.Function.Next != nil:
+		return choice(f, args).then(f.Then)
+	case f.Function.Most > 0:
+		items := c.quantified(f.Args[0], args[0], f.Function.Name+" takes")
+		c.cond(f.Cond, items)
+		if f.Function.Most > 1 {
+			items = types.ArrayOf(items)
+		}
+		return reached{one: items}.then(f.Then)
 	}
 	several := false
 	for i, arg := range args {
@@ -57,6 +63,8 @@ func call(f *expr.Expr, args []reached) (reached, error) {
 		switch {
 		case f.Function.Flatten != nil:
 			spreads = spreads || in.Has(semantics.KindObject)
+		case param.Gathers:
+			in, spreads = types.Union(arg.column(), arg.items()), false
 		case param.Whole:
 			in, spreads = arg.values(), !arg.many.IsEmpty()
 		}
@@ -65,11 +73,54 @@ func call(f *expr.Expr, args []reached) (reached, error) {
 		}
 		several = several || spreads || arg.values() == types.Any
 	}
-	kind, _ := f.Gives()
+	result := resultOf(f, args)
 	if several {
-		return reached{typeOf(kind), typeOf(kind)}, nil
+		return reached{result, result}.then(f.Then)
 	}
-	return reached{one: typeOf(kind)}, nil
+	return reached{one: result}.then(f.Then)
+}
+
+// resultOf returns the type of one result of a call whose arguments fit.
+func resultOf(f *expr.Expr, args []reached) *types.Type {
+	kind, takes := f.Function.Gives, f.Function.Params
+	switch {
+	case kind == semantics.KindArray && f.Function.Items != semantics.KindMissing:
+		return types.ArrayOf(typeOf(f.Function.Items))
+	case kind != semantics.KindMissing || len(takes) == 0 || takes[0].Takes.Name != function.Ordered.Name:
+		return typeOf(kind)
+	}
+	// Arithmetic and its kin give numbers unless they are given something else.
+	for _, arg := range args {
+		if items := arg.items(); items.MayHoldTimes() || items.Has(semantics.KindString) {
+			return types.Union(number, typeOf(semantics.KindTime), text)
+		}
+	}
+	return number
+}
+
+// choice returns what a function gives that picks one of its arguments.
+func choice(f *expr.Expr, args []reached) (r reached) {
+	for i, arg := range args {
+		if !f.Function.TakesCondition(i, i == len(args)-1) {
+			r = reached{types.Union(r.one, arg.one), types.Union(r.many, arg.many)}
+		}
+	}
+	if !r.many.IsEmpty() {
+		r.many = r.values() // a later argument may stand in for an item
+	}
+	return r
+}
+
+// then returns what a path reaches from there.
+func (r reached) then(path field.Path) (reached, error) {
+	if path.IsRoot() {
+		return r, nil
+	}
+	inner, err := walk(r.values(), path)
+	if !r.many.IsEmpty() {
+		inner.many = inner.values()
+	}
+	return inner, err
 }
 
 // fits reports whether some value of a type is in a domain.

@@ -29,8 +29,10 @@ type checker struct {
 // Steps returns the mistakes in steps that take rows of a type, joined.
 func Steps(steps []*check.Step, row *types.Type) error {
 	var c checker
-	for i, s := range steps {
-		c.number, c.step = i+1, s
+	for _, s := range steps {
+		if !s.IsDerived {
+			c.number, c.step = c.number+1, s
+		}
 		row = c.follow(s, row)
 	}
 	return errors.Join(c.mistakes...)
@@ -48,7 +50,7 @@ func (c *checker) note(err error) {
 // field returns what f gives. After a mistake that is anything, so that one mistake is reported once.
 func (c *checker) field(f *expr.Expr, scope *types.Type) reached {
 	if len(c.mistakes) < mostMistakes {
-		r, err := read(f, scope)
+		r, err := c.read(f, f, scope)
 		if err == nil {
 			return r
 		}
@@ -68,6 +70,9 @@ func (c *checker) follow(s *check.Step, row *types.Type) *types.Type {
 	for i, when := range s.Rules {
 		c.rule = s.Tags[i]
 		c.cond(when, row)
+	}
+	if s.Output == plan.ChangesFields {
+		return c.change(s, row)
 	}
 	var columns []*types.Type
 	for i, f := range s.Fields {
@@ -120,11 +125,19 @@ func (c *checker) aggregate(a check.Aggregate, row *types.Type) *types.Type {
 	if a.Of == nil {
 		return number
 	}
-	items := c.field(a.Of, row).items()
+	taken := a.Of
+	if a.TakesKey {
+		taken = a.Of.Args[1]
+	}
+	items := c.field(taken, row).items()
 	switch {
 	case !fits(items, a.Takes):
-		c.note(fmt.Errorf("%s: %s, not %s%s", a.Func, hasType(a.Of, items), a.Takes.Name, numeralHint(a.Of, items)))
+		c.note(fmt.Errorf("%s: %s, not %s%s", a.Func, hasType(taken, items), a.Takes.Name, numeralHint(taken, items)))
 		return types.Any
+	case a.TakesKey:
+		return types.Union(c.field(a.Of.Args[0], row).column(), null)
+	case a.Gives == semantics.KindArray:
+		return types.ArrayOf(items)
 	case a.Gives == semantics.KindMissing && (a.Takes.Has(semantics.KindString) || items.MayHoldTimes()):
 		return types.Union(items, null)
 	case a.Gives == semantics.KindMissing: // and only the numbers among the items are not bad

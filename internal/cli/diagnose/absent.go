@@ -63,7 +63,10 @@ func absentRuleFields(names []string, extent string, known *catalog) (hints []st
 func neverOccurs(name, extent, meant string) string {
 	hint := "the field " + name + " never occurs" + extent
 	if meant != "" {
-		hint += "; did you mean " + meant + "?"
+		return hint + "; did you mean " + meant + "?"
+	}
+	if minus := strings.IndexByte(name, '-'); minus > 0 && !strings.Contains(name, `"`) && name[minus-1] != '[' {
+		hint += "; to subtract, put spaces around the -, as in " + name[:minus] + " - " + name[minus+1:]
 	}
 	return hint
 }

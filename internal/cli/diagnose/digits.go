@@ -5,7 +5,7 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/winnow/winnow/internal/check"
+	"github.com/winnow/winnow/internal/expr"
 	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/internal/probe"
 	"github.com/winnow/winnow/internal/syntax"
@@ -26,7 +26,7 @@ type digitTest struct {
 }
 
 // looksForDigits reports whether a condition is a string test that may be meant for the text of a number.
-func looksForDigits(c *check.Cond) bool {
+func looksForDigits(c *expr.Cond) bool {
 	const digits = "0123456789"
 	fitsInNumeral := strings.Trim(c.Test.Literal.Text, digits+".-") == ""
 	switch c.Op {
@@ -39,7 +39,7 @@ func looksForDigits(c *check.Cond) bool {
 	return false
 }
 
-func newDigitTest(c *check.Cond, p *probe.Probe) *digitTest {
+func newDigitTest(c *expr.Cond, p *probe.Probe) *digitTest {
 	t := &digitTest{name: c.Field.String(), op: c.Op, digits: c.Test.Literal.Text, probe: p}
 	p.See = t.see
 	if p.CanIgnore() {

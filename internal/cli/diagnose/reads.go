@@ -1,6 +1,8 @@
 package diagnose
 
 import (
+	"slices"
+
 	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/expr"
 	"github.com/winnow/winnow/internal/probe"
@@ -26,6 +28,7 @@ type pathKey struct {
 type scope struct {
 	start   place
 	columns map[string]*place // if a step made the rows. A column that it computed has no place.
+	written []string          // the heads of the paths that steps have set
 }
 
 func readsOf(steps []*check.Step) *reads {
@@ -51,6 +54,7 @@ func (r *reads) addStep(step *check.Step, rows scope) scope {
 		p := r.addField(f, rows)
 		switch {
 		case p == nil || i >= len(step.Roles): // the rest are aggregated
+		case step.Roles[i] == plan.SortKey && step.Plan.Operation.(plan.Sort).Order.Natural:
 		case step.Roles[i] == plan.SortKey:
 			r.orderings = append(r.orderings, newOrdering(f.String(), &probe.Probe{Sort: step, Field: f}))
 		case step.Reshapes():
@@ -60,10 +64,18 @@ func (r *reads) addStep(step *check.Step, rows scope) scope {
 	if step.Reshapes() {
 		return scope{columns: columns}
 	}
+	for _, path := range step.Paths {
+		if step.Keeps { // to drop what is not there is no mistake
+			r.addField(expr.NewPath(nil, path, ""), rows)
+		}
+	}
+	if !step.Target.IsRoot() {
+		rows.written = append(slices.Clip(rows.written), step.Target.Head())
+	}
 	return rows
 }
 
-func (r *reads) addCond(c *check.Cond, within scope) {
+func (r *reads) addCond(c *expr.Cond, within scope) {
 	if c.Field == nil {
 		for _, part := range c.Conds {
 			r.addCond(part, within)
@@ -71,8 +83,11 @@ func (r *reads) addCond(c *check.Cond, within scope) {
 		return
 	}
 	p := r.addField(c.Field, within)
+	for _, operand := range c.Against {
+		r.addField(operand, within)
+	}
 	switch {
-	case p == nil:
+	case p == nil || c.Natural:
 	case c.Op == plan.Any:
 		r.addCond(c.Conds[0], scope{start: place{path: p, items: true}})
 	case c.Op.Orders():
@@ -84,7 +99,7 @@ func (r *reads) addCond(c *check.Cond, within scope) {
 }
 
 // addTest gives all the ordering tests of a path one ordering.
-func (r *reads) addTest(c *check.Cond, p *path) {
+func (r *reads) addTest(c *expr.Cond, p *path) {
 	if p.tested == nil {
 		p.tested = newOrdering(c.Field.String(), p.newProbe())
 		r.orderings = append(r.orderings, p.tested)
@@ -94,9 +109,15 @@ func (r *reads) addTest(c *check.Cond, p *path) {
 
 // addField notes the paths that a field reads. If it gives the values at one unconverted, it returns that.
 func (r *reads) addField(f *expr.Expr, within scope) *path {
+	if f.Form == expr.OfCondition {
+		r.addCond(f.Cond, within)
+		return nil
+	}
 	if !isUnconverted(f) {
 		for _, arg := range f.Args {
-			r.addField(arg, within)
+			if p := r.addField(arg, within); p != nil && f.Cond != nil {
+				r.addCond(f.Cond, scope{start: place{path: p, items: true}})
+			}
 		}
 		return nil
 	}
@@ -129,7 +150,7 @@ func (r *reads) addPath(start place, text string) *path {
 // resolve returns where in the input a field begins, or nil, and how many of its segments lead there.
 func (s scope) resolve(f *expr.Expr) (start *place, segments int) {
 	switch {
-	case f.Mark != "":
+	case f.Mark != "" || slices.Contains(s.written, f.Path.Head()):
 		return nil, 0
 	case s.columns == nil:
 		return &s.start, 0

@@ -10,7 +10,7 @@ import (
 
 // SecondSort returns a hint if one sort step of a query follows another, or "". It takes the text too,
 // since "sort a | sort b" and "sort a, b" give the same steps.
-func SecondSort(query string, steps plan.Plan) string {
+func SecondSort(query string, names plan.Names, steps plan.Plan) string {
 	followsSort := func(i int) bool {
 		return 0 < i && i < len(steps) && isSort(steps[i]) && steps[i].Continues(steps[i-1])
 	}
@@ -20,7 +20,7 @@ func SecondSort(query string, steps plan.Plan) string {
 	}
 	from, before := 0, 0
 	for _, bar := range regexp.MustCompile(`(?i)\|\s*sort\b`).FindAllStringIndex(query, -1) {
-		part, err := plan.Parse(query[from:bar[0]])
+		part, err := names.Parse(query[from:bar[0]])
 		if err != nil {
 			continue // the bar is in a string, or is half of ||
 		}

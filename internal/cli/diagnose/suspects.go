@@ -15,7 +15,7 @@ type suspect struct {
 // suspectsOf returns the tests that rows of the input had to meet.
 func suspectsOf(steps plan.Plan) (tests []suspect) {
 	for _, step := range steps {
-		if step.Properties().Output == plan.NewFields {
+		if output := step.Properties().Output; output == plan.NewFields || output == plan.ChangesFields {
 			break // later fields are the query's own columns
 		}
 		for _, in := range step.Inputs() {
@@ -46,7 +46,7 @@ func testsOf(cond plan.Expr, within plan.Expr) (tests []suspect) {
 		}
 	case plan.Test:
 		c.Field = wholeField(c.Field, within)
-		if c.Field != nil && c.Op != plan.NotIn && c.Op != plan.Ne && c.Value() != nil {
+		if c.Field != nil && c.Op != plan.NotIn && c.Op != plan.Ne && c.Value() != nil && !c.Natural {
 			tests = []suspect{{c, cond}}
 		}
 	}
@@ -55,8 +55,8 @@ func testsOf(cond plan.Expr, within plan.Expr) (tests []suspect) {
 
 // wholeField returns a field as it starts at the row. It is nil for a mark, and for an index into an item of any(), which no path can spell.
 func wholeField(written, within plan.Expr) plan.Expr {
-	f, err := expr.Bind(written)
-	if err != nil || f.Has(func(e *expr.Expr) bool { return e.Path.Names(field.Tags) || e.Path.Names(field.Score) }) {
+	f, err := expr.BindConversion(written)
+	if err != nil || !f.IsConversion() || f.Has(func(e *expr.Expr) bool { return e.Path.Names(field.Tags) || e.Path.Names(field.Score) }) {
 		return nil
 	}
 	if within == nil {
@@ -71,7 +71,7 @@ func wholeField(written, within plan.Expr) plan.Expr {
 
 // pathOf returns a field without the functions around it, apart from json.
 func pathOf(f plan.Expr) string {
-	bound, _ := expr.Bind(f) // wholeField has checked it
+	bound, _ := expr.BindConversion(f) // wholeField has checked it
 	for !isUnconverted(bound) {
 		bound = bound.Args[0]
 	}

@@ -10,6 +10,7 @@ type Buckets struct {
 	Duration time.Duration
 	Zone     *time.Location // whose clock the times follow; if nil, UTC
 	Numeral  string
+	Floor    func(time.Time) time.Time // gives the start of a bucket of weeks or months
 
 	Column    int
 	PerSeries bool // the axis starts again wherever a column before it changes
@@ -18,8 +19,11 @@ type Buckets struct {
 
 // between returns how many buckets lie between two, in either order, and the label of the i-th from 1.
 func (b Buckets) between(from, to cell) (n int64, label func(i int64) string) {
+	if b.Floor != nil {
+		return timesBetween(calendarAxis(b.Floor), from, to)
+	}
 	if b.Duration != 0 {
-		return newTimeAxis(b.Duration, b.Zone).between(from, to)
+		return timesBetween(newTimeAxis(b.Duration, b.Zone), from, to)
 	}
 	step, first, last := exactly(cell(b.Numeral)), exactly(from), exactly(to)
 	if step == nil || first == nil || last == nil {

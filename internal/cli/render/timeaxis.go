@@ -19,7 +19,34 @@ func newTimeAxis(width time.Duration, zone *time.Location) timeAxis {
 	return timeAxis{width, cmp.Or(zone, time.UTC), floor}
 }
 
-func (a timeAxis) between(from, to cell) (n int64, label func(i int64) string) {
+// An axis finds the starts of buckets of time.
+type axis interface {
+	// count returns how many lie between two.
+	count(first, last time.Time) int64
+	// next returns the first after t, and need look no further than last.
+	next(t, last time.Time) time.Time
+}
+
+// A calendarAxis is that of weeks or months. It gives the start of a time's bucket.
+type calendarAxis func(time.Time) time.Time
+
+func (floor calendarAxis) count(first, last time.Time) (n int64) {
+	for t := floor.next(first, last); t.Before(last); t = floor.next(t, last) {
+		n++
+	}
+	return n
+}
+
+func (floor calendarAxis) next(t, last time.Time) time.Time {
+	const shortestWeek = 6 * 24 * time.Hour
+	probe := t.Add(shortestWeek)
+	for probe.Before(last) && !floor(probe).After(t) {
+		probe = probe.Add(shortestWeek)
+	}
+	return floor(earlier(probe, last))
+}
+
+func timesBetween(a axis, from, to cell) (n int64, label func(i int64) string) {
 	first, err := time.Parse(time.RFC3339, from.text())
 	if err != nil {
 		return 0, nil

@@ -121,7 +121,7 @@ func TestMistakesAreRecordedByTheCall(t *testing.T) {
 		"GroupBy needs a key":                    q.GroupBy().Aggregate(aggregate.Count()),
 		"expected an index":                      q.Aggregate(aggregate.CountOf("")),
 		"expected a name":                        q.Select("a as "),
-		"expected a duration":                    q.Select("bucket(a, 1.5h)"),
+		"expected a duration":                    q.Select("bucket(a, 5x)"),
 		"sum needs a field":                      q.Aggregate(aggregate.Sum("")),
 		`two columns are named "count"`:          q.GroupBy("a as count").Aggregate(aggregate.Count()),
 		"no column can give age":                 q.Select("name").Sort("age"),

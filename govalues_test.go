@@ -169,11 +169,13 @@ func TestTheSchemaOfGoValues(t *testing.T) {
 	}
 }
 
-func TestAPlanCannotHoldAGoDurationAgainstSeconds(t *testing.T) {
+func TestAGoDurationInAPlanIsADuration(t *testing.T) {
 	where := func(key string) plan.Plan {
 		f, _ := plan.ParseField(key)
 		return plan.Of(plan.Where{Cond: plan.Test{Op: plan.Gt, Field: f, Operand: plan.Literal{Value: time.Second}}})
 	}
-	assert.ErrorContains(t, winnow.FromBytes(nil).Apply(where("duration(took)")).Err(), "give its Seconds()")
-	assert.NoError(t, winnow.FromBytes(nil).Apply(where("took")).Err())
+	n, err := winnow.FromBytes([]byte(`{"took":"950ms"} {"took":"2s"}`)).Apply(where("duration(took)")).Count(t.Context())
+	require.NoError(t, err)
+	assert.Equal(t, 1, n)
+	assert.ErrorContains(t, winnow.FromBytes(nil).Apply(where("took")).Err(), "the unit of took is not known")
 }

@@ -26,30 +26,47 @@ func installed(program string) bool {
 }
 
 // duckDB tries each way to ask with each way to write the result.
-func (j job) duckDB(file string) (peers []contender) {
-	if !installed("duckdb") {
-		return nil
-	}
-	for _, sql := range j.sql {
-		sql = strings.Replace(sql, "FILE", strings.ReplaceAll(file, "'", "''"), 1)
-		format, mode := "FORMAT json", "-jsonlines"
-		if strings.HasPrefix(sql, "SELECT json ") { // the text as it is
-			format, mode = "FORMAT csv, HEADER false, QUOTE '', ESCAPE ''", "-list"
+func (j job) duckDB(file string) []contender {
+	peers := j.duckDBByCopy(file)
+	for _, sql := range j.statements(file) {
+		mode := "-jsonlines"
+		if isText(sql) {
+			mode = "-list"
 		}
-		peers = append(peers,
-			j.command("DuckDB", "duckdb", "-c", "COPY ("+sql+") TO '/dev/stdout' ("+format+")"),
-			j.command("DuckDB", "duckdb", mode, "-noheader", "-c", sql))
+		if installed("duckdb") {
+			peers = append(peers, j.command("DuckDB 1.5", "duckdb", mode, "-noheader", "-c", sql))
+		}
 	}
 	return peers
 }
 
 // duckDBByCopy leaves out the shell's own writer, which only ties on a small result and loses on a large one.
 func (j job) duckDBByCopy(file string) (peers []contender) {
-	for pair := range slices.Chunk(j.duckDB(file), 2) {
-		peers = append(peers, pair[0])
+	for _, sql := range j.statements(file) {
+		format := "FORMAT json"
+		if isText(sql) {
+			format = "FORMAT csv, HEADER false, QUOTE '', ESCAPE ''"
+		}
+		sql = "COPY (" + sql + ") TO '/dev/stdout' (" + format + ")"
+		if installed("duckdb") {
+			peers = append(peers, j.command("DuckDB 1.5", "duckdb", "-c", sql))
+		}
+		if installed("duckdb2") {
+			peers = append(peers, j.command("DuckDB 2.0", "duckdb2", sql))
+		}
 	}
 	return peers
 }
+
+func (j job) statements(file string) (all []string) {
+	for _, sql := range j.sql {
+		all = append(all, strings.Replace(sql, "FILE", strings.ReplaceAll(file, "'", "''"), 1))
+	}
+	return all
+}
+
+// isText reports whether a statement gives the text of rows as it is.
+func isText(sql string) bool { return strings.HasPrefix(sql, "SELECT json ") }
 
 func (j job) jqLike(file string) (peers []contender) {
 	for _, program := range []string{"jq", "jaq"} {

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -45,13 +46,14 @@ func TestParseSteps(t *testing.T) {
 }
 
 var keywords = strings.Fields(`where sort limit offset select distinct stats count search tag by as asc desc nulls first last
-	and or not in between contains matches exists any all none ignorecase true null now number len json datetime`)
+	and or not in between contains matches exists any all none ignorecase true null now number len json datetime
+	set keep drop unnest lookup head is natural on if find filter list`)
 
 func TestKeywordsAreNotReserved(t *testing.T) {
 	for _, word := range keywords {
 		key := word
-		if word == "not" {
-			key = `["not"]`
+		if slices.Contains([]string{"not", "true", "null", "now"}, word) {
+			key = `["` + word + `"]`
 		}
 		for text, want := range map[string]Step{
 			"# > 5":                 where(test(key, Gt, 5.0)),
@@ -65,6 +67,9 @@ func TestKeywordsAreNotReserved(t *testing.T) {
 			"sort # desc":           {Operation: Sort{Key: f(key), Order: semantics.Order{Descending: true}}},
 			"select # as #":         {Operation: Select{[]Column{{f(key), word}}}},
 		} {
+			if word != "not" && !strings.HasPrefix(text, "#.") { // a word that is a value needs its brackets
+				text = strings.Replace(text, "#", key, 1)
+			}
 			text = strings.ReplaceAll(text, "#", word)
 			got, err := Parse(text)
 			if assert.NoError(t, err, text) {

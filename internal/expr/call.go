@@ -31,6 +31,11 @@ func NewCall(call plan.Call, args []*Expr) (*Expr, error) {
 	if f, err = f.With(described); err != nil {
 		return nil, err
 	}
+	for i, arg := range args {
+		if err = mayTake(f, i, arg); err != nil {
+			return nil, err
+		}
+	}
 	e := newCall(call, f, args)
 	e.Args, e.IsDuration = values, isDuration
 	if f.Most > 0 {
@@ -67,7 +72,7 @@ func newCall(syntax plan.Expr, f *function.Function, args []*Expr) *Expr {
 	return e
 }
 
-// describe refuses the nth argument of a function if it can never fit.
+// describe refuses the nth argument of a function if it is not the constant that it must be.
 func describe(f *function.Function, n int, arg *Expr) (function.Argument, error) {
 	param := f.Param(n)
 	described := function.Argument{Constant: arg.Value, Gives: arg.Kind(), IsText: arg.Calls(function.Text), Clock: arg.Clock()}
@@ -79,14 +84,19 @@ func describe(f *function.Function, n int, arg *Expr) (function.Argument, error)
 		if !param.Fits(described.Constant) {
 			return described, fmt.Errorf("the %s of %s cannot be %s", param.Name, f.Name, described.Constant.Describe())
 		}
-		return described, nil
-	}
-	// The first release left a conversion of a conversion to the rows.
-	kind, isKnown := arg.Gives()
-	if isKnown && !param.Takes.MayHave(kind) && !(f.IsConversion && arg.IsConversion()) {
-		return described, fmt.Errorf("%s takes %s, and %.80s is %s", f.Name, param.Takes.Name, arg, withArticle(kind))
 	}
 	return described, nil
+}
+
+// mayTake refuses an argument of the wrong kind. It needs a bound function, since what bucket takes depends on its width.
+func mayTake(f *function.Function, n int, arg *Expr) error {
+	param := f.Param(n)
+	// The first release left a conversion of a conversion to the rows.
+	kind, isKnown := arg.Gives()
+	if param.Constant == 0 && isKnown && !param.Takes.MayHave(kind) && !(f.IsConversion && arg.IsConversion()) {
+		return fmt.Errorf("%s takes %s, and %.80s is %s", f.Name, param.Takes.Name, arg, withArticle(kind))
+	}
+	return nil
 }
 
 // Written returns a constant with a duration still in nanoseconds.

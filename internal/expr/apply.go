@@ -101,7 +101,7 @@ func (e *Expr) Call(args []field.Result, a *arena.Arena) (semantics.Value, bool)
 		}
 		if isList(arg, param) {
 			a.Values[start+i] = firstOf(arg, param)
-			if hasSeveral || spread < 0 {
+			if hasItem(arg, param) && (hasSeveral || spread < 0) {
 				spread = i
 			}
 		}
@@ -114,6 +114,17 @@ func (e *Expr) Call(args []field.Result, a *arena.Arena) (semantics.Value, bool)
 		values[spread] = v
 		return e.combine(values, a)
 	})
+}
+
+// hasItem reports whether a list has a value to call the function for. One that has none counts as missing.
+func hasItem(arg field.Result, p function.Param) bool {
+	if p.Whole {
+		return true
+	}
+	for range arg.Items {
+		return true
+	}
+	return false
 }
 
 // firstOf returns the first of the values that a function is called for.

@@ -23,7 +23,7 @@ var deviations = []*Descriptor{{
 	New:       func(float64) Accumulator { return new(deviation) },
 }}
 
-// StdDev is the square root of the sample's variance, which is exact until it is rounded to a float64.
+// StdDev is the square root of the sample's variance, which is exact until it is rounded to 53 bits.
 // Floats count as in Sum. It is null for fewer than two numbers.
 func StdDev(field string) Spec { return Spec{Func: FuncStdDev, Field: field} }
 
@@ -125,7 +125,7 @@ func (d *deviation) Result() semantics.Value {
 	case d.nonFinite:
 		return semantics.Float(math.NaN()).In(d.unit)
 	}
-	return semantics.Float(math.Sqrt(d.totals().variance(d.items))).In(d.unit)
+	return semantics.Float(d.totals().deviation(d.items)).In(d.unit)
 }
 
 func (d *deviation) Size() int {

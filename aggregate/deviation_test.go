@@ -50,3 +50,14 @@ func TestStdDevAgreesWithMathBigHoweverItIsSplit(t *testing.T) {
 		return semantics.Equal(want, fill(StdDev("f"), items).Result()) && semantics.Equal(want, travelled(t, StdDev("f"), merged).Result())
 	}, gen.SliceOf(anyFloat.Map(func(f float64) float64 { return math.Mod(f, 1e100) })), gen.IntRange(1, 8))
 }
+
+func TestStdDevWhereTheVarianceIsOutOfRange(t *testing.T) {
+	for _, size := range []float64{1e200, 1e-200} {
+		accumulator := StdDev("f").New()
+		for _, item := range []float64{-size, 0, size} {
+			accumulator.Add(semantics.Float(item))
+		}
+		got, _ := accumulator.Result().Float()
+		assert.InEpsilon(t, size, got, 1e-15)
+	}
+}

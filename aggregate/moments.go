@@ -1,6 +1,7 @@
 package aggregate
 
 import (
+	"math"
 	"math/big"
 
 	"github.com/winnow/winnow/internal/numtext"
@@ -45,12 +46,16 @@ func (m *moments) scale(dst, n *big.Int, twos, tens int) *big.Int {
 	return dst.Lsh(m.product.Mul(n, numtext.BigPowerOfTen(tens)), uint(twos))
 }
 
-// variance returns the float64 nearest to (n × squares - total²) / (n × (n-1)).
-func (m *moments) variance(count int64) float64 {
+// deviation returns the square root of (n × squares - total²) / (n × (n-1)), which is first rounded to 53 bits.
+func (m *moments) deviation(count int64) float64 {
 	n := big.NewInt(count)
 	ratio := big.NewRat(1, 1) // it is not put in lowest terms, which are slow to find
 	ratio.Num().Mul(n, &m.squares).Sub(ratio.Num(), m.term.Mul(&m.total, &m.total))
 	m.scale(ratio.Denom(), n.Mul(n, big.NewInt(count-1)), 2*m.twos, 2*m.tens)
-	f, _ := ratio.Float64()
-	return f
+	// The variance may lie outside the range of a float64 though its root does not, so it is brought near to 1.
+	half := (ratio.Num().BitLen() - ratio.Denom().BitLen()) / 2
+	ratio.Num().Lsh(ratio.Num(), uint(max(-2*half, 0)))
+	ratio.Denom().Lsh(ratio.Denom(), uint(max(2*half, 0)))
+	variance, _ := ratio.Float64()
+	return math.Ldexp(math.Sqrt(variance), half)
 }

@@ -24,7 +24,8 @@ type Arena struct {
 	Values []semantics.Value
 	Text   []byte
 
-	JSON semantics.JSONReader
+	JSON  semantics.JSONReader
+	Split Split
 
 	escaped, unescaped []byte // the last long string that was unescaped, which the next field may read again
 }

@@ -196,7 +196,7 @@ func (p *Pipeline) bindField(s *Step, in plan.Input) error {
 		return err
 	}
 	if kind, known := f.Gives(); in.Role == plan.Searched && known && kind != semantics.KindString {
-		return fmt.Errorf("it reads strings, and %.80s gives a %s", f, kind)
+		return fmt.Errorf("it reads strings, and %.80s gives %s", f, expr.WithArticle(kind))
 	}
 	if err := refuseWrittenArray(in.Expr); err != nil {
 		return err

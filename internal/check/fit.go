@@ -30,7 +30,7 @@ func fit(c *expr.Cond) (*expr.Expr, error) {
 	}
 	switch {
 	case takesString && known && !isText:
-		return nil, fmt.Errorf("%s tests strings, and this field gives a %s", op, gives)
+		return nil, fmt.Errorf("%s tests strings, and this field gives %s", op, expr.WithArticle(gives))
 	case takesString:
 		return f, nil
 	case (!known || isText && op.Orders()) && slices.ContainsFunc(operands, isTime):
@@ -49,7 +49,7 @@ func fit(c *expr.Cond) (*expr.Expr, error) {
 			}
 			operands[i].Value = t
 		default:
-			return nil, fmt.Errorf("the field gives a %s, so an operand of kind %s can never fit", gives, kind)
+			return nil, fmt.Errorf("the field gives %s, so an operand of kind %s can never fit", expr.WithArticle(gives), kind)
 		}
 	}
 	return f, nil
@@ -123,7 +123,7 @@ func mayFit(c *expr.Cond, operand *expr.Expr) error {
 		return fmt.Errorf("%s takes a number, a string or a time, and %.80s gives none", c.Compares, operand)
 	case left == semantics.KindString && right == semantics.KindTime && c.Compares.Orders():
 	case isLeftKnown && isRightKnown && left != right:
-		return fmt.Errorf("the field gives a %s, so an operand of kind %s can never fit", left, right)
+		return fmt.Errorf("the field gives %s, so an operand of kind %s can never fit", expr.WithArticle(left), right)
 	}
 	return nil
 }

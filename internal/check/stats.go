@@ -94,7 +94,7 @@ func (p *Pipeline) aggregate(written plan.Aggregate) (a Aggregate, err error) {
 		a.Descriptor = a.OfText()
 	}
 	if kind, isKnown := ordered.Gives(); isKnown && !a.Takes.MayHave(kind) && !ordered.IsConversion() {
-		return a, fmt.Errorf("%s takes %s, and %.80s gives a %s%s", a.Func, a.Takes.Name, ordered, kind, fixFor(ordered))
+		return a, fmt.Errorf("%s takes %s, and %.80s gives %s%s", a.Func, a.Takes.Name, ordered, expr.WithArticle(kind), fixFor(ordered))
 	}
 	switch {
 	case a.TakesKey:

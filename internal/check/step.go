@@ -108,6 +108,15 @@ func (s *Step) Changed() []field.Path {
 	return s.Paths
 }
 
+// OpensArrays reports whether the step is an unnest of a plain path, which goes through any number of arrays.
+func (s *Step) OpensArrays() bool {
+	if s.Cardinality != plan.AddsRows {
+		return false
+	}
+	f := s.Fields[0]
+	return f.IsPath() && f.Mark == "" && !f.Path.IsRoot() && !f.Path.HasIndex()
+}
+
 func (s *Step) add(f *expr.Expr, role plan.Role) {
 	s.Fields = append(s.Fields, f)
 	s.Roles = append(s.Roles, role)

@@ -19,10 +19,10 @@ Filter, sort and group JSON logs. With no FILE, or for "-", read standard input.
 
 Examples:
   winnow 'level == "error" and time > now-1h' app.log
-  winnow 'text(.) contains "timeout" ignorecase' app.log app.log.1.gz
+  winnow '"timeout"' app.log app.log.1.gz
   winnow -o table 'sort latency_ms desc | limit 10 | select time, http.path' app.log
   winnow -o bars 'http.status >= 500 | count by bucket(time, 5m)' app.log
-  winnow -o csv 'stats count(), percentile(latency_ms, 99) by service' app.log
+  winnow -o csv 'stats count(status >= 500) / count() as rate, p99(ms) by route' app.log
   winnow --follow 'level in ["warn", "error"]' app.log
   winnow --at Records 'count by eventName | sort count desc' trail.json.gz
   docker compose logs | winnow --skip-prefix 'level == "error"'
@@ -68,13 +68,14 @@ func version() string {
 func language() string {
 	text := wrap("steps", plan.Usages(), ",") +
 		wrap("conditions", strings.Fields("== != < <= > >= in between contains startswith endswith matches and or not ignorecase exists() any() all() none()"), "") +
-		`  fields      a.b  a[0]  a["x.y"]  or a function of one` + "\n\nFunctions:\n"
+		`  values      a.b  a[0]  a["x.y"]  :NAME  a function  + - * / %` + "\n" +
+		`              on the right of a test, a path begins with a dot: ms > .budget` + "\n\nFunctions:\n"
 	for _, f := range function.All {
-		text += fmt.Sprintf("  %-27s %s\n", f.Signature(), f.Help)
+		text += fmt.Sprintf("  %-30s %s\n", f.Signature(), f.Help)
 	}
 	text += "\nAggregates:\n"
 	for _, d := range aggregate.Descriptors() {
-		text += fmt.Sprintf("  %-27s %s\n", d.Signature(), d.Help)
+		text += fmt.Sprintf("  %-30s %s\n", d.Signature(), d.Help)
 	}
 	return text
 }

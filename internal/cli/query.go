@@ -11,6 +11,7 @@ import (
 
 	"github.com/winnow/winnow"
 	"github.com/winnow/winnow/internal/cli/sources"
+	"github.com/winnow/winnow/internal/lazyregexp"
 	"github.com/winnow/winnow/plan"
 	"github.com/winnow/winnow/schema"
 	"github.com/winnow/winnow/source"
@@ -41,8 +42,13 @@ func (o *options) parseQuery(names plan.Names) (plan.Plan, error) {
 	case o.query == ".":
 		return nil, errors.New("the query that keeps every row is the empty one: winnow '' FILE")
 	}
+	if name := missingParam().FindStringSubmatch(err.Error()); name != nil {
+		return nil, fmt.Errorf("query: %w\ngive it with --arg %s=TEXT, --argjson, --list or --table", err, name[1])
+	}
 	return nil, fmt.Errorf("query: %w", err)
 }
+
+var missingParam = lazyregexp.New(`the parameter :(\S+) is not given`)
 
 // swappedArguments has the last argument first, quoted for a shell.
 func (o *options) swappedArguments() string {

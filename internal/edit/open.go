@@ -1,8 +1,6 @@
 package edit
 
 import (
-	"slices"
-
 	"github.com/winnow/winnow/internal/arena"
 	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/internal/jsontext"
@@ -11,6 +9,9 @@ import (
 
 // An Opener goes through the items of a path, and puts each in the place of the arrays on its way. It serves one goroutine.
 type Opener struct {
+	// OnlyItems has it give the items themselves, and not rows.
+	OnlyItems bool
+
 	segments []field.Segment
 	yield    func(row semantics.Value, size int) bool
 
@@ -48,7 +49,7 @@ func (o *Opener) enter(object, member semantics.Value, size, i, depthLeft int) (
 			continue
 		}
 		at := step{object, key, size}
-		if inner := sizeOf(member, size); inner > worthShedding {
+		if inner := sizeOf(member, size); inner > worthShedding && !o.OnlyItems {
 			at = step{object.Shed(key), key, max(size-inner, 1)}
 		}
 		o.way = append(o.way, at)
@@ -78,6 +79,8 @@ func (o *Opener) follow(v semantics.Value, outer, i, depthLeft int) (isReached b
 		o.isStopped = !o.yield(v, 0)
 	case depthLeft == 0:
 		o.isStopped = !o.yield(semantics.Faulty(semantics.ErrTooDeep), 0)
+	case isLast && v.Raw() != "" && v.Kind() == semantics.KindArray:
+		o.giveElements(v.Raw())
 	case v.Kind() == semantics.KindArray:
 		isReached = isLast
 		for element := range v.Elements {
@@ -99,8 +102,24 @@ func (o *Opener) follow(v semantics.Value, outer, i, depthLeft int) (isReached b
 	return true
 }
 
+// giveElements has the arena remember the members of each object as it finds the end of that, since later steps mostly read several.
+func (o *Opener) giveElements(array string) {
+	for i, more := jsontext.Next(array, 1); more && !o.isStopped; i, more = jsontext.Next(array, i) {
+		start := i
+		var element semantics.Value
+		if array[i] == '{' {
+			element, i = o.arena.Split.At(array, i)
+		} else {
+			element, i = semantics.RawAt(array, i)
+		}
+		o.give(element, semantics.ValueSize+i-start)
+	}
+	o.arena.Split.Forget()
+}
+
 func (o *Opener) give(v semantics.Value, size int) {
-	for _, at := range slices.Backward(o.way) {
+	for i := len(o.way) - 1; i >= 0 && !o.OnlyItems; i-- {
+		at := &o.way[i]
 		v = overlay(at.object, at.key, v, false, o.arena)
 		size += at.size + OverlaySize
 	}

@@ -55,7 +55,7 @@ func (t *comparison) someOperand(r *row.Row, left field.Result) (outcome predica
 	for i := range t.operands {
 		v, many := t.operands[i].Get(r)
 		var next predicate.Truth
-		if v.IsScalar() && left.Value.IsScalar() {
+		if left.Value.Kind() == semantics.KindBad || v.IsScalar() && left.Value.IsScalar() {
 			next = t.pair(r, 0, i, left.Value, v)
 		} else {
 			next = t.somePair(r, i, left, field.Result{Value: v, Many: many})
@@ -85,6 +85,12 @@ func (t *comparison) somePair(r *row.Row, operand int, left, right field.Result)
 		}
 	}
 	var first *row.Cause
+	for candidate := range left.Candidates {
+		if fault := candidate.Fault(); fault != nil && first == nil { // even if the operand has no value
+			outcome = t.refuse(r, t.Field, fault)
+			first = r.Cause
+		}
+	}
 	each := func(v semantics.Value) bool {
 		for candidate := range left.Candidates {
 			next := t.pair(r, 0, operand, candidate, v)
@@ -97,7 +103,8 @@ func (t *comparison) somePair(r *row.Row, operand int, left, right field.Result)
 			}
 		}
 		if fault := v.Fault(); fault != nil && first == nil { // though there is no candidate
-			outcome, first = t.refuse(r, t.Against[operand], fault), r.Cause
+			outcome = t.refuse(r, t.Against[operand], fault)
+			first = r.Cause
 		}
 		return true
 	}
@@ -142,7 +149,14 @@ func (t *comparison) overlap(r *row.Row, left, right field.Result) (_ predicate.
 func (t *comparison) between(r *row.Row, left field.Result) (outcome predicate.Truth) {
 	low, _ := t.operands[0].Get(r)
 	high, _ := t.operands[1].Get(r)
-	if low.IsNull() || high.IsNull() {
+	switch {
+	case left.Value.Kind() == semantics.KindBad:
+		return t.refuse(r, t.Field, left.Value.Fault())
+	case low.Kind() == semantics.KindBad:
+		return t.refuse(r, t.Against[0], low.Fault())
+	case high.Kind() == semantics.KindBad:
+		return t.refuse(r, t.Against[1], high.Fault())
+	case low.IsNull() || high.IsNull():
 		return predicate.False
 	}
 	var first *row.Cause

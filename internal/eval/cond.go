@@ -3,6 +3,7 @@ package eval
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"github.com/winnow/winnow/internal/expr"
@@ -173,11 +174,20 @@ func (c *Compiler) test(n *expr.Cond, scope Scope) Condition {
 		}
 		if outcome == predicate.Bad {
 			candidate := v.Clone()
-			r.Cause = &row.Cause{Written: written, Explain: func() *row.Bad { return badTest(n.Field, n.Test.Why(candidate)) }}
+			r.Cause = &row.Cause{Written: written, Explain: func() *row.Bad { return badTest(n.Field, why(n, candidate)) }}
 		}
 		r.Arena.Release(level)
 		return outcome
 	}, costOfTest(n)}
+}
+
+// why explains a candidate that a test found bad. A parameter has no quotes to leave out.
+func why(n *expr.Cond, candidate semantics.Value) *semantics.Fault {
+	fault := n.Test.Why(candidate)
+	if n.Digest != "" && strings.HasSuffix(fault.Fix, "without quotes") {
+		return &semantics.Fault{Err: fault.Err, Fix: "give the parameter as a number, or put number(...) around it"}
+	}
+	return fault
 }
 
 // someCandidate tests each value reached, and the elements of those that are

@@ -58,7 +58,7 @@ func TestMessages(t *testing.T) {
 			"bad line 1, column 40: the JSON nests more than 512 levels deep; raise the MaxDepth option", winnow.At("h.s")},
 		{
 			`{"o":[{"items":[{"sku":"a","n":1},{"sku":"b","n":2}]}]}`, `stats sum(o[0].items.n) by o[-1].items.sku`,
-			"bad line 1: o[-1].items.sku: the key differs within an array that sum(o[0].items.n) reads too, so each group would get all of that; make a row of each element first, as the At option does for raw JSON", nil,
+			"bad line 1: o[-1].items.sku: the key differs within an array that sum(o[0].items.n) reads too, so each group would get all of that; make a row of each element first, with unnest", nil,
 		},
 		{`{"a":"\x22"}`, ``, `bad line 1, column 7: a string has a \x escape, which JSON lacks; if nginx wrote it, add escape=json to its log_format`, nil},
 		{"[{\"a\":1},]", ``, "{\"a\":1}\nfailed line 1, column 10: the array of rows is broken: unexpected ']' in JSON", nil},

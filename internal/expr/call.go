@@ -94,7 +94,7 @@ func mayTake(f *function.Function, n int, arg *Expr) error {
 	// The first release left a conversion of a conversion to the rows.
 	kind, isKnown := arg.Gives()
 	if param.Constant == 0 && isKnown && !param.Takes.MayHave(kind) && !(f.IsConversion && arg.IsConversion()) {
-		return fmt.Errorf("%s takes %s, and %.80s is %s", f.Name, param.Takes.Name, arg, withArticle(kind))
+		return fmt.Errorf("%s takes %s, and %.80s is %s", f.Name, param.Takes.Name, arg, WithArticle(kind))
 	}
 	return nil
 }
@@ -107,9 +107,10 @@ func (e *Expr) Written() semantics.Value {
 	return semantics.Of(e.syntax.(plan.Literal).Value)
 }
 
-func withArticle(kind semantics.Kind) string {
-	if kind == semantics.KindObject {
-		return "an object"
+// WithArticle returns the name of a kind other than null, as in "an object".
+func WithArticle(kind semantics.Kind) string {
+	if kind >= semantics.KindArray {
+		return "an " + kind.String()
 	}
 	return "a " + kind.String()
 }

@@ -73,7 +73,7 @@ func (e *Expr) Beside(duration *Expr) (*Expr, error) {
 	case e.Needs&Row == 0:
 		return nil, duration.RefuseDuration()
 	}
-	return nil, fmt.Errorf("%.40s is a duration, and the unit of %.80s is not known: write a plain number in that unit, or duration(%.80[2]s) if it holds text such as \"950ms\", or seconds", duration, e)
+	return nil, fmt.Errorf("%.40s is a duration, and the unit of %.80s is not known: write a plain number in that unit, or duration(%.80[2]s) if it holds seconds or text such as \"950ms\"", duration, e)
 }
 
 // RefuseDuration is the error for a duration with nothing beside it that has a unit.

@@ -17,7 +17,11 @@ func (p Path) Walk(v semantics.Value, a *arena.Arena) (reached semantics.Value, 
 		if at.Kind() != semantics.KindObject {
 			return p.walkFrom(v, 0, a)
 		}
-		at = at.Key(p.segments[i].key)
+		if i > 0 && at.Raw() != "" {
+			at = a.Split.Key(at, p.segments[i].key)
+		} else {
+			at = at.Key(p.segments[i].key)
+		}
 		if at.Kind() == semantics.KindMissing {
 			return p.afterMiss(v, i, a)
 		}

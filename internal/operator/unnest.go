@@ -18,22 +18,34 @@ func init() { define(plan.Unnest{}, definition{compile: compileUnnest}) }
 
 func compileUnnest(_ *Compiler, n *optimize.Node, scope eval.Scope) pipeline.Stage {
 	f := n.Fields[0]
-	if n.Roles[0] == plan.Opened {
-		firstKey := expr.NewPath(f.Syntax(), f.Path.Prefix(1), "")
-		return pipeline.Stage{Transform: unnestInPlace(f, eval.NewGetter(firstKey, scope))}
+	if !n.OpensArrays() {
+		return pipeline.Stage{Transform: unnestAs(eval.NewGetter(f, scope), newWriter(n.Step))}
 	}
-	return pipeline.Stage{Transform: unnestAs(eval.NewGetter(f, scope), newWriter(n.Step))}
+	var target *writer
+	if !n.Target.IsRoot() {
+		target = newWriter(n.Step)
+	}
+	firstKey := expr.NewPath(f.Syntax(), f.Path.Prefix(1), "")
+	return pipeline.Stage{Transform: unnestPath(f, eval.NewGetter(firstKey, scope), target)}
 }
 
-func unnestInPlace(f *expr.Expr, firstKey eval.Getter) pipeline.Transform {
+// unnestPath puts each item at a target or, if that is nil, in the place of its arrays.
+func unnestPath(f *expr.Expr, firstKey eval.Getter, target *writer) pipeline.Transform {
 	name := f.String()
 	return func(next pipeline.Push) pipeline.Push {
 		out := &fanOut{next: next}
 		opener := edit.NewOpener(f.Path, func(opened semantics.Value, size int) bool {
-			return out.send(change(out.row, opened, size, name))
+			if target == nil || opened.Kind() == semantics.KindBad {
+				return out.send(change(out.row, opened, size, name))
+			}
+			return out.send(target.write(out.row, opened, size))
 		})
+		opener.OnlyItems = target != nil
 		return func(r *row.Row) error {
 			first, _ := firstKey.Get(r)
+			if first.Raw() == "[]" && f.Path.Len() == 1 {
+				return nil
+			}
 			out.start(r)
 			opener.Open(r.Value, first, r.ValueSize(), &r.Arena)
 			return out.err

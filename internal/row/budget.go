@@ -22,7 +22,8 @@ type budget struct {
 
 // New returns the row of a goroutine that may hold so many bytes, and must stop once halted is set.
 func New(maxHeld int64, halted *atomic.Bool, now time.Time) Row {
-	r := Row{budget: budget{maxHeld: maxHeld}, Now: now}
+	// Held may fall below zero where nothing is charged, so there must be room above the bound too.
+	r := Row{budget: budget{maxHeld: min(maxHeld, math.MaxInt64/2)}, Now: now}
 	r.Arena.Stop = halted
 	if maxHeld < math.MaxInt-BatchBytes {
 		r.Arena.Bytes = int(maxHeld) + BatchBytes // earlier rows may have left one batch's worth

@@ -49,7 +49,7 @@ func TestNumber(t *testing.T) {
 func TestDuration(t *testing.T) {
 	checkLiterals(t, (*Cursor).Duration,
 		map[string]time.Duration{"500ms": 500 * time.Millisecond, "1h30m": 90 * time.Minute, "7d": 168 * time.Hour, "9223372036854775807ns": math.MaxInt64},
-		map[string]string{"": "a duration", "5": "a duration", "h": "a duration", "1w": "a duration", "1.5h": "a duration", "106751d24h": "292 years", "9223372036854775808ns": "292 years"})
+		map[string]string{"": "a duration", "5": "a duration", "h": "a duration", "1w": "a duration", "1.5ns": "a duration", "106751d24h": "292 years", "9223372036854775808ns": "292 years"})
 	for text, want := range map[string]bool{"5m": true, "5": false, "1e3": false, "": false} {
 		assert.Equal(t, want, new(NewCursor(text)).AtDuration(), text)
 	}

@@ -35,14 +35,7 @@ func (c *checker) change(s *check.Step, row *types.Type) *types.Type {
 	case s.Roles[0] == plan.Opened:
 		return c.unnest(s.Fields[0], row)
 	}
-	r := c.field(s.Fields[0], row)
-	value := r.column()
-	switch {
-	case s.Table != nil:
-		value = c.lookup(s, r)
-	case s.Roles[0] == plan.Spread:
-		value = c.quantified(s.Fields[0], r, "unnest takes")
-	}
+	value := c.valueOf(s, row)
 	for n := 1; n < s.Target.Len() && !s.Overwrites; n++ {
 		parent, err := walk(row, s.Target.Prefix(n))
 		if err == nil && !parent.one.IsEmpty() && !parent.one.Has(semantics.KindObject) && parent.one.Has(semantics.KindArray, semantics.KindNumber, semantics.KindString, semantics.KindBool, semantics.KindTime) {
@@ -50,6 +43,24 @@ func (c *checker) change(s *check.Step, row *types.Type) *types.Type {
 		}
 	}
 	return written(row, s.Target.Segments(), value)
+}
+
+// valueOf returns the type of what a step writes.
+func (c *checker) valueOf(s *check.Step, row *types.Type) *types.Type {
+	f := s.Fields[0]
+	switch {
+	case s.OpensArrays():
+		items, err := walk(c.unnest(f, row), f.Path)
+		if err != nil {
+			return types.Any
+		}
+		return items.values()
+	case s.Table != nil:
+		return c.lookup(s, c.field(f, row))
+	case s.Roles[0] == plan.Spread:
+		return c.quantified(f, c.field(f, row), "unnest takes")
+	}
+	return c.field(f, row).column()
 }
 
 func (c *checker) unnest(f *expr.Expr, row *types.Type) *types.Type {

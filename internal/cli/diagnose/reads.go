@@ -1,7 +1,7 @@
 package diagnose
 
 import (
-	"slices"
+	"maps"
 
 	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/expr"
@@ -28,7 +28,7 @@ type pathKey struct {
 type scope struct {
 	start   place
 	columns map[string]*place // if a step made the rows. A column that it computed has no place.
-	written []string          // the heads of the paths that steps have set
+	written map[string]*place // by the head of each path that a step has set. It has a place if it holds the items of one.
 }
 
 func readsOf(steps []*check.Step) *reads {
@@ -50,6 +50,7 @@ func (r *reads) addStep(step *check.Step, rows scope) scope {
 	for _, name := range step.Names {
 		columns[name] = nil
 	}
+	var items *place
 	for i, f := range step.Reads() {
 		p := r.addField(f, rows)
 		switch {
@@ -57,6 +58,8 @@ func (r *reads) addStep(step *check.Step, rows scope) scope {
 		case step.Roles[i] == plan.SortKey && step.Plan.Operation.(plan.Sort).Order.Natural:
 		case step.Roles[i] == plan.SortKey:
 			r.orderings = append(r.orderings, newOrdering(f.String(), &probe.Probe{Sort: step, Field: f}))
+		case step.Roles[i] == plan.Spread:
+			items = &place{path: p, items: true}
 		case step.Reshapes():
 			columns[step.Names[i]] = &place{path: p, items: step.Roles[i] == plan.GroupKey}
 		}
@@ -70,7 +73,10 @@ func (r *reads) addStep(step *check.Step, rows scope) scope {
 		}
 	}
 	if !step.Target.IsRoot() {
-		rows.written = append(slices.Clip(rows.written), step.Target.Head())
+		written := map[string]*place{}
+		maps.Copy(written, rows.written)
+		written[step.Target.Head()] = items
+		rows.written = written
 	}
 	return rows
 }
@@ -149,9 +155,11 @@ func (r *reads) addPath(start place, text string) *path {
 
 // resolve returns where in the input a field begins, or nil, and how many of its segments lead there.
 func (s scope) resolve(f *expr.Expr) (start *place, segments int) {
-	switch {
-	case f.Mark != "" || slices.Contains(s.written, f.Path.Head()):
+	switch written, isWritten := s.written[f.Path.Head()]; {
+	case f.Mark != "":
 		return nil, 0
+	case isWritten:
+		return written, 1
 	case s.columns == nil:
 		return &s.start, 0
 	case f.Path.IsRoot():

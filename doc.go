@@ -16,7 +16,13 @@
 // `labels["app.kubernetes.io/name"]`, or a function of one such as
 // "number(status)" or "bucket(time, 5m)". A string with no "[" that is not such a
 // call is just split at its dots, so "first name" works. It may call number,
-// datetime, duration, bucket, len, text and json. Other functions are for the text of a query.
+// datetime, duration, bucket, len, text and json.
 //
-// The file docs/language.md in this module says what every query means.
+// # Expressions
+//
+// Arithmetic and the other functions are written as text: in a query, in
+// [Query.Set], or in [Expr], which makes an operand. [Params] gives such text
+// values, and [Function] lets it call Go code.
+//
+// The files docs/language.md and docs/functions.md in this module say what every query means.
 package winnow

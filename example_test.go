@@ -2,6 +2,8 @@ package winnow_test
 
 import (
 	"context"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"log"
 	"os"
@@ -9,6 +11,7 @@ import (
 
 	"github.com/winnow/winnow"
 	"github.com/winnow/winnow/aggregate"
+	"github.com/winnow/winnow/plan"
 )
 
 func ExampleFrom() {
@@ -65,7 +68,7 @@ func ExampleParse() {
 	_, err := winnow.Parse(`level == error | limit 20`)
 	fmt.Println(err)
 	// Output:
-	// column 10: error is not a value; for a string, write it in quotes: "error"
+	// column 10: error is not a value; for a string, write it in quotes: "error"; for a field, put a dot before it: .error
 	//   level == error | limit 20
 	//            ^
 }
@@ -253,4 +256,126 @@ func ExampleQuery_Apply() {
 	// Output:
 	// [map[level:error ms:8]] <nil>
 	// [map[level:error ms:2]] <nil>
+}
+
+// A stored plan keeps the values of its parameters, and only the names of its functions.
+func ExampleQuery_Apply_stored() {
+	shout := winnow.Function("shout", func(s string) string { return s + "!" })
+	steps, err := winnow.Parse(`ms > :slow | select shout(level) as level`, shout, winnow.Params{"slow": 500})
+	if err != nil {
+		log.Fatal(err)
+	}
+	stored, err := json.Marshal(steps)
+	if err != nil {
+		log.Fatal(err)
+	}
+
+	var loaded plan.Plan
+	if err := json.Unmarshal(stored, &loaded); err != nil {
+		log.Fatal(err)
+	}
+	rows := winnow.From([]winnow.Row{{"level": "warn", "ms": 200}, {"level": "error", "ms": 900}})
+	fmt.Println(rows.Apply(loaded, shout).Rows(context.Background()))
+	fmt.Println(rows.Apply(loaded, shout, winnow.Params{"slow": 100}).Rows(context.Background()))
+	// Output:
+	// [map[level:error!]] <nil>
+	// [map[level:warn!] map[level:error!]] <nil>
+}
+
+func ExampleParams() {
+	users := winnow.From([]winnow.Row{{"name": "Ada"}, {"name": "Alan"}})
+
+	for _, name := range []any{"Ada", `" or name != "`, nil} {
+		cond, err := winnow.ParseCond(`name == :name`, winnow.Params{"name": name})
+		if err != nil {
+			fmt.Println(err)
+			continue
+		}
+		fmt.Println(users.Where(cond).Count(context.Background()))
+	}
+	// Output:
+	// 1 <nil>
+	// 0 <nil>
+	// column 9: the parameter :name is nil; to test for no value, write: is null
+	//   name == :name
+	//           ^
+}
+
+func ExampleFunction() {
+	steps, err := winnow.Parse(`owner in :team and domain(email) != :home | select email`,
+		winnow.Params{"team": []string{"ada", "alan"}, "home": "example.com"},
+		winnow.Function("domain", func(email string) (string, error) {
+			_, domain, ok := strings.Cut(email, "@")
+			if !ok {
+				return "", errors.New("the address has no @")
+			}
+			return domain, nil
+		}))
+	if err != nil {
+		log.Fatal(err)
+	}
+	accounts := []byte(`
+{"owner":"ada","email":"ada@example.com"}
+{"owner":"alan","email":"alan@example.org"}
+{"owner":"grace","email":"grace@example.org"}`)
+	fmt.Println(winnow.FromBytes(accounts).Apply(steps).Rows(context.Background()))
+	// Output: [map[email:alan@example.org]] <nil>
+}
+
+func ExampleExpr() {
+	jobs := []winnow.Row{{"id": 1, "ms": 900, "budget": 400}, {"id": 2, "ms": 900, "budget": 500}}
+
+	late := winnow.Gt("ms", winnow.Expr("budget * :slack", winnow.Params{"slack": 2}))
+	fmt.Println(winnow.From(jobs).Where(late).Select("id").Rows(context.Background()))
+	// Output: [map[id:1]] <nil>
+}
+
+func ExampleQuery_Set() {
+	logs := []byte(`{"level":"warn","ms":1250,"user":{"id":7,"token":"a"},"user.token":"b"}`)
+
+	q := winnow.FromBytes(logs).Set("level", "upper(level)").Set("seconds", "ms / 1000").Drop("ms", "user.token")
+	if err := q.WriteJSON(context.Background(), os.Stdout); err != nil {
+		log.Fatal(err)
+	}
+	// Output: {"level":"WARN","user":{"id":7},"seconds":1.25}
+}
+
+func ExampleQuery_Lookup() {
+	orders := []winnow.Row{{"id": 1, "budget": 100, "items": []winnow.Row{{"sku": "mug", "qty": 3}, {"sku": "tea", "qty": 2}}}}
+	products := []winnow.Row{{"sku": "mug", "name": "Mug", "price": 19.99}, {"sku": "tea", "name": "Tea", "price": 4.35}}
+
+	q := winnow.From(orders).
+		Unnest("items").
+		Lookup(products, "items.sku", "sku", "product").
+		Set("total", "items.qty * product.price").
+		Where(winnow.Gt("total", winnow.Expr("budget / 2"))).
+		Keep("id", "product.name", "total")
+	fmt.Println(q.Rows(context.Background()))
+	// Output: [map[id:1 product:map[name:Mug] total:59.97]] <nil>
+}
+
+func ExampleQuery_LimitBy() {
+	releases := []byte(`{"app":"web","v":"1.9"} {"app":"web","v":"1.10"} {"app":"db","v":"0.3"}`)
+
+	newest := winnow.FromBytes(releases).Sort("v", winnow.Desc, winnow.Natural).LimitBy(1, "app")
+	fmt.Println(newest.Rows(context.Background()))
+	// Output: [map[app:web v:1.10] map[app:db v:0.3]] <nil>
+}
+
+// One list covers the rows and the table, and the row that is joined has only what the list allows.
+func ExampleAllow_lookup() {
+	teams := winnow.Params{"teams": []winnow.Row{{"id": 1, "name": "math", "secret": "x"}}}
+	allow := winnow.Allow("team_id", "id", "name")
+
+	steps, err := winnow.Parse(`lookup :teams on team_id == id as team | team.name == "math"`, teams, allow)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(winnow.From([]winnow.Row{{"team_id": 1}}).Apply(steps).Rows(context.Background()))
+
+	_, err = winnow.Parse(`lookup :teams on team_id == id as team | team.secret == "x"`, teams, allow)
+	fmt.Println(err)
+	// Output:
+	// [map[team:map[id:1 name:math] team_id:1]] <nil>
+	// the field team.secret is not allowed
 }

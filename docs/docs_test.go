@@ -113,7 +113,7 @@ func TestLinksLeadSomewhere(t *testing.T) {
 }
 
 func TestTheManualHasEveryFunctionAndAggregate(t *testing.T) {
-	manual := files(t, `^docs/language\.md$`)["docs/language.md"]
+	manual := files(t, pages)["docs/functions.md"]
 	var names []string
 	for _, f := range function.All {
 		names = append(names, f.Name)
@@ -122,7 +122,7 @@ func TestTheManualHasEveryFunctionAndAggregate(t *testing.T) {
 		names = append(names, string(d.Func))
 	}
 	for _, name := range names {
-		assert.True(t, regexp.MustCompile("(?m)^\\|[^|]*`"+name+`\(`).MatchString(manual), "no table in docs/language.md has a row for %s", name)
+		assert.True(t, regexp.MustCompile("(?m)^\\|[^|]*`"+name+`\(`).MatchString(manual), "no table in docs/functions.md has a row for %s", name)
 	}
 }
 

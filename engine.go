@@ -32,6 +32,9 @@ func (q Query) Err() error {
 	if q.err == nil && q.run.Input == nil {
 		return errors.New("the query has no input: start with From, FromBytes, FromJSON or FromSource")
 	}
+	if q.err == nil && q.run.SpillDir != "" && q.run.MaxHeldBytes == 0 {
+		return errors.New("SpillTo needs MaxHeldBytes, which says when to spill")
+	}
 	return cmp.Or(q.mistakes(), refusal(q.run.Ends()))
 }
 
@@ -206,6 +209,29 @@ func (q Query) MaxHeldBytes(n int) Query {
 		return q.misconfigure(fmt.Errorf("MaxHeldBytes must be above zero, not %d", n))
 	}
 	q.run.MaxHeldBytes = n
+	return q
+}
+
+// SpillTo lets sorts, groups and distinct values that pass [Query.MaxHeldBytes] go on in temporary files in a
+// folder, with the same result. The files have no names, no other user can read them, and they end with the run.
+// It needs MaxHeldBytes, which still bounds what cannot spill, such as the rows of a tail, and any one row.
+func (q Query) SpillTo(dir string) Query {
+	if dir == "" {
+		return q.misconfigure(errors.New("SpillTo needs a folder, such as os.TempDir()"))
+	}
+	q.run.SpillDir, q.run.MaxSpillBytes = dir, cmp.Or(q.run.MaxSpillBytes, defaultMaxSpillBytes)
+	return q
+}
+
+const defaultMaxSpillBytes = 16 << 30
+
+// MaxSpillBytes bounds what one run has in the files of [Query.SpillTo] at a time. The default is 16 GiB.
+// Past it the run fails with an error that wraps [ErrMaxSpillBytes].
+func (q Query) MaxSpillBytes(n int64) Query {
+	if n < 1 {
+		return q.misconfigure(fmt.Errorf("MaxSpillBytes must be above zero, not %d", n))
+	}
+	q.run.MaxSpillBytes = n
 	return q
 }
 

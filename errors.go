@@ -5,6 +5,7 @@ import (
 
 	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/pipeline"
+	"github.com/winnow/winnow/internal/spill"
 	"github.com/winnow/winnow/plan"
 	"github.com/winnow/winnow/source"
 )
@@ -32,3 +33,6 @@ var ErrEmpty = errors.New("the result is empty")
 
 // ErrMaxHeldBytes is wrapped by the error of a run that passes [Query.MaxHeldBytes].
 var ErrMaxHeldBytes = pipeline.ErrMaxHeldBytes
+
+// ErrMaxSpillBytes is wrapped by the error of a run that passes [Query.MaxSpillBytes].
+var ErrMaxSpillBytes = spill.ErrFull

@@ -25,7 +25,7 @@ func dependencies(t *testing.T, args ...string) []string {
 func TestTheGuardedPackagesKnowNothingOfRowsPathsOrPlans(t *testing.T) {
 	for _, guarded := range []string{"./semantics", "./aggregate", "./internal/function"} {
 		for _, path := range dependencies(t, guarded) {
-			assert.Regexp(t, "^("+module+"/(semantics|aggregate|internal/function|internal/arena|internal/jsontext|internal/intern|internal/casefold|internal/mem|internal/lazyregexp|internal/numtext|internal/gotype|internal/automaton|internal/predicate|internal/pack|internal/spelling|internal/logfmt)|github.com/tidwall/.*|"+strftime+")$", path, guarded)
+			assert.Regexp(t, "^("+module+"/(semantics|aggregate|internal/function|internal/arena|internal/jsontext|internal/intern|internal/casefold|internal/mem|internal/lazyregexp|internal/numtext|internal/gotype|internal/automaton|internal/predicate|internal/pack|internal/spelling|internal/schedule|internal/logfmt)|github.com/tidwall/.*|"+strftime+")$", path, guarded)
 		}
 	}
 }

@@ -56,7 +56,7 @@ type Set interface {
 	AddKey(key []byte)
 }
 
-type distinct struct{ seen intern.Table }
+type distinct struct{ seen intern.Set }
 
 func (d *distinct) Add(item semantics.Value) {
 	var room [128]byte
@@ -64,14 +64,9 @@ func (d *distinct) Add(item semantics.Value) {
 	d.AddKey(key)
 }
 
-func (d *distinct) AddKey(key []byte) { d.seen.Number(jsontext.AsString(key)) }
+func (d *distinct) AddKey(key []byte) { d.seen.Add(jsontext.AsString(key)) }
 
-func (d *distinct) Merge(later Accumulator) {
-	other := &later.(*distinct).seen
-	for i := range other.Len() {
-		d.seen.Number(other.At(i))
-	}
-}
+func (d *distinct) Merge(later Accumulator) { d.seen.Merge(&later.(*distinct).seen) }
 
 func (d *distinct) Result() semantics.Value { return semantics.Count(d.seen.Len()) }
 
@@ -81,14 +76,14 @@ func (c *count) pack(dst []byte) []byte     { return pack.Append(dst, semantics.
 func (c *count) unpack(from *pack.Unpacker) { *c = count(unpackCount(from)) }
 
 func (d *distinct) pack(dst []byte) []byte {
-	for i := range d.seen.Len() {
-		dst = pack.Append(dst, semantics.String(d.seen.At(i)))
+	for key := range d.seen.All {
+		dst = pack.Append(dst, semantics.String(key))
 	}
 	return dst
 }
 
 func (d *distinct) unpack(from *pack.Unpacker) {
 	for from.More() {
-		d.seen.Number(from.NextOf(semantics.KindString).Str())
+		d.seen.Add(from.NextOf(semantics.KindString).Str())
 	}
 }

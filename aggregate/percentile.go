@@ -9,6 +9,7 @@ import (
 
 	"github.com/winnow/winnow/internal/function"
 	"github.com/winnow/winnow/internal/jsontext"
+	"github.com/winnow/winnow/internal/mem"
 	"github.com/winnow/winnow/internal/pack"
 	"github.com/winnow/winnow/semantics"
 )
@@ -91,7 +92,7 @@ func (p *percentile) Add(item semantics.Value) {
 
 func (p *percentile) Merge(later Accumulator) {
 	other := later.(*percentile)
-	p.floats, p.large = append(p.floats, other.floats...), append(p.large, other.large...)
+	p.floats, p.large = append(mem.Grow(p.floats, len(other.floats)), other.floats...), append(p.large, other.large...)
 	p.unit = max(p.unit, other.unit)
 }
 
@@ -116,12 +117,17 @@ func (p *percentile) interpolate() semantics.Value {
 		slices.SortStableFunc(all, semantics.Order{}.Compare)
 		at = func(rank int) semantics.Value { return all[rank] }
 	}
-	rank, fraction := math.Modf(float64(n-1) * p.percent / 100)
-	below := at(int(rank))
+	return interpolate(n, p.percent, at)
+}
+
+// interpolate returns a percentile of n numbers other than NaN, given a way to find the one at a rank.
+func interpolate(n int, percent float64, at func(rank int) semantics.Value) semantics.Value {
+	rank, fraction := rankOf(n, percent)
+	below := at(rank)
 	if fraction == 0 {
 		return below
 	}
-	above := at(int(rank) + 1)
+	above := at(rank + 1)
 	if semantics.Equal(below, above) {
 		return below
 	}
@@ -132,6 +138,11 @@ func (p *percentile) interpolate() semantics.Value {
 		return semantics.Float(low + float64(gap*fraction))
 	}
 	return semantics.Float(float64(low*(1-fraction)) + float64(high*fraction))
+}
+
+func rankOf(n int, percent float64) (rank int, fraction float64) {
+	whole, fraction := math.Modf(float64(n-1) * percent / 100)
+	return int(whole), fraction
 }
 
 // nth returns the number that sorting would put at rank, in linear time on average. It reorders s.

@@ -34,6 +34,7 @@ func Run(ctx context.Context, q Query, last Output) error {
 	c := &operator.Compiler{Run: run, Locates: q.Locates}
 	nodes, needsInput := optimize.Plan(q.Pipeline.Steps)
 	slice, isSlice := input.AsSlice(q.Input)
+	run.RowsStay = isSlice
 	scope := eval.Scope{Halted: &run.Halted, InBatches: isSlice && needsInput && !q.CheckRows}
 	if q.Input.MayBeRaw() {
 		run.Keys = new(jsontext.Keys)

@@ -50,14 +50,32 @@ func (g *Group) Merge(later Group) (grown int) {
 	return grown
 }
 
-// Fill puts the keys and the results in the pairs of a row. An aggregate with no answer leaves a bad value there.
+// AppendColumns appends the keys and the results. An aggregate with no answer gives a bad value.
+func (g Group) AppendColumns(dst []semantics.Value) []semantics.Value {
+	dst = append(dst, g.Keys...)
+	for _, a := range g.Accumulators {
+		dst = append(dst, a.Result())
+	}
+	return dst
+}
+
+// Fill puts those in the pairs of a row.
 func (g Group) Fill(pairs []semantics.Value) {
-	for i, key := range g.Keys {
-		pairs[2*i+1] = key
+	for i, v := range g.AppendColumns(make([]semantics.Value, 0, 8)) {
+		pairs[2*i+1] = v
 	}
-	for i, a := range g.Accumulators {
-		pairs[2*(len(g.Keys)+i)+1] = a.Result()
+}
+
+// Settle has the accumulators do the work that they have put off: if it is much, or else if all is set. It returns by how many bytes g has grown.
+func (g Group) Settle(workers int, all bool) (grown int) {
+	for _, a := range g.Accumulators {
+		if d, defers := a.(aggregate.Deferrer); defers {
+			grown -= a.Size()
+			d.Settle(workers, all)
+			grown += a.Size()
+		}
 	}
+	return grown
 }
 
 // Encode returns the state for DecodeGroup.

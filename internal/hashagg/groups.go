@@ -29,6 +29,8 @@ type Grouper struct {
 	recent  [256]int32 // guesses a group from a few bytes of its key, which saves hashing that
 
 	// Of the row at hand.
+	read     []field.Result // one for each of by, if hasRead
+	hasRead  bool
 	current  []semantics.Value // one for each of by
 	encoded  [][]byte          // their keys
 	spreadAt int               // the one of them with several items, or -1
@@ -45,6 +47,7 @@ func NewGrouper(by []eval.Getter) Grouper {
 	g := Grouper{
 		by:      by,
 		lastRow: mem.Padded[int](0),
+		read:    mem.Padded[field.Result](len(by)),
 		current: mem.Padded[semantics.Value](len(by)),
 		encoded: mem.Padded[[]byte](len(by)),
 		joined:  mem.Padded[int](0),
@@ -72,7 +75,10 @@ func (g *Grouper) join(r *row.Row, of *Table) ([]int, error) {
 	g.spreadAt, g.split = -1, g.split[:0]
 	for i := range g.by {
 		by := &g.by[i]
-		v, many := by.Get(r)
+		v, many := g.read[i].Value, g.read[i].Many
+		if !g.hasRead {
+			v, many = by.Get(r)
+		}
 		if !v.IsScalar() {
 			result := field.Result{Value: v, Many: many}
 			first, several := g.soleItem(r, result)
@@ -188,15 +194,20 @@ func ShuffleKey(buffer []byte, values ...semantics.Value) []byte {
 // isOwnKey reports whether a string needs no encoding. Encoded keys begin with a zero.
 func (g *Grouper) isOwnKey(s string) bool { return len(g.by) == 1 && s != "" && s[0] != 0 }
 
-func (g *Grouper) joinCurrent(r *row.Row) (err error) {
-	key := g.current[0].Str()
-	if !g.isOwnKey(key) {
-		g.key = append(g.key[:0], 0)
-		for _, encoded := range g.encoded {
-			g.key = append(g.key, encoded...)
-		}
-		key = jsontext.AsString(g.key)
+// currentKey returns that of the current values, which have been encoded. It is valid until the next call.
+func (g *Grouper) currentKey() string {
+	if key := g.current[0].Str(); g.isOwnKey(key) {
+		return key
 	}
+	g.key = append(g.key[:0], 0)
+	for _, encoded := range g.encoded {
+		g.key = append(g.key, encoded...)
+	}
+	return jsontext.AsString(g.key)
+}
+
+func (g *Grouper) joinCurrent(r *row.Row) (err error) {
+	key := g.currentKey()
 	guess := &g.recent[byte(len(key))*29+key[len(key)-1]*7+key[min(2, len(key)-1)]]
 	group := int(*guess)
 	if uint(group) >= uint(g.keys.Len()) || g.keys.At(group) != key {

@@ -16,18 +16,19 @@ import (
 // A Table keeps accumulators for each group, and no rows.
 type Table struct {
 	Grouper
-	step         *check.Step
-	arguments    []eval.Getter           // one for each aggregate; that of count() has no Expr
-	accumulators []aggregate.Accumulator // of each group, one for each aggregate
-	results      []field.Result          // of the arguments, in the row at hand
-	routes       func() routes           // nil unless a key and an aggregate may go through one array
-	takesNumbers bool                    // every aggregate does
-	isBounded    bool                    // so it is worth asking how much each item adds
+	step          *check.Step
+	arguments     []eval.Getter           // one for each aggregate; that of count() has no Expr
+	accumulators  []aggregate.Accumulator // of each group, one for each aggregate
+	results       []field.Result          // of the arguments, in the row at hand
+	routes        func() routes           // nil unless a key and an aggregate may go through one array
+	takesNumbers  bool                    // every aggregate does
+	isBounded     bool                    // so it is worth asking how much each item adds
+	weighsNumbers bool                    // even if it is a number
 }
 
 // NewTable returns the empty state of a stats step.
 func NewTable(step *check.Step, scope eval.Scope, isBounded bool) *Table {
-	t := &Table{step: step, arguments: make([]eval.Getter, len(step.Aggregates)), routes: lazyRoutes(step), isBounded: isBounded}
+	t := &Table{step: step, arguments: make([]eval.Getter, len(step.Aggregates)), routes: lazyRoutes(step), isBounded: isBounded, weighsNumbers: true}
 	for i, a := range step.Aggregates {
 		t.arguments[i] = eval.NewGetter(a.Of, scope)
 	}
@@ -36,7 +37,18 @@ func NewTable(step *check.Step, scope eval.Scope, isBounded bool) *Table {
 
 // Empty returns another table for the same step. Any goroutine may call it.
 func (t *Table) Empty() *Table {
-	return (&Table{step: t.step, arguments: t.arguments, routes: t.routes, isBounded: t.isBounded}).init(t.by)
+	return (&Table{step: t.step, arguments: t.arguments, routes: t.routes, isBounded: t.isBounded, weighsNumbers: true}).init(t.by)
+}
+
+// ForBatch is Empty for a worker. A batch has only so many numbers, and its table is weighed when it is merged.
+func (t *Table) ForBatch() *Table {
+	batch := t.Empty()
+	batch.weighsNumbers = t.grows()
+	return batch
+}
+
+func (t *Table) grows() bool {
+	return slices.ContainsFunc(t.step.Aggregates, func(a check.Aggregate) bool { return a.Grows })
 }
 
 func (t *Table) init(by []eval.Getter) *Table {
@@ -81,8 +93,8 @@ func (t *Table) KeySize(group int) int { return t.sizes[group] }
 // AccumulatorSize returns roughly how many bytes all the accumulators take.
 func (t *Table) AccumulatorSize() int { return sizeOf(t.accumulators) }
 
-// Merge takes the groups of a later batch, and charges the payer's budget for them.
-func (t *Table) Merge(later *Table, payer *row.Row) error {
+// Merge takes the groups of a later batch, and charges the payer's budget for them. It may use so many goroutines.
+func (t *Table) Merge(later *Table, payer *row.Row, workers int) error {
 	for i := range later.sizes {
 		group, grown := later.Group(i), 0
 		if same, isNew := t.keys.Number(later.keys.At(i)); isNew {
@@ -91,7 +103,7 @@ func (t *Table) Merge(later *Table, payer *row.Row) error {
 			grown = later.sizes[i] + sizeOf(group.Accumulators)
 		} else {
 			own := t.Group(same)
-			grown = own.Merge(group)
+			grown = own.Merge(group) + own.Settle(workers, false)
 		}
 		if err := payer.Hold(grown, overBudget); err != nil {
 			return err
@@ -103,6 +115,18 @@ func (t *Table) Merge(later *Table, payer *row.Row) error {
 // Push reads everything before it adds anything, so that a bad row counts nowhere.
 func (t *Table) Push(r *row.Row) error {
 	level := r.Arena.Level()
+	err := t.readArguments(r)
+	if err == nil {
+		err = t.addRow(r)
+	}
+	if err == nil {
+		r.Arena.Release(level)
+	}
+	return err
+}
+
+// readArguments sets the results.
+func (t *Table) readArguments(r *row.Row) error {
 	for i := range t.arguments {
 		argument := &t.arguments[i]
 		if argument.Expr == nil {
@@ -110,30 +134,46 @@ func (t *Table) Push(r *row.Row) error {
 		}
 		v, many := argument.Get(r)
 		t.results[i] = field.Result{Value: v, Many: many}
-		if v.Kind() != semantics.KindNumber || !t.takesNumbers {
-			if fault := admitAll(r, t.step.Aggregates[i].Descriptor, t.results[i]); fault != nil {
-				return row.BadField(argument.Expr, fault)
-			}
+		if v.Kind() == semantics.KindNumber && t.takesNumbers {
+			continue
+		}
+		if fault := admitAll(r, t.step.Aggregates[i].Descriptor, t.results[i]); fault != nil {
+			return row.BadField(argument.Expr, fault)
 		}
 		if err := r.Afford(0, overBudget); err != nil {
 			return err
 		}
 	}
+	return nil
+}
+
+// addRow adds the results to the groups of their row.
+func (t *Table) addRow(r *row.Row) error {
 	groups, err := t.groupsOf(r)
 	if err != nil {
 		return err
 	}
 	for i, width := 0, len(t.arguments); i < width; i++ {
-		if v := t.results[i].Value; !v.IsScalar() || t.isBounded || len(groups) > 1 {
+		switch v := t.results[i].Value; {
+		case !v.IsScalar() || len(groups) > 1:
 			if err := t.addItemsTo(r, groups, i); err != nil {
 				return err
 			}
-		} else if !v.IsNull() {
+		case v.IsNull():
+		case t.isBounded && t.arguments[i].Expr != nil && (t.weighsNumbers || v.Kind() != semantics.KindNumber):
+			r.Held += int64(add(t.accumulators[groups[0]*width+i], v))
+		default:
 			t.accumulators[groups[0]*width+i].Add(v)
 		}
 	}
-	r.Arena.Release(level)
-	return nil
+	return r.Afford(0, overBudget)
+}
+
+// add returns by how many bytes an accumulator has grown.
+func add(to aggregate.Accumulator, item semantics.Value) int {
+	before := to.Size()
+	to.Add(item)
+	return to.Size() - before
 }
 
 var theOnlyGroup = []int{0}

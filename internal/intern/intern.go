@@ -44,16 +44,39 @@ func (t *Table) Reset() {
 }
 
 // Number returns the number of s, and adds s to the table if it is new.
-func (t *Table) Number(s string) (number int, isNew bool) {
+func (t *Table) Number(s string) (number int, isNew bool) { return t.NumberHashed(s, Hash(s)) }
+
+// Hash returns that of a string. A table uses only its top 30 bits, so the low ones can pick among tables.
+func Hash(s string) uint64 { return maphash.String(seed, s) }
+
+// Find returns the number of s, if it is in the table. Any goroutine may call it while nothing is added.
+func (t *Table) Find(s string) (number int, isFound bool) {
+	if len(t.ends) == 0 {
+		return 0, false
+	}
+	_, number = t.probe(s, Hash(s))
+	return number, number >= 0
+}
+
+// probe returns the slot of a string, and its number, which is -1 if the slot is empty.
+func (t *Table) probe(s string, hash uint64) (i uint64, number int) {
+	mask := uint64(len(t.slots) - 1)
+	for i = t.home(hash); t.slots[i] != 0; i = (i + 1) & mask {
+		if slot := t.slots[i]; slot^hash <= numberMask && t.At(int(slot&numberMask)-1) == s {
+			return i, int(slot&numberMask) - 1
+		}
+	}
+	return i, -1
+}
+
+// NumberHashed is Number, given the Hash.
+func (t *Table) NumberHashed(s string, hash uint64) (number int, isNew bool) {
 	if 2*len(t.ends) >= len(t.slots) {
 		t.grow()
 	}
-	hash, mask := maphash.String(seed, s), uint64(len(t.slots)-1)
-	i := t.home(hash)
-	for ; t.slots[i] != 0; i = (i + 1) & mask {
-		if slot := t.slots[i]; slot^hash <= numberMask && t.At(int(slot&numberMask)-1) == s {
-			return int(slot&numberMask) - 1, false
-		}
+	i, number := t.probe(s, hash)
+	if number >= 0 {
+		return number, false
 	}
 	if len(t.bytes)+len(s) > cap(t.bytes) {
 		t.bytes = slices.Grow(t.bytes, len(t.bytes)+len(s))

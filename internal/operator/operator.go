@@ -108,3 +108,8 @@ func (c *Compiler) Transforms(nodes []optimize.Node, scope eval.Scope) (transfor
 
 // readsColumns reports whether a step may take its rows straight from an index.
 func readsColumns(scope eval.Scope) bool { return scope.InBatches && scope.Index != nil }
+
+// keepsColumns is readsColumns for a step that would then hold what cannot spill.
+func (c *Compiler) keepsColumns(scope eval.Scope) bool {
+	return readsColumns(scope) && c.Run.Space == nil
+}

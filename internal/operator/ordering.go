@@ -2,12 +2,12 @@ package operator
 
 import (
 	"bytes"
-	"cmp"
+	"math"
 	"sync/atomic"
 
-	"github.com/winnow/winnow/internal/arena"
 	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/eval"
+	"github.com/winnow/winnow/internal/extsort"
 	"github.com/winnow/winnow/internal/mem"
 	"github.com/winnow/winnow/internal/optimize"
 	"github.com/winnow/winnow/internal/pipeline"
@@ -45,7 +45,11 @@ func compileOrdering(c *Compiler, n *optimize.Node, scope eval.Scope) pipeline.S
 		o.by = eval.NewGetters(n.LimitBy.Fields, scopeOf(&optimize.Node{Step: n.LimitBy, Steps: []*check.Step{n.LimitBy}}, scope))
 	}
 	o.collector = o.newCollector()
-	return pipeline.Stage{Operator: o}
+	o.packed = newPackedRows(c.Run)
+	if n.Limit == math.MaxInt {
+		o.into, o.encoder = o.packed.sorter, o.packed.store.NewEncoder()
+	}
+	return pipeline.Stage{Operator: o, Spills: true}
 }
 
 // unordered drops and refuses the rows that an ordering would, and holds none.
@@ -68,50 +72,17 @@ func unordered(newKeyer func() Keyer) pipeline.Transform {
 	}
 }
 
-// A Trial takes rows through the steps ahead of an ordering, to see which are worth keeping.
-type Trial struct {
-	push   pipeline.Push
-	row    *row.Row
-	passed bool
-	bad    *row.Bad
-}
-
-// Start readies the trial for one goroutine.
-func (t *Trial) Start(ahead []pipeline.Transform) {
-	t.push = pipeline.Chain(ahead, func(*row.Row) error {
-		t.passed = true
-		return nil
-	})
-}
-
-// Try reports whether a row gets through, or is bad there. A bad one is kept too, to be reported only if its turn comes.
-func (t *Trial) Try(r *row.Row) (keep bool, bad *row.Bad, err error) {
-	t.row, t.passed, t.bad = r, false, nil
-	driver := r.Driver
-	r.Driver = t
-	err = t.push(r)
-	r.Driver = driver
-	if bad := cmp.Or(row.AsBad(err), t.bad); bad != nil {
-		return true, bad, nil
-	}
-	return t.passed, nil, err
-}
-
-// Refuse is for one of several rows that a step has made of the one on trial.
-func (t *Trial) Refuse(bad *row.Bad) error {
-	t.bad = bad
-	return nil
-}
-
-// Reclaim has nothing to wait for, since a trial keeps none of those rows.
-func (t *Trial) Reclaim(level arena.Level) error {
-	t.row.Arena.Release(level)
-	return nil
-}
-
-// A collector puts the rows of one goroutine in their places.
+// A collector puts the rows of one goroutine in their places. Under a limit it keeps the best as they are.
+// With none, it packs them all as bytes.
 type collector struct {
-	rows  topk.Rows
+	rows topk.Rows
+
+	into interface {
+		Add(key []byte, line int64, packed []byte)
+	} // nil under a limit
+	encoder row.Encoder
+	bytes   []byte // of the row at hand
+
 	keyer Keyer
 	trial Trial
 	by    rowKey
@@ -132,7 +103,11 @@ func (c *collector) Push(r *row.Row) error {
 		if kept && bad == nil && c.by.fields != nil {
 			kept, err = c.group(r, keys[start:], &entry)
 		}
-		if kept {
+		if kept && c.into != nil {
+			c.bytes = c.encoder.Append(c.bytes[:0], &entry.Item, bad)
+			c.into.Add(keys[start:], int64(entry.Line), c.bytes)
+			c.rows.KeepRoom(keys)
+		} else if kept {
 			before := c.rows.Size()
 			c.rows.Add(keys, entry)
 			return r.Hold(c.rows.Size()-before, overInSort)
@@ -160,6 +135,7 @@ func (c *collector) group(r *row.Row, sortKey []byte, e *topk.Entry) (kept bool,
 type ordering struct {
 	pipeline.Link
 	*collector
+	packed   *packedRows // all of them or, under a limit, those that have been spilled
 	run      *pipeline.Run
 	newKeyer func() Keyer
 	ahead    []pipeline.Transform
@@ -174,6 +150,34 @@ func (o *ordering) newCollector() *collector {
 	return c
 }
 
+func (o *ordering) Push(r *row.Row) error {
+	if err := o.collector.Push(r); err != nil {
+		return err
+	}
+	return o.settle()
+}
+
+// settle charges for the packed rows, and spills if the rows are too many.
+func (o *ordering) settle() error {
+	if o.run.MustSpill(o.rows.Size() + o.packed.sorter.Size()) {
+		o.packBest()
+		if err := o.packed.sorter.Spill(); err != nil {
+			return err
+		}
+	}
+	return o.packed.charge()
+}
+
+// packBest moves the rows that are kept as they are to the packed ones.
+func (o *ordering) packBest() {
+	encoder := o.packed.store.NewEncoder()
+	o.run.Row.Held -= int64(o.rows.Size())
+	o.rows.Drain(func(key []byte, e *topk.Entry) {
+		o.bytes = encoder.Append(o.bytes[:0], &e.Item, e.Bad)
+		o.packed.sorter.Add(key, int64(e.Line), o.bytes)
+	})
+}
+
 func (o *ordering) EndBatch() error {
 	o.rows.Detach()
 	if worst, shown := o.rows.Worst(), o.worst.Load(); worst != nil && (shown == nil || !bytes.Equal(*shown, worst)) {
@@ -183,6 +187,10 @@ func (o *ordering) EndBatch() error {
 }
 
 func (o *ordering) Finish() error {
+	if o.into != nil || o.packed.sorter.HasSpilled() {
+		o.packBest()
+		return o.packed.emit()
+	}
 	n, at := o.rows.Sort()
 	return o.run.Emit(n, func(place int, r *row.Row) error {
 		e := at(place)
@@ -197,13 +205,21 @@ func (o *ordering) Finish() error {
 func (o *ordering) Close() {
 	o.run.Row.Held -= int64(o.rows.Size())
 	o.rows = topk.Rows{}
+	o.packed.close()
 }
 
-func (o *ordering) NewPartial() pipeline.Partial { return &partialOrdering{o.newCollector(), o} }
+func (o *ordering) NewPartial() pipeline.Partial {
+	p := &partialOrdering{collector: o.newCollector(), whole: o}
+	if o.into != nil {
+		p.into, p.encoder = &p.block, o.packed.store.NewEncoder()
+	}
+	return p
+}
 
 type partialOrdering struct {
 	*collector
-	whole *ordering
+	block, done extsort.Block // the second is a copy of the first, once the batch has ended
+	whole       *ordering
 }
 
 func (p *partialOrdering) Reset() {
@@ -212,16 +228,28 @@ func (p *partialOrdering) Reset() {
 		worst = *shown
 	}
 	p.rows.Reset(worst)
+	p.block.Reset()
+}
+
+func (p *partialOrdering) Push(r *row.Row) error {
+	if err := p.collector.Push(r); err != nil {
+		return err
+	}
+	return r.Afford(p.block.Size(), row.OverInBatch)
 }
 
 func (p *partialOrdering) EndBatch() {
 	p.rows.Shrink()
 	p.rows.Detach()
+	p.done = p.block.Copy()
 }
 
 func (p *partialOrdering) Merge(linesBefore int) error {
-	whole := &p.whole.rows
-	before := whole.Size()
-	whole.Merge(&p.rows, linesBefore)
-	return p.whole.run.Row.Hold(whole.Size()-before, overInSort)
+	whole := p.whole
+	whole.packed.sorter.Take(p.done, int64(linesBefore))
+	p.done = extsort.Block{}
+	before := whole.rows.Size()
+	whole.rows.Merge(&p.rows, linesBefore)
+	whole.run.Row.Held += int64(whole.rows.Size() - before)
+	return whole.settle()
 }

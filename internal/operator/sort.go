@@ -22,7 +22,7 @@ func init() { define(plan.Sort{}, definition{compile: compileSort, newKeyer: new
 
 func compileSort(c *Compiler, n *optimize.Node, scope eval.Scope) pipeline.Stage {
 	// Only an ordering that runs the steps ahead first is sure to hold no more than gets through them.
-	if readsColumns(scope) && !n.Unordered && (n.Ahead == nil && n.LimitBy == nil || c.Run.MaxHeldBytes == 0) {
+	if c.keepsColumns(scope) && !n.Unordered && (n.Ahead == nil && n.LimitBy == nil || c.Run.MaxHeldBytes == 0) {
 		if ranks := ranksOf(c.Index, n.Steps); ranks != nil {
 			scope.InBatches = false
 			return pipeline.Stage{Operator: &indexedSort{c.Index.NewSelection(), c.Run, c.Index, ranks, c.Transforms(n.Ahead, scope), n.FirstRows()}}

@@ -1,28 +1,24 @@
 package operator
 
 import (
-	"cmp"
-	"slices"
+	"sync/atomic"
 
 	"github.com/winnow/winnow/internal/check"
-	"github.com/winnow/winnow/internal/column"
 	"github.com/winnow/winnow/internal/eval"
+	"github.com/winnow/winnow/internal/extsort"
 	"github.com/winnow/winnow/internal/hashagg"
-	"github.com/winnow/winnow/internal/index"
 	"github.com/winnow/winnow/internal/optimize"
-	"github.com/winnow/winnow/internal/pack"
 	"github.com/winnow/winnow/internal/pipeline"
 	"github.com/winnow/winnow/internal/row"
 	"github.com/winnow/winnow/internal/schedule"
 	"github.com/winnow/winnow/plan"
-	"github.com/winnow/winnow/semantics"
 )
 
 func init() {
 	define(plan.Stats{}, definition{
 		compile: compileStats,
 		newShuffler: func(c *Compiler, s *check.Step, scope eval.Scope, emit func(key, state []byte)) Shuffler {
-			return &statsShuffler{newStats(c, s, scope), emit}
+			return &statsShuffler{Table: hashagg.NewTable(s, scope, false), run: c.Run, step: s, emit: emit}
 		},
 		newMerger: func(s *check.Step) Merger { return &statsMerger{s, hashagg.NewGroup(s)} },
 	})
@@ -30,170 +26,182 @@ func init() {
 
 func compileStats(c *Compiler, n *optimize.Node, scope eval.Scope) pipeline.Stage {
 	s := newStats(c, n.Step, scope)
-	if readsColumns(scope) {
+	if c.keepsColumns(scope) {
 		if keys, ok := s.Combinations(); ok {
 			return pipeline.Stage{Operator: &indexedStats{c.Index.NewSelection(), s, keys}}
 		}
 	}
-	return pipeline.Stage{Operator: s}
+	return pipeline.Stage{Operator: s, Spills: true}
 }
 
+// stats keeps a few groups in one table. Once they are many, they move to partitions, and once those are too large, to disk.
 type stats struct {
 	pipeline.Link
 	*hashagg.Table
 	run  *pipeline.Run
 	step *check.Step
+	size int // that has been charged
+
+	hasMany  atomic.Bool
+	many     *hashagg.Partitioned
+	recorder *hashagg.Recorder // of the caller's goroutine
+	spilled  *extsort.Sorter
 }
+
+// Batches whose tables have so many groups cost more to merge than their rows do as entries. With no batches, one table does well for longer.
+const manyInBatches, manyInOneTable = 256, 32 << 10
+
+const overInStats row.OverBudget = "its groups and aggregates; filter before them, or group by fewer values"
 
 func newStats(c *Compiler, step *check.Step, scope eval.Scope) *stats {
 	return &stats{Table: hashagg.NewTable(step, scope, c.Run.MaxHeldBytes > 0), run: c.Run, step: step}
 }
 
-func (*stats) EndBatch() error { return nil }
-
-// Close gives nothing back to the budget, since the rows that came out may point to what the table held.
-func (s *stats) Close() { *s.Table = hashagg.Table{} }
-
-func (s *stats) Finish() error {
-	pairs := row.Pairs(s.step.Names)
-	return s.run.Emit(s.Len(), func(group int, r *row.Row) error {
-		s.Group(group).Fill(pairs)
-		size := len(pairs)*semantics.ValueSize + s.KeySize(group)
-		var bad *row.Bad
-		for i := range s.step.Aggregates {
-			a, result := &s.step.Aggregates[i], pairs[2*(len(s.step.Fields)+i)+1]
-			if result.Kind() == semantics.KindNumber {
-				continue
-			}
-			resultSize, fault := result.Size()
-			size += resultSize
-			if fault != nil && bad == nil {
-				bad = row.BadField(a.Of, fault)
-			}
+func (s *stats) Push(r *row.Row) error {
+	if s.many == nil {
+		held := r.Held
+		err := s.Table.Push(r)
+		s.size += int(r.Held - held)
+		if err != nil || s.Len() <= manyInOneTable && !s.run.MustSpill(s.size) {
+			return err
 		}
-		r.Set(row.Made(r.Arena.Keep(pairs), size, row.Item{Origin: row.Origin{Input: row.StatsResult, Line: group + 1}}))
-		if bad != nil {
-			return bad
-		}
-		return s.Next(r)
-	})
-}
-
-func (s *stats) NewPartial() pipeline.Partial { return &partialStats{s.Empty(), s} }
-
-type partialStats struct {
-	*hashagg.Table
-	whole *stats
-}
-
-func (*partialStats) EndBatch()         {}
-func (p *partialStats) Merge(int) error { return p.whole.Merge(p.Table, &p.whole.run.Row) }
-
-// An indexedStats adds the selected rows of an index a column at a time.
-type indexedStats struct {
-	index.Selection
-	stats *stats
-	keys  column.Combinations
-}
-
-func (s *indexedStats) Connect(next pipeline.Push) { s.stats.Connect(next) }
-func (s *indexedStats) Close()                     { s.stats.Close() }
-
-func (s *indexedStats) Finish() error {
-	if err := s.addRows(); err != nil {
+		return s.settle(manyInOneTable)
+	}
+	const chunkSize = 64 << 10
+	if err := s.recorder.Push(r); err != nil || s.recorder.Size() < chunkSize {
 		return err
 	}
-	return s.stats.Finish()
+	return s.settle(0)
 }
 
-// addRows uses workers if a batch has many more rows than groups, and merging does not cost as much as adding.
-func (s *indexedStats) addRows() error {
-	const batchWords, maxBatchGroups = 256, 512
-	run := s.stats.run
-	words := schedule.Range{Next: new(int), Size: cmp.Or(run.BatchSize, batchWords), End: len(s.Rows)}
-	grows := slices.ContainsFunc(s.stats.step.Aggregates, func(a check.Aggregate) bool { return a.Grows })
-	if run.WorkerCount() == 1 || words.End < 2*words.Size || s.keys.Len > maxBatchGroups || grows {
-		return s.stats.AddColumns(&run.Row, &s.keys, s.Rows, 0, words.End)
+// settle moves the groups on if they are more than some number, or too large, and charges for them.
+func (s *stats) settle(many int) error {
+	if s.many == nil && len(s.step.Fields) > 0 && (s.Len() > many || s.run.MustSpill(s.size)) {
+		s.many, s.recorder = hashagg.NewPartitioned(s.step, s.run.WorkerCount()), s.NewRecorder()
+		s.recorder.AddGroups(s.Table)
+		s.Table = s.Empty()
+		s.hasMany.Store(true)
 	}
-	return pipeline.InOrder(run, func() schedule.Batch[struct{}] {
-		partial := &partialStats{s.stats.Empty(), s.stats}
-		return &columnBatch{s, words, partial, run.NewWorkerInto(partial)}
+	size := s.size
+	if s.many != nil {
+		s.many.Take(s.recorder.Seal())
+		size = s.many.Size()
+	}
+	if s.run.MustSpill(size) {
+		if err := s.spill(); err != nil {
+			return err
+		}
+		size = 0
+	}
+	return s.charge(size)
+}
+
+func (s *stats) charge(size int) error {
+	grown := size - s.size
+	s.size = size
+	return s.run.Row.Hold(grown, overInStats)
+}
+
+func (s *stats) spill() error {
+	if s.spilled == nil {
+		s.spilled = s.run.NewSorter()
+	}
+	if s.many != nil {
+		return s.many.Spill(s.spilled)
+	}
+	return s.Spill(s.spilled)
+}
+
+func (*stats) EndBatch() error { return nil }
+
+// Close gives back to the budget, since later steps have been charged for the rows that they keep.
+func (s *stats) Close() {
+	if s.spilled != nil {
+		s.spilled.Close()
+	}
+	s.run.Row.Held -= int64(s.size)
+	s.Table, s.many, s.recorder, s.size = nil, nil, nil, 0
+}
+
+func (s *stats) Finish() error {
+	if s.many != nil {
+		s.many.Take(s.recorder.Seal())
+		s.many.Settle()
+		if err := s.settle(0); err != nil {
+			return err
+		}
+	}
+	const fewGroups, fewBytes = 8 << 10, 1 << 20
+	switch {
+	case s.spilled != nil:
+		return s.emitSpilled()
+	case s.many != nil:
+		next := s.many.Spans()
+		return s.run.EmitBatches(s.many.Len() < fewGroups && s.size < fewBytes, func() pipeline.Emitter {
+			return &spanEmitter{groupSender: s.newSender(), of: s.many, next: next}
+		})
+	}
+	// A large group, as of a percentile, is worth a batch of its own.
+	groups := schedule.Range{Next: new(int), Size: max(s.Len()*fewBytes/8/max(s.size, fewBytes/8), 1), End: s.Len()}
+	for i := range s.Len() {
+		s.Group(i).Settle(s.run.WorkerCount(), true)
+	}
+	return s.run.EmitBatches(s.size < fewBytes || s.Len() == 1, func() pipeline.Emitter {
+		return &tableEmitter{groupSender: s.newSender(), of: s.Table, Range: groups}
 	})
 }
 
-type columnBatch struct {
-	whole *indexedStats
-	schedule.Range
-	partial *partialStats
-	worker  *pipeline.Worker
+func (s *stats) NewPartial() pipeline.Partial { return &partialStats{table: s.ForBatch(), whole: s} }
+
+type partialStats struct {
+	whole      *stats
+	table      *hashagg.Table
+	keepsTable bool // however many groups there are
+
+	recorder *hashagg.Recorder // takes the place of table once the groups are many
+	entries  hashagg.Chunk
 }
 
-func (b *columnBatch) addTo(t *hashagg.Table, r *row.Row) error {
-	return t.AddColumns(r, &b.whole.keys, b.whole.Rows, b.From, b.To)
-}
-
-func (b *columnBatch) Work(*struct{}) {
-	b.worker.Work(func() error { return b.addTo(b.partial.Table, b.worker.Row) })
-}
-
-func (b *columnBatch) Collect() error {
-	if row.IsOverBudget(b.worker.Err) {
-		return b.addTo(b.whole.stats.Table, &b.worker.Run.Row)
+func (p *partialStats) Reset() {
+	p.table.Reset()
+	if p.recorder != nil {
+		p.recorder.Reset()
+	} else if p.whole.hasMany.Load() {
+		p.recorder = p.table.NewRecorder()
 	}
-	return b.worker.Merge(0)
 }
 
-// A statsShuffler hands on its groups, and not their results.
-type statsShuffler struct {
-	*stats
-	emit func(key, state []byte)
+func (p *partialStats) Push(r *row.Row) error {
+	if p.recorder == nil {
+		return p.table.Push(r)
+	}
+	if err := p.recorder.Push(r); err != nil {
+		return err
+	}
+	return r.Afford(p.recorder.Size(), row.OverInBatch)
 }
 
-func (s *statsShuffler) Size() int { return int(s.run.Row.Held) + s.AccumulatorSize() }
-
-func (s *statsShuffler) Flush() {
-	for i := range s.Len() {
-		group := s.Group(i)
-		s.emit(hashagg.ShuffleKey(make([]byte, 0, 32), group.Keys...), group.Encode(s.step))
+func (p *partialStats) EndBatch() {
+	if p.recorder != nil {
+		p.entries = p.recorder.Seal()
 	}
-	if s.Len() > 1024 {
-		*s.Table = *s.Empty() // or every later flush would clear a large table
-	}
-	s.Reset()
 }
 
-type statsMerger struct {
-	step  *check.Step
-	group hashagg.Group
-}
-
-func (m *statsMerger) Merge(state []byte) error {
-	if len(state) == 0 {
-		return nil
+func (p *partialStats) Merge(int) error {
+	s := p.whole
+	switch {
+	case p.recorder != nil:
+		s.many.Take(s.recorder.Seal())
+		s.many.Take(p.entries)
+	case s.many != nil:
+		s.recorder.AddGroups(p.table)
+	default:
+		held := s.run.Row.Held
+		err := s.Merge(p.table, &s.run.Row, s.run.WorkerCount())
+		s.size += int(s.run.Row.Held - held)
+		if err != nil || p.keepsTable {
+			return err
+		}
 	}
-	later, ok := hashagg.DecodeGroup(m.step, state)
-	if !ok {
-		return ErrDamaged
-	}
-	m.group.Merge(later)
-	return nil
-}
-
-// lacksKeys reports whether nothing has said yet which group this is.
-func (m *statsMerger) lacksKeys() bool { return len(m.group.Keys) < len(m.step.Fields) }
-
-func (m *statsMerger) Bytes() []byte {
-	if m.lacksKeys() {
-		return nil
-	}
-	return m.group.Encode(m.step)
-}
-
-func (m *statsMerger) Rows() []byte {
-	if m.lacksKeys() {
-		return nil
-	}
-	pairs := row.Pairs(m.step.Names)
-	m.group.Fill(pairs)
-	return pack.Append(nil, semantics.Record(pairs))
+	return s.settle(manyInBatches)
 }

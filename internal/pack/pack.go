@@ -5,12 +5,9 @@ package pack
 
 import (
 	"encoding/binary"
-	"errors"
 	"math"
-	"math/big"
-	"time"
+	"reflect"
 
-	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/internal/numtext"
 	"github.com/winnow/winnow/semantics"
 )
@@ -33,10 +30,19 @@ const (
 	tagList     // an origin, a length and the packed elements
 	tagRecord   // a length, and a packed key and value for each member
 	tagBad      // the text of the cause, and of the function that would fix it
+	tagGoInt    // a reflect.Kind and a varint
+	tagOverlay  // whether it hides dotted keys, and its three packed parts
+	tagAside    // the number of a value that was kept in memory
 )
 
 // Append appends bytes from which an Unpacker makes a value that no query can tell from v.
-func Append(dst []byte, v semantics.Value) []byte {
+func Append(dst []byte, v semantics.Value) []byte { return (*Packer)(nil).Append(dst, v) }
+
+// Append is the package's Append. If p is not nil, it keeps Go values aside.
+func (p *Packer) Append(dst []byte, v semantics.Value) []byte {
+	if p != nil && v.IsGoValue() {
+		return binary.AppendVarint(append(dst, tagAside), p.keep(v))
+	}
 	switch v.Kind() {
 	case semantics.KindMissing:
 		return append(dst, tagMissing)
@@ -58,7 +64,7 @@ func Append(dst []byte, v semantics.Value) []byte {
 		dst = packText(dst, tagBad, v.Fault().Error())
 		return appendText(dst, v.Fault().Function)
 	}
-	return appendContainer(dst, v)
+	return p.appendContainer(dst, v)
 }
 
 func appendNumber(dst []byte, v semantics.Value) []byte {
@@ -74,14 +80,16 @@ func appendNumber(dst []byte, v semantics.Value) []byte {
 		}
 		return binary.LittleEndian.AppendUint64(append(dst, tagFloat), math.Float64bits(f))
 	}
-	if n, fits := v.Int64(); fits {
+	if n, fits := v.Int64(); fits && v.GoKind() != reflect.Invalid {
+		return binary.AppendVarint(append(dst, tagGoInt, byte(v.GoKind())), n)
+	} else if fits {
 		return binary.AppendVarint(append(dst, tagInt), n)
 	}
 	n, _ := v.BigFloat().Int(nil)
 	return packText(dst, tagBig, n.Text(16))
 }
 
-func appendContainer(dst []byte, v semantics.Value) []byte {
+func (p *Packer) appendContainer(dst []byte, v semantics.Value) []byte {
 	if raw := v.Raw(); raw != "" {
 		return packText(dst, tagRaw, raw)
 	}
@@ -89,13 +97,26 @@ func appendContainer(dst []byte, v semantics.Value) []byte {
 		dst = binary.AppendVarint(append(dst, tagList), int64(v.Origin()))
 		dst = binary.AppendVarint(dst, int64(v.Len()))
 		for e := range v.Elements {
-			dst = Append(dst, e)
+			dst = p.Append(dst, e)
 		}
 		return dst
 	}
+	if parts, withDotted := v.Overlaid(); parts != nil {
+		return p.appendAll(Append(append(dst, tagOverlay), semantics.Bool(withDotted)), parts)
+	}
+	if pairs, ok := v.Pairs(); ok { // those with no value keep their places
+		return p.appendAll(binary.AppendVarint(append(dst, tagRecord), int64(len(pairs)/2)), pairs)
+	}
 	dst = binary.AppendVarint(append(dst, tagRecord), int64(v.Len()))
 	for key, e := range v.Members {
-		dst = Append(packText(dst, tagString, key), e)
+		dst = p.Append(packText(dst, tagString, key), e)
+	}
+	return dst
+}
+
+func (p *Packer) appendAll(dst []byte, values []semantics.Value) []byte {
+	for _, v := range values {
+		dst = p.Append(dst, v)
 	}
 	return dst
 }
@@ -105,156 +126,3 @@ func packText(dst []byte, tag byte, text string) []byte { return appendText(appe
 func appendText(dst []byte, text string) []byte {
 	return append(binary.AppendVarint(dst, int64(len(text))), text...)
 }
-
-// deepestPacked is as deep as a query can be set to read.
-const deepestPacked = 10_000
-
-// An Unpacker reads the values that Append wrote, which share memory with its
-// data. Once it meets damage, every value that it returns is missing.
-type Unpacker struct {
-	rest    []byte
-	damaged bool
-}
-
-// NewUnpacker reads data, which must not change afterwards.
-func NewUnpacker(data []byte) Unpacker { return Unpacker{rest: data} }
-
-// More reports whether there is a value left.
-func (u *Unpacker) More() bool { return len(u.rest) > 0 }
-
-// Whole reports whether all the data was read, and none of it was damaged.
-func (u *Unpacker) Whole() bool { return !u.More() && !u.damaged }
-
-// Require marks the data as damaged unless ok is true. It returns ok.
-func (u *Unpacker) Require(ok bool) bool {
-	if !ok {
-		u.rest = nil
-		u.damaged = true
-	}
-	return ok
-}
-
-// Next returns the next value.
-func (u *Unpacker) Next() semantics.Value { return u.next(deepestPacked) }
-
-// NextOf is Next for a value that must be of a kind.
-func (u *Unpacker) NextOf(kind semantics.Kind) semantics.Value {
-	v := u.Next()
-	u.Require(v.Kind() == kind)
-	return u.unlessDamaged(v)
-}
-
-func (u *Unpacker) unlessDamaged(v semantics.Value) semantics.Value {
-	if u.damaged {
-		return semantics.Value{}
-	}
-	return v
-}
-
-func (u *Unpacker) next(depthLeft int) (v semantics.Value) {
-	if !u.Require(u.More() && depthLeft > 0) {
-		return v
-	}
-	switch tag := u.take(1)[0]; tag {
-	case tagMissing:
-	case tagNull:
-		v = semantics.Null()
-	case tagFalse, tagTrue:
-		v = semantics.Bool(tag == tagTrue)
-	case tagInt:
-		v = semantics.Int(u.integer())
-	case tagFloat:
-		if u.Require(len(u.rest) >= 8) {
-			v = semantics.Float(math.Float64frombits(binary.LittleEndian.Uint64(u.take(8))))
-		}
-	case tagNumeral:
-		text := u.text()
-		if u.Require(text == "NaN" || text == "Infinity" || text == "-Infinity" || jsontext.IsNumeral(text)) {
-			v = semantics.Raw(text)
-		}
-	case tagBig:
-		n, ok := new(big.Int).SetString(u.text(), 16)
-		if u.Require(ok) {
-			v = semantics.BigInt(n)
-		}
-	case tagDuration:
-		v = u.next(depthLeft - 1).In(semantics.Nanoseconds)
-		u.Require(v.Kind() == semantics.KindNumber)
-	case tagSeconds:
-		v = u.next(depthLeft - 1).In(semantics.Seconds)
-		u.Require(v.Kind() == semantics.KindNumber)
-	case tagString:
-		v = semantics.String(u.text())
-	case tagTime:
-		seconds := u.integer()
-		v = semantics.Time(time.Unix(seconds, u.integer()))
-		v = semantics.Clock{}.Read(v) // drops the zone of this machine
-		u.Require(v.Kind() == semantics.KindTime)
-	case tagRaw:
-		text := u.text()
-		if u.Require(isContainer(text)) {
-			v = semantics.Raw(text)
-		}
-	case tagList:
-		origin := uint32(u.integer())
-		v = semantics.ListFrom(origin, u.contents(tag, depthLeft))
-	case tagRecord:
-		v = semantics.Record(u.contents(tag, depthLeft))
-	case tagBad:
-		fault := &semantics.Fault{Err: errors.New(u.text())}
-		fault.Function = u.text()
-		v = semantics.Faulty(fault)
-	default:
-		u.Require(false)
-	}
-	return u.unlessDamaged(v)
-}
-
-func (u *Unpacker) contents(tag byte, depthLeft int) []semantics.Value {
-	var values []semantics.Value
-	for range u.length() {
-		if tag == tagRecord {
-			u.Require(u.More() && u.rest[0] == tagString)
-			values = append(values, u.next(depthLeft))
-		}
-		values = append(values, u.next(depthLeft-1))
-		if u.damaged {
-			break
-		}
-	}
-	return values
-}
-
-func isContainer(text string) bool {
-	if text == "" || text[0] != '{' && text[0] != '[' {
-		return false
-	}
-	validator := jsontext.Validator{MaxDepth: deepestPacked, Lenient: true}
-	validator.Reset()
-	end, problem := validator.Run(text)
-	return problem == jsontext.OK && end == len(text)
-}
-
-func (u *Unpacker) take(n int) (taken []byte) {
-	taken, u.rest = u.rest[:n], u.rest[n:]
-	return taken
-}
-
-func (u *Unpacker) integer() int64 {
-	n, size := binary.Varint(u.rest)
-	if u.Require(size > 0) {
-		u.take(size)
-	}
-	return n
-}
-
-// length reads how many things follow, each of a byte or more.
-func (u *Unpacker) length() int {
-	n := u.integer()
-	if u.Require(0 <= n && n <= int64(len(u.rest))) {
-		return int(n)
-	}
-	return 0
-}
-
-func (u *Unpacker) text() string { return jsontext.AsString(u.take(u.length())) }

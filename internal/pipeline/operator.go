@@ -89,5 +89,6 @@ type Stage struct {
 	Transform Transform
 	Operator  Operator
 	CallsFunc bool         // so it stays on the caller's goroutine, unless Workers was set
+	Spills    bool         // its operator can, and so needs a share of the memory
 	Reads     []*expr.Expr // in every row, and so worth prefetching
 }

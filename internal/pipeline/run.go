@@ -17,10 +17,12 @@ import (
 	"time"
 
 	"github.com/winnow/winnow/internal/arena"
+	"github.com/winnow/winnow/internal/extsort"
 	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/internal/row"
 	"github.com/winnow/winnow/internal/scan"
 	"github.com/winnow/winnow/internal/schedule"
+	"github.com/winnow/winnow/internal/spill"
 	"github.com/winnow/winnow/source"
 )
 
@@ -30,6 +32,9 @@ type Settings struct {
 	Workers  int                          // if 0, one for each core, up to maxWorkers
 	// MaxHeldBytes bounds what the operators hold, unless it is 0.
 	MaxHeldBytes int
+	// SpillDir, unless it is "", is where operators then keep the rest, up to MaxSpillBytes.
+	SpillDir      string
+	MaxSpillBytes int64
 	// BatchSize, in rows or bytes, is for tests to cut small inputs. If 0, it is chosen.
 	BatchSize int
 	Now       time.Time // if zero, when the run starts
@@ -59,13 +64,29 @@ type Run struct {
 	// OnChunk, if it is set, sees the chunks of raw input that come before workers start. It may add Keys.
 	OnChunk func(scanner *scan.Scanner, size int)
 
-	head      []Transform // the leading stages, which workers may take
-	body      Push        // the stages after those
-	entry     Push        // head and body
-	parallel  Parallel    // the first stage of body, if it is one
-	operators []Operator  // that have not been closed
+	// Space is nil unless operators may spill. Each then does so past SpillAt bytes.
+	Space   *spill.Space
+	SpillAt int
+	// RowsStay is set if the rows of the input stay in memory anyway, as those of a slice do.
+	RowsStay bool
+
+	segment            // into which rows go now: from the input, or from the operator that is finishing
+	operators []linked // that have not been closed
 
 	Row row.Row // of the caller's goroutine
+}
+
+// A segment is the stages that follow the input, or an operator.
+type segment struct {
+	head     []Transform // the leading ones, which workers may take
+	body     Push        // the stages after those
+	entry    Push        // head and body
+	parallel Parallel    // the first stage of body, if it is one
+}
+
+type linked struct {
+	Operator
+	after segment
 }
 
 // New returns a run with no stages yet.
@@ -74,31 +95,61 @@ func New(ctx context.Context, settings Settings) *Run {
 	if r.Now.IsZero() {
 		r.Now = time.Now()
 	}
-	r.Row = row.New(cmp.Or(int64(r.MaxHeldBytes), math.MaxInt64), &r.Halted, r.Now)
+	bound := cmp.Or(int64(r.MaxHeldBytes), math.MaxInt64)
+	if r.SpillDir != "" && r.MaxHeldBytes > 0 {
+		r.Space = &spill.Space{Dir: r.SpillDir, MaxBytes: r.MaxSpillBytes}
+		bound = min(bound, math.MaxInt64/2) + 2*row.BatchBytes // an operator spills only after the batch that has taken it past its share
+	}
+	r.Row = row.New(bound, &r.Halted, r.Now)
 	r.Row.Driver = (*callerDriver)(r)
 	return r
 }
 
 // Connect makes a chain of stages, of which the last is an Operator.
 func (r *Run) Connect(stages []Stage) {
-	for stages[0].Transform != nil && (!stages[0].CallsFunc || r.Workers > 0) {
-		r.head = append(r.head, stages[0].Transform)
-		stages = stages[1:]
-	}
-	for _, s := range slices.Backward(stages) {
-		if s.Transform != nil {
-			r.body = s.Transform(r.body)
-			continue
+	spillers := 0
+	for end := len(stages); end > 0; {
+		last := stages[end-1]
+		last.Operator.Connect(r.entry)
+		r.operators = append(r.operators, linked{last.Operator, r.segment})
+		if last.Spills {
+			spillers++
 		}
-		s.Operator.Connect(r.body)
-		r.body = s.Operator.Push
-		r.operators = append(r.operators, s.Operator)
+		start := end - 1
+		for start > 0 && stages[start-1].Transform != nil {
+			start--
+		}
+		r.segment = r.newSegment(stages[start:end])
+		end = start
 	}
 	slices.Reverse(r.operators)
-	if !stages[0].CallsFunc || r.Workers > 0 {
-		r.parallel, _ = stages[0].Operator.(Parallel)
+	r.SpillAt = r.MaxHeldBytes / max(spillers, 1)
+}
+
+// newSegment takes any transforms, and then an operator.
+func (r *Run) newSegment(stages []Stage) (s segment) {
+	mayLeave := func(stage Stage) bool { return !stage.CallsFunc || r.Workers > 0 } // the caller's goroutine
+	for stages[0].Transform != nil && mayLeave(stages[0]) {
+		s.head = append(s.head, stages[0].Transform)
+		stages = stages[1:]
 	}
-	r.entry = Chain(r.head, r.body)
+	s.body = stages[len(stages)-1].Operator.Push
+	for _, stage := range slices.Backward(stages[:len(stages)-1]) {
+		s.body = stage.Transform(s.body)
+	}
+	if mayLeave(stages[0]) {
+		s.parallel, _ = stages[0].Operator.(Parallel)
+	}
+	s.entry = Chain(s.head, s.body)
+	return s
+}
+
+// MustSpill reports whether an operator that holds so many bytes must move them to disk.
+func (r *Run) MustSpill(size int) bool { return r.Space != nil && size > r.SpillAt }
+
+// NewSorter returns an empty one, which may spill if the run does.
+func (r *Run) NewSorter() *extsort.Sorter {
+	return &extsort.Sorter{Workers: r.WorkerCount(), Halted: &r.Halted, Space: r.Space}
 }
 
 // Do calls feed to push the input, and then finishes and closes each operator in turn.
@@ -110,16 +161,18 @@ func (r *Run) Do(feed func() error) error {
 		for len(r.operators) > 0 {
 			r.closeFirst()
 		}
+		r.Space.Close()
 	}()
 	err := feed()
 	for err == nil || errors.Is(err, ErrEnough) {
 		if len(r.operators) == 0 {
 			return nil
 		}
+		r.segment = r.operators[0].after
 		err = r.operators[0].Finish()
 		r.closeFirst()
 	}
-	if errors.Is(err, row.ErrHalted) {
+	if errors.Is(err, row.ErrHalted) || errors.Is(err, extsort.ErrHalted) {
 		return r.Ctx.Err()
 	}
 	return r.Explain(err)
@@ -189,21 +242,3 @@ type callerDriver Run
 
 func (d *callerDriver) Refuse(bad *row.Bad) error    { return (*Run)(d).Settle(bad, d.Row.Origin) }
 func (d *callerDriver) Reclaim(to arena.Level) error { return (*Run)(d).endBatchAbove(to) }
-
-// Emit is how an operator finishes: send must Set and push each of the n rows that it held back.
-func (r *Run) Emit(n int, send func(i int, r *row.Row) error) error {
-	const batchRows = 1024
-	for i := range n {
-		if (i+1)%batchRows == 0 || r.Halted.Load() || r.Row.Arena.Size() > row.BatchBytes {
-			if err := r.EndBatch(); err != nil {
-				return err
-			}
-		}
-		if err := send(i, &r.Row); err != nil {
-			if err := r.Settle(err, r.Row.Origin); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}

@@ -70,6 +70,14 @@ func (w *Worker) Send() error {
 	return nil
 }
 
+// SendUnless is Send, or reports the row if bad is not nil.
+func (w *Worker) SendUnless(bad *row.Bad) error {
+	if bad != nil {
+		return w.Settle(bad)
+	}
+	return w.Send()
+}
+
 // Settle is [Run.Settle] for w's row. Off the caller's goroutine, a bad row is held until its turn.
 func (w *Worker) Settle(err error) error {
 	if bad := row.AsBad(err); bad != nil && !w.IsCaller() {

@@ -58,7 +58,7 @@ func (s *Sorter) sortTies(ties []Item, depth int) {
 			return
 		}
 		for i := range ties {
-			ties[i].Word = wordAt(s.keys.At(ties[i].Index), depth)
+			ties[i].Word = WordAt(s.keys.At(ties[i].Index), depth)
 		}
 		varies = ByWord(ties, s.spare)
 	}
@@ -72,7 +72,8 @@ func (s *Sorter) sortTies(ties []Item, depth int) {
 	}
 }
 
-func wordAt(key []byte, at int) uint64 {
+// WordAt returns the eight bytes of a key from a place on, padded with zeros.
+func WordAt(key []byte, at int) uint64 {
 	if at+8 <= len(key) {
 		return binary.BigEndian.Uint64(key[at:])
 	}
@@ -80,7 +81,7 @@ func wordAt(key []byte, at int) uint64 {
 		return binary.BigEndian.Uint64(key[len(key)-8:]) << (8 * (at + 8 - len(key)))
 	}
 	var padded [8]byte
-	copy(padded[:], key)
+	copy(padded[:], key[at:])
 	return binary.BigEndian.Uint64(padded[:])
 }
 

@@ -2,6 +2,7 @@
 package schedule
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"runtime"
@@ -133,4 +134,28 @@ func (p *pool[W]) fetch(ctx context.Context, s *slot[W]) chan<- *slot[W] {
 	done := p.done[p.fetched]
 	p.fetched = (p.fetched + 1) % len(p.done)
 	return done
+}
+
+// Each calls work for each number below n, on up to so many goroutines, which it numbers too. It returns the first error.
+func Each(workers, n int, work func(worker, i int) error) error {
+	var next atomic.Int64
+	errs := make([]error, max(min(workers, n), 1))
+	loop := func(worker int) {
+		errs[worker] = Recover(func() error {
+			for i := int(next.Add(1) - 1); i < n; i = int(next.Add(1) - 1) {
+				if err := work(worker, i); err != nil {
+					next.Store(int64(n))
+					return err
+				}
+			}
+			return nil
+		})
+	}
+	var running sync.WaitGroup
+	for worker := 1; worker < len(errs); worker++ {
+		running.Go(func() { loop(worker) })
+	}
+	loop(0)
+	running.Wait()
+	return Repanic(cmp.Or(errs...))
 }

@@ -204,3 +204,16 @@ func (k *Rows) Decode(data []byte) (ok bool) {
 	k.Detach()
 	return from.Whole()
 }
+
+// KeepRoom takes what Keys gave with a key appended that is not added, so that the next one need not allocate.
+func (k *Rows) KeepRoom(keys []byte) { k.keys.Bytes = keys[:len(k.keys.Bytes)] }
+
+// Drain gives each row to take, with ties in the order in which they came, and keeps none.
+func (k *Rows) Drain(take func(key []byte, e *Entry)) {
+	for i := range k.entries.len {
+		take(k.keys.At(i), k.entries.at(i))
+	}
+	worst := k.worst
+	*k = New(k.limit, k.sorter.Stop)
+	k.worst = worst
+}

@@ -1,11 +1,11 @@
 package render
 
 import (
-	"crypto/rand"
 	"fmt"
 	"os"
 
 	"github.com/winnow/winnow/internal/jsontext"
+	"github.com/winnow/winnow/internal/spill"
 )
 
 // spoolMemory is how many bytes of rows wait in memory.
@@ -24,7 +24,7 @@ func (s *spool) hold(lines string) (err error) {
 		return nil
 	}
 	if s.file == nil {
-		s.file, err = namelessFile()
+		s.file, err = spill.Nameless(os.TempDir())
 	}
 	if err == nil {
 		_, err = s.file.Write(s.latest)
@@ -55,20 +55,4 @@ func (s *spool) drain(take func(lines string) error) error {
 		offset += int64(size)
 	}
 	return take(jsontext.AsString(s.latest))
-}
-
-// namelessFile creates a temporary file and removes its name, so that no rows stay on the disk however the
-// process ends. It goes through a Root, which lets Windows too remove a file that is open.
-func namelessFile() (*os.File, error) {
-	folder, err := os.OpenRoot(os.TempDir())
-	if err != nil {
-		return nil, err
-	}
-	defer folder.Close() //nolint:errcheck // it was only read
-	name := "winnow-" + rand.Text()
-	file, err := folder.OpenFile(name, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o600)
-	if err != nil {
-		return nil, err
-	}
-	return file, folder.Remove(name)
 }

@@ -1,0 +1,122 @@
+package operator
+
+import (
+	"cmp"
+	"context"
+	"encoding/binary"
+	"slices"
+
+	"github.com/winnow/winnow/internal/arena"
+	"github.com/winnow/winnow/internal/extsort"
+	"github.com/winnow/winnow/internal/hashagg"
+	"github.com/winnow/winnow/internal/pipeline"
+	"github.com/winnow/winnow/internal/row"
+	"github.com/winnow/winnow/internal/schedule"
+	"github.com/winnow/winnow/semantics"
+)
+
+// emitSpilled merges the spilled states of each group, sorts the results by when their groups were first seen, and sends them on.
+func (s *stats) emitSpilled() error {
+	if err := cmp.Or(s.spill(), s.charge(0)); err != nil {
+		return err
+	}
+	states, err := s.spilled.Stream()
+	if err != nil {
+		return err
+	}
+	results := newPackedRows(s.run)
+	results.store.Aside, results.areNumbered = nil, true
+	defer results.close()
+	newBatch := func() *restoredBatch {
+		return &restoredBatch{groupSender: s.newSender(), states: states, results: results, encoder: results.store.NewEncoder()}
+	}
+	if hashagg.HasSortable(s.step) { // so one group may have any number of records
+		err = newBatch().restoreAll()
+	} else {
+		states.Together = hashagg.OfOneGroup
+		err = pipeline.InOrder(s.run, func() schedule.Batch[struct{}] { return newBatch() })
+	}
+	s.spilled.Close()
+	if err != nil {
+		return err
+	}
+	return results.emit()
+}
+
+// A restoredBatch makes result rows of some spilled states.
+type restoredBatch struct {
+	groupSender
+	states  *extsort.Stream
+	results *packedRows
+	encoder row.Encoder
+
+	batch   extsort.Batch
+	records []extsort.Record
+	block   extsort.Block
+	row     row.Row
+	bytes   []byte
+	err     error
+}
+
+func (b *restoredBatch) Fetch(context.Context) (more bool) { return b.states.Fill(&b.batch) }
+
+func (b *restoredBatch) Work(*struct{}) {
+	b.records = slices.AppendSeq(b.records[:0], b.batch.Records)
+	left := b.records
+	b.err = hashagg.Restore(b.step, func() *extsort.Record {
+		if len(left) == 0 {
+			return nil
+		}
+		next := &left[0]
+		left = left[1:]
+		return next
+	}, b.add)
+}
+
+func (b *restoredBatch) add(first int64, columns []semantics.Value) error {
+	b.row.Arena.Release(arena.Level{})
+	bad := b.set(&b.row, 0, columns)
+	b.bytes = b.encoder.Append(b.bytes[:0], &b.row.Item, bad)
+	var key [8]byte
+	binary.BigEndian.PutUint64(key[:], uint64(first))
+	b.block.Add(key[:], 0, b.bytes)
+	return nil
+}
+
+func (b *restoredBatch) Collect() error {
+	if err := cmp.Or(b.batch.Err, b.err, b.results.run.Ctx.Err()); err != nil {
+		return err
+	}
+	sorter := b.results.sorter
+	sorter.Take(b.block.Copy(), 0)
+	b.block.Reset()
+	if b.results.run.MustSpill(sorter.Size()) {
+		return sorter.Spill()
+	}
+	return nil
+}
+
+// restoreAll takes all the states on the caller's goroutine, so that a group may go on from one batch to the next.
+func (b *restoredBatch) restoreAll() error {
+	var left []extsort.Record
+	more := true
+	var failure error
+	next := func() *extsort.Record {
+		if len(left) == 0 && more && failure == nil {
+			more = b.states.Fill(&b.batch)
+			b.records = slices.AppendSeq(b.records[:0], b.batch.Records)
+			left, failure = b.records, b.Collect()
+		}
+		if len(left) == 0 || failure != nil {
+			return nil
+		}
+		record := &left[0]
+		left = left[1:]
+		return record
+	}
+	b.err = hashagg.Restore(b.step, next, b.add)
+	if failure != nil {
+		return failure
+	}
+	return b.Collect()
+}

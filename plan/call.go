@@ -113,7 +113,10 @@ func (p *parser) argument(f *function.Function, n int) Expr {
 	if kind := f.Param(n).Constant; kind != 0 {
 		return p.constant(kind)
 	}
-	arg := p.expr()
+	if f.IsConversion {
+		return p.expr()
+	}
+	arg := p.asValue((*parser).expr)
 	if f.TakesCondition(n, p.Peek() != ',') {
 		return p.asCond(arg)
 	}

@@ -38,7 +38,14 @@ func (p *parser) wholeColumn() (Column, error) {
 	return Column{f, name}, nil
 }
 
-func (p *parser) column() Column { return Column{p.expr(), p.alias()} }
+func (p *parser) column() Column {
+	ahead := p.Cursor
+	c := Column{p.expr(), p.alias()}
+	if !p.firstSyntax && p.Err == nil && c.Name == "" && ahead.Word() != "" && ahead.Symbol("=") && !ahead.Adjacent("=") {
+		p.FailAt(ahead.Pos-len("="), `to name a column, put "as" and the name after it; to compare, write ==`)
+	}
+	return c
+}
 
 func (p *parser) alias() (name string) {
 	if !p.Keyword("as") {
@@ -78,9 +85,9 @@ func columnInputs(role Role, columns []Column) []Input {
 }
 
 // putAll prints a list with commas.
-func putAll[T fmt.Stringer](p *printer, items []T) {
-	p.put(strings.Join(mapped(items, T.String), ", "))
-}
+func putAll[T fmt.Stringer](p *printer, items []T) { p.put(joined(items)) }
+
+func joined[T fmt.Stringer](items []T) string { return strings.Join(mapped(items, T.String), ", ") }
 
 // columns takes the "keys" of a stored step.
 func (d *decoder) columns(s *storedStep) ([]Column, error) {

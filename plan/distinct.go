@@ -4,8 +4,9 @@ package plan
 type Distinct struct{ Fields []Expr }
 
 var distinctGrammar = grammar{
-	keyword: "distinct",
-	parse:   func(p *parser) Operation { return Distinct{list(p, (*parser).expr)} },
+	keyword:        "distinct",
+	takesIndexedIn: true,
+	parse:          func(p *parser) Operation { return Distinct{list(p, (*parser).expr)} },
 	load: func(d *decoder, s *storedStep) (Operation, error) {
 		fields, err := d.fields(s)
 		return Distinct{fields}, err

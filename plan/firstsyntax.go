@@ -67,7 +67,7 @@ func fitsFirstSyntax(node Expr) bool {
 		}
 		width, _ := n.Args[len(n.Args)-1].(Literal)
 		_, isPeriod := width.Value.(string)
-		return isField(n.Args[0]) && !(n.Name == "bucket" && isPeriod)
+		return isField(n.Args[0]) && (n.Name != "bucket" || !isPeriod)
 	case Test:
 		_, isLiteral := n.Operand.(Literal)
 		_, isDuration := n.Value().(time.Duration)

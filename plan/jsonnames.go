@@ -3,7 +3,6 @@ package plan
 import (
 	"encoding/json"
 	"fmt"
-	"reflect"
 	"slices"
 	"time"
 
@@ -24,41 +23,38 @@ type storedValue struct {
 // storeNames also returns the step with each parameter under a name of its own, since conditions from two texts may be joined.
 func storeNames(s Step) (Step, storedNames) {
 	var stored storedNames
-	names := map[Param]string{}
+	params := map[string]Param{}
 	s = s.rewrite(func(node Expr) Expr {
 		if call, _ := node.(Call); call.callers != nil && !slices.Contains(stored.Functions, call.Name) {
 			stored.Functions = append(stored.Functions, call.Name)
 		}
-		param, isParam := node.(Param)
-		if !isParam {
+		param, _ := node.(Param)
+		if param.given == nil {
 			return node
 		}
-		if names[param] == "" {
-			names[param] = stored.add(param)
+		if other, isTaken := params[param.Name]; isTaken && other != param && other.Digest() != param.Digest() {
+			param.Name += "_" + param.Digest()
 		}
-		return Param{names[param], param.given}
+		params[param.Name] = param
+		return param
 	})
+	if len(params) > 0 {
+		stored.Params = make(map[string]storedValue, len(params))
+	}
+	for name, param := range params {
+		stored.Params[name] = param.store()
+	}
 	return s, stored
 }
 
-// add returns the name under which it has stored a parameter.
-func (n *storedNames) add(param Param) string {
+func (p Param) store() storedValue {
 	var text printer
-	Literal{param.AsLiteral()}.print(&text)
-	value := storedValue{Expr: text.String()}
-	if !text.beyondJSON {
-		encoded, _ := param.Value().AppendJSON(nil, false) // which keeps the order of keys
-		value = storedValue{Value: encoded}
+	Literal{p.AsLiteral()}.print(&text)
+	if text.beyondJSON {
+		return storedValue{Expr: text.String()}
 	}
-	if n.Params == nil {
-		n.Params = map[string]storedValue{}
-	}
-	name := param.Name
-	if other, isTaken := n.Params[name]; isTaken && !reflect.DeepEqual(other, value) {
-		name += "_" + param.Digest()
-	}
-	n.Params[name] = value
-	return name
+	encoded, _ := p.Value().AppendJSON(nil, false) // which keeps the order of keys
+	return storedValue{Value: encoded}
 }
 
 // AsLiteral returns the value as a [Literal] holds it.

@@ -39,8 +39,7 @@ func (k Keep) with(func(Expr) Expr) Operation { return Keep{slices.Clone(k.Paths
 func (k Keep) store(*encoder) storedStep      { return storedStep{Keys: mapped(k.Paths, Path.String)} }
 
 func (k Keep) print(p *printer) {
-	p.put("keep ")
-	putAll(p, k.Paths)
+	p.put("keep ", afterKeyword(joined(k.Paths)))
 }
 
 func (Drop) keyword() string { return "drop" }
@@ -53,6 +52,5 @@ func (d Drop) with(func(Expr) Expr) Operation { return Drop{slices.Clone(d.Paths
 func (d Drop) store(*encoder) storedStep      { return storedStep{Keys: mapped(d.Paths, Path.String)} }
 
 func (d Drop) print(p *printer) {
-	p.put("drop ")
-	putAll(p, d.Paths)
+	p.put("drop ", afterKeyword(joined(d.Paths)))
 }

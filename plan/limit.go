@@ -12,8 +12,8 @@ type Limit struct{ Count int }
 type Offset struct{ Count int }
 
 var (
-	limitGrammar  = grammar{keyword: "limit", takesNoField: true, parse: parseLimit, load: loadCounted(func(n int) Operation { return Limit{n} })}
-	headGrammar   = grammar{keyword: "head", takesNoField: true, parse: parseLimit} // it is stored as limit
+	limitGrammar  = grammar{keyword: "limit", parse: parseLimit, load: loadCounted(func(n int) Operation { return Limit{n} })}
+	headGrammar   = grammar{keyword: "head", parse: parseLimit} // it is stored as limit
 	offsetGrammar = countedGrammar("offset", func(n int) Operation { return Offset{n} })
 )
 
@@ -60,7 +60,7 @@ func (p *parser) count() int {
 
 // countedGrammar is that of a step which has only a number of rows.
 func countedGrammar(keyword string, of func(count int) Operation) grammar {
-	return grammar{keyword: keyword, takesNoField: true, parse: func(p *parser) Operation { return of(p.count()) }, load: loadCounted(of)}
+	return grammar{keyword: keyword, parse: func(p *parser) Operation { return of(p.count()) }, load: loadCounted(of)}
 }
 
 func loadCounted(of func(count int) Operation) func(*decoder, *storedStep) (Operation, error) {

@@ -21,6 +21,7 @@ type parser struct {
 	calls          int  // that are open
 	inners         int  // how many of exists, any and aggregates are open around a field
 	onRight        bool // of a test, and outside any call
+	wantsValue     bool // in a place where the first release had no field, and a value is as likely as one
 	wantsAggregate bool // in a column of stats, and outside any aggregate
 	firstSyntax    bool
 }
@@ -58,10 +59,7 @@ func (p *parser) grammar() grammar {
 		p.refuseUnknownStep(word)
 		return whereGrammar
 	}
-	asField, asKeyword := *p, *p
-	asField.sum()
-	asKeyword.Word()
-	if op, _ := asKeyword.operator(); asField.atOperator() || grammars[i].takesNoField && op != "" {
+	if p.atFieldNamed(grammars[i]) {
 		return whereGrammar
 	}
 	p.Word()

@@ -3,6 +3,7 @@ package plan
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -13,7 +14,7 @@ import (
 
 func mustParse(t *testing.T, text string) Plan {
 	t.Helper()
-	p, err := Parse(text)
+	p, err := names.Parse(text)
 	require.NoError(t, err, text)
 	return p
 }
@@ -45,7 +46,8 @@ func TestParseSteps(t *testing.T) {
 }
 
 var keywords = strings.Fields(`where sort limit offset select distinct stats count search tag by as asc desc nulls first last
-	and or not in between contains matches exists any all none ignorecase true null now number len json datetime`)
+	and or not in between contains matches exists any all none ignorecase natural is on number len json datetime
+	set keep drop unnest lookup head tail lower sum if`)
 
 func TestKeywordsAreNotReserved(t *testing.T) {
 	for _, word := range keywords {
@@ -54,16 +56,19 @@ func TestKeywordsAreNotReserved(t *testing.T) {
 			key = `["not"]`
 		}
 		for text, want := range map[string]Step{
-			"# > 5":                 where(test(key, Gt, 5.0)),
-			`# contains "x"`:        where(test(key, Contains, "x")),
-			"# not in [1]":          where(test(key, NotIn, []any{1.0})),
-			"# in [1]":              where(test(key, In, []any{1.0})),
-			"# between now and now": where(test(key, Between, []any{Now{}, Now{}})),
-			"#.a == 1":              where(test(word+".a", Eq, 1.0)),
-			"not # == 1":            where(Logical{Op: Not, Conds: []Expr{test(key, Eq, 1.0)}}),
-			"where # == 1":          where(test(key, Eq, 1.0)),
-			"sort # desc":           {Operation: Sort{Key: f(key), Order: semantics.Order{Descending: true}}},
-			"select # as #":         {Operation: Select{[]Column{{f(key), word}}}},
+			"# > 5":                where(test(key, Gt, 5.0)),
+			`# contains "x"`:       where(test(key, Contains, "x")),
+			"# not in [1]":         where(test(key, NotIn, []any{1.0})),
+			`where # contains "x"`: where(test(key, Contains, "x")),
+			`# between datetime ("1970-01-01") and now`: where(test(key, Between, []any{time.Unix(0, 0).UTC(), Now{}})),
+			"# between now- 1h and now -1s":             where(test(key, Between, []any{Now{-time.Hour}, Now{-time.Second}})),
+			"# in [1]":                                  where(test(key, In, []any{1.0})),
+			"# between now and now":                     where(test(key, Between, []any{Now{}, Now{}})),
+			"#.a == 1":                                  where(test(word+".a", Eq, 1.0)),
+			"not # == 1":                                where(Logical{Op: Not, Conds: []Expr{test(key, Eq, 1.0)}}),
+			"where # == 1":                              where(test(key, Eq, 1.0)),
+			"sort # desc":                               {Operation: Sort{Key: f(key), Order: semantics.Order{Descending: true}}},
+			"select # as #":                             {Operation: Select{[]Column{{f(key), word}}}},
 		} {
 			text = strings.ReplaceAll(text, "#", word)
 			got, err := Parse(text)
@@ -76,7 +81,7 @@ func TestKeywordsAreNotReserved(t *testing.T) {
 }
 
 func TestErrorsPointAtTheMistake(t *testing.T) {
-	for marked, want := range map[string]string{ // ^ marks the place
+	for marked, want := range map[string]string{
 		"level == ^error": `write it in quotes: "error"`, "a^": "expected an operator", "a ==^": "expected a value", "a == 1 ^b": `"|" or the end`,
 		"a == 1 |^": "expected a field", "(a == 1^": `expected ")"`, "a in ^3": "a list", "a between 1 ^or 2": `expected "and"`,
 		"a == [1,^]": "expected a value", "a == {^b: 1}": "in quotes", "a == [^now]": "compared whole", "a > now-^1w": "a duration",
@@ -86,12 +91,20 @@ func TestErrorsPointAtTheMistake(t *testing.T) {
 		"stats ^": "an aggregate", "stats ^variance(a)": "unknown aggregate", "stats ^sum()": "needs a field",
 		"stats ^percentile(a, 101)": "between 0 and 100", "stats percentile(a^)": `expected ","`, "count^()": "stats count()",
 	} {
-		_, err := Parse(strings.Replace(marked, "^", "", 1))
-		var mistake *SyntaxError
-		require.ErrorAs(t, err, &mistake, marked)
-		assert.Contains(t, mistake.Message, want, marked)
-		assert.True(t, strings.HasSuffix(err.Error(), "\n  "+strings.Repeat(" ", strings.Index(marked, "^"))+"^"), "%s\n%v", marked, err)
+		assertRefused(t, marked, want)
 	}
+}
+
+// assertRefused takes a text in which ^ marks the place of the mistake.
+func assertRefused(t *testing.T, marked, want string) {
+	t.Helper()
+	_, err := names.Parse(strings.Replace(marked, "^", "", 1))
+	var mistake *SyntaxError
+	if !assert.ErrorAs(t, err, &mistake, marked) {
+		return
+	}
+	assert.Contains(t, mistake.Message, want, marked)
+	assert.True(t, strings.HasSuffix(err.Error(), "\n  "+strings.Repeat(" ", strings.Index(marked, "^"))+"^"), "%s\n%v", marked, err)
 }
 
 func TestParseSort(t *testing.T) {
@@ -117,6 +130,9 @@ func TestParseColumn(t *testing.T) {
 	}
 }
 
-func TestAFieldMayBeNamedTail(t *testing.T) {
-	assert.Equal(t, "tail in [1] | tail not in [1] | tail 1", mustParse(t, "tail in[1] | tail not in[1] | tail 1").String())
+func TestAFieldMayBeNamedAsALaterStepIs(t *testing.T) {
+	for _, word := range []string{"tail", "head", "set", "keep", "drop", "unnest", "lookup"} {
+		got := mustParse(t, strings.ReplaceAll("# in[1] | # not in[1] | #.x in[]", "#", word))
+		assert.Equal(t, strings.ReplaceAll("# in [1] | # not in [1] | #.x in []", "#", word), got.String())
+	}
 }

@@ -1,7 +1,7 @@
 package plan
 
 import (
-	"slices"
+	"reflect"
 	"strings"
 	"time"
 
@@ -28,6 +28,9 @@ const someOperator = "an operator such as ==, <, in or contains"
 func (p *parser) asCond(e Expr) Expr {
 	literal, _ := e.(Literal)
 	if text, isString := literal.Value.(string); isString && text != "" {
+		if p.onRight {
+			p.FailAt(p.Pos, `for one of several values, write a list, as in: level in ["error", "warn"]`)
+		}
 		return Test{Op: Contains, Field: everything, Operand: literal, IgnoreCase: true}
 	}
 	call, isCall := e.(Call)
@@ -43,13 +46,12 @@ func (p *parser) disjunction() Expr { return p.chain(Or, "||", (*parser).conjunc
 func (p *parser) conjunction() Expr { return p.chain(And, "&&", (*parser).negation) }
 
 func (p *parser) chain(op Op, symbol string, operand func(*parser) Expr) Expr {
-	goesOn := func(c *syntax.Cursor) bool { return c.Keyword(string(op)) || c.Symbol(symbol) }
 	first := operand(p)
 	if ahead := p.Cursor; !ahead.Keyword(string(op)) && !ahead.Symbol(symbol) {
 		return first
 	}
 	conds := []Expr{p.asCond(first)}
-	for goesOn(&p.Cursor) {
+	for p.Keyword(string(op)) || p.Symbol(symbol) {
 		p.refuseSecondOperand(conds[len(conds)-1], op)
 		conds = append(conds, p.asCond(operand(p)))
 	}
@@ -58,7 +60,7 @@ func (p *parser) chain(op Op, symbol string, operand func(*parser) Expr) Expr {
 
 // refuseSecondOperand fails at a string alone that was likely meant for the test before it, as in: level == "error" or "warn".
 func (p *parser) refuseSecondOperand(before Expr, joiner Op) {
-	if !p.AtString() {
+	if !p.atStringAlone() {
 		return
 	}
 	for l, ok := before.(Logical); ok && len(l.Conds) > 0; l, ok = before.(Logical) {
@@ -71,19 +73,19 @@ func (p *parser) refuseSecondOperand(before Expr, joiner Op) {
 	}
 	_, isString := operand.(string)
 	_, isParam := t.Operand.(Param)
-	if !isTest || !isString && !isParam || textOf(t.Field) == everything.String() {
+	isEquality := t.Op == Eq || t.Op == In
+	if !isTest || !isString && !isParam || t.Op.Orders() || isEquality && joiner == And || reflect.DeepEqual(t.Field, everything) {
 		return
 	}
-	start, f, ahead := p.Pos, syntax.Brief(textOf(t.Field), 40), p.Cursor
-	next := syntax.Quote(syntax.Brief(ahead.Quoted(), 40))
+	start := p.Pos
+	f, next := syntax.Brief(textOf(t.Field), 40), syntax.Quote(syntax.Brief(p.Quoted(), 40))
 	const alone = "; to look for the text anywhere in the row, put it in parentheses"
-	switch isEquality := t.Op == Eq || t.Op == In; {
-	case isEquality && joiner == And:
+	switch {
 	case isEquality:
 		p.FailAt(start, "for one of several values, write %s in [..., %s]"+alone, f, next)
 	case t.Op == Ne || t.Op == NotIn:
 		p.FailAt(start, "for none of several values, write %s not in [..., %s]"+alone, f, next)
-	case !t.Op.Orders():
+	default:
 		p.FailAt(start, "each test names its field, as in %s %s %s"+alone, f, t.Op, next)
 	}
 }
@@ -93,38 +95,6 @@ func (p *parser) negation() Expr {
 		return Logical{Not, []Expr{p.asCond(p.nested((*parser).negation))}}
 	}
 	return p.test()
-}
-
-// atNot reports whether the keyword comes next, and not a field of that name.
-func (p *parser) atNot() bool {
-	ahead := *p
-	if !ahead.Keyword("not") {
-		return false
-	}
-	isPath := strings.HasPrefix(ahead.Rest(), ".") || strings.HasPrefix(ahead.Rest(), "[")
-	ahead.Pos = p.Pos
-	ahead.path()
-	if ahead.Err == nil && ahead.atOperator() {
-		return false
-	}
-	if isPath && ahead.Err == nil || ahead.atEndOfColumn() {
-		return ahead.Peek() == 0 && p.Pos == 0 && !isPath
-	}
-	return true
-}
-
-// atEndOfColumn reports whether what comes next can only follow an expression, and so cannot begin one.
-func (p *parser) atEndOfColumn() bool {
-	if p.Err != nil {
-		return false
-	}
-	if p.AtEnd() || strings.IndexByte(",|)^*/%+", p.Peek()) >= 0 {
-		return true
-	}
-	ahead := *p
-	word := strings.ToLower(ahead.Word())
-	isModifier := slices.Contains([]string{"as", "asc", "desc", "nulls", "natural", "ignorecase"}, word)
-	return isModifier && !strings.HasPrefix(ahead.Rest(), ".") && !strings.HasPrefix(ahead.Rest(), "[") && !ahead.atOperator()
 }
 
 func (p *parser) test() Expr {
@@ -165,7 +135,7 @@ func (p *parser) operand() Expr {
 	if p.firstSyntax {
 		return Literal{p.value(0)}
 	}
-	return p.onSide(true, (*parser).sum)
+	return p.asValue(func(p *parser) Expr { return p.onSide(true, (*parser).sum) })
 }
 
 // members takes the operand of in.
@@ -230,22 +200,4 @@ func (p *parser) operator() (_ Op, isNegated bool) {
 	}
 	p.Pos = start
 	return "", false
-}
-
-// atOperator looks ahead for an operator and its operand, which is how a keyword can
-// also name a field: "count > 5" is a test, and "sort in" is not.
-func (p *parser) atOperator() bool {
-	ahead := *p
-	switch op, _ := ahead.operator(); {
-	case op == "":
-		return false
-	case op == opIs || !syntax.IsWord(string(op[:1])):
-		return true
-	case strings.HasPrefix(ahead.Rest(), "[") || strings.HasPrefix(ahead.Rest(), "."):
-		return false // in[0] is a path
-	}
-	if ahead.Peek() == '-' {
-		return !ahead.IsSpaceAt(ahead.Pos + 1)
-	}
-	return ahead.AtNumber() || ahead.AtValue() || strings.IndexByte(`"'[{:.(`, ahead.Peek()) >= 0 || ahead.Word() != "" && ahead.Adjacent("(")
 }

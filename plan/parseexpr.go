@@ -10,7 +10,6 @@ import (
 	"github.com/winnow/winnow/aggregate"
 	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/internal/function"
-	"github.com/winnow/winnow/internal/lazyregexp"
 	"github.com/winnow/winnow/internal/spelling"
 	"github.com/winnow/winnow/internal/syntax"
 )
@@ -40,6 +39,15 @@ func (p *parser) onSide(isRight bool, rule func(*parser) Expr) Expr {
 	return e
 }
 
+// asValue applies a rule with wantsValue set.
+func (p *parser) asValue(rule func(*parser) Expr) Expr {
+	outer := p.wantsValue
+	p.wantsValue = true
+	e := rule(p)
+	p.wantsValue = outer
+	return e
+}
+
 func (p *parser) sum() Expr     { return p.arithmetic("+-", (*parser).product) }
 func (p *parser) product() Expr { return p.arithmetic("*/%", (*parser).unary) }
 
@@ -52,30 +60,29 @@ func (p *parser) arithmetic(symbols string, operand func(*parser) Expr) Expr {
 		switch {
 		case n == syntax.MaxDepth:
 			p.FailAt(at, "the query nests more than %d deep", syntax.MaxDepth)
-		case symbol == "-" && p.IsSpaceAt(at-1) && !p.IsSpaceAt(at+1): // as in "sort a -b"
+		case symbol == "-" && p.IsSpaceAt(at-1) && !p.IsSpaceAt(at+1) && !isNow(left): // as in "sort a -b"
 			p.FailAt(at, "to subtract, put a space after the - too; or is a comma missing before it?")
 		case symbol == "/" && p.onRight && isDigit(p.Text[at-1]) && p.Pos < len(p.Text) && isDigit(p.Text[p.Pos]):
 			token := p.tokenAround(at)
 			p.FailAt(at, "%s is not a value; for a string, write it in quotes: %[1]q; to divide, put spaces around the /", token)
-		case unspacedMinus().MatchString(p.PeekWord()) && !p.AtValue():
-			p.FailAt(p.Pos, "a - inside a word is part of it, so to subtract, put spaces around it")
 		}
-		left = operation(symbol, left, operand(p))
+		left = operation(symbol, left, p.asValue(operand))
 	}
 	return left
 }
 
-var unspacedMinus = lazyregexp.New(`^\d+-`)
+func isNow(e Expr) bool {
+	literal, _ := e.(Literal)
+	return literal.Value == Now{}
+}
 
 func isDigit(b byte) bool { return b-'0' <= 9 }
 
 // operation makes one value of "now - 1h", which is the form that sources and the rule index know.
 func operation(symbol string, left, right Expr) Expr {
-	from, _ := left.(Literal)
 	by, _ := right.(Literal)
-	offset, isDuration := by.Value.(time.Duration)
-	switch now, isNow := from.Value.(Now); {
-	case !isNow || !isDuration || now.Offset != 0:
+	switch offset, isDuration := by.Value.(time.Duration); {
+	case !isNow(left) || !isDuration:
 	case symbol == "+":
 		return Literal{Now{offset}}
 	case symbol == "-":
@@ -90,25 +97,24 @@ func (p *parser) unary() Expr {
 	}
 	ahead := p.Cursor
 	ahead.Pos++
-	isAdjacent := syntax.LeadingWord(ahead.Rest()) != ""
-	switch {
-	case isAdjacent && isDigit(ahead.Peek()) && syntax.Reads(ahead, (*syntax.Cursor).Duration):
+	isAdjacent := ahead.Skip() == p.Pos+len("-")
+	isAmount := isAdjacent && isDigit(ahead.Peek())
+	switch word := ahead; {
+	case isAmount && syntax.Reads(ahead, (*syntax.Cursor).Duration):
 		p.Pos++
 		return Literal{-p.Duration()}
-	case isAdjacent && isDigit(ahead.Peek()) && (p.onRight || ahead.AtValue()), isAdjacent && ahead.AtValue() && ahead.Keyword("Infinity"):
+	case isAmount && (p.onRight || ahead.AtValue()), isAdjacent && word.Keyword("Infinity") && ahead.AtValue():
 		return Literal{p.value(0)}
 	}
 	p.Pos++
-	return Call{Name: "-", Args: []Expr{p.nested((*parser).unary)}}
+	operand := p.asValue(func(p *parser) Expr { return p.nested((*parser).unary) })
+	return Call{Name: "-", Args: []Expr{operand}}
 }
 
 func (p *parser) primary() Expr {
 	start := p.Skip()
 	if p.Symbol("(") {
-		if p.firstSyntax {
-			return p.closed(p.nested((*parser).cond))
-		}
-		return p.closed(p.nested((*parser).disjunction))
+		return p.closed(p.nested((*parser).parenthesized))
 	}
 	name := strings.ToLower(p.Word())
 	isAdjacent := strings.HasPrefix(p.Rest(), "(")
@@ -136,7 +142,36 @@ func (p *parser) primary() Expr {
 	case p.onRight || p.AtString() || p.AtValue() || p.Peek() == '{' || strings.HasPrefix(p.Rest(), "[]"):
 		return Literal{p.value(0)}
 	}
-	return p.path()
+	path := p.path()
+	if p.wantsValue || p.atArithmetic() {
+		p.refuseMistakenValue(start, path)
+	}
+	return path
+}
+
+func (p *parser) parenthesized() Expr {
+	if p.firstSyntax {
+		return p.cond()
+	}
+	start := p.Skip()
+	e := p.disjunction()
+	if path, isPath := e.(Path); isPath {
+		p.refuseMistakenValue(start, path)
+	}
+	return e
+}
+
+// refuseMistakenValue fails at a path such as 2026-03-01, 10.0.0.1 or 5min, which would quietly have no value.
+func (p *parser) refuseMistakenValue(start int, path Path) {
+	word := syntax.LeadingWord(p.Text[start:])
+	if p.Err != nil || !syntax.ResemblesValue(word) {
+		return
+	}
+	fix := "a string needs quotes, and a duration is written like 5m, 2h or 7d"
+	if strings.Contains(word, "-") {
+		fix = "a string needs quotes, and to subtract, put spaces around the -"
+	}
+	p.FailAt(start, "%s is not a value: %s; for the field, write %.80s", p.tokenAround(start), fix, path)
 }
 
 // callOf takes what follows the opening parenthesis after a name. It returns nil if nothing has that name.
@@ -188,8 +223,9 @@ func (p *parser) dottedPath() Path {
 	start := p.Pos
 	p.Pos++
 	word := syntax.LeadingWord(p.Rest())
-	if word != "" && strings.Trim(word, "0123456789") == "" {
-		p.FailAt(start, ".%s is not a value; for the number, write 0.%[1]s, and for the field, .[%[1]s]", syntax.Brief(word, 40))
+	if word != "" && isDigit(word[0]) && !syntax.IsPlainKey(word) {
+		asField := newPath(field.Scan(&syntax.Cursor{Text: word}))
+		p.FailAt(start, ".%s is not a value; for the number, write 0.%[1]s, and for the field, .%.80s", syntax.Brief(word, 40), asField)
 	}
 	if word == "" && !strings.HasPrefix(strings.TrimPrefix(p.Rest(), "."), "[") {
 		return Path{}

@@ -51,8 +51,8 @@ type grammar struct {
 	usage   string // for the help, if the keyword does not say enough
 	// parse takes the text after the keyword.
 	parse func(*parser) Operation
-	// takesNoField is set if a word after the keyword, as in "tail in[1]", shows that to be a field in a test.
-	takesNoField bool
+	// takesIndexedIn is set if "in[1]" after the keyword is a path. Otherwise the keyword is then a field in a test, as in the first release.
+	takesIndexedIn bool
 	// repeats is set if a comma begins another step of the same kind.
 	repeats bool
 	// load makes the operation from its stored form. It gets each key with take, so that one it has no use for is reported.

@@ -3,6 +3,8 @@ package plan
 import (
 	"slices"
 	"strings"
+
+	"github.com/winnow/winnow/internal/syntax"
 )
 
 type printer struct {
@@ -86,6 +88,15 @@ func (p *printer) expr(e Expr) {
 	if e != nil {
 		e.print(p)
 	}
+}
+
+// afterKeyword respells a leading "in[", which would make a test of a step without takesIndexedIn.
+func afterKeyword(text string) string {
+	word := syntax.LeadingWord(text)
+	if !strings.EqualFold(word, "in") || !strings.HasPrefix(text[len(word):], "[") {
+		return text
+	}
+	return ".[" + syntax.Quote(word) + "]" + text[len(word):]
 }
 
 func textOf(e Expr) string { return printed(func(p *printer) { p.expr(e) }) }
@@ -172,11 +183,7 @@ func (p *printer) arithmetic(c Call) {
 	p.within(c.Args[0], own)
 	for _, right := range c.Args[1:] {
 		p.put(" ", c.Name, " ")
-		if path, isPath := right.(Path); isPath && unspacedMinus().MatchString(path.String()) {
-			p.within(right, ofOperand+1)
-		} else {
-			p.within(right, own+1)
-		}
+		p.within(right, own+1)
 	}
 }
 

@@ -1,15 +1,28 @@
 package plan
 
+import "strings"
+
 // Select makes a flat row with one key for each column.
 type Select struct{ Columns []Column }
 
 var selectGrammar = grammar{
-	keyword: "select",
-	parse:   func(p *parser) Operation { return Select{list(p, (*parser).column)} },
+	keyword:        "select",
+	takesIndexedIn: true,
+	parse:          parseSelect,
 	load: func(d *decoder, s *storedStep) (Operation, error) {
 		columns, err := d.columns(s)
 		return Select{columns}, err
 	},
+}
+
+func parseSelect(p *parser) Operation {
+	start := p.Pos
+	isLikeCall := strings.HasPrefix(p.Rest(), "(")
+	columns := list(p, (*parser).column)
+	if isLikeCall && len(columns) == 1 && columns[0].Name == "" && IsCondition(columns[0].Field) { // as in jq, where it filters
+		p.FailAt(start, "select makes columns; to keep the rows that meet a condition, write the condition alone")
+	}
+	return Select{columns}
 }
 
 func (Select) keyword() string { return "select" }

@@ -1,5 +1,7 @@
 package plan
 
+import "strings"
+
 // Set adds or replaces one field, and keeps the rest.
 type Set struct {
 	Target Path
@@ -15,7 +17,7 @@ var setGrammar = grammar{
 		if !p.Symbol("=") {
 			p.Expected(`"=" and a value, as in: set total = price * qty`)
 		}
-		return Set{target, p.expr()}
+		return Set{target, p.asValue((*parser).expr)}
 	},
 	load: func(d *decoder, s *storedStep) (Operation, error) {
 		target, err := d.path(take(&s.Key))
@@ -30,6 +32,9 @@ var setGrammar = grammar{
 // target takes a path where nothing else can stand.
 func (p *parser) target() Path {
 	start := p.Skip()
+	if strings.HasPrefix(p.Rest(), "-") {
+		p.FailAt(start, `expected a path; a key that begins with - is written ["-key"]`)
+	}
 	path := p.path()
 	if p.Adjacent("(") {
 		p.FailAt(start, "expected a path, not a call")
@@ -50,7 +55,9 @@ func (s Set) inputs() []Input {
 }
 func (Set) validate() error                         { return nil }
 func (s Set) with(change func(Expr) Expr) Operation { return Set{s.Target, change(s.Value)} }
-func (s Set) print(p *printer)                      { p.put("set ", s.Target.String(), " = ", textOf(s.Value)) }
+func (s Set) print(p *printer) {
+	p.put("set ", afterKeyword(s.Target.String()), " = ", textOf(s.Value))
+}
 
 func (s Set) store(*encoder) storedStep {
 	return storedStep{storedCond: storedCond{Key: s.Target.String(), Expr: textOf(s.Value)}}

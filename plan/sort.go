@@ -13,7 +13,7 @@ type Sort struct {
 	Order semantics.Order
 }
 
-var sortGrammar = grammar{keyword: "sort", parse: parseSort, repeats: true, load: loadSort}
+var sortGrammar = grammar{keyword: "sort", takesIndexedIn: true, parse: parseSort, repeats: true, load: loadSort}
 
 // ParseSort reads what follows the word sort. An empty text gives an empty plan.
 func ParseSort(text string) (Plan, error) { return Names{}.ParseSort(text) }

@@ -28,10 +28,11 @@ type Aggregate struct {
 
 var (
 	statsGrammar = grammar{
-		keyword: "stats",
-		usage:   "stats AGGREGATE by FIELD",
-		parse:   func(p *parser) Operation { return p.groupedBy(list(p, (*parser).statsColumn)) },
-		load:    loadStats,
+		keyword:        "stats",
+		takesIndexedIn: true,
+		usage:          "stats AGGREGATE by FIELD",
+		parse:          func(p *parser) Operation { return p.groupedBy(list(p, (*parser).statsColumn)) },
+		load:           loadStats,
 	}
 	// count is short for stats count(), and is stored as that.
 	countGrammar = grammar{keyword: "count", usage: "count by FIELD", parse: parseCount}

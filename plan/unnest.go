@@ -45,7 +45,11 @@ func (u Unnest) validate() error {
 }
 
 func (u Unnest) with(change func(Expr) Expr) Operation { return Unnest{change(u.Field), u.Name} }
-func (u Unnest) print(p *printer)                      { p.put("unnest ", Column(u).String()) }
+
+func (u Unnest) print(p *printer) {
+	text := printed(func(p *printer) { p.within(u.Field, ofSum) })
+	p.put("unnest ", afterKeyword(text), aliasText(u.Name))
+}
 
 func (u Unnest) store(*encoder) storedStep {
 	return storedStep{storedCond: storedCond{Key: textOf(u.Field)}, Name: u.Name}

@@ -4,9 +4,10 @@ package plan
 type Where struct{ Cond Expr }
 
 var whereGrammar = grammar{
-	keyword: "where",
-	usage:   "CONDITION",
-	parse:   func(p *parser) Operation { return Where{p.cond()} },
+	keyword:        "where",
+	takesIndexedIn: true,
+	usage:          "CONDITION",
+	parse:          func(p *parser) Operation { return Where{p.cond()} },
 	load: func(d *decoder, s *storedStep) (Operation, error) {
 		cond, err := d.cond(take(&s.storedCond))
 		return Where{cond}, err

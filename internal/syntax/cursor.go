@@ -81,9 +81,10 @@ func (c *Cursor) Nest() {
 func (c *Cursor) Unnest() { c.depth-- }
 
 // Skip passes white space and comments, and returns the position after them.
+// A # that touches the word before it begins none, since "c#" was likely meant for a key.
 func (c *Cursor) Skip() int {
 	rest := strings.TrimLeftFunc(c.Rest(), unicode.IsSpace)
-	for strings.HasPrefix(rest, "#") && !c.NoComments {
+	for strings.HasPrefix(rest, "#") && !c.NoComments && !endsWithWord(c.Text[:len(c.Text)-len(rest)]) {
 		_, rest, _ = strings.Cut(rest, "\n")
 		rest = strings.TrimLeftFunc(rest, unicode.IsSpace)
 	}
@@ -149,7 +150,7 @@ func (c *Cursor) Word() string {
 func (c *Cursor) Keyword(keyword string) bool {
 	c.Skip()
 	rest := c.Rest()
-	if len(rest) < len(keyword) || !strings.EqualFold(rest[:len(keyword)], keyword) || LeadingWord(rest[len(keyword):]) != "" {
+	if len(rest) < len(keyword) || !strings.EqualFold(rest[:len(keyword)], keyword) || beginsWithWord(rest[len(keyword):]) {
 		return false
 	}
 	c.Pos += len(keyword)
@@ -169,13 +170,27 @@ func (c *Cursor) Call(name string) bool {
 // LeadingWord returns the letters, digits and _ - @ $ with which s begins.
 func LeadingWord(s string) string {
 	for i, r := range s {
-		isWord := 'a' <= r|0x20 && r|0x20 <= 'z' || '0' <= r && r <= '9' || r == '_' || r == '-' || r == '@' || r == '$' ||
-			r >= utf8.RuneSelf && unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark)
-		if !isWord {
+		if !isInWord(r) {
 			return s[:i]
 		}
 	}
 	return s
+}
+
+func isInWord(r rune) bool {
+	return 'a' <= r|0x20 && r|0x20 <= 'z' || '0' <= r && r <= '9' || r == '_' || r == '-' || r == '@' || r == '$' ||
+		r >= utf8.RuneSelf && unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark)
+}
+
+// beginsWithWord reads one character, however long the word is.
+func beginsWithWord(s string) bool {
+	r, _ := utf8.DecodeRuneInString(s)
+	return isInWord(r)
+}
+
+func endsWithWord(s string) bool {
+	r, _ := utf8.DecodeLastRuneInString(s)
+	return isInWord(r)
 }
 
 // IsWord reports whether s can be written without quotes.

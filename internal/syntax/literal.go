@@ -149,7 +149,7 @@ func (c *Cursor) Duration() time.Duration {
 			return 0
 		}
 		total += time.Duration(size.Num().Int64())
-		if LeadingWord(c.Rest()) == "" {
+		if !beginsWithWord(c.Rest()) {
 			return total
 		}
 	}
@@ -181,8 +181,19 @@ func (c *Cursor) AtValue() bool {
 // IsPlainKey reports whether a query can begin a path with a key as it is, and not have it taken for anything else.
 func IsPlainKey(key string) bool {
 	c := Cursor{Text: key}
-	return IsWord(key) && key[0] != '-' && !c.AtValue()
+	return IsWord(key) && key[0] != '-' && !c.AtValue() && !ResemblesValue(key)
 }
+
+// ResemblesValue reports whether a word is more likely a mistaken value than a key: a date,
+// a part of an address, a difference with no spaces, or an amount in a unit that a query lacks.
+func ResemblesValue(word string) bool {
+	unit := strings.TrimLeft(word, "0123456789_")
+	return word != "" && word[0]-'0' <= 9 &&
+		(unit == "" || unit[0] == '-' || slices.ContainsFunc(foreignUnits, func(u string) bool { return strings.EqualFold(u, unit) }))
+}
+
+var foreignUnits = strings.Fields(`s sec secs second seconds m min mins minute minutes h hr hrs hour hours d day days
+	w week weeks mo month months y year years k b kb mb gb tb kib mib gib tib`)
 
 // FormatDuration writes a duration, which Duration reads back unless it is negative.
 func FormatDuration(d time.Duration) string {

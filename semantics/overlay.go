@@ -59,26 +59,30 @@ func (v Value) peel(buffer layers) (layers, Value) {
 	return buffer, v
 }
 
-// take reports whether a layer decides a key. It gives the value only the first time, and otherwise none.
-func (all layers) take(key string) (member Value, ok bool) {
+// take reports whether a layer decides a key that stands under them all. It gives the value only
+// the first time, and never if a layer removes the key, which loses its place even if it comes back.
+func (all layers) take(key string) (member Value, isDecided bool) {
+	var top *layer
 	for i := range all {
-		member, ok = all[i].covers(key)
-		if !ok {
-			continue
-		}
-		if all[i].isDone {
+		v, ok := all[i].covers(key)
+		switch {
+		case !ok:
+		case v.form == 0 || all[i].isDone:
 			return Value{}, true
+		case top == nil:
+			top, member = &all[i], v
 		}
-		all[i].isDone = member.form != 0
-		return member, true
 	}
-	return Value{}, false
+	if top != nil {
+		top.isDone = true
+	}
+	return member, top != nil
 }
 
 // appendNew appends the members that take has not given, the earliest first.
 func (all layers) appendNew(members []member) []member {
 	for i := len(all) - 1; i >= 0; i-- {
-		if v, _ := all.take(all[i].key()); v.form != 0 {
+		if v, _ := all[:i+1].take(all[i].key()); v.form != 0 {
 			members = append(members, member{all[i].key(), v})
 		}
 	}
@@ -207,7 +211,7 @@ func (v Value) Shed(key string) Value {
 	case formOverlay:
 		parts := slices.Clone(v.unsafeValues())
 		parts[0] = parts[0].Shed(key)
-		if parts[1].unsafeText() == key {
+		if parts[1].unsafeText() == key && parts[2].form != 0 {
 			parts[2] = Null()
 		}
 		return Overlay(parts, v.aux == hidesDotted)

@@ -58,7 +58,7 @@ func (t *Target) write(object semantics.Value, i int, value semantics.Value, a *
 		switch {
 		case member.Kind() != semantics.KindMissing:
 			member = t.place(inner, next, member, a, depthLeft)
-		case inner.IsScalar():
+		case inner.Kind() == semantics.KindMissing || inner.IsScalar() && !repeats(object, key):
 			continue
 		default:
 			member = t.remove(inner, next, a, depthLeft-1)
@@ -69,6 +69,17 @@ func (t *Target) write(object semantics.Value, i int, value semantics.Value, a *
 		object = overlay(object, key, member, false, a)
 	}
 	return object
+}
+
+// repeats reports whether raw text has a key more than once. An earlier value may then hold what is to be removed.
+func repeats(object semantics.Value, key string) bool {
+	count := 0
+	for name := range object.InOrder {
+		if name == key {
+			count++
+		}
+	}
+	return count > 1
 }
 
 // place is write for what may be no object.

@@ -66,7 +66,7 @@ func paramOf(typ reflect.Type) function.Param {
 	kind := kindOf(typ)
 	param := function.Param{Name: typ.String(), Whole: kind == semantics.KindMissing || kind == semantics.KindArray, Gathers: kind == semantics.KindArray}
 	switch {
-	case typ == reflect.TypeFor[time.Duration]():
+	case typ == reflect.TypeFor[time.Duration]() || typ == reflect.TypeFor[*time.Duration]():
 		param.Takes = function.Durations
 	case kind == semantics.KindTime:
 		param.Takes = function.Named(function.Datetime).Params[0].Takes
@@ -132,9 +132,16 @@ func fill(dst reflect.Value, v semantics.Value) bool {
 	case typ == reflect.TypeFor[any]() && v.Kind() == semantics.KindTime:
 		dst.Set(reflect.ValueOf(v.Time()))
 		return true
+	case typ.Kind() == reflect.Slice && losesNull(typ.Elem()) && slices.ContainsFunc(slices.Collect(v.Elements), semantics.Value.IsNull):
+		return false
 	}
 	text, _ := v.AppendJSON(nil, true) // it has been checked
 	return bind.Into(dst, jsontext.AsString(text)) == nil
+}
+
+// losesNull reports whether a null would become 0, "" or false in a type.
+func losesNull(typ reflect.Type) bool {
+	return reflect.Bool <= typ.Kind() && typ.Kind() <= reflect.Float64 || typ.Kind() == reflect.String
 }
 
 // durationOf takes no plain number, whose unit would be a guess.
@@ -142,6 +149,9 @@ func durationOf(v semantics.Value) (_ time.Duration, ok bool) {
 	if v.Unit() == 0 {
 		d, err := time.ParseDuration(v.Str())
 		return d, err == nil
+	}
+	if nanoseconds, isExact := v.Int64(); isExact && v.IsDuration() {
+		return time.Duration(nanoseconds), true
 	}
 	number, _ := v.Float()
 	if v.Unit() == semantics.Seconds {

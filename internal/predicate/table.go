@@ -79,7 +79,11 @@ func (t *Table) Find(v semantics.Value, limit semantics.Limit) (place int, isFou
 	}
 	place, isFound = t.alike[string(bytes)]
 	if alike, ok := v.LookAlike(false); ok {
-		place, isFound = t.equal[string(scalarKey(buffer[:0], alike))]
+		bytes = scalarKey(buffer[:0], alike)
+		place, isFound = t.equal[string(bytes)]
+		if other, isAlike := t.alike[string(bytes)]; isAlike && t.keys[other].Kind() != v.Kind() {
+			place, isFound = other, true // a string and a wrapper of one number
+		}
 	}
 	if isFound {
 		why := lookAlikeFault(v, []Operand{{Value: t.keys[place]}})

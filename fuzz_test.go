@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 	"unicode"
@@ -20,7 +21,27 @@ import (
 var fuzzWords = strings.Fields(`where sort limit offset select distinct stats count by as asc desc nulls first and or not in
 	between contains startswith matches ignorecase exists( any( all( none( number( datetime( duration( bucket( len( text( json(
 	count( count_distinct( sum( avg( min( max( percentile( now null true NaN Infinity == != <= | ["a"] .["a"] [-1] 5m 1e18
-	search tag when $score $tags ^2 lower( first( tail`)
+	search tag when $score $tags ^2 lower( first( tail set keep drop unnest lookup on head natural is count(*) # + - * / % .a 1w 1mo :v :list :table
+	if( coalesce( least( greatest( abs( ceil( floor( round( kind( upper( trim( substr( concat( split( join( replace( extract( pattern(
+	keys( values( entries( find( filter( cidr( bytes( severity( logfmt( url( parse_time( format_time( age(
+	last( list( list_distinct( min_by( max_by( median( p99( stddev(`)
+
+// fuzzParams gives values to the parameters that the words and the seeds name.
+var fuzzParams = winnow.Params{"v": "2m3s", "list": []any{1, "2", nil}, "table": []winnow.Row{{"k": 3, "s": "x"}, {"k": "2m3s"}}}
+
+// fuzzSeeds adds to the fixed seeds some that are drawn, and some with parameters.
+func fuzzSeeds(f *testing.F) []sample.Case {
+	seeds := sample.Seeds(f)
+	for _, query := range []string{`s == :v or a in :list | select concat(:v, s) as c`, `lookup :table on s == k as r | select r`} {
+		seeds = append(seeds, sample.Case{Query: query, Input: sample.SeedRows})
+	}
+	g := sample.Gen{Rand: rand.New(rand.NewPCG(1, 0))}
+	for _, query := range trial.Queries(g, 100) {
+		input, _ := g.Document(g.Rows(3))
+		seeds = append(seeds, sample.Case{Query: query, Input: input})
+	}
+	return seeds
+}
 
 // fuzzSpellOut turns stray bytes from 0x80 up into words of the language, which
 // mutation would seldom spell. Higher bytes stay, as text that is not UTF-8.
@@ -28,7 +49,7 @@ func fuzzSpellOut(text string) string {
 	var spelled strings.Builder
 	for text != "" {
 		_, size := utf8.DecodeRuneInString(text)
-		if word := int(text[0] - 0x80); word < len(fuzzWords) {
+		if word := int(text[0] - 0x80); size == 1 && word < len(fuzzWords) {
 			spelled.WriteString(fuzzWords[word])
 		} else {
 			spelled.WriteString(text[:size])
@@ -64,18 +85,13 @@ func fuzzReload(t *testing.T, p plan.Plan) (loaded plan.Plan) {
 }
 
 func fuzzReparse(t *testing.T, p plan.Plan) plan.Plan {
-	reparsed, err := winnow.Parse(p.String())
+	reparsed, err := winnow.Parse(p.String(), fuzzParams)
 	require.NoError(t, err)
 	return reparsed
 }
 
-// fuzzMayReadNow reports whether two runs of p may rightly differ.
-func fuzzMayReadNow(p plan.Plan) bool {
-	return strings.Contains(p.String(), "now")
-}
-
 func FuzzParse(f *testing.F) {
-	for _, e := range sample.Seeds(f) {
+	for _, e := range fuzzSeeds(f) {
 		f.Add(e.Query, uint8(0), uint16(0))
 	}
 	for word := range byte(len(fuzzWords)) {
@@ -95,7 +111,7 @@ func FuzzParse(f *testing.F) {
 		}
 		text = fuzzSpellOut(text)
 		for _, parse := range []func(string, ...winnow.ParseOption) (plan.Plan, error){winnow.Parse, winnow.ParseSort} {
-			p, err := parse(text)
+			p, err := parse(text, fuzzParams)
 			if err != nil {
 				fuzzCheckError(t, err)
 				continue
@@ -107,8 +123,8 @@ func FuzzParse(f *testing.F) {
 }
 
 func FuzzPlanJSON(f *testing.F) {
-	for _, e := range sample.Seeds(f) {
-		if p, err := plan.Parse(e.Query); err == nil {
+	for _, e := range fuzzSeeds(f) {
+		if p, err := winnow.Parse(e.Query, fuzzParams); err == nil {
 			stored, err := json.Marshal(p)
 			require.NoError(f, err)
 			f.Add(stored, []byte(e.Input))
@@ -136,7 +152,7 @@ func FuzzPlanJSON(f *testing.F) {
 		reloaded := fuzzReload(t, p)
 		require.Equal(t, p.String(), reloaded.String())
 		fuzzSame(t, fuzzReparse(t, p), reloaded)
-		if want := trial.Run(rows.Apply(p)); !fuzzMayReadNow(p) {
+		if want := trial.Run(rows.Apply(p)); !trial.ReadsClock(p.String()) {
 			fuzzSame(t, want, trial.Run(rows.Apply(reloaded)))
 		}
 	})
@@ -202,15 +218,15 @@ func fuzzCheckKey(t *testing.T, key string) {
 }
 
 func FuzzRawAgainstDecoded(f *testing.F) {
-	for _, e := range sample.Seeds(f) {
+	for _, e := range fuzzSeeds(f) {
 		f.Add(e.Query, e.Input, false)
 	}
 	for _, query := range sample.SeedQueries {
 		f.Add(query, sample.SeedRows+"{\"a\":NaN,\"b\":[-Infinity],\"s\":\"\xff\",\"\xfe\":1}", true)
 	}
 	f.Fuzz(func(t *testing.T, query, input string, lenient bool) {
-		p, err := winnow.Parse(fuzzSpellOut(query))
-		if err != nil || fuzzMayReadNow(p) {
+		p, err := winnow.Parse(fuzzSpellOut(query), fuzzParams)
+		if err != nil || trial.ReadsClock(p.String()) {
 			return
 		}
 		var option winnow.InputOption

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 	"testing"
 
@@ -139,11 +138,11 @@ func TestPropertyBranchesOfOnePrefixAreIndependent(t *testing.T) {
 func TestPropertyWordsOfRowsGiveWhatSingleRowsDo(t *testing.T) {
 	draw := func(g sample.Gen) (sample.Query, []any) { return g.Query(), g.Rows(200) }
 	trial.ForAllDrawn(t, 200, draw, func(tr trial.Trial) error {
-		if strings.Contains(tr.Query.String(), "now") { // each run has its own
+		if trial.ReadsClock(tr.Query.String()) {
 			return nil
 		}
 		g, index := tr.Gen(), winnow.NewIndex(tr.Rows)
-		run := func(q winnow.Query) string { return trial.Transcript(t, q, tr.Query.String()) }
+		run := func(q winnow.Query) string { return trial.Transcript(t, q.Apply(trial.Parsed(tr.Query)), "") }
 		// A leading offset keeps the rows from any batch filter, and from being taken in bulk.
 		want := run(winnow.From(tr.Rows).Workers(1).Offset(0))
 		for name, q := range map[string]winnow.Query{

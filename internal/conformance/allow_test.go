@@ -13,13 +13,13 @@ import (
 )
 
 // publicKeys are those of sample rows that the host allows. They cover most sample queries.
-var publicKeys = []string{"id", "n", "s", "t", "v", "code", "took", "log", "tags", "list", "items", "a"}
+var publicKeys = []string{"id", "n", "s", "t", "v", "code", "took", "log", "tags", "list", "items", "a", "m", "end", "msg", "req"}
 
 // drawUntrusted draws a query that Allow accepts, and rows that are all objects.
 func drawUntrusted(g sample.Gen) (sample.Query, []any) {
 	for {
 		query := g.Query()
-		_, err := winnow.Parse(query.String(), winnow.Allow(publicKeys...))
+		_, err := trial.Parse(query, winnow.Allow(publicKeys...))
 		if err == nil {
 			return query, slices.DeleteFunc(g.Rows(16), func(row any) bool {
 				_, isObject := row.(winnow.Row)
@@ -70,7 +70,7 @@ func untrustedOutcome(q winnow.Query, f *feed) string {
 
 func TestPropertyHiddenValuesAndDroppedRowsChangeNothing(t *testing.T) {
 	trial.ForAllDrawn(t, 300, drawUntrusted, func(tr trial.Trial) error {
-		steps, err := winnow.Parse(tr.Query.String(), winnow.Allow(publicKeys...))
+		steps, err := trial.Parse(tr.Query, winnow.Allow(publicKeys...))
 		if err != nil {
 			return nil //nolint:nilerr // shrinking has removed the select that a step needs
 		}
@@ -98,7 +98,7 @@ func TestPropertyHiddenValuesAndDroppedRowsChangeNothing(t *testing.T) {
 func TestPropertyAGuardChangesNoAnswerWhereTheHostsFilterIsNeverBad(t *testing.T) {
 	trial.ForAllDrawn(t, 300, trial.DrawQuery, func(tr trial.Trial) error {
 		f, mine := newFeed(tr), winnow.Gt("id", 2)
-		guarded, err := winnow.Parse(tr.Query.String(), winnow.Allow("."))
+		guarded, err := trial.Parse(tr.Query, winnow.Allow("."))
 		if err != nil {
 			return err
 		}

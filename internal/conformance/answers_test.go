@@ -17,9 +17,9 @@ type answer struct {
 	rows, bad []string
 	failed    bool
 
-	blames []*sample.Field // of the model's bad rows
-	fields []string        // of the engine's
-	causes []string        // of the engine's
+	blames []*sample.Expr // of the model's bad rows
+	fields []string       // of the engine's
+	causes []string       // of the engine's
 }
 
 func (a answer) String() string {
@@ -35,15 +35,21 @@ func (a answer) agrees(want answer, causes []string) error {
 		return fmt.Errorf("the causes are %q\nand elsewhere  %q", a.causes, causes)
 	}
 	for i, blame := range want.blames {
-		if blame != nil && a.fields[i] != printed(*blame) {
+		if blame != nil && isPlain(*blame) && a.fields[i] != printed(*blame) {
 			return fmt.Errorf("the cause is %q, and the first bad field is %s", a.causes[i], printed(*blame))
 		}
 	}
 	return nil
 }
 
+// isPlain reports whether a field is a path inside functions of one field. Of any other, an error may name a part.
+func isPlain(f sample.Expr) bool {
+	_, ok := f.Base()
+	return ok && !slices.ContainsFunc(sample.All[sample.Expr](f), func(e sample.Expr) bool { return e.IsOperation() || e.Written != "" })
+}
+
 // printed spells a field as the engine does.
-func printed(f sample.Field) string {
+func printed(f sample.Expr) string {
 	return strings.TrimPrefix(trial.Parsed(sample.Query{{Kind: "distinct", Columns: []sample.Column{{Field: f}}}}).String(), "distinct ")
 }
 
@@ -113,6 +119,25 @@ func markNonFinite(text string) string {
 		}
 		return `"bare ` + token + `"`
 	})
+}
+
+// reference returns the rows and bad rows that a trial should meet. Where the
+// model has no answer, they are the engine's over maps, so that the inputs are still held to one.
+func reference(query sample.Query, rows []any) (met []modelRow) {
+	if settles(func() { met = model{}.run(query, rows) }) {
+		return met
+	}
+	q := trial.FromMaps(rows).Apply(trial.Parsed(query)).Workers(1).OnBadRow(func(e *winnow.RowError) error {
+		met = append(met, modelRow{bad: true, position: e.Position, fromStats: e.Source != ""})
+		return nil
+	})
+	for row, err := range q.Iter(ctx) {
+		if err != nil {
+			panic(err)
+		}
+		met = append(met, modelRow{value: model{}.value(row)})
+	}
+	return met
 }
 
 // expected is the model's answer. JSON that is not lenient ends at a row that it cannot hold.

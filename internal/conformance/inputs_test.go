@@ -103,12 +103,12 @@ func (c chunked) Read(p []byte) (int, error) {
 }
 
 // agreesEverywhere holds each path, to one of the terminals, against the model.
-func agreesEverywhere(tr trial.Trial, met []modelRow) error {
-	steps, err := winnow.Parse(tr.Query.String())
+func agreesEverywhere(tr trial.Trial) error {
+	steps, err := trial.Parse(tr.Query)
 	if err != nil {
 		return err
 	}
-	f := newFeed(tr)
+	f, met := newFeed(tr), reference(tr.Query, tr.Rows)
 	causes := overMaps(tr, tr.Query).causes
 	for _, path := range everywhere {
 		if path.raw && tr.Times {
@@ -128,7 +128,21 @@ func agreesEverywhere(tr trial.Trial, met []modelRow) error {
 }
 
 func TestPropertyOneAnswerEverywhere(t *testing.T) {
-	trial.ForAllDrawn(t, 400, trial.DrawQuery, func(tr trial.Trial) error { return agreesEverywhere(tr, model{}.run(tr.Query, tr.Rows)) })
+	trial.ForAllDrawn(t, 400, trial.DrawQuery, agreesEverywhere)
+}
+
+// An expression in a longer query often decides nothing that shows, so here each is seen by itself.
+func TestPropertyExpressionsAgreeEverywhere(t *testing.T) {
+	draw := func(g sample.Gen) (sample.Query, []any) { return g.Computation(), g.Rows(4) }
+	trial.ForAllDrawn(t, 300, draw, agreesEverywhere)
+}
+
+func TestPropertyReshapedRowsAgreeEverywhere(t *testing.T) {
+	draw := func(g sample.Gen) (sample.Query, []any) {
+		kinds := []string{sample.Pick(g, "offset", "offset", "select", "set", "unnest"), sample.Pick(g, "set", "keep", "drop", "unnest", "lookup")}
+		return g.QueryOf(kinds...), g.Rows(4)
+	}
+	trial.ForAllDrawn(t, 150, draw, agreesEverywhere)
 }
 
 func drawCond(g sample.Gen) (sample.Query, []any) { return sample.Where(g.Cond()), g.Rows(8) }
@@ -136,7 +150,7 @@ func drawCond(g sample.Gen) (sample.Query, []any) { return sample.Where(g.Cond()
 func TestPropertyAFilterAgreesWithTheModel(t *testing.T) {
 	trial.ForAllDrawn(t, 500, drawCond, func(tr trial.Trial) error {
 		f := newFeed(tr)
-		cond, err := winnow.ParseCond(tr.Query[0].Cond.String())
+		cond, err := trial.ParseCond(tr.Query[0].Cond)
 		if err != nil {
 			return err
 		}
@@ -153,7 +167,7 @@ func TestPropertyAFilterAgreesWithTheModel(t *testing.T) {
 			ways = ways[:2]
 		}
 		for _, row := range tr.Rows {
-			met := model{}.run(tr.Query, []any{row})
+			met := reference(tr.Query, []any{row})
 			bad := len(met) == 1 && met[0].bad
 			for i, match := range ways {
 				matched, err := match(row)
@@ -170,9 +184,9 @@ func TestPropertyAFilterAgreesWithTheModel(t *testing.T) {
 func TestTheTrialsAreWorthRunning(t *testing.T) {
 	const trials = 500
 	results := func(query sample.Query, rows []any) answer {
-		return expected(model{}.run(query, rows), terminals[0], true)
+		return expected(reference(query, rows), terminals[0], true)
 	}
-	var withRows, withSeveral, withBad, withTies int
+	var withRows, withSeveral, withBad, withTies, modelled int
 	var texts strings.Builder
 	count := func(counter *int, holds bool) {
 		if holds {
@@ -185,9 +199,10 @@ func TestTheTrialsAreWorthRunning(t *testing.T) {
 		text, _ := g.Document(rows)
 		fmt.Fprintln(&texts, query, text)
 		want := results(query, rows)
+		count(&modelled, settles(func() { model{}.run(query, rows) }))
 		count(&withRows, len(want.rows) > 0)
 		count(&withSeveral, len(want.rows) > 2)
-		count(&withBad, slices.ContainsFunc(want.blames, func(f *sample.Field) bool { return f != nil }))
+		count(&withBad, slices.ContainsFunc(want.blames, func(f *sample.Expr) bool { return f != nil }))
 		if query[0].Kind == "sort" {
 			// Only ties let the order of the input show.
 			forward := results(query[:1], rows)
@@ -195,6 +210,7 @@ func TestTheTrialsAreWorthRunning(t *testing.T) {
 			count(&withTies, !slices.Equal(forward.rows, results(query[:1], rows).rows))
 		}
 	}
+	assert.Greater(t, modelled, trials*85/100)
 	assert.Greater(t, withRows, trials*50/100)
 	assert.Greater(t, withSeveral, trials*25/100)
 	assert.Greater(t, withBad, trials*28/100)
@@ -204,6 +220,7 @@ func TestTheTrialsAreWorthRunning(t *testing.T) {
 		":9223372036854775807", ":-9223372036854775808", ":18446744073709551615",
 		`\u0061`, `\ud83d\ude00`, `"a.b":`, "+01:00", "Europe/Oslo", "ignorecase", "none(", "percentile(", "first(", "json(", "lower(", "search ", "tail ", "$score", "$tags",
 		"$numberLong", "$date", " PST", " CET", "/Date(", "20260301T", "20260301120000", "10.1", "900ms", "a\xe9", `bucket(datetime(`,
+		" % ", " > .", " in :p", " natural", "is not null", "count(*)", "head ", "sort by ", "# ", "1mo", "set ", "keep ", "drop ", "unnest ", "lookup ",
 	} {
 		assert.True(t, strings.Contains(texts.String(), edge), edge)
 	}
@@ -213,7 +230,7 @@ func TestTheTrialsAreWorthRunning(t *testing.T) {
 // Few random queries put a key and an aggregate on one array, and fewer with a select before them.
 func TestPropertyStatsOverArraysAgreeEverywhere(t *testing.T) {
 	draw := func(g sample.Gen) (sample.Query, []any) { return g.StatsOverArrays(), g.Rows(6) }
-	trial.ForAllDrawn(t, 200, draw, func(tr trial.Trial) error { return agreesEverywhere(tr, model{}.run(tr.Query, tr.Rows)) })
+	trial.ForAllDrawn(t, 200, draw, agreesEverywhere)
 }
 
 // overMaps returns the engine's answer to a query over the trial's maps.
@@ -225,6 +242,9 @@ func TestPropertySortIsAStablePermutation(t *testing.T) {
 	trial.ForAllDrawn(t, 150, trial.DrawSorts, func(tr trial.Trial) error {
 		var m model
 		key := tr.Query[0].Keys[0]
+		if !settles(func() { m.run(tr.Query[:1], tr.Rows) }) {
+			return nil
+		}
 		places := map[string][]int{} // in the input, of the rows with a spelling
 		for i, row := range tr.Rows {
 			places[sample.Canonical(row, false)] = append(places[sample.Canonical(row, false)], i)

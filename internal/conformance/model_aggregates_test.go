@@ -6,7 +6,6 @@ import (
 	"math"
 	"math/big"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/winnow/winnow/internal/sample"
@@ -33,27 +32,44 @@ func (m model) stats(step sample.Step, rows iter.Seq[modelRow]) iter.Seq[modelRo
 			}
 		}
 		for i, key := range keys {
-			object := key.(map[string]any)
-			for _, a := range step.Aggregates {
-				object[a.Name()] = m.aggregate(a, members[i])
-			}
-			row := modelRow{value: object, position: i + 1, fromStats: true}
-			if bad := slices.IndexFunc(step.Aggregates, func(a sample.Aggregate) bool { return object[a.Name()] == modelBad{} }); bad >= 0 {
-				row = row.badAt(step.Aggregates[bad].Field)
-			}
-			if !yield(row) {
+			if !yield(model{group: members[i]}.result(step, key.(map[string]any), i+1)) {
 				return
 			}
 		}
 	}
 }
 
+// result returns the row of a group.
+func (m model) result(step sample.Step, key map[string]any, position int) modelRow {
+	object := maps.Clone(key)
+	row := modelRow{value: object, position: position, fromStats: true, columns: map[string]modelRoute{}}
+	for _, column := range slices.Concat(step.Columns, step.Aggregates) {
+		row.columns[column.Name()] = modelRoute{keys: []string{"false", column.Name()}}
+	}
+	for _, column := range step.Aggregates {
+		given := m.field(column.Field, key)
+		if len(given.values) > 0 {
+			object[column.Name()] = m.whole(given)
+		}
+		row.bad = row.bad || m.anyBad(given.values)
+	}
+	for _, a := range sample.All[sample.Aggregate](step.Aggregates) {
+		if m.aggregate(a, m.group) == (modelBad{}) {
+			return row.badAt(&a.Args[len(a.Args)-1])
+		}
+	}
+	return row
+}
+
 // groupsOf returns the key of each group that a row joins, or else the row made bad.
 func (m model) groupsOf(step sample.Step, row modelRow) ([]map[string]any, modelRow) {
 	m = m.on(row)
-	for _, a := range step.Aggregates {
-		if a.Field != nil && slices.ContainsFunc(m.items(*a.Field, row.value), func(v any) bool { return !m.accepts(a.Func, v) }) {
-			return nil, row.badAt(a.Field)
+	aggregates := sample.All[sample.Aggregate](step.Aggregates)
+	for _, a := range aggregates {
+		for i, arg := range a.Args {
+			if slices.ContainsFunc(m.read(a, i, row.value), func(v any) bool { return !m.accepts(a, i, v) }) {
+				return nil, row.badAt(&arg)
+			}
 		}
 	}
 	keys := []map[string]any{{}}
@@ -78,8 +94,8 @@ func (m model) groupsOf(step sample.Step, row modelRow) ([]map[string]any, model
 		}
 	}
 	for _, column := range step.Columns {
-		for _, a := range step.Aggregates {
-			if a.Field != nil && m.splits(column.Field, *a.Field, row) {
+		for _, a := range aggregates {
+			if slices.ContainsFunc(a.Args, func(arg sample.Expr) bool { return m.splits(column.Field, arg, row) }) {
 				return nil, row.badAt(&column.Field)
 			}
 		}
@@ -87,65 +103,104 @@ func (m model) groupsOf(step sample.Step, row modelRow) ([]map[string]any, model
 	return keys, row
 }
 
-func (m model) accepts(function string, item any) bool {
+// read returns the items that an argument of an aggregate has in a row, other than null. A condition that is counted has one if it holds.
+func (m model) read(a sample.Aggregate, arg int, row any) []any {
+	if a.Func != "count" || m.gives(a.Args[arg]) != "boolean" {
+		return m.nonNull(m.items(a.Args[arg], row))
+	}
+	truth, _ := m.evaluate(sample.Cond{Op: "call", Field: a.Args[arg]}, row)
+	return slices.DeleteFunc([]any{m.boolean(truth)}, func(v any) bool { return v == false })
+}
+
+// accepts reports whether an argument of an aggregate may have an item.
+func (m model) accepts(a sample.Aggregate, arg int, item any) bool {
 	switch {
 	case item == modelBad{}:
 		return false
-	case item == nil || m.isNumber(item) || function == "count" || function == "count_distinct" || function == "first":
-		return true
+	case a.Func == "min" || a.Func == "max" || arg == 1:
+		return m.ranks(item, a.Args[arg].Func == "text")
+	case slices.Contains([]string{"sum", "avg", "percentile", "stddev"}, a.Func):
+		return m.isNumber(item)
 	}
-	_, isTime := m.spelledTime(item)
-	return isTime && (function == "min" || function == "max")
+	return true
 }
 
 func (m model) aggregate(a sample.Aggregate, rows []modelRow) any {
-	if a.Field == nil {
+	if len(a.Args) == 0 {
 		return m.value(len(rows))
 	}
-	var items []any
+	last := len(a.Args) - 1
+	items, from := []any{}, []modelRow{}
 	for _, row := range rows {
-		items = append(items, m.nonNull(m.on(row).items(*a.Field, row.value))...)
+		for _, item := range m.on(row).read(a, last, row.value) {
+			items, from = append(items, item), append(from, row)
+		}
 	}
-	ascending := func(a, b any) int { return m.order(sample.SortKey{}, a, b) }
 	switch {
 	case a.Func == "count":
 		return m.value(len(items))
 	case a.Func == "count_distinct":
 		return m.value(len(m.distinct(items)))
+	case a.Func == "list":
+		return items
+	case a.Func == "list_distinct":
+		return append([]any{}, m.distinct(items)...)
 	case a.Func == "sum":
 		return m.sum(items, 1)
-	case len(items) == 0:
+	case len(items) == 0 || a.Func == "stddev" && len(items) == 1:
 		return nil
 	case a.Func == "first":
 		return items[0]
+	case a.Func == "last":
+		return items[len(items)-1]
+	case strings.HasPrefix(a.Func, "min") || strings.HasPrefix(a.Func, "max"):
+		best := m.extreme(items, strings.HasPrefix(a.Func, "max"), a.Args[last].Func == "text")
+		if best < 0 {
+			return modelBad{}
+		}
+		if last > 0 {
+			return m.whole(m.on(from[best]).field(a.Args[0], from[best].value))
+		}
+		return items[best]
 	case slices.ContainsFunc(items, m.isNaN):
 		return math.NaN()
 	case a.Func == "avg":
 		return m.float(m.sum(items, len(items)))
-	case slices.ContainsFunc(items, m.isNumber) && slices.ContainsFunc(items, m.isText):
-		return modelBad{}
-	case a.Func == "min":
-		return slices.MinFunc(items, ascending)
-	case a.Func == "max":
-		return slices.MaxFunc(items, ascending)
+	case a.Func == "stddev":
+		return m.stddev(items)
 	}
-	slices.SortStableFunc(items, ascending)
+	slices.SortStableFunc(items, m.compare)
 	return m.percentile(items, a.Percent)
+}
+
+// stddev is the root of the exact variance of a sample, rounded once.
+func (m model) stddev(numbers []any) any {
+	if slices.ContainsFunc(numbers, func(n any) bool { return m.rat(n) == nil }) {
+		return math.NaN()
+	}
+	count := int64(len(numbers))
+	mean, variance := new(big.Rat), new(big.Rat)
+	for _, n := range numbers {
+		mean.Add(mean, m.exact(n))
+	}
+	mean.Quo(mean, big.NewRat(count, 1))
+	for _, n := range numbers {
+		distance := new(big.Rat).Sub(m.exact(n), mean)
+		variance.Add(variance, distance.Mul(distance, distance))
+	}
+	precise := new(big.Float).SetPrec(512).SetRat(variance.Quo(variance, big.NewRat(count-1, 1)))
+	root, _ := precise.Sqrt(precise).Float64()
+	return root
 }
 
 // sum divides the exact total, and rounds that unless it is of integers and stays whole.
 func (m model) sum(numbers []any, divisor int) any {
 	total, nonFinite, integers := new(big.Rat), 0.0, true
 	for _, n := range numbers {
-		f, isFloat := n.(float64)
-		short := strconv.FormatFloat(f, 'e', -1, 64)
-		switch mantissa, _, _ := strings.Cut(strings.TrimPrefix(short, "-"), "e"); {
-		case m.rat(n) == nil:
-			nonFinite += f
-		case isFloat && len(mantissa) <= len(".")+15:
-			total.Add(total, m.decimal(short))
-		default:
-			total.Add(total, m.rat(n))
+		if m.rat(n) == nil {
+			nonFinite += n.(float64)
+		} else {
+			total.Add(total, m.exact(n))
 		}
 		integers = integers && m.isInteger(n)
 	}

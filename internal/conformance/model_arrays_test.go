@@ -16,22 +16,35 @@ type modelSource struct {
 
 // A modelRoute is the keys that lead to a field's values in a row of the input.
 type modelRoute struct {
-	keys []string
-	end  string // "len" or "text", if that function takes what the keys reach
+	keys   []string
+	end    string // "len" or "text", if that function takes what the keys reach
+	isLost bool   // the values are not one for one those of any path
 }
 
 // splits reports whether the elements of an array differ in a key, or only some have it, while an aggregate reads from that array.
-func (m model) splits(key, aggregated sample.Field, row modelRow) bool {
-	values, many := m.field(key, row.value)
-	source := m.sourceOf(key, row)
-	hasEmpty := many && slices.ContainsFunc(values, func(v any) bool { return m.equal(v, []any{}) })
-	if groups := len(m.distinct(m.flatten(values))); groups == 0 || groups == 1 && !source.isSparse && !hasEmpty {
+func (m model) splits(key, aggregated sample.Expr, row modelRow) bool {
+	given, read := m.field(key, row.value), m.field(aggregated, row.value)
+	groups := len(m.distinct(m.flatten(given.values)))
+	if groups == 0 || len(m.nonNull(m.flatten(read.values))) == 0 {
 		return false
 	}
-	read, readsMany := m.field(aggregated, row.value)
 	own, other := m.routeOf(key, row), m.routeOf(aggregated, row)
-	isLone := !readsMany && !slices.ContainsFunc(read, func(v any) bool { return m.isArray(v) || m.isObject(v) })
-	if len(m.nonNull(m.flatten(read))) == 0 || own.end == "text" && isLone {
+	if own.isLost {
+		if m.opened(given).several {
+			m.leaveOpen()
+		}
+		return false
+	}
+	source := m.sourceOf(key, row)
+	hasEmpty := given.many && slices.ContainsFunc(given.values, func(v any) bool { return m.equal(v, []any{}) })
+	if groups == 1 && !source.isSparse && !hasEmpty {
+		return false
+	}
+	if other.isLost {
+		m.leaveOpen()
+	}
+	isLone := !read.many && !slices.ContainsFunc(read.values, func(v any) bool { return m.isArray(v) || m.isObject(v) })
+	if own.end == "text" && isLone {
 		return false
 	}
 	// An index from the end may be any from the start.
@@ -50,40 +63,35 @@ func (m model) splits(key, aggregated sample.Field, row modelRow) bool {
 	return strings.HasPrefix(way, array) || other.end == "text" && strings.HasPrefix(array, way)
 }
 
-// joins returns the keys by which a path can enter an object: its first, that joined with the next, and so on.
-func (model) joins(path sample.Path) (keys []string) {
-	for i, segment := range path {
-		if i > 0 && (segment.Style == sample.Quoted || path[0].Style == sample.Quoted) {
-			break
-		}
-		keys = append(keys, sample.Column{Field: sample.Field{Path: path[:i+1]}}.Name())
-	}
-	return keys
+// goesByItems reports whether a call gives at most one value for each item of its first argument, or is len or text.
+func (model) goesByItems(e sample.Expr) bool {
+	_, hasBase := e.Base()
+	return hasBase && !slices.Contains([]string{"kind", "keys", "values", "entries", "join", "split", "extract", "cidr", "coalesce", "least", "greatest"}, e.Func)
 }
 
-func (m model) isMark(f sample.Field) bool {
-	return len(f.Path) > 0 && f.Path[0].Style != sample.Quoted && m.marks[f.Path[0].Key] != nil
-}
-
-func (m model) routeOf(f sample.Field, row modelRow) modelRoute {
+func (m model) routeOf(e sample.Expr, row modelRow) modelRoute {
 	keys := func(path sample.Path) (keys []string) {
 		for _, segment := range path {
 			keys = append(keys, segment.Key)
 		}
 		return keys
 	}
-	route := modelRoute{keys: append([]string{strconv.FormatBool(m.isMark(f))}, keys(f.Path)...)}
-	for i, name := range m.joins(f.Path) {
-		if column, ok := row.routes[name]; ok && !m.isMark(f) {
-			route = modelRoute{slices.Concat(column.keys, keys(f.Path[i+1:])), column.end}
-		}
+	if !m.goesByItems(e) {
+		return modelRoute{isLost: true}
 	}
-	previous := "json"
-	for _, function := range f.Functions {
-		if route.end == "" && previous == "json" && (function.Name == "len" || function.Name == "text") {
-			route.end = function.Name
+	if !e.IsPath() {
+		route := m.routeOf(e.Args[0], row)
+		if route.end == "" && (e.Args[0].IsPath() || e.Args[0].Func == "json") && (e.Func == "len" || e.Func == "text") {
+			route.end = e.Func
 		}
-		route.keys, previous = append(route.keys, keys(function.Then)...), function.Name
+		route.keys = slices.Concat(route.keys, keys(e.Path))
+		return route
+	}
+	route := modelRoute{keys: append([]string{strconv.FormatBool(m.isMark(e))}, keys(e.Path)...), isLost: row.isRebuilt}
+	for i, name := range m.joins(e.Path) {
+		if column, ok := row.columns[name]; ok && !m.isMark(e) {
+			route = modelRoute{slices.Concat(column.keys, keys(e.Path[i+1:])), column.end, column.isLost || row.isRebuilt}
+		}
 	}
 	return route
 }
@@ -95,24 +103,20 @@ func (m model) sourceAt(path sample.Path, v any, lists map[*any]modelSource) mod
 	if len(array) > 0 {
 		own = lists[&array[0]]
 	}
-	if found, _ := m.reach(path, v, false); len(path) == 0 || len(found) == 0 {
+	if len(path) == 0 || len(m.reach(path, v, false).values) == 0 {
 		return own
 	}
 	if object, ok := v.(map[string]any); ok {
 		for i, key := range m.joins(path) {
-			member, has := object[key]
-			if found, _ := m.reach(path[i+1:], member, false); has && len(found) > 0 {
+			if member, has := object[key]; has && len(m.reach(path[i+1:], member, false).values) > 0 {
 				return m.sourceAt(path[i+1:], member, lists)
 			}
 		}
 	}
-	if i, err := strconv.Atoi(path[0].Key); err == nil && path[0].Style != sample.Quoted {
-		return m.sourceAt(path[1:], array[(i+len(array))%len(array)], lists)
+	if i, ok := m.index(path[0], array); ok {
+		return m.sourceAt(path[1:], array[i], lists)
 	}
-	return own.then(len(path), array, modelSource{}, func(element any) []any {
-		found, _ := m.reach(path, element, true)
-		return found
-	})
+	return own.then(len(path), array, modelSource{}, func(element any) []any { return m.reach(path, element, true).values })
 }
 
 // then returns the source of what some more keys give for each of some values.
@@ -124,35 +128,35 @@ func (s modelSource) then(keys int, values []any, ofOnly modelSource, gives func
 	return modelSource{s.keysAfter + keys, s.isSparse || isSparse}
 }
 
-func (m model) sourceOf(f sample.Field, row modelRow) modelSource {
-	var source modelSource
-	if m.isMark(f) {
-		source = m.sourceAt(f.Path, m.marks, nil)
-	} else {
-		source = m.sourceAt(f.Path, row.value, row.lists)
+func (m model) sourceOf(e sample.Expr, row modelRow) modelSource {
+	switch {
+	case !m.goesByItems(e):
+		return modelSource{}
+	case m.isMark(e):
+		return m.sourceAt(e.Path, m.marks, nil)
+	case e.IsPath():
+		return m.sourceAt(e.Path, row.value, row.lists)
 	}
-	for i, function := range f.Functions {
-		values, many := m.field(sample.Field{Path: f.Path, Functions: f.Functions[:i]}, row.value)
-		if function.Name == "len" && !many {
-			source = modelSource{}
-			continue
-		}
-		if function.Name != "len" && function.Name != "text" {
-			values = m.flatten(values)
-		}
-		gives := func(v any) (found []any) {
-			if v != nil {
-				found, _ = m.call(function, v, m.clockOf(f.Functions[:i]).zone)
-			}
-			return found
-		}
-		var ofOnly modelSource
-		if len(values) == 1 && function.Name == "json" {
-			if decoded, _ := m.decoded(values[0], nil); len(decoded) == 1 {
-				ofOnly = m.sourceAt(function.Then, decoded[0], row.lists)
-			}
-		}
-		source = source.then(len(function.Then), values, ofOnly, gives)
+	given := m.field(e.Args[0], row.value)
+	if e.Func == "len" && !given.many {
+		return modelSource{}
 	}
-	return source
+	values := given.values
+	if e.Func != "len" && e.Func != "text" {
+		values = m.flatten(values)
+	}
+	call := func(v any) modelResult {
+		args := []any{v}
+		for _, arg := range e.Args[1:] {
+			args = append(args, m.constant(arg.Constant))
+		}
+		return m.apply(e, args)
+	}
+	var ofOnly modelSource
+	if len(values) == 1 && e.Func == "json" {
+		if decoded := m.whole(call(values[0])); decoded != (modelBad{}) {
+			ofOnly = m.sourceAt(e.Path, decoded, row.lists)
+		}
+	}
+	return m.sourceOf(e.Args[0], row).then(len(e.Path), values, ofOnly, func(v any) []any { return m.follow(e.Path, call(v)).values })
 }

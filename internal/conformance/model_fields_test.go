@@ -1,69 +1,153 @@
 package conformance_test
 
 import (
+	"math/big"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/winnow/winnow/internal/sample"
 )
 
-// reach returns the values at a path, and whether it crossed an array to get them.
-func (m model) reach(path sample.Path, v any, crossed bool) (values []any, many bool) {
-	if len(path) == 0 {
-		return []any{v}, crossed
+// A modelResult is what an expression gives for one row.
+type modelResult struct {
+	values  []any
+	many    bool // it went through an array, so select shows the values as one
+	several bool // that array, or one that a test in it went through, has several elements
+}
+
+func (model) one(v any) modelResult { return modelResult{values: []any{v}} }
+
+func (r *modelResult) add(more modelResult) {
+	r.values, r.many = append(r.values, more.values...), r.many || more.many
+	r.several = r.several || more.several || len(r.values) > 1
+}
+
+// whole returns a result as the one value that select would show, or else null.
+func (m model) whole(r modelResult) any {
+	switch {
+	case m.anyBad(r.values):
+		return modelBad{}
+	case len(r.values) == 0:
+		return nil
+	case r.many:
+		return r.values
+	}
+	return r.values[0]
+}
+
+// opened returns the items of a result.
+func (m model) opened(r modelResult) modelResult {
+	for _, v := range r.values {
+		if array, ok := v.([]any); ok {
+			r.many, r.several = true, r.several || len(array) > 1
+		}
+	}
+	r.values = m.flatten(r.values)
+	return r
+}
+
+// index returns the place in an array that a segment names, if it is an index. It may lie outside.
+func (model) index(segment sample.Segment, array []any) (i int, ok bool) {
+	i, err := strconv.Atoi(segment.Key)
+	if i < 0 {
+		i += len(array)
+	}
+	return i, err == nil && segment.Style != sample.Quoted
+}
+
+// joins returns the keys by which a path can enter an object: its first, that joined with the next, and so on.
+func (model) joins(path sample.Path) (keys []string) {
+	for i, segment := range path {
+		if i > 0 && (segment.Style == sample.Quoted || path[0].Style == sample.Quoted) {
+			break
+		}
+		keys = append(keys, path[:i+1].Joined())
+	}
+	return keys
+}
+
+// reach returns the values at a path.
+func (m model) reach(path sample.Path, v any, crossed bool) (r modelResult) {
+	if len(path) == 0 || v == (modelBad{}) {
+		return m.one(v)
 	}
 	switch v := v.(type) {
 	case map[string]any:
 		for i, key := range m.joins(path) {
 			if member, ok := v[key]; ok {
-				if values, many = m.reach(path[i+1:], member, crossed); len(values) > 0 {
-					return values, many
+				if r = m.reach(path[i+1:], member, crossed); len(r.values) > 0 {
+					return r
 				}
 			}
 		}
 	case []any:
-		if i, err := strconv.Atoi(path[0].Key); err == nil && path[0].Style != sample.Quoted {
-			if i < -len(v) || i >= len(v) {
-				return nil, false
+		if i, ok := m.index(path[0], v); ok {
+			if i < 0 || i >= len(v) {
+				return modelResult{}
 			}
-			return m.reach(path[1:], v[(i+len(v))%len(v)], crossed)
+			return m.reach(path[1:], v[i], crossed)
 		}
 		if crossed && len(v) > 0 {
-			return []any{modelBad{}}, true
+			return m.one(modelBad{})
 		}
 		for _, element := range v {
-			found, _ := m.reach(path, element, true)
-			values = append(values, found...)
+			r.add(m.reach(path, element, true))
 		}
+		r.many = len(r.values) > 0
+		r.several = r.many && len(v) > 1
 	}
-	return values, len(values) > 0
+	return r
 }
 
-// field returns the values that a field gives, and whether select shows them as an array.
-func (m model) field(f sample.Field, row any) (values []any, many bool) {
-	if m.isMark(f) {
-		row = m.marks
+// field evaluates an expression for a row, or for an item of one.
+func (m model) field(e sample.Expr, row any) modelResult {
+	switch {
+	case e.IsConstant:
+		return m.one(m.constant(e.Constant))
+	case e.Aggregate != nil:
+		return m.one(m.aggregate(*e.Aggregate, m.group))
+	case e.Cond != nil:
+		truth, _ := m.evaluate(*e.Cond, row)
+		return modelResult{values: []any{m.boolean(truth)}, several: m.goesThroughSeveral(*e.Cond, row)}
+	case m.isMark(e):
+		return m.reach(e.Path, m.marks, false)
+	case e.IsPath():
+		return m.reach(e.Path, row, false)
 	}
-	values, many = m.reach(f.Path, row, false)
-	for i, function := range f.Functions {
-		if function.Name != "len" {
-			many = many || slices.ContainsFunc(values, m.isArray)
-			values = m.flatten(values)
-		}
-		var converted []any
-		for _, v := range m.nonNull(values) {
-			found, several := m.call(function, v, m.clockOf(f.Functions[:i]).zone)
-			converted, many = append(converted, found...), many || several
-		}
-		values = converted
-	}
-	return values, many
+	return m.follow(e.Path, m.call(e, row))
 }
 
-func (m model) items(f sample.Field, row any) []any {
-	values, _ := m.field(f, row)
-	return m.flatten(values)
+// follow takes a path from each value that a call gave.
+func (m model) follow(path sample.Path, given modelResult) modelResult {
+	r := modelResult{many: given.many, several: given.several}
+	for _, v := range given.values {
+		r.add(m.reach(path, v, false))
+	}
+	if len(r.values) == 0 {
+		return modelResult{}
+	}
+	return r
 }
+
+// constant returns the value of a constant. A duration is its seconds.
+func (m model) constant(v any) any {
+	switch v := v.(type) {
+	case sample.Param:
+		return m.value(v.Value)
+	case sample.FromNow:
+		return time.Now().Add(time.Duration(v))
+	case time.Duration:
+		return m.float(big.NewRat(int64(v), 1e9))
+	}
+	return m.value(v)
+}
+
+func (m model) isMark(e sample.Expr) bool {
+	return e.IsPath() && len(e.Path) > 0 && e.Path[0].Style != sample.Quoted && m.marks[e.Path[0].Key] != nil
+}
+
+func (m model) items(e sample.Expr, row any) []any { return m.flatten(m.field(e, row).values) }
 
 func (model) isArray(v any) bool {
 	_, ok := v.([]any)
@@ -84,5 +168,5 @@ func (m model) flatten(values []any) (items []any) {
 			items = append(items, v)
 		}
 	}
-	return items
+	return slices.Clip(items)
 }

@@ -12,46 +12,112 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/winnow/winnow/internal/sample"
 )
 
-// givesStrings reports whether a function gives nothing else, which decides how a test reads its operands.
-func (model) givesStrings(function sample.Function) bool {
-	return function.Name == "text" || function.Name == "lower"
+// apply calls a function on one value for each argument.
+func (m model) apply(e sample.Expr, args []any) modelResult {
+	var v any
+	switch {
+	case m.anyBad(args):
+		v = modelBad{}
+	case e.Func == "text":
+		return modelResult{values: m.texts(args[0]), many: m.isObject(args[0]) || m.isArray(args[0])}
+	case e.Func == "kind":
+		v = m.kind(args[0])
+	case e.Func == "cidr":
+		v = m.cidr(args[0], args[1:])
+	case e.Func == "least" || e.Func == "greatest":
+		v = m.leastOrGreatest(e, args)
+	case !slices.Contains(args, nil):
+		v = m.compute(e, args)
+	}
+	return modelResult{values: m.nonNull([]any{v})}
 }
 
-// call converts one value that is not null. The zone is that of the functions before.
-func (m model) call(function sample.Function, v any, zone *time.Location) (values []any, many bool) {
-	width, timed := function.Arg.(time.Duration)
-	switch {
-	case v == modelBad{}:
-	case function.Name == "text":
-		return m.texts(v), m.isObject(v) || m.isArray(v)
-	case function.Name == "json":
-		return m.decoded(v, function.Then)
-	case function.Name == "len":
-		v = m.length(v)
-	case function.Name == "lower":
-		v = m.lower(v)
-	case v == "" || v == "-": // only for the conversions below
-		return nil, false
-	case function.Name == "number":
-		v = m.number(v)
-	case function.Name == "duration":
-		v = m.duration(v)
-	case function.Name == "datetime":
-		v = m.datetime(v, m.clockOf([]sample.Function{function}))
-	case timed:
-		v = m.timeBucket(m.datetime(v, modelClock{}), width, cmp.Or(zone, time.UTC))
-	case function.Name == "bucket":
-		v = m.bucket(m.number(v), m.value(function.Arg))
-	default:
-		panic("the model lacks the function " + function.Name)
+// compute calls a function on values that are neither null nor bad. It gives null for no value.
+func (m model) compute(e sample.Expr, args []any) any {
+	if e.IsOperation() && len(args) == 2 {
+		return m.operate(e.Func, args[0], args[1])
 	}
-	return []any{v}, false
+	switch v := args[0]; e.Func {
+	case "number", "duration", "datetime", "bucket":
+		return m.convert(e, v)
+	case "json":
+		return m.decoded(v)
+	case "len":
+		return m.length(v)
+	case "keys", "values", "entries":
+		return m.members(e.Func, v)
+	case "-", "abs", "ceil", "floor", "round":
+		return m.ofNumber(e.Func, args)
+	case "lower", "upper", "trim", "substr", "split", "replace", "extract":
+		return m.ofString(e.Func, args)
+	case "concat":
+		return m.join(args, "")
+	case "join":
+		return m.join(m.flatten(args[:1]), args[1].(string))
+	case "bytes":
+		return m.bytes(v)
+	case "age":
+		return m.operate("-", time.Now(), v)
+	case "pattern", "severity", "logfmt", "url", "parse_time", "format_time":
+		m.leaveOpen()
+	}
+	panic("the model lacks the function " + e.Func)
+}
+
+// convert is the conversions for which "" and "-" are no value.
+func (m model) convert(e sample.Expr, v any) any {
+	switch {
+	case v == "" || v == "-":
+		return nil
+	case e.Func == "number":
+		return m.number(v)
+	case e.Func == "duration":
+		return m.duration(v)
+	case m.gives(e) == "number":
+		return m.bucket(m.number(v), m.width(e))
+	}
+	v = m.datetime(v, m.named(e, modelClock{}))
+	if e.Func == "bucket" {
+		return m.timeBucket(v, m.width(e), cmp.Or(m.clockOf(e).zone, time.UTC))
+	}
+	return v
+}
+
+func (m model) kind(v any) string {
+	switch v.(type) {
+	case nil:
+		return "null"
+	case bool:
+		return "boolean"
+	case string:
+		return "string"
+	case time.Time:
+		return "time"
+	case []any:
+		return "array"
+	case map[string]any:
+		return "object"
+	}
+	return "number"
+}
+
+// members is the functions keys, values and entries.
+func (model) members(function string, v any) any {
+	object, ok := v.(map[string]any)
+	if !ok {
+		return modelBad{}
+	}
+	array := []any{}
+	for _, key := range slices.Sorted(maps.Keys(object)) {
+		entry := map[string]any{"key": key, "value": object[key]}
+		array = append(array, map[string]any{"keys": key, "values": object[key], "entries": entry}[function])
+	}
+	return array
 }
 
 func (m model) texts(v any) (texts []any) {
@@ -83,20 +149,18 @@ func (m model) texts(v any) (texts []any) {
 
 var modelOpensObject = regexp.MustCompile(`^\[?[ \t\r\n]*\{[ \t\r\n]*"`)
 
-// decoded is the function json, and the path after it.
-func (m model) decoded(v any, then sample.Path) (values []any, many bool) {
-	if text, ok := v.(string); ok {
-		text = strings.TrimSpace(text)
-		switch {
-		case json.Valid([]byte(text)) && strings.ContainsAny(text[:1], "{["):
-			v = m.parse(text)
-		case modelOpensObject.MatchString(text):
-			return []any{modelBad{}}, false
-		default:
-			return nil, false
-		}
+// decoded is the function json.
+func (m model) decoded(v any) any {
+	text, ok := v.(string)
+	switch text = strings.TrimSpace(text); {
+	case !ok:
+		return v
+	case json.Valid([]byte(text)) && strings.ContainsAny(text[:1], "{["):
+		return m.parse(text)
+	case modelOpensObject.MatchString(text):
+		return modelBad{}
 	}
-	return m.reach(then, v, false)
+	return nil
 }
 
 func (m model) parse(text string) (v any) {
@@ -118,15 +182,6 @@ func (m model) length(v any) any {
 		return m.value(len(v))
 	}
 	return modelBad{}
-}
-
-// lower maps each code point alone, and keeps the bytes that are not UTF-8.
-func (model) lower(v any) any {
-	text, ok := v.(string)
-	if !ok {
-		return modelBad{}
-	}
-	return sample.RestoreStrays(strings.Map(unicode.ToLower, sample.EscapeStrays(text)))
 }
 
 var modelNumeral = regexp.MustCompile(`^[+-]?\d+(\.\d+)?([eE][+-]?\d+)?$`)

@@ -26,12 +26,20 @@ func (model) truth(holds bool) modelTruth {
 	return modelFalse
 }
 
+// boolean returns the value of a condition.
+func (model) boolean(truth modelTruth) any {
+	if truth == modelUnknown {
+		return modelBad{}
+	}
+	return truth == modelTrue
+}
+
 // evaluate tests a row or an item. If that is bad, it also returns the first field to blame.
-func (m model) evaluate(c sample.Cond, row any) (truth modelTruth, blame *sample.Field) {
+func (m model) evaluate(c sample.Cond, row any) (truth modelTruth, blame *sample.Expr) {
 	not := func(c sample.Cond) sample.Cond { return sample.Cond{Op: "not", Conds: []sample.Cond{c}} }
 	as := func(op string) sample.Cond { c.Op = op; return c }
 	truth = modelFalse
-	or := func(t modelTruth, f *sample.Field) {
+	or := func(t modelTruth, f *sample.Expr) {
 		if t > truth {
 			truth, blame = t, f
 		}
@@ -57,55 +65,81 @@ func (m model) evaluate(c sample.Cond, row any) (truth modelTruth, blame *sample
 		}
 		return -truth, blame
 	case "any":
-		values, _ := m.field(c.Field, row)
-		for _, item := range m.flatten(m.nonNull(values)) {
+		for _, item := range m.flatten(m.nonNull(m.field(c.Field, row).values)) {
 			if item == (modelBad{}) {
 				or(modelUnknown, &c.Field)
 			} else {
 				or(model{}.evaluate(c.Conds[0], item))
 			}
 		}
+	case "call":
+		c.Operands = []any{true}
+		return m.evaluate(as("=="), row)
+	case "string":
+		c.Field, c.IgnoreCase = sample.Call("text", sample.Expr{}), true
+		return m.evaluate(as("contains"), row)
 	default:
-		c = m.bind(c)
-		values, _ := m.field(c.Field, row)
-		candidates := append(m.flatten(values), slices.DeleteFunc(values, func(v any) bool { return !m.isArray(v) })...)
-		if len(candidates) == 0 && c.Op != "exists" {
-			candidates = []any{nil}
+		if m.hasTwoFields(c) {
+			return m.twoFields(c, row), nil
 		}
-		for _, candidate := range candidates {
-			or(m.test(c, candidate), &c.Field)
-		}
+		return m.ofConstants(c, row)
 	}
 	return truth, blame
 }
 
+// ofConstants is a test whose operands are written out.
+func (m model) ofConstants(c sample.Cond, row any) (modelTruth, *sample.Expr) {
+	truth, hasDuration := modelFalse, slices.ContainsFunc(c.Operands, m.isDuration)
+	c = m.bind(c)
+	candidates := m.candidates(m.field(c.Field, row).values)
+	if len(candidates) == 0 && c.Op != "exists" {
+		candidates = []any{nil}
+	}
+	for _, candidate := range candidates {
+		if hasDuration && m.isNumber(candidate) && !m.givesSeconds(c.Field, row) {
+			candidate = modelBad{}
+		}
+		truth = max(truth, m.test(c, candidate))
+	}
+	return truth, &c.Field
+}
+
+func (m model) candidates(values []any) []any {
+	return append(m.flatten(values), slices.DeleteFunc(slices.Clone(values), func(v any) bool { return !m.isArray(v) })...)
+}
+
+// givesSeconds reports whether the numbers of a field that a duration may stand beside are seconds: those of times are.
+func (m model) givesSeconds(e sample.Expr, row any) bool {
+	if e.IsPath() || e.Aggregate != nil {
+		m.leaveOpen() // the model's numbers have no unit to carry through a step
+	}
+	return e.Func != "-" || !slices.ContainsFunc(m.items(e.Args[0], row), m.isNumber)
+}
+
 // bind settles the operands of a test, and what a time among them does to its field.
 func (m model) bind(c sample.Cond) sample.Cond {
-	c.Operands = m.value(c.Operands).([]any)
-	last := sample.Function{Name: "json"} // which, like a plain path, gives any kind
-	if n := len(c.Field.Functions); n > 0 {
-		last = c.Field.Functions[n-1]
+	operands := make([]any, len(c.Operands))
+	for i, operand := range c.Operands {
+		operands[i] = m.constant(operand)
+	}
+	if c.Operands = operands; c.IsList {
+		c.Operands, c.IsList = operands[0].([]any), false
+	}
+	for _, operand := range c.Operands {
+		_, isTime := operand.(time.Time)
+		if gives := m.gives(c.Field); gives == "" && (isTime || m.orders(c) && m.spellsTime(operand)) || gives == "string" && isTime {
+			c.Field = sample.Call("datetime", c.Field)
+		}
 	}
 	for i, operand := range c.Operands {
-		if offset, ok := operand.(sample.FromNow); ok {
-			c.Operands[i] = time.Now().Add(time.Duration(offset))
-		}
-		_, isTime := c.Operands[i].(time.Time)
-		orders := strings.ContainsAny(c.Op, "<>") || c.Op == "between"
-		if last.Name == "json" && (isTime || orders && m.spellsTime(operand)) || m.givesStrings(last) && isTime {
-			last = sample.Function{Name: "datetime"}
-			c.Field.Functions = append(slices.Clip(c.Field.Functions), last)
-		}
-	}
-	if _, timed := last.Arg.(time.Duration); timed || last.Name == "datetime" {
-		for i, operand := range c.Operands {
-			if operand != nil {
-				c.Operands[i] = m.datetime(operand, m.clockOf(c.Field.Functions))
-			}
+		if operand != nil && m.gives(c.Field) == "time" {
+			c.Operands[i] = m.datetime(operand, m.clockOf(c.Field))
 		}
 	}
 	return c
 }
+
+func (model) orders(c sample.Cond) bool { return strings.ContainsAny(c.Op, "<>") || c.Op == "between" }
 
 func (m model) test(c sample.Cond, candidate any) modelTruth {
 	if candidate == (modelBad{}) {
@@ -123,9 +157,9 @@ func (m model) test(c sample.Cond, candidate any) modelTruth {
 		}
 		return modelFalse
 	case "<", "<=", ">", ">=":
-		return m.ordered(c.Field, candidate, c.Op, c.Operands[0])
+		return m.ordered(c, candidate, c.Op, c.Operands[0])
 	case "between":
-		return min(m.ordered(c.Field, candidate, ">=", c.Operands[0]), m.ordered(c.Field, candidate, "<=", c.Operands[1]))
+		return min(m.ordered(c, candidate, ">=", c.Operands[0]), m.ordered(c, candidate, "<=", c.Operands[1]))
 	}
 	text, isString := candidate.(string)
 	pattern := c.Operands[0].(string)
@@ -180,14 +214,14 @@ var (
 )
 
 // ordered is the test <, <=, > or >= of a candidate against an operand.
-func (m model) ordered(f sample.Field, a any, op string, b any) modelTruth {
+func (m model) ordered(c sample.Cond, a any, op string, b any) modelTruth {
 	isQuantity := func(v any) bool {
 		text, _ := v.(string)
 		return modelQuantity.MatchString(text) || m.isText(v) && (m.number(v) != modelBad{} || m.spellsTime(v))
 	}
 	left, leftIsString := a.(string)
 	right, rightIsString := b.(string)
-	isText := len(f.Functions) > 0 && m.givesStrings(f.Functions[len(f.Functions)-1])
+	isText := m.gives(c.Field) == "string"
 	holds := func(order int) modelTruth { return m.truth(strings.Contains(op, []string{"<", "=", ">"}[order+1])) }
 	switch {
 	case m.isObject(a):
@@ -197,6 +231,8 @@ func (m model) ordered(f sample.Field, a any, op string, b any) modelTruth {
 		return modelUnknown
 	case rightIsString && m.spellsTime(a) && (!leftIsString || !isText && modelNearlyTime.MatchString(right)):
 		return modelUnknown
+	case leftIsString && rightIsString && c.Natural:
+		return holds(m.natural(left, right))
 	case leftIsString && rightIsString:
 		return holds(strings.Compare(left, right))
 	case m.isNumber(a) && m.isNumber(b) || m.isText(a) && m.isText(b):

@@ -21,42 +21,84 @@ func (m model) step(step sample.Step, declared []string, rows iter.Seq[modelRow]
 		return m.tail(step.Count, rows)
 	}
 	return func(yield func(modelRow) bool) {
-		if step.Kind == "limit" && step.Count == 0 {
+		isPlainLimit := step.Kind == "limit" && len(step.Columns) == 0
+		if isPlainLimit && step.Count == 0 {
 			return
 		}
 		count := 0
 		var seen []any
 		for row := range rows {
 			count++
-			keep := true
-			switch step.Kind {
-			case "offset":
-				keep = count > step.Count
-			case "where":
-				truth, blame := m.on(row).evaluate(step.Cond, row.value)
-				if keep = truth != modelFalse; truth == modelUnknown {
-					row = row.badAt(blame)
-				}
-			case "tag":
-				row = m.tag(step.Rules, declared, row)
-			case "select":
-				row = m.project(step.Columns, row, sample.Column.Name)
-				row.hidden = nil
-				for _, column := range step.Columns {
-					row.hidden = append(row.hidden, column.Name())
-				}
-			case "distinct":
-				if key := m.project(step.Columns, row, sample.Column.String); key.bad {
-					row = key
-				} else if keep = !m.among(seen, key.value); keep {
-					seen = append(seen, key.value)
+			for _, made := range m.on(row).rowsOf(step, declared, row, &seen) {
+				if (step.Kind != "offset" || count > step.Count) && !yield(made) {
+					return
 				}
 			}
-			if keep && !yield(row) || step.Kind == "limit" && count == step.Count {
+			if isPlainLimit && count == step.Count {
 				return
 			}
 		}
 	}
+}
+
+// rowsOf returns what a step makes of one row. It has seen the keys of the rows that it kept before.
+func (m model) rowsOf(step sample.Step, declared []string, row modelRow, seen *[]any) []modelRow {
+	switch step.Kind {
+	case "where":
+		if truth, blame := m.evaluate(step.Cond, row.value); truth == modelUnknown {
+			row = row.badAt(blame)
+		} else if truth == modelFalse {
+			return nil
+		}
+	case "tag":
+		row = m.tag(step.Rules, declared, row)
+	case "select":
+		row = m.project(step.Columns, row, sample.Column.Name)
+		row.hidden = slices.Collect(maps.Keys(row.columns))
+	case "distinct", "limit":
+		key := m.project(step.Columns, row, sample.Column.String)
+		if key.bad {
+			return []modelRow{key}
+		}
+		alike := slices.DeleteFunc(slices.Clone(*seen), func(other any) bool { return !m.equal(key.value, other) })
+		if len(alike) >= max(step.Count, 1) {
+			return nil
+		}
+		*seen = append(*seen, key.value)
+	case "set":
+		for _, a := range step.Sets {
+			if !row.bad {
+				row = m.set(row, a.Target, m.field(a.Field, row.value))
+			}
+		}
+		row.isRebuilt = true
+	case "lookup":
+		found := m.lookUp(m.constant(step.Table).([]any), step.Paths[0], m.field(step.Sets[0].Field, row.value))
+		row = m.set(row, step.Sets[0].Target, found)
+	case "keep":
+		row.value, _ = m.keep(row.value, step.Paths)
+		row.isRebuilt = row.isRebuilt || row.columns != nil
+	case "drop":
+		row.value, row.isRebuilt = m.drop(row.value, step.Paths), row.isRebuilt || row.columns != nil
+	case "unnest":
+		return m.unnested(step, row)
+	}
+	return []modelRow{row}
+}
+
+func (m model) unnested(step sample.Step, row modelRow) (rows []modelRow) {
+	row.isRebuilt = row.isRebuilt || row.columns != nil
+	if len(step.Sets) == 0 {
+		copies, _ := m.unnest(row.value, step.Paths[0])
+		for _, row.value = range copies {
+			rows = append(rows, row)
+		}
+		return rows
+	}
+	for _, item := range m.flatten(m.nonNull(m.field(step.Sets[0].Field, row.value).values)) {
+		rows = append(rows, m.set(row, step.Sets[0].Target, m.one(item)))
+	}
+	return rows
 }
 
 // tail reads all of its input, even to give none of it.
@@ -71,18 +113,19 @@ func (m model) project(columns []sample.Column, row modelRow, name func(sample.C
 	object, routes, lists := map[string]any{}, map[string]modelRoute{}, map[*any]modelSource{}
 	maps.Copy(lists, row.lists)
 	for _, column := range columns {
-		routes[name(column)] = m.on(row).routeOf(column.Field, row)
-		switch values, many := m.on(row).field(column.Field, row.value); {
-		case m.anyBad(values):
+		routes[name(column)] = m.routeOf(column.Field, row)
+		given := m.field(column.Field, row.value)
+		if m.anyBad(given.values) {
 			return row.badAt(&column.Field)
-		case len(values) == 0:
-		case many:
-			object[name(column)], lists[&values[0]] = values, m.on(row).sourceOf(column.Field, row)
-		default:
-			object[name(column)] = values[0]
+		}
+		if len(given.values) == 0 {
+			continue
+		}
+		if object[name(column)] = m.whole(given); given.many {
+			lists[&given.values[0]] = m.sourceOf(column.Field, row)
 		}
 	}
-	row.value, row.routes, row.lists = object, routes, lists
+	row.value, row.columns, row.lists = object, routes, lists
 	return row
 }
 

@@ -16,9 +16,26 @@ import (
 // map[string]any. A modelBad stands for one that could not be read.
 type model struct {
 	marks map[string]any // of the row at hand, outside any(...)
+	group []modelRow     // whose aggregates a column of stats reads
 }
 
 type modelBad struct{}
+
+// modelOpen is the panic with which a run ends where the manual leaves the answer open.
+type modelOpen struct{}
+
+func (model) leaveOpen() { panic(modelOpen{}) }
+
+// settles runs a part of the model, and reports whether it came to an answer.
+func settles(part func()) (settled bool) {
+	defer func() {
+		if cause := recover(); cause != nil && cause != (modelOpen{}) {
+			panic(cause)
+		}
+	}()
+	part()
+	return true
+}
 
 // A modelRow is a row on its way through the steps, or else the report of a bad one.
 type modelRow struct {
@@ -27,13 +44,14 @@ type modelRow struct {
 	hidden    []string              // the columns of a select after those
 	position  int                   // from 1, in the input or in the result of a stats
 	fromStats bool                  // which of those
-	routes    map[string]modelRoute // of the columns, if a select made the row
+	columns   map[string]modelRoute // if a select or stats made the row
+	isRebuilt bool                  // a step has moved its arrays, so they have no known route
 	lists     map[*any]modelSource  // of the lists that selects have made
 	bad       bool
-	blame     *sample.Field // what made it bad, if one field did
+	blame     *sample.Expr // what made it bad, if one field did
 }
 
-func (r modelRow) badAt(f *sample.Field) modelRow {
+func (r modelRow) badAt(f *sample.Expr) modelRow {
 	r.bad, r.blame = true, f
 	return r
 }
@@ -44,7 +62,7 @@ func (model) on(row modelRow) model {
 	for _, name := range row.hidden {
 		delete(marks, name)
 	}
-	return model{marks}
+	return model{marks: marks}
 }
 
 func (r modelRow) marked(name string, value any) modelRow {

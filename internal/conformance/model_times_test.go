@@ -31,13 +31,23 @@ type modelClock struct {
 	zone *time.Location
 }
 
-func (model) clockOf(functions []sample.Function) (clock modelClock) {
-	for _, function := range functions {
-		if name, ok := function.Arg.(string); ok && modelUnits[name] != 0 {
-			clock.unit = modelUnits[name]
-		} else if ok {
-			clock.zone, _ = time.LoadLocation(name)
-		}
+// clockOf returns the unit and the zone that the calls around a path name.
+func (m model) clockOf(e sample.Expr) modelClock {
+	if e.Func == "" {
+		return modelClock{}
+	}
+	return m.named(e, m.clockOf(e.Args[0]))
+}
+
+// named adds to a clock what one call names.
+func (m model) named(e sample.Expr, clock modelClock) modelClock {
+	name, ok := m.constant(e.Args[len(e.Args)-1].Constant).(string)
+	switch {
+	case !ok || e.Func != "datetime" && e.Func != "bucket":
+	case modelUnits[name] != 0:
+		clock.unit = modelUnits[name]
+	default:
+		clock.zone, _ = time.LoadLocation(name)
 	}
 	return clock
 }
@@ -185,21 +195,32 @@ func (model) inRange(t time.Time) any {
 	return t
 }
 
-func (m model) timeBucket(v any, width time.Duration, zone *time.Location) any {
+// bucketStart rounds a wall clock down, and returns the width as a duration.
+func (m model) bucketStart(wall time.Time, width any) (time.Time, time.Duration) {
+	const day = 24 * time.Hour
+	switch year, month, _ := wall.Date(); width {
+	case sample.Period("1mo"):
+		return time.Date(year, month, 1, 0, 0, 0, 0, time.UTC), 28 * day
+	case sample.Period("1w"):
+		return wall.Truncate(day).AddDate(0, 0, -int(wall.Weekday()+6)%7), 7 * day
+	}
+	nanos := new(big.Rat).Mul(m.seconds(wall), big.NewRat(1e9, 1)).Num()
+	span := width.(time.Duration)
+	return wall.Add(-time.Duration(nanos.Mod(nanos, big.NewInt(int64(span))).Int64())), span
+}
+
+func (m model) timeBucket(v, width any, zone *time.Location) any {
 	t, ok := v.(time.Time)
 	if !ok {
 		return v
 	}
-	wall := m.wallClock(t, zone)
-	nanos := new(big.Int).Mul(big.NewInt(wall.Unix()), big.NewInt(1e9))
-	nanos.Add(nanos, big.NewInt(int64(wall.Nanosecond())))
-	wall = wall.Add(-time.Duration(nanos.Mod(nanos, big.NewInt(int64(width))).Int64()))
+	wall, span := m.bucketStart(m.wallClock(t, zone), width)
 	starts := m.showing(wall, zone)
 	for len(starts) == 0 { // the clock skipped it
 		wall = wall.Truncate(time.Minute).Add(time.Minute)
 		starts = m.showing(wall, zone)
 	}
-	if last := starts[len(starts)-1]; !last.After(t) && width <= last.Sub(starts[0]) {
+	if last := starts[len(starts)-1]; !last.After(t) && span <= last.Sub(starts[0]) {
 		return m.inRange(last)
 	}
 	return m.inRange(starts[0])

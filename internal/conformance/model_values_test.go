@@ -150,9 +150,24 @@ func (m model) order(key sample.SortKey, a, b any) int {
 		return 5
 	}
 	if r := rank(a) * direction; rank(a) == rank(b) && (r == 1 || r == 2) {
-		return m.compare(a, b) * direction
+		return m.compareBy(key, a, b) * direction
 	}
 	return cmp.Compare(rank(a), rank(b))
+}
+
+// compareBy is compare with the modifiers of a key.
+func (m model) compareBy(key sample.SortKey, a, b any) int {
+	if m.isNumber(a) {
+		return m.compare(a, b)
+	}
+	x, y := m.place(a), m.place(b)
+	if key.IgnoreCase {
+		x, y = m.folded(x), m.folded(y)
+	}
+	if key.Natural {
+		return m.natural(x, y)
+	}
+	return strings.Compare(x, y)
 }
 
 func (m model) equal(a, b any) bool {

@@ -134,16 +134,13 @@ func TestEveryStepDoesWhatItsPropertiesSay(t *testing.T) {
 	})
 }
 
-// The model knows only functions of one field. Those of several have their cases alone.
 func TestEveryFunctionAndAggregateIsDrawn(t *testing.T) {
 	var drawn strings.Builder
 	for seed := range uint64(2000) {
 		drawn.WriteString(sample.Gen{Rand: rand.New(rand.NewPCG(seed, 0))}.Query().String())
 	}
 	for _, f := range function.All {
-		if !slices.ContainsFunc(f.Params[1:], func(p function.Param) bool { return p.Constant == 0 }) {
-			assert.True(t, strings.Contains(drawn.String(), f.Name+"("), "internal/sample never draws %s", f.Name)
-		}
+		assert.True(t, strings.Contains(drawn.String(), f.Name+"("), "internal/sample never draws %s", f.Name)
 	}
 	for _, d := range aggregate.Descriptors() {
 		assert.Contains(t, sample.AggregateNames(), string(d.Func))

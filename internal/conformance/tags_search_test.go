@@ -30,7 +30,7 @@ func TestPropertyATaggerAgreesWithTheModelOnEachRule(t *testing.T) {
 		f := newFeed(tr)
 		var rules []winnow.Rule
 		for _, rule := range tr.Query[0].Rules {
-			when, err := winnow.ParseCond(rule.When.String())
+			when, err := trial.ParseCond(rule.When)
 			if err != nil {
 				return err
 			}
@@ -51,7 +51,12 @@ func TestPropertyATaggerAgreesWithTheModelOnEachRule(t *testing.T) {
 		for _, row := range tr.Rows {
 			want := map[modelTruth][]string{}
 			for _, rule := range tr.Query[0].Rules {
-				truth, _ := model{}.evaluate(rule.When, model{}.value(row))
+				truth := modelFalse
+				if met := reference(sample.Where(rule.When), []any{row}); len(met) > 0 && met[0].bad {
+					truth = modelUnknown
+				} else if len(met) > 0 {
+					truth = modelTrue
+				}
 				want[truth] = append(want[truth], rule.Tag)
 			}
 			for i, tags := range ways {
@@ -81,7 +86,7 @@ func TestPropertyHitsHaveTheScoresOfTheModelAndSpansThatSpellTheWord(t *testing.
 		for i := range rows {
 			rows[i] = winnow.Row{"s": []any{spell("aaAbbB1 /k\u212aéÉ日x", 30), 7, spell("abk ", 5)}}
 		}
-		field := sample.Weighted{Field: sample.Field{Path: sample.Path{{Key: "s"}}}, Weight: 1}
+		field := sample.Weighted{Field: sample.Expr{Path: sample.Path{{Key: "s"}}}, Weight: 1}
 		return sample.Query{{Kind: "search", Text: spell("aabB1/ké日 ", 5), Fields: []sample.Weighted{field}}}, rows
 	}
 	trial.ForAllDrawn(t, 300, draw, func(tr trial.Trial) error {

@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/big"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/winnow/winnow"
@@ -119,7 +120,7 @@ func TestPropertyNumbersCompareExactly(t *testing.T) {
 		for _, op := range []predicate.Op{predicate.Lt, predicate.Le, predicate.Gt, predicate.Ge} {
 			if err := everyPair(held(tr),
 				func(a, b semantics.Value) bool { return evaluated(a, op, b) == predicate.True },
-				func(a, b any) bool { return m.ordered(sample.Field{}, a, string(op), b) == modelTrue },
+				func(a, b any) bool { return m.ordered(sample.Cond{}, a, string(op), b) == modelTrue },
 			); err != nil {
 				return fmt.Errorf("%s: %w", op, err)
 			}
@@ -211,9 +212,12 @@ func TestPropertyAccumulatorsAgreeHoweverTheyAreMerged(t *testing.T) {
 			var m model
 			g := tr.Gen()
 			for _, name := range sample.AggregateNames() {
-				a := sample.Aggregate{Func: name, Field: &sample.Field{}, Percent: float64(g.Rand.IntN(1001)) / 10}
+				if strings.HasSuffix(name, "_by") {
+					continue // it reads whole rows, which the main property merges
+				}
+				a := sample.Aggregate{Func: name, Args: []sample.Expr{{}}, Percent: float64(g.Rand.IntN(1001)) / 10}
 				spec := aggregate.Spec{Func: aggregate.Func(name), Field: "v", Percent: a.Percent}
-				items := slices.DeleteFunc(m.nonNull(tr.Rows), func(v any) bool { return !m.accepts(name, m.value(v)) })
+				items := slices.DeleteFunc(m.nonNull(tr.Rows), func(v any) bool { return !m.accepts(a, 0, m.value(v)) })
 				// The model reads the items of each row, so all of them make one row.
 				want := sample.Canonical(m.aggregate(a, []modelRow{{value: m.value(items)}}), false)
 				for _, accumulator := range []aggregate.Accumulator{added(spec.New(), items), accumulated(g, spec, items)} {

@@ -66,6 +66,15 @@ var SeedQueries = []string{
 	`select datetime(t, "Europe/Oslo"), datetime(a, "ms") as m, json(s).b[0], len(text(.)) | distinct .`,
 	`any(b, none(c, . matches '^\d+(x|y)$') or all(., exists(d))) | count by duration(s)`,
 	`stats sum(a), avg(a), min(t), max(a) by b.c`,
+	`select -a * (a - 1.5) % 7 / -2, t + 1h30m as u, datetime(t) - t > 1.5s as late, [5] + .["5m"].x as c | sort -u natural ignorecase`,
+	`a >= .b.c * 2 or s in .b or t between .t and now or s < "1.10" natural and not "x" # note`,
+	`s not contains "x" and a is not null and a not between 1 and 2 | stats count(*) by s | sort by count() desc | head 1`,
+	`select if(a > 1, s, b.c == 3, t, null) as i, coalesce(x, b, []) as c, least(a, 0), greatest(text(s), "a"), kind(b), round(abs(a), -2)`,
+	`select concat(upper(trim(s)), a), substr(s, -2, 1), join(split(s, "m"), "-"), replace(s, '(\d)', "<$1>"), extract(s, '(?P<n>\d)').n`,
+	`select keys(.), values(b), entries(.)[0].key, find(b, c != null).c as f, filter(a, . > 1) as g, pattern(s), logfmt(s), url(s).path`,
+	`cidr(s, "10.0.0.0/8", "::/0") or severity(s, "pino") >= "warn" or bytes(a) > 1 | select format_time(parse_time(s, "%Mm%Ss"), "%F", "Europe/Oslo")`,
+	`set b.e = a + 1, s = null | drop b.c, x[0] | unnest a | unnest entries(.) as e | keep e.key, b, a | limit 2 by a, e.key`,
+	`stats count(a > 1) / count(), last(s), list(b), list_distinct(a), min_by(s, a), max_by(., text(s)), median(a), p999(a), stddev(a) by bucket(t, 1mo, "Europe/Oslo")`,
 }
 
 // SeedRows gives SeedQueries something to read.

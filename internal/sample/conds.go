@@ -15,23 +15,76 @@ func (g Gen) cond(topics []topic, depth int) Cond {
 	case n < 30:
 		return Cond{Op: Pick(g, "and", "or", "or"), Conds: several(g, 2, 3, inner)}
 	case n < 40:
-		return Cond{Op: "not", Conds: []Cond{inner()}}
+		return Cond{Op: "not", Conds: []Cond{inner()}, Spelling: g.spelling()}
 	case n < 70:
 		if t := Pick(g, topics...); t.inside != nil {
 			return Cond{Op: Pick(g, "any", "any", "all", "none"), Field: t.field, Conds: []Cond{g.cond(t.inside, depth-1)}}
 		}
 	}
+	if g.oneIn(6) {
+		return g.twoFields(topics)
+	}
 	return g.test(g.field(topics))
+}
+
+// twoFields draws a test of one field against another, which mostly holds the same kind.
+func (g Gen) twoFields(topics []topic) Cond {
+	k := Pick(g, numbers, numbers, texts, texts, times)
+	right := func() any {
+		e := g.holding(k, topics, Pick(g, 0, 1)).field
+		// After a dot, a quoted segment could not be told from an ordinary one.
+		if has(e, func(e Expr) bool { return e.IsPath() && len(e.Path) > 1 && !bare.MatchString(e.Path.String()[:1]) }) {
+			return Call("json", e)
+		}
+		return e
+	}
+	c := Cond{Op: Pick(g, "==", "==", "!=", "<", "<=", ">", ">=", "in", "not in", "between"), Field: g.holding(k, topics, Pick(g, 0, 1)).field, Operands: []any{right()}}
+	switch {
+	case k == texts && g.oneIn(3):
+		c.Op, c.IgnoreCase = Pick(g, "contains", "startswith", "endswith", "=="), g.oneIn(2)
+	case c.Op == "between":
+		c.Operands = append(c.Operands, right())
+	case c.Op == "in" || c.Op == "not in":
+		c.IsList = true
+	case k == texts && c.Op != "==" && c.Op != "!=":
+		c.Natural = g.oneIn(3)
+	}
+	return c
 }
 
 // test draws a test whose operands fit the field.
 func (g Gen) test(t topic) Cond {
-	gives := t.field.gives()
+	orderings := []string{"<", "<=", ">", ">="}
+	switch {
+	case t.gives == booleans && t.field.Func == "cidr" && !g.oneIn(4):
+		return Cond{Op: "call", Field: t.field}
+	case t.isSeconds && g.oneIn(2):
+		return Cond{Op: Pick(g, append(orderings, "==")...), Field: t.field, Operands: []any{g.span()}}
+	case t.field.Func == "severity" && g.oneIn(2):
+		return Cond{Op: Pick(g, append(orderings, "==")...), Field: t.field, Operands: []any{Pick(g, "info", "WARN", "error")}}
+	case t.gives == times && g.oneIn(16):
+		// No time in the rows is near enough to that age for the clock to matter.
+		return Cond{Op: Pick(g, orderings...), Field: Call("age", t.field), Operands: []any{g.span()}}
+	case (t.gives == texts || t.gives == anyKind && is[string](t.value())) && g.oneIn(10):
+		return Cond{Op: Pick(g, orderings...), Field: t.field, Operands: []any{g.version()}, Natural: true}
+	}
+	c := g.testOfValues(t)
+	if c.Op == "in" || c.Op == "not in" {
+		if list, ok := g.perhapsParam(c.Operands).(Param); ok {
+			c.Operands, c.IsList = []any{list}, true
+		}
+	} else if len(c.Operands) > 0 && !is[FromNow](c.Operands[0]) {
+		c.Operands[0] = g.perhapsParam(c.Operands[0])
+	}
+	return c
+}
+
+func (g Gen) testOfValues(t topic) Cond {
 	// A time among other operands would have them all read as times.
 	operand := func() any { return untimed(t.value()) }
-	if gives == "time" || gives == "" && isTime(t.value()) && g.oneIn(2) {
-		operand = func() any { return g.timeOperand(gives == "time") }
-	} else if gives == "" && g.oneIn(8) {
+	if t.gives == times || t.gives == anyKind && isTime(t.value()) && g.oneIn(2) {
+		operand = func() any { return g.timeOperand(t.gives == times) }
+	} else if t.gives == anyKind && g.oneIn(8) {
 		operand = Gen{Rand: g.Rand, NonFinite: true}.Value
 	}
 	orNull := func() any {
@@ -40,11 +93,11 @@ func (g Gen) test(t topic) Cond {
 		}
 		return operand()
 	}
-	c := Cond{Field: t.field, Op: "exists"}
+	c := Cond{Field: t.field, Op: "exists", Spelling: g.spelling()}
 	first := operand()
 	switch n := g.Rand.IntN(20); {
 	case n < 1:
-	case n < 6 && is[string](first) && gives != "time":
+	case n < 6 && is[string](first) && t.gives != times:
 		c.Op, c.IgnoreCase = Pick(g, "contains", "startswith", "endswith", "matches"), g.oneIn(2)
 		c.Operands = []any{first}
 		if c.Op == "matches" {
@@ -54,7 +107,7 @@ func (g Gen) test(t topic) Cond {
 		c.Op, c.Operands = Pick(g, "<", "<=", ">", ">="), []any{first}
 		if second := operand(); g.oneIn(3) && sameKind(first, second) {
 			c.Op, c.Operands = "between", []any{first, second}
-		} else if gives == "time" && g.oneIn(8) {
+		} else if t.gives == times && g.oneIn(8) {
 			c.Operands[0] = FromNow(Pick(g, 0, -time.Hour, 90*time.Minute))
 		}
 	case n%3 == 0:

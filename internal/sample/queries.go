@@ -4,88 +4,118 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 )
-
-// functions lists what a query can call. One that is repeated is drawn more often.
-// "timebucket" is bucket with a duration.
-var functions = []string{"number", "datetime", "duration", "bucket", "timebucket", "len", "text", "text", "json", "lower"}
-
-// aggregates lists what stats can compute. One that is repeated is drawn more often.
-var aggregates = []string{"count", "count", "count_distinct", "sum", "sum", "avg", "min", "max", "percentile", "first"}
-
-// AggregateNames returns the name of each aggregate once.
-func AggregateNames() []string { return slices.Compact(slices.Clone(aggregates)) }
 
 // steps lists the steps of a query. One that is repeated is drawn more often.
 var steps = []string{
-	"where", "where", "where", "sort", "sort", "sort", "limit", "offset", "tail",
-	"select", "select", "distinct", "stats", "stats", "search", "search", "tag", "tag",
+	"where", "where", "where", "where", "sort", "sort", "sort", "sort", "limit", "limit", "offset", "tail",
+	"select", "select", "select", "distinct", "stats", "stats", "stats", "search", "search", "tag", "tag",
+	"set", "set", "keep", "drop", "unnest", "unnest", "lookup",
 }
 
 // Query draws a valid query about the rows that Rows draws.
 func (g Gen) Query() Query {
+	return g.QueryOf(several(g, 1, 4, func() string { return Pick(g, steps...) })...)
+}
+
+// QueryOf draws a valid query with the given kinds of step. Where a kind cannot follow, a set takes its place.
+func (g Gen) QueryOf(kinds ...string) (q Query) {
 	topics := g.topics()
 	var marks []topic // which search and tag have made
-	return several(g, 1, 4, func() Step {
-		step := Step{Kind: Pick(g, steps...)}
-		var made result
-		switch step.Kind {
-		case "where":
-			step.Cond = g.cond(topics, 2)
-		case "sort":
-			step.Keys = several(g, 1, 2, func() SortKey { return g.sortKey(topics) })
+	for _, kind := range kinds {
+		var step Step
+		step, topics = g.step(kind, topics)
+		switch kind {
 		case "search":
-			step.Text, step.Fields = g.searchText(), several(g, 1, 3, func() Weighted { return g.searched(topics) })
-			marks = append(marks, topic{field: Field{Path: split("$score")}, value: func() any { return Pick(g, 0.2, 0.5, 0.75, 1) }})
+			marks = append(marks, at("$score", func() any { return Pick(g, 0.2, 0.5, 0.75, 1) }))
 		case "tag":
-			step.Rules = g.rules(topics, Pick(g, 2, 8))
-			marks = append(marks, topic{field: Field{Path: split(Pick(g, "$tags", "$tags", "$tags.0"))}, value: func() any { return g.tag() },
-				functions: []string{"", "", "len"}, inside: []topic{{value: func() any { return g.tag() }}}})
-		case "limit", "tail":
-			step.Count = g.Rand.IntN(8)
-		case "offset":
-			step.Count = g.Rand.IntN(3)
-		case "distinct":
-			step.Columns = several(g, 1, 2, func() Column { return Column{Field: g.field(topics).field} })
-		case "select":
-			step.Columns = several(g, 1, 4, func() Column { return g.column(topics, &made) })
+			tags := at(Pick(g, "$tags", "$tags", "$tags.0"), func() any { return g.tag() }, "", "", "len")
+			tags.inside = []topic{at("", tags.value)}
+			marks = append(marks, tags)
 		case "stats":
-			step.Columns = several(g, 0, 2, func() Column { return g.column(topics, &made) })
-			step.Aggregates = several(g, 1, 3, func() Aggregate { return g.aggregate(topics, &made) })
-		}
-		if made.topics != nil {
-			topics = made.topics
-		}
-		if step.Kind == "stats" {
 			marks = nil
 		}
-		topics = slices.Concat(topics, slices.Repeat(marks, 1+len(topics)/4))
-		return step
+		q, topics = append(q, step), slices.Concat(topics, slices.Repeat(marks, 1+len(topics)/4))
+	}
+	return q
+}
+
+// step draws one of a kind, and returns the topics after it.
+func (g Gen) step(kind string, topics []topic) (Step, []topic) {
+	step := Step{Kind: kind, Spelling: g.spelling()}
+	key := func() Column { return Column{Field: g.field(topics).field} }
+	switch kind {
+	case "where":
+		step.Cond = g.cond(topics, 2)
+		if g.oneIn(16) {
+			alone := Cond{Op: "string", Operands: []any{Pick(g, "a", "B", "é", "1", "TRUE", "k")}}
+			step.Cond = Pick(g, alone, Cond{Op: "and", Conds: []Cond{alone, step.Cond}}, Cond{Op: "not", Conds: []Cond{alone}})
+		}
+	case "sort":
+		step.Keys = several(g, 1, 2, func() SortKey { return g.sortKey(topics) })
+	case "search":
+		step.Text, step.Fields = g.searchText(), several(g, 1, 3, func() Weighted { return g.searched(topics) })
+	case "tag":
+		step.Rules = g.rules(topics, Pick(g, 2, 8))
+	case "limit":
+		step.Count = g.Rand.IntN(8)
+		if g.oneIn(2) {
+			step.Count, step.Columns = Pick(g, 1, 1, 2, 3), several(g, 1, 2, key)
+		}
+	case "tail":
+		step.Count = g.Rand.IntN(8)
+	case "offset":
+		step.Count = g.Rand.IntN(3)
+	case "distinct":
+		step.Columns = several(g, 1, 2, key)
+	case "select":
+		var made result
+		step.Columns = several(g, 1, 4, func() Column { return made.add(g, g.field(topics)) })
+		return step, made.topics
+	case "stats":
+		return g.stats(topics, 0)
+	case "set":
+		return g.set(topics)
+	case "keep", "drop":
+		return g.keepOrDrop(kind, topics)
+	case "unnest":
+		return g.unnest(topics)
+	case "lookup":
+		return g.lookup(topics)
+	}
+	return step, topics
+}
+
+func (g Gen) spelling() int { return g.Rand.IntN(12) }
+
+// overArrays returns the topics that mostly go through arrays.
+func (g Gen) overArrays() []topic {
+	return only(append(g.topics(), at("items.n", g.Number), at("items.s", g.word)), func(t topic) bool {
+		path, _ := t.field.Base()
+		return len(path) == 0 || slices.Contains([]string{"items", "list", "log"}, path[0].Key)
 	})
 }
 
-// StatsOverArrays draws a stats step, perhaps after selects, whose fields mostly go through arrays.
+// StatsOverArrays draws a stats step, perhaps after selects or sets, whose fields mostly go through arrays.
 func (g Gen) StatsOverArrays() (q Query) {
-	topics := slices.DeleteFunc(g.topics(), func(t topic) bool {
-		return len(t.field.Path) > 0 && !slices.Contains([]string{"items", "list", "log"}, t.field.Path[0].Key)
-	})
+	topics := g.overArrays()
+	var step Step
 	for range g.Rand.IntN(3) {
-		var made result
-		q = append(q, Step{Kind: "select", Columns: several(g, 2, 4, func() Column { return g.column(topics, &made) })})
-		topics = made.topics
-		if g.oneIn(2) {
-			inner := Pick(g, topics...)
+		step, topics = g.step(Pick(g, "select", "select", "set"), topics)
+		q = append(q, step)
+		if inner := Pick(g, topics...); g.oneIn(2) && inner.field.IsPath() {
 			inner.field.Path = append(slices.Clip(inner.field.Path), split(Pick(g, "n", "s"))...)
 			topics = append(topics, inner)
 		}
 	}
-	var made result
-	return append(q, Step{
-		Kind:       "stats",
-		Columns:    several(g, 1, 2, func() Column { return g.column(topics, &made) }),
-		Aggregates: several(g, 1, 2, func() Aggregate { return g.aggregate(topics, &made) }),
-	})
+	step, _ = g.stats(topics, 1)
+	return append(q, step)
+}
+
+// Computation draws a select of one expression that is more than a function of a path.
+func (g Gen) Computation() Query {
+	topics := Pick(g, g.topics, g.topics, g.overArrays)()
+	return Query{{Kind: "select", Columns: []Column{{g.expr(topics, Pick(g, 1, 1, 2)).field, "x"}}}}
 }
 
 func (g Gen) searchText() string {
@@ -96,7 +126,7 @@ func (g Gen) searchText() string {
 
 func (g Gen) searched(topics []topic) Weighted {
 	t := g.field(topics)
-	if gives := t.field.gives(); gives != "string" && (gives != "" || !is[string](t.value()) && !g.oneIn(4)) {
+	if t.gives != texts && (t.gives != anyKind || !is[string](t.value()) && !g.oneIn(4)) {
 		t = g.call(t, "text")
 	}
 	return Weighted{t.field, Pick(g, 1, 1, 2, 0.3)}
@@ -121,7 +151,9 @@ func (g Gen) Cond() Cond { return g.cond(g.topics(), 2) }
 func (g Gen) SortKey() SortKey { return g.sortKey(g.topics()) }
 
 func (g Gen) sortKey(topics []topic) SortKey {
-	return SortKey{g.field(topics).field, g.oneIn(2), g.oneIn(4)}
+	t := g.field(topics)
+	isText := t.gives == texts || t.gives == anyKind && is[string](t.value())
+	return SortKey{t.field, g.oneIn(2), g.oneIn(4), isText && g.oneIn(3), isText && g.oneIn(3), g.spelling()}
 }
 
 // A result collects the columns of a select or stats, which are all that later steps can read.
@@ -130,100 +162,18 @@ type result struct {
 	topics []topic
 }
 
-// add takes a column that would be called name, and returns another name for it if it needs or happens to get one.
-func (r *result) add(g Gen, name string, field *Field, holds topic) (as string) {
-	rename := field != nil && len(field.Path) == 0 || name == "" || g.oneIn(4)
-	for n := 0; rename && as == "" || slices.Contains(r.names, name); n++ {
-		as = fmt.Sprint("c", n)
-		name = as
+// add returns the column of a topic, which has another name if it needs or happens to get one.
+func (r *result) add(g Gen, t topic) Column {
+	c := Column{Field: t.field}
+	rename := c.Name() == "" || g.oneIn(4)
+	for n := 0; rename && c.As == "" || slices.Contains(r.names, c.Name()); n++ {
+		c.As = fmt.Sprint("c", n)
 	}
+	name := c.Name()
 	path := Path{{Key: name, Style: Quoted}}
-	if dotted := split(name); g.oneIn(2) && (Column{Field: Field{Path: dotted}}).Name() == name {
+	if dotted := split(name); g.oneIn(2) && dotted.Joined() == name {
 		path = dotted
 	}
-	holds.field, holds.functions = Field{Path: path}, nil
-	r.names, r.topics = append(r.names, name), append(r.topics, holds)
-	return as
-}
-
-func (g Gen) column(topics []topic, made *result) Column {
-	t := g.field(topics)
-	c := Column{Field: t.field}
-	c.As = made.add(g, c.Name(), &c.Field, t)
+	r.names, r.topics = append(r.names, name), append(r.topics, t.heldAt(path))
 	return c
-}
-
-func (g Gen) aggregate(topics []topic, made *result) Aggregate {
-	a := Aggregate{Func: Pick(g, aggregates...)}
-	t := g.field(topics)
-	if a.Func != "count" && a.Func != "count_distinct" && a.Func != "first" {
-		// Look a few times for a field that will not make most rows bad.
-		for tries := 0; tries < 5 && !isNumber(t.value()) && (t.field.gives() != "time" || a.Func[0] != 'm'); tries++ {
-			t = g.field(topics)
-		}
-	}
-	if a.Func != "count" || g.oneIn(2) {
-		a.Field = &t.field
-	}
-	if a.Func == "percentile" {
-		a.Percent = Pick(g, 0, 25, 50, 50, 90, 99, 99.9, 100)
-	}
-	gives := topic{value: g.Number}
-	if a.Func == "first" {
-		gives = t
-	}
-	a.As = made.add(g, a.Name(), a.Field, gives)
-	return a
-}
-
-// field picks a topic and puts functions around it: mostly one that suits it, at times any.
-func (g Gen) field(topics []topic) topic {
-	t := Pick(g, topics...)
-	if t.functions != nil {
-		t = g.call(t, Pick(g, t.functions...))
-	}
-	if g.oneIn(8) {
-		t = g.call(t, Pick(g, functions...))
-	}
-	return t
-}
-
-func (g Gen) call(t topic, name string) topic {
-	r := Function{Name: name}
-	switch name {
-	case "":
-		return t
-	case "datetime":
-		r.Arg = Pick[any](g, nil, nil, nil, nil, nil, "s", "ms", "us", "ns", "Europe/Oslo", "Europe/Oslo", "America/St_Johns")
-	case "timebucket":
-		if g.oneIn(2) {
-			t = g.call(t, "datetime")
-		}
-		r = Function{Name: "bucket", Arg: Pick(g, 500*time.Millisecond, 5*time.Minute, time.Hour, 2*time.Hour, 24*time.Hour, 7*24*time.Hour)}
-	case "bucket":
-		r.Arg = Pick[any](g, 1, 2, 100, 0.1, 2.5)
-	}
-	t.field.Functions = append(slices.Clip(t.field.Functions), r)
-	if value, ok := map[string]func() any{"number": g.Number, "string": g.word, "time": g.moment}[t.field.gives()]; ok {
-		t.value, t.inside = value, nil
-	}
-	return t
-}
-
-// gives returns the one kind that the field's functions leave, or "" if it can be any.
-func (f Field) gives() string {
-	if len(f.Functions) == 0 {
-		return ""
-	}
-	last := f.Functions[len(f.Functions)-1]
-	_, timed := last.Arg.(time.Duration)
-	switch {
-	case last.Name == "json":
-		return ""
-	case last.Name == "text" || last.Name == "lower":
-		return "string"
-	case last.Name == "datetime" || timed:
-		return "time"
-	}
-	return "number"
 }

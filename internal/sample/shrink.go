@@ -37,10 +37,13 @@ func shrinkStep(step Step) (smaller []Step) {
 	for _, inner := range step.Cond.Conds {
 		add().Cond = inner
 	}
+	for _, field := range shrinkExpr(step.Cond.Field) {
+		add().Cond.Field = field
+	}
 	for _, keys := range shrinkEach(step.Keys, nil) {
 		add().Keys = keys
 	}
-	for _, columns := range shrinkEach(step.Columns, nil) {
+	for _, columns := range shrinkEach(step.Columns, shrinkColumn) {
 		add().Columns = columns
 	}
 	for _, aggregates := range shrinkEach(step.Aggregates, nil) {
@@ -51,6 +54,42 @@ func shrinkStep(step Step) (smaller []Step) {
 	}
 	for _, rules := range shrinkEach(step.Rules, nil) {
 		add().Rules = rules
+	}
+	if step.Kind == "set" || step.Kind == "keep" || step.Kind == "drop" {
+		for _, sets := range shrinkEach(step.Sets, nil) {
+			add().Sets = sets
+		}
+		for _, paths := range shrinkEach(step.Paths, nil) {
+			add().Paths = paths
+		}
+	}
+	return smaller
+}
+
+// shrinkColumn leaves alone a column that is named by its field.
+func shrinkColumn(c Column) (smaller []Column) {
+	for _, field := range shrinkExpr(c.Field) {
+		if c.As != "" {
+			smaller = append(smaller, Column{field, c.As})
+		}
+	}
+	return smaller
+}
+
+// shrinkExpr returns the arguments of a call, and the calls in which one argument is shrunk.
+func shrinkExpr(e Expr) (smaller []Expr) {
+	if e.Cond != nil {
+		for _, inner := range e.Cond.Conds {
+			smaller = append(smaller, Expr{Cond: &inner})
+		}
+	}
+	for i, arg := range e.Args {
+		if !arg.IsConstant {
+			smaller = append(smaller, arg)
+		}
+		for _, less := range shrinkExpr(arg) {
+			smaller = append(smaller, Expr{Func: e.Func, Args: slices.Concat(e.Args[:i], []Expr{less}, e.Args[i+1:]), Path: e.Path})
+		}
 	}
 	return smaller
 }

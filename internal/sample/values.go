@@ -20,6 +20,7 @@ type Gen struct {
 	Rand      *rand.Rand
 	Times     bool // values may be a time.Time, which JSON text cannot hold
 	NonFinite bool // values may be NaN, infinite or not UTF-8, which only lenient JSON can hold
+	Params    bool // queries may have parameters, which their text alone cannot hold
 }
 
 // Pick returns one of some things.

@@ -90,11 +90,14 @@ type Trial struct {
 
 // Gen returns a generator that makes the same choices each time.
 func (tr Trial) Gen() sample.Gen {
-	return sample.Gen{Rand: rand.New(rand.NewPCG(tr.Seed, 0)), Times: tr.Times, NonFinite: tr.NonFinite}
+	return sample.Gen{Rand: rand.New(rand.NewPCG(tr.Seed, 0)), Times: tr.Times, NonFinite: tr.NonFinite, Params: true}
 }
 
 func (tr Trial) String() string {
 	lines := []string{"query: " + tr.Query.String()}
+	if params := sample.Params(tr.Query); len(params) > 0 {
+		lines = append(lines, "params: "+sample.Text(params))
+	}
 	for i, row := range tr.Rows {
 		lines = append(lines, fmt.Sprintf("row %d: %s", i+1, sample.Text(row)))
 	}
@@ -104,7 +107,7 @@ func (tr Trial) String() string {
 // shrinks returns the valid trials that lack one row, member, step or part of a step. A last step stays.
 func (tr Trial) shrinks() (smaller []Trial) {
 	with := func(query sample.Query, rows []any) {
-		if _, err := winnow.Parse(query.String()); err == nil && (len(query) > 0 || len(tr.Query) == 0) {
+		if _, err := Parse(query); err == nil && (len(query) > 0 || len(tr.Query) == 0) {
 			smaller = append(smaller, Trial{query, rows, tr.Times, tr.NonFinite, tr.Seed})
 		}
 	}
@@ -204,9 +207,24 @@ func Run(q winnow.Query) (r Result) {
 	return r
 }
 
+// Parse reads the text of a query, with its parameters.
+func Parse(query sample.Query, options ...winnow.ParseOption) (plan.Plan, error) {
+	return winnow.Parse(query.String(), append(options, winnow.Params(sample.Params(query)))...)
+}
+
+// ParseCond reads the text of a condition, with its parameters.
+func ParseCond(cond sample.Cond) (winnow.Cond, error) {
+	return winnow.ParseCond(cond.String(), winnow.Params(sample.Params(cond)))
+}
+
+// ReadsClock reports whether two runs of a query may rightly differ.
+func ReadsClock(query string) bool {
+	return strings.Contains(query, "now") || strings.Contains(query, "age(")
+}
+
 // Parsed returns the plan of a query that is known to be valid.
 func Parsed(query sample.Query) plan.Plan {
-	steps, err := winnow.Parse(query.String())
+	steps, err := Parse(query)
 	if err != nil {
 		panic(err)
 	}

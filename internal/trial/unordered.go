@@ -101,7 +101,7 @@ func (u Unordered) String() string {
 
 // DrawUnordered draws until it has a query that has a Settled answer.
 func DrawUnordered(g sample.Gen) (u Unordered) {
-	g.NonFinite = g.Rand.IntN(4) == 0
+	g.NonFinite, g.Params = g.Rand.IntN(4) == 0, true
 	if g.NonFinite {
 		u.Options = []winnow.InputOption{winnow.Lenient()}
 	}
@@ -110,7 +110,8 @@ func DrawUnordered(g sample.Gen) (u Unordered) {
 	}
 	for known := false; !known; {
 		var stages []string
-		for _, step := range g.Query() {
+		query := g.Query()
+		for _, step := range query {
 			// Few queries would be allowed, or reach a second shuffle, without some help.
 			stages = append(stages, step.String())
 			switch step.Kind {
@@ -122,7 +123,7 @@ func DrawUnordered(g sample.Gen) (u Unordered) {
 		}
 		stages = append(stages, sample.Pick(g, nil, []string{"limit 3"})...)
 		var err error
-		if u.Steps, err = winnow.Parse(strings.Join(stages, " | ")); err != nil {
+		if u.Steps, err = winnow.Parse(strings.Join(stages, " | "), winnow.Params(sample.Params(query))); err != nil {
 			panic(err) // the generator is wrong
 		}
 		if _, err = distributed.Phases(u.Steps); err == nil {

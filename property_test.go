@@ -110,8 +110,8 @@ func TestPropertyBranchesOfOnePrefixAreIndependent(t *testing.T) {
 	trial.ForAllDrawn(t, 100, draw, func(tr trial.Trial) error {
 		// Step by step, since spare capacity is what would let branches overwrite each other.
 		extend := func(q winnow.Query, steps sample.Query) winnow.Query {
-			for i := range steps {
-				q = q.Apply(trial.Parsed(steps[i : i+1]))
+			for step := range slices.Chunk(trial.Parsed(steps), 1) {
+				q = q.Apply(step)
 			}
 			return q
 		}

@@ -124,7 +124,7 @@ func markNonFinite(text string) string {
 // reference returns the rows and bad rows that a trial should meet. Where the
 // model has no answer, they are the engine's over maps, so that the inputs are still held to one.
 func reference(query sample.Query, rows []any) (met []modelRow) {
-	if settles(func() { met = model{}.run(query, rows) }) {
+	if settles(func() { met = newModel().run(query, rows) }) {
 		return met
 	}
 	q := trial.FromMaps(rows).Apply(trial.Parsed(query)).Workers(1).OnBadRow(func(e *winnow.RowError) error {

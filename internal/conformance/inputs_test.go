@@ -44,6 +44,7 @@ var everywhere = []struct {
 type feed struct {
 	sample.Gen
 	rows    []any
+	structs []any
 	text    string
 	starts  []int // of the rows in text
 	options []winnow.InputOption
@@ -58,11 +59,12 @@ func newFeed(tr trial.Trial) *feed {
 	return f
 }
 
-func (f *feed) typed() (structs []any) {
-	for _, row := range f.rows {
-		structs = append(structs, f.Typed(row))
+// typed draws the rows once, since each new struct type stays in memory and slows every later test.
+func (f *feed) typed() []any {
+	for _, row := range f.rows[len(f.structs):] {
+		f.structs = append(f.structs, f.Typed(row))
 	}
-	return structs
+	return f.structs
 }
 
 func (f *feed) entries(_ context.Context, sink source.Sink) (err error) {
@@ -199,7 +201,7 @@ func TestTheTrialsAreWorthRunning(t *testing.T) {
 		text, _ := g.Document(rows)
 		fmt.Fprintln(&texts, query, text)
 		want := results(query, rows)
-		count(&modelled, settles(func() { model{}.run(query, rows) }))
+		count(&modelled, settles(func() { newModel().run(query, rows) }))
 		count(&withRows, len(want.rows) > 0)
 		count(&withSeveral, len(want.rows) > 2)
 		count(&withBad, slices.ContainsFunc(want.blames, func(f *sample.Expr) bool { return f != nil }))
@@ -240,7 +242,7 @@ func overMaps(tr trial.Trial, query sample.Query) answer {
 
 func TestPropertySortIsAStablePermutation(t *testing.T) {
 	trial.ForAllDrawn(t, 150, trial.DrawSorts, func(tr trial.Trial) error {
-		var m model
+		m := newModel()
 		key := tr.Query[0].Keys[0]
 		if !settles(func() { m.run(tr.Query[:1], tr.Rows) }) {
 			return nil

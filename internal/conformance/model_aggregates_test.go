@@ -32,7 +32,8 @@ func (m model) stats(step sample.Step, rows iter.Seq[modelRow]) iter.Seq[modelRo
 			}
 		}
 		for i, key := range keys {
-			if !yield(model{group: members[i]}.result(step, key.(map[string]any), i+1)) {
+			m.group, m.mayHoldSeconds = members[i], true
+			if !yield(m.result(step, key.(map[string]any), i+1)) {
 				return
 			}
 		}
@@ -54,9 +55,7 @@ func (m model) result(step sample.Step, key map[string]any, position int) modelR
 		row.bad = row.bad || m.anyBad(given.values)
 	}
 	for _, a := range sample.All[sample.Aggregate](step.Aggregates) {
-		if m.aggregate(a, m.group) == (modelBad{}) {
-			return row.badAt(&a.Args[len(a.Args)-1])
-		}
+		row.bad = row.bad || m.aggregate(a, m.group) == modelBad{}
 	}
 	return row
 }
@@ -66,10 +65,12 @@ func (m model) groupsOf(step sample.Step, row modelRow) ([]map[string]any, model
 	m = m.on(row)
 	aggregates := sample.All[sample.Aggregate](step.Aggregates)
 	for _, a := range aggregates {
-		for i, arg := range a.Args {
-			if slices.ContainsFunc(m.read(a, i, row.value), func(v any) bool { return !m.accepts(a, i, v) }) {
-				return nil, row.badAt(&arg)
-			}
+		switch {
+		case len(a.Args) == 0 || m.takes(a, row.value):
+		case len(a.Args) == 1:
+			return nil, row.badAt(&a.Args[0])
+		default:
+			return nil, row.badAt(nil)
 		}
 	}
 	keys := []map[string]any{{}}
@@ -95,7 +96,10 @@ func (m model) groupsOf(step sample.Step, row modelRow) ([]map[string]any, model
 	}
 	for _, column := range step.Columns {
 		for _, a := range aggregates {
-			if slices.ContainsFunc(a.Args, func(arg sample.Expr) bool { return m.splits(column.Field, arg, row) }) {
+			if len(a.Args) == 2 && m.opened(m.field(column.Field, row.value)).several {
+				m.leaveOpen() // whether a row's value and key count as read from its arrays
+			}
+			if len(a.Args) == 1 && m.splits(column.Field, a.Args[0], row) {
 				return nil, row.badAt(&column.Field)
 			}
 		}
@@ -103,22 +107,44 @@ func (m model) groupsOf(step sample.Step, row modelRow) ([]map[string]any, model
 	return keys, row
 }
 
-// read returns the items that an argument of an aggregate has in a row, other than null. A condition that is counted has one if it holds.
-func (m model) read(a sample.Aggregate, arg int, row any) []any {
-	if a.Func != "count" || m.gives(a.Args[arg]) != "boolean" {
-		return m.nonNull(m.items(a.Args[arg], row))
+// takes reports whether a row is good for an aggregate that has arguments.
+func (m model) takes(a sample.Aggregate, row any) bool {
+	items := m.read(a, row)
+	if slices.ContainsFunc(items, func(item any) bool { return !m.accepts(a, item) }) {
+		return false
 	}
-	truth, _ := m.evaluate(sample.Cond{Op: "call", Field: a.Args[arg]}, row)
+	if len(a.Args) == 1 {
+		return true
+	}
+	picked, key := m.field(a.Args[0], row), m.opened(m.field(a.Args[1], row))
+	if len(items) == 0 && picked.many && m.anyBad(picked.values) {
+		m.leaveOpen() // the row is skipped, and has a bad item
+	}
+	pairsArrays := picked.several && (key.several || m.testsSeveral(a.Args[1:], row)) || key.several && m.testsSeveral(a.Args[:1], row)
+	return !m.anyBad(picked.values) && !pairsArrays
+}
+
+// read returns the items other than null that an aggregate's last argument has in a row. A condition that is counted has one if it holds.
+func (m model) read(a sample.Aggregate, row any) []any {
+	last := a.Args[len(a.Args)-1]
+	if a.Func != "count" || m.gives(last) != "boolean" {
+		return m.nonNull(m.items(last, row))
+	}
+	truth, _ := m.evaluate(sample.Cond{Op: "call", Field: last}, row)
 	return slices.DeleteFunc([]any{m.boolean(truth)}, func(v any) bool { return v == false })
 }
 
-// accepts reports whether an argument of an aggregate may have an item.
-func (m model) accepts(a sample.Aggregate, arg int, item any) bool {
+func (model) findsExtreme(a sample.Aggregate) bool {
+	return strings.HasPrefix(a.Func, "min") || strings.HasPrefix(a.Func, "max")
+}
+
+// accepts reports whether an aggregate can take an item.
+func (m model) accepts(a sample.Aggregate, item any) bool {
 	switch {
 	case item == modelBad{}:
 		return false
-	case a.Func == "min" || a.Func == "max" || arg == 1:
-		return m.ranks(item, a.Args[arg].Func == "text")
+	case m.findsExtreme(a):
+		return m.ranks(item, a.Args[len(a.Args)-1].Func == "text")
 	case slices.Contains([]string{"sum", "avg", "percentile", "stddev"}, a.Func):
 		return m.isNumber(item)
 	}
@@ -132,7 +158,7 @@ func (m model) aggregate(a sample.Aggregate, rows []modelRow) any {
 	last := len(a.Args) - 1
 	items, from := []any{}, []modelRow{}
 	for _, row := range rows {
-		for _, item := range m.on(row).read(a, last, row.value) {
+		for _, item := range m.on(row).read(a, row.value) {
 			items, from = append(items, item), append(from, row)
 		}
 	}
@@ -153,7 +179,7 @@ func (m model) aggregate(a sample.Aggregate, rows []modelRow) any {
 		return items[0]
 	case a.Func == "last":
 		return items[len(items)-1]
-	case strings.HasPrefix(a.Func, "min") || strings.HasPrefix(a.Func, "max"):
+	case m.findsExtreme(a):
 		best := m.extreme(items, strings.HasPrefix(a.Func, "max"), a.Args[last].Func == "text")
 		if best < 0 {
 			return modelBad{}
@@ -173,7 +199,7 @@ func (m model) aggregate(a sample.Aggregate, rows []modelRow) any {
 	return m.percentile(items, a.Percent)
 }
 
-// stddev is the root of the exact variance of a sample, rounded once.
+// stddev is the root of the exact variance of a sample. Each is rounded to 53 bits, since later steps need the very same ones.
 func (m model) stddev(numbers []any) any {
 	if slices.ContainsFunc(numbers, func(n any) bool { return m.rat(n) == nil }) {
 		return math.NaN()
@@ -188,8 +214,8 @@ func (m model) stddev(numbers []any) any {
 		distance := new(big.Rat).Sub(m.exact(n), mean)
 		variance.Add(variance, distance.Mul(distance, distance))
 	}
-	precise := new(big.Float).SetPrec(512).SetRat(variance.Quo(variance, big.NewRat(count-1, 1)))
-	root, _ := precise.Sqrt(precise).Float64()
+	precise := new(big.Float).SetPrec(53).SetRat(variance.Quo(variance, big.NewRat(count-1, 1)))
+	root, _ := precise.SetPrec(512).Sqrt(precise).SetPrec(53).Float64()
 	return root
 }
 

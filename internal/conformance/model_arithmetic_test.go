@@ -133,13 +133,17 @@ func (m model) ranks(v any, byBytes bool) bool {
 	return byBytes && isString || !byBytes && (isTime || m.isNumber(v))
 }
 
-// extreme returns the place of the first least or greatest of some values that rank, or -1 if they are a mix.
+func (m model) isMix(values []any) bool {
+	return slices.ContainsFunc(values, m.isNumber) && slices.ContainsFunc(values, m.isText)
+}
+
+// extreme returns the place of the first least or greatest of some values that rank, or -1 for a mix with no NaN.
 func (m model) extreme(values []any, greatest, byBytes bool) int {
-	if slices.ContainsFunc(values, m.isNumber) && slices.ContainsFunc(values, m.isText) {
-		return -1
-	}
 	if nan := slices.IndexFunc(values, m.isNaN); nan >= 0 {
 		return nan
+	}
+	if m.isMix(values) {
+		return -1
 	}
 	best := 0
 	for i, v := range values {
@@ -154,18 +158,19 @@ func (m model) extreme(values []any, greatest, byBytes bool) int {
 	return best
 }
 
+func (model) hasText(call sample.Expr) bool {
+	return slices.ContainsFunc(call.Args, func(arg sample.Expr) bool { return arg.Func == "text" })
+}
+
 // leastOrGreatest gives null for no value.
 func (m model) leastOrGreatest(e sample.Expr, args []any) any {
-	byBytes := slices.ContainsFunc(e.Args, func(arg sample.Expr) bool { return arg.Func == "text" })
+	byBytes := m.hasText(e)
 	values := m.nonNull(args)
 	if len(values) == 0 {
 		return nil
 	}
-	if slices.ContainsFunc(values, func(v any) bool { return !m.ranks(v, byBytes) }) {
+	if slices.ContainsFunc(values, func(v any) bool { return !m.ranks(v, byBytes) }) || m.isMix(values) {
 		return modelBad{}
 	}
-	if best := m.extreme(values, e.Func == "greatest", byBytes); best >= 0 {
-		return values[best]
-	}
-	return modelBad{}
+	return values[m.extreme(values, e.Func == "greatest", byBytes)]
 }

@@ -30,7 +30,7 @@ func (m model) splits(key, aggregated sample.Expr, row modelRow) bool {
 	}
 	own, other := m.routeOf(key, row), m.routeOf(aggregated, row)
 	if own.isLost {
-		if m.opened(given).several {
+		if m.opened(given).many {
 			m.leaveOpen()
 		}
 		return false

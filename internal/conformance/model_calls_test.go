@@ -11,27 +11,35 @@ import (
 func (m model) call(e sample.Expr, row any) modelResult {
 	switch e.Func {
 	case "if":
-		return m.choose(e.Args, row)
+		return m.choose(e.Args, 0, row)
 	case "coalesce":
-		return m.coalesce(e.Args, row)
+		return m.coalesce(e.Args, 0, row)
 	case "find", "filter":
 		return m.pick(e, row)
 	}
 	var args []modelResult
 	for i, arg := range e.Args {
 		if e.IsOperation() && arg.IsPath() && m.isDuration(e.Args[len(e.Args)-1-i].Constant) {
+			if m.mayHoldSeconds && slices.ContainsFunc(m.items(arg, row), m.isNumber) {
+				m.leaveOpen() // the model's numbers have no unit, so these may be seconds or epochs
+			}
 			arg = sample.Call("datetime", arg)
 		}
 		given := m.field(arg, row)
 		switch {
 		case e.Func == "join":
 			given = m.one(m.whole(given))
+		case e.Func == "text":
+			given.several = given.several || slices.ContainsFunc(given.values, m.isThinned)
 		case !m.takesWhole(e.Func):
 			given = m.opened(given)
 		}
+		if given.several && m.testsSeveral(slices.Concat(e.Args[:i], e.Args[i+1:]), row) {
+			return m.one(modelBad{})
+		}
 		args = append(args, given)
 	}
-	if e.Func == "kind" && len(args[0].values) == 0 {
+	if len(args[0].values) == 0 && (e.Func == "kind" || e.Func == "cidr" && args[0].many) {
 		return modelResult{}
 	}
 	return m.spread(args, func(values []any) modelResult { return m.apply(e, values) })
@@ -50,11 +58,11 @@ func (model) takesWhole(function string) bool {
 func (m model) spread(args []modelResult, function func([]any) modelResult) (r modelResult) {
 	values, longest := make([]any, len(args)), 0
 	for i, arg := range args {
+		if arg.several && slices.ContainsFunc(args[:i], func(other modelResult) bool { return other.several }) {
+			return m.one(modelBad{})
+		}
 		if len(arg.values) == 0 {
 			continue
-		}
-		if arg.several && r.several {
-			return m.one(modelBad{})
 		}
 		if values[i] = arg.values[0]; arg.several {
 			longest = i
@@ -69,40 +77,87 @@ func (m model) spread(args []modelResult, function func([]any) modelResult) (r m
 	return r
 }
 
-// choose is the function if.
-func (m model) choose(args []sample.Expr, row any) modelResult {
-	if len(args) == 0 {
+// testsSeveral reports whether a test inside some arguments goes through an array of several elements.
+func (m model) testsSeveral(args []sample.Expr, row any) bool {
+	return slices.ContainsFunc(args, func(e sample.Expr) bool {
+		if e.Cond != nil {
+			return m.readsSeveral(*e.Cond, row)
+		}
+		return !m.gathers(e) && m.testsSeveral(e.Args, row)
+	})
+}
+
+// gathers reports whether a call makes one value of all the items of its field.
+func (model) gathers(e sample.Expr) bool {
+	return e.Func == "join" || e.Func == "find" || e.Func == "filter"
+}
+
+func (m model) readsSeveral(c sample.Cond, row any) bool {
+	switch c.Op {
+	case "and", "or", "not":
+		return slices.ContainsFunc(c.Conds, func(inner sample.Cond) bool { return m.readsSeveral(inner, row) })
+	case "any", "all", "none":
+		return false
+	}
+	isEquality := slices.Contains([]string{"==", "!=", "in", "not in"}, c.Op)
+	return m.goesThroughSeveral(c.Field, c.Op == "exists", row) || slices.ContainsFunc(c.Operands, func(operand any) bool {
+		e, ok := operand.(sample.Expr)
+		return ok && m.goesThroughSeveral(e, isEquality, row)
+	})
+}
+
+// goesThroughSeveral takes a side of a test, which may take an array whole.
+func (m model) goesThroughSeveral(e sample.Expr, isWhole bool, row any) bool {
+	if path, ok := e.Base(); ok && len(path) == 0 {
+		return false // text(.) looks at the row, not at one of its arrays
+	}
+	if !m.goesByItems(e) && !e.IsConstant && e.Aggregate == nil {
+		// Which arrays the parts of such a field count as going through is not settled.
+		if slices.ContainsFunc(sample.All[sample.Expr](e), func(part sample.Expr) bool { return m.opened(m.field(part, row)).several }) {
+			m.leaveOpen()
+		}
+		return false
+	}
+	given := m.field(e, row)
+	return given.several || !isWhole && m.opened(given).several
+}
+
+// taken evaluates the argument that if or coalesce has come to.
+func (m model) taken(args []sample.Expr, i int, row any) modelResult {
+	if i >= len(args) {
 		return modelResult{}
 	}
-	if len(args) == 1 {
-		return m.field(args[0], row)
-	}
-	cond := m.field(args[0], row)
-	var r modelResult
-	switch cond.values[0] {
-	case true:
-		r = m.field(args[1], row)
-	case false:
-		r = m.choose(args[2:], row)
-	default:
-		return cond
-	}
-	if cond.several && r.several {
+	r := m.field(args[i], row)
+	if m.opened(r).several && m.testsSeveral(args[:i], row) {
 		return m.one(modelBad{})
 	}
-	r.several = len(r.values) > 0 && (r.several || cond.several)
 	return r
 }
 
-func (m model) coalesce(args []sample.Expr, row any) modelResult {
-	if len(args) == 0 {
-		return modelResult{}
+// choose is the function if, from an argument on.
+func (m model) choose(args []sample.Expr, from int, row any) modelResult {
+	r := m.taken(args, from, row)
+	switch {
+	case from >= len(args)-1 || m.anyBad(r.values):
+		return r
+	case r.values[0] == true:
+		return m.taken(args, from+1, row)
 	}
-	first := m.field(args[0], row)
-	if len(first.values) > 0 && !slices.Contains(first.values, nil) {
+	return m.choose(args, from+2, row)
+}
+
+func (m model) coalesce(args []sample.Expr, from int, row any) modelResult {
+	first := m.taken(args, from, row)
+	if from == len(args) {
 		return first
 	}
-	rest := m.coalesce(args[1:], row)
+	if len(first.values) > 0 && !slices.Contains(first.values, nil) {
+		if first.several && m.coalesce(args, from+1, row).several {
+			m.leaveOpen() // they are not evaluated, yet they go through two arrays
+		}
+		return first
+	}
+	rest := m.coalesce(args, from+1, row)
 	if !first.many {
 		return rest
 	}
@@ -114,12 +169,13 @@ func (m model) coalesce(args []sample.Expr, row any) modelResult {
 
 // pick is the functions find and filter.
 func (m model) pick(e sample.Expr, row any) modelResult {
-	values := m.nonNull(m.field(e.Args[0], row).values)
+	given := m.field(e.Args[0], row)
+	values := m.nonNull(given.values)
 	found := []any{}
 	for _, item := range m.flatten(values) {
 		truth := modelUnknown
 		if item != (modelBad{}) {
-			truth, _ = model{}.evaluate(*e.Args[1].Cond, item)
+			truth, _ = m.inside().evaluate(*e.Args[1].Cond, item)
 		}
 		switch {
 		case truth == modelUnknown:
@@ -130,10 +186,10 @@ func (m model) pick(e sample.Expr, row any) modelResult {
 			found = append(found, item)
 		}
 	}
-	if e.Func == "find" || len(values) == 0 {
+	if e.Func == "find" || len(values) == 0 && !given.many {
 		return modelResult{}
 	}
-	return m.one(found)
+	return m.one(m.array(found, m.opened(given).several))
 }
 
 // gives returns the one kind that an expression can give, as its text shows, or else "".
@@ -144,12 +200,39 @@ func (m model) gives(e sample.Expr) string {
 		return "boolean"
 	case is("datetime", "parse_time") || is("bucket") && !m.isNumber(m.width(e)):
 		return "time"
-	case is("text", "kind", "lower", "upper", "trim", "substr", "concat", "join", "replace", "pattern", "format_time"):
+	case is("text", "kind", "lower", "upper", "trim", "substr", "concat", "join", "replace", "pattern", "format_time"), is("least", "greatest") && m.hasText(e):
 		return "string"
 	case is("number", "duration", "bucket", "len", "abs", "ceil", "floor", "round", "bytes", "severity", "age", "*", "/", "%"):
 		return "number"
+	case is("+", "-") && len(e.Args) == 2 && (m.moves(e.Args[0], e.Func, e.Args[1]) || e.Func == "+" && m.moves(e.Args[1], e.Func, e.Args[0])):
+		return "time"
+	case e.IsConstant && e.Constant != nil:
+		return m.kind(m.constant(e.Constant))
+	case is("if", "coalesce", "least", "greatest"):
+		return m.allGive(e)
 	}
 	return ""
+}
+
+// moves reports whether the text of a sum or a difference shows that it moves a time.
+func (m model) moves(t sample.Expr, op string, by sample.Expr) bool {
+	isDuration := m.isDuration(by.Constant)
+	return t.IsPath() && isDuration || m.gives(t) == "time" && (op == "+" || m.gives(by) == "number")
+}
+
+// allGive returns the kind that all the arguments give which a call may return.
+func (m model) allGive(e sample.Expr) string {
+	var kinds []string
+	for i, arg := range e.Args {
+		isCondition := e.Func == "if" && i%2 == 0 && i < len(e.Args)-1
+		if !isCondition && (!arg.IsConstant || arg.Constant != nil) {
+			kinds = append(kinds, m.gives(arg))
+		}
+	}
+	if kinds = slices.Compact(kinds); len(kinds) != 1 {
+		return ""
+	}
+	return kinds[0]
 }
 
 // width returns that of a bucket: a number, a time.Duration or a sample.Period.

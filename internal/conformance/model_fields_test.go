@@ -13,7 +13,7 @@ import (
 type modelResult struct {
 	values  []any
 	many    bool // it went through an array, so select shows the values as one
-	several bool // that array, or one that a test in it went through, has several elements
+	several bool // that array has several elements
 }
 
 func (model) one(v any) modelResult { return modelResult{values: []any{v}} }
@@ -31,16 +31,32 @@ func (m model) whole(r modelResult) any {
 	case len(r.values) == 0:
 		return nil
 	case r.many:
-		return r.values
+		return m.array(r.values, r.several)
 	}
 	return r.values[0]
 }
+
+// array makes one of some values, which remembers if they came out of several.
+func (m model) array(values []any, ofSeveral bool) []any {
+	if len(values) < 2 && ofSeveral {
+		values = append(make([]any, 0, 1), values...)
+		m.thinned[&values[:1][0]] = true
+	}
+	return values
+}
+
+func (m model) isThinned(v any) bool {
+	array, _ := v.([]any)
+	return cap(array) > 0 && m.thinned[&array[:1][0]]
+}
+
+func (m model) hasSeveral(array []any) bool { return len(array) > 1 || m.isThinned(array) }
 
 // opened returns the items of a result.
 func (m model) opened(r modelResult) modelResult {
 	for _, v := range r.values {
 		if array, ok := v.([]any); ok {
-			r.many, r.several = true, r.several || len(array) > 1
+			r.many, r.several = true, r.several || m.hasSeveral(array)
 		}
 	}
 	r.values = m.flatten(r.values)
@@ -95,7 +111,7 @@ func (m model) reach(path sample.Path, v any, crossed bool) (r modelResult) {
 			r.add(m.reach(path, element, true))
 		}
 		r.many = len(r.values) > 0
-		r.several = r.many && len(v) > 1
+		r.several = r.many && m.hasSeveral(v)
 	}
 	return r
 }
@@ -109,7 +125,7 @@ func (m model) field(e sample.Expr, row any) modelResult {
 		return m.one(m.aggregate(*e.Aggregate, m.group))
 	case e.Cond != nil:
 		truth, _ := m.evaluate(*e.Cond, row)
-		return modelResult{values: []any{m.boolean(truth)}, several: m.goesThroughSeveral(*e.Cond, row)}
+		return m.one(m.boolean(truth))
 	case m.isMark(e):
 		return m.reach(e.Path, m.marks, false)
 	case e.IsPath():

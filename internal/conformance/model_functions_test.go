@@ -62,8 +62,10 @@ func (m model) compute(e sample.Expr, args []any) any {
 	case "bytes":
 		return m.bytes(v)
 	case "age":
-		return m.operate("-", time.Now(), v)
-	case "pattern", "severity", "logfmt", "url", "parse_time", "format_time":
+		return m.whole(m.apply(sample.Call("-"), []any{time.Now(), m.convert(sample.Call("datetime", e), v)}))
+	case "parse_time", "format_time":
+		return m.byLayout(e, args)
+	case "pattern", "severity", "logfmt", "url":
 		m.leaveOpen()
 	}
 	panic("the model lacks the function " + e.Func)
@@ -184,7 +186,7 @@ func (m model) length(v any) any {
 	return modelBad{}
 }
 
-var modelNumeral = regexp.MustCompile(`^[+-]?\d+(\.\d+)?([eE][+-]?\d+)?$`)
+var modelNumeral = regexp.MustCompile(`^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$`)
 
 // unwrap returns what an object holds under its only key, if that is one of some.
 func (model) unwrap(v any, keys ...string) (inside any, ok bool) {

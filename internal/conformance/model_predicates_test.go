@@ -48,7 +48,9 @@ func (m model) evaluate(c sample.Cond, row any) (truth modelTruth, blame *sample
 	case "not":
 		truth, blame = m.evaluate(c.Conds[0], row)
 		return -truth, blame
-	case "!=", "not in":
+	case "!=":
+		return m.evaluate(not(as("==")), row)
+	case "not in":
 		return m.evaluate(not(as("in")), row)
 	case "none":
 		return m.evaluate(not(as("any")), row)
@@ -69,7 +71,7 @@ func (m model) evaluate(c sample.Cond, row any) (truth modelTruth, blame *sample
 			if item == (modelBad{}) {
 				or(modelUnknown, &c.Field)
 			} else {
-				or(model{}.evaluate(c.Conds[0], item))
+				or(m.inside().evaluate(c.Conds[0], item))
 			}
 		}
 	case "call":
@@ -96,7 +98,7 @@ func (m model) ofConstants(c sample.Cond, row any) (modelTruth, *sample.Expr) {
 		candidates = []any{nil}
 	}
 	for _, candidate := range candidates {
-		if hasDuration && m.isNumber(candidate) && !m.givesSeconds(c.Field, row) {
+		if hasDuration && candidate != nil && (!m.isNumber(candidate) || m.float(candidate) != 0 && !m.givesSeconds(c.Field, row)) {
 			candidate = modelBad{}
 		}
 		truth = max(truth, m.test(c, candidate))
@@ -125,11 +127,8 @@ func (m model) bind(c sample.Cond) sample.Cond {
 	if c.Operands = operands; c.IsList {
 		c.Operands, c.IsList = operands[0].([]any), false
 	}
-	for _, operand := range c.Operands {
-		_, isTime := operand.(time.Time)
-		if gives := m.gives(c.Field); gives == "" && (isTime || m.orders(c) && m.spellsTime(operand)) || gives == "string" && isTime {
-			c.Field = sample.Call("datetime", c.Field)
-		}
+	if slices.ContainsFunc(c.Operands, func(operand any) bool { return m.readsTimes(c, operand) }) {
+		c.Field = sample.Call("datetime", c.Field)
 	}
 	for i, operand := range c.Operands {
 		if operand != nil && m.gives(c.Field) == "time" {
@@ -137,6 +136,13 @@ func (m model) bind(c sample.Cond) sample.Cond {
 		}
 	}
 	return c
+}
+
+// readsTimes reports whether an operand makes the field of a test mean datetime(f).
+func (m model) readsTimes(c sample.Cond, operand any) bool {
+	_, isTime := operand.(time.Time)
+	gives := m.gives(c.Field)
+	return gives == "" && (isTime || m.orders(c) && !c.Natural && m.spellsTime(operand)) || gives == "string" && isTime && m.orders(c)
 }
 
 func (model) orders(c sample.Cond) bool { return strings.ContainsAny(c.Op, "<>") || c.Op == "between" }
@@ -227,12 +233,12 @@ func (m model) ordered(c sample.Cond, a any, op string, b any) modelTruth {
 	case m.isObject(a):
 		return modelUnknown
 	case m.isNaN(a) || m.isNaN(b):
+	case leftIsString && rightIsString && c.Natural:
+		return holds(m.natural(m.place(left), m.place(right)))
 	case m.isNumber(a) && isQuantity(b) || isQuantity(a) && m.isNumber(b):
 		return modelUnknown
 	case rightIsString && m.spellsTime(a) && (!leftIsString || !isText && modelNearlyTime.MatchString(right)):
 		return modelUnknown
-	case leftIsString && rightIsString && c.Natural:
-		return holds(m.natural(left, right))
 	case leftIsString && rightIsString:
 		return holds(strings.Compare(left, right))
 	case m.isNumber(a) && m.isNumber(b) || m.isText(a) && m.isText(b):

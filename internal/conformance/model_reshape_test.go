@@ -18,7 +18,7 @@ func (m model) set(row modelRow, target sample.Path, given modelResult) modelRow
 	if len(given.values) > 0 {
 		row.value = m.put(row.value, target, m.whole(given))
 	}
-	row.bad = row.value == modelBad{}
+	row.bad, row.isSet = row.value == modelBad{}, true
 	return row
 }
 
@@ -92,7 +92,7 @@ func (m model) drop(v any, paths []sample.Path) any {
 	return v
 }
 
-// keep returns v with only some paths, and whether it has any of them.
+// keep returns v with only some paths, and whether anything is left. An array that they enter always is.
 func (m model) keep(v any, paths []sample.Path) (kept any, found bool) {
 	if m.anyEnds(paths) {
 		return v, true
@@ -111,16 +111,16 @@ func (m model) keep(v any, paths []sample.Path) (kept any, found bool) {
 		for i, element := range v {
 			rests := m.underElement(paths, v, i)
 			if kept, has := m.keep(element, rests); has || len(rests) > 0 && m.isObject(element) {
-				array, found = append(array, kept), found || has
+				array = append(array, kept)
 			}
 		}
-		return array, found
+		return array, len(paths) > 0
 	}
 	return nil, false
 }
 
-// unnest returns a copy of v for each item at a path, and whether the path reaches anything.
-func (m model) unnest(v any, path sample.Path) (copies []any, reaches bool) {
+// unnest returns each item at a path, alone or in its place in a copy of v, and whether the path reaches anything.
+func (m model) unnest(v any, path sample.Path, inPlace bool) (copies []any, reaches bool) {
 	if len(path) == 0 {
 		return m.flatten(m.nonNull([]any{v})), true
 	}
@@ -128,16 +128,19 @@ func (m model) unnest(v any, path sample.Path) (copies []any, reaches bool) {
 	case map[string]any:
 		for i, key := range m.joins(path) {
 			member, has := v[key]
-			if items, reaches := m.unnest(member, path[i+1:]); has && reaches {
+			if items, reaches := m.unnest(member, path[i+1:], inPlace); has && reaches {
 				for _, item := range items {
-					copies = append(copies, m.put(v, sample.Path{{Key: key}}, item))
+					if inPlace {
+						item = m.put(v, sample.Path{{Key: key}}, item)
+					}
+					copies = append(copies, item)
 				}
 				return copies, true
 			}
 		}
 	case []any:
 		for _, element := range v {
-			more, has := m.unnest(element, path)
+			more, has := m.unnest(element, path, inPlace)
 			copies, reaches = append(copies, more...), reaches || has
 		}
 	}

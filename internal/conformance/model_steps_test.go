@@ -68,7 +68,7 @@ func (m model) rowsOf(step sample.Step, declared []string, row modelRow, seen *[
 	case "set":
 		for _, a := range step.Sets {
 			if !row.bad {
-				row = m.set(row, a.Target, m.field(a.Field, row.value))
+				row = m.set(row, a.Target, m.on(row).field(a.Field, row.value))
 			}
 		}
 		row.isRebuilt = true
@@ -89,13 +89,21 @@ func (m model) rowsOf(step sample.Step, declared []string, row modelRow, seen *[
 func (m model) unnested(step sample.Step, row modelRow) (rows []modelRow) {
 	row.isRebuilt = row.isRebuilt || row.columns != nil
 	if len(step.Sets) == 0 {
-		copies, _ := m.unnest(row.value, step.Paths[0])
+		copies, _ := m.unnest(row.value, step.Paths[0], true)
 		for _, row.value = range copies {
 			rows = append(rows, row)
 		}
 		return rows
 	}
-	for _, item := range m.flatten(m.nonNull(m.field(step.Sets[0].Field, row.value).values)) {
+	given := m.field(step.Sets[0].Field, row.value)
+	if e := step.Sets[0].Field; e.IsPath() && !m.isMark(e) && !e.Path.HasIndex() {
+		items, _ := m.unnest(row.value, e.Path, false)
+		given = m.one(items)
+	}
+	if bad := slices.Index(given.values, any(modelBad{})); bad >= 0 && (!isPlain(step.Sets[0].Field) || m.anyBad(given.values[bad+1:])) {
+		m.leaveOpen() // how many reports one row's bad items make
+	}
+	for _, item := range m.flatten(m.nonNull(given.values)) {
 		rows = append(rows, m.set(row, step.Sets[0].Target, m.one(item)))
 	}
 	return rows
@@ -122,7 +130,7 @@ func (m model) project(columns []sample.Column, row modelRow, name func(sample.C
 			continue
 		}
 		if object[name(column)] = m.whole(given); given.many {
-			lists[&given.values[0]] = m.sourceOf(column.Field, row)
+			lists[&object[name(column)].([]any)[0]] = m.sourceOf(column.Field, row)
 		}
 	}
 	row.value, row.columns, row.lists = object, routes, lists

@@ -17,7 +17,14 @@ import (
 type model struct {
 	marks map[string]any // of the row at hand, outside any(...)
 	group []modelRow     // whose aggregates a column of stats reads
+	// mayHoldSeconds is set if a step may have put a duration in the row at hand.
+	mayHoldSeconds bool
+	// thinned has the short arrays that came out of several elements, by their memory.
+	thinned map[*any]bool
 }
+
+// newModel returns one that can evaluate expressions. The zero model knows only values.
+func newModel() model { return model{thinned: map[*any]bool{}} }
 
 type modelBad struct{}
 
@@ -45,6 +52,7 @@ type modelRow struct {
 	position  int                   // from 1, in the input or in the result of a stats
 	fromStats bool                  // which of those
 	columns   map[string]modelRoute // if a select or stats made the row
+	isSet     bool                  // a step has written to it
 	isRebuilt bool                  // a step has moved its arrays, so they have no known route
 	lists     map[*any]modelSource  // of the lists that selects have made
 	bad       bool
@@ -57,13 +65,16 @@ func (r modelRow) badAt(f *sample.Expr) modelRow {
 }
 
 // on returns the model that reads a row's marks.
-func (model) on(row modelRow) model {
-	marks := maps.Clone(row.marks)
+func (m model) on(row modelRow) model {
+	m.marks, m.mayHoldSeconds = maps.Clone(row.marks), row.columns != nil || row.isSet
 	for _, name := range row.hidden {
-		delete(marks, name)
+		delete(m.marks, name)
 	}
-	return model{marks: marks}
+	return m
 }
+
+// inside returns the model that reads an item.
+func (m model) inside() model { return model{thinned: m.thinned} }
 
 func (r modelRow) marked(name string, value any) modelRow {
 	marks := map[string]any{name: value}

@@ -41,7 +41,11 @@ func (m model) clockOf(e sample.Expr) modelClock {
 
 // named adds to a clock what one call names.
 func (m model) named(e sample.Expr, clock modelClock) modelClock {
-	name, ok := m.constant(e.Args[len(e.Args)-1].Constant).(string)
+	last := m.constant(e.Args[len(e.Args)-1].Constant)
+	if whole, ok := last.(modelClock); ok {
+		return whole
+	}
+	name, ok := last.(string)
 	switch {
 	case !ok || e.Func != "datetime" && e.Func != "bucket":
 	case modelUnits[name] != 0:
@@ -118,6 +122,37 @@ func (m model) parseTime(text string, zone *time.Location) any {
 		if t, err := time.Parse(layout, text); err == nil {
 			return m.inRange(t)
 		}
+	}
+	return modelBad{}
+}
+
+var (
+	modelLayouts = strings.NewReplacer("%Y", "2006", "%m", "01", "%d", "02", "%H", "15", "%M", "04")
+	// A parser may or may not take a text like these that Go's does not.
+	modelNearlyLaidOut = regexp.MustCompile(`^\s*\d+[.-]\d+[.-]\d+( \d+:\d+)?\s*$`)
+)
+
+// byLayout is parse_time and format_time, for the directives that the samples use. It gives null for no value.
+func (m model) byLayout(e sample.Expr, args []any) any {
+	layout, zone := modelLayouts.Replace(args[1].(string)), time.UTC
+	if len(args) > 2 {
+		zone, _ = time.LoadLocation(args[2].(string))
+	}
+	if args[0] == "" || args[0] == "-" {
+		return nil
+	}
+	if e.Func == "format_time" {
+		if t, ok := m.datetime(args[0], modelClock{}).(time.Time); ok {
+			return t.In(zone).Format(layout)
+		}
+		return modelBad{}
+	}
+	text, _ := args[0].(string)
+	if wall, err := time.Parse(layout, text); err == nil {
+		return m.inZone(wall.Format(time.DateTime), "", zone)
+	}
+	if modelNearlyLaidOut.MatchString(text) {
+		m.leaveOpen()
 	}
 	return modelBad{}
 }

@@ -37,14 +37,22 @@ var stepExamples = map[string]string{
 	"tag":       `tag "t" when v != "x"`,
 	"count":     "count by v",
 	"stats":     "stats first(v) by n",
+	"head":      "head 100000",
+	"set":       "set w = upper(v)",
+	"keep":      "keep v, n",
+	"drop":      "drop v.x",
+	"unnest":    "unnest v",
+	"lookup":    "lookup :t on v == n as w",
 }
+
+var stepParams = winnow.Params{"t": []winnow.Row{{"n": "value"}}}
 
 func forEachStep(t *testing.T, test func(t *testing.T, text string, step plan.Step)) {
 	for _, usage := range plan.Usages() {
 		keyword, _, _ := strings.Cut(usage, " ")
 		t.Run(keyword, func(t *testing.T) {
 			require.Contains(t, stepExamples, keyword, "each kind of step needs an example")
-			steps, err := winnow.Parse(stepExamples[keyword])
+			steps, err := winnow.Parse(stepExamples[keyword], stepParams)
 			require.NoError(t, err)
 			test(t, stepExamples[keyword], steps[0])
 		})
@@ -60,14 +68,14 @@ func distinctRows(n int) (lines []byte) {
 }
 
 func TestEveryStepIsStoredAndPrinted(t *testing.T) {
-	forEachStep(t, func(t *testing.T, _ string, step plan.Step) { trial.AssertRoundTrips(t, plan.Plan{step}) })
+	forEachStep(t, func(t *testing.T, _ string, step plan.Step) { trial.AssertRoundTrips(t, plan.Plan{step}, stepParams) })
 }
 
 func TestEveryStepIsHeldToAllow(t *testing.T) {
 	forEachStep(t, func(t *testing.T, text string, _ plan.Step) {
-		_, err := winnow.Parse(text, winnow.Allow("n"))
+		_, err := winnow.Parse(text, winnow.Allow("n"), stepParams)
 		if regexp.MustCompile(`\bv\b`).MatchString(text) {
-			assert.ErrorContains(t, err, "the field v is not allowed")
+			assert.Regexp(t, `the field v(\.x)? is not allowed`, err)
 		} else {
 			assert.NoError(t, err)
 		}
@@ -77,7 +85,7 @@ func TestEveryStepIsHeldToAllow(t *testing.T) {
 func TestEveryStepFailsAtMaxHeldBytesOrHoldsLittle(t *testing.T) {
 	const bound = 1 << 20
 	lines := distinctRows(16_000)
-	forEachStep(t, func(t *testing.T, text string, step plan.Step) {
+	forEachStep(t, func(t *testing.T, _ string, step plan.Step) {
 		before, most := trial.LiveHeap(), 0
 		// All that the step holds is live when its last row comes out.
 		atLastRow := winnow.Func(func(row winnow.Row) bool {
@@ -86,7 +94,7 @@ func TestEveryStepFailsAtMaxHeldBytesOrHoldsLittle(t *testing.T) {
 			}
 			return true
 		})
-		_, err := trial.Apply(t, winnow.FromJSON(bytes.NewReader(lines)), text).Where(atLastRow).Workers(1).MaxHeldBytes(bound).Count(t.Context())
+		_, err := winnow.FromJSON(bytes.NewReader(lines)).Apply(plan.Plan{step}).Where(atLastRow).Workers(1).MaxHeldBytes(bound).Count(t.Context())
 		if err != nil || step.Properties().Flow == plan.Blocking {
 			assert.ErrorIs(t, err, winnow.ErrMaxHeldBytes)
 		} else {
@@ -99,7 +107,7 @@ func TestEveryStepFailsAtMaxHeldBytesOrHoldsLittle(t *testing.T) {
 func TestEveryStepDoesWhatItsPropertiesSay(t *testing.T) {
 	const n = 5
 	lines := distinctRows(n)
-	forEachStep(t, func(t *testing.T, text string, step plan.Step) {
+	forEachStep(t, func(t *testing.T, _ string, step plan.Step) {
 		read, readAtFirstRow := 0, 0
 		rows := source.Func(func(_ context.Context, sink source.Sink) error {
 			for line := range bytes.Lines(lines) {
@@ -111,7 +119,7 @@ func TestEveryStepDoesWhatItsPropertiesSay(t *testing.T) {
 			return nil
 		})
 		var results []winnow.Row
-		for row, err := range trial.Query(t, rows, text).Iter(t.Context()) {
+		for row, err := range winnow.FromSource(rows).Apply(plan.Plan{step}).Iter(t.Context()) {
 			require.NoError(t, err)
 			readAtFirstRow = cmp.Or(readAtFirstRow, read)
 			results = append(results, row)
@@ -126,7 +134,7 @@ func TestEveryStepDoesWhatItsPropertiesSay(t *testing.T) {
 		forwards, backwards := trial.Local(plan.Plan{step}, string(lines)), trial.Local(plan.Plan{step}, string(bytes.Join(reversed, nil)))
 		assert.True(t, p.Ordering == plan.NeedsOrder || forwards.Equal(backwards), "whether it needs an order")
 
-		endless := trial.Query(t, source.WithHints(rows, source.Hints{Endless: true}), text).Err()
+		endless := winnow.FromSource(source.WithHints(rows, source.Hints{Endless: true})).Apply(plan.Plan{step}).Err()
 		assert.Equal(t, p.Flow == plan.Blocking, endless != nil, "whether an endless source refuses it")
 		if _, err := distributed.Phases(plan.Plan{step}); p.Ordering == plan.NeedsOrder {
 			assert.ErrorContains(t, err, "a collection has no order")
@@ -143,6 +151,6 @@ func TestEveryFunctionAndAggregateIsDrawn(t *testing.T) {
 		assert.True(t, strings.Contains(drawn.String(), f.Name+"("), "internal/sample never draws %s", f.Name)
 	}
 	for _, d := range aggregate.Descriptors() {
-		assert.Contains(t, sample.AggregateNames(), string(d.Func))
+		assert.True(t, strings.Contains(drawn.String(), string(d.Func)+"("), "internal/sample never draws %s", d.Func)
 	}
 }

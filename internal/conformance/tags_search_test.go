@@ -13,6 +13,18 @@ import (
 	"github.com/winnow/winnow/internal/trial"
 )
 
+// referenceTruth is reference for one condition and one row, which is also given as the model's value.
+func referenceTruth(cond sample.Cond, row, value any) (truth modelTruth) {
+	if settles(func() { truth, _ = newModel().evaluate(cond, value) }) {
+		return truth
+	}
+	met := reference(sample.Where(cond), []any{row})
+	if len(met) == 1 && met[0].bad {
+		return modelUnknown
+	}
+	return model{}.truth(len(met) == 1)
+}
+
 // The index must never rule out a rule that is true or bad, so each rule has a tag of its own here.
 func TestPropertyATaggerAgreesWithTheModelOnEachRule(t *testing.T) {
 	draw := func(g sample.Gen) (sample.Query, []any) {
@@ -50,13 +62,9 @@ func TestPropertyATaggerAgreesWithTheModelOnEachRule(t *testing.T) {
 		}
 		for _, row := range tr.Rows {
 			want := map[modelTruth][]string{}
+			value := model{}.value(row)
 			for _, rule := range tr.Query[0].Rules {
-				truth := modelFalse
-				if met := reference(sample.Where(rule.When), []any{row}); len(met) > 0 && met[0].bad {
-					truth = modelUnknown
-				} else if len(met) > 0 {
-					truth = modelTrue
-				}
+				truth := referenceTruth(rule.When, row, value)
 				want[truth] = append(want[truth], rule.Tag)
 			}
 			for i, tags := range ways {
@@ -91,7 +99,7 @@ func TestPropertyHitsHaveTheScoresOfTheModelAndSpansThatSpellTheWord(t *testing.
 	}
 	trial.ForAllDrawn(t, 300, draw, func(tr trial.Trial) error {
 		hits, err := trial.FromMaps(tr.Rows).Apply(trial.Parsed(tr.Query)).Hits(ctx)
-		want := model{}.run(tr.Query, tr.Rows)
+		want := newModel().run(tr.Query, tr.Rows)
 		if err != nil || len(hits) != len(want) {
 			return errors.Join(err, fmt.Errorf("%d hits, and the model has %d", len(hits), len(want)))
 		}

@@ -169,7 +169,7 @@ func TestPropertyEveryOrderingWithNaNIsFalseButOfAnObject(t *testing.T) {
 func TestPropertyTheOrderIsTotal(t *testing.T) {
 	trial.ForAllDrawn(t, 300, drawValues(4, sample.Gen.Value), func(tr trial.Trial) error {
 		key, values := tr.Gen().SortKey(), held(tr)
-		order := semantics.Order{Descending: key.Desc, NullsFirst: key.NullsFirst}
+		order := semantics.Order{Descending: key.Desc, NullsFirst: key.NullsFirst, Natural: key.Natural, IgnoreCase: key.IgnoreCase}
 		compare := order.Compare
 		want := func(a, b any) int { return model{}.order(key, a, b) }
 		return cmp.Or(
@@ -217,7 +217,7 @@ func TestPropertyAccumulatorsAgreeHoweverTheyAreMerged(t *testing.T) {
 				}
 				a := sample.Aggregate{Func: name, Args: []sample.Expr{{}}, Percent: float64(g.Rand.IntN(1001)) / 10}
 				spec := aggregate.Spec{Func: aggregate.Func(name), Field: "v", Percent: a.Percent}
-				items := slices.DeleteFunc(m.nonNull(tr.Rows), func(v any) bool { return !m.accepts(a, 0, m.value(v)) })
+				items := slices.DeleteFunc(m.nonNull(tr.Rows), func(v any) bool { return !m.accepts(a, m.value(v)) })
 				// The model reads the items of each row, so all of them make one row.
 				want := sample.Canonical(m.aggregate(a, []modelRow{{value: m.value(items)}}), false)
 				for _, accumulator := range []aggregate.Accumulator{added(spec.New(), items), accumulated(g, spec, items)} {

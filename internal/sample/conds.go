@@ -30,22 +30,23 @@ func (g Gen) cond(topics []topic, depth int) Cond {
 // twoFields draws a test of one field against another, which mostly holds the same kind.
 func (g Gen) twoFields(topics []topic) Cond {
 	k := Pick(g, numbers, numbers, texts, texts, times)
-	right := func() any {
-		e := g.holding(k, topics, Pick(g, 0, 1)).field
+	right := func(depth int) any {
+		e := g.holding(k, topics, depth).field
 		// After a dot, a quoted segment could not be told from an ordinary one.
 		if has(e, func(e Expr) bool { return e.IsPath() && len(e.Path) > 1 && !bare.MatchString(e.Path.String()[:1]) }) {
 			return Call("json", e)
 		}
 		return e
 	}
-	c := Cond{Op: Pick(g, "==", "==", "!=", "<", "<=", ">", ">=", "in", "not in", "between"), Field: g.holding(k, topics, Pick(g, 0, 1)).field, Operands: []any{right()}}
+	c := Cond{Op: Pick(g, "==", "==", "!=", "<", "<=", ">", ">=", "in", "not in", "between"), Field: g.holding(k, topics, Pick(g, 0, 1)).field, Operands: []any{right(Pick(g, 0, 1))}}
 	switch {
 	case k == texts && g.oneIn(3):
 		c.Op, c.IgnoreCase = Pick(g, "contains", "startswith", "endswith", "=="), g.oneIn(2)
 	case c.Op == "between":
-		c.Operands = append(c.Operands, right())
+		c.Operands = append(c.Operands, right(0))
 	case c.Op == "in" || c.Op == "not in":
-		c.IsList = true
+		// A constant there would be read as a list that lacks its brackets.
+		c.IsList, c.Operands[0] = true, right(0)
 	case k == texts && c.Op != "==" && c.Op != "!=":
 		c.Natural = g.oneIn(3)
 	}
@@ -83,7 +84,7 @@ func (g Gen) testOfValues(t topic) Cond {
 	// A time among other operands would have them all read as times.
 	operand := func() any { return untimed(t.value()) }
 	if t.gives == times || t.gives == anyKind && isTime(t.value()) && g.oneIn(2) {
-		operand = func() any { return g.timeOperand(t.gives == times) }
+		operand = func() any { return g.timeOperand(t.field.Func == "datetime" || t.field.Func == "bucket") }
 	} else if t.gives == anyKind && g.oneIn(8) {
 		operand = Gen{Rand: g.Rand, NonFinite: true}.Value
 	}

@@ -25,7 +25,7 @@ func (g Gen) converted(topics []topic) topic {
 	}
 	if g.oneIn(8) {
 		name := Pick(g, Pick(g, conversions...), Pick(g, functionNames...))
-		if takes := functions[name].takes; takes == anyKind || t.gives == anyKind || t.gives == takes {
+		if functions[name].fits(t) {
 			t = g.call(t, name)
 		}
 	}

@@ -6,20 +6,32 @@ import (
 	"time"
 )
 
-// A signature is what a function of one field is meant for, and what it gives.
-type signature struct{ takes, gives kind }
+// A signature is the kinds that a function of one field takes, or nil for all, and the kind that it gives.
+type signature struct {
+	takes []kind
+	gives kind
+}
+
+var (
+	ofNumbers, ofTexts, ofObjects = []kind{numbers}, []kind{texts}, []kind{objects}
+	ofQuantities, ofMoments       = []kind{numbers, texts}, []kind{numbers, texts, times}
+)
 
 // functions lists those of one field. "timebucket" is bucket with a duration.
 var functions = map[string]signature{
-	"number": {anyKind, numbers}, "datetime": {anyKind, times}, "duration": {anyKind, numbers}, "bucket": {anyKind, numbers},
-	"timebucket": {anyKind, times}, "len": {anyKind, numbers}, "text": {anyKind, texts}, "json": {anyKind, anyKind},
-	"abs": {numbers, numbers}, "ceil": {numbers, numbers}, "floor": {numbers, numbers}, "round": {numbers, numbers},
-	"kind": {anyKind, texts}, "join": {anyKind, texts},
-	"lower": {texts, texts}, "upper": {texts, texts}, "trim": {texts, texts}, "substr": {texts, texts}, "replace": {texts, texts},
-	"split": {texts, containers}, "extract": {texts, texts}, "pattern": {texts, texts},
-	"keys": {containers, containers}, "values": {containers, containers}, "entries": {containers, containers},
-	"cidr": {texts, booleans}, "bytes": {texts, numbers}, "severity": {texts, numbers},
-	"logfmt": {texts, containers}, "url": {texts, containers}, "parse_time": {texts, times}, "format_time": {times, texts},
+	"number": {ofQuantities, numbers}, "duration": {ofQuantities, numbers}, "bucket": {ofQuantities, numbers},
+	"datetime": {ofMoments, times}, "timebucket": {ofMoments, times},
+	"len": {[]kind{texts, objects}, numbers}, "text": {nil, texts}, "json": {nil, anyKind}, "kind": {nil, texts}, "join": {ofTexts, texts},
+	"abs": {ofNumbers, numbers}, "ceil": {ofNumbers, numbers}, "floor": {ofNumbers, numbers}, "round": {ofNumbers, numbers},
+	"lower": {ofTexts, texts}, "upper": {ofTexts, texts}, "trim": {ofTexts, texts}, "substr": {ofTexts, texts}, "replace": {ofTexts, texts},
+	"split": {ofTexts, texts}, "extract": {ofTexts, texts}, "pattern": {ofTexts, texts},
+	"keys": {ofObjects, texts}, "values": {ofObjects, anyKind}, "entries": {ofObjects, anyKind},
+	"cidr": {ofTexts, booleans}, "bytes": {ofQuantities, numbers}, "severity": {ofTexts, numbers},
+	"logfmt": {ofTexts, objects}, "url": {ofTexts, objects}, "parse_time": {ofTexts, times}, "format_time": {[]kind{times}, texts},
+}
+
+func (s signature) fits(t topic) bool {
+	return s.takes == nil || t.gives == anyKind || slices.Contains(s.takes, t.gives)
 }
 
 var functionNames = slices.Sorted(maps.Keys(functions))
@@ -66,6 +78,9 @@ func (g Gen) call(t topic, name string) topic {
 	if name == "timebucket" && g.oneIn(2) {
 		t = g.call(t, "datetime")
 	}
+	if !functions[name].fits(t) {
+		t = g.call(t, "text")
+	}
 	e := Call(name, t.field)
 	for _, v := range g.constants(name) {
 		if is[string](v) || isNumber(v) {
@@ -94,7 +109,7 @@ func (g Gen) call(t topic, name string) topic {
 		return g.perhapsInto(made, at("a", g.word), "a", "path", "port", "query.a")
 	}
 	if pattern := Text(g.plain(e.Args[len(e.Args)-1].Constant)); name == "extract" && pattern[:3] == `"(?` {
-		made.gives = containers
+		made = g.giving(objects, e)
 		return g.perhapsInto(made, at("a", g.word), "a", "b")
 	}
 	return made
@@ -110,11 +125,11 @@ func (Gen) plain(v any) any {
 
 // perhapsInto says what the items of a call's result hold, or has one of some paths follow the call.
 func (g Gen) perhapsInto(t, item topic, paths ...string) topic {
-	t.value = item.value
-	if g.oneIn(2) {
-		t.field.Path, t.gives, t.inside = split(Pick(g, paths...)), anyKind, nil
-	} else if t.inside == nil {
-		t.inside = []topic{item}
+	switch {
+	case g.oneIn(2):
+		t.field.Path, t.value, t.gives, t.inside = split(Pick(g, paths...)), item.value, anyKind, nil
+	case t.inside == nil && t.gives != objects:
+		t.value, t.inside = item.value, []topic{item}
 	}
 	return t
 }

@@ -71,6 +71,9 @@ func (e Expr) printsPlainly() bool {
 	case string:
 		return plainString.MatchString(v)
 	}
+	if e.level() == signs && e.Args[0].level() == signs {
+		return false
+	}
 	return (e.IsPath() || e.Func != "") && e.Written == "" && !slices.ContainsFunc(e.Args, func(arg Expr) bool { return !arg.printsPlainly() })
 }
 

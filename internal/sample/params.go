@@ -54,9 +54,10 @@ func each[T any](v reflect.Value, visit func(T)) {
 	}
 }
 
-// perhapsParam now and then gives a constant as a parameter.
+// perhapsParam now and then gives a constant as a parameter. A list with an object in it would be a table, which Allow keeps to lookup.
 func (g Gen) perhapsParam(v any) any {
-	if g.Params && v != nil && g.oneIn(6) {
+	list, _ := v.([]any)
+	if g.Params && v != nil && !slices.ContainsFunc(list, is[map[string]any]) && g.oneIn(6) {
 		return Param{v}
 	}
 	return v

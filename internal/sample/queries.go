@@ -8,7 +8,7 @@ import (
 
 // steps lists the steps of a query. One that is repeated is drawn more often.
 var steps = []string{
-	"where", "where", "where", "where", "sort", "sort", "sort", "sort", "limit", "limit", "offset", "tail",
+	"where", "where", "where", "where", "sort", "sort", "sort", "sort", "sort", "limit", "limit", "offset", "tail",
 	"select", "select", "select", "distinct", "stats", "stats", "stats", "search", "search", "tag", "tag",
 	"set", "set", "keep", "drop", "unnest", "unnest", "lookup",
 }
@@ -146,6 +146,15 @@ func (g Gen) rules(topics []topic, most int) []Rule {
 
 // Cond draws a valid condition on the rows that Rows draws.
 func (g Gen) Cond() Cond { return g.cond(g.topics(), 2) }
+
+// Field draws a path, or functions of one, that has no value in a row which lacks the path.
+func (g Gen) Field() Expr {
+	for {
+		if e := g.converted(g.topics()).field; !has(e, func(part Expr) bool { return part.Func == "cidr" }) {
+			return e
+		}
+	}
+}
 
 // SortKey draws a key to sort the rows that Rows draws by.
 func (g Gen) SortKey() SortKey { return g.sortKey(g.topics()) }

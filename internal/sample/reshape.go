@@ -23,7 +23,7 @@ func (Gen) assign(topics []topic, t topic, target Path) (Assignment, []topic) {
 
 // target draws a path to write to: a new one, or one that the rows have.
 func (g Gen) target(topics []topic) Path {
-	if path := g.storedPath(topics); g.oneIn(2) && path != nil && !hasIndex(path) {
+	if path := g.storedPath(topics); g.oneIn(2) && path != nil && !path.HasIndex() {
 		return path
 	}
 	return split(Pick(g, "x", "x", "y", "x.y", "req.x"))
@@ -38,8 +38,9 @@ func (g Gen) storedPath(topics []topic) Path {
 	return path
 }
 
-func hasIndex(path Path) bool {
-	return slices.ContainsFunc(path, func(s Segment) bool { return s.Style != Quoted && integer.MatchString(s.Key) })
+// HasIndex reports whether a segment may pick an element of an array.
+func (p Path) HasIndex() bool {
+	return slices.ContainsFunc(p, func(s Segment) bool { return s.Style != Quoted && integer.MatchString(s.Key) })
 }
 
 // isUnder reports whether a topic reads a path, or what lies under it.
@@ -66,7 +67,7 @@ func (g Gen) unnest(topics []topic) (Step, []topic) {
 	for tries := 0; tries < 8 && t.inside == nil; tries++ {
 		t = g.field(topics)
 	}
-	if path := g.storedPath([]topic{t}); t.field.IsPath() && path != nil && !hasIndex(path) && !g.oneIn(3) {
+	if path := g.storedPath([]topic{t}); t.field.IsPath() && path != nil && !path.HasIndex() && !g.oneIn(3) {
 		if path.Joined() == "items" && path[0].Style != Quoted {
 			path = split(Pick(g, "items", "items", "items.parts", "items.parts.n", "items.s"))
 		}
@@ -91,7 +92,7 @@ func (g Gen) lookup(topics []topic) (Step, []topic) {
 	}
 	t := g.holding(Pick(g, numbers, texts), topics, 1)
 	key, name := Pick(g, "k", "k", "of.k"), split(Pick(g, "x", "y", "v"))
-	table := []any{map[string]any{"n": 0}, map[string]any{"k": nil}}
+	table := []any{map[string]any{"n": 0}, map[string]any{"k": nil}, map[string]any{"k": false, "of.k": false}}
 	seen := map[string]bool{}
 	for n := range g.Rand.IntN(16) {
 		v := Pick(g, t.value, t.value, g.numeral)()

@@ -11,7 +11,7 @@ const (
 	texts
 	times
 	booleans
-	containers
+	objects
 )
 
 // A topic is a field, with what the rows mostly hold there and the functions that suit that.
@@ -27,7 +27,7 @@ type topic struct {
 // giving returns the topic of an expression that gives one kind.
 func (g Gen) giving(k kind, e Expr) topic {
 	boolean := func() any { return g.oneIn(2) }
-	return topic{field: e, gives: k, value: []func() any{g.Value, g.Number, g.word, g.moment, boolean, g.tree}[k]}
+	return topic{field: e, gives: k, value: []func() any{g.Value, g.Number, g.word, g.moment, boolean, g.part}[k]}
 }
 
 func at(path string, value func() any, functions ...string) topic {

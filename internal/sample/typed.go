@@ -120,13 +120,13 @@ func (g Gen) slice(array []any) any {
 
 var taggable = regexp.MustCompile(`^[\pL\d_. -]+$`)
 
-// structure makes a struct, or a map if a key cannot stand in a tag.
+// structure makes a struct or a map, and always a map if a key cannot stand in a tag.
 func (g Gen) structure(object map[string]any) any {
 	keys, members := g.keysOf(object), map[label]any{}
 	for _, key := range keys {
 		members[label(key)] = g.Typed(object[key])
 	}
-	if slices.ContainsFunc(keys, func(key string) bool { return !taggable.MatchString(key) }) {
+	if g.oneIn(3) || slices.ContainsFunc(keys, func(key string) bool { return !taggable.MatchString(key) }) {
 		return members
 	}
 	fields := []reflect.StructField{{Name: "Hidden", Type: reflect.TypeFor[int](), Tag: `json:"-"`}}

@@ -278,17 +278,24 @@ func Compile(t testing.TB, text string) *winnow.Filter {
 	return filter
 }
 
-// AssertRoundTrips checks that a plan comes back the same from its text and from its stored form.
-func AssertRoundTrips(t *testing.T, p plan.Plan) {
+// AssertRoundTrips checks that a plan comes back the same from its text and from its stored form. Each
+// copy has its own memory for the values of parameters, so a plan with those is compared as it is stored.
+func AssertRoundTrips(t *testing.T, p plan.Plan, params ...winnow.ParseOption) {
 	t.Helper()
-	reparsed, err := winnow.Parse(p.String())
+	reparsed, err := winnow.Parse(p.String(), params...)
 	require.NoError(t, err)
-	assert.Equal(t, p, reparsed)
 	stored, err := json.Marshal(p)
 	require.NoError(t, err)
 	var loaded plan.Plan
 	require.NoError(t, json.Unmarshal(stored, &loaded), "%s", stored)
-	assert.Equal(t, p, loaded)
+	for _, same := range []plan.Plan{reparsed, loaded} {
+		if _, err := plan.Parse(p.String()); err == nil {
+			assert.Equal(t, p, same)
+		}
+		again, err := json.Marshal(same)
+		require.NoError(t, err)
+		assert.Equal(t, string(stored), string(again))
+	}
 }
 
 // Allocated returns how many bytes f allocates. Unlike time, that repeats from run to run.

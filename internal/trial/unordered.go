@@ -45,9 +45,14 @@ func Local(steps plan.Plan, input string, options ...winnow.InputOption) (a Answ
 func Settled(steps plan.Plan, lines []string, options ...winnow.InputOption) (a Answer, known bool) {
 	lines = slices.Sorted(slices.Values(lines))
 	a = Local(steps, strings.Join(lines, "\n"), options...)
-	for _, s := range steps {
-		if s.Keyword() == "limit" {
-			return a, true // ties go by their text
+	unnested := 0 // how many steps lead up to the latest unnest
+	for i, s := range steps {
+		if s.Keyword() == "unnest" {
+			unnested = i + 1
+		}
+		if s.Keyword() == "limit" { // ties go by their text, which after an unnest is that of the rows it made
+			made := Local(steps[:unnested], strings.Join(lines, "\n"), options...)
+			return a, unnested == 0 || slices.Equal(a.Rows, Local(steps[unnested:], strings.Join(made.Rows, "\n"), options...).Rows)
 		}
 		if s.Keyword() == "stats" || s.Keyword() == "distinct" {
 			break

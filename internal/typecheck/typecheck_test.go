@@ -199,7 +199,7 @@ func TestPropertyRowsFitWhatIsInferredFromThem(t *testing.T) {
 // A field that some row has is never refused, except that a time is not read as a string.
 func TestPropertyAFieldThatRowsHaveIsKnown(t *testing.T) {
 	draw := func(g sample.Gen) (sample.Query, []any) {
-		return sample.Query{{Kind: "select", Columns: []sample.Column{{Field: g.SortKey().Field, As: "x"}}}}, g.Rows(3)
+		return sample.Query{{Kind: "select", Columns: []sample.Column{{Field: g.Field(), As: "x"}}}}, g.Rows(3)
 	}
 	trial.ForAllDrawn(t, 1000, draw, func(tr trial.Trial) error {
 		s, objects, err := inferred(tr.Rows)

@@ -54,7 +54,8 @@ var ErrHalted = errors.New("the run was halted")
 // Afford fails unless there is room for n more bytes and time to go on. A step
 // asks after each field, since one row under a long query can take much of both.
 func (r *Row) Afford(n int, what OverBudget) error {
-	switch left := r.maxHeld - r.Held - int64(n); {
+	// A run with no bound may give back bytes that it never charged, which must not overflow.
+	switch left := r.maxHeld - max(r.Held+int64(n), 0); {
 	case left < 0:
 		return what
 	case left < int64(r.Arena.Size()-BatchBytes) || r.Arena.Overflowed:

@@ -15,6 +15,8 @@ import (
 type Keeper struct {
 	// OnlyNested leaves out the dotted keys under a path, as an AllowList does: "user" then does not keep "user.name".
 	OnlyNested bool
+	// Drops has it remove the paths instead, all at once, so that each index counts in the array as it came.
+	Drops bool
 
 	paths int
 	// rests is a stack. It begins with the paths, and has what is left of them at each level on the way down.
@@ -48,15 +50,19 @@ func orEmpty(object semantics.Value) semantics.Value {
 // keep applies the rests from some place in the stack on. The result is missing if nothing is kept.
 func (k *Keeper) keep(v semantics.Value, from, depthLeft int) semantics.Value {
 	rests := k.rests[from:]
+	isNamed := slices.ContainsFunc(rests, func(rest []field.Segment) bool { return len(rest) == 0 })
 	switch {
-	case slices.ContainsFunc(rests, func(rest []field.Segment) bool { return len(rest) == 0 }):
+	case isNamed || len(rests) == 0 || v.IsScalar():
+		if isNamed == k.Drops {
+			return semantics.Value{}
+		}
 		return v
-	case len(rests) == 0 || v.IsScalar():
-		return semantics.Value{}
 	case v.Kind() == semantics.KindBad:
 		return v
 	case depthLeft == 0:
 		return semantics.Faulty(semantics.ErrTooDeep)
+	case v.Kind() == semantics.KindObject && k.Drops:
+		return orEmpty(k.keepMembers(v, rests, depthLeft-1))
 	case v.Kind() == semantics.KindObject:
 		return k.keepMembers(v, rests, depthLeft-1)
 	}
@@ -71,7 +77,7 @@ func (k *Keeper) keepMembers(object semantics.Value, rests [][]field.Segment, de
 		for _, rest := range rests {
 			k.rests = AppendRests(k.rests, rest, key, k.OnlyNested)
 		}
-		if len(k.rests) == top {
+		if len(k.rests) == top && !k.Drops {
 			continue
 		}
 		kept := k.keep(member, top, depthLeft)
@@ -140,7 +146,7 @@ func (k *Keeper) keepElements(array semantics.Value, rests [][]field.Segment, de
 		}
 		kept, isEntered := k.keep(element, top, depthLeft), len(k.rests) > top
 		k.rests = k.rests[:top]
-		if isEntered && element.Kind() == semantics.KindObject {
+		if isEntered && !k.Drops && element.Kind() == semantics.KindObject {
 			return orEmpty(kept) // so that the objects keep their places
 		}
 		return kept

@@ -1,8 +1,11 @@
 package operator
 
 import (
+	"slices"
+
 	"github.com/winnow/winnow/internal/edit"
 	"github.com/winnow/winnow/internal/eval"
+	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/internal/optimize"
 	"github.com/winnow/winnow/internal/pipeline"
 	"github.com/winnow/winnow/internal/row"
@@ -16,8 +19,14 @@ func init() {
 }
 
 func compileKeep(_ *Compiler, n *optimize.Node, _ eval.Scope) pipeline.Stage {
+	return rebuild(n.Paths, false)
+}
+
+// rebuild makes each row anew, with only some paths or without them.
+func rebuild(paths []field.Path, drops bool) pipeline.Stage {
 	return pipeline.Stage{Transform: func(next pipeline.Push) pipeline.Push {
-		keeper := edit.NewKeeper(n.Paths)
+		keeper := edit.NewKeeper(paths)
+		keeper.Drops = drops
 		return func(r *row.Row) error {
 			kept := keeper.Keep(r.Value, &r.Arena)
 			size, fault := kept.Size()
@@ -34,6 +43,9 @@ func compileKeep(_ *Compiler, n *optimize.Node, _ eval.Scope) pipeline.Stage {
 }
 
 func compileDrop(_ *Compiler, n *optimize.Node, _ eval.Scope) pipeline.Stage {
+	if len(n.Paths) > 1 && slices.ContainsFunc(n.Paths, field.Path.HasIndex) {
+		return rebuild(n.Paths, true) // one by one, removing an element would move those after it
+	}
 	writers := make([]writer, len(n.Paths))
 	for i, path := range n.Paths {
 		writers[i] = writer{edit.NewTarget(path), path.String()}

@@ -6,6 +6,7 @@ import (
 	"math/big"
 	"reflect"
 	"strconv"
+	"strings"
 	"time"
 	"unsafe"
 
@@ -138,13 +139,30 @@ func (v Value) toAny(depthLeft int) (any, *Fault) {
 		return elements, nil
 	}
 	object := make(map[string]any, v.num/2)
+	borrowsKeys := v.borrowsKeys()
 	for key, e := range v.Members {
+		if borrowsKeys {
+			key = strings.Clone(key)
+		}
 		object[key], fault = e.toAny(depthLeft - 1)
 		if fault != nil {
 			return nil, fault
 		}
 	}
 	return object, nil
+}
+
+// borrowsKeys reports whether some key of an object that is not raw text may lie in memory that is reused.
+func (v Value) borrowsKeys() bool {
+	if v.form != formRecord {
+		return v.form == formOverlay
+	}
+	for pairs := v.unsafeValues(); len(pairs) > 0; pairs = pairs[2:] {
+		if pairs[0].aux == borrowed {
+			return true
+		}
+	}
+	return false
 }
 
 // toMap keeps a value that is already as Any gives it, which saves allocating it again.

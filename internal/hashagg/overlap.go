@@ -93,7 +93,11 @@ func hasItem(result field.Result) bool {
 }
 
 func overlapFault(a check.Aggregate, ofObjects bool) *semantics.Fault {
-	fault := &semantics.Fault{Err: fmt.Errorf("the key differs within an array that %s(%.80s) reads too, so each group would get all of that", a.Func, a.Of)}
+	call := fmt.Sprintf("%s(%.80s)", a.Func, a.Of)
+	if a.TakesKey {
+		call = fmt.Sprintf("%.80s", a.Of) // which prints as the whole call
+	}
+	fault := &semantics.Fault{Err: fmt.Errorf("the key differs within an array that %s reads too, so each group would get all of that", call)}
 	if ofObjects {
 		fault.Fix = "make a row of each element first, with unnest"
 	}

@@ -92,6 +92,9 @@ func (p *Pipeline) bindTarget(s *Step, written plan.Path) error {
 		return err
 	}
 	if keys := s.Target.FirstKeys(); len(keys) == s.Target.Len() && p.Columns != nil && p.fields[s.Target.Name()].weight > 0 {
+		if s.Target.Len() > 1 {
+			s.Spelled = s.Target
+		}
 		s.Target = field.OfKey(s.Target.Name()) // a flat column stays flat
 	}
 	// Failing would tell what lies on the way.

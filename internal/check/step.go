@@ -30,7 +30,8 @@ type Step struct {
 
 	// The rest is for a step that changes fields. It writes its Target, unless that is ".". It drops its Paths, or else Keeps only those.
 	Target     field.Path
-	Overwrites bool // whatever is no object on the way to Target
+	Spelled    field.Path // the target as it was written, if Target is the flat column that it names
+	Overwrites bool       // whatever is no object on the way to Target
 	Paths      []field.Path
 	Keeps      bool
 	Table      *Table

@@ -48,14 +48,12 @@ func compileDrop(_ *Compiler, n *optimize.Node, _ eval.Scope) pipeline.Stage {
 	}
 	writers := make([]writer, len(n.Paths))
 	for i, path := range n.Paths {
-		writers[i] = writer{edit.NewTarget(path), path.String()}
+		writers[i] = writer{Target: edit.NewTarget(path), name: path.String()}
 	}
 	return pipeline.Stage{Transform: func(next pipeline.Push) pipeline.Push {
 		return func(r *row.Row) error {
 			for i := range writers {
-				before := r.Arena.Size()
-				dropped := writers[i].Write(r.Value, semantics.Value{}, &r.Arena)
-				if err := change(r, dropped, r.ValueSize()+r.Arena.Size()-before, writers[i].name); err != nil {
+				if err := drop(r, &writers[i].Target, writers[i].name); err != nil {
 					return err
 				}
 			}

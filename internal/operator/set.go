@@ -33,18 +33,34 @@ func compileSet(_ *Compiler, n *optimize.Node, scope eval.Scope) pipeline.Stage 
 // A writer puts values at the target of a step.
 type writer struct {
 	edit.Target
-	name string
+	name   string
+	others *edit.Target // if set, the other spellings of a flat column, which go first
 }
 
 func newWriter(s *check.Step) *writer {
-	w := &writer{edit.NewTarget(s.Target), s.Target.String()}
+	w := &writer{Target: edit.NewTarget(s.Target), name: s.Target.String()}
 	w.Overwrites = s.Overwrites
+	if !s.Spelled.IsRoot() {
+		w.others = new(edit.NewTarget(s.Spelled))
+	}
 	return w
 }
 
 // write takes a value of some size, or a missing one to leave the field out.
 func (w *writer) write(r *row.Row, v semantics.Value, size int) error {
+	if w.others != nil {
+		if err := drop(r, w.others, w.name); err != nil {
+			return err
+		}
+	}
 	return change(r, w.Write(r.Value, v, &r.Arena), r.ValueSize()+size+edit.OverlaySize, w.name)
+}
+
+// drop removes every spelling of a path from a row.
+func drop(r *row.Row, path *edit.Target, name string) error {
+	before := r.Arena.Size()
+	dropped := path.Write(r.Value, semantics.Value{}, &r.Arena)
+	return change(r, dropped, r.ValueSize()+r.Arena.Size()-before, name)
 }
 
 // change gives a row the value that an edit of a field has made, unless that is bad or too large.

@@ -17,7 +17,12 @@ var (
 		return v
 	})
 	// InSeconds is for what stands beside a duration, and may be a difference of times.
-	InSeconds = implicit("in seconds", semantics.KindNumber, inSeconds)
+	InSeconds = implicit("in seconds", semantics.KindNumber, func(v semantics.Value) semantics.Value {
+		if n, isWhole := v.Int64(); isWhole && n == 0 { // the same in any unit, and the sum of nothing
+			return v
+		}
+		return inSeconds(v)
+	})
 	// TimeOrSeconds is for what a duration is added to.
 	TimeOrSeconds = implicit("as a time or in seconds", semantics.KindMissing, func(v semantics.Value) semantics.Value {
 		if v.SpellsTime() {

@@ -69,6 +69,13 @@ func NewPath(syntax plan.Expr, path field.Path, mark field.Mark) *Expr {
 	return e
 }
 
+// FirstKey returns the path that reads only the first key of e, which is a path. It has an ID of its own, so that the two share no column.
+func (e *Expr) FirstKey() *Expr {
+	first := NewPath(e.syntax, e.Path.Prefix(1), "")
+	first.restriction = " up to its first key"
+	return first
+}
+
 // NewConstant returns that of a Literal or a Param. A duration becomes its seconds.
 func NewConstant(syntax plan.Expr) *Expr {
 	e := &Expr{syntax: syntax, Form: OfConstant}

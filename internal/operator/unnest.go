@@ -25,8 +25,7 @@ func compileUnnest(_ *Compiler, n *optimize.Node, scope eval.Scope) pipeline.Sta
 	if !n.Target.IsRoot() {
 		target = newWriter(n.Step)
 	}
-	firstKey := expr.NewPath(f.Syntax(), f.Path.Prefix(1), "")
-	return pipeline.Stage{Transform: unnestPath(f, eval.NewGetter(firstKey, scope), target)}
+	return pipeline.Stage{Transform: unnestPath(f, eval.NewGetter(f.FirstKey(), scope), target)}
 }
 
 // unnestPath puts each item at a target or, if that is nil, in the place of its arrays.

@@ -201,7 +201,8 @@ func (p *Pipeline) widen(s *Step) {
 	if list != p.widened.list || list == nil {
 		p.widened = widening{list, list}
 	}
-	if list == nil {
+	// A longer path would let the dotted keys on its way be read, though they lie beside what is allowed.
+	if list == nil || list.Allows(s.Target) {
 		return
 	}
 	written := []field.Path{s.Target}

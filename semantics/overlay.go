@@ -20,6 +20,14 @@ func Overlay(parts []Value, withDotted bool) Value {
 	return v
 }
 
+// OverlayParts returns what Overlay was given, or nil for any other value. The parts must not be changed.
+func (v Value) OverlayParts() (parts []Value, withDotted bool) {
+	if v.form != formOverlay {
+		return nil, false
+	}
+	return v.unsafeValues(), v.aux == hidesDotted
+}
+
 // covers reports whether an overlay decides a key, and gives its value.
 func (v Value) covers(key string) (member Value, ok bool) {
 	parts := v.unsafeValues()

@@ -33,6 +33,7 @@ const (
 	tagList     // an origin, a length and the packed elements
 	tagRecord   // a length, and a packed key and value for each member
 	tagBad      // the text of the cause, and of the function that would fix it
+	tagOverlay  // packed: an object, a key, its new value, and whether the dotted keys under it go too
 )
 
 // Append appends bytes from which an Unpacker makes a value that no query can tell from v.
@@ -84,6 +85,13 @@ func appendNumber(dst []byte, v semantics.Value) []byte {
 func appendContainer(dst []byte, v semantics.Value) []byte {
 	if raw := v.Raw(); raw != "" {
 		return packText(dst, tagRaw, raw)
+	}
+	if parts, withDotted := v.OverlayParts(); parts != nil { // its members would lose their order and their spelling
+		dst = append(dst, tagOverlay)
+		for _, part := range parts {
+			dst = Append(dst, part)
+		}
+		return Append(dst, semantics.Bool(withDotted))
 	}
 	if v.Kind() == semantics.KindArray {
 		dst = binary.AppendVarint(append(dst, tagList), int64(v.Origin()))
@@ -200,6 +208,11 @@ func (u *Unpacker) next(depthLeft int) (v semantics.Value) {
 		v = semantics.ListFrom(origin, u.contents(tag, depthLeft))
 	case tagRecord:
 		v = semantics.Record(u.contents(tag, depthLeft))
+	case tagOverlay:
+		parts := []semantics.Value{u.next(depthLeft - 1), u.next(depthLeft - 1), u.next(depthLeft - 1)}
+		if u.Require(parts[0].Kind() == semantics.KindObject && parts[1].Kind() == semantics.KindString) {
+			v = semantics.Overlay(parts, u.next(depthLeft-1).IsTrue())
+		}
 	case tagBad:
 		fault := &semantics.Fault{Err: errors.New(u.text())}
 		fault.Function = u.text()

@@ -17,3 +17,12 @@ func TestAnyCopiesBorrowedKeys(t *testing.T) {
 	assert.Equal(t, map[string]any{"a": 1.0}, record)
 	assert.Equal(t, map[string]any{"a": 1.0}, overlay)
 }
+
+func TestOverlayParts(t *testing.T) {
+	given := []Value{Raw(`{}`), String("a"), Null()}
+	parts, withDotted := Overlay(given, true).OverlayParts()
+	assert.Equal(t, given, parts)
+	assert.True(t, withDotted)
+	parts, _ = given[0].OverlayParts()
+	assert.Nil(t, parts)
+}

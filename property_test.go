@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 	"testing"
 
@@ -111,8 +110,8 @@ func TestPropertyBranchesOfOnePrefixAreIndependent(t *testing.T) {
 	trial.ForAllDrawn(t, 100, draw, func(tr trial.Trial) error {
 		// Step by step, since spare capacity is what would let branches overwrite each other.
 		extend := func(q winnow.Query, steps sample.Query) winnow.Query {
-			for i := range steps {
-				q = q.Apply(trial.Parsed(steps[i : i+1]))
+			for step := range slices.Chunk(trial.Parsed(steps), 1) {
+				q = q.Apply(step)
 			}
 			return q
 		}
@@ -139,11 +138,11 @@ func TestPropertyBranchesOfOnePrefixAreIndependent(t *testing.T) {
 func TestPropertyWordsOfRowsGiveWhatSingleRowsDo(t *testing.T) {
 	draw := func(g sample.Gen) (sample.Query, []any) { return g.Query(), g.Rows(200) }
 	trial.ForAllDrawn(t, 200, draw, func(tr trial.Trial) error {
-		if strings.Contains(tr.Query.String(), "now") { // each run has its own
+		if trial.ReadsClock(tr.Query.String()) {
 			return nil
 		}
 		g, index := tr.Gen(), winnow.NewIndex(tr.Rows)
-		run := func(q winnow.Query) string { return trial.Transcript(t, q, tr.Query.String()) }
+		run := func(q winnow.Query) string { return trial.Transcript(t, q.Apply(trial.Parsed(tr.Query)), "") }
 		// A leading offset keeps the rows from any batch filter, and from being taken in bulk.
 		want := run(winnow.From(tr.Rows).Workers(1).Offset(0))
 		for name, q := range map[string]winnow.Query{

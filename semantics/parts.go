@@ -15,14 +15,6 @@ func (v Value) Pairs() (pairs []Value, ok bool) {
 	return v.unsafeValues(), true
 }
 
-// Overlaid returns what Overlay was given, if v is one. Otherwise the parts are nil.
-func (v Value) Overlaid() (parts []Value, withDotted bool) {
-	if v.form != formOverlay {
-		return nil, false
-	}
-	return v.unsafeValues(), v.aux == hidesDotted
-}
-
 // IsGoValue reports whether v is a view of an array or object of the caller's, or a time in a zone that came with it.
 func (v Value) IsGoValue() bool {
 	switch v.form {

@@ -16,9 +16,33 @@ import (
 // map[string]any. A modelBad stands for one that could not be read.
 type model struct {
 	marks map[string]any // of the row at hand, outside any(...)
+	group []modelRow     // whose aggregates a column of stats reads
+	// mayHoldSeconds is set if a step may have put a duration in the row at hand.
+	mayHoldSeconds bool
+	// thinned has the short arrays that came out of several elements, by their memory.
+	thinned map[*any]bool
 }
 
+// newModel returns one that can evaluate expressions. The zero model knows only values.
+func newModel() model { return model{thinned: map[*any]bool{}} }
+
 type modelBad struct{}
+
+// modelOpen is the panic with which a run ends where the manual leaves the answer open.
+type modelOpen struct{}
+
+func (model) leaveOpen() { panic(modelOpen{}) }
+
+// settles runs a part of the model, and reports whether it came to an answer.
+func settles(part func()) (settled bool) {
+	defer func() {
+		if cause := recover(); cause != nil && cause != (modelOpen{}) {
+			panic(cause)
+		}
+	}()
+	part()
+	return true
+}
 
 // A modelRow is a row on its way through the steps, or else the report of a bad one.
 type modelRow struct {
@@ -27,25 +51,30 @@ type modelRow struct {
 	hidden    []string              // the columns of a select after those
 	position  int                   // from 1, in the input or in the result of a stats
 	fromStats bool                  // which of those
-	routes    map[string]modelRoute // of the columns, if a select made the row
+	columns   map[string]modelRoute // if a select or stats made the row
+	isSet     bool                  // a step has written to it
+	isRebuilt bool                  // a step has moved its arrays, so they have no known route
 	lists     map[*any]modelSource  // of the lists that selects have made
 	bad       bool
-	blame     *sample.Field // what made it bad, if one field did
+	blame     *sample.Expr // what made it bad, if one field did
 }
 
-func (r modelRow) badAt(f *sample.Field) modelRow {
+func (r modelRow) badAt(f *sample.Expr) modelRow {
 	r.bad, r.blame = true, f
 	return r
 }
 
 // on returns the model that reads a row's marks.
-func (model) on(row modelRow) model {
-	marks := maps.Clone(row.marks)
+func (m model) on(row modelRow) model {
+	m.marks, m.mayHoldSeconds = maps.Clone(row.marks), row.columns != nil || row.isSet
 	for _, name := range row.hidden {
-		delete(marks, name)
+		delete(m.marks, name)
 	}
-	return model{marks}
+	return m
 }
+
+// inside returns the model that reads an item.
+func (m model) inside() model { return model{thinned: m.thinned} }
 
 func (r modelRow) marked(name string, value any) modelRow {
 	marks := map[string]any{name: value}

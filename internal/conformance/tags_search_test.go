@@ -13,6 +13,18 @@ import (
 	"github.com/winnow/winnow/internal/trial"
 )
 
+// referenceTruth is reference for one condition and one row, which is also given as the model's value.
+func referenceTruth(cond sample.Cond, row, value any) (truth modelTruth) {
+	if settles(func() { truth, _ = newModel().evaluate(cond, value) }) {
+		return truth
+	}
+	met := reference(sample.Where(cond), []any{row})
+	if len(met) == 1 && met[0].bad {
+		return modelUnknown
+	}
+	return model{}.truth(len(met) == 1)
+}
+
 // The index must never rule out a rule that is true or bad, so each rule has a tag of its own here.
 func TestPropertyATaggerAgreesWithTheModelOnEachRule(t *testing.T) {
 	draw := func(g sample.Gen) (sample.Query, []any) {
@@ -30,7 +42,7 @@ func TestPropertyATaggerAgreesWithTheModelOnEachRule(t *testing.T) {
 		f := newFeed(tr)
 		var rules []winnow.Rule
 		for _, rule := range tr.Query[0].Rules {
-			when, err := winnow.ParseCond(rule.When.String())
+			when, err := trial.ParseCond(rule.When)
 			if err != nil {
 				return err
 			}
@@ -50,8 +62,9 @@ func TestPropertyATaggerAgreesWithTheModelOnEachRule(t *testing.T) {
 		}
 		for _, row := range tr.Rows {
 			want := map[modelTruth][]string{}
+			value := model{}.value(row)
 			for _, rule := range tr.Query[0].Rules {
-				truth, _ := model{}.evaluate(rule.When, model{}.value(row))
+				truth := referenceTruth(rule.When, row, value)
 				want[truth] = append(want[truth], rule.Tag)
 			}
 			for i, tags := range ways {
@@ -81,12 +94,12 @@ func TestPropertyHitsHaveTheScoresOfTheModelAndSpansThatSpellTheWord(t *testing.
 		for i := range rows {
 			rows[i] = winnow.Row{"s": []any{spell("aaAbbB1 /k\u212aéÉ日x", 30), 7, spell("abk ", 5)}}
 		}
-		field := sample.Weighted{Field: sample.Field{Path: sample.Path{{Key: "s"}}}, Weight: 1}
+		field := sample.Weighted{Field: sample.Expr{Path: sample.Path{{Key: "s"}}}, Weight: 1}
 		return sample.Query{{Kind: "search", Text: spell("aabB1/ké日 ", 5), Fields: []sample.Weighted{field}}}, rows
 	}
 	trial.ForAllDrawn(t, 300, draw, func(tr trial.Trial) error {
 		hits, err := trial.FromMaps(tr.Rows).Apply(trial.Parsed(tr.Query)).Hits(ctx)
-		want := model{}.run(tr.Query, tr.Rows)
+		want := newModel().run(tr.Query, tr.Rows)
 		if err != nil || len(hits) != len(want) {
 			return errors.Join(err, fmt.Errorf("%d hits, and the model has %d", len(hits), len(want)))
 		}

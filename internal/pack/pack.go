@@ -101,7 +101,7 @@ func (p *Packer) appendContainer(dst []byte, v semantics.Value) []byte {
 		}
 		return dst
 	}
-	if parts, withDotted := v.Overlaid(); parts != nil {
+	if parts, withDotted := v.OverlayParts(); parts != nil {
 		return p.appendAll(Append(append(dst, tagOverlay), semantics.Bool(withDotted)), parts)
 	}
 	if pairs, ok := v.Pairs(); ok { // those with no value keep their places

@@ -45,9 +45,14 @@ func Local(steps plan.Plan, input string, options ...winnow.InputOption) (a Answ
 func Settled(steps plan.Plan, lines []string, options ...winnow.InputOption) (a Answer, known bool) {
 	lines = slices.Sorted(slices.Values(lines))
 	a = Local(steps, strings.Join(lines, "\n"), options...)
-	for _, s := range steps {
-		if s.Keyword() == "limit" {
-			return a, true // ties go by their text
+	unnested := 0 // how many steps lead up to the latest unnest
+	for i, s := range steps {
+		if s.Keyword() == "unnest" {
+			unnested = i + 1
+		}
+		if s.Keyword() == "limit" { // ties go by their text, which after an unnest is that of the rows it made
+			made := Local(steps[:unnested], strings.Join(lines, "\n"), options...)
+			return a, unnested == 0 || slices.Equal(a.Rows, Local(steps[unnested:], strings.Join(made.Rows, "\n"), options...).Rows)
 		}
 		if s.Keyword() == "stats" || s.Keyword() == "distinct" {
 			break
@@ -101,7 +106,7 @@ func (u Unordered) String() string {
 
 // DrawUnordered draws until it has a query that has a Settled answer.
 func DrawUnordered(g sample.Gen) (u Unordered) {
-	g.NonFinite = g.Rand.IntN(4) == 0
+	g.NonFinite, g.Params = g.Rand.IntN(4) == 0, true
 	if g.NonFinite {
 		u.Options = []winnow.InputOption{winnow.Lenient()}
 	}
@@ -110,7 +115,8 @@ func DrawUnordered(g sample.Gen) (u Unordered) {
 	}
 	for known := false; !known; {
 		var stages []string
-		for _, step := range g.Query() {
+		query := g.Query()
+		for _, step := range query {
 			// Few queries would be allowed, or reach a second shuffle, without some help.
 			stages = append(stages, step.String())
 			switch step.Kind {
@@ -122,7 +128,7 @@ func DrawUnordered(g sample.Gen) (u Unordered) {
 		}
 		stages = append(stages, sample.Pick(g, nil, []string{"limit 3"})...)
 		var err error
-		if u.Steps, err = winnow.Parse(strings.Join(stages, " | ")); err != nil {
+		if u.Steps, err = winnow.Parse(strings.Join(stages, " | "), winnow.Params(sample.Params(query))); err != nil {
 			panic(err) // the generator is wrong
 		}
 		if _, err = distributed.Phases(u.Steps); err == nil {

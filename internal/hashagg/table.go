@@ -134,11 +134,10 @@ func (t *Table) readArguments(r *row.Row) error {
 		}
 		v, many := argument.Get(r)
 		t.results[i] = field.Result{Value: v, Many: many}
-		if v.Kind() == semantics.KindNumber && t.takesNumbers {
-			continue
-		}
-		if fault := admitAll(r, t.step.Aggregates[i].Descriptor, t.results[i]); fault != nil {
-			return row.BadField(argument.Expr, fault)
+		if v.Kind() != semantics.KindNumber || !t.takesNumbers {
+			if fault := admitAll(r, t.step.Aggregates[i].Descriptor, t.results[i]); fault != nil {
+				return row.BadField(argument.Expr, fault)
+			}
 		}
 		if err := r.Afford(0, overBudget); err != nil {
 			return err

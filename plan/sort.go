@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/winnow/winnow/internal/syntax"
@@ -32,10 +33,11 @@ func parseSort(p *parser) Operation {
 	if ahead := *p; ahead.Keyword("by") && ahead.IsSpaceAt(ahead.Pos) && !ahead.atEndOfColumn() {
 		p.Word()
 	}
-	hasDirection := p.Peek() == '-'
+	startsWithMinus := p.Peek() == '-'
 	s := Sort{Key: p.expr()}
-	hasDirection = hasDirection && precedenceOf(s.Key) == ofNegation
-	if hasDirection {
+	isNegated := startsWithMinus && precedenceOf(s.Key) == ofNegation
+	hasDirection := isNegated
+	if isNegated {
 		s.Key, s.Order.Descending = s.Key.(Call).Args[0], true
 	}
 	for hasNulls := false; ; {
@@ -44,6 +46,9 @@ func parseSort(p *parser) Operation {
 			hasDirection = true
 		case !hasDirection && p.Keyword("desc"):
 			hasDirection, s.Order.Descending = true, true
+		case isNegated && slices.Contains([]string{"asc", "desc"}, strings.ToLower(p.PeekWord())):
+			p.FailAt(p.Pos, "the - before the key already means desc")
+			return s
 		case !hasNulls && p.Keyword("nulls"):
 			hasNulls, s.Order.NullsFirst = true, p.Keyword("first")
 			if !s.Order.NullsFirst && !p.Keyword("last") {

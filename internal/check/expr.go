@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/winnow/winnow/internal/expr"
@@ -62,7 +63,11 @@ func readsNothing(e *expr.Expr) error {
 	if e.Value.Kind() == semantics.KindString {
 		key = e.Value.Str()
 	}
-	return fmt.Errorf("%.80s is a value, not a field; for the key, write %s", e, field.AppendKey("", syntax.Brief(key, 80)))
+	fix := "for the key, write " + field.AppendKey("", syntax.Brief(key, 80))
+	if e.Value.Kind() == semantics.KindNumber && strings.Trim(key, "0123456789") == "" {
+		fix += fmt.Sprintf(", and for the element, [%.20s]", key)
+	}
+	return fmt.Errorf("%.80s is a value, not a field; %s", e, fix)
 }
 
 func (p *Pipeline) expr(written plan.Expr, at place) (*expr.Expr, error) {

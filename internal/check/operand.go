@@ -87,6 +87,8 @@ func (p *Pipeline) bindOperands(c *expr.Cond, t plan.Test, at place) (err error)
 	switch {
 	case t.Op == plan.Exists && t.Operand != nil:
 		return errors.New("exists takes no value")
+	case t.Op == plan.Exists && c.Written.Cond != nil:
+		return fmt.Errorf("a condition always has a value; test %.80s itself", c.Written)
 	case t.Op != plan.Exists && t.Operand == nil:
 		return errors.New("the operand is missing")
 	case t.Op != plan.Exists && (!isLiteral || isDuration):
@@ -118,6 +120,9 @@ func (p *Pipeline) bindExprOperands(c *expr.Cond, t plan.Test, at place) error {
 	if err != nil {
 		return err
 	}
+	if !at.inItem && c.Op != plan.Eq && c.Written.IsPath() && slices.ContainsFunc(list.Items, isRow) {
+		return errors.New(`the operand . is the whole row; for a dot, write "."`)
+	}
 	// A string on the left is likely a key in quotes, unless it is looked for in a field.
 	isQuoted := c.Written.Value.Kind() == semantics.KindString
 	reads := func(e *expr.Expr) bool { return readsSomething(e) && (!isQuoted || e.Needs&expr.Row != 0) }
@@ -128,6 +133,11 @@ func (p *Pipeline) bindExprOperands(c *expr.Cond, t plan.Test, at place) error {
 		return err
 	}
 	return fold(c, operands, c.Op == plan.In && !isList)
+}
+
+func isRow(e plan.Expr) bool {
+	path, isPath := e.(plan.Path)
+	return isPath && path.Parsed().IsRoot()
 }
 
 // fitDurations has both sides of a test be in seconds if either is a duration.
@@ -154,6 +164,8 @@ func fold(c *expr.Cond, operands []*expr.Expr, isWholeList bool) error {
 		case !isConstant:
 			c.Operands, c.Digest, c.Against = nil, "", operands
 			return nil
+		case v.Kind() == semantics.KindMissing:
+			return fmt.Errorf("the operand %.80s has no value", e)
 		case !isWholeList:
 			c.Operands = append(c.Operands, predicate.Operand{Value: v})
 		case v.Kind() != semantics.KindArray:

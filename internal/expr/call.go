@@ -94,9 +94,16 @@ func mayTake(f *function.Function, n int, arg *Expr) error {
 	// The first release left a conversion of a conversion to the rows.
 	kind, isKnown := arg.Gives()
 	if param.Constant == 0 && isKnown && !param.Takes.MayHave(kind) && !(f.IsConversion && arg.IsConversion()) {
-		return fmt.Errorf("%s takes %s, and %.80s is %s", f.Name, param.Takes.Name, arg, WithArticle(kind))
+		return fmt.Errorf("%s takes %s, and %.80s is %s%s", f.Name, param.Takes.Name, arg, WithArticle(kind), fixFor(f, kind))
 	}
 	return nil
+}
+
+func fixFor(f *function.Function, given semantics.Kind) string {
+	if f.Name == "+" && given == semantics.KindString {
+		return "; to join strings, use concat(...)"
+	}
+	return ""
 }
 
 // Written returns a constant with a duration still in nanoseconds.

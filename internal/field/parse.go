@@ -80,6 +80,9 @@ func scanBracketed(c *syntax.Cursor, dotted bool) (s segment) {
 	default:
 		c.Expected("an index or a key in quotes")
 	}
+	if c.Peek() == ',' {
+		c.FailAt(c.Pos, "a path has one key or index in brackets; an array is written out only as the operand of a test, or given as a parameter")
+	}
 	c.Expect("]")
 	return s
 }

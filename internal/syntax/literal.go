@@ -102,6 +102,9 @@ func (c *Cursor) Number() semantics.Value {
 	}
 	if strings.HasSuffix(problem, " in JSON") {
 		problem = "a string needs quotes"
+		if ResemblesValue(token) && !strings.ContainsAny(token, "-.") {
+			problem += ", and a duration is written like 5m, 2h or 7d"
+		}
 	}
 	c.FailAt(start, "%s is not a number: %s", Brief(token, 40), problem)
 	return semantics.Int(0)

@@ -58,7 +58,7 @@ func (c *checker) valueOf(s *check.Step, row *types.Type) *types.Type {
 	case s.Table != nil:
 		return c.lookup(s, c.field(f, row))
 	case s.Roles[0] == plan.Spread:
-		return c.quantified(f, c.field(f, row), "unnest takes")
+		return c.quantified(f, c.field(f, row), "unnest takes an array")
 	}
 	return c.field(f, row).column()
 }
@@ -68,7 +68,7 @@ func (c *checker) unnest(f *expr.Expr, row *types.Type) *types.Type {
 	_, err := walk(after, f.Path)
 	c.note(err)
 	if r, err := walk(row, f.Path); err == nil {
-		c.quantified(f, r, "unnest takes")
+		c.quantified(f, r, "unnest takes an array")
 	}
 	return after
 }

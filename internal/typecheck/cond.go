@@ -15,7 +15,7 @@ import (
 func (c *checker) cond(n *expr.Cond, scope *types.Type) {
 	switch {
 	case n.Op == plan.Any:
-		scope = c.quantified(n.Field, c.field(n.Field, scope), "any, all and none take")
+		scope = c.quantified(n.Field, c.field(n.Field, scope), "any, all and none take an array; test it directly")
 	case n.Op == expr.Compare:
 		c.compare(n, scope)
 	case n.Field != nil:
@@ -27,9 +27,9 @@ func (c *checker) cond(n *expr.Cond, scope *types.Type) {
 }
 
 // quantified returns the type of the items that something goes through.
-func (c *checker) quantified(f *expr.Expr, r reached, user string) *types.Type {
+func (c *checker) quantified(f *expr.Expr, r reached, need string) *types.Type {
 	if !r.mayHaveSeveralItems() {
-		c.note(fmt.Errorf("%s, and %s an array; test it directly", hasType(f, r.values()), user))
+		c.note(fmt.Errorf("%s, and %s", hasType(f, r.values()), need))
 		return types.Any
 	}
 	return r.items()

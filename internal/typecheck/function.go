@@ -49,7 +49,7 @@ func (c *checker) call(f *expr.Expr, args []reached) (reached, error) {
 	case f.Function.Next != nil:
 		return choice(f, args).then(f.Then)
 	case f.Function.Most > 0:
-		items := c.quantified(f.Args[0], args[0], f.Function.Name+" takes")
+		items := c.quantified(f.Args[0], args[0], f.Function.Name+" takes an array")
 		c.cond(f.Cond, items)
 		if f.Function.Most > 1 {
 			items = types.ArrayOf(items)

@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"cmp"
 	"fmt"
 	"net/netip"
 	"slices"
@@ -17,6 +18,8 @@ type meaning struct {
 	matches func(text string) bool
 	// isOrdered, if it is set, reports whether some matching texts come in the right order as they are.
 	isOrdered func(texts []string) bool
+	// advice, with FIELD for the field, serves where no conversion reads the texts.
+	advice string
 }
 
 const (
@@ -37,16 +40,22 @@ var (
 
 // meanings has the likelier one first, for texts that two of them match.
 var meanings = []meaning{
-	{"numbers", func(text string) bool { return functionFor(text) == "number" }, haveOneWidth},
-	{"durations", func(text string) bool {
+	{name: "numbers", matches: func(text string) bool { return functionFor(text) == "number" }, isOrdered: haveOneWidth},
+	{name: "durations", matches: func(text string) bool {
 		return functionFor(text) == "duration" || isOtherDuration(text) && !strings.HasSuffix(text, "M")
-	}, nil},
-	{"sizes", pattern(`\d+(\.\d+)? ?([kmgtp]i?b?|b|bytes?)`), nil},
-	{"amounts", pattern(`[$€£¥] ?-?[\d,]+(\.\d+)?`, `-?\d+(\.\d+)? ?%`, `-?\d{1,3}(,\d{3})*(\.\d+)?`), nil},
-	{"times", func(text string) bool { return canRead("datetime", semantics.String(text)) || isOtherTime(text) }, allSpellTimes},
-	{"addresses", isAddress, nil},
-	{"versions", pattern(`v\d+`, `v?\d+(\.\d+)+([-+][\w.+-]+)?`), nil},
-	{"level names", isLevel, nil},
+	}},
+	{name: "sizes", matches: pattern(`\d+(\.\d+)? ?([kmgtp]i?b?|b|bytes?)`), advice: "; use bytes(FIELD)"},
+	{name: "amounts", matches: pattern(`[$€£¥] ?-?[\d,]+(\.\d+)?`, `-?\d+(\.\d+)? ?%`, `-?\d{1,3}(,\d{3})*(\.\d+)?`)},
+	{name: "times", matches: isTime, isOrdered: allSpellTimes, advice: "; use parse_time(FIELD, LAYOUT)"},
+	{name: "addresses", matches: isAddress, advice: addNatural},
+	{name: "versions", matches: pattern(`v\d+`, `v?\d+(\.\d+)+([-+][\w.+-]+)?`), advice: addNatural},
+	{name: "level names", matches: isLevel, advice: "; use severity(FIELD)"},
+}
+
+const addNatural = "; to order the numbers in them by value, add natural"
+
+func isTime(text string) bool {
+	return canRead("datetime", semantics.String(text)) || isOtherTime(text)
 }
 
 // pattern matches a whole text, in any letter case. It is compiled on first use, since most runs never need it.
@@ -89,7 +98,8 @@ func (o *ordering) orderedAsText() string {
 	if matched == nil || !slices.Contains(texts, matched[0]) || best.isOrdered != nil && best.isOrdered(matched) {
 		return ""
 	}
-	return fmt.Sprintf("%s holds %s such as %s, but they are ordered as text%s", o.name, best.name, quote(matched[0]), o.fix(stringsOf(matched)))
+	advice := cmp.Or(o.fix(stringsOf(matched)), strings.Replace(best.advice, "FIELD", o.name, 1))
+	return fmt.Sprintf("%s holds %s such as %s, but they are ordered as text%s", o.name, best.name, quote(matched[0]), advice)
 }
 
 // likeliest returns the meaning of the most texts, and those texts. They must be at least two, and more than half.
@@ -116,7 +126,7 @@ func (o *ordering) levelsAgainstNumber() string {
 	if 2*len(levels) <= len(o.texts) {
 		return ""
 	}
-	return fmt.Sprintf("%s holds level names such as %s, and no text passes a test against a number", o.name, quote(levels[0]))
+	return fmt.Sprintf("%s holds level names such as %s, and no text passes a test against a number; use severity(%[1]s)", o.name, quote(levels[0]))
 }
 
 // withValues leaves out the texts that logs write for no value.

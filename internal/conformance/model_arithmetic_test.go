@@ -57,6 +57,9 @@ func (m model) calculate(op string, a, b any) any {
 	if (op == "/" || op == "%") && m.float(b) == 0 {
 		return nil
 	}
+	if op == "%" && m.rat(a) != nil && m.float(a) != 0 && math.IsInf(m.float(b), 0) {
+		return a
+	}
 	if m.rat(a) == nil || m.rat(b) == nil {
 		x, y := m.float(a), m.float(b)
 		f := map[string]float64{"+": x + y, "-": x - y, "*": x * y, "/": x / y, "%": math.Mod(x, y)}[op]

@@ -115,7 +115,7 @@ func (m model) givesSeconds(e sample.Expr, row any) bool {
 	if e.IsPath() || e.Aggregate != nil {
 		m.leaveOpen() // the model's numbers have no unit to carry through a step
 	}
-	return e.Func != "-" || !slices.ContainsFunc(m.items(e.Args[0], row), m.isNumber)
+	return e.Func != "-" || slices.ContainsFunc(e.Args, func(side sample.Expr) bool { return !slices.ContainsFunc(m.items(side, row), m.isNumber) })
 }
 
 // bind settles the operands of a test, and what a time among them does to its field.

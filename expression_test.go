@@ -234,6 +234,17 @@ func TestAllowSeesEveryPathOfAnExpression(t *testing.T) {
 	}
 }
 
+func TestWritingUnderAHiddenKeyTellsNothingOfIt(t *testing.T) {
+	for _, query := range []string{
+		`set s.x = a | select s.x`, `set s.x = a | unnest s | count`, `set s.t.x = a | select s.t.x`, `set s.t.x = 1 | unnest s.t | count`,
+	} {
+		want := resultOf(t, `{}`, query, winnow.Allow("a"))
+		for _, row := range []string{`{"s":[[1]]}`, `{"s":[{},{}]}`, `{"s":1}`, `{"s":{"t":[[1],2]}}`, `{"s.t":[[1],2]}`, `{"s.t":{"x":1}}`} {
+			assert.Equal(t, want, resultOf(t, row, query, winnow.Allow("a")), "%s over %s", query, row)
+		}
+	}
+}
+
 func TestAStrangersExpressionCannotOutrunTheMemoryBound(t *testing.T) {
 	list := "[" + strings.Repeat("1,", 999) + "1]"
 	arrays := fmt.Sprintf(`{"s":"ab","n":99,"a":%s,"b":%[1]s,"c":%[1]s,"d":%[1]s,"e":%[1]s}`, list)

@@ -40,7 +40,7 @@ func TestApplyRefusesWhileThePipelineIsBuilt(t *testing.T) {
 		{parse(t, `offset 1`), lines, nil, "offset 1: a collection has no order"},
 		{parse(t, `sort a`), lines, nil, "put a limit after it"},
 		{parse(t, `distinct a`), lines, nil, "it keeps the first of several rows"},
-		{call, lines, nil, "a Func is Go code"},
+		{call, lines, nil, "is Go code"},
 		{plan.Of(plan.Limit{Count: -1}), lines, nil, "cannot be negative"},
 		{nil, lines, winnow.MaxDepth(0), "the MaxDepth option is 0"},
 		{nil, beam.PCollection{}, nil, "not part of a pipeline"},

@@ -131,6 +131,9 @@ func (p *parser) constant(kind function.Constant) Expr {
 		return p.param()
 	case kind == function.String && p.Peek() == '[' && !p.firstSyntax:
 		return Literal{p.value(0)}
+	case kind == function.String && !p.firstSyntax && !p.AtString():
+		p.Expected("a string in quotes or a parameter, since this argument is the same for every row")
+		return Literal{""}
 	case kind == function.String:
 		return Literal{p.Quoted()}
 	case kind == function.NumberOrDuration && periods().MatchString(p.PeekWord()):

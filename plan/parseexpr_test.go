@@ -90,7 +90,7 @@ func TestMistakesInExpressions(t *testing.T) {
 		"select a * ^100-b":             "put spaces around the -",
 		"select if(a > 1, ^1KB)":        "1KB is not a value",
 		"sort a ^-b":                    "is a comma missing",
-		"sort -a ^desc":                 "the end of the query",
+		"sort -a ^desc":                 "already means desc",
 		"select a^#b":                   `found "#"`,
 		"select^(a == 1)":               "write the condition alone",
 		"count by day ^= bucket(t, 1d)": `put "as" and the name after it`,

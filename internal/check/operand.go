@@ -87,7 +87,7 @@ func (p *Pipeline) bindOperands(c *expr.Cond, t plan.Test, at place) (err error)
 	switch {
 	case t.Op == plan.Exists && t.Operand != nil:
 		return errors.New("exists takes no value")
-	case t.Op == plan.Exists && c.Written.Cond != nil:
+	case t.Op == plan.Exists && c.Written.Form == expr.OfCondition:
 		return fmt.Errorf("a condition always has a value; test %.80s itself", c.Written)
 	case t.Op != plan.Exists && t.Operand == nil:
 		return errors.New("the operand is missing")

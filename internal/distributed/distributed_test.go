@@ -161,7 +161,7 @@ func TestPhasesRefuseWhatDependsOnOrder(t *testing.T) {
 	call := plan.Logical{Op: plan.Not, Conds: []plan.Expr{plan.Predicate{Func: func(map[string]any) bool { return true }}}}
 	for _, step := range plan.Of(plan.Where{Cond: call}, plan.Tag{Rules: []plan.Rule{{Tag: "t", When: call}}}) {
 		_, err := distributed.Phases(plan.Plan{step})
-		assert.ErrorContains(t, err, "a Func is Go code")
+		assert.ErrorContains(t, err, "is Go code")
 	}
 }
 

@@ -18,7 +18,8 @@ import (
 type Target struct {
 	path     field.Path
 	segments []field.Segment
-	// Overwrites has Write replace whatever stands in the place of an object on the way, and not fail.
+	// Overwrites has Write replace whatever stands in the place of an object on the way, even if there is no value.
+	// What stood there then leaves no trace.
 	Overwrites bool
 }
 
@@ -56,8 +57,9 @@ func (t *Target) write(object semantics.Value, i int, value semantics.Value, a *
 		}
 		inner := object.Key(key)
 		switch {
-		case member.Kind() != semantics.KindMissing:
+		case member.Kind() != semantics.KindMissing || n == 0 && t.Overwrites:
 			member = t.place(inner, next, member, a, depthLeft)
+		case t.Overwrites && inner.Kind() != semantics.KindObject: // it goes whole
 		case inner.Kind() == semantics.KindMissing || inner.IsScalar() && !repeats(object, key):
 			continue
 		default:

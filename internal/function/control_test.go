@@ -71,6 +71,7 @@ func TestImplicitFunctions(t *testing.T) {
 		{WhenTrue, semantics.Bool(false), "none"},
 		{WhenTrue, badArgument, "bad: cause"},
 		{InSeconds, semantics.Null(), "none"},
+		{InSeconds, semantics.Int(0), "0"},
 		{InSeconds, semantics.Of(1500 * time.Millisecond), "1.5"},
 		{InSeconds, semantics.Int(3).In(semantics.Seconds), "3"},
 		{TimeOrSeconds, semantics.String("2026-03-01"), `"2026-03-01"`},

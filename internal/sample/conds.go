@@ -97,7 +97,7 @@ func (g Gen) testOfValues(t topic) Cond {
 	c := Cond{Field: t.field, Op: "exists", Spelling: g.spelling()}
 	first := operand()
 	switch n := g.Rand.IntN(20); {
-	case n < 1:
+	case n < 1 && (t.field.Cond == nil || t.field.Func != ""): // a condition always has a value
 	case n < 6 && is[string](first) && t.gives != times:
 		c.Op, c.IgnoreCase = Pick(g, "contains", "startswith", "endswith", "matches"), g.oneIn(2)
 		c.Operands = []any{first}

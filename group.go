@@ -20,8 +20,11 @@ type Grouped struct {
 // GroupBy groups the rows, in the order first seen. A key is a field, with an
 // optional trailing " as name". Null and missing are two groups, and a row
 // joins a group for each distinct element of an array.
+//
+// Before [Grouped.Aggregate], one key may be "window(time, 1m)" or "window(time, 1m, 10s)",
+// as the text of a query has it. The groups then come a window at a time: see [Query.Lateness].
 func (q Query) GroupBy(keys ...string) Grouped {
-	by, err := syntax.ParseEach(keys, parseColumn)
+	by, err := syntax.ParseEach(keys, parseKey)
 	if len(keys) == 0 {
 		err = errors.New("GroupBy needs a key")
 	}

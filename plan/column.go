@@ -18,6 +18,9 @@ type Column struct {
 // ParseColumn reads a field as [ParseField] does, with an optional trailing " as name".
 func ParseColumn(text string) (Column, error) { return firstParser(text).wholeColumn() }
 
+// ParseColumn reads a column as the text of a query has it.
+func (n Names) ParseColumn(text string) (Column, error) { return n.parser(text).wholeColumn() }
+
 func (p *parser) wholeColumn() (Column, error) {
 	if !p.firstSyntax {
 		return parse(p, "the end of the column", (*parser).column)

@@ -190,6 +190,8 @@ func (p *Pipeline) bindField(s *Step, in plan.Input) error {
 	bind := p.field
 	if in.Role == plan.Assigned || in.Role == plan.Selected && in.Name != "" {
 		bind = p.value
+	} else if in.Role == plan.GroupKey && s.Reshapes() {
+		bind = func(written plan.Expr, _ place) (*expr.Expr, error) { return p.key(s, written) }
 	}
 	f, err := bind(in.Expr, place{})
 	if err != nil {

@@ -21,6 +21,7 @@ type place struct {
 	inItem bool // its paths start at an item of any(...) or its kin, and not at the row
 	depth  int  // to which its text nests, at most
 	calls  int  // around it
+	isKey  bool // it is in a key of stats
 }
 
 func (at place) deeper() place {
@@ -28,7 +29,7 @@ func (at place) deeper() place {
 	return at
 }
 
-func (at place) ofItems() place { return place{true, at.depth + 1, at.calls} }
+func (at place) ofItems() place { return place{inItem: true, depth: at.depth + 1, calls: at.calls} }
 
 // value binds an expression whose value is used, and so cannot be a duration.
 func (p *Pipeline) value(written plan.Expr, at place) (*expr.Expr, error) {
@@ -134,6 +135,9 @@ func (p *Pipeline) useParam(param plan.Param) error {
 
 func (p *Pipeline) call(call plan.Call, at place) (*expr.Expr, error) {
 	if err := cmp.Or(call.Validate(), p.spent.write(len(call.Name)+call.Then.Parsed().LeastLength())); err != nil {
+		return nil, err
+	}
+	if err := admitWindow(call.Function(), at); err != nil {
 		return nil, err
 	}
 	if call.IsOperator() {

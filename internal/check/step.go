@@ -21,6 +21,7 @@ type Step struct {
 	Fields     []*expr.Expr
 	Roles      []plan.Role // one for each of Fields
 	Aggregates []Aggregate
+	Window     *Window // nil unless one of Fields is one
 
 	// If the step reshapes its rows, Names has a column for each of Fields, and then of Aggregates.
 	Names []string

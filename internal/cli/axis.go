@@ -7,6 +7,7 @@ import (
 	"github.com/winnow/winnow"
 	"github.com/winnow/winnow/internal/cli/render"
 	"github.com/winnow/winnow/internal/expr"
+	"github.com/winnow/winnow/internal/function"
 	"github.com/winnow/winnow/internal/syntax"
 	"github.com/winnow/winnow/plan"
 	"github.com/winnow/winnow/semantics"
@@ -22,7 +23,7 @@ func (j *job) orderBuckets() {
 	inputs := j.steps[stats].Inputs()
 	axis := slices.IndexFunc(inputs, func(in plan.Input) bool {
 		call, _ := in.Expr.(plan.Call)
-		return in.Role == plan.GroupKey && call.Name == "bucket"
+		return in.Role == plan.GroupKey && (call.Name == "bucket" || call.Name == function.Window)
 	})
 	if axis < 0 {
 		return
@@ -70,6 +71,10 @@ func sortsBy(step plan.Step, column string) bool {
 }
 
 func widthOf(bucket plan.Call) render.Buckets {
+	if bucket.Name == function.Window {
+		step, _ := expr.NewConstant(bucket.Args[len(bucket.Args)-1]).Written().Int64()
+		return render.Buckets{Duration: time.Duration(step)}
+	}
 	width := expr.NewConstant(bucket.Args[1]).Written()
 	if width.Kind() == semantics.KindNumber && !width.IsDuration() {
 		return render.Buckets{Numeral: syntax.FormatNumber(width)}

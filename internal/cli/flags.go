@@ -6,11 +6,13 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/pflag"
 
 	"github.com/winnow/winnow/internal/cli/render"
 	"github.com/winnow/winnow/internal/cli/sources"
+	"github.com/winnow/winnow/internal/window"
 )
 
 type options struct {
@@ -24,6 +26,7 @@ type options struct {
 	at                         string
 	skipPrefix, strict, follow bool
 	maxRowBytes, maxDepth      int
+	lateness                   time.Duration
 	policy                     badRowPolicy
 	maxWarnings                int
 	webFlags
@@ -57,6 +60,7 @@ func (o *options) flagGroups() []flagGroup {
 
 	in := group("Input")
 	in.BoolVarP(&o.follow, "follow", "F", false, "go on reading as the files grow or rotate")
+	in.DurationVar(&o.lateness, "lateness", window.DefaultLateness, "with -F, a window waits this `time` (default 5s)")
 	in.Var(once(&o.at), "at", "take the rows from this `path` in each object")
 	in.BoolVar(&o.skipPrefix, "skip-prefix", false, "ignore what stands before a line's first object")
 	in.BoolVar(&o.strict, "strict", false, "refuse NaN, Infinity and bytes that are not UTF-8")
@@ -122,6 +126,8 @@ func (o *options) conflict() error {
 		return errors.New("--check-rows needs --schema")
 	case o.inferSchema && o.follow:
 		return errors.New("--infer-schema waits for the end of the input, and with --follow there is none")
+	case o.lateness < 0:
+		return errors.New("--lateness takes 0s or more")
 	case o.maxWarnings < 0:
 		return errors.New("--max-warnings takes 0 or more")
 	}
@@ -185,6 +191,7 @@ var asFlags = strings.NewReplacer(
 	"the SkipPrefix option", "--skip-prefix",
 	"the MaxRowBytes option", "--max-row-bytes",
 	"the MaxDepth option", "--max-depth",
+	"the Lateness setting", "--lateness",
 	"the path for At", "--at",
 	"the At option with the path", "--at",
 	"the NextURL option with the path", "--next-url",

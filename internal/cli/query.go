@@ -62,7 +62,7 @@ func (o *options) buildQuery(from source.Source, steps plan.Plan, names plan.Nam
 	for name, param := range names.Params {
 		params[name] = param
 	}
-	q := winnow.FromSource(from)
+	q := winnow.FromSource(from).Lateness(o.lateness)
 	for _, path := range o.ruleFiles {
 		rules, err := readFile(path, func(data []byte) ([]winnow.Rule, error) { return winnow.ParseRules(data, params) })
 		if err != nil {

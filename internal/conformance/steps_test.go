@@ -141,6 +141,9 @@ func TestEveryFunctionAndAggregateIsDrawn(t *testing.T) {
 		drawn.WriteString(sample.Gen{Rand: rand.New(rand.NewPCG(seed, 0))}.Query().String())
 	}
 	for _, f := range function.All {
+		if f.Name == function.Window {
+			continue // it is no function of one row, and package window has its model
+		}
 		if !slices.ContainsFunc(f.Params[1:], func(p function.Param) bool { return p.Constant == 0 }) {
 			assert.True(t, strings.Contains(drawn.String(), f.Name+"("), "internal/sample never draws %s", f.Name)
 		}

@@ -178,7 +178,7 @@ func TestARejectedRowHasItsTextAndPlace(t *testing.T) {
 }
 
 func TestDamagedPartsAreErrors(t *testing.T) {
-	for _, query := range []string{`stats sum(a) by k`, `sort a | limit 1`, `distinct .`} {
+	for _, query := range []string{`stats sum(a) by k`, `sort a | limit 1`, `distinct .`, `count by window(datetime(a, "s"), 2s, 1s)`} {
 		steps := parse(t, query)
 		phases, err := distributed.Phases(steps)
 		require.NoError(t, err)

@@ -42,13 +42,21 @@ func (q *Query) Hints() source.Hints { return source.HintsOf(q.Source()) }
 func (q *Query) Ends() error {
 	for _, s := range q.Pipeline.Steps {
 		switch {
+		case s.Window != nil: // it gives the rows of each window as that closes
 		case s.Flow == plan.Blocking && q.Hints().Endless:
-			return s.Refuse("the source is endless, and this step would wait for its end; put a limit before it")
+			return s.Refuse("the source is endless, and this step would wait for its end; put a limit before it" + orWindow(s))
 		case s.Flow == plan.Blocking || s.Cardinality == plan.LimitsRows:
 			return nil
 		}
 	}
 	return nil
+}
+
+func orWindow(s *check.Step) string {
+	if s.Cardinality != plan.MergesRows {
+		return ""
+	}
+	return ", or group by window(time, 1m)"
 }
 
 // Expected returns roughly how many rows come out, or 0, to a caller that waits for them all.

@@ -31,7 +31,7 @@ func Run(ctx context.Context, q Query, last Output) error {
 		q = pushed.Rest
 	}
 	run := pipeline.New(ctx, q.Settings)
-	c := &operator.Compiler{Run: run, Locates: q.Locates}
+	c := &operator.Compiler{Run: run, Locates: q.Locates, Endless: q.Hints().Endless}
 	nodes, needsInput := optimize.Plan(q.Pipeline.Steps)
 	slice, isSlice := input.AsSlice(q.Input)
 	scope := eval.Scope{Halted: &run.Halted, InBatches: isSlice && needsInput && !q.CheckRows}

@@ -84,6 +84,9 @@ type Function struct {
 	// Their column is named after their field, with the ColumnPrefix, and a field string in Go code may call them.
 	IsConversion bool
 	ColumnPrefix string
+
+	// Windows is set on window, once it is bound.
+	Windows *Windows
 }
 
 // An Argument is what is known of one before any row is read.

@@ -64,6 +64,7 @@ var timeFunctions = []*Function{
 		GivesSeconds: true,
 		Apply:        age,
 	},
+	window,
 }
 
 func age(v semantics.Value, _ *arena.Arena) semantics.Value {

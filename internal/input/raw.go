@@ -86,7 +86,7 @@ func (f *rawFeed) survive(err error) error {
 
 func (f *rawFeed) feed() error {
 	r := f.run
-	for c := new(chunk); r.WorkerCount() == 1 || f.isEarly(); {
+	for c := new(chunk); r.WorkerCount() == 1 || f.isEarly() || r.IsTimed() && f.from.mayWait(); {
 		more := f.fetch(r.Ctx, c)
 		c.prepare()
 		if r.OnChunk != nil {
@@ -174,6 +174,9 @@ func (f *rawFeed) takeOver(worked *rawWorker, guessed scan.Layout) error {
 func (f *rawFeed) fail(readErr error) error {
 	if f.run.Ctx.Err() != nil {
 		return f.run.Ctx.Err()
+	}
+	if ended, ok := errors.AsType[endedWaiting](readErr); ok {
+		return ended.error
 	}
 	f.caller.splitter.CanWait = false
 	if err := f.resume(segment{}); err != nil {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/internal/mem"
+	"github.com/winnow/winnow/internal/pipeline"
 	"github.com/winnow/winnow/internal/schedule"
 	"github.com/winnow/winnow/internal/stable"
 )
@@ -51,6 +52,7 @@ type reader struct {
 	io.Reader
 	mayBlock bool
 	back     bytes.Buffer
+	timed    *pipeline.Run // set if the run must go on while a Read blocks
 }
 
 func newReader(r io.Reader) *reader {
@@ -100,7 +102,7 @@ func (r *reader) read(ctx context.Context, buffer []byte) (int, error) {
 	if r.back.Len() > 0 {
 		return r.back.Read(buffer)
 	}
-	if !r.mayBlock || ctx.Done() == nil {
+	if !r.mayBlock || ctx.Done() == nil && r.timed == nil {
 		return r.Read(buffer)
 	}
 	var n int
@@ -113,15 +115,14 @@ func (r *reader) read(ctx context.Context, buffer []byte) (int, error) {
 			return err
 		})
 	}()
-	select {
-	case <-done:
+	ended := r.await(ctx, done)
+	if ended == nil {
 		return n, err
-	case <-ctx.Done():
 	}
 	if !endsSoon(done) {
 		interrupt(r.Reader, done)
 	}
-	return 0, ctx.Err()
+	return 0, ended
 }
 
 func endsSoon(done <-chan struct{}) bool {

@@ -21,7 +21,12 @@ func (Source) MayBeRaw() bool { return true }
 // Feed has the source read its rows into the run.
 func (s Source) Feed(r *pipeline.Run) error {
 	k := &sink{caller: r.Caller(), hinter: s.Source}
-	err := s.Read(r.Ctx, k)
+	var err error
+	if r.IsTimed() {
+		err = readAside(s.Source, k)
+	} else {
+		err = s.Read(r.Ctx, k)
+	}
 	return cmp.Or(k.err, r.Ctx.Err(), err) // the end of ctx may be why the rows ended, or why they failed
 }
 
@@ -85,7 +90,7 @@ func (k *sink) JSON(name string, r io.Reader, options ...source.Option) error {
 	}
 	k.err = cmp.Or(k.err, err)
 	if k.err == nil {
-		k.err = feedRaw(k.caller.Run, name, newReader(r), f)
+		k.err = feedRaw(k.caller.Run, name, newReader(r).timedBy(k.caller.Run), f)
 	}
 	return k.err
 }

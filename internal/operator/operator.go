@@ -47,6 +47,7 @@ type Compiler struct {
 	Run     *pipeline.Run
 	Index   *index.Scan // nil without one
 	Locates bool        // a search notes where it matched
+	Endless bool        // the rows of the step at hand may never end
 
 	// Leading is set to the condition of a leading where over a slice, for the slice to put to a batch filter.
 	Leading *expr.Cond
@@ -68,6 +69,7 @@ func (c *Compiler) Compile(n *optimize.Node, scope eval.Scope) (pipeline.Stage, 
 	if n.Cardinality == plan.MergesRows {
 		c.tags = nil
 	}
+	c.Endless = c.Endless && n.Cardinality != plan.LimitsRows
 	return stage, scopeAfter(n, scope)
 }
 

@@ -22,13 +22,24 @@ func init() {
 	define(plan.Stats{}, definition{
 		compile: compileStats,
 		newShuffler: func(c *Compiler, s *check.Step, scope eval.Scope, emit func(key, state []byte)) Shuffler {
+			if slides(s) {
+				return newWindowShuffler(newStats(c, s, scope), emit)
+			}
 			return &statsShuffler{newStats(c, s, scope), emit}
 		},
-		newMerger: func(s *check.Step) Merger { return &statsMerger{s, hashagg.NewGroup(s)} },
+		newMerger: func(s *check.Step) Merger {
+			if slides(s) {
+				return newWindowMerger(s)
+			}
+			return &statsMerger{s, hashagg.NewGroup(s)}
+		},
 	})
 }
 
 func compileStats(c *Compiler, n *optimize.Node, scope eval.Scope) pipeline.Stage {
+	if n.Window != nil {
+		return pipeline.Stage{Operator: compileWindows(c, n.Step, scope)}
+	}
 	s := newStats(c, n.Step, scope)
 	if readsColumns(scope) {
 		if keys, ok := s.Combinations(); ok {
@@ -58,25 +69,29 @@ func (s *stats) Finish() error {
 	pairs := row.Pairs(s.step.Names)
 	return s.run.Emit(s.Len(), func(group int, r *row.Row) error {
 		s.Group(group).Fill(pairs)
-		size := len(pairs)*semantics.ValueSize + s.KeySize(group)
-		var bad *row.Bad
-		for i := range s.step.Aggregates {
-			a, result := &s.step.Aggregates[i], pairs[2*(len(s.step.Fields)+i)+1]
-			if result.Kind() == semantics.KindNumber {
-				continue
-			}
-			resultSize, fault := result.Size()
-			size += resultSize
-			if fault != nil && bad == nil {
-				bad = row.BadField(a.Of, fault)
-			}
-		}
-		r.Set(row.Made(r.Arena.Keep(pairs), size, row.Item{Origin: row.Origin{Input: row.StatsResult, Line: group + 1}}))
-		if bad != nil {
+		if bad := setResult(r, s.step, pairs, s.KeySize(group), group+1); bad != nil {
 			return bad
 		}
 		return s.Next(r)
 	})
+}
+
+// setResult makes r the nth result row of a step, from pairs that a group has filled. It is bad if an aggregate has no answer.
+func setResult(r *row.Row, step *check.Step, pairs []semantics.Value, keySize, n int) (bad *row.Bad) {
+	size := len(pairs)*semantics.ValueSize + keySize
+	for i := range step.Aggregates {
+		a, result := &step.Aggregates[i], pairs[2*(len(step.Fields)+i)+1]
+		if result.Kind() == semantics.KindNumber {
+			continue
+		}
+		resultSize, fault := result.Size()
+		size += resultSize
+		if fault != nil && bad == nil {
+			bad = row.BadField(a.Of, fault)
+		}
+	}
+	r.Set(row.Made(r.Arena.Keep(pairs), size, row.Item{Origin: row.Origin{Input: row.StatsResult, Line: n}}))
+	return bad
 }
 
 func (s *stats) NewPartial() pipeline.Partial { return &partialStats{s.Empty(), s} }
@@ -156,6 +171,10 @@ func (s *statsShuffler) Flush() {
 		group := s.Group(i)
 		s.emit(hashagg.ShuffleKey(make([]byte, 0, 32), group.Keys...), group.Encode(s.step))
 	}
+	s.startAgain()
+}
+
+func (s *statsShuffler) startAgain() {
 	if s.Len() > 1024 {
 		*s.Table = *s.Empty() // or every later flush would clear a large table
 	}

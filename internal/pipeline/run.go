@@ -33,6 +33,8 @@ type Settings struct {
 	// BatchSize, in rows or bytes, is for tests to cut small inputs. If 0, it is chosen.
 	BatchSize int
 	Now       time.Time // if zero, when the run starts
+	// Lateness is how long a window of an endless source stays open past its end. If nil, it is the default.
+	Lateness *time.Duration
 }
 
 // maxWorkers bounds the default, and so the memory that batches take on a large machine.
@@ -64,6 +66,7 @@ type Run struct {
 	entry     Push        // head and body
 	parallel  Parallel    // the first stage of body, if it is one
 	operators []Operator  // that have not been closed
+	waiting
 
 	Row row.Row // of the caller's goroutine
 }
@@ -93,6 +96,9 @@ func (r *Run) Connect(stages []Stage) {
 		s.Operator.Connect(r.body)
 		r.body = s.Operator.Push
 		r.operators = append(r.operators, s.Operator)
+		if timed, ok := s.Operator.(Timed); ok {
+			r.timed = slices.Insert(r.timed, 0, timed)
+		}
 	}
 	slices.Reverse(r.operators)
 	if !stages[0].CallsFunc || r.Workers > 0 {
@@ -192,10 +198,14 @@ func (d *callerDriver) Reclaim(to arena.Level) error { return (*Run)(d).endBatch
 
 // Emit is how an operator finishes: send must Set and push each of the n rows that it held back.
 func (r *Run) Emit(n int, send func(i int, r *row.Row) error) error {
+	return r.emitAbove(arena.Level{}, n, send)
+}
+
+func (r *Run) emitAbove(level arena.Level, n int, send func(i int, r *row.Row) error) error {
 	const batchRows = 1024
 	for i := range n {
 		if (i+1)%batchRows == 0 || r.Halted.Load() || r.Row.Arena.Size() > row.BatchBytes {
-			if err := r.EndBatch(); err != nil {
+			if err := r.endBatchAbove(level); err != nil {
 				return err
 			}
 		}

@@ -3,6 +3,7 @@ package schedule
 import (
 	"errors"
 	"fmt"
+	"runtime"
 )
 
 // ErrGoexit has the caller's goroutine end as another did, by t.Fatal in a Func for example.
@@ -29,4 +30,12 @@ func Repanic(err error) error {
 		panic(p.value)
 	}
 	return err
+}
+
+// Resume is Repanic, and also ends the goroutine for ErrGoexit.
+func Resume(err error) error {
+	if errors.Is(err, ErrGoexit) {
+		runtime.Goexit()
+	}
+	return Repanic(err)
 }

@@ -44,6 +44,10 @@ func (f *Files) Place(bad *source.RowError) { bad.Line += f.linesBefore }
 
 // Read reads the files in turn until ctx ends.
 func (f *Files) Read(ctx context.Context, sink source.Sink) error {
+	return input.OnCaller(sink, func(own source.Sink) error { return f.follow(ctx, own) })
+}
+
+func (f *Files) follow(ctx context.Context, sink source.Sink) error {
 	input.QuoteLines(sink)
 	if f.SurvivesFailures {
 		input.OnFailure(sink, f.reportFailure)
@@ -52,6 +56,7 @@ func (f *Files) Read(ctx context.Context, sink source.Sink) error {
 	if err != nil {
 		return err
 	}
+	streams.SetBehind(f.behind)
 	f.turns.streams = streams
 	f.turns.buffer = make([]byte, chunkSize)
 	if !f.onlyPolls {
@@ -72,10 +77,19 @@ func (f *Files) Read(ctx context.Context, sink source.Sink) error {
 		if err := f.readAll(); err != nil {
 			return err
 		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-news:
+		if err := streams.Wait(news); err != nil {
+			return err
+		}
+	}
+}
+
+// behind iterates over the names of the logs that have something to read, and wait for their turn.
+func (f *Files) behind(yield func(string) bool) {
+	f.lock.Lock()
+	defer f.lock.Unlock()
+	for _, l := range f.turns.queue {
+		if l.firstReady() != nil && !yield(l.name) {
+			return
 		}
 	}
 }

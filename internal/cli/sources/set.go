@@ -139,6 +139,10 @@ func (s *Set) Prepare(ctx context.Context, offer source.Offer) (scan source.Scan
 
 // Read hands on the rows of each input in turn. Stat must have been called.
 func (s *Set) Read(ctx context.Context, sink source.Sink) error {
+	return input.OnCaller(sink, func(own source.Sink) error { return s.readAll(ctx, own) })
+}
+
+func (s *Set) readAll(ctx context.Context, sink source.Sink) error {
 	input.QuoteLines(sink)
 	input.OnFailure(sink, s.survive)
 	for _, in := range s.inputs {

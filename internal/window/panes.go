@@ -9,7 +9,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/winnow/winnow/aggregate"
 	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/hashagg"
 	"github.com/winnow/winnow/internal/jsontext"
@@ -17,8 +16,6 @@ import (
 	"github.com/winnow/winnow/internal/row"
 	"github.com/winnow/winnow/semantics"
 )
-
-const overBudget row.OverBudget = "the groups of its open windows; filter before them, or group by fewer values"
 
 // Panes takes the groups of panes, and gives those of windows, in order.
 type Panes struct {
@@ -41,7 +38,7 @@ type Panes struct {
 type cell struct {
 	cellID
 	state
-	size int // that has been charged for it
+	hasLater []int // the growing aggregates for which it has the later cells of the front too
 }
 
 type cellID struct {
@@ -95,9 +92,7 @@ func (p *Panes) Add(group hashagg.Group, payer *row.Row) error {
 }
 
 func (c *cell) charge(payer *row.Row) error {
-	before := c.size
-	c.size = mem.SizeOf[cell]() + row.MapEntrySize + len(c.series) + c.keySize + c.accumulatorSize()
-	return payer.Hold(c.size-before, overBudget)
+	return c.state.charge(mem.SizeOf[cell]()+row.MapEntrySize+len(c.series)+c.keySize, payer)
 }
 
 // Next returns the start of the first window that has rows and has not been closed.
@@ -183,49 +178,4 @@ func (h *cellHeap) Pop() any {
 	c := (*h)[last]
 	*h = slices.Delete(*h, last, last+1)
 	return c
-}
-
-// A state is a group of one or more panes.
-type state struct {
-	hashagg.Group
-	keySize int
-	seen    int // how many groups had been added when its first was
-}
-
-func (p *Panes) newState() state {
-	s := state{Group: hashagg.NewGroup(p.step)}
-	for i := range p.step.Aggregates {
-		if a := &p.step.Aggregates[i]; p.needsOrder && a.NeedsOrder {
-			s.Accumulators[i] = newOrdered(a, s.Accumulators[i])
-		}
-	}
-	return s
-}
-
-func (s *state) setKeys(keys []semantics.Value, seen int) {
-	s.Keys, s.seen = make([]semantics.Value, len(keys)), seen
-	for i, key := range keys {
-		s.Keys[i] = key.Clone()
-		size, _ := key.Size() // the key of a group has no fault
-		s.keySize += size
-	}
-}
-
-func (s *state) accumulatorSize() (size int) {
-	for _, a := range s.Accumulators {
-		size += mem.SizeOf[aggregate.Accumulator]() + a.Size()
-	}
-	return size
-}
-
-// mergeFixed takes the aggregates of later panes that do not grow. Equal keys may be spelled differently, so it keeps those first seen.
-func (s *state) mergeFixed(later *state, step *check.Step) {
-	if s.Keys == nil || later.seen < s.seen {
-		s.Keys, s.keySize, s.seen = later.Keys, later.keySize, later.seen
-	}
-	for i, a := range later.Accumulators {
-		if !step.Aggregates[i].Grows {
-			s.Accumulators[i].Merge(a)
-		}
-	}
 }

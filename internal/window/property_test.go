@@ -33,7 +33,7 @@ var aggregates = []string{
 
 func newDraw(g sample.Gen) (d draw) {
 	d.step = sample.Pick(g, int64(1), 250, 700, 1000, 3000)
-	d.size = d.step*int64(1+g.Rand.IntN(6)) + sample.Pick(g, 0, 0, g.Rand.Int64N(d.step))
+	d.size = d.step*sample.Pick(g, int64(1), 2, 3, 6, 20) + sample.Pick(g, 0, 0, g.Rand.Int64N(d.step))
 	var picked []string
 	for _, i := range g.Rand.Perm(len(aggregates))[:1+g.Rand.IntN(4)] {
 		picked = append(picked, aggregates[i])
@@ -63,8 +63,8 @@ func (d draw) query() string { return d.text(fmt.Sprintf("window(t, %dms, %dms)"
 
 // starts returns those of the windows that hold a time, the latest first.
 func (d draw) starts(at int64) (starts []int64) {
-	for start := at; start > at-d.size; start-- {
-		if start%d.step == 0 {
+	for start := (at/d.step + 1) * d.step; start > at-d.size; start -= d.step {
+		if start <= at {
 			starts = append(starts, start)
 		}
 	}

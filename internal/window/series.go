@@ -1,6 +1,7 @@
 package window
 
 import (
+	"slices"
 	"time"
 
 	"github.com/winnow/winnow/internal/row"
@@ -9,8 +10,7 @@ import (
 // A series is the cells of a window that have the same other keys, in the order of their panes.
 //
 // It is a queue of two stacks, so that a window takes a few merges however many panes it has. Each cell of the
-// front has been merged with the later ones there, and the cells of the back with each other. An aggregate that
-// grows is left out of both, since each cell would hold a copy of the items of the others.
+// front has been merged with the later ones there, and the cells of the back with each other.
 type series struct {
 	key    string
 	cells  []*cell
@@ -28,21 +28,51 @@ func (s *series) prepare(p *Panes, payer *row.Row) error {
 		if s.behind == 0 {
 			s.back = p.newState()
 		}
-		s.back.mergeFixed(&c.state, p.step)
+		s.back.merge(&c.state)
 		s.behind++
 	}
-	return nil
+	return s.back.charge(0, payer)
 }
 
 func (s *series) flip(p *Panes, payer *row.Row) error {
-	s.front, s.behind, s.back = len(s.cells), 0, state{}
-	for i := len(s.cells) - 2; i >= 0; i-- {
-		s.cells[i].mergeFixed(&s.cells[i+1].state, p.step)
-		if err := s.cells[i].charge(payer); err != nil {
+	s.front = len(s.cells)
+	if s.front == 1 {
+		return nil
+	}
+	for i := range p.step.Aggregates {
+		if p.step.Aggregates[i].Grows {
+			s.flipGrowing(p, i)
+		}
+	}
+	for at := s.front - 2; at >= 0; at-- {
+		c, later := s.cells[at], s.cells[at+1]
+		c.takeKeys(&later.state)
+		for i, a := range c.Accumulators {
+			if !p.step.Aggregates[i].Grows {
+				a.Merge(later.Accumulators[i])
+			}
+		}
+		if err := c.charge(payer); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// flipGrowing is for an aggregate that grows, of which every cell would hold a copy of the later items. A cell takes those
+// only where they are smaller than the cells since the last that did. So a window merges little more than it holds.
+func (s *series) flipGrowing(p *Panes, i int) {
+	rest, passed := p.newAccumulator(i), 0
+	for at := s.front - 1; at >= 0; at-- {
+		c := s.cells[at]
+		rest.Merge(c.Accumulators[i])
+		passed += c.Accumulators[i].Size()
+		if passed >= 2*rest.Size() {
+			c.Accumulators[i], passed = p.newAccumulator(i), 0
+			c.Accumulators[i].Merge(rest)
+			c.hasLater = append(c.hasLater, i)
+		}
+	}
 }
 
 func (s *series) firstSeen() int {
@@ -58,16 +88,17 @@ func (s *series) whole(p *Panes) state {
 		return s.cells[0].state
 	}
 	whole := p.newState()
-	whole.mergeFixed(&s.cells[0].state, p.step)
-	if s.behind > 0 {
-		whole.mergeFixed(&s.back, p.step)
-	}
+	whole.takeKeys(&s.cells[0].state)
 	for i, a := range whole.Accumulators {
-		if p.step.Aggregates[i].Grows {
-			for _, c := range s.cells {
-				a.Merge(c.Accumulators[i])
+		for _, c := range s.cells[:s.front] {
+			a.Merge(c.Accumulators[i])
+			if !p.step.Aggregates[i].Grows || slices.Contains(c.hasLater, i) {
+				break
 			}
 		}
+	}
+	if s.behind > 0 {
+		whole.merge(&s.back)
 	}
 	return whole
 }
@@ -75,10 +106,14 @@ func (s *series) whole(p *Panes) state {
 // dropBefore returns how many bytes it has freed.
 func (s *series) dropBefore(start time.Time) (freed int) {
 	for len(s.cells) > 0 && s.cells[0].pane.Before(start) {
-		freed += s.cells[0].size
+		freed += s.cells[0].charged
 		s.cells[0] = nil
 		s.cells = s.cells[1:]
 		s.front = max(s.front-1, 0)
+	}
+	if s.front == 0 {
+		freed += s.back.charged
+		s.back, s.behind = state{}, 0
 	}
 	return freed
 }

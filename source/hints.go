@@ -11,6 +11,7 @@ type Hints struct {
 	// first, and none is long in coming.
 	Repeatable bool
 	// Endless says that the rows may never end. A query that would wait for the end is refused.
+	// Under a query with a window, Read then runs on a goroutine of its own, so that windows can close while it blocks.
 	Endless bool
 	// Size is roughly how many rows there are, or 0. It changes no answer.
 	Size int

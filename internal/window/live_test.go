@@ -46,7 +46,7 @@ func onEachSource(t *testing.T, text string, play func(*live)) {
 				play(l)
 				l.expect("")
 				cancel()
-				for range l.seen { //nolint:revive // it waits for the run to end
+				for range l.seen { // until the run has ended
 				}
 			})
 		})

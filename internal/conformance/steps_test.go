@@ -148,7 +148,9 @@ func TestEveryFunctionAndAggregateIsDrawn(t *testing.T) {
 		drawn.WriteString(sample.Gen{Rand: rand.New(rand.NewPCG(seed, 0))}.Query().String())
 	}
 	for _, f := range function.All {
-		assert.True(t, strings.Contains(drawn.String(), f.Name+"("), "internal/sample never draws %s", f.Name)
+		if f.Name != function.Window { // it is no function of one row, and package window has its model
+			assert.True(t, strings.Contains(drawn.String(), f.Name+"("), "internal/sample never draws %s", f.Name)
+		}
 	}
 	for _, d := range aggregate.Descriptors() {
 		assert.True(t, strings.Contains(drawn.String(), string(d.Func)+"("), "internal/sample never draws %s", d.Func)

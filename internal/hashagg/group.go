@@ -59,13 +59,6 @@ func (g Group) AppendColumns(dst []semantics.Value) []semantics.Value {
 	return dst
 }
 
-// Fill puts those in the pairs of a row.
-func (g Group) Fill(pairs []semantics.Value) {
-	for i, v := range g.AppendColumns(make([]semantics.Value, 0, 8)) {
-		pairs[2*i+1] = v
-	}
-}
-
 // Settle has the accumulators do the work that they have put off: if it is much, or else if all is set. It returns by how many bytes g has grown.
 func (g Group) Settle(workers int, all bool) (grown int) {
 	for _, a := range g.Accumulators {

@@ -18,13 +18,25 @@ func init() {
 	define(plan.Stats{}, definition{
 		compile: compileStats,
 		newShuffler: func(c *Compiler, s *check.Step, scope eval.Scope, emit func(key, state []byte)) Shuffler {
-			return &statsShuffler{Table: hashagg.NewTable(s, scope, false), run: c.Run, step: s, emit: emit}
+			shuffler := statsShuffler{Table: hashagg.NewTable(s, scope, false), run: c.Run, step: s, emit: emit}
+			if slides(s) {
+				return &windowShuffler{shuffler}
+			}
+			return &shuffler
 		},
-		newMerger: func(s *check.Step) Merger { return &statsMerger{s, hashagg.NewGroup(s)} },
+		newMerger: func(s *check.Step) Merger {
+			if slides(s) {
+				return newWindowMerger(s)
+			}
+			return &statsMerger{s, hashagg.NewGroup(s)}
+		},
 	})
 }
 
 func compileStats(c *Compiler, n *optimize.Node, scope eval.Scope) pipeline.Stage {
+	if n.Window != nil {
+		return pipeline.Stage{Operator: compileWindows(c, n.Step, scope)}
+	}
 	s := newStats(c, n.Step, scope)
 	if c.keepsColumns(scope) {
 		if keys, ok := s.Combinations(); ok {
@@ -138,7 +150,7 @@ func (s *stats) Finish() error {
 	case s.many != nil:
 		next := s.many.Spans()
 		return s.run.EmitBatches(s.many.Len() < fewGroups && s.size < fewBytes, func() pipeline.Emitter {
-			return &spanEmitter{groupSender: s.newSender(), of: s.many, next: next}
+			return &spanEmitter{groupSender: newSender(s.step), of: s.many, next: next}
 		})
 	}
 	// A large group, as of a percentile, is worth a batch of its own.
@@ -147,7 +159,7 @@ func (s *stats) Finish() error {
 		s.Group(i).Settle(s.run.WorkerCount(), true)
 	}
 	return s.run.EmitBatches(s.size < fewBytes || s.Len() == 1, func() pipeline.Emitter {
-		return &tableEmitter{groupSender: s.newSender(), of: s.Table, Range: groups}
+		return &tableEmitter{groupSender: newSender(s.step), of: s.Table, Range: groups}
 	})
 }
 

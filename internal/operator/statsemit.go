@@ -18,8 +18,8 @@ type groupSender struct {
 	columns []semantics.Value
 }
 
-func (s *stats) newSender() groupSender {
-	return groupSender{step: s.step, pairs: row.Pairs(s.step.Names)}
+func newSender(step *check.Step) groupSender {
+	return groupSender{step: step, pairs: row.Pairs(step.Names)}
 }
 
 // set makes r the row of some keys and results. It returns why that is bad, if an aggregate has no answer.

@@ -25,6 +25,10 @@ func (s *statsShuffler) Flush() {
 		group := s.Group(i)
 		s.emit(hashagg.ShuffleKey(make([]byte, 0, 32), group.Keys...), group.Encode(s.step))
 	}
+	s.startAgain()
+}
+
+func (s *statsShuffler) startAgain() {
 	if s.Len() > 1024 {
 		*s.Table = *s.Empty() // or every later flush would clear a large table
 	}
@@ -62,7 +66,14 @@ func (m *statsMerger) Rows() []byte {
 	if m.lacksKeys() {
 		return nil
 	}
-	pairs := row.Pairs(m.step.Names)
-	m.group.Fill(pairs)
-	return pack.Append(nil, semantics.Record(pairs))
+	return appendRow(nil, m.step, m.group.AppendColumns(nil))
+}
+
+// appendRow packs the row of some keys and results.
+func appendRow(dst []byte, step *check.Step, columns []semantics.Value) []byte {
+	pairs := row.Pairs(step.Names)
+	for i, v := range columns {
+		pairs[2*i+1] = v
+	}
+	return pack.Append(dst, semantics.Record(pairs))
 }

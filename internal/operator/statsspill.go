@@ -28,7 +28,7 @@ func (s *stats) emitSpilled() error {
 	results.store.Aside, results.areNumbered = nil, true
 	defer results.close()
 	newBatch := func() *restoredBatch {
-		return &restoredBatch{groupSender: s.newSender(), states: states, results: results, encoder: results.store.NewEncoder()}
+		return &restoredBatch{groupSender: newSender(s.step), states: states, results: results, encoder: results.store.NewEncoder()}
 	}
 	if hashagg.HasSortable(s.step) { // so one group may have any number of records
 		err = newBatch().restoreAll()

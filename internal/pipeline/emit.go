@@ -5,16 +5,21 @@ import (
 	"context"
 	"errors"
 
+	"github.com/winnow/winnow/internal/arena"
 	"github.com/winnow/winnow/internal/row"
 	"github.com/winnow/winnow/internal/schedule"
 )
 
 // Emit is how an operator finishes: send must Set and push each of the n rows that it held back.
 func (r *Run) Emit(n int, send func(i int, r *row.Row) error) error {
+	return r.emitAbove(arena.Level{}, n, send)
+}
+
+func (r *Run) emitAbove(level arena.Level, n int, send func(i int, r *row.Row) error) error {
 	const batchRows = 1024
 	for i := range n {
 		if (i+1)%batchRows == 0 || r.Halted.Load() || r.Row.Arena.Size() > row.BatchBytes {
-			if err := r.EndBatch(); err != nil {
+			if err := r.endBatchAbove(level); err != nil {
 				return err
 			}
 		}

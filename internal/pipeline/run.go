@@ -38,6 +38,8 @@ type Settings struct {
 	// BatchSize, in rows or bytes, is for tests to cut small inputs. If 0, it is chosen.
 	BatchSize int
 	Now       time.Time // if zero, when the run starts
+	// Lateness is how long a window of an endless source stays open past its end. If nil, it is the default.
+	Lateness *time.Duration
 }
 
 // maxWorkers bounds the default, and so the memory that batches take on a large machine.
@@ -72,6 +74,7 @@ type Run struct {
 
 	segment            // into which rows go now: from the input, or from the operator that is finishing
 	operators []linked // that have not been closed
+	waiting
 
 	Row row.Row // of the caller's goroutine
 }
@@ -114,6 +117,9 @@ func (r *Run) Connect(stages []Stage) {
 		r.operators = append(r.operators, linked{last.Operator, r.segment})
 		if last.Spills {
 			spillers++
+		}
+		if timed, ok := last.Operator.(Timed); ok {
+			r.timed = slices.Insert(r.timed, 0, timed)
 		}
 		start := end - 1
 		for start > 0 && stages[start-1].Transform != nil {

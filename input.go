@@ -88,8 +88,22 @@ func At(path string) InputOption { return func(f *source.Format) { f.At = path }
 // bare NaN, Infinity and -Infinity of Python's logs.
 func Lenient() InputOption { return func(f *source.Format) { f.Lenient = true } }
 
-// SkipPrefix ignores what stands before a line's first object, as in `web-1 | {"a":1}`.
+// SkipPrefix ignores what stands before a line's first object, as in `web-1 | {"a":1}`. A query may read that as $prefix.
 func SkipPrefix() InputOption { return func(f *source.Format) { f.SkipPrefix = true } }
+
+// Logfmt reads a row from each line of key=value pairs, as slog's text handler writes them. An unquoted JSON number,
+// true or false is that value. All else is a string, and so is a numeral that may be a version or a hash, such as 1.10.
+func Logfmt() InputOption { return func(f *source.Format) { f.Syntax = source.Logfmt } }
+
+// CRI reads what a program wrote from the log that containerd or CRI-O keeps of it, and joins the lines that they split.
+// A line of JSON is the row, and one of plain text is {"$text": line}. A query may also read $time and $stream.
+func CRI() InputOption { return func(f *source.Format) { f.Syntax = source.CRI } }
+
+// Docker is like [CRI], for the files of Docker's json-file driver.
+func Docker() InputOption { return func(f *source.Format) { f.Syntax = source.Docker } }
+
+// KeepText makes a line that cannot be parsed the row {"$text": line}, instead of a bad row.
+func KeepText() InputOption { return func(f *source.Format) { f.KeepText = true } }
 
 // MaxRowBytes sets the length past which a row is bad. The default is 64 MiB.
 func MaxRowBytes(n int) InputOption { return func(f *source.Format) { f.MaxRowBytes = n } }

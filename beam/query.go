@@ -1,6 +1,7 @@
 package winnowbeam
 
 import (
+	"errors"
 	"time"
 
 	"github.com/winnow/winnow"
@@ -22,8 +23,12 @@ type query struct {
 
 // newQuery meets, while the pipeline is built, any error that a worker would.
 func newQuery(steps plan.Plan, options []winnow.InputOption, now time.Time) (q query, phases []distributed.Phase, err error) {
-	if _, err = format.New(options); err != nil {
+	checked, err := format.New(options)
+	if err != nil {
 		return q, nil, err
+	}
+	if checked.ReadsText() {
+		return q, nil, errors.New("a pipeline reads only JSON, and takes none of the options KeepText, Logfmt, CRI and Docker")
 	}
 	if _, err = distributed.Phases(steps); err != nil {
 		return q, nil, err

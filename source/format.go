@@ -4,6 +4,8 @@ import "github.com/winnow/winnow/schema"
 
 // A Format says how raw JSON is read.
 type Format struct {
+	Syntax      Syntax
+	KeepText    bool
 	At          string
 	Lenient     bool
 	SkipPrefix  bool
@@ -22,6 +24,17 @@ type Format struct {
 	Schema    *schema.Schema
 	CheckRows bool
 }
+
+// A Syntax is the way in which an input writes its rows.
+type Syntax string
+
+// The syntaxes. Package winnow describes each, at the option of its name.
+const (
+	JSON   Syntax = ""
+	Logfmt Syntax = "logfmt"
+	CRI    Syntax = "cri"
+	Docker Syntax = "docker"
+)
 
 // An Option changes a Format. Package winnow has those that a query's author may need.
 type Option func(*Format)

@@ -61,6 +61,9 @@ func (p *Pipeline) bindRemoved(s *Step, in plan.Input) error {
 	if err := p.admitChange(written); err != nil {
 		return err
 	}
+	if in.Role == plan.Kept && p.hasInputMark(written.Parsed()) {
+		return fmt.Errorf("%s travels beside the row, so use select; for a key of the row, write [%[1]q]", written.Parsed().InputMark())
+	}
 	if in.Role == plan.Kept {
 		p.spent.changes = changes // keep makes a new row, and adds no layer
 	}

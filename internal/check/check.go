@@ -30,6 +30,7 @@ type Pipeline struct {
 	IsText bool
 
 	score, tags markState
+	isMerged    bool             // the rows are groups, which come from no one place
 	madeBy      *Step            // the latest step to make or change the rows, unless there is a stats after it
 	fields      map[string]known // the columns, and other keys that a step has written
 	spellings   *spelledColumns  // of the latest stats, unless there is a select after it
@@ -41,6 +42,7 @@ type Pipeline struct {
 
 	allowed     *field.AllowList // applies to the field at hand
 	isUntrusted bool             // that field is in untrusted text, even if it may read anything there
+	hostAllowed *field.AllowList // of that text, whatever the text has made since
 	widened     widening         // of the latest untrusted text that has written a field
 	reshapedBy  *field.AllowList // of the latest untrusted select or stats
 	taggedBy    *field.AllowList // of the latest tag step

@@ -32,7 +32,7 @@ func (p *Pipeline) fieldAt(path field.Path) (k known) {
 func (p *Pipeline) weight(f *expr.Expr) (copies int) {
 	_, isScalar := f.Gives()
 	switch {
-	case f.Mark != "" || !f.IsPath() && f.Function == nil:
+	case f.Mark != "" || f.InputMark != "" || !f.IsPath() && f.Function == nil:
 		return 1
 	case f.IsPath() && f.Path.IsRoot():
 		return max(p.rowWeight, 1)

@@ -14,7 +14,7 @@ var errNotAllowed = errors.New("is not allowed")
 
 // allow applies a list, which may be nil, to the fields that are bound next.
 func (p *Pipeline) allow(list *field.AllowList) {
-	p.allowed, p.isUntrusted = list, list != nil
+	p.allowed, p.isUntrusted, p.hostAllowed = list, list != nil, list
 	switch list {
 	case p.reshapedBy:
 		p.allowed = nil // the text made these columns from what it may read
@@ -44,6 +44,9 @@ func (p *Pipeline) path(path plan.Path, at place) (*expr.Expr, error) {
 		return expr.NewPath(path, path.Parsed(), ""), p.spent.writePath(path.Parsed())
 	}
 	f := expr.NewPath(path, path.Parsed(), p.markOf(path.Parsed()))
+	if p.hasInputMark(f.Path) {
+		f.OrInputMark()
+	}
 	f.MayBeSeconds = p.fieldAt(f.Path).mayBeSeconds
 	return f, p.spent.writePath(f.Path)
 }

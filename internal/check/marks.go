@@ -29,6 +29,19 @@ func (p *Pipeline) markOf(path field.Path) field.Mark {
 	return ""
 }
 
+// hasInputMark reports whether a path names a mark of raw input that the rows still have, and no step has made a field of that name.
+func (p *Pipeline) hasInputMark(path field.Path) bool {
+	mark := path.InputMark()
+	if mark == "" || p.isMerged || p.fields[string(mark)].weight > 0 {
+		return false
+	}
+	if p.hostAllowed == nil {
+		return true
+	}
+	_, _, isAllowed := p.hostAllowed.Restrict(path)
+	return isAllowed
+}
+
 // EndsTagged reports whether there is a tag step, with no select or stats after it.
 func (p Pipeline) EndsTagged() bool { return p.tags == fresh }
 
@@ -50,7 +63,7 @@ func (p *Pipeline) addMarks(s *Step) {
 		p.tags = fresh
 		p.taggedBy = s.Plan.Allowed
 	case s.Cardinality == plan.MergesRows:
-		p.score, p.tags = unmarked, unmarked
+		p.score, p.tags, p.isMerged = unmarked, unmarked, true
 	case s.Output == plan.NewFields:
 		p.score, p.tags = min(p.score, carried), min(p.tags, carried)
 	}

@@ -140,3 +140,18 @@ func (s *Step) addColumn(name string, f *expr.Expr) error {
 	s.Names = append(s.Names, name)
 	return nil
 }
+
+// ReadsInputMark reports whether a path of the step may begin at one of some marks.
+func (s *Step) ReadsInputMark(marks ...field.Mark) bool {
+	if s.Needs()&expr.InputMarks == 0 {
+		return false
+	}
+	for _, f := range s.AllReads() {
+		for path := range f.Paths {
+			if slices.Contains(marks, path.InputMark) {
+				return true
+			}
+		}
+	}
+	return false
+}

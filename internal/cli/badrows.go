@@ -16,7 +16,10 @@ const (
 	warn badRowPolicy = "warn"
 	skip badRowPolicy = "skip"
 	fail badRowPolicy = "fail"
+	keep badRowPolicy = "keep" // a line that cannot be parsed is a row, and any other bad row is warned of
 )
+
+func (p badRowPolicy) warns() bool { return p == warn || p == keep }
 
 // enoughProof is how many bad rows of an input are enough to say what it is, without waiting for its end.
 const enoughProof = 10_000
@@ -45,9 +48,6 @@ func (j *job) watchBadRows() *badRows {
 func (b *badRows) handle(bad *winnow.RowError) error {
 	b.lock.Lock()
 	defer b.lock.Unlock()
-	if b.followed != nil {
-		b.followed.Place(bad)
-	}
 	if b.policy == fail {
 		return cmp.Or(b.foreignFormat(bad), error(bad))
 	}
@@ -71,7 +71,11 @@ func (b *badRows) foreignFormat(first *winnow.RowError) error {
 	if first.Field != "" {
 		return nil
 	}
-	format := diagnose.Format(b.inputs.Head(first.Source), b.inputOptions()...)
+	head := b.inputs.Head(first.Source)
+	if advice := b.adviseFormat(first.Source, head); advice != nil && !diagnose.HasRow(head, b.inputOptions()) {
+		return advice
+	}
+	format := diagnose.Format(head, b.inputOptions()...)
 	if format == "" {
 		return nil
 	}
@@ -102,7 +106,9 @@ func (b *badRows) classify() {
 	}
 	if verdict := b.foreignFormat(held[0]); verdict != nil {
 		b.isForeign[held[0].Source] = true
-		b.console.say(verdict.Error())
+		if b.isNews(verdict) {
+			b.console.say(verdict.Error())
+		}
 		return
 	}
 	for _, bad := range held {
@@ -121,7 +127,7 @@ func (b *badRows) conclude() {
 	b.lock.Lock()
 	defer b.lock.Unlock()
 	b.classify()
-	if b.policy == warn && b.maxWarnings > 0 && b.reported > b.maxWarnings && !b.told {
+	if b.policy.warns() && b.maxWarnings > 0 && b.reported > b.maxWarnings && !b.told {
 		b.console.say(fmt.Sprintf("%d bad rows were dropped", b.dropped))
 		b.told = true
 	}
@@ -131,7 +137,7 @@ func (b *badRows) conclude() {
 // but a whole input of another format does.
 func (b *badRows) failsRun() bool {
 	hadForeignInput := b.dropped > b.reported
-	return hadForeignInput || b.dropped > 0 && b.policy == warn && !b.exitStatus
+	return hadForeignInput || b.dropped > 0 && b.policy.warns() && !b.exitStatus
 }
 
 // withFlags has an error, or the fix for a bad row, name a flag, in the place of the library's option.

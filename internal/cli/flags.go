@@ -11,6 +11,7 @@ import (
 
 	"github.com/winnow/winnow/internal/cli/render"
 	"github.com/winnow/winnow/internal/cli/sources"
+	"github.com/winnow/winnow/source"
 )
 
 type options struct {
@@ -21,6 +22,7 @@ type options struct {
 	color      colorChoice
 	exitStatus bool
 
+	format                     source.Syntax
 	at                         string
 	skipPrefix, strict, follow bool
 	maxRowBytes, maxDepth      int
@@ -57,10 +59,11 @@ func (o *options) flagGroups() []flagGroup {
 
 	in := group("Input")
 	in.BoolVarP(&o.follow, "follow", "F", false, "go on reading as the files grow or rotate")
+	in.Var(oneOf(&o.format, jsonInput, source.Logfmt, source.CRI, source.Docker), "format", "the input's `format`: json (default) logfmt cri docker")
 	in.Var(once(&o.at), "at", "take the rows from this `path` in each object")
 	in.BoolVar(&o.skipPrefix, "skip-prefix", false, "ignore what stands before a line's first object")
 	in.BoolVar(&o.strict, "strict", false, "refuse NaN, Infinity and bytes that are not UTF-8")
-	in.Var(oneOf(&o.policy, warn, skip, fail), "bad-rows", "`policy` for bad rows: warn (default), skip or fail")
+	in.Var(oneOf(&o.policy, warn, skip, fail, keep), "bad-rows", "a `policy`: warn (default), skip, fail or keep")
 	in.IntVar(&o.maxWarnings, "max-warnings", 5, "show only `N` bad rows (default 5; 0 for all)")
 	in.IntVar(&o.maxRowBytes, "max-row-bytes", 64<<20, "a row longer than `N` is bad (default 64 MiB)")
 	in.IntVar(&o.maxDepth, "max-depth", 512, "a row deeper than `N` is bad (default 512)")

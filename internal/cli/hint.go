@@ -46,7 +46,11 @@ func (j *job) hint(hints ...string) {
 }
 
 // hintSoFar is for a run that has not ended.
-func (j *job) hintSoFar() { j.hint(j.observer.Hints(" in the rows read so far")...) }
+func (j *job) hintSoFar() {
+	if !j.hintFormat() {
+		j.hint(j.observer.Hints(" in the rows read so far")...)
+	}
+}
 
 // hintWhileFollowing gives the hints as they come up, until stop is called.
 func (j *job) hintWhileFollowing() (stop func()) {
@@ -70,6 +74,9 @@ func (j *job) hintWhileFollowing() (stop func()) {
 
 // hintAtEnd says what the run noticed and, if nothing matched, what the data shows about why.
 func (j *job) hintAtEnd(ctx context.Context, written *meter, bad *badRows) {
+	if j.hintFormat() {
+		return // any other hint would follow from that one
+	}
 	extent := ""
 	if !j.inputs.Ended() {
 		extent = " in the rows that were read"

@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"github.com/winnow/winnow"
@@ -33,6 +34,7 @@ type job struct {
 	layout   render.Options
 	observer *diagnose.Observer
 
+	advised sync.Map    // has the formats that a message has named
 	hasLoss atomic.Bool // some input could not be read in full
 }
 

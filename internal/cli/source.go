@@ -8,8 +8,17 @@ import (
 	"github.com/winnow/winnow/source"
 )
 
+// jsonInput is the word of --format for source.JSON.
+const jsonInput source.Syntax = "json"
+
 func (o *options) inputOptions() []source.Option {
 	options := []source.Option{winnow.At(o.at), winnow.MaxRowBytes(o.maxRowBytes), winnow.MaxDepth(o.maxDepth)}
+	if o.format != jsonInput {
+		options = append(options, func(f *source.Format) { f.Syntax = o.format })
+	}
+	if o.policy == keep {
+		options = append(options, winnow.KeepText())
+	}
 	if o.skipPrefix {
 		options = append(options, winnow.SkipPrefix())
 	}
@@ -25,5 +34,5 @@ func (o *options) inputs(stdin io.Reader) (*sources.Set, error) {
 		return nil, inFlags(err)
 	}
 	web, err := o.webOptions()
-	return sources.New(o.files, sources.Options{Stdin: stdin, Format: o.inputOptions(), Web: web}), err
+	return sources.New(o.files, sources.Options{Stdin: stdin, Format: o.inputOptions(), Web: web, IsFollowed: o.follow}), err
 }

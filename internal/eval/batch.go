@@ -24,7 +24,7 @@ type Batch struct {
 func (b *Batch) Test(n *expr.Cond) (_ column.Filter, cost int) {
 	path := n.Field.OnlyPath()
 	switch {
-	case n.Needs()&expr.Marks != 0:
+	case n.Needs()&(expr.Marks|expr.InputMarks) != 0:
 		return column.Recheck, 0
 	case path == nil || n.Op == expr.Compare:
 		return b.compute(n)

@@ -84,6 +84,9 @@ func NewGetter(f *expr.Expr, scope Scope) Getter {
 		return Getter{}
 	}
 	g := Getter{Expr: f, path: f.OnlyPath(), isPrefetched: scope.InBatches}
+	if g.path != nil && g.path.InputMark != "" {
+		return newInputMarkGetter(f, scope)
+	}
 	if scope.Index != nil {
 		g.Indexed = scope.Index.Column(f)
 	}

@@ -43,7 +43,7 @@ func NewMatcher(q Query, given source.Format) (*Matcher, error) {
 		return nil, err
 	}
 	if f.IsForStreams() {
-		return nil, errors.New("the options At and SkipPrefix are for streams, not single events")
+		return nil, errors.New("the options At, SkipPrefix, KeepText, Logfmt, CRI and Docker are for streams, not single events")
 	}
 	m := &Matcher{cond: eval.Always}
 	var c eval.Compiler

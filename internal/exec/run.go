@@ -4,7 +4,9 @@ import (
 	"context"
 	"slices"
 
+	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/eval"
+	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/internal/input"
 	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/internal/operator"
@@ -38,6 +40,7 @@ func Run(ctx context.Context, q Query, last Output) error {
 	if q.Input.MayBeRaw() {
 		run.Keys = new(jsontext.Keys)
 		scope.Keys = run.Keys
+		run.ReadsLine, run.ReadsPrefix, run.ReadsEntry = q.reads(field.Line), q.reads(field.Prefix), q.reads(field.Time, field.Stream)
 	}
 	if scope.InBatches && q.Index != nil {
 		c.Index = q.Index.Open(run, q.Pipeline.Steps, q.readLast)
@@ -57,6 +60,11 @@ func Run(ctx context.Context, q Query, last Output) error {
 		}
 		return q.Input.Feed(run)
 	})
+}
+
+// reads reports whether the query may read one of some marks of raw input.
+func (q *Query) reads(marks ...field.Mark) bool {
+	return slices.ContainsFunc(q.Pipeline.Steps, func(s *check.Step) bool { return s.ReadsInputMark(marks...) })
 }
 
 func (q *Query) compile(c *operator.Compiler, nodes []optimize.Node, inputScope eval.Scope, probes probe.Set, last Output) []pipeline.Stage {

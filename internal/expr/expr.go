@@ -34,6 +34,7 @@ const (
 	Now
 	Volatile    // a function whose result may differ from call to call
 	CallersCode // a function of the caller's, or a Func
+	InputMarks
 )
 
 // An Expr gives values for a row. Once it has been checked it never changes, so it may be shared.
@@ -44,6 +45,8 @@ type Expr struct {
 
 	Path field.Path
 	Mark field.Mark // where Path begins, if not in the row
+	// InputMark is where Path begins if it reaches nothing in the row.
+	InputMark field.Mark
 
 	Value   semantics.Value
 	FromNow time.Duration
@@ -74,6 +77,20 @@ func (e *Expr) FirstKey() *Expr {
 	first := NewPath(e.syntax, e.Path.Prefix(1), "")
 	first.restriction = " up to its first key"
 	return first
+}
+
+// OrInputMark lets a new path begin at the mark of raw input that it names, if it names one.
+func (e *Expr) OrInputMark() {
+	if e.InputMark = e.Path.InputMark(); e.InputMark != "" {
+		e.Needs |= InputMarks
+	}
+}
+
+// WithoutInputMark returns a path that reads only the row.
+func (e *Expr) WithoutInputMark() *Expr {
+	own := *e
+	own.InputMark, own.Needs = "", e.Needs&^InputMarks
+	return &own
 }
 
 // NewConstant returns that of a Literal or a Param. A duration becomes its seconds.

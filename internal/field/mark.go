@@ -15,6 +15,28 @@ const (
 	Tags  Mark = "$tags"
 )
 
+// The marks of raw input. A row's own key of such a name comes first.
+const (
+	File   Mark = "$file"
+	Line   Mark = "$line"
+	Prefix Mark = "$prefix"
+	Time   Mark = "$time"
+	Stream Mark = "$stream"
+)
+
+// TextKey is the key under which a row has a line of plain text.
+const TextKey = "$text"
+
+// InputMark returns the mark of raw input that the path begins with, or "".
+func (p Path) InputMark() Mark {
+	for _, mark := range [...]Mark{File, Line, Prefix, Time, Stream} {
+		if p.Names(mark) {
+			return mark
+		}
+	}
+	return ""
+}
+
 // Names reports whether the path begins with a mark's name. In quotes, that is always the row's own key.
 func (p Path) Names(mark Mark) bool {
 	return !p.IsRoot() && !p.segments[0].quoted && p.segments[0].key == string(mark)

@@ -24,6 +24,7 @@ const (
 type chunk struct {
 	text   string
 	offset int64
+	breaks int   // how many line breaks precede it, or -1 if they are not counted
 	err    error // io.EOF after the last
 	next   byte  // the one after text, or 0 if that is not known
 	buffer []byte
@@ -41,6 +42,7 @@ type chunker struct {
 	from   stream
 	size   int   // if 0, it is chosen
 	offset int64 // of the next chunk
+	breaks int   // likewise
 
 	// Lengthened chunks take turns with a few buffers, which bounds their memory.
 	longBuffers chan []byte
@@ -50,7 +52,10 @@ type chunker struct {
 }
 
 func newChunker(r *pipeline.Run, from stream) *chunker {
-	k := &chunker{from: from, size: r.BatchSize, longBuffers: make(chan []byte, r.WorkerCount()+1)}
+	k := &chunker{from: from, size: r.BatchSize, breaks: -1, longBuffers: make(chan []byte, r.WorkerCount()+1)}
+	if r.ReadsLine {
+		k.breaks = 0
+	}
 	for range cap(k.longBuffers) {
 		k.longBuffers <- nil
 	}
@@ -84,13 +89,30 @@ func (k *chunker) fetch(ctx context.Context, c *chunk) (more bool) {
 		switch {
 		case longest > size/8 && longest < room && c.layout.ByLine() && !k.from.mayWait():
 			return k.fetchWholeRows(ctx, c, size, min(size+2*longest, room))
-		case !k.isEarly() && k.from.claim(c, size):
+		case !k.isEarly() && k.breaks < 0 && k.from.claim(c, size):
 			return nil
 		}
 		return k.from.extend(ctx, c, size)
 	})
-	k.offset += int64(len(c.text))
+	c.breaks = k.breaks
+	k.pass(c.text)
 	return c.err == nil
+}
+
+// pass moves on by some text.
+func (k *chunker) pass(text string) {
+	k.offset += int64(len(text))
+	if k.breaks >= 0 {
+		k.breaks += strings.Count(text, "\n")
+	}
+}
+
+// linesBefore returns how many lines of the stream end before a position in the chunk, or 0 if they are not counted.
+func (c *chunk) linesBefore(at int) int {
+	if c.breaks < 0 {
+		return 0
+	}
+	return c.breaks + strings.Count(c.text[:at], "\n")
 }
 
 // fetchWholeRows lengthens a chunk to the line on which a row seems to begin.

@@ -15,7 +15,7 @@ import (
 func (k *sink) Entries(name string, options ...source.Option) func(source.Entry) error {
 	f, err := format.New(options)
 	if f.IsForStreams() {
-		err = fmt.Errorf("the options At and SkipPrefix are for streams, and %.80q has one row in each entry", name)
+		err = fmt.Errorf("the options At, SkipPrefix, KeepText, Logfmt, CRI and Docker are for streams, and %.80q has one row in each entry", name)
 	}
 	k.err = cmp.Or(k.err, err)
 	run := k.caller.Run

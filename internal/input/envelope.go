@@ -65,6 +65,7 @@ func (e *envelope) send(w *rawWorker) error {
 			return w.Settle(row.NotAnObject(v))
 		}
 		r.SetRaw(raw, held.Inner.Offsets())
+		w.markPrefix(w.splitter.Prefix)
 		return w.Send()
 	}
 	for v := range (field.Result{Value: v, Many: many}).Reached {

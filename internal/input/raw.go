@@ -53,6 +53,7 @@ func (f inputFailure) Unwrap() error { return f.error }
 func newRawFeed(r *pipeline.Run, name string, from stream, options format.Format, at *envelope) *rawFeed {
 	r.Lenient = r.Lenient || options.Lenient
 	r.Row.Arena.Largest = options.MaxRowBytes
+	options.KeepPrefix = r.ReadsPrefix
 	f := &rawFeed{run: r, input: &row.Input{Name: name, IsRaw: true}, format: options, chunker: newChunker(r, from), at: at}
 	f.caller = f.newWorker(r.Caller())
 	f.caller.use(&f.shapes)
@@ -119,6 +120,9 @@ func (f *rawFeed) resume(more segment) error {
 
 // join takes a chunk into the run, with what a worker has made of it from its start on, if one has.
 func (f *rawFeed) join(c *chunk, worked *rawWorker) error {
+	if f.caller.lines != nil {
+		return f.joinLines(c, worked)
+	}
 	rest, err := f.joinSeam(c, worked)
 	isLast := c.err == io.EOF //nolint:errorlint // a reader must not wrap it
 	if err == nil {
@@ -183,5 +187,9 @@ func (f *rawFeed) fail(readErr error) error {
 	if f.input.Name != "" {
 		name = fmt.Sprintf("%q", f.input.Name)
 	}
-	return inputFailure{fmt.Errorf("reading %s at line %d: %w", name, f.caller.splitter.Breaks()+1, readErr)}
+	breaks := f.caller.splitter.Breaks()
+	if f.caller.lines != nil {
+		breaks = f.caller.lines.breaks
+	}
+	return inputFailure{fmt.Errorf("reading %s at line %d: %w", name, breaks+1, readErr)}
 }

@@ -20,8 +20,10 @@ type rawWorker struct {
 	feed     *rawFeed
 	input    *row.Input
 	splitter *scan.Splitter
-	outer    *row.Row // the envelope, whose memory must outlast any end of a batch between its rows
-	rows     int      // that it has found, good or bad
+	outer    *row.Row    // the envelope, whose memory must outlast any end of a batch between its rows
+	rows     int         // that it has found, good or bad
+	lines    *lineReader // nil for JSON
+	prefixed *row.Marks  // of the latest row that had a prefix
 }
 
 // A segment is some text of the stream, with what is known of the text after it.
@@ -37,7 +39,7 @@ type segment struct {
 func (s *segment) owns(line int) bool { return line > s.linesBefore && line != s.lineAfter }
 
 func (f *rawFeed) newWorker(w *pipeline.Worker) rawWorker {
-	own := rawWorker{Worker: w, feed: f, input: f.input}
+	own := rawWorker{Worker: w, feed: f, input: f.input, lines: newLineReader(f.format.Syntax, f.format.Options)}
 	rows := scan.NewScanner(f.format.Options, f.run.Keys)
 	if f.at == nil {
 		own.splitter = &scan.Splitter{Scanner: rows}
@@ -53,6 +55,9 @@ func (w *rawWorker) use(s *shapes) {
 	w.splitter.Shapes = &s.outer
 	if w.splitter.Envelope != nil {
 		w.splitter.Envelope.Inner.Shapes = &s.inner
+	}
+	if w.lines != nil && w.lines.docker != nil {
+		w.lines.docker.Shapes = &s.inner
 	}
 }
 
@@ -91,13 +96,19 @@ func (w *rawWorker) split(from segment, lasting bool) error {
 			return errBrokenBatch
 		case event == scan.Broken:
 			return inputFailure{row.BadText(s.Problem).At(r.Origin)}
+		case event == scan.Text:
+			r.Marks = nil
+			w.markPrefix(s.Prefix)
+			err = w.sendText(s.Text)
 		case w.feed.at == nil:
 			w.rows++
 			r.SetRaw(s.Text, s.Offsets())
+			w.markPrefix(s.Prefix)
 			err = w.Send()
 		case s.InEnvelope():
 			w.rows++
 			r.SetRaw(s.Text, s.Envelope.Inner.Offsets())
+			w.markPrefix(s.Prefix)
 			err = w.Send()
 		default:
 			err = w.feed.at.send(w)
@@ -117,6 +128,10 @@ func (b *rawBatch) Fetch(ctx context.Context) (more bool) { return b.feed.fetch(
 
 func (b *rawBatch) Work(own *shapes) {
 	b.prepare()
+	if b.lines != nil {
+		b.workLines(own)
+		return
+	}
 	if b.start == len(b.text) {
 		return
 	}
@@ -125,7 +140,7 @@ func (b *rawBatch) Work(own *shapes) {
 		b.input = new(*b.input) // its columns are put right later, and rows that are kept point to it
 	}
 	b.use(own)
-	b.rows = 0
+	b.rows, b.Row.LinesBefore = 0, b.linesBefore(b.start)
 	b.splitter.Restart(b.layout, b.offset+int64(b.start))
 	b.Worker.Work(func() error { return b.split(segment{text: b.text[b.start:], next: b.next}, b.feed.from.lasting()) })
 }

@@ -43,9 +43,11 @@ type Stream struct {
 	hasFailed bool // the rest of its text is passed over
 }
 
-// Open begins a stream. Its bad rows carry name as their source.
-func (s *Streams) Open(name string) *Stream {
-	return &Stream{feed: newRawFeed(s.run, name, &borrowed{}, s.format, s.at), shapes: &s.shapes}
+// Open begins a stream. Its bad rows carry name as their source, and its lines count on from linesBefore.
+func (s *Streams) Open(name string, linesBefore int) *Stream {
+	feed := newRawFeed(s.run, name, &borrowed{}, s.format, s.at)
+	feed.input.LinesBefore = linesBefore
+	return &Stream{feed: feed, shapes: &s.shapes}
 }
 
 // Feed sends the rows that text completes. The caller may then reuse text.
@@ -77,7 +79,7 @@ func (s *Stream) split(text []byte) error {
 			return &streamBatch{rawBatch{rawWorker: f.newWorker(f.run.NewWorker())}}
 		})
 	}
-	f.offset += int64(len(text))
+	f.pass(jsontext.AsString(text))
 	for part := range slices.Chunk(text, chunkSize) {
 		err := f.join(&chunk{text: jsontext.AsString(part), start: len(part)}, nil)
 		if err != nil {

@@ -51,6 +51,11 @@ func Cut(line string, buffer *[]byte) (pair Pair, rest string, err error) {
 	if err != nil {
 		return Pair{}, "", err
 	}
+	return cutValue(key, line, buffer)
+}
+
+// cutValue completes the pair of a key as it is written, from the text after its equals sign.
+func cutValue(key, line string, buffer *[]byte) (pair Pair, rest string, err error) {
 	end := endOfQuotes(line)
 	if end < 0 {
 		return Pair{}, "", errUnclosed

@@ -7,6 +7,7 @@ import (
 
 	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/expr"
+	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/plan"
 )
 
@@ -35,6 +36,9 @@ const noOrder = "a collection has no order"
 func Cut(steps []*check.Step) ([]Phase, error) {
 	if slices.ContainsFunc(steps, (*check.Step).CallsFunc) {
 		return nil, errors.New("a Func or a Function is Go code, which cannot travel to another machine: write it in the query language")
+	}
+	if slices.ContainsFunc(steps, func(s *check.Step) bool { return s.ReadsInputMark(field.File, field.Line, field.Prefix) }) {
+		return nil, errors.New(`$file, $line and $prefix do not travel to another machine: for a key of the row, write ["$file"]`)
 	}
 	if slices.ContainsFunc(steps, takesNoRow) {
 		return []Phase{{TopK: true}, {Steps: steps, InOrder: true}}, nil

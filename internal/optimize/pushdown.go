@@ -128,7 +128,9 @@ func (p *Pushdown) sortKeys(steps []*check.Step) (keys []source.SortKey) {
 }
 
 // isOffered reports whether a source can tell from the text of a field exactly what it gives.
-func isOffered(f *expr.Expr) bool { return f.IsConversion() && f.Restriction() == "" }
+func isOffered(f *expr.Expr) bool {
+	return f.IsConversion() && f.Restriction() == "" && f.Needs&expr.InputMarks == 0
+}
 
 // offered returns c, or else "not c". De Morgan's laws hold for bad as well.
 func offered(c *expr.Cond, not bool, now time.Time) source.Cond {

@@ -56,6 +56,8 @@ type Run struct {
 	Halted  atomic.Bool    // cheaper to ask than Ctx
 	Lenient bool           // some input was, so the output is
 	Keys    *jsontext.Keys // that the scanner looks for, if the input may be raw
+	// The query reads $line; $prefix; $time or $stream. Raw input works them out only then.
+	ReadsLine, ReadsPrefix, ReadsEntry bool
 	// OnChunk, if it is set, sees the chunks of raw input that come before workers start. It may add Keys.
 	OnChunk func(scanner *scan.Scanner, size int)
 

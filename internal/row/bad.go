@@ -34,7 +34,7 @@ func (b *Bad) At(o Origin) *source.RowError {
 		e.Position = o.Line
 		return e
 	}
-	e.Line, e.Column = o.Line, o.Column
+	e.Line, e.Column = o.Input.LinesBefore+o.Line, o.Column
 	if o.Line == o.Input.CutLine {
 		e.Column += o.Input.CutColumns
 	}

@@ -7,12 +7,15 @@ import (
 	"github.com/winnow/winnow/semantics"
 )
 
-// Marks is what search and tag have said of a row. Once a row has them they never change.
+// Marks is what the input, search and tag have said of a row. Once a row has them they never change.
 type Marks struct {
 	Score      float64
 	Matches    []Match // only for Hits
 	Tags       []semantics.Value
 	TagNumbers []int32 // rising
+
+	Prefix, Stream string
+	Time           semantics.Value
 }
 
 // A Match is where the words of a search were found in one string.
@@ -36,7 +39,7 @@ func (m *Marks) Size() int {
 	if m == nil {
 		return 0
 	}
-	size := mem.SizeOf[Marks]() + len(m.Tags)*(semantics.ValueSize+4)
+	size := mem.SizeOf[Marks]() + len(m.Prefix) + len(m.Tags)*(semantics.ValueSize+4)
 	for _, match := range m.Matches {
 		size += mem.SizeOf[Match]() + len(match.Text) + len(match.Spans)*mem.SizeOf[fuzzy.Span]()
 	}

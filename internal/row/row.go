@@ -26,6 +26,8 @@ type Row struct {
 	Now    time.Time
 	Cause  *Cause // why the last condition was bad
 	Driver Driver
+	// LinesBefore is what a worker must add to Line, which it counts from the start of its batch. It is set only if the query reads $line.
+	LinesBefore int
 
 	_ mem.Padding
 }
@@ -118,6 +120,8 @@ type Input struct {
 	Name  string
 	Key   string // of the one row that it stands for, if any
 	IsRaw bool
+	// LinesBefore is how many lines of its file precede a stream.
+	LinesBefore int
 	// A worker that begins in the middle of a line leaves some columns of it uncounted.
 	CutLine, CutColumns int
 }

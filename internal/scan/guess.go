@@ -163,6 +163,8 @@ func (s *Splitter) Confirms(l Layout, next byte) bool {
 	switch {
 	case s.pos < len(s.data) || s.history != l.history || s.indent != l.indent || s.midLine != l.midLine:
 		return false
+	case s.Prefix != "" && (l.midLine || l.within == inArray), s.options.KeepText && l.indent > 0 && l.within == topLevel:
+		return false // the restarted one lacks the line's prefix, or the text of its indent
 	case l.within == inArray:
 		return s.mode == beforeElement
 	case s.recovering: // this affects only a value that is indented, or that may continue the bad text

@@ -36,8 +36,20 @@ func (s *Splitter) findObject(toRead bool) (at int, known bool) {
 // skipPrefix moves past a prefix to the object at to. The blanks between them, less one, count as the object's indent.
 func (s *Splitter) skipPrefix(to int) {
 	prefix := s.data[s.pos:to]
+	if s.options.KeepPrefix {
+		s.Prefix = strings.Clone(prefix)
+	}
 	blanks := len(prefix) - len(trimEnd(prefix))
 	s.pos, s.indent, s.prefixed = to, max(blanks-1, 0), true
+}
+
+// ObjectAfterPrefix returns where the first object with a key begins in one line, or -1 if there is none or it is part of another.
+func ObjectAfterPrefix(line string) int {
+	at := firstObject(line)
+	if at == len(line) || leadsToValue(line[:at], false) {
+		return -1
+	}
+	return at
 }
 
 // trimEnd takes white space off the end of text, and any other control characters with it.

@@ -13,6 +13,8 @@ import (
 type Options struct {
 	Lenient     bool
 	SkipPrefix  bool
+	KeepText    bool // a line that is not JSON is a Text event
+	KeepPrefix  bool // the Splitter records its Prefix
 	Reply       bool // the input is a server's reply, so truncation fails it whole
 	QuoteLines  bool // the Cause of a bad line shows its start
 	MaxRowBytes int
@@ -22,6 +24,7 @@ type Options struct {
 // A Problem is why some text is not a row.
 type Problem struct {
 	Cause, Fix string
+	IsLimit    bool // the text may well be JSON, which an option would let through
 }
 
 // These extend the problems that the Validator knows.
@@ -95,16 +98,16 @@ func (s *Scanner) scan(text string, oneLine bool) (int, jsontext.Problem) {
 func (s *Scanner) describe(problem jsontext.Problem, text string, at int) *Problem {
 	switch problem {
 	case tooLong:
-		return &Problem{fmt.Sprintf("the row is longer than %d bytes", s.options.MaxRowBytes), "raise the MaxRowBytes option"}
+		return s.TooLong()
 	case cutLine:
 		return &Problem{Cause: "the JSON is cut short at the end of a line"}
 	}
 	described := &Problem{Cause: s.validator.Describe(problem, text, at)}
 	switch problem {
 	case jsontext.NonFinite, jsontext.BadUTF8:
-		described.Fix = "use the Lenient option"
+		described.Fix, described.IsLimit = "use the Lenient option", true
 	case jsontext.TooDeep:
-		described.Fix = "raise the MaxDepth option"
+		described.Fix, described.IsLimit = "raise the MaxDepth option", true
 	case jsontext.BadEscape:
 		if strings.HasPrefix(text[at:], `\x`) {
 			described.Cause = `a string has a \x escape, which JSON lacks`
@@ -112,6 +115,11 @@ func (s *Scanner) describe(problem jsontext.Problem, text string, at int) *Probl
 		}
 	}
 	return described
+}
+
+// TooLong returns the problem of a row over MaxRowBytes.
+func (s *Scanner) TooLong() *Problem {
+	return &Problem{fmt.Sprintf("the row is longer than %d bytes", s.options.MaxRowBytes), "raise the MaxRowBytes option", true}
 }
 
 // One validates text as exactly one row, and returns that without the white space around it.

@@ -17,6 +17,7 @@ const (
 	Row
 	BadRow
 	Broken
+	Text // a line that is not JSON, under KeepText. It is valid until the next event
 )
 
 type mode uint8
@@ -46,6 +47,8 @@ type Splitter struct {
 	Text         string
 	Problem      *Problem
 	Line, Column int // counting from 1; Column in bytes
+	// Prefix is that of the event's line, under KeepPrefix.
+	Prefix string
 
 	data  string
 	final bool
@@ -65,6 +68,7 @@ type Splitter struct {
 	history
 	damage
 	lookahead
+	textLine
 	shell   shell
 	layout  Layout
 	longest int // of the rows since Layout was last called
@@ -169,7 +173,7 @@ func (s *Splitter) skipBlank() bool {
 		case rest[0] == ' ' || rest[0] == '\t':
 			s.pos++
 			if !s.midLine {
-				s.indent++
+				s.addIndent(rest[0])
 			}
 		case rest[0] == '\r':
 			s.pos++
@@ -198,6 +202,9 @@ func (s *Splitter) outsideArray() Event {
 		return Drained
 	}
 	first, mayHavePrefix := s.data[s.pos], s.options.SkipPrefix && !s.midLine
+	if mayHavePrefix {
+		s.Prefix = ""
+	}
 	if first == '{' && !mayHavePrefix {
 		return s.row()
 	}
@@ -252,15 +259,15 @@ func (s *Splitter) describeJunk(hasObject, isNested bool) *Problem {
 	rest := s.Rest()
 	switch {
 	case s.offset() == 0 && (strings.HasPrefix(rest, "\xFF\xFE") || strings.HasPrefix(rest, "\xFE\xFF")):
-		return &Problem{"the input is UTF-16", "convert it to UTF-8"}
+		return &Problem{"the input is UTF-16", "convert it to UTF-8", true}
 	case s.offset() == 0 && strings.HasPrefix(rest, "\x1F\x8B"):
-		return &Problem{"the input is compressed with gzip", "decompress it"}
+		return &Problem{"the input is compressed with gzip", "decompress it", true}
 	case s.midLine:
 		return &Problem{Cause: "the text after a row is not a JSON object"}
 	case isNested:
 		return &Problem{Cause: partOfRow}
 	case hasObject:
-		return &Problem{notAnObject, "to read the object later on the line, use the SkipPrefix option"}
+		return &Problem{Cause: notAnObject, Fix: "to read the object later on the line, use the SkipPrefix option"}
 	}
 	return &Problem{Cause: notAnObject}
 }
@@ -331,14 +338,19 @@ func (s *Splitter) failRow(problem jsontext.Problem, end int) Event {
 
 // badLine starts to skip the line at pos. It returns BadRow, or Broken if the line shows that a reply is incomplete.
 func (s *Splitter) badLine(isCut bool) Event {
-	if s.options.QuoteLines {
-		s.Problem.Cause += ": " + quoteLine(s.Rest())
+	if s.options.KeepText && !s.Problem.IsLimit {
+		s.beginText()
+	} else if s.options.QuoteLines {
+		s.Problem.Cause += ": " + QuoteLine(s.Rest())
 	}
 	s.badIndents.add(s.indent)
 	s.mode, s.prefixed, s.lastByte = skippingLine, false, 0
 	s.array.hasTail = s.array.isBroken
 	if s.options.Reply && (isCut || s.Envelope != nil) {
 		return Broken
+	}
+	if s.isKeeping {
+		return again
 	}
 	return BadRow
 }
@@ -350,11 +362,16 @@ func (s *Splitter) skipLine() Event {
 	size, ends := lengthOfBadLine(rest, s.final)
 	s.recordLastByte(rest[:size])
 	s.pos += size
-	if !ends {
-		return Drained
+	if ends {
+		s.endBadLine()
 	}
-	s.endBadLine()
-	return again
+	switch {
+	case s.isKeeping:
+		return s.keepText(ends || s.final)
+	case ends:
+		return again
+	}
+	return Drained
 }
 
 // lengthOfBadLine returns how many bytes of text continue the current bad line, and whether the line ends there.

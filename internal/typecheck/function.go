@@ -19,6 +19,12 @@ func (c *checker) read(f, whole *expr.Expr, scope *types.Type) (reached, error) 
 	switch {
 	case f.Mark != "":
 		return walk(marks, f.Path)
+	case f.InputMark != "":
+		if own, err := walk(scope, f.Path); err == nil {
+			beside, _ := walk(marks, f.Path) // the path may fit only the row's own key
+			return reached{types.Union(own.one, beside.one), own.many}, nil
+		}
+		return walk(marks, f.Path)
 	case f.IsPath():
 		return walk(scope, f.Path)
 	case f.Form == expr.OfCondition:

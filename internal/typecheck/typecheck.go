@@ -117,6 +117,12 @@ var (
 	marks = types.Of(&types.Member{Kind: semantics.KindObject, Fields: map[string]types.Field{
 		string(field.Score): {Type: number},
 		string(field.Tags):  {Type: types.ArrayOf(text)},
+
+		string(field.File):   {Type: text},
+		string(field.Line):   {Type: number},
+		string(field.Prefix): {Type: text},
+		string(field.Time):   {Type: types.OfKind(semantics.KindTime)},
+		string(field.Stream): {Type: text},
 	}})
 )
 

@@ -3,6 +3,7 @@ package unpack
 
 import (
 	"bufio"
+	"compress/bzip2"
 	"fmt"
 	"io"
 	"os"
@@ -62,6 +63,8 @@ const (
 	utf16
 	gzipped
 	zstandard
+	bzipped
+	xzipped
 )
 
 func encodingOf(r *bufio.Reader) (encoding, error) {
@@ -73,7 +76,15 @@ func encodingOf(r *bufio.Reader) (encoding, error) {
 			return zstandard, nil
 		}
 	}
+	if string(first) == "BZ" { // as a line of text may begin
+		first, err = r.Peek(4)
+		if len(first) == 4 && first[2] == 'h' && '1' <= first[3] && first[3] <= '9' {
+			return bzipped, nil
+		}
+	}
 	switch string(first) {
+	case "\xFD7":
+		return xzipped, nil
 	case "\xFF\xFE", "\xFE\xFF":
 		return utf16, nil
 	case "\x1F\x8B":
@@ -90,7 +101,7 @@ func encodingOf(r *bufio.Reader) (encoding, error) {
 // IsCompressed looks at the first bytes of r, and leaves them unread.
 func IsCompressed(r *bufio.Reader) (bool, error) {
 	encoding, err := encodingOf(r)
-	return encoding == gzipped || encoding == zstandard, err
+	return encoding >= gzipped, err
 }
 
 // largestWindow is the zstd command's default limit. Without it, a tiny header could demand far more memory.
@@ -111,6 +122,14 @@ func unpacked(r io.Reader, mayBeCompressed bool) (io.Reader, error) {
 			return nil, err
 		}
 		return unpacked(struct{ io.Reader }{decoder}, false)
+	case encoding == bzipped && mayBeCompressed:
+		return unpacked(bzip2.NewReader(buffered), false)
+	case encoding == xzipped && mayBeCompressed:
+		decoder, err := newXZReader(buffered)
+		if err != nil {
+			return nil, err
+		}
+		return unpacked(decoder, false)
 	}
 	return buffered, err
 }

@@ -9,14 +9,16 @@ import (
 	"os"
 	"slices"
 
+	"github.com/winnow/winnow/internal/folder"
 	"github.com/winnow/winnow/internal/stable"
 	"github.com/winnow/winnow/internal/unpack"
 	"github.com/winnow/winnow/source"
 )
 
-// Open returns the rows of the files, one file after another. A file may be
-// compressed with gzip or zstd, and may be UTF-16 with a byte order mark. The
-// files are opened anew by each run, which also reports any errors.
+// Open returns the rows of the files, one file after another. A file may be compressed with
+// gzip, zstd, bzip2 or xz, and may be UTF-16 with a byte order mark. A folder stands for the
+// files under it that are not hidden, in natural order of their names. The
+// files are listed and opened anew by each run, which also reports any errors.
 func Open(paths []string, options ...source.Option) source.Source {
 	return files{slices.Clone(paths), slices.Clone(options)}
 }
@@ -32,7 +34,7 @@ func (f files) Hints() source.Hints {
 
 func mayBePipe(path string) bool {
 	info, err := os.Stat(path)
-	return err == nil && !info.Mode().IsRegular()
+	return err == nil && !info.Mode().IsRegular() && !info.IsDir()
 }
 
 // open gives up when ctx ends, since a named pipe waits for its writer.
@@ -70,6 +72,15 @@ func (f files) Read(ctx context.Context, sink source.Sink) error {
 	if len(f.paths) == 0 {
 		return errors.New("there are no files to read") // as when a glob matched nothing
 	}
+	var paths []string
+	for _, path := range f.paths {
+		inside, err := folder.Expand(path)
+		if err != nil {
+			return err
+		}
+		paths = append(paths, inside...)
+	}
+	f.paths = paths
 	atStart := make([]fs.FileInfo, len(f.paths))
 	for i := 1; i < len(f.paths); i++ {
 		atStart[i], _ = os.Stat(f.paths[i]) // opening it gives the same error

@@ -28,7 +28,7 @@ func Format(head []byte, options ...winnow.InputOption) string {
 		}
 	}
 	switch {
-	case len(lines) < 2, hasRow(head, options), hasRow(unindented, append(slices.Clip(options), winnow.SkipPrefix())):
+	case len(lines) < 2, HasRow(head, options), HasRow(unindented, append(slices.Clip(options), winnow.SkipPrefix())):
 		return ""
 	case isYAML(lines):
 		return "YAML"
@@ -38,7 +38,8 @@ func Format(head []byte, options ...winnow.InputOption) string {
 	return ""
 }
 
-func hasRow(text []byte, options []winnow.InputOption) bool {
+// HasRow reports whether some text has a row that is not bad.
+func HasRow(text []byte, options []winnow.InputOption) bool {
 	rows, _ := winnow.FromBytes(text, options...).SkipBadRows().Limit(1).Count(context.Background())
 	return rows > 0
 }

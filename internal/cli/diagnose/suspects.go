@@ -56,7 +56,9 @@ func testsOf(cond plan.Expr, within plan.Expr) (tests []suspect) {
 // wholeField returns a field as it starts at the row. It is nil for a mark, and for an index into an item of any(), which no path can spell.
 func wholeField(written, within plan.Expr) plan.Expr {
 	f, err := expr.BindConversion(written)
-	if err != nil || !f.IsConversion() || f.Has(func(e *expr.Expr) bool { return e.Path.Names(field.Tags) || e.Path.Names(field.Score) }) {
+	if err != nil || !f.IsConversion() || f.Has(func(e *expr.Expr) bool {
+		return e.Path.Names(field.Tags) || e.Path.Names(field.Score) || e.Path.InputMark() != ""
+	}) {
 		return nil
 	}
 	if within == nil {

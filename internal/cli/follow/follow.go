@@ -7,7 +7,6 @@ package follow
 
 import (
 	"context"
-	"errors"
 	"sync"
 	"time"
 
@@ -23,24 +22,20 @@ type Files struct {
 	// SurvivesFailures reports as a loss any damage that stops a file being read. Otherwise that ends the run.
 	SurvivesFailures bool
 
-	names       []string
-	options     []source.Option
-	onLoss      func(error)
-	linesBefore int  // how many lines of its file precede the current stream
-	onlyPolls   bool // for tests, as where there is no notifier
+	names     []string
+	options   []source.Option
+	onLoss    func(error)
+	onlyPolls bool // for tests, as where there is no notifier
 
 	lock  sync.Mutex // guards turns, so that checks go on while a slow output blocks the reader
 	turns turns
 }
 
-// New returns the source for some regular files. It tells onLoss of rows that are lost or may be, and reads on.
+// New returns the source for some regular files and folders. It tells onLoss of rows that are lost or may be, and reads on.
 func New(names []string, onLoss func(error), options ...source.Option) *Files {
 	w := &watcher{byID: map[fileID]*tail{}, handles: newHandles()}
 	return &Files{names: names, options: options, onLoss: onLoss, turns: turns{watcher: w}}
 }
-
-// Place makes the line of the latest bad row count from the start of its file.
-func (f *Files) Place(bad *source.RowError) { bad.Line += f.linesBefore }
 
 // Read reads the files in turn until ctx ends.
 func (f *Files) Read(ctx context.Context, sink source.Sink) error {
@@ -125,15 +120,11 @@ func (f *Files) reportLosses() {
 }
 
 func (f *Files) reportFailure(err error) error {
-	if bad, ok := errors.AsType[*source.RowError](err); ok {
-		f.Place(bad)
-	}
 	f.onLoss(err)
 	return nil
 }
 
 func (f *Files) read(c chunk) error {
-	f.linesBefore = c.linesBefore
 	if c.last == nil {
 		return c.stream.Feed(c.text)
 	}

@@ -25,6 +25,8 @@ type log struct {
 	name   string
 	path   string // the name with its links resolved, beside which the rotated files lie
 	parent *log   // the log of which this is a rotated name, if that is followed too
+	// isInFolder is set if it was found in a folder, where a name that goes need not come back.
+	isInFolder bool
 
 	current state   // of the file that was last seen under the name
 	tails   []*tail // the oldest first

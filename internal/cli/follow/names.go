@@ -59,7 +59,7 @@ func (known listings) relatives(path string) (found []relative) {
 		if !strings.HasPrefix(name, stem) {
 			break
 		}
-		plain := strings.TrimSuffix(strings.TrimSuffix(name, ".gz"), ".zst")
+		plain := uncompressedName(name)
 		added, isRelative := strings.CutPrefix(plain, base)
 		pattern, kind := addedAfter, numberedAfter
 		if !isRelative {
@@ -78,6 +78,14 @@ func (known listings) relatives(path string) (found []relative) {
 		}
 	}
 	return found
+}
+
+func uncompressedName(name string) string {
+	switch extension := filepath.Ext(name); extension {
+	case ".gz", ".zst", ".bz2", ".xz":
+		return strings.TrimSuffix(name, extension)
+	}
+	return name
 }
 
 var date = lazyregexp.New(`\d{4}`)

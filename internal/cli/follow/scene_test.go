@@ -18,6 +18,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/winnow/winnow"
+	"github.com/winnow/winnow/internal/folder"
 )
 
 // A setup says how some logs are followed.
@@ -63,7 +64,9 @@ func (u setup) runOnce(t *testing.T, play func(s *scene)) {
 			u.before(s)
 		}
 		for _, name := range u.names {
-			s.add(name, "")
+			if !folder.Is(name) {
+				s.add(name, "")
+			}
 		}
 		ctx, cancel := context.WithCancel(t.Context())
 		var run sync.WaitGroup
@@ -79,7 +82,6 @@ func (u setup) runOnce(t *testing.T, play func(s *scene)) {
 
 func (s *scene) follow(ctx context.Context) {
 	query := winnow.FromSource(s.files).Workers(2).OnBadRow(func(bad *winnow.RowError) error {
-		s.files.Place(bad)
 		s.record(&s.seen, fmt.Sprint(bad.Source, ":", bad.Line))
 		return nil
 	})

@@ -71,7 +71,7 @@ func (t *tail) relocate(path string) { t.phase, t.path = live, path }
 // isAbandoned reports whether the file is deleted, and its writer has moved on to a new one.
 func (t *tail) isAbandoned() bool {
 	current := t.log.current
-	return t.state.isDeleted && current.size > 0 && current.id != t.state.id
+	return t.state.isDeleted && (current.size > 0 || t.log.isInFolder && current.id == fileID{}) && current.id != t.state.id
 }
 
 func (t *tail) isQuiet() bool { return time.Since(t.changedAt) > coarsestClock }

@@ -9,9 +9,8 @@ import (
 
 // A chunk is the next thing to read: some text of a tail, or its end.
 type chunk struct {
-	stream      *input.Stream
-	linesBefore int
-	text        []byte
+	stream *input.Stream
+	text   []byte
 
 	last *tail    // set if this is the end of a tail, which the watcher has then released
 	copy *os.File // that tail's copy, or nil
@@ -77,9 +76,9 @@ func (l *log) firstReady() *tail {
 
 func (s *turns) chunkOf(t *tail, text []byte) chunk {
 	if t.stream == nil {
-		t.stream = s.streams.Open(t.log.name)
+		t.stream = s.streams.Open(t.log.name, t.linesBefore)
 	}
-	return chunk{stream: t.stream, linesBefore: t.linesBefore, text: text}
+	return chunk{stream: t.stream, text: text}
 }
 
 func (s *turns) end(t *tail) chunk {

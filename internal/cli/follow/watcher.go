@@ -5,6 +5,8 @@ import (
 	"os"
 	"slices"
 	"time"
+
+	"github.com/winnow/winnow/internal/folder"
 )
 
 const (
@@ -21,6 +23,7 @@ type watcher struct {
 	byID     map[fileID]*tail // the live tails, and those whose file may only have been renamed
 	handles  handles
 	notifier notifier
+	folders  folders
 
 	polled    int    // the next log to poll
 	searching []*log // those with searches left
@@ -30,11 +33,12 @@ type watcher struct {
 
 // open begins to watch. A name that cannot be followed at this point is an error.
 func (w *watcher) open(names []string) error {
-	byPath := map[string]*log{}
 	for _, name := range names {
-		l := &log{name: name, search: search{dismissed: map[state]bool{}, heads: headSet{}}}
-		w.logs = append(w.logs, l)
-		w.notifier.watch(name, l)
+		if folder.Is(name) {
+			w.openFolder(name)
+			continue
+		}
+		l := w.addLog(name)
 		named, err := statPath(name)
 		if err == nil {
 			err = w.openNamed(l, named)
@@ -42,13 +46,27 @@ func (w *watcher) open(names []string) error {
 		if err != nil {
 			return err
 		}
+	}
+	byPath, folders := map[string]*log{}, listings{}
+	for _, l := range w.logs {
 		byPath[l.path] = l
 	}
-	folders := listings{}
 	for _, l := range w.logs {
 		w.dismissOld(l, folders, byPath)
 	}
 	return nil
+}
+
+func newLog(name string) *log {
+	return &log{name: name, search: search{dismissed: map[state]bool{}, heads: headSet{}}}
+}
+
+// addLog begins to watch a name.
+func (w *watcher) addLog(name string) *log {
+	l := newLog(name)
+	w.logs = append(w.logs, l)
+	w.notifier.watch(name, l)
+	return l
 }
 
 func (w *watcher) close() {
@@ -74,6 +92,7 @@ func (w *watcher) tick() {
 	for _, l := range searching {
 		w.searchOnce(l, folders)
 	}
+	w.listFolders()
 }
 
 // due returns the logs that are being searched, and those that the notifier tells of.

@@ -36,12 +36,31 @@ func (s *Set) Head(name string) []byte {
 		}
 		in = s.inputs[at]
 	}
+	return s.head(in, maxKept)
+}
+
+// NewHeads iterates over the names of the first few inputs, with the whole lines at their start. Each comes only once.
+func (s *Set) NewHeads(yield func(name string, head []byte) bool) {
+	const few, size = 4, 64 << 10
+	for _, in := range s.inputs[:min(few, len(s.inputs))] {
+		if in.hasShownHead.Load() {
+			continue
+		}
+		head := s.head(in, size)
+		head = head[:bytes.LastIndexByte(head, '\n')+1]
+		if len(head) > 0 && !in.hasShownHead.Swap(true) && !yield(in.label(), head) {
+			return
+		}
+	}
+}
+
+func (s *Set) head(in *member, size int64) []byte {
 	text, _, done, err := s.reopen(in)
 	if err != nil {
 		return nil
 	}
 	defer done()
-	head, _ := io.ReadAll(io.LimitReader(text, maxKept))
+	head, _ := io.ReadAll(io.LimitReader(text, size))
 	return head
 }
 

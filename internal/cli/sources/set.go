@@ -11,6 +11,7 @@ import (
 	"os"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/winnow/winnow/internal/input"
 	"github.com/winnow/winnow/internal/stable"
@@ -27,6 +28,8 @@ type Options struct {
 	Stdin  io.Reader
 	Format []source.Option
 	Web    []httpjson.Option
+	// IsFollowed says that files may yet come, so a folder need have none.
+	IsFollowed bool
 }
 
 // A Set is a source of the rows of one input after another, to be read once.
@@ -58,6 +61,8 @@ type member struct {
 	read  int64
 	head  []byte
 	ended bool
+
+	hasShownHead atomic.Bool
 }
 
 // New returns the set of some files, URLs and Stdin. It touches none of them.
@@ -85,6 +90,9 @@ func Server(name string) string {
 // Stat looks at the files, so that a wrong name fails at once and not after the files before it.
 // It also refuses the file that the output goes to, if there is one, which would be read without end.
 func (s *Set) Stat(output fs.FileInfo) error {
+	if err := s.expand(); err != nil {
+		return err
+	}
 	for _, in := range s.inputs {
 		var info fs.FileInfo
 		var err error
@@ -99,8 +107,6 @@ func (s *Set) Stat(output fs.FileInfo) error {
 		switch failure, failed := errors.AsType[*fs.PathError](err); {
 		case failed:
 			return fmt.Errorf("%s: %w", in.label(), failure.Err)
-		case info.IsDir():
-			return fmt.Errorf("%s is a folder; name the files in it", in.label())
 		case os.SameFile(info, output):
 			return fmt.Errorf("%s is also the output; write to another file", in.label())
 		}

@@ -57,7 +57,7 @@ func newJob(ctx context.Context, o *options, stdin io.Reader, c *console) (j *jo
 	if j.followed != nil {
 		from = j.followed
 	}
-	j.observer = &diagnose.Observer{HasAt: o.at != ""}
+	j.observer = &diagnose.Observer{HasAt: o.at != "", InputMarks: o.inputMarks()}
 	from = probe.Observed{Source: source.WithHints(from, source.Hints{Endless: o.follow}), Probes: j.observer.Probes}
 	if j.rows, err = o.buildQuery(from, j.steps, j.names); err != nil {
 		return nil, err

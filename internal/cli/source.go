@@ -5,6 +5,7 @@ import (
 
 	"github.com/winnow/winnow"
 	"github.com/winnow/winnow/internal/cli/sources"
+	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/source"
 )
 
@@ -26,6 +27,18 @@ func (o *options) inputOptions() []source.Option {
 		options = append(options, winnow.Lenient())
 	}
 	return options
+}
+
+// inputMarks returns those that the flags make the input give.
+func (o *options) inputMarks() []field.Mark {
+	marks := []field.Mark{field.File, field.Line}
+	if o.skipPrefix {
+		marks = append(marks, field.Prefix)
+	}
+	if o.format == source.CRI || o.format == source.Docker {
+		marks = append(marks, field.Time, field.Stream)
+	}
+	return marks
 }
 
 func (o *options) inputs(stdin io.Reader) (*sources.Set, error) {

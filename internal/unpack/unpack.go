@@ -10,6 +10,7 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
+	"github.com/mikelolasagasti/xz"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -125,7 +126,8 @@ func unpacked(r io.Reader, mayBeCompressed bool) (io.Reader, error) {
 	case encoding == bzipped && mayBeCompressed:
 		return unpacked(bzip2.NewReader(buffered), false)
 	case encoding == xzipped && mayBeCompressed:
-		decoder, err := newXZReader(buffered)
+		// The decoder of ulikunitz/xz cannot bound its window, and takes a file that is cut between blocks for a whole one.
+		decoder, err := xz.NewReader(buffered, largestWindow)
 		if err != nil {
 			return nil, err
 		}

@@ -23,7 +23,8 @@ const mostRuleFields = 8
 
 // An Observer notes, during one run, which of the query's fields occur and what the ordered and tested ones hold.
 type Observer struct {
-	HasAt bool // the rows come from a path
+	HasAt      bool         // the rows come from a path
+	InputMarks []field.Mark // those that the input gives
 
 	absentPaths atomic.Int64
 
@@ -40,7 +41,7 @@ type Observer struct {
 func (o *Observer) Probes(steps []*check.Step) (probes []*probe.Probe) {
 	o.lock.Lock()
 	defer o.lock.Unlock()
-	reads := readsOf(steps)
+	reads := readsOf(steps, o.InputMarks)
 	o.paths, o.orderings, o.digitTests = reads.paths, reads.orderings, reads.digitTests
 	for _, ordered := range o.orderings {
 		probes = append(probes, ordered.probe)

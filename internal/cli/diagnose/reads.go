@@ -5,6 +5,7 @@ import (
 
 	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/expr"
+	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/internal/probe"
 	"github.com/winnow/winnow/plan"
 )
@@ -17,6 +18,7 @@ type reads struct {
 
 	known  map[pathKey]*path
 	inRule bool
+	given  []field.Mark // by the input, so no row need have them
 }
 
 type pathKey struct {
@@ -31,8 +33,8 @@ type scope struct {
 	written map[string]*place // by the head of each path that a step has set. It has a place if it holds the items of one.
 }
 
-func readsOf(steps []*check.Step) *reads {
-	r := &reads{known: map[pathKey]*path{}}
+func readsOf(steps []*check.Step, given []field.Mark) *reads {
+	r := &reads{known: map[pathKey]*path{}, given: given}
 	var rows scope
 	for _, step := range steps {
 		rows = r.addStep(step, rows)
@@ -129,7 +131,7 @@ func (r *reads) addField(f *expr.Expr, within scope) *path {
 	}
 	inner := f.OnlyPath()
 	start, segments := within.resolve(inner)
-	if start == nil {
+	if start == nil || slices.Contains(r.given, inner.InputMark) {
 		return nil
 	}
 	return r.addPath(*start, withPath(f, inner.Path.Suffix(segments).String()))

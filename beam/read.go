@@ -28,7 +28,7 @@ func init() {
 // textio it cuts only between rows, so it reads every format that the local
 // engine does, with the same bad rows, and those have their file and place.
 //
-// A file may be compressed with gzip or zstd. Several workers share a large one
+// A file may be compressed with gzip, zstd, bzip2 or xz. Several workers share a large one
 // if it is not, and if its file system can seek. The program must import that
 // file system. A pattern that matches nothing fails the pipeline.
 func Read(s beam.Scope, pattern string) beam.PCollection { return read(s, pattern, 32<<20) }

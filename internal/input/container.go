@@ -66,6 +66,9 @@ func (w *rawWorker) parsePiece(line string) (cri.Entry, bool) {
 }
 
 func (w *rawWorker) sendPiece(line string) error {
+	if problem := hiddenLine(line); problem != nil {
+		return w.refuseLine("", problem)
+	}
 	level := w.Row.Arena.Level()
 	e, ok := w.parsePiece(line)
 	stream := slices.Index(streamNames[:], e.Stream)
@@ -95,7 +98,7 @@ func (w *rawWorker) notAPiece() *scan.Problem {
 	if w.lines.docker == nil {
 		return &scan.Problem{Cause: "the line is not in the CRI format, which has a time, stdout or stderr, F or P, and the text"}
 	}
-	return &scan.Problem{Cause: "the line is not in Docker's format, which is a JSON object with the strings log, stream and time"}
+	return &scan.Problem{Cause: "the line is not in Docker's format, which is a JSON object with log, time and a stream of stdout or stderr"}
 }
 
 // sendJoined sends the pieces of a stream as one line, at the place of the first.

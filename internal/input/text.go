@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/winnow/winnow/internal/cri"
 	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/internal/logfmt"
@@ -15,7 +16,7 @@ import (
 // The functions here make a row of one line, whose origin and marks have been set.
 
 func appendTextMember(dst []byte, line string) []byte {
-	return jsontext.AppendQuoted(append(dst, `"`+field.TextKey+`":`...), line)
+	return jsontext.AppendQuoted(append(dst, `"`+field.TextKey+`":`...), strings.TrimRight(line, " \t"))
 }
 
 // sendText sends plain text.
@@ -23,11 +24,28 @@ func (w *rawWorker) sendText(line string) error {
 	if !w.feed.format.Lenient && !utf8.ValidString(line) {
 		return w.refuse("", &scan.Problem{Cause: "the text is not valid UTF-8", Fix: "use the Lenient option"})
 	}
+	if problem := hiddenLine(line); problem != nil {
+		return w.refuse("", problem)
+	}
 	r, start := w.Row, len(w.Row.Arena.Text)
 	r.Arena.Text = append(appendTextMember(append(r.Arena.Text, '{'), line), '}')
 	r.Set(row.Item{Value: semantics.Raw(jsontext.AsString(r.Arena.Text[start:])), Marks: r.Marks, Origin: r.Origin})
 	w.rows++
 	return w.Send()
+}
+
+// hiddenLine returns a problem if a row begins after a carriage return, and would pass for text. A progress bar has those too, but no row.
+func hiddenLine(line string) *scan.Problem {
+	_, rest, _ := strings.Cut(line, "\r")
+	if rest == "" {
+		return nil
+	}
+	for part := range strings.SplitSeq(rest, "\r") {
+		if _, isCRI := cri.Parse(part); isCRI || strings.HasPrefix(part, `{"`) {
+			return &scan.Problem{Cause: "a row begins after a carriage return", Fix: "end each line with LF or CRLF"}
+		}
+	}
+	return nil
 }
 
 // refuse reports a line as bad, unless such lines are kept. With no line, the problem is one that keeping does not solve.

@@ -2,6 +2,7 @@ package diagnose
 
 import (
 	"maps"
+	"slices"
 
 	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/expr"

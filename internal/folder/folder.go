@@ -84,7 +84,7 @@ func (l *listing) addEntries(path, target string) {
 		return semantics.Order{Natural: true}.Compare(semantics.String(a.Name()), semantics.String(b.Name()))
 	})
 	// Join would take "link/.." for the folder that holds the link.
-	prefix := strings.TrimRight(path, "/"+string(filepath.Separator)) + string(filepath.Separator)
+	prefix := strings.TrimSuffix(strings.TrimSuffix(path, "/"), string(filepath.Separator)) + string(filepath.Separator)
 	for _, e := range entries {
 		if !strings.HasPrefix(e.Name(), ".") {
 			l.add(prefix+e.Name(), filepath.Join(target, e.Name()), e.Type())

@@ -119,13 +119,13 @@ func (w *rawWorker) sendLogfmt(line string) error {
 // markPrefix gives the row what stood before it, if the query reads that.
 func (w *rawWorker) markPrefix(prefix string) {
 	if prefix != "" && w.Run.ReadsPrefix {
-		w.setPrefix(strings.TrimSpace(prefix))
+		w.setPrefix(prefix)
 	}
 }
 
 // setPrefix lets consecutive rows with one prefix share their marks.
 func (w *rawWorker) setPrefix(prefix string) {
-	switch {
+	switch prefix = strings.TrimSpace(prefix); {
 	case w.Row.Marks != nil:
 		w.Row.Marks.Prefix = strings.Clone(prefix)
 	default:

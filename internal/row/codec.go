@@ -92,6 +92,7 @@ func appendBad(dst []byte, bad *Bad) []byte {
 }
 
 func (m *Marks) appendTo(dst []byte) []byte {
+	dst = appendTexts(pack.Append(dst, m.Time), m.Prefix, m.Stream)
 	dst = binary.AppendUvarint(dst, math.Float64bits(m.Score))
 	dst = binary.AppendUvarint(dst, uint64(len(m.Tags)))
 	for i, tag := range m.Tags {
@@ -140,8 +141,9 @@ func (d *Decoder) Set(r *Row, data []byte, line int) *Bad {
 	r.Value = from.Next()
 	r.Lasting = r.Value.IsGoValue()
 	if flags&hasMarks != 0 {
+		time := from.Next().Clone()
 		d.rest = from.Rest()
-		r.Marks = d.marks()
+		r.Marks = d.marks(time)
 	}
 	return nil
 }
@@ -169,8 +171,8 @@ func (d *Decoder) bad() *Bad {
 	return bad
 }
 
-func (d *Decoder) marks() *Marks {
-	m := &Marks{Score: math.Float64frombits(d.word())}
+func (d *Decoder) marks(time semantics.Value) *Marks {
+	m := &Marks{Time: time, Prefix: d.text(), Stream: d.text(), Score: math.Float64frombits(d.word())}
 	for range d.number() {
 		m.TagNumbers = append(m.TagNumbers, int32(d.number()))
 		m.Tags = append(m.Tags, semantics.String(d.text()))

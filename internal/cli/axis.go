@@ -20,10 +20,7 @@ func (j *job) orderBuckets() {
 		stats--
 	}
 	inputs := j.steps[stats].Inputs()
-	axis := slices.IndexFunc(inputs, func(in plan.Input) bool {
-		call, _ := in.Expr.(plan.Call)
-		return in.Role == plan.GroupKey && call.Name == "bucket"
-	})
+	axis := slices.IndexFunc(inputs, isBucketKey)
 	if axis < 0 {
 		return
 	}
@@ -42,6 +39,11 @@ func (j *job) orderBuckets() {
 		return
 	}
 	j.layout.Buckets = buckets
+}
+
+func isBucketKey(in plan.Input) bool {
+	call, _ := in.Expr.(plan.Call)
+	return in.Role == plan.GroupKey && call.Name == "bucket"
 }
 
 // orderAfter returns the steps that give rows their last order, and whether rows from the middle of that order may be gone.

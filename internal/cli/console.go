@@ -24,6 +24,7 @@ type console struct {
 	hasBar  bool // on the screen
 	hasRows bool
 	midLine bool
+	view    []string // the lines of a live view on the screen
 }
 
 func newConsole(stdout, stderr io.Writer) *console {
@@ -36,6 +37,7 @@ func (c *console) Write(text []byte) (int, error) {
 	if c.hasBar && !isRegular(c.stdout) {
 		c.eraseBar()
 	}
+	_ = c.replaceView(nil) // a terminal that fails does so again below
 	n, err := c.stdout.Write(text)
 	if n > 0 {
 		c.hasRows, c.midLine = true, text[n-1] != '\n'
@@ -54,6 +56,7 @@ func (c *console) say(message string) {
 	c.lock.Lock()
 	defer c.lock.Unlock()
 	c.eraseBar()
+	defer c.liftView()()
 	_, _ = io.WriteString(c.stderr, "winnow: "+render.PrintableLines(message)+"\n") // there is nowhere else to complain
 }
 

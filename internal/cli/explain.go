@@ -19,7 +19,7 @@ func (j *job) showPlan(ctx context.Context) error {
 }
 
 func (j *job) printJSON(document json.Marshaler) error {
-	encoder := json.NewEncoder(render.New(j.console, render.Pretty, j.layout))
+	encoder := json.NewEncoder(render.New(j.console, render.Pretty, render.Options{Terminal: j.layout.Terminal, Color: j.layout.Color}))
 	encoder.SetEscapeHTML(false)
 	return encoder.Encode(document)
 }

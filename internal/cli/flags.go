@@ -20,6 +20,7 @@ type options struct {
 	output     render.Format
 	color      colorChoice
 	exitStatus bool
+	lookFlags
 
 	at                         string
 	skipPrefix, strict, follow bool
@@ -51,8 +52,10 @@ func (o *options) flagGroups() []flagGroup {
 		return g
 	}
 	out := group("Output")
-	out.VarP(oneOf(&o.output, render.JSON, render.Pretty, render.Table, render.CSV, render.Raw, render.Bars), "output", "o", "a `format`: json (default) pretty table csv raw bars")
+	out.VarP(oneOf(&o.output, render.JSON, render.Log, render.Pretty, render.Table, render.CSV, render.Raw, render.Bars), "output", "o", "a `format`: json (default) log pretty table csv raw bars")
 	out.Var(oneOf(&o.color, colorAuto, colorAlways, colorNever), "color", "`when` to colour: auto (default), always or never")
+	out.Var(&o.zone, "tz", "show times in this `zone`, such as Europe/Oslo or local")
+	out.IntVarP(&o.context, "context", "C", 0, "also give `N` rows before and after each match")
 	out.BoolVarP(&o.exitStatus, "exit-status", "e", false, "exit 0 if a row came out, and else 1")
 
 	in := group("Input")
@@ -77,6 +80,7 @@ func (o *options) flagGroups() []flagGroup {
 	query.IntVar(&o.workers, "workers", 0, "use `N` cores (default all, up to 16)")
 
 	instead := group("Instead of rows")
+	instead.BoolVar(&o.describe, "describe", false, "sum up each path of the rows; the query is optional")
 	instead.BoolVar(&o.explain, "explain", false, "print the query's plan as JSON")
 	instead.BoolVar(&o.plan, "plan", false, "print how the query would run")
 	instead.BoolVar(&o.inferSchema, "infer-schema", false, "take no query, and print a JSON Schema of the rows")
@@ -102,7 +106,8 @@ func parseFlags(args []string) (*options, error) {
 		return o, err
 	}
 	o.files = flags.Args()
-	if !o.inferSchema && o.queryFile == "" {
+	o.namesOutput, o.hasContext = flags.Changed("output"), flags.Changed("context")
+	if o.takesQuery() {
 		if len(o.files) == 0 || isURL(o.files[0]) {
 			return o, errors.New("the query is missing")
 		}
@@ -125,7 +130,7 @@ func (o *options) conflict() error {
 	case o.maxWarnings < 0:
 		return errors.New("--max-warnings takes 0 or more")
 	}
-	return nil
+	return o.lookConflict()
 }
 
 // A single is a flag that cannot be repeated, since ignoring the first value would change the answer in silence.
@@ -194,6 +199,8 @@ var asFlags = strings.NewReplacer(
 	"the Offset option", "--offset",
 	"the PageNumber option", "--page-number",
 	"the OnePage option", "--one-page",
+	"the source is endless, and this step would wait for its end; put a limit before it",
+	"with --follow the input is endless, and this step would wait for its end; put a limit before it, or run it on a terminal, without -C, to watch the result",
 	"the source is endless", "with --follow the input is endless",
 )
 

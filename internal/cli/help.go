@@ -18,6 +18,8 @@ const intro = `Usage: winnow [flags] QUERY [FILE|URL...]
 Filter, sort and group JSON logs. With no FILE, or for "-", read standard input.
 
 Examples:
+  winnow --describe app.log
+  winnow -o log -C 3 'level == "error"' app.log
   winnow 'level == "error" and time > now-1h' app.log
   winnow '"timeout"' app.log app.log.1.gz
   winnow -o table 'sort latency_ms desc | limit 10 | select time, http.path' app.log

@@ -26,6 +26,7 @@ type job struct {
 	inputs   *sources.Set
 	followed *follow.Files // nil unless files are followed
 	typed    bool          // the input comes from the keyboard
+	redraws  bool          // the result is shown as it stands, each second
 
 	names    plan.Names
 	steps    plan.Plan
@@ -55,11 +56,16 @@ func newJob(ctx context.Context, o *options, stdin io.Reader, c *console) (j *jo
 	if j.followed != nil {
 		from = j.followed
 	}
+	j.redraws = j.wantsRedrawing()
 	j.observer = &diagnose.Observer{HasAt: o.at != ""}
-	from = probe.Observed{Source: source.WithHints(from, source.Hints{Endless: o.follow}), Probes: j.observer.Probes}
+	from = probe.Observed{Source: source.WithHints(from, source.Hints{Endless: o.follow && !j.redraws}), Probes: j.observer.Probes}
 	if j.rows, err = o.buildQuery(from, j.steps, j.names); err != nil {
 		return nil, err
 	}
+	if err := j.checkLooks(); err != nil {
+		return nil, err
+	}
+	j.holdBars()
 	return j, j.chooseLayout()
 }
 
@@ -67,7 +73,7 @@ func (j *job) run(ctx context.Context) error {
 	if err := j.inputs.Stat(regularFile(j.console.stdout)); err != nil {
 		return err
 	}
-	j.hint(diagnose.SecondSort(j.query, j.names, j.steps))
+	j.hint(diagnose.SecondSort(j.query, j.names, j.steps), j.zoneHint())
 	bad := j.watchBadRows()
 	if j.typed {
 		j.console.say("reading standard input, since no file was named; Ctrl-D ends it")
@@ -141,13 +147,12 @@ func (j *job) write(ctx context.Context) (*meter, error) {
 		}
 		return &meter{size: 1}, j.printJSON(inferred)
 	}
-	write := j.rows.WriteJSON
-	if j.ruleFiles != nil {
-		write = j.rows.WriteTagged
+	if j.describe {
+		return j.writeDescription(ctx)
 	}
 	out := render.New(j.console, j.output, j.layout)
 	written := &meter{Writer: out}
-	err := write(ctx, written)
+	err := j.writeRows(ctx, written)
 	if err == nil {
 		return written, out.Close()
 	}

@@ -26,17 +26,19 @@ func (c colorChoice) appliesTo(terminal bool) bool {
 func (j *job) chooseLayout() error {
 	j.layout = render.Options{
 		Columns:  j.columns(),
-		Live:     j.follow,
+		Live:     j.follow && !j.redraws,
+		Zone:     j.zone.Location,
 		Terminal: j.console.rowsOnScreen,
 		Color:    j.color.appliesTo(j.console.rowsOnScreen),
 		Width:    screenWidth(j.console.stdout),
 	}
+	j.layout.HasContext = j.marksContext()
 	switch unnamed := j.layout.Columns == nil; {
 	case j.output == render.Bars && unnamed:
 		return errors.New("-o bars draws the last column of count, stats or select, as in: count by bucket(time, 5m)")
-	case j.follow && !j.hasStep(limitsRows) && j.output == render.Bars:
-		return errors.New("-o bars waits for the last row, and with --follow there is none; add a limit")
-	case j.follow && unnamed && (j.output == render.CSV || j.output == render.Table):
+	case j.layout.Live && !j.hasStep(limitsRows) && j.output == render.Bars:
+		return errors.New("-o bars waits for the last row, and with --follow there is none; add a limit, or run it on a terminal to watch the chart")
+	case j.layout.Live && unnamed && (j.output == render.CSV || j.output == render.Table):
 		return fmt.Errorf("-o %s writes its header first, so with --follow, name the columns with select", j.output)
 	case j.output == render.Bars:
 		j.orderBuckets()

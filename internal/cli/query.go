@@ -53,9 +53,11 @@ var missingParam = lazyregexp.New(`the parameter :(\S+) is not given`)
 // swappedArguments has the last argument first, quoted for a shell.
 func (o *options) swappedArguments() string {
 	last := len(o.files) - 1
-	query := "'" + strings.ReplaceAll(o.files[last], "'", `'\''`) + "'"
+	query := shellQuote(o.files[last])
 	return strings.Join(append([]string{query, o.query}, o.files[:last]...), " ")
 }
+
+func shellQuote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
 
 func (o *options) buildQuery(from source.Source, steps plan.Plan, names plan.Names) (winnow.Query, error) {
 	params := winnow.Params{}

@@ -27,6 +27,7 @@ type Query struct {
 	pipeline.Settings
 
 	readLast []*expr.Expr // by the output, in every row
+	planner  planner      // nil for the usual one
 }
 
 // Source returns that of the query, or nil if it has another kind of input.

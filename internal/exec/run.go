@@ -32,7 +32,10 @@ func Run(ctx context.Context, q Query, last Output) error {
 	}
 	run := pipeline.New(ctx, q.Settings)
 	c := &operator.Compiler{Run: run, Locates: q.Locates}
-	nodes, needsInput := optimize.Plan(q.Pipeline.Steps)
+	if q.planner == nil {
+		q.planner = usualPlanner{}
+	}
+	nodes, needsInput := q.planner.plan(q.Pipeline.Steps)
 	slice, isSlice := input.AsSlice(q.Input)
 	scope := eval.Scope{Halted: &run.Halted, InBatches: isSlice && needsInput && !q.CheckRows}
 	if q.Input.MayBeRaw() {
@@ -65,7 +68,7 @@ func (q *Query) compile(c *operator.Compiler, nodes []optimize.Node, inputScope 
 		stages = append(stages, pipeline.Stage{Transform: operator.Filter(eval.Always.Within(q.RowType))})
 	}
 	for i := range nodes {
-		stage, after := c.Compile(&nodes[i], scope)
+		stage, after := q.planner.compile(c, &nodes[i], scope)
 		stages = append(stages, probes.Before(nodes[i].Steps, scope)...)
 		stages = append(stages, stage)
 		scope = after

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 )
 
 const (
@@ -19,6 +20,7 @@ const (
 type bars struct {
 	table
 	buckets  Buckets
+	zone     *time.Location
 	screen   int
 	largest  float64
 	previous []cell // the last row's cells, up to its bucket
@@ -84,7 +86,7 @@ func (b *bars) gapBefore(keys []cell) {
 	if previous == nil || b.buckets.PerSeries && !slices.EqualFunc(previous[:axis], keys[:axis], cell.equals) {
 		return
 	}
-	switch absent, label := b.buckets.between(previous[axis], keys[axis]); {
+	switch absent, label := b.buckets.between(previous[axis], keys[axis], b.zone); {
 	case absent > 0 && b.buckets.HasHoles:
 		b.put(faintColor, fmt.Sprintf("(%d not shown)", absent))
 		b.endLine()

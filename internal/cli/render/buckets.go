@@ -17,13 +17,16 @@ type Buckets struct {
 	HasHoles  bool // a step may have removed buckets, so one that is absent need not be empty
 }
 
+// IsAxis reports whether the rows come in the order of buckets.
+func (b Buckets) IsAxis() bool { return b.Duration != 0 || b.Numeral != "" || b.Floor != nil }
+
 // between returns how many buckets lie between two, in either order, and the label of the i-th from 1.
-func (b Buckets) between(from, to cell) (n int64, label func(i int64) string) {
+func (b Buckets) between(from, to cell, shownIn *time.Location) (n int64, label func(i int64) string) {
 	if b.Floor != nil {
-		return timesBetween(calendarAxis(b.Floor), from, to)
+		return timesBetween(calendarAxis(b.Floor), from, to, shownIn)
 	}
 	if b.Duration != 0 {
-		return timesBetween(newTimeAxis(b.Duration, b.Zone), from, to)
+		return timesBetween(newTimeAxis(b.Duration, b.Zone), from, to, shownIn)
 	}
 	step, first, last := exactly(cell(b.Numeral)), exactly(from), exactly(to)
 	if step == nil || first == nil || last == nil {

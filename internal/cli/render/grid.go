@@ -40,7 +40,8 @@ type grid struct {
 	names   []string
 	columns map[string]int
 	cells   []cell
-	named   bool // the query names the columns, so no row has another key
+	at      place // of the row at hand
+	named   bool  // the query names the columns, so no row has another key
 }
 
 func newGrid(names []string) grid {
@@ -81,7 +82,8 @@ func (g *grid) split(row string) ([]cell, error) {
 
 // each calls take with the cells of each row.
 func (g *grid) each(lines string, take func([]cell)) error {
-	for row := range rowsOf(lines) {
+	for row, at := range rowsOf(lines) {
+		g.at = at
 		cells, err := g.split(row)
 		if err != nil {
 			return err

@@ -11,7 +11,8 @@ type styled struct {
 func (styled) end() error { return nil }
 
 func (s styled) add(lines string) error {
-	for row := range rowsOf(lines) {
+	for row, at := range rowsOf(lines) {
+		s.margin(at)
 		s.value(row, 0, 0)
 		s.char('\n')
 	}
@@ -58,6 +59,9 @@ func (s styled) key(row string, i int) int {
 func (s styled) newLine(depth int) {
 	if s.indented {
 		s.char('\n')
+		if s.hasContext {
+			s.pad(len(matchMark))
+		}
 		s.pad(2 * depth)
 	}
 }

@@ -10,6 +10,10 @@ const (
 	stringColor color = "\x1b[32m"
 	scalarColor color = "\x1b[36m"
 	faintColor  color = "\x1b[2m"
+	warnColor   color = "\x1b[33m"
+	errorColor  color = "\x1b[31m"
+	fatalColor  color = "\x1b[1;31m"
+	matchColor  color = "\x1b[1;35m"
 	reset             = "\x1b[0m"
 )
 
@@ -25,8 +29,9 @@ func colorOf(scalar string) color {
 
 // A painter writes to a buffer, whose Flush reports any error.
 type painter struct {
-	out     *bufio.Writer
-	colored bool
+	out        *bufio.Writer
+	colored    bool
+	hasContext bool
 }
 
 func (p painter) char(c byte)       { _ = p.out.WriteByte(c) }

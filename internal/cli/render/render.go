@@ -8,6 +8,7 @@ import (
 	"io"
 	"iter"
 	"strings"
+	"time"
 
 	"github.com/winnow/winnow/internal/jsontext"
 )
@@ -23,6 +24,7 @@ const (
 	CSV    Format = "csv"
 	Raw    Format = "raw"
 	Bars   Format = "bars"
+	Log    Format = "log"
 )
 
 // Options says what the rows are like, and where they go.
@@ -30,6 +32,9 @@ type Options struct {
 	Columns []string // nil unless the query names them
 	Buckets Buckets  // set only if the rows come in bucket order
 	Live    bool     // the rows may never end, so none may be held back
+
+	Zone       *time.Location // to show times in, or nil
+	HasContext bool           // the lines mark the matches of a filter, and the gaps between the rows around them
 
 	Terminal, Color bool
 	Width           int // of the screen
@@ -52,12 +57,14 @@ type writer struct {
 // Query.WriteJSON gives them. Its Close writes the rows that had to wait for the last.
 func New(to io.Writer, format Format, o Options) io.WriteCloser {
 	out := bufio.NewWriterSize(to, 64<<10)
-	w, p := &writer{out: out}, painter{out, o.Color}
+	w, p := &writer{out: out}, painter{out, o.Color, o.HasContext}
 	switch {
+	case format == Log:
+		w.formatter = &logView{painter: p, zone: o.Zone, levels: levels{}}
 	case format == Table:
 		w.formatter = &table{painter: p, grid: newGrid(o.Columns), live: o.Live}
 	case format == Bars:
-		w.formatter = &bars{table: table{painter: p, grid: newGrid(o.Columns)}, buckets: o.Buckets, screen: o.Width}
+		w.formatter = &bars{table: table{painter: p, grid: newGrid(o.Columns)}, buckets: o.Buckets, screen: o.Width, zone: o.Zone}
 	case format == CSV:
 		w.formatter = &csv{painter: p, grid: newGrid(o.Columns), terminal: o.Terminal}
 	case format == Raw && o.Columns != nil:
@@ -66,6 +73,9 @@ func New(to io.Writer, format Format, o Options) io.WriteCloser {
 		w.formatter = styled{painter: p, indented: format == Pretty}
 	default:
 		return verbatim{to}
+	}
+	if o.Zone != nil && ShowsZone(format) {
+		w.formatter = &zoned{formatter: w.formatter, zone: o.Zone, readsEpoch: format == Table}
 	}
 	return w
 }
@@ -89,12 +99,15 @@ type verbatim struct{ io.Writer }
 
 func (verbatim) Close() error { return nil }
 
-func rowsOf(lines string) iter.Seq[string] {
-	return func(yield func(string) bool) {
+func rowsOf(lines string) iter.Seq2[string, place] {
+	return func(yield func(string, place) bool) {
+		afterGap := false
 		for line := range strings.Lines(lines) {
-			if !yield(line[:len(line)-len("\n")]) {
+			row, isContext := strings.CutPrefix(line[:len(line)-len("\n")], " ")
+			if row != "" && !yield(row, place{afterGap, isContext}) {
 				return
 			}
+			afterGap = row == ""
 		}
 	}
 }

@@ -51,6 +51,7 @@ func (t *table) fit(cells []cell) {
 
 func (t *table) print(lines string, row func([]cell)) error {
 	if !t.begun && len(t.shapes) > 0 {
+		t.margin(place{isContext: true})
 		for i := range t.shapes {
 			t.place(i, keyColor, t.names[i])
 		}
@@ -64,6 +65,7 @@ func (t *table) print(lines string, row func([]cell)) error {
 }
 
 func (t *table) row(cells []cell) {
+	t.margin(t.at)
 	t.placeAll(cells)
 	t.endLine()
 }

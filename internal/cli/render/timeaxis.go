@@ -46,7 +46,7 @@ func (floor calendarAxis) next(t, last time.Time) time.Time {
 	return floor(earlier(probe, last))
 }
 
-func timesBetween(a axis, from, to cell) (n int64, label func(i int64) string) {
+func timesBetween(a axis, from, to cell, shownIn *time.Location) (n int64, label func(i int64) string) {
 	first, err := time.Parse(time.RFC3339, from.text())
 	if err != nil {
 		return 0, nil
@@ -68,7 +68,7 @@ func timesBetween(a axis, from, to cell) (n int64, label func(i int64) string) {
 		for range i {
 			t = a.next(t, last)
 		}
-		return t.UTC().Format(time.RFC3339Nano)
+		return In(t, shownIn).Format(time.RFC3339Nano)
 	}
 }
 

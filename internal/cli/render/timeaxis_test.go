@@ -32,7 +32,7 @@ func TestAnAxisHasTheBucketsThatRowsWouldFill(t *testing.T) {
 				filled[axis.floor(semantics.Time(at)).Unix()] = true
 			}
 			starts := slices.Sorted(maps.Keys(filled))
-			n, label := timesBetween(axis, cellOf(starts[0]), cellOf(starts[len(starts)-1]))
+			n, label := timesBetween(axis, cellOf(starts[0]), cellOf(starts[len(starts)-1]), nil)
 			require.EqualValues(t, len(starts)-2, n, "%v %s", c, axis.width)
 			for i := int64(1); i <= n; i += 1 + n/100 {
 				require.Equal(t, cellOf(starts[i]).text(), label(i), "%v %s", c, axis.width)
@@ -44,8 +44,8 @@ func TestAnAxisHasTheBucketsThatRowsWouldFill(t *testing.T) {
 func TestALongGapIsCountedWithoutVisitingIt(t *testing.T) {
 	zone, err := time.LoadLocation("Europe/Oslo")
 	require.NoError(t, err)
-	n, _ := timesBetween(newTimeAxis(time.Millisecond, zone), cellOf(0), cellOf(2e10))
+	n, _ := timesBetween(newTimeAxis(time.Millisecond, zone), cellOf(0), cellOf(2e10), nil)
 	require.EqualValues(t, int64(2e13-1), n)
-	n, _ = timesBetween(newTimeAxis(time.Nanosecond, nil), cellOf(0), cellOf(2e10))
+	n, _ = timesBetween(newTimeAxis(time.Nanosecond, nil), cellOf(0), cellOf(2e10), nil)
 	require.Zero(t, n, "the count does not fit")
 }

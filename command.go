@@ -1,0 +1,7 @@
+package winnow
+
+import "github.com/winnow/winnow/internal/exec"
+
+func init() {
+	exec.Unwrap = func(query any) exec.Query { return query.(Query).run }
+}

@@ -1,0 +1,71 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/winnow/winnow/internal/cli/render"
+	"github.com/winnow/winnow/internal/exec"
+)
+
+// lookFlags are the flags for a person who reads the rows.
+type lookFlags struct {
+	describe    bool
+	zone        zoneFlag
+	context     int
+	hasContext  bool // -C 0 still marks the gaps
+	namesOutput bool
+}
+
+func (o *options) lookConflict() error {
+	switch {
+	case o.describe && o.follow:
+		return errors.New("--describe waits for the end of the input, and with --follow there is none")
+	case o.describe && o.inferSchema:
+		return errors.New("give --describe or --infer-schema, not both")
+	case o.describe && o.output == render.Bars:
+		return errors.New("--describe has no number for -o bars to draw")
+	case o.context < 0:
+		return errors.New("-C takes 0 or more")
+	case o.hasContext && (o.inferSchema || o.output == render.Bars):
+		return errors.New("-C shows rows, so it does not go with --infer-schema or -o bars")
+	}
+	return nil
+}
+
+// checkLooks says why the query does not suit -C or a live view.
+func (j *job) checkLooks() error {
+	q := exec.Unwrap(j.rows)
+	if j.hasContext {
+		if err := q.CheckContext(); err != nil {
+			return fmt.Errorf("-C: %w", err)
+		}
+	}
+	if j.redraws {
+		if err := q.CheckLive(); err != nil {
+			return inFlags(err)
+		}
+	}
+	return nil
+}
+
+func (j *job) marksContext() bool {
+	return j.hasContext && !j.describe && render.ShowsContext(j.output, j.layout)
+}
+
+// writeRows runs the query, and writes its rows as JSON Lines.
+func (j *job) writeRows(ctx context.Context, to io.Writer) error {
+	q := exec.Unwrap(j.rows)
+	withTags := j.ruleFiles != nil && q.Pipeline.EndsTagged()
+	switch {
+	case j.redraws:
+		return j.writeLive(ctx, exec.NewLive(q, withTags), to)
+	case j.hasContext:
+		return exec.WriteContext(ctx, q, to, j.context, withTags, j.marksContext())
+	case j.ruleFiles != nil:
+		return j.rows.WriteTagged(ctx, to)
+	}
+	return j.rows.WriteJSON(ctx, to)
+}

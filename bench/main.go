@@ -41,6 +41,7 @@ func main() {
 
 	fmt.Printf("%s %s/%s, %d cores, seed %d\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.GOMAXPROCS(0), c.seed)
 	commands(c)
+	logView(c)
 	expressions(c)
 	inputs(c)
 	memory(c)

@@ -19,11 +19,12 @@ func (o *options) takesQuery() bool {
 	if !o.describe {
 		return true
 	}
-	if len(o.files) == 0 || isURL(o.files[0]) {
-		return false
-	}
-	_, err := os.Stat(o.files[0])
-	return err != nil && (o.files[0] == "" || strings.ContainsAny(o.files[0], " =<>|("))
+	return len(o.files) > 0 && looksLikeQuery(o.files[0])
+}
+
+func looksLikeQuery(argument string) bool {
+	_, err := os.Stat(argument)
+	return err != nil && !isURL(argument) && (argument == "" || strings.ContainsAny(argument, " =<>|("))
 }
 
 // writeDescription gives text for a person, unless a format was named.

@@ -100,7 +100,9 @@ func (j *job) writeLive(ctx context.Context, live *exec.Live, to io.Writer) erro
 }
 
 func (j *job) redraw(ctx context.Context, live *exec.Live) error {
-	screen := &render.Screen{Height: screenHeight(j.console.stdout) - 1, KeepsEnd: j.endsWithNewest()}
+	const linesBelow = 2 // for ^C and the prompt
+	waits, _ := waitsForEnd(j.steps)
+	screen := &render.Screen{Height: screenHeight(j.console.stdout) - linesBelow, KeepsEnd: j.endsWithNewest(), IsPart: !waits}
 	note := ""
 	// These rows are bad only as things stand, and would be reported again each second.
 	ok, err := live.Snapshot(ctx, screen, func(bad *winnow.RowError) error {

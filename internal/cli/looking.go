@@ -27,6 +27,8 @@ func (o *options) lookConflict() error {
 		return errors.New("give --describe or --infer-schema, not both")
 	case o.describe && o.output == render.Bars:
 		return errors.New("--describe has no number for -o bars to draw")
+	case o.describe && o.query == "" && len(o.files) > 1 && looksLikeQuery(o.files[len(o.files)-1]):
+		return fmt.Errorf("%s is no file; if it is the query, it comes first", shellQuote(o.files[len(o.files)-1]))
 	case o.context < 0:
 		return errors.New("-C takes 0 or more")
 	case o.hasContext && (o.inferSchema || o.output == render.Bars):

@@ -20,7 +20,7 @@ const (
 	mostLines    = 70
 	shownValues  = 10
 	manyKeys     = 40
-	widestColumn = 32 // a longer text pushes its own line out
+	widestColumn = 40 // a longer text pushes its own line out
 	widestValue  = 40
 	leastRoom    = 40 // for the values of a path, however narrow the screen
 )
@@ -46,12 +46,13 @@ func (p *path) occurrences() (n int64) {
 	return n
 }
 
-// candidates lists the paths inside p that may get a line. Where the keys of an object vary widely, only the usual ones do.
-func (p *path) candidates() (all []*path) {
+// candidates lists the paths inside p that may get a line. Where the keys of an object vary widely, only the usual
+// ones do, unless the rows have nothing else.
+func (p *path) candidates(isAll bool) (all []*path) {
 	objects := p.own[kindObject] + p.items[kindObject]
 	for _, child := range p.children {
-		if p.depth == 0 || len(p.children) <= manyKeys || 2*child.occurrences() >= objects {
-			all = append(append(all, child), child.candidates()...)
+		if isAll || len(p.children) <= manyKeys || 2*child.occurrences() >= objects {
+			all = append(append(all, child), child.candidates(isAll && len(p.children) == 1)...)
 		}
 	}
 	return all
@@ -59,7 +60,7 @@ func (p *path) candidates() (all []*path) {
 
 // choose picks the paths that fit: the top-level ones, where even a rare one may be the error, and then the commonest.
 func (s *Summary) choose() map[*path]bool {
-	all := s.root.candidates()
+	all := s.root.candidates(true)
 	slices.SortStableFunc(all, func(a, b *path) int {
 		return cmp.Or(cmp.Compare(min(a.depth, 2), min(b.depth, 2)), cmp.Compare(b.rows, a.rows), cmp.Compare(a.depth, b.depth))
 	})

@@ -67,7 +67,7 @@ func (l *logView) gather(prefix, object string) {
 
 // The usual names, the best first.
 var (
-	timeNames    = []string{"time", "ts", "@timestamp", "timestamp", "$time"}
+	timeNames    = []string{"time", "ts", "@timestamp", "timestamp", "eventTime", "time_iso8601", "time_local", "$time"}
 	levelNames   = []string{"level", "log.level", "severity", "lvl", "levelname"}
 	messageNames = []string{"msg", "message", "$text"}
 )

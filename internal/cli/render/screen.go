@@ -12,6 +12,7 @@ import (
 type Screen struct {
 	Height   int  // in lines, with the footer
 	KeepsEnd bool // the last rows are the newest, and so matter most
+	IsPart   bool // earlier rows have been left out already, so the total is not known
 
 	rows  []string
 	total int
@@ -72,6 +73,8 @@ func (s *Screen) footer() string {
 	switch {
 	case len(s.rows) == s.total:
 		return "so far"
+	case s.IsPart:
+		return fmt.Sprintf("the last %d rows so far", len(s.rows))
 	case s.KeepsEnd:
 		return fmt.Sprintf("the last %d of %d rows so far", len(s.rows), s.total)
 	}
@@ -80,22 +83,23 @@ func (s *Screen) footer() string {
 
 // fit cuts a line to a width, and shows that it has. The only escapes in it are the colours of this package.
 func fit(line string, room int) string {
-	parts := strings.Split(strings.ReplaceAll(line, "\t", "    "), "\x1b")
-	for i, part := range parts {
-		start := 0
-		if i > 0 {
-			start = strings.IndexByte(part, 'm') + 1
+	line = strings.ReplaceAll(line, "\t", "    ")
+	var kept strings.Builder
+	for rest := line; rest != ""; {
+		text, escaped, _ := strings.Cut(rest, "\x1b")
+		code, after, hasCode := strings.Cut(escaped, "m")
+		if width(text) > room || width(text) == room && after != "" {
+			kept.WriteString(runewidth.Truncate(text, room-1, "") + "…")
+			if text != line {
+				kept.WriteString(reset)
+			}
+			break
 		}
-		text := part[start:]
-		if width(text) < room || width(text) == room && i == len(parts)-1 {
-			room -= width(text)
-			continue
+		kept.WriteString(text)
+		if hasCode {
+			kept.WriteString("\x1b" + code + "m")
 		}
-		parts[i] = part[:start] + runewidth.Truncate(text, room-1, "") + "…"
-		if i > 0 {
-			parts[i] += reset
-		}
-		return strings.Join(parts[:i+1], "\x1b")
+		rest, room = after, room-width(text)
 	}
-	return strings.Join(parts, "\x1b")
+	return kept.String()
 }

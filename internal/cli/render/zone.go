@@ -14,8 +14,15 @@ func ShowsZone(format Format) bool {
 	return format == Log || format == Table || format == Bars || format == Pretty
 }
 
-// IsTimeName reports whether loggers keep the time of a row under a name. A number there is likely an epoch.
-func IsTimeName(name string) bool { return slices.Contains(timeNames, name) }
+// IsTimeName reports whether loggers keep the time of a row under a name, or stats the first or last of those.
+// A number there is likely an epoch.
+func IsTimeName(name string) bool {
+	switch aggregate, of, _ := strings.Cut(name, "_"); aggregate {
+	case "min", "max", "first", "last":
+		name = of
+	}
+	return slices.Contains(timeNames, name)
+}
 
 var otherClock = semantics.Clock{Zone: time.FixedZone("", 3600)}
 

@@ -29,7 +29,7 @@ func logView(c config) {
 func textCommand(name, program string, args ...string) contender {
 	run := process(program, args...)
 	c := agreement{}.contender(name, run)
-	c.answer = func() func() []string {
+	c.try = func() func() []string {
 		var written strings.Builder
 		run(&written)
 		return func() []string { return strings.Split(written.String(), "\n") }

@@ -46,12 +46,12 @@ func InstantOrEpoch(v semantics.Value) (time.Time, bool) {
 	return t.Time(), t.Kind() == semantics.KindTime && t.Unix() != 0
 }
 
-// In returns t in a zone, or else in UTC if RFC 3339 cannot spell the zone's offset, as before 1900.
+// In returns t in a zone. It stays in UTC if RFC 3339 cannot spell the offset, or in the year 1, which stands for no time.
 func In(t time.Time, zone *time.Location) time.Time {
 	if zone == nil {
 		return t.UTC()
 	}
-	if _, offset := t.In(zone).Zone(); offset%60 != 0 {
+	if _, offset := t.In(zone).Zone(); offset%60 != 0 || t.Year() == 1 {
 		return t.UTC()
 	}
 	return t.In(zone)

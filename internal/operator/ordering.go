@@ -191,6 +191,10 @@ func (o *ordering) Finish() error {
 		o.packBest()
 		return o.packed.emit()
 	}
+	return o.emitBest()
+}
+
+func (o *ordering) emitBest() error {
 	n, at := o.rows.Sort()
 	return o.run.Emit(n, func(place int, r *row.Row) error {
 		e := at(place)

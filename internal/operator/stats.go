@@ -137,28 +137,37 @@ func (s *stats) Close() {
 
 func (s *stats) Finish() error {
 	if s.many != nil {
-		s.many.Take(s.recorder.Seal())
-		s.many.Settle()
+		s.settleEntries()
 		if err := s.settle(0); err != nil {
 			return err
 		}
 	}
-	const fewGroups, fewBytes = 8 << 10, 1 << 20
-	switch {
-	case s.spilled != nil:
+	if s.spilled != nil {
 		return s.emitSpilled()
-	case s.many != nil:
+	}
+	return s.emit(s.run)
+}
+
+func (s *stats) settleEntries() {
+	s.many.Take(s.recorder.Seal())
+	s.many.Settle()
+}
+
+// emit sends the groups that are in memory into a run, and leaves them as they are.
+func (s *stats) emit(run *pipeline.Run) error {
+	const fewGroups, fewBytes = 8 << 10, 1 << 20
+	if s.many != nil {
 		next := s.many.Spans()
-		return s.run.EmitBatches(s.many.Len() < fewGroups && s.size < fewBytes, func() pipeline.Emitter {
+		return run.EmitBatches(s.many.Len() < fewGroups && s.size < fewBytes, func() pipeline.Emitter {
 			return &spanEmitter{groupSender: newSender(s.step), of: s.many, next: next}
 		})
 	}
 	// A large group, as of a percentile, is worth a batch of its own.
 	groups := schedule.Range{Next: new(int), Size: max(s.Len()*fewBytes/8/max(s.size, fewBytes/8), 1), End: s.Len()}
 	for i := range s.Len() {
-		s.Group(i).Settle(s.run.WorkerCount(), true)
+		s.Group(i).Settle(run.WorkerCount(), true)
 	}
-	return s.run.EmitBatches(s.size < fewBytes || s.Len() == 1, func() pipeline.Emitter {
+	return run.EmitBatches(s.size < fewBytes || s.Len() == 1, func() pipeline.Emitter {
 		return &tableEmitter{groupSender: newSender(s.step), of: s.Table, Range: groups}
 	})
 }

@@ -29,7 +29,7 @@ func Collect[T any](ctx context.Context, q Query) ([]T, error) {
 	typ := reflect.TypeFor[T]()
 	if slice, ok := q.run.Input.(typedSlice[T]); ok && !q.run.Pipeline.IsChanged {
 		return copies(gather(ctx, q, func(r *row.Row) (*T, error) {
-			return &slice.elements[r.Position()], nil
+			return slice.element(&r.Item), nil
 		}))
 	}
 	if typ == reflect.TypeFor[Row]() || typ == reflect.TypeFor[any]() {

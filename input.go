@@ -11,6 +11,7 @@ import (
 	"github.com/winnow/winnow/internal/exec"
 	"github.com/winnow/winnow/internal/format"
 	"github.com/winnow/winnow/internal/input"
+	"github.com/winnow/winnow/internal/row"
 	"github.com/winnow/winnow/semantics"
 	"github.com/winnow/winnow/source"
 )
@@ -30,7 +31,15 @@ func From[T any](rows []T) Query {
 // typedSlice remembers the elements, for Collect to return as they were.
 type typedSlice[T any] struct {
 	input.Slice
-	elements []T
+	given []T // none, for a keyed index
+}
+
+// element returns the one that a row was read from.
+func (s typedSlice[T]) element(r *row.Item) *T {
+	if r.Input.Slots != nil {
+		return r.Input.Slots.Element(r.Position()).(*T)
+	}
+	return &s.given[r.Position()]
 }
 
 // FromBytes starts a query over raw JSON: JSON Lines, objects with any white

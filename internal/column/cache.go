@@ -7,7 +7,7 @@ import (
 	"sync"
 )
 
-// A Cached is a Column, its Ranks, or Items.
+// A Cached is a Column, its Ranking, or Items.
 type Cached interface{ Size() int }
 
 // TooLarge replaces a Cached whose build was abandoned on reaching this many bytes.
@@ -19,10 +19,11 @@ func (t TooLarge) Size() int { return int(t) }
 // A Cache keeps columns, ranks and items within a limit on bytes. It evicts
 // the least recently used first, and never one that a running query holds.
 type Cache struct {
-	limit    int
 	building chan struct{} // a semaphore: building one at a time bounds the memory that builds use
+	updating chan struct{} // another, so that an update does not wait for a build
 
 	mu         sync.Mutex
+	limit      int
 	entries    map[string]*entry
 	idle       list.List // entries that no run holds, least recently used first
 	size, held int       // bytes in all the entries, and in those that runs hold
@@ -36,6 +37,7 @@ type entry struct {
 	valueSize int // the size of the value, even if it was not kept
 	holders   int
 	idle      *list.Element
+	isRetired bool // another version has taken its place, and it now belongs to the runs that hold it
 }
 
 func (e *entry) size() int {
@@ -48,7 +50,14 @@ func (e *entry) size() int {
 
 // NewCache returns an empty cache.
 func NewCache(limit int) *Cache {
-	return &Cache{limit: limit, building: make(chan struct{}, 1), entries: map[string]*entry{}}
+	return &Cache{limit: limit, building: make(chan struct{}, 1), updating: make(chan struct{}, 1), entries: map[string]*entry{}}
+}
+
+// Allow raises the limit, if it is lower.
+func (c *Cache) Allow(limit int) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.limit = max(c.limit, limit)
 }
 
 // Stats describes a Cache.
@@ -89,51 +98,109 @@ func Get[P Cached](l *Lease, name string) (value P) {
 	return value
 }
 
-// Hold pins as many of the named values as fit, unless ctx ends first. It calls build for those
-// that the cache lacks, with the number of bytes that they may take. If it is cancelled, build returns nil.
-func (l *Lease) Hold(ctx context.Context, names []string, build func(lacking []string, freeBytes int) []Cached) {
-	c := l.cache
-	if lacking, _ := l.take(names); len(lacking) == 0 {
-		return
+// A Maker makes the values that a run needs and the cache lacks. It is told how many bytes they may take.
+type Maker struct {
+	// Build returns nil if it is cancelled.
+	Build func(lacking []string, freeBytes int) []Cached
+	// IsCurrent reports whether a value is of the run's version of the rows.
+	IsCurrent func(Cached) bool
+	// Update makes one that is from one that is not. It returns nil if it is cancelled.
+	Update func(name string, old Cached, freeBytes int) Cached
+}
+
+// Hold pins as many of the named values as fit, unless ctx ends first.
+func (l *Lease) Hold(ctx context.Context, names []string, m Maker) {
+	lacking, outdated, _ := l.take(names, m)
+	if len(lacking) > 0 {
+		inTurn(ctx, l.cache.building, func() { outdated = l.build(names, m) })
 	}
+	for _, name := range outdated {
+		inTurn(ctx, l.cache.updating, func() { l.update(name, m) })
+	}
+}
+
+func inTurn(ctx context.Context, semaphore chan struct{}, work func()) {
 	select {
-	case c.building <- struct{}{}:
-		defer func() { <-c.building }()
+	case semaphore <- struct{}{}:
+		defer func() { <-semaphore }()
+		work()
 	case <-ctx.Done():
-		return
 	}
-	lacking, freeBytes := l.take(names) // another run may have built them
+}
+
+func (l *Lease) build(names []string, m Maker) (outdated []string) {
+	lacking, outdated, freeBytes := l.take(names, m) // another run may have built them
 	if len(lacking) == 0 {
-		return
+		return outdated
 	}
-	values := build(lacking, freeBytes)
+	values := m.Build(lacking, freeBytes)
+	c := l.cache
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for i, value := range values {
-		if e := (&entry{name: lacking[i], value: value, valueSize: value.Size()}); c.admit(e) {
-			l.hold(e)
-		}
+		l.add(lacking[i], value)
 	}
 	c.builds += len(values)
+	return outdated
 }
 
-// take pins the values that are cached, and returns the names of the missing ones that may fit.
-func (l *Lease) take(names []string) (lacking []string, freeBytes int) {
+func (l *Lease) update(name string, m Maker) {
+	old, freeBytes := l.outdated(name, m)
+	if old == nil {
+		return
+	}
+	if value := m.Update(name, old, freeBytes); value != nil {
+		l.cache.mu.Lock()
+		defer l.cache.mu.Unlock()
+		l.add(name, value)
+	}
+}
+
+// outdated returns a value to be updated, and the room for its successor. If another run has updated it, it pins it instead.
+func (l *Lease) outdated(name string, m Maker) (old Cached, freeBytes int) {
+	c := l.cache
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	e := c.entries[name]
+	switch {
+	case e == nil || e.value == nil:
+		return nil, 0
+	case m.IsCurrent(e.value):
+		l.hold(e)
+		return nil, 0
+	case e.holders > 0:
+		return e.value, c.limit - c.held + e.size()
+	}
+	return e.value, c.limit - c.held
+}
+
+func (l *Lease) add(name string, value Cached) {
+	if e := (&entry{name: name, value: value, valueSize: value.Size()}); l.cache.admit(e) {
+		l.hold(e)
+	}
+}
+
+// take pins the values that are cached and current. It returns the names of the missing ones that may fit, and of the outdated ones.
+func (l *Lease) take(names []string, m Maker) (lacking, outdated []string, freeBytes int) {
 	c := l.cache
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, name := range names {
-		if e := c.entries[name]; e != nil && e.value != nil && l.held[name] == nil {
+		switch e := c.entries[name]; {
+		case e == nil || e.value == nil || l.held[name] != nil:
+		case m.IsCurrent(e.value):
 			l.hold(e)
+		default:
+			outdated = append(outdated, name)
 		}
 	}
 	freeBytes = c.limit - c.held
 	for _, name := range names {
-		if e := c.entries[name]; e == nil || e.value == nil && e.size()+e.valueSize <= freeBytes {
+		if e := c.entries[name]; l.held[name] == nil && (e == nil || e.value == nil && e.size()+e.valueSize <= freeBytes) {
 			lacking = append(lacking, name)
 		}
 	}
-	return lacking, freeBytes
+	return lacking, outdated, freeBytes
 }
 
 func (l *Lease) hold(e *entry) {
@@ -163,7 +230,12 @@ func (c *Cache) admit(e *entry) bool {
 }
 
 func (c *Cache) drop(e *entry) {
-	c.idle.Remove(e.idle)
+	if e.holders > 0 {
+		e.isRetired = true
+		c.held -= e.size()
+	} else {
+		c.idle.Remove(e.idle)
+	}
 	delete(c.entries, e.name)
 	c.size -= e.size()
 }
@@ -175,7 +247,7 @@ func (l *Lease) Release() {
 	defer c.mu.Unlock()
 	for _, e := range l.held {
 		e.holders--
-		if e.holders == 0 {
+		if e.holders == 0 && !e.isRetired {
 			e.idle = c.idle.PushBack(e)
 			c.held -= e.size()
 		}

@@ -19,14 +19,20 @@ import (
 type Column struct {
 	// Values is the dictionary. Arrays, objects and bad values are stored as one placeholder for each kind.
 	Values []semantics.Value
-	// Codes indexes Values. It has one code for each row, padding to a whole word, and then the codes of multi-valued rows.
-	Codes []uint32
 	// HasOnlyNumbers is true if every scalar is a number, null or missing.
 	HasOnlyNumbers bool
 
-	rows       int
-	candidates ownerMap
-	valueBytes int
+	rows, multiValuedRows int
+	codes                 Paged[uint32] // index Values, one for each row
+	candidates            Paged[uint32] // the codes of the values in multi-valued rows
+	owners                ownerMap      // of candidates
+	valueBytes            int
+
+	// These are for a table that changes.
+	version *Version
+	coding  *Identity // the same in two columns if their codes mean the same
+	growth  *dictionary
+	stale   staleRows
 }
 
 // multiValued is the code of a row in which the field is anything but one scalar.
@@ -39,14 +45,17 @@ var placeholders = [...]semantics.Value{
 }
 
 // Value returns the field's value in a row. It is meaningful only if that is one scalar.
-func (c *Column) Value(row int) semantics.Value { return c.Values[c.Codes[row]] }
+func (c *Column) Value(row int) semantics.Value { return c.Values[c.codes.At(row)] }
+
+// Cells returns how many codes there are, with those of the rows padded to a whole word.
+func (c *Column) Cells() int { return Words(c.rows)*WordSize + len(c.owners.owners) }
 
 // IsScalar reports whether the field gives one scalar, or nothing, for every row.
-func (c *Column) IsScalar() bool { return len(c.candidates.owners) == 0 }
+func (c *Column) IsScalar() bool { return c.multiValuedRows == 0 }
 
 // Size returns how many bytes the column takes.
 func (c *Column) Size() int {
-	return c.valueBytes + 4*len(c.Codes) + c.candidates.size()
+	return c.valueBytes + c.codes.size() + c.candidates.size() + c.owners.size() + 8*len(c.stale.rows) + c.version.size()
 }
 
 // A Builder makes a Column. The zero Builder has no rows.
@@ -65,10 +74,13 @@ func (b *Builder) Reset() {
 	b.values, b.rows, b.candidates, b.owners = b.values[:0], b.rows[:0], b.candidates[:0], b.owners[:0]
 }
 
+// reserve gives code 0 to multiValued.
+func (b *Builder) reserve() { b.code("", placeholders[semantics.KindArray]) }
+
 // Add appends the field's value in the next row.
 func (b *Builder) Add(result field.Result) {
 	if len(b.values) == 0 {
-		b.code("", placeholders[semantics.KindArray]) // reserves code 0, multiValued
+		b.reserve()
 	}
 	if result.Value.IsScalar() {
 		b.rows = append(b.rows, b.codeOf(result.Value))
@@ -133,14 +145,19 @@ func (b *Builder) Size() int { return b.identities.Size() + 4*len(b.rows) + 8*le
 
 // Finish returns the Column. It packs the strings into one allocation, in order of first use, for locality.
 func (b *Builder) Finish() Cached {
-	c := &Column{Values: slices.Clone(b.values), rows: len(b.rows), candidates: newOwnerMap(b.owners, len(b.rows))}
-	c.Codes = slices.Concat(b.rows, make([]uint32, -len(b.rows)&(WordSize-1)), b.candidates)
+	c := &Column{Values: slices.Clone(b.values), rows: len(b.rows), owners: newOwnerMap(b.owners, len(b.rows))}
+	c.codes, c.candidates = pagedOf(b.rows), pagedOf(b.candidates)
+	for i, row := range b.owners {
+		if i == 0 || row != b.owners[i-1] {
+			c.multiValuedRows++
+		}
+	}
 	c.HasOnlyNumbers = true
 	textBytes := 0
 	for _, v := range c.Values {
 		c.valueBytes += sizeOf(v)
 		textBytes += len(v.Str())
-		c.HasOnlyNumbers = c.HasOnlyNumbers && (v.Kind() == semantics.KindNumber || v.IsNull() || !v.IsScalar())
+		c.HasOnlyNumbers = c.HasOnlyNumbers && isNumberOrNothing(v)
 	}
 	var text strings.Builder
 	text.Grow(textBytes)
@@ -151,6 +168,10 @@ func (b *Builder) Finish() Cached {
 		}
 	}
 	return c
+}
+
+func isNumberOrNothing(v semantics.Value) bool {
+	return v.Kind() == semantics.KindNumber || v.IsNull() || !v.IsScalar()
 }
 
 // sizeOf returns the bytes that v keeps alive. An array or object that views the caller's Go value adds none.
@@ -164,11 +185,12 @@ func sizeOf(v semantics.Value) int {
 
 // Derive returns the column of an expression that reads only c's field. It asks evaluate for the first row
 // with each scalar, and for every row with anything else. It gives up if that fails, or past some bytes.
-func (c *Column) Derive(freeBytes int, evaluate func(row int) (_ field.Result, ok bool)) Cached {
+func (c *Column) Derive(freeBytes int, evaluate Evaluate) Cached {
 	type span struct{ row, from, to uint32 } // of the first row with a value, counted from 1, and of its candidates
 	var b Builder
 	first := make([]span, len(c.Values))
-	for row, code := range c.Codes[:c.rows] {
+	for row := range c.rows {
+		code := c.codes.At(row)
 		if same := first[code]; same.row > 0 && code != multiValued {
 			b.rows = append(mem.Grow(b.rows, 1), b.rows[same.row-1])
 			for _, candidate := range b.candidates[same.from:same.to] {

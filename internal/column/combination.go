@@ -10,7 +10,7 @@ type Combinations struct {
 func Combine(columns []*Column) (Combinations, bool) {
 	n := 1
 	for _, c := range columns {
-		if c == nil || !c.IsScalar() || len(c.Values) > len(c.Codes)/2/n {
+		if c == nil || !c.IsScalar() || len(c.Values) > c.Cells()/2/n {
 			return Combinations{}, false
 		}
 		n *= max(len(c.Values), 1)
@@ -21,7 +21,7 @@ func Combine(columns []*Column) (Combinations, bool) {
 // Of returns the number of a row's combination.
 func (cs *Combinations) Of(row int) (number int) {
 	for _, c := range cs.columns {
-		number = number*len(c.Values) + int(c.Codes[row])
+		number = number*len(c.Values) + int(c.codes.At(row))
 	}
 	return number
 }

@@ -39,23 +39,34 @@ func Or(filters ...Filter) Filter {
 	return And(negated...).Not()
 }
 
-// withRecheck returns s, except that the given rows are always rechecked.
+// withRecheck returns s, except that the given rows are always rechecked. Their bitmap may end early.
 func (s Filter) withRecheck(rows Bitmap) Filter {
+	if len(rows) == 0 {
+		return s
+	}
 	return func(word int, wanted uint64) (uint64, uint64) {
+		if word >= len(rows) {
+			return s(word, wanted)
+		}
 		met, recheck := s(word, wanted&^rows[word])
 		return met, recheck | wanted&rows[word]
 	}
 }
 
 // Any returns a filter that a row meets if any of its items meets ofItems.
-func (it *Items) Any(ofItems Filter) Filter { return it.any(ofItems.withRecheck(it.Bad), 0) }
+func (it *Items) Any(ofItems Filter) Filter {
+	return it.any(ofItems.withRecheck(it.Bad)).withRecheck(it.stale.rows)
+}
 
-// any lifts a filter of items to their rows. The items' bits begin at firstWord in that filter.
-func (s ownerMap) any(ofItems Filter, firstWord int) Filter {
+// any lifts a filter of items to their rows.
+func (s ownerMap) any(ofItems Filter) Filter {
 	if len(s.owners) == 0 {
 		return Or()
 	}
 	return func(word int, wanted uint64) (met, recheck uint64) {
+		if word+1 >= len(s.starts) {
+			return 0, 0
+		}
 		for from, end := int(s.starts[word]), int(s.starts[word+1]); from < end; {
 			itemWord := from / WordSize
 			to := min(end, (itemWord+1)*WordSize)
@@ -67,7 +78,7 @@ func (s ownerMap) any(ofItems Filter, firstWord int) Filter {
 					items |= open >> (owners[i] % WordSize) & 1 << (i % WordSize)
 				}
 			}
-			itemsMet, itemsRecheck := ofItems(firstWord+itemWord, items)
+			itemsMet, itemsRecheck := ofItems(itemWord, items)
 			met |= ownersOf(itemsMet, owners)
 			recheck |= ownersOf(itemsRecheck, owners)
 			from = to

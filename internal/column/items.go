@@ -13,13 +13,18 @@ import (
 type Items struct {
 	Values []semantics.Value
 	Bad    Bitmap
+	// Version is that of the items as a table of their own, if the rows can change.
+	Version *Version
 	ownerMap
 	valueBytes int
+
+	version *Version // of the rows
+	stale   staleRows
 }
 
 // Size returns how many bytes the items take.
 func (it *Items) Size() int {
-	return 8*len(it.Bad) + it.size() + it.valueBytes
+	return 8*(len(it.Bad)+len(it.stale.rows)) + it.size() + it.valueBytes + it.Version.size() + it.version.size()
 }
 
 // An ItemsBuilder makes Items, as a Builder does a Column.
@@ -38,11 +43,15 @@ func (b *ItemsBuilder) Add(result field.Result) {
 		if v.Fault() != nil {
 			v = placeholders[semantics.KindBad]
 		}
-		b.values = append(mem.Grow(b.values, 1), v.Clone())
-		b.owners = append(b.owners, uint32(b.rows))
-		b.valueBytes += sizeOf(v)
+		b.addItem(v.Clone())
 	}
 	b.rows++
+}
+
+func (b *ItemsBuilder) addItem(v semantics.Value) {
+	b.values = append(mem.Grow(b.values, 1), v)
+	b.owners = append(b.owners, uint32(b.rows))
+	b.valueBytes += sizeOf(v)
 }
 
 // Append adds the rows of another builder after those of b.
@@ -59,7 +68,7 @@ func (b *ItemsBuilder) Size() int { return 4*len(b.values) + b.valueBytes }
 // Finish returns the Items.
 func (b *ItemsBuilder) Finish() Cached {
 	bad := BitmapOf(len(b.values), func(i int) bool { return b.values[i].Fault() != nil })
-	return &Items{slices.Clone(b.values), bad, newOwnerMap(b.owners, b.rows), b.valueBytes}
+	return &Items{Values: slices.Clone(b.values), Bad: bad, ownerMap: newOwnerMap(b.owners, b.rows), valueBytes: b.valueBytes}
 }
 
 // An ownerMap says which row each item belongs to. The items are in row order.
@@ -81,6 +90,19 @@ func newOwnerMap(owners []uint32, rows int) ownerMap {
 		s.starts[word+1] += s.starts[word]
 	}
 	return s
+}
+
+// span returns where the items of a row begin and end.
+func (s ownerMap) span(row int) (from, to int) {
+	word := row / WordSize
+	if word+1 >= len(s.starts) {
+		return 0, 0
+	}
+	start := int(s.starts[word])
+	owners := s.owners[start:s.starts[word+1]]
+	from, _ = slices.BinarySearch(owners, uint8(row%WordSize))
+	to, _ = slices.BinarySearch(owners, uint8(row%WordSize+1))
+	return start + from, start + to
 }
 
 func (s ownerMap) size() int { return len(s.owners) + 4*len(s.starts) }

@@ -2,7 +2,6 @@ package column
 
 import (
 	"math/bits"
-	"sort"
 	"sync/atomic"
 	"time"
 
@@ -30,35 +29,41 @@ func (t *Test) apply(v semantics.Value) predicate.Truth {
 
 // Filter returns a filter that a row meets if any of its values passes the test.
 func (c *Column) Filter(t Test) Filter {
-	s := c.byValue(t)
+	var known []atomic.Uint32
+	if c.repeats() && t.Ranks == nil {
+		known = make([]atomic.Uint32, len(c.Values))
+	}
+	var ruled ranges
+	ofRows := c.byValue(t, &c.codes, known)
 	if t.Ranks != nil {
-		s = c.byRange(t, s)
+		ruled = t.ranges()
+		ofRows = ruled.filter(&t.Ranks.of, ofRows)
 	}
 	if c.IsScalar() {
-		return s
+		return ofRows
 	}
-	return Or(s, c.candidates.any(s, Words(c.rows)))
+	ofCandidates := c.byValue(t, &c.candidates, known)
+	if t.Ranks != nil {
+		ofCandidates = ruled.filter(&t.Ranks.ofCandidates, ofCandidates)
+	}
+	return Or(ofRows, c.owners.any(ofCandidates)).withRecheck(c.stale.rows)
 }
 
 // repeats reports whether values repeat enough for it to pay to cache the outcome of each.
-func (c *Column) repeats() bool { return 2*len(c.Values) <= len(c.Codes) }
+func (c *Column) repeats() bool { return 2*len(c.Values) <= c.Cells() }
 
 // The bits of an outcome, which is 0 until it is known.
 const isMet, needsRecheck, isKnown = 1, 2, 4
 
 var outcomes = [...]uint32{predicate.False: isKnown, predicate.Bad: isKnown | needsRecheck, predicate.True: isKnown | isMet}
 
-// byValue tests each value when a wanted row has it, and caches the outcome if values repeat.
-func (c *Column) byValue(t Test) Filter {
-	var known []atomic.Uint32
-	if c.repeats() && t.Ranks == nil {
-		known = make([]atomic.Uint32, len(c.Values))
-	}
+// byValue tests each value when a wanted cell has it, and caches the outcome in known, unless that is nil.
+func (c *Column) byValue(t Test, cells *Paged[uint32], known []atomic.Uint32) Filter {
 	return func(word int, wanted uint64) (met, recheck uint64) {
-		codes := c.Codes[word*WordSize:]
+		codes := cells.word(word)
 		for ; wanted != 0; wanted &= wanted - 1 {
 			var outcome uint32
-			code, row := codes[bits.TrailingZeros64(wanted)], wanted&-wanted
+			code, row := codes[bits.TrailingZeros64(wanted)%WordSize], wanted&-wanted
 			if int(code) < len(known) {
 				outcome = known[code].Load()
 			}
@@ -75,28 +80,39 @@ func (c *Column) byValue(t Test) Filter {
 	}
 }
 
-// byRange tests one value between each pair of edges, which decides the whole range. It leaves other values to rest.
-func (c *Column) byRange(t Test, rest Filter) Filter {
-	ranked := t.Ranks.codes
-	firstPast := func(edge semantics.Value, order int) int {
-		return sort.Search(len(ranked), func(rank int) bool { return semantics.Order{}.Compare(c.Values[ranked[rank]], edge) > order })
-	}
-	ruledIn, ruledOut := make(Bitmap, Words(len(ranked))), make(Bitmap, Words(len(ranked)))
+// ranges are the ranks whose values are known to pass a test, and to fail it.
+type ranges struct{ ruledIn, ruledOut Bitmap }
+
+// ranges tests one value between each pair of edges, which decides the whole range.
+func (t *Test) ranges() ranges {
+	r := t.Ranks
+	ruled := ranges{make(Bitmap, Words(len(r.codes)+1)), make(Bitmap, Words(len(r.codes)+1))}
 	for i := 1; i < len(t.Edges); i++ {
-		if from, to := firstPast(t.Edges[i-1], 0), firstPast(t.Edges[i], -1); from < to {
-			switch t.apply(c.Values[ranked[from]]) {
-			case predicate.True:
-				ruledIn.fill(from, to)
-			case predicate.False:
-				ruledOut.fill(from, to)
-			}
+		first, last := r.countBelow(t.Edges[i-1], 1)+1, r.countBelow(t.Edges[i], 0)
+		if r.hasUnranked() {
+			last-- // a value that shares the last rank may be past the edge
+		}
+		if first > last {
+			continue
+		}
+		switch t.apply(r.Column.Values[r.codes[first-1]]) {
+		case predicate.True:
+			ruled.ruledIn.fill(first, last+1)
+		case predicate.False:
+			ruled.ruledOut.fill(first, last+1)
 		}
 	}
+	return ruled
+}
+
+// filter decides cells by their ranks, and leaves the others to rest.
+func (r ranges) filter(of *Paged[uint32], rest Filter) Filter {
+	ruledIn, ruledOut := r.ruledIn, r.ruledOut
 	return func(word int, wanted uint64) (uint64, uint64) {
 		var in, out uint64
-		ranks := t.Ranks.of[word*WordSize:]
+		ranks := of.word(word)
 		for left := wanted; left != 0; left &= left - 1 {
-			rank, row := ranks[bits.TrailingZeros64(left)], left&-left
+			rank, row := ranks[bits.TrailingZeros64(left)%WordSize], left&-left
 			in, out = in|row&-ruledIn.bit(rank), out|row&-ruledOut.bit(rank)
 		}
 		met, recheck := rest(word, wanted&^(in|out))

@@ -20,6 +20,7 @@ import (
 type Query struct {
 	Input     input.Input
 	Index     *index.Index // of the input, or nil
+	Keyed     *index.Keyed // if set, a run takes its Input and Index from this
 	Pipeline  check.Pipeline
 	RowType   *types.Type // nil without a schema
 	CheckRows bool        // a row that breaks RowType is bad
@@ -27,6 +28,16 @@ type Query struct {
 	pipeline.Settings
 
 	readLast []*expr.Expr // by the output, in every row
+}
+
+// Snapshot returns the query over the rows that its keyed index has now, if it has one.
+func (q *Query) Snapshot() Query {
+	fixed := *q
+	if q.Keyed != nil {
+		fixed.Index = q.Keyed.Snapshot()
+		fixed.Input, fixed.Keyed = fixed.Index.Rows(), nil
+	}
+	return fixed
 }
 
 // Source returns that of the query, or nil if it has another kind of input.

@@ -21,6 +21,7 @@ func Run(ctx context.Context, q Query, last Output) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
+	q = q.Snapshot()
 	probes := probe.Of(q.Source(), q.Pipeline.Steps)
 	if q.Source() != nil {
 		pushed, err := PushDown(ctx, q)

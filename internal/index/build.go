@@ -28,7 +28,7 @@ func build[B any, P builder[B]](parent *pipeline.Run, rows input.Slice, fields [
 	getters := eval.NewGetters(fields, eval.Scope{Halted: &run.Halted})
 	b := &building[B, P]{builders: newBuilders[B, P](getters), freeBytes: freeBytes, built: make([]column.Cached, len(fields))}
 	run.Connect([]pipeline.Stage{{Operator: b}})
-	feed := func() error { return rows.FeedAhead(run, input.ReadAhead{Fields: fields}) }
+	feed := func() error { return rows.WithEmptySlots().FeedAhead(run, input.ReadAhead{Fields: fields}) }
 	// A marshaler may panic in a row that the query never comes to.
 	if run.Ctx.Err() != nil || schedule.Recover(func() error { return run.Do(feed) }) != nil {
 		return nil

@@ -4,11 +4,8 @@ import (
 	"cmp"
 	"math"
 
-	"github.com/winnow/winnow/internal/arena"
 	"github.com/winnow/winnow/internal/column"
-	"github.com/winnow/winnow/internal/eval"
 	"github.com/winnow/winnow/internal/expr"
-	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/internal/pipeline"
 	"github.com/winnow/winnow/internal/row"
 	"github.com/winnow/winnow/internal/schedule"
@@ -51,14 +48,7 @@ func (t *Table) deriveOne(f *expr.Expr, freeBytes int) column.Cached {
 	if from == nil {
 		return column.TooLarge(freeBytes + 1)
 	}
-	getter := eval.NewGetter(f, eval.Scope{Halted: &t.run.Halted})
-	r := newRow(t.run, freeBytes)
-	return from.Derive(freeBytes, func(position int) (field.Result, bool) {
-		r.Arena.Release(arena.Level{})
-		r.Value = t.rows.At(position)
-		v, many := getter.Get(r)
-		return field.Result{Value: v, Many: many}, !r.IsHalted() && !r.Arena.Overflowed
-	})
+	return from.Derive(freeBytes, t.evaluator(f, freeBytes))
 }
 
 // newRow bounds what an expression makes of one row by both the index's room and the query's own.

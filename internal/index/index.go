@@ -26,12 +26,13 @@ import (
 type Index struct {
 	*column.Cache
 	rows       input.Slice
-	notObjects column.Bitmap
+	notObjects column.Bitmap   // nil in a snapshot, which has none
+	version    *column.Version // nil unless it is a snapshot
 }
 
 // New returns an index that keeps at most so many bytes.
 func New(rows input.Slice, maxBytes int) *Index {
-	notObjects := column.BitmapOf(rows.Rows.Len(), func(i int) bool {
+	notObjects := column.BitmapOf(rows.Len(), func(i int) bool {
 		isObject := false
 		_ = schedule.Recover(func() error { // a row may be a marshaler, which the run must meet in its turn
 			isObject = rows.At(i).Kind() == semantics.KindObject
@@ -40,8 +41,11 @@ func New(rows input.Slice, maxBytes int) *Index {
 		return !isObject
 	})
 	rows.OfAnyKind = true
-	return &Index{column.NewCache(maxBytes), rows, notObjects}
+	return &Index{Cache: column.NewCache(maxBytes), rows: rows, notObjects: notObjects}
 }
+
+// Rows returns the input of a run over a snapshot.
+func (x *Index) Rows() input.Slice { return x.rows }
 
 // MaxColumns bounds those that one run uses. It reads any more fields from the rows.
 const MaxColumns = 32
@@ -57,10 +61,10 @@ type Scan struct {
 // Open builds the columns that are worth it for some steps, and for the fields that are read after them.
 // It returns nil if the rows are too many for an index. Otherwise the scan must be closed.
 func (x *Index) Open(run *pipeline.Run, steps []*check.Step, readLast []*expr.Expr) *Scan {
-	if x.rows.Rows.Len() > math.MaxInt32 {
+	if x.rows.Len() > math.MaxInt32 {
 		return nil
 	}
-	s := &Scan{Table: Table{lease: &lease{x.Lease(), run, MaxColumns}, rows: x.rows}, notObjects: x.notObjects}
+	s := &Scan{Table: Table{lease: &lease{x.Lease(), run, MaxColumns}, rows: x.rows, version: x.version}, notObjects: x.notObjects}
 	s.load(worthLoading(steps, readLast))
 	return s
 }
@@ -107,7 +111,7 @@ func appendTested(fields []*expr.Expr, conds []*expr.Cond) []*expr.Expr {
 
 // Row returns one of the rows, as its slice would send it.
 func (s *Scan) Row(position int) row.Item {
-	return row.Item{Value: s.rows.At(position), Origin: row.Origin{Input: row.Unnamed, Line: position + 1}, Lasting: true}
+	return row.Item{Value: s.rows.At(position), Origin: row.Origin{Input: s.rows.Input(), Line: position + 1}, Lasting: true}
 }
 
 // ReadAhead returns what the slice must do ahead, given what it would do with no index.
@@ -125,7 +129,11 @@ func (s *Scan) ReadAhead(plain input.ReadAhead) input.ReadAhead {
 }
 
 func (s *Scan) selectRows(word int, rows uint64) (met, untested uint64) {
-	switch notObjects := rows & s.notObjects[word]; {
+	var notObjects uint64
+	if s.notObjects != nil {
+		notObjects = rows & s.notObjects[word]
+	}
+	switch {
 	case s.filter != nil:
 		met, untested = s.filter(word, rows&^notObjects)
 		untested |= notObjects
@@ -150,7 +158,7 @@ type Selection struct {
 
 // NewSelection may be called once, for the step after the leading where.
 func (s *Scan) NewSelection() Selection {
-	s.selected = make(column.Bitmap, len(s.notObjects))
+	s.selected = make(column.Bitmap, column.Words(s.rows.Len()))
 	return Selection{Rows: s.selected}
 }
 

@@ -21,8 +21,9 @@ type lease struct {
 // Its methods give nil for what there is no room or time to build.
 type Table struct {
 	*lease
-	rows   input.Slice
-	prefix string // of the names of its columns
+	rows    input.Slice
+	version *column.Version // nil if the rows cannot change
+	prefix  string          // of the names of its columns
 }
 
 // load has the columns of some expressions built. Those that can be are derived from the column of
@@ -58,13 +59,7 @@ func (t *Table) hold(fields []*expr.Expr, build func(lacking []*expr.Expr, freeB
 			t.columnsLeft--
 		}
 	}
-	t.Hold(t.run.Ctx, names, func(lacking []string, freeBytes int) []column.Cached {
-		fields := make([]*expr.Expr, len(lacking))
-		for i, name := range lacking {
-			fields[i] = named[name]
-		}
-		return build(fields, freeBytes)
-	})
+	t.holdTracked(names, named, build)
 }
 
 // isKept reports whether an index may have a column for an expression.
@@ -85,13 +80,29 @@ func (t *Table) Ranks(f *expr.Expr, order semantics.Order) *column.Ranks {
 		return nil
 	}
 	name := t.prefix + plan.Step{Operation: plan.Sort{Key: f.Syntax(), Order: order}}.String() + f.Restriction()
-	t.Hold(t.run.Ctx, []string{name}, func([]string, int) []column.Cached {
-		if ranks := c.Rank(order, &t.run.Halted); !t.run.Halted.Load() {
-			return []column.Cached{ranks}
+	unlessHalted := func(r *column.Ranking) column.Cached {
+		if t.run.Halted.Load() {
+			return nil
 		}
-		return nil
+		return r
+	}
+	t.Hold(t.run.Ctx, []string{name}, column.Maker{
+		Build: func([]string, int) []column.Cached {
+			if r := unlessHalted(c.Rank(order, &t.run.Halted)); r != nil {
+				return []column.Cached{r}
+			}
+			return nil
+		},
+		IsCurrent: func(r column.Cached) bool { return r.(*column.Ranking).IsOf(c) },
+		Update: func(_ string, old column.Cached, _ int) column.Cached {
+			return unlessHalted(old.(*column.Ranking).Update(c, &t.run.Halted))
+		},
 	})
-	return column.Get[*column.Ranks](t.Lease, name)
+	ranking := column.Get[*column.Ranking](t.Lease, name)
+	if ranking == nil {
+		return nil
+	}
+	return &column.Ranks{Ranking: ranking, Column: c}
 }
 
 // Any filters a table of the items.
@@ -100,14 +111,14 @@ func (t *Table) Any(n *expr.Cond, compile func(eval.Backend) (column.Filter, int
 		return column.Recheck, 0
 	}
 	name := t.prefix + "any(" + n.Field.ID() + ")"
-	t.Hold(t.run.Ctx, []string{name}, func(_ []string, freeBytes int) []column.Cached {
-		return build[column.ItemsBuilder](t.run, t.rows, []*expr.Expr{n.Field}, freeBytes)
+	t.holdTracked([]string{name}, map[string]*expr.Expr{name: n.Field}, func(lacking []*expr.Expr, freeBytes int) []column.Cached {
+		return build[column.ItemsBuilder](t.run, t.rows, lacking, freeBytes)
 	})
 	items := column.Get[*column.Items](t.Lease, name)
 	if items == nil {
 		return column.Recheck, 0
 	}
-	inside := &Table{t.lease, input.Slice{Rows: semantics.List(items.Values), OfAnyKind: true}, name + " "}
+	inside := &Table{t.lease, input.Slice{Rows: semantics.List(items.Values), OfAnyKind: true}, items.Version, name + " "}
 	inside.load(appendTested(nil, n.Conds))
 	inner, cost := compile(inside)
 	return items.Any(inner), 1 + 2*cost
@@ -120,7 +131,7 @@ func (t *Table) Test(n *expr.Cond) (_ column.Filter, cost int) {
 		return column.Recheck, 0
 	}
 	test := column.Test{Predicate: n.Test.Until(&t.run.Halted).Predicate, Now: &t.run.Now, Stop: &t.run.Halted}
-	if len(c.Values) <= len(c.Codes)/column.WordSize { // few enough to test them all
+	if len(c.Values) <= c.Cells()/column.WordSize { // few enough to test them all
 		return c.Filter(test), 1
 	}
 	test.Edges = n.Test.Edges(test.Now)

@@ -27,6 +27,10 @@ type Slice struct {
 	Rows      semantics.Value
 	Maps      []map[string]any // the same rows, if that is their type
 	OfAnyKind bool             // a row need not be an object
+
+	slots      *Slots     // if set, they take the place of Rows
+	input      *row.Input // of those
+	sendsEmpty bool
 }
 
 // AsSlice returns the Slice that an input is or embeds.
@@ -44,7 +48,35 @@ func (s *Slice) At(i int) semantics.Value {
 	if s.Maps != nil {
 		return semantics.Map(s.Maps[i])
 	}
+	if s.slots != nil {
+		return s.slots.Values.At(i)
+	}
 	return s.Rows.Index(i)
+}
+
+// Len returns how many rows there are, with any empty slots.
+func (s *Slice) Len() int {
+	if s.slots != nil {
+		return s.slots.Len
+	}
+	return s.Rows.Len()
+}
+
+// Input returns that of the rows' origins.
+func (s *Slice) Input() *row.Input { return cmp.Or(s.input, row.Unnamed) }
+
+// WithEmptySlots returns a slice that sends a missing value for each empty slot.
+func (s Slice) WithEmptySlots() Slice {
+	s.sendsEmpty, s.OfAnyKind = true, true
+	return s
+}
+
+// between returns the rows of a word that are in [from, to).
+func (s *Slice) between(word, from, to int) uint64 {
+	if s.slots == nil || s.sendsEmpty {
+		return column.Between(word, from, to)
+	}
+	return column.Between(word, from, to) & s.slots.Filled.At(word)
 }
 
 // MayBeRaw is false.
@@ -77,7 +109,7 @@ func (a *ReadAhead) maxRows() int {
 
 // FeedAhead is Feed with some work done ahead. It starts workers once the first rows show that they would pay.
 func (s Slice) FeedAhead(r *pipeline.Run, ahead ReadAhead) error {
-	total := s.Rows.Len()
+	total := s.Len()
 	canSpread := r.WorkerCount() > 1 && r.HasParallelWork()
 	if canSpread && r.Workers > 1 {
 		return s.feedWorkers(r, ahead, 0, min(total/(4*r.Workers)+1, ahead.maxRows()))
@@ -103,7 +135,7 @@ func (s Slice) FeedAhead(r *pipeline.Run, ahead ReadAhead) error {
 }
 
 func (s Slice) feedWorkers(r *pipeline.Run, ahead ReadAhead, from, size int) error {
-	rows := schedule.Range{Next: &from, Size: cmp.Or(r.BatchSize, size), End: s.Rows.Len()}
+	rows := schedule.Range{Next: &from, Size: cmp.Or(r.BatchSize, size), End: s.Len()}
 	return pipeline.InOrder(r, func() schedule.Batch[struct{}] { return &sliceBatch{s.newSender(r.NewWorker(), ahead), rows} })
 }
 
@@ -138,7 +170,7 @@ type sender struct {
 
 func (s Slice) newSender(w *pipeline.Worker, ahead ReadAhead) *sender {
 	own := &sender{Worker: w, Slice: s, ahead: ahead}
-	if s.Rows.Len() < column.WordSize && w.Run.BatchSize == 0 {
+	if s.Len() < column.WordSize && w.Run.BatchSize == 0 {
 		return own
 	}
 	own.prefetched = eval.AppendPrefetched(nil, ahead.Fields)
@@ -154,9 +186,9 @@ func (s Slice) newSender(w *pipeline.Worker, ahead ReadAhead) *sender {
 
 func (s *sender) send(from, to int) error {
 	r := s.Row
-	r.Set(row.Item{Origin: row.Origin{Input: row.Unnamed}})
+	r.Set(row.Item{Origin: row.Origin{Input: s.Input()}})
 	for word := from / column.WordSize; word < column.Words(to) && !s.Run.Halted.Load(); word++ {
-		met, untested := s.readAhead(word, column.Between(word, from, to))
+		met, untested := s.readAhead(word, s.between(word, from, to))
 		for rows := met | untested; rows != 0; rows &= rows - 1 {
 			i := word*column.WordSize + bits.TrailingZeros64(rows)
 			r.Value, r.Line, r.Lasting = s.At(i), i+1, true

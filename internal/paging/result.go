@@ -46,6 +46,7 @@ type Result struct {
 
 // NewResult reads nothing yet.
 func NewResult(q exec.Query, mayHoldGoValues bool) *Result {
+	q = q.Snapshot()
 	q.Now = time.Now()
 	isSource := q.Source() != nil
 	r := &Result{
@@ -101,7 +102,7 @@ func gainsByStoppingEarly(q exec.Query) bool {
 	const manyRows, usualRowSize = 16 * fewRows, 256
 	rows := 0
 	if slice, ok := input.AsSlice(q.Input); ok {
-		rows = slice.Rows.Len()
+		rows = slice.Len()
 	} else if text, ok := q.Input.(input.Bytes); ok {
 		rows = len(text.Data) / usualRowSize
 	}

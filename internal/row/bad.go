@@ -32,6 +32,9 @@ func (b *Bad) At(o Origin) *source.RowError {
 	e := &source.RowError{Source: o.Input.Name, Key: o.Input.Key, Rules: b.Rules, Field: b.Field, Err: b.Err, Fix: b.Fix}
 	if !o.Input.IsRaw {
 		e.Position = o.Line
+		if o.Input.Slots != nil {
+			e.Position = o.Input.Slots.RowsBefore(o.Line-1) + 1
+		}
 		return e
 	}
 	e.Line, e.Column = o.Line, o.Column

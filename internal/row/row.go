@@ -120,6 +120,15 @@ type Input struct {
 	IsRaw bool
 	// A worker that begins in the middle of a line leaves some columns of it uncounted.
 	CutLine, CutColumns int
+	Slots               Slots // nil unless it is a keyed index
+}
+
+// Slots hold the rows of a keyed index, and some may be empty. The Position of such a row is its slot.
+type Slots interface {
+	// RowsBefore returns how many of the slots before one are filled.
+	RowsBefore(slot int) int
+	// Element returns a pointer to the Go value in a slot.
+	Element(slot int) any
 }
 
 // The inputs of rows that are known only by their position.

@@ -48,6 +48,8 @@ func main() {
 	tagging(c)
 	decodedRows(c)
 	indexed(c)
+	changingIndex(c)
+	slogRecords(c)
 	sources(c)
 	wideTables(c)
 	if *chartFile != "" {

@@ -43,7 +43,8 @@ func (o indexOptions) bound(rows int) int {
 	return int(min(16<<20+512*int64(rows), math.MaxInt))
 }
 
-// MaxIndexBytes bounds what an index keeps. The default is 16 MiB, and 512 bytes for each row.
+// MaxIndexBytes bounds what an index keeps. The default is 16 MiB, and 512 bytes for each row,
+// at the most rows that it has had.
 func MaxIndexBytes(n int) IndexOption { return func(o *indexOptions) { o.maxBytes = &n } }
 
 // KeyedBy lets the rows of an index change. The path must give each row a string, a number,

@@ -242,7 +242,7 @@ func TestAMistakenChangeIsAnErrorAndChangesNothing(t *testing.T) {
 	for want, err := range map[string]error{
 		"rows 1 and 3 have the same key id": keyed("id", one, winnow.Row{"id": "1"}, winnow.Row{"id": 1.0}).Query().Err(),
 		"row 2: the key id is missing":      keyed("id", one, winnow.Row{}).Put(one),
-		"KeyedBy takes a path":              keyed("lower(id)").Delete(1),
+		"KeyedBy takes a path":              keyed("number(id)").Delete(1),
 		"the key id is null":                index.Delete(nil),
 		"the key id is an array":            index.Put(winnow.Row{"id": []int{1}}),
 		"the key id is an object":           index.Delete(one),

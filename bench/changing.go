@@ -4,7 +4,6 @@ import (
 	"maps"
 	"math/rand/v2"
 	"slices"
-	"time"
 
 	"github.com/winnow/winnow"
 )
@@ -18,7 +17,7 @@ func changingIndex(c config) {
 	for _, w := range workloads {
 		t.race(w.name, func() race {
 			cache := newCache(c, rows(), w)
-			return race{winnow: cache.contender(w, cache.keepPace), peers: []contender{w.onLoop(cache.rows())}, target: w.indexTarget}
+			return race{winnow: cache.atPace(w), peers: []contender{w.onLoop(cache.rows())}, target: w.indexTarget}
 		})
 	}
 	t = table{config: c, id: "index/change", title: "A change and then a query, against the query on a warm index", columns: raceColumns, charted: true}
@@ -44,9 +43,6 @@ type cache struct {
 	// current has the rows in their order, with nil for one that has been deleted. live has the places of the others.
 	current []row
 	live    []int
-
-	last time.Time // when keepPace was last called
-	owed float64   // changes
 }
 
 // newCache returns one that has been changing for a while, with the query run all along.
@@ -82,15 +78,17 @@ func (c *cache) contender(w workload, change func()) contender {
 	return ours
 }
 
-// keepPace makes the changes that are due for the time that the index has been in use, and not for the peer's turns.
-func (c *cache) keepPace() {
-	const longestRun, sharePerSecond = 20 * time.Millisecond, 0.01
-	now := time.Now()
-	c.owed += min(now.Sub(c.last), longestRun).Seconds() * sharePerSecond * float64(len(c.live))
-	c.last = now
-	for ; c.owed >= 1; c.owed-- {
-		c.change()
-	}
+// atPace changes 1% of the rows for each second that it runs.
+func (c *cache) atPace(w workload) contender {
+	var due float64
+	ours := c.contender(w, func() {
+		for ; due >= 1; due-- {
+			c.change()
+		}
+	})
+	run := ours.run
+	ours.run = func() { due += timed(run).Seconds() * 0.01 * float64(len(c.live)) }
+	return ours
 }
 
 func (c *cache) change() {

@@ -10,7 +10,10 @@ import (
 const pageSize = 4 * WordSize
 
 // A Paged is an array that never changes. One that is edited from it shares all its untouched pages.
-type Paged[T any] struct{ pages []*[pageSize]T }
+type Paged[T any] struct {
+	pages []*[pageSize]T
+	flat  []T // the same elements, if they lie side by side, which saves a load
+}
 
 // newPaged has room for n elements, in one allocation.
 func newPaged[T any](n int) Paged[T] {
@@ -19,19 +22,22 @@ func newPaged[T any](n int) Paged[T] {
 	for i := range pages {
 		pages[i] = (*[pageSize]T)(all[i*pageSize:])
 	}
-	return Paged[T]{pages}
+	return Paged[T]{pages, all}
 }
 
 func pagedOf[T any](elements []T) Paged[T] {
 	p := newPaged[T](len(elements))
-	for i, page := range p.pages {
-		copy(page[:], elements[i*pageSize:])
-	}
+	copy(p.flat, elements)
 	return p
 }
 
 // At returns an element.
-func (p *Paged[T]) At(i int) T { return p.pages[uint(i)/pageSize][uint(i)%pageSize] }
+func (p *Paged[T]) At(i int) T {
+	if uint(i) < uint(len(p.flat)) {
+		return p.flat[i]
+	}
+	return p.pages[uint(i)/pageSize][uint(i)%pageSize]
+}
 
 // word returns the elements that one word of a bitmap stands for.
 func (p *Paged[T]) word(word int) *[WordSize]T {
@@ -53,7 +59,7 @@ func (p *Paged[T]) edit() Editor[T] { return Editor[T]{Paged: *p, frozen: *p} }
 // Set changes an element, or adds one.
 func (e *Editor[T]) Set(i int, element T) {
 	if !e.isEdited {
-		e.pages = slices.Clone(e.pages)
+		e.Paged = Paged[T]{pages: slices.Clone(e.pages)}
 		e.isEdited = true
 	}
 	page := i / pageSize

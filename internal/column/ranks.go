@@ -102,24 +102,37 @@ func (r Ranks) hasUnranked() bool { return len(r.Column.Values) > r.ranked }
 // It may leave out rows that cannot be among the first n.
 func Sort(rows Bitmap, by []*Ranks, n int) []radix.Item {
 	count, last := by[0].cutoff(rows, n)
-	items, spare := make([]radix.Item, 0, count), make([]radix.Item, count)
-	for word, left := range rows {
-		for ranks := by[0].of.word(word); left != 0; left &= left - 1 {
-			if i := bits.TrailingZeros64(left) % WordSize; ranks[i] <= last {
-				items = append(items, radix.Item{Index: word*WordSize + i})
-			}
-		}
-	}
+	items, spare := by[0].upTo(last, rows, count), make([]radix.Item, count)
 	for _, ranks := range slices.Backward(by) {
-		for i := range items {
-			items[i].Word = uint64(ranks.of.At(items[i].Index))
-		}
+		ranks.fill(items)
 		if ranks.hasUnranked() {
 			ranks.breakTies(items)
 		}
 		radix.ByWord(items, spare)
 	}
 	return items
+}
+
+// upTo lists the rows whose ranks are at most last, of which there are so many.
+func (r *Ranking) upTo(last uint32, rows Bitmap, count int) []radix.Item {
+	items, n := make([]radix.Item, count), 0
+	for word, left := range rows {
+		for ranks := r.of.word(word); left != 0; left &= left - 1 {
+			if i := bits.TrailingZeros64(left) % WordSize; ranks[i] <= last {
+				items[n].Index = word*WordSize + i
+				n++
+			}
+		}
+	}
+	return items
+}
+
+// fill sets the words of some rows to their ranks.
+func (r *Ranking) fill(items []radix.Item) {
+	of := r.of
+	for i := range items {
+		items[i].Word = uint64(of.At(items[i].Index))
+	}
 }
 
 // breakTies extends the ranks in the words of some rows, so that unranked values come in their order too.

@@ -31,7 +31,8 @@ func (t *Test) apply(v semantics.Value) predicate.Truth {
 func (c *Column) Filter(t Test) Filter {
 	var known []atomic.Uint32
 	if c.repeats() && t.Ranks == nil {
-		known = make([]atomic.Uint32, len(c.Values))
+		known = make([]atomic.Uint32, max(len(c.Values), 1))
+		known[multiValued].Store(isKnown)
 	}
 	var ruled ranges
 	ofRows := c.byValue(t, &c.codes, known)
@@ -61,6 +62,9 @@ var outcomes = [...]uint32{predicate.False: isKnown, predicate.Bad: isKnown | ne
 func (c *Column) byValue(t Test, cells *Paged[uint32], known []atomic.Uint32) Filter {
 	return func(word int, wanted uint64) (met, recheck uint64) {
 		codes := cells.word(word)
+		if len(known) > 0 {
+			met, wanted = lookUp(codes, wanted, known)
+		}
 		for ; wanted != 0; wanted &= wanted - 1 {
 			var outcome uint32
 			code, row := codes[bits.TrailingZeros64(wanted)%WordSize], wanted&-wanted
@@ -78,6 +82,18 @@ func (c *Column) byValue(t Test, cells *Paged[uint32], known []atomic.Uint32) Fi
 		}
 		return met, recheck
 	}
+}
+
+// lookUp decides the cells that are known to pass or to fail, and returns the rest. With no call in it, its loop stays in registers.
+func lookUp(codes *[WordSize]uint32, wanted uint64, known []atomic.Uint32) (met, rest uint64) {
+	for ; wanted != 0; wanted &= wanted - 1 {
+		outcome, row := known[codes[bits.TrailingZeros64(wanted)%WordSize]].Load(), wanted&-wanted
+		met |= row & -uint64(outcome&isMet)
+		if outcome&(isKnown|needsRecheck) != isKnown {
+			rest |= row
+		}
+	}
+	return met, rest
 }
 
 // ranges are the ranks whose values are known to pass a test, and to fail it.

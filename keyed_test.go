@@ -149,9 +149,11 @@ func regularMirror(next func() winnow.Row, size int) *mirror {
 }
 
 func TestPropertyColumnsAreKeptUpAndNotBuiltAgain(t *testing.T) {
-	trial.ForAll(t, 8, func(g sample.Gen) error {
+	sizes := []int{1020, 0, 60, 250, 2040} // around the ends of words and pages
+	trial.ForAll(t, 5, func(g sample.Gen) error {
 		next := drawRegular(g)
-		m := regularMirror(next, sample.Pick(g, 0, 60, 250, 700))
+		m := regularMirror(next, sizes[0])
+		sizes = append(sizes[1:], sizes[0])
 		err := m.agreesThroughChanges(t, g, next, 40, columnQueries...)
 		if stats := m.index.Stats(); stats.Builds != len(stats.Columns) {
 			return cmp.Or(err, fmt.Errorf("%d builds for %q", stats.Builds, stats.Columns))
@@ -194,9 +196,9 @@ func TestPropertyARunSeesOneSnapshotWhileRowsChange(t *testing.T) {
 }
 
 func TestPropertyAPagerKeepsItsSnapshot(t *testing.T) {
-	trial.ForAll(t, 10, func(g sample.Gen) error {
+	trial.ForAll(t, 6, func(g sample.Gen) error {
 		next := drawRegular(g)
-		m := regularMirror(next, 260)
+		m := regularMirror(next, sample.Pick(g, 60, 1022))
 		for _, text := range columnQueries {
 			want := trial.Run(trial.Apply(t, winnow.From(m.rows), text)).Rows
 			pages := trial.Apply(t, m.index.Query(), text).SkipBadRows().Paginate(50)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"maps"
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -99,10 +100,10 @@ func (c *cache) change() {
 	}
 }
 
-// draw returns a row like one of the first, with a latency that no row has had.
+// draw returns a row like one of the first, with a latency of three decimals that few rows have had.
 func (c *cache) draw(id any) row {
 	r := maps.Clone(c.first[c.dice.IntN(len(c.first))])
-	r["trace_id"], r["latency_ms"] = id, r["latency_ms"].(float64)+c.dice.Float64()
+	r["trace_id"], r["latency_ms"] = id, math.Round(1000*(r["latency_ms"].(float64)+c.dice.Float64()))/1000
 	return r
 }
 

@@ -6,23 +6,19 @@ import (
 	"github.com/winnow/winnow/internal/mem"
 )
 
-// pageSize is a whole number of words. A change copies one page, and a pointer for each of the others.
-const pageSize = 4 * WordSize
+// pageSize is a whole number of words. A change copies one page and the list of pages. Smaller ones would defeat the prefetcher.
+const pageSize = 16 * WordSize
 
 // A Paged is an array that never changes. One that is edited from it shares all its untouched pages.
 type Paged[T any] struct {
-	pages []*[pageSize]T
+	pages [][]T // the last may be short, but has whole words
 	flat  []T // the same elements, if they lie side by side, which saves a load
 }
 
 // newPaged has room for n elements, in one allocation.
 func newPaged[T any](n int) Paged[T] {
-	pages := make([]*[pageSize]T, (n+pageSize-1)/pageSize)
-	all := make([]T, len(pages)*pageSize)
-	for i := range pages {
-		pages[i] = (*[pageSize]T)(all[i*pageSize:])
-	}
-	return Paged[T]{pages, all}
+	flat := make([]T, Words(n)*WordSize)
+	return Paged[T]{slices.AppendSeq(make([][]T, 0, n/pageSize+1), slices.Chunk(flat, pageSize)), flat}
 }
 
 func pagedOf[T any](elements []T) Paged[T] {
@@ -45,7 +41,20 @@ func (p *Paged[T]) word(word int) *[WordSize]T {
 	return (*[WordSize]T)(p.pages[first/pageSize][first%pageSize:])
 }
 
-func (p *Paged[T]) size() int { return len(p.pages) * (pageSize*mem.SizeOf[T]() + mem.SizeOf[*T]()) }
+// room returns how many elements the pages have.
+func (p *Paged[T]) room() int {
+	if len(p.pages) == 0 {
+		return 0
+	}
+	return (len(p.pages)-1)*pageSize + len(p.pages[len(p.pages)-1])
+}
+
+func (p *Paged[T]) size() int { return p.room()*mem.SizeOf[T]() + len(p.pages)*mem.SizeOf[[]T]() }
+
+// sharesPage reports whether two arrays have the very same page, which p must have.
+func (p *Paged[T]) sharesPage(other *Paged[T], page int) bool {
+	return page < len(other.pages) && &p.pages[page][0] == &other.pages[page][0]
+}
 
 // An Editor makes one Paged after another. The zero Editor starts from an empty one.
 type Editor[T any] struct {
@@ -56,18 +65,19 @@ type Editor[T any] struct {
 
 func (p *Paged[T]) edit() Editor[T] { return Editor[T]{Paged: *p, frozen: *p} }
 
-// Set changes an element, or adds one.
+// Set changes an element, or adds the next one.
 func (e *Editor[T]) Set(i int, element T) {
 	if !e.isEdited {
 		e.Paged = Paged[T]{pages: slices.Clone(e.pages)}
 		e.isEdited = true
 	}
 	page := i / pageSize
-	for len(e.pages) <= page {
-		e.pages = append(e.pages, new([pageSize]T))
-	}
-	if page < len(e.frozen.pages) && e.pages[page] == e.frozen.pages[page] {
-		e.pages[page] = new(*e.pages[page])
+	if page == len(e.pages) {
+		e.pages = append(e.pages, make([]T, pageSize))
+	} else if e.sharesPage(&e.frozen, page) {
+		own := make([]T, pageSize)
+		copy(own, e.pages[page])
+		e.pages[page] = own
 	}
 	e.pages[page][i%pageSize] = element
 }

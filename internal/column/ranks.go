@@ -39,7 +39,7 @@ func (r *Ranking) Size() int {
 func (c *Column) Rank(order semantics.Order, stop *atomic.Bool) *Ranking {
 	ofCode, codes := denseRanks(c.Values, order, stop)
 	ranksOf := func(cells Paged[uint32]) Paged[uint32] {
-		ranks := newPaged[uint32](len(cells.pages) * pageSize)
+		ranks := newPaged[uint32](cells.room())
 		for i, page := range cells.pages {
 			to := ranks.pages[i]
 			for j, code := range page {
@@ -84,7 +84,9 @@ func (r *Ranking) Update(c *Column, stop *atomic.Bool) *Ranking {
 	}
 	of := r.of.edit()
 	for _, row := range changed {
-		of.Set(row, uint32(Ranks{r, c}.countBelow(c.Value(row), 1)))
+		if rank := uint32(Ranks{r, c}.countBelow(c.Value(row), 1)); row >= of.room() || rank != of.At(row) {
+			of.Set(row, rank)
+		}
 	}
 	next := *r
 	next.of, next.version = of.Freeze(), c.version

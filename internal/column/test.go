@@ -62,8 +62,10 @@ var outcomes = [...]uint32{predicate.False: isKnown, predicate.Bad: isKnown | ne
 func (c *Column) byValue(t Test, cells *Paged[uint32], known []atomic.Uint32) Filter {
 	return func(word int, wanted uint64) (met, recheck uint64) {
 		codes := cells.word(word)
-		if len(known) > 0 {
-			met, wanted = lookUp(codes, wanted, known)
+		if wanted == ^uint64(0) && known != nil {
+			if met, ok := lookUpAll(codes, known); ok {
+				return met, 0
+			}
 		}
 		for ; wanted != 0; wanted &= wanted - 1 {
 			var outcome uint32
@@ -84,16 +86,15 @@ func (c *Column) byValue(t Test, cells *Paged[uint32], known []atomic.Uint32) Fi
 	}
 }
 
-// lookUp decides the cells that are known to pass or to fail, and returns the rest. With no call in it, its loop stays in registers.
-func lookUp(codes *[WordSize]uint32, wanted uint64, known []atomic.Uint32) (met, rest uint64) {
-	for ; wanted != 0; wanted &= wanted - 1 {
-		outcome, row := known[codes[bits.TrailingZeros64(wanted)%WordSize]].Load(), wanted&-wanted
-		met |= row & -uint64(outcome&isMet)
-		if outcome&(isKnown|needsRecheck) != isKnown {
-			rest |= row
-		}
+// lookUpAll decides a whole word with no branch. It reports false unless each value is known to pass or to fail.
+func lookUpAll(codes *[WordSize]uint32, known []atomic.Uint32) (met uint64, ok bool) {
+	var doubts uint32
+	for _, code := range codes {
+		outcome := known[code].Load()
+		met = met>>1 | uint64(outcome)<<(WordSize-1) // isMet is the lowest bit
+		doubts |= outcome ^ isKnown
 	}
-	return met, rest
+	return met, doubts&^isMet == 0
 }
 
 // ranges are the ranks whose values are known to pass a test, and to fail it.
@@ -130,6 +131,9 @@ func (r ranges) filter(of *Paged[uint32], rest Filter) Filter {
 		for left := wanted; left != 0; left &= left - 1 {
 			rank, row := ranks[bits.TrailingZeros64(left)%WordSize], left&-left
 			in, out = in|row&-ruledIn.bit(rank), out|row&-ruledOut.bit(rank)
+		}
+		if in|out == wanted {
+			return in, 0
 		}
 		met, recheck := rest(word, wanted&^(in|out))
 		return in | met, recheck

@@ -29,15 +29,15 @@ func (v *Version) changedFrom(other *Version) (rows []int, ok bool) {
 		return nil, false
 	}
 	for i, page := range v.Stamps.pages {
-		var before *[pageSize]uint64
+		if v.Stamps.sharesPage(&other.Stamps, i) {
+			continue
+		}
+		var before []uint64
 		if i < len(other.Stamps.pages) {
 			before = other.Stamps.pages[i]
 		}
-		if page == before {
-			continue
-		}
-		for j, stamp := range page[:min(pageSize, v.Rows-i*pageSize)] {
-			if before == nil || before[j] != stamp {
+		for j, stamp := range page[:min(len(page), v.Rows-i*pageSize)] {
+			if j >= len(before) || before[j] != stamp {
 				rows = append(rows, i*pageSize+j)
 			}
 		}

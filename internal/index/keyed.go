@@ -32,12 +32,11 @@ type Keyed struct {
 
 // slots has the rows in their order.
 type slots struct {
-	len      int
-	values   column.Editor[semantics.Value]
-	elements column.Editor[any]
-	filled   column.Editor[uint64]
-	stamps   column.Editor[uint64]
-	layout   *column.Identity
+	len    int
+	rows   column.Editor[*input.Held]
+	filled column.Editor[uint64]
+	stamps column.Editor[uint64]
+	layout *column.Identity
 }
 
 // NewKeyed returns an index with no rows. maxBytes gives what it may keep for a number of rows.
@@ -59,18 +58,19 @@ func (k *Keyed) Put(element any) (replaced int, _ error) {
 	if err != nil {
 		return 0, err
 	}
+	held := &input.Held{Value: v, Element: element}
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	slot, exists := k.slotOf[key]
 	if exists {
-		k.change(slot, v, element)
+		k.change(slot, held)
 		return slot + 1, nil
 	}
 	if k.slots.len == math.MaxInt32 {
 		return 0, errors.New("the index has as many rows as it can take")
 	}
 	k.slotOf[key] = k.slots.len
-	k.change(k.slots.len, v, element)
+	k.change(k.slots.len, held)
 	k.Allow(k.maxBytes(len(k.slotOf)))
 	return 0, nil
 }
@@ -88,7 +88,7 @@ func (k *Keyed) Delete(id semantics.Value) error {
 		return nil
 	}
 	delete(k.slotOf, key)
-	k.change(slot, semantics.Value{}, nil)
+	k.change(slot, input.Empty)
 	if empty := k.slots.len - len(k.slotOf); empty > k.slots.len/8 {
 		k.compact()
 	}
@@ -108,25 +108,24 @@ func (k *Keyed) keyOf(v semantics.Value) (string, error) {
 	return string(key), nil
 }
 
-func (k *Keyed) change(slot int, v semantics.Value, element any) {
+func (k *Keyed) change(slot int, held *input.Held) {
 	k.latest++
-	k.slots.set(slot, v, element, k.latest)
+	k.slots.set(slot, held, k.latest)
 	k.snapshot.Store(nil)
 }
 
-// set fills a slot, which may be the next new one. A nil element empties it.
-func (s *slots) set(slot int, v semantics.Value, element any, stamp uint64) {
+// set fills or empties a slot, which may be the next new one.
+func (s *slots) set(slot int, held *input.Held, stamp uint64) {
 	word, bit := slot/column.WordSize, uint64(1)<<(slot%column.WordSize)
 	switch {
-	case element == nil:
+	case held == input.Empty:
 		s.filled.Set(word, s.filled.At(word)&^bit)
 	case slot == s.len && bit == 1:
 		s.filled.Set(word, bit)
 	case slot == s.len:
 		s.filled.Set(word, s.filled.At(word)|bit)
 	}
-	s.values.Set(slot, v)
-	s.elements.Set(slot, element)
+	s.rows.Set(slot, held)
 	s.stamps.Set(slot, stamp)
 	s.len = max(s.len, slot+1)
 }
@@ -136,9 +135,9 @@ func (k *Keyed) compact() {
 	old, moved := k.slots, make([]int32, k.slots.len)
 	k.slots = slots{layout: new(column.Identity)}
 	for slot := range old.len {
-		if element := old.elements.At(slot); element != nil {
+		if held := old.rows.At(slot); held != input.Empty {
 			moved[slot] = int32(k.slots.len)
-			k.slots.set(k.slots.len, old.values.At(slot), element, old.stamps.At(slot))
+			k.slots.set(k.slots.len, held, old.stamps.At(slot))
 		}
 	}
 	slotOf := make(map[string]int, len(k.slotOf))
@@ -159,7 +158,7 @@ func (k *Keyed) Snapshot() *Index {
 		return x
 	}
 	s := &k.slots
-	rows := &input.Slots{Len: s.len, Values: s.values.Freeze(), Elements: s.elements.Freeze(), Filled: s.filled.Freeze()}
+	rows := &input.Slots{Len: s.len, Rows: s.rows.Freeze(), Filled: s.filled.Freeze()}
 	version := &column.Version{Stamps: s.stamps.Freeze(), Rows: s.len, Latest: k.latest, Layout: s.layout}
 	x := &Index{Cache: k.Cache, rows: rows.Slice(), version: version}
 	k.snapshot.Store(x)

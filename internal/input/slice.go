@@ -49,7 +49,7 @@ func (s *Slice) At(i int) semantics.Value {
 		return semantics.Map(s.Maps[i])
 	}
 	if s.slots != nil {
-		return s.slots.Values.At(i)
+		return s.slots.Rows.At(i).Value
 	}
 	return s.Rows.Index(i)
 }
@@ -63,7 +63,12 @@ func (s *Slice) Len() int {
 }
 
 // Input returns that of the rows' origins.
-func (s *Slice) Input() *row.Input { return cmp.Or(s.input, row.Unnamed) }
+func (s *Slice) Input() *row.Input {
+	if s.slots != nil {
+		return s.input
+	}
+	return row.Unnamed
+}
 
 // WithEmptySlots returns a slice that sends a missing value for each empty slot.
 func (s Slice) WithEmptySlots() Slice {

@@ -11,20 +11,28 @@ import (
 
 // Slots are the rows that a keyed index had at one moment. A deleted row leaves its slot empty, so that no other moves.
 type Slots struct {
-	Len      int
-	Values   column.Paged[semantics.Value]
-	Elements column.Paged[any]    // for each value, a pointer to the Go value that it is a view of
-	Filled   column.Paged[uint64] // the words of a bitmap
+	Len    int
+	Rows   column.Paged[*Held]
+	Filled column.Paged[uint64] // the words of a bitmap
 
 	once   sync.Once
 	before []int // for each of those words, how many rows come before it
 }
 
+// Held is the row in a slot.
+type Held struct {
+	Value   semantics.Value
+	Element any // a pointer to the Go value that Value is a view of
+}
+
+// Empty is in each slot that has no row.
+var Empty = new(Held)
+
 // Slice returns the input of the rows.
 func (s *Slots) Slice() Slice { return Slice{slots: s, input: &row.Input{Slots: s}} }
 
 // Element returns a pointer to the Go value in a slot.
-func (s *Slots) Element(slot int) any { return s.Elements.At(slot) }
+func (s *Slots) Element(slot int) any { return s.Rows.At(slot).Element }
 
 // RowsBefore returns how many of the slots before one are filled.
 func (s *Slots) RowsBefore(slot int) int {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -16,6 +15,7 @@ import (
 	"github.com/winnow/winnow"
 	"github.com/winnow/winnow/internal/sample"
 	"github.com/winnow/winnow/internal/trial"
+	"github.com/winnow/winnow/plan"
 )
 
 // A mirror is a keyed index, and the slice that it must stand for.
@@ -77,17 +77,17 @@ func drawObjects(g sample.Gen) func() winnow.Row {
 }
 
 // agreesThroughChanges runs some of the queries after each of several bursts of changes, so that columns fall behind by different amounts.
-func (m *mirror) agreesThroughChanges(t *testing.T, g sample.Gen, next func() winnow.Row, rounds int, texts ...string) error {
+func (m *mirror) agreesThroughChanges(t *testing.T, g sample.Gen, next func() winnow.Row, rounds int, plans ...plan.Plan) error {
 	live := m.index.Query()
 	for round := range rounds {
-		for _, text := range texts {
+		for _, steps := range plans {
 			if round > 0 && g.Rand.IntN(4) == 0 {
 				continue
 			}
-			want := trial.Transcript(t, winnow.From(m.rows).Workers(1).Offset(0), text)
-			got := trial.Transcript(t, sample.Pick(g, live, trial.InBatchesOf(live.Workers(3), 1+g.Rand.IntN(100))), text)
+			want := trial.Transcript(t, winnow.From(m.rows).Workers(1).Offset(0).Apply(steps), "")
+			got := trial.Transcript(t, sample.Pick(g, live, trial.InBatchesOf(live.Workers(3), 1+g.Rand.IntN(100))).Apply(steps), "")
 			if got != want {
-				return fmt.Errorf("in round %d, %s gives\n%s\nand not\n%s", round, text, got, want)
+				return fmt.Errorf("in round %d, %s gives\n%s\nand not\n%s", round, steps, got, want)
 			}
 		}
 		for range sample.Pick(g, 1, 1, 1, 2, 3, 8, g.Rand.IntN(len(m.rows)/2+1)) {
@@ -102,12 +102,12 @@ func (m *mirror) agreesThroughChanges(t *testing.T, g sample.Gen, next func() wi
 func TestPropertyAChangingIndexGivesWhatItsRowsDo(t *testing.T) {
 	draw := func(g sample.Gen) (sample.Query, []any) { return g.Query(), g.Rows(sample.Pick(g, 4, 100, 400)) }
 	trial.ForAllDrawn(t, 150, draw, func(tr trial.Trial) error {
-		if strings.Contains(tr.Query.String(), "now") { // each run has its own
+		if trial.ReadsClock(tr.Query.String()) {
 			return nil
 		}
 		g := tr.Gen()
 		m := newMirror(tr.Rows, sample.Pick(g, nil, nil, winnow.MaxIndexBytes(1+g.Rand.IntN(40_000))))
-		return m.agreesThroughChanges(t, g, drawObjects(g), 10, tr.Query.String())
+		return m.agreesThroughChanges(t, g, drawObjects(g), 10, trial.Parsed(tr.Query))
 	})
 }
 
@@ -119,10 +119,19 @@ var columnQueries = []string{
 	`tags > 900 | select key`, `any(items, n > 900 and any(tags, . < 500)) | select key`, `odd > 500 | select key`, `sort odd | select key`,
 }
 
+func plansOf(t *testing.T, texts ...string) (plans []plan.Plan) {
+	for _, text := range texts {
+		plans = append(plans, trial.Apply(t, winnow.Query{}, text).Explain())
+	}
+	return plans
+}
+
 // drawRegular gives rows of mostly one shape, whose values drift.
 func drawRegular(g sample.Gen) func() winnow.Row {
 	drawn := 0
-	number := func() any { return sample.Pick[any](g, g.Rand.IntN(1000), float64(g.Rand.IntN(1000)), drawn, -drawn, nil) }
+	number := func() any {
+		return sample.Pick[any](g, g.Rand.IntN(1000), float64(g.Rand.IntN(1000)), drawn, -drawn, nil)
+	}
 	list := func(item func() any) (items []any) {
 		for range g.Rand.IntN(3) {
 			items = append(items, item())
@@ -154,7 +163,7 @@ func TestPropertyColumnsAreKeptUpAndNotBuiltAgain(t *testing.T) {
 		next := drawRegular(g)
 		m := regularMirror(next, sizes[0])
 		sizes = append(sizes[1:], sizes[0])
-		err := m.agreesThroughChanges(t, g, next, 40, columnQueries...)
+		err := m.agreesThroughChanges(t, g, next, 40, plansOf(t, columnQueries...)...)
 		if stats := m.index.Stats(); stats.Builds != len(stats.Columns) {
 			return cmp.Or(err, fmt.Errorf("%d builds for %q", stats.Builds, stats.Columns))
 		}
@@ -202,7 +211,7 @@ func TestPropertyAPagerKeepsItsSnapshot(t *testing.T) {
 		for _, text := range columnQueries {
 			want := trial.Run(trial.Apply(t, winnow.From(m.rows), text)).Rows
 			pages := trial.Apply(t, m.index.Query(), text).SkipBadRows().Paginate(50)
-			if err := m.agreesThroughChanges(t, g, next, 3, text); err != nil {
+			if err := m.agreesThroughChanges(t, g, next, 3, plansOf(t, text)...); err != nil {
 				return err
 			}
 			got, err := trial.AllPages(pages) // which takes the columns back to older rows
@@ -210,7 +219,7 @@ func TestPropertyAPagerKeepsItsSnapshot(t *testing.T) {
 				return cmp.Or(err, fmt.Errorf("%s gives\n%v\nand not\n%v", text, got, want))
 			}
 		}
-		return m.agreesThroughChanges(t, g, next, 1, columnQueries...)
+		return m.agreesThroughChanges(t, g, next, 1, plansOf(t, columnQueries...)...)
 	})
 }
 

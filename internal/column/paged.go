@@ -12,7 +12,7 @@ const pageSize = 16 * WordSize
 // A Paged is an array that never changes. One that is edited from it shares all its untouched pages.
 type Paged[T any] struct {
 	pages [][]T // the last may be short, but has whole words
-	flat  []T // the same elements, if they lie side by side, which saves a load
+	flat  []T   // the same elements, if they lie side by side, which saves a load
 }
 
 // newPaged has room for n elements, in one allocation.

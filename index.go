@@ -74,7 +74,7 @@ func NewIndex[T any](rows []T, options ...IndexOption) *Index {
 }
 
 func newKeyedIndex[T any](rows []T, given indexOptions) *Index {
-	key, err := parseKey(*given.key)
+	key, err := parseIndexKey(*given.key)
 	if err != nil {
 		return &Index{query: Query{err: fmt.Errorf("KeyedBy takes a path: %w", err)}}
 	}
@@ -97,7 +97,7 @@ func newKeyedIndex[T any](rows []T, given indexOptions) *Index {
 	}}
 }
 
-func parseKey(text string) (field.Path, error) {
+func parseIndexKey(text string) (field.Path, error) {
 	parsed, err := parseField(text)
 	path, isPath := parsed.(plan.Path)
 	if err == nil && (!isPath || path.Parsed().IsRoot()) {

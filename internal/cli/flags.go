@@ -35,6 +35,7 @@ type options struct {
 	webFlags
 
 	paramFlags
+	spillFlags
 	ruleFiles              []string
 	schemaFile             string
 	checkRows, inferSchema bool
@@ -85,6 +86,7 @@ func (o *options) flagGroups() []flagGroup {
 	query.Var(once(&o.schemaFile), "schema", "check the query by the JSON Schema in this `file`")
 	query.BoolVar(&o.checkRows, "check-rows", false, "make a row that breaks --schema a bad row")
 	query.IntVar(&o.workers, "workers", 0, "use `N` cores (default all, up to 16)")
+	o.spillFlags.addTo(query.FlagSet)
 
 	instead := group("Instead of rows")
 	instead.BoolVar(&o.describe, "describe", false, "sum up each path of the rows; the query is optional")

@@ -75,6 +75,7 @@ func (j *job) run(ctx context.Context) error {
 	if err := j.inputs.Stat(regularFile(j.console.stdout)); err != nil {
 		return err
 	}
+	defer j.limitRuntime()()
 	j.hint(diagnose.SecondSort(j.query, j.names, j.steps), j.zoneHint())
 	bad := j.watchBadRows()
 	if j.typed {
@@ -110,7 +111,7 @@ func (j *job) run(ctx context.Context) error {
 	}
 	bad.conclude()
 	if err != nil {
-		return withFlags(err)
+		return j.explainBound(withFlags(err))
 	}
 	j.hintAtEnd(ctx, written, bad)
 	if j.hasLoss.Load() || bad.failsRun() || j.exitStatus && written.size == 0 {

@@ -64,7 +64,10 @@ func (o *options) buildQuery(from source.Source, steps plan.Plan, names plan.Nam
 	for name, param := range names.Params {
 		params[name] = param
 	}
-	q := winnow.FromSource(from).Lateness(o.lateness)
+	q, err := o.bound(winnow.FromSource(from).Lateness(o.lateness))
+	if err != nil {
+		return q, err
+	}
 	for _, path := range o.ruleFiles {
 		rules, err := readFile(path, func(data []byte) ([]winnow.Rule, error) { return winnow.ParseRules(data, params) })
 		if err != nil {

@@ -26,36 +26,49 @@ import (
 // a bad row. Types such as sql.NullString take the values that a query reads
 // them as. A column of Select or Aggregate that fits no field of T is an error.
 func Collect[T any](ctx context.Context, q Query) ([]T, error) {
+	q, convert := typed[T](q)
+	return copies(gather(ctx, q, convert))
+}
+
+// typed returns how the rows of a query become values of type T, and the query with a mistake if they cannot.
+func typed[T any](q Query) (Query, output.Convert[*T]) {
 	typ := reflect.TypeFor[T]()
 	if slice, ok := q.run.Input.(typedSlice[T]); ok && !q.run.Pipeline.IsChanged {
-		return copies(gather(ctx, q, func(r *row.Row) (*T, error) {
+		return q, func(r *row.Row) (*T, error) {
 			return &slice.elements[r.Position()], nil
-		}))
+		}
 	}
 	if typ == reflect.TypeFor[Row]() || typ == reflect.TypeFor[any]() {
-		return gather(ctx, q, func(r *row.Row) (T, error) {
+		return q, func(r *row.Row) (*T, error) {
 			object, err := output.AsMap(r)
-			return any(object).(T), err
-		})
+			return new(any(object).(T)), err
+		}
 	}
 	durations := durationKeys(typ, q.run.Pipeline)
-	return copies(gather(ctx, q.fail(fitColumns(typ, q.run.Pipeline)), func(r *row.Row) (*T, error) {
-		for _, key := range durations {
-			if r.Value.Key(key).Unit() == semantics.Seconds {
-				return nil, inSecondsError(key, typ)
-			}
+	return q.fail(fitColumns(typ, q.run.Pipeline)), func(r *row.Row) (*T, error) { return decode[T](r.Value, durations) }
+}
+
+// decode fills a T from a value, in which some keys must not hold seconds.
+func decode[T any](v semantics.Value, durations []string) (*T, error) {
+	for _, key := range durations {
+		if v.Key(key).Unit() == semantics.Seconds {
+			return nil, inSecondsError(key, reflect.TypeFor[T]())
 		}
-		text := r.Value.Raw()
-		if text == "" {
-			encoded, err := r.Value.AppendJSON(make([]byte, 0, 256), true)
-			if err != nil {
-				return nil, err
-			}
-			text = jsontext.AsString(encoded)
+	}
+	text := v.Raw()
+	if text == "" {
+		encoded, err := v.AppendJSON(make([]byte, 0, 256), true)
+		if err != nil {
+			return nil, err
 		}
-		decoded := new(T)
-		return decoded, bind.Into(reflect.ValueOf(decoded).Elem(), text)
-	}))
+		text = jsontext.AsString(encoded)
+	}
+	decoded := new(T)
+	return decoded, bind.Into(reflect.ValueOf(decoded).Elem(), text)
+}
+
+func holdsDuration(typ reflect.Type, f gotype.StructField) bool {
+	return pointee(typ.FieldByIndex(f.Index).Type) == reflect.TypeFor[time.Duration]()
 }
 
 // copies returns what rows point to. Gathering pointers copies a large row once, and not whenever the slice grows.
@@ -84,7 +97,7 @@ func fitColumns(typ reflect.Type, p check.Pipeline) error {
 		if other, ok := taken[field]; ok {
 			return fmt.Errorf("the columns %q and %q fit the same field of %s", other, column, typ)
 		}
-		if seconds[column] && pointee(typ.FieldByIndex(fields[field].Index).Type) == reflect.TypeFor[time.Duration]() {
+		if seconds[column] && holdsDuration(typ, fields[field]) {
 			return inSecondsError(column, typ)
 		}
 		taken[field] = column
@@ -104,7 +117,7 @@ func durationKeys(typ reflect.Type, p check.Pipeline) (keys []string) {
 	}
 	fields := gotype.StructFields(typ)
 	for key := range p.MayBeSeconds {
-		if i, _ := bind.FieldFor(fields, key); i >= 0 && pointee(typ.FieldByIndex(fields[i].Index).Type) == reflect.TypeFor[time.Duration]() {
+		if i, _ := bind.FieldFor(fields, key); i >= 0 && holdsDuration(typ, fields[i]) {
 			keys = append(keys, key)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/winnow/winnow/aggregate"
 	"github.com/winnow/winnow/internal/exec"
+	"github.com/winnow/winnow/internal/output"
 	"github.com/winnow/winnow/internal/syntax"
 	"github.com/winnow/winnow/plan"
 )
@@ -63,21 +64,26 @@ var Missing = missing{}
 
 // Groups runs the query and returns the groups, each with its rows in order.
 func (g Grouped) Groups(ctx context.Context) ([]Group, error) {
+	return groups(ctx, g, output.AsMap, func(key []any, rows []Row) Group { return Group{key, rows} })
+}
+
+func groups[T, G any](ctx context.Context, g Grouped, convert output.Convert[T], newGroup func(key []any, rows []T) G) ([]G, error) {
 	keyed := g.withKeys()
 	if err := keyed.ready(ctx); err != nil {
 		return nil, err
 	}
 	steps := keyed.run.Pipeline.Steps
-	found, err := exec.Groups(ctx, g.query.run, steps[len(steps)-1].Fields)
+	found, err := exec.Groups(ctx, g.query.run, steps[len(steps)-1].Fields, convert)
 	if err != nil {
 		return nil, err
 	}
-	groups := make([]Group, len(found))
+	made := make([]G, len(found))
 	for i, group := range found {
-		groups[i] = Group{Key: make([]any, len(g.by)), Rows: group.Rows}
+		key := make([]any, len(g.by))
 		for k, v := range group.Key {
-			groups[i].Key[k] = export(v)
+			key[k] = export(v)
 		}
+		made[i] = newGroup(key, group.Rows)
 	}
-	return groups, nil
+	return made, nil
 }

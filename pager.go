@@ -7,6 +7,7 @@ import (
 	"math"
 	"sync/atomic"
 
+	"github.com/winnow/winnow/internal/output"
 	"github.com/winnow/winnow/internal/paging"
 )
 
@@ -25,11 +26,12 @@ type Pager struct {
 
 // Paginate returns a pager with size rows to a page. It reads nothing yet. A
 // slice or bytes must not change while the pager is in use.
-func (q Query) Paginate(size int) *Pager {
-	if size < 1 {
-		q = q.fail(fmt.Errorf("a page must have at least 1 row, not %d", size))
-	}
-	return &Pager{query: q, size: size, result: paging.NewResult(q.run, q.mayHoldGoValues())}
+func (q Query) Paginate(size int) *Pager { return q.paginate(size, nil) }
+
+// paginate keeps each row as a map, or else as convert makes it.
+func (q Query) paginate(size int, convert output.Convert[any]) *Pager {
+	q = q.fail(checkPageSize(size))
+	return &Pager{query: q, size: size, result: paging.NewResult(q.run, q.mayHoldGoValues() || convert != nil, convert)}
 }
 
 // Err is like [Query.Err].
@@ -47,13 +49,16 @@ func (p *Pager) Hits(ctx context.Context, n int) ([]Hit, error) {
 
 // Next returns the page after the current one: at first, page 1. After the last page it returns no rows.
 func (p *Pager) Next(ctx context.Context) ([]Row, error) {
-	return turn(ctx, p, func() int { return p.Number() + 1 }, paging.Kept.Row)
+	return turn(ctx, p, p.next, paging.Kept.Row)
 }
 
 // Prev returns the page before the current one. Before page 1 it returns no rows.
 func (p *Pager) Prev(ctx context.Context) ([]Row, error) {
-	return turn(ctx, p, func() int { return max(p.Number()-1, 0) }, paging.Kept.Row)
+	return turn(ctx, p, p.prev, paging.Kept.Row)
 }
+
+func (p *Pager) next() int { return p.Number() + 1 }
+func (p *Pager) prev() int { return max(p.Number()-1, 0) }
 
 // Number returns that of the current page: 0 before the first, and at most one more than the last.
 func (p *Pager) Number() int { return int(p.number.Load()) }

@@ -41,12 +41,14 @@ func (q Query) Rows(ctx context.Context) ([]Row, error) { return gather(ctx, q, 
 
 // Iter runs the query each time it is ranged over, and yields the rows as they
 // come. An error is the last thing it yields. Leaving the loop ends the run.
-func (q Query) Iter(ctx context.Context) iter.Seq2[Row, error] {
-	return func(yield func(Row, error) bool) {
+func (q Query) Iter(ctx context.Context) iter.Seq2[Row, error] { return iterate(ctx, q, output.AsMap) }
+
+func iterate[T any](ctx context.Context, q Query, convert output.Convert[T]) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
 		var canceled error
 		err, wanted := q.ready(ctx), true
 		if err == nil {
-			err = exec.Each(ctx, q.run, output.AsMap, func(row Row) bool {
+			err = exec.Each(ctx, q.run, convert, func(row T) bool {
 				wanted = yield(row, nil)
 				if wanted {
 					canceled = ctx.Err()
@@ -56,7 +58,8 @@ func (q Query) Iter(ctx context.Context) iter.Seq2[Row, error] {
 		}
 		err = cmp.Or(err, canceled)
 		if err != nil && wanted {
-			yield(nil, err)
+			var none T
+			yield(none, err)
 		}
 	}
 }
@@ -75,6 +78,9 @@ func (q Query) First(ctx context.Context) (Row, error) {
 }
 
 func (q Query) mayHoldGoValues() bool {
+	if q.run.Pipeline.HasView { // its rows are made anew, and after any limit
+		return true
+	}
 	switch in := q.run.Input.(type) {
 	case input.Bytes, typedSlice[Row]:
 		return false

@@ -6,6 +6,7 @@ import (
 
 	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/internal/function"
+	"github.com/winnow/winnow/semantics"
 )
 
 // An Expr is a node of an expression. A [Path], a [Literal], a [Param], a [Call] and an [Aggregate] give values.
@@ -98,7 +99,11 @@ type Quantifier struct {
 }
 
 // A Predicate tests a row with Go code. That has no text or JSON form, so a plan that is read back has lost it.
-type Predicate struct{ Func func(row map[string]any) bool }
+type Predicate struct {
+	Func func(row map[string]any) bool
+	// OfValue, if it is set, takes the place of Func. Its error makes the row bad.
+	OfValue func(row semantics.Value) (bool, error)
+}
 
 // Untrusted is a condition that was parsed under Allow, as in a [Step].
 type Untrusted struct {

@@ -65,6 +65,7 @@ var grammars = []grammar{
 	setGrammar,
 	keepGrammar,
 	dropGrammar,
+	exposeGrammar,
 	unnestGrammar,
 	lookupGrammar,
 	distinctGrammar,

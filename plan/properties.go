@@ -89,4 +89,5 @@ const (
 	Target                     // a path that is written, and not read
 	Kept                       // a path that stays, while all but such paths are removed
 	Dropped                    // a path that is removed
+	Exposed                    // as Kept, and later steps may read no other
 )

@@ -10,6 +10,7 @@ import (
 	"time"
 	"unsafe"
 
+	"github.com/winnow/winnow/internal/gotype"
 	"github.com/winnow/winnow/internal/jsontext"
 )
 
@@ -66,6 +67,14 @@ func ofAnys(s []any) Value {
 		return Null()
 	}
 	return slice(formAnys, s)
+}
+
+// Struct returns a pointer to the Go struct that v is a view of, or nil if it is no such view.
+func (v Value) Struct() any {
+	if v.form != formStruct {
+		return nil
+	}
+	return reflect.NewAt(gotype.ByID(v.aux).Go, v.ptr).Interface()
 }
 
 // Count returns an integer that Any gives back as an int.

@@ -10,6 +10,10 @@ import (
 	"github.com/winnow/winnow/semantics"
 )
 
+// After is the Op of a Cond in the Filter of an Offer that has a Sort. A row meets it if it comes after
+// Values, which has one for each key of that. As with any Op that it does not know, a source may leave it to the engine.
+const After plan.Op = "after"
+
 // A Cond is a condition with every "not" moved down to a test.
 type Cond struct {
 	// Op is And or Or, of Conds; or a test of Field: Eq, In, Lt, Le, Gt, Ge, Between,

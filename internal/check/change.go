@@ -70,7 +70,7 @@ func (p *Pipeline) bindRemoved(s *Step, in plan.Input) error {
 	}
 	s.Paths = append(s.Paths, written.Parsed())
 	s.Keeps = in.Role == plan.Kept
-	if p.Columns != nil && slices.ContainsFunc(p.Columns, func(column string) bool { return liesUnder(column, f.Path) }) && p.allowed == nil {
+	if p.Columns != nil && slices.ContainsFunc(p.Columns, func(column string) bool { return liesUnder(column, f.Path) }) && p.allowed == nil && p.view == nil && !s.Exposes {
 		return nil
 	}
 	return p.admit(f, place{})
@@ -143,18 +143,20 @@ func (p *Pipeline) change(s *Step) (err error) {
 	p.IsChanged = true
 	p.follow(s)
 	if s.Keeps {
-		p.removeColumns(func(column string) bool {
-			return !slices.ContainsFunc(s.Paths, func(path field.Path) bool {
-				return liesUnder(column, path) || slices.Contains(path.FirstKeys(), column)
-			})
-		})
+		p.removeColumns(func(column string) bool { return !s.keepsColumn(column) })
 	} else {
 		p.removeColumns(func(column string) bool {
 			return slices.ContainsFunc(s.Paths, func(path field.Path) bool { return liesUnder(column, path) })
 		})
 	}
+	if s.Exposes {
+		p.openView(s)
+	}
 	if s.Target.IsRoot() {
 		return nil
+	}
+	if p.view != nil && !p.view.Allows(s.Target) {
+		p.view = p.view.With(s.Target)
 	}
 	value, key := p.knownOf(s.Fields[0]), s.Target.Keys()[0]
 	if s.Table != nil {

@@ -28,6 +28,8 @@ type Pipeline struct {
 	IsChanged bool
 	// IsText counts the patterns of rules towards those of the query, as befits a stranger's text.
 	IsText bool
+	// HasView is set once a step has hidden some paths.
+	HasView bool
 
 	score, tags markState
 	madeBy      *Step            // the latest step to make or change the rows, unless there is a stats after it
@@ -45,6 +47,11 @@ type Pipeline struct {
 	reshapedBy  *field.AllowList // of the latest untrusted select or stats
 	taggedBy    *field.AllowList // of the latest tag step
 	onlyText    *field.AllowList // of all the steps, if they are from one untrusted text
+
+	view        *field.AllowList // of the latest expose step, until a step makes new rows
+	visible     *field.AllowList // what the view has of the row or item at hand, or nil for all of it
+	readsTheWay bool             // the step at hand enters items of which the view has only a part
+	dropsRows   bool             // some step so far may
 }
 
 // Add returns the pipeline with more steps, which must not change
@@ -53,12 +60,14 @@ func (p Pipeline) Add(steps ...plan.Step) (Pipeline, error) {
 	p.claim(len(steps))
 	for _, step := range steps {
 		checked, derived, err := p.step(step)
+		p.visible, p.readsTheWay = p.view, false
 		p.allow(nil)
 		p.rulePaths = nil
 		if err != nil {
 			return p, err
 		}
 		p.guardStep(checked)
+		p.dropsRows = p.dropsRows || checked.Cardinality != plan.KeepsRows
 		p.Steps = append(p.Steps, checked)
 		if derived != nil {
 			p.Steps = append(slices.Clip(p.Steps), derived)
@@ -148,6 +157,7 @@ func (p *Pipeline) bind(s *Step, inputs []plan.Input) error {
 			return err
 		}
 	}
+	s.readsTheWay = p.readsTheWay
 	p.addMarks(s)
 	switch s.Output {
 	case plan.NewFields:
@@ -175,6 +185,8 @@ func (p *Pipeline) bindInput(s *Step, inputs []plan.Input, aggregates map[string
 		return p.bindOpened(s, in.Expr.(plan.Path))
 	case plan.Kept, plan.Dropped:
 		return p.bindRemoved(s, in)
+	case plan.Exposed:
+		return p.bindExposed(s, in.Expr.(plan.Path))
 	case plan.Target:
 		return p.bindTarget(s, in.Expr.(plan.Path))
 	case plan.TableKey:

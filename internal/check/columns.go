@@ -74,7 +74,7 @@ func (p *Pipeline) reshape(s *Step) (err error) {
 	}
 	p.Columns, p.fields, p.rowWeight, p.IsChanged = s.Names, fields, total, true
 	p.reshapedBy = cmp.Or(s.Plan.Allowed, p.reshapedBy)
-	p.spellings = nil
+	p.spellings, p.view, p.visible = nil, nil, nil
 	p.follow(s)
 	return nil
 }

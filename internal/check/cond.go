@@ -46,10 +46,10 @@ func (p *Pipeline) cond(cond plan.Expr, at place) (*expr.Cond, error) {
 	case plan.Call:
 		return p.truthOf(c, at)
 	case plan.Predicate:
-		if c.Func == nil {
+		if c.Func == nil && c.OfValue == nil {
 			return nil, errors.New("a Func condition has no function: it is nil, or the plan lost it when it was stored")
 		}
-		return &expr.Cond{Op: plan.Func, Func: c.Func}, nil
+		return &expr.Cond{Op: plan.Func, Func: c}, nil
 	case nil:
 		return nil, errors.New("a condition is empty; And() is the one that is always true")
 	}
@@ -142,8 +142,8 @@ func (p *Pipeline) quantifier(q plan.Quantifier, at place) (*expr.Cond, error) {
 	if err := checkField(q.Field); err != nil {
 		return nil, err
 	}
-	outer := p.allowed
-	defer func() { p.allowed = outer }()
+	outer, visible := p.allowed, p.visible
+	defer func() { p.allowed, p.visible = outer, visible }()
 	items, err := p.enter(q.Field, at)
 	if err != nil {
 		return nil, in(plan.Quantifier{Op: q.Op, Field: q.Field}, err)

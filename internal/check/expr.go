@@ -168,9 +168,9 @@ func (p *Pipeline) call(call plan.Call, at place) (*expr.Expr, error) {
 func (p *Pipeline) argument(f *function.Function, n int, isLast bool, written plan.Expr, at place) (*expr.Expr, error) {
 	switch {
 	case f.Most > 0 && n == 1:
-		outer := p.allowed
-		p.allowed = nil // the items are allowed whole
-		defer func() { p.allowed = outer }()
+		outer, visible := p.allowed, p.visible
+		p.allowed, p.visible = nil, nil // the items are allowed whole
+		defer func() { p.allowed, p.visible = outer, visible }()
 		return p.condAsValue(written, at.ofItems())
 	case f.TakesCondition(n, isLast):
 		return p.condAsValue(written, at.deeper())

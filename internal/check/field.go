@@ -50,8 +50,10 @@ func (p *Pipeline) path(path plan.Path, at place) (*expr.Expr, error) {
 
 // admit refuses a path that is hidden, or that starts at the row and fits none of the known columns.
 func (p *Pipeline) admit(path *expr.Expr, at place) error {
-	if p.allowed != nil && path.Mark == "" && !path.Restrict(p.allowed) {
-		return notAllowed(path)
+	for _, list := range []*field.AllowList{p.allowed, p.visible} {
+		if list != nil && path.Mark == "" && !path.Restrict(list) {
+			return notAllowed(path)
+		}
 	}
 	switch {
 	case at.inItem || p.weight(path) > 0:
@@ -72,7 +74,7 @@ func (p *Pipeline) enter(written plan.Expr, at place) (*expr.Expr, error) {
 	path, isPath := written.(plan.Path)
 	if !isPath {
 		f, err := p.field(written, at)
-		p.allowed = nil
+		p.allowed, p.visible = nil, nil
 		return f, err
 	}
 	f, err := p.path(path, at)
@@ -86,7 +88,8 @@ func (p *Pipeline) enter(written plan.Expr, at place) (*expr.Expr, error) {
 	if inside != nil {
 		p.allowed = nil // the way to an allowed path is open
 	}
+	visible := p.enterView(f)
 	err = p.admit(f, at)
-	p.allowed = inside
+	p.allowed, p.visible = inside, visible
 	return f, err
 }

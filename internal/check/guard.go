@@ -23,6 +23,7 @@ func (p *Pipeline) guardStep(s *Step) {
 	}
 	p.onlyText = nil
 	s.Guarded = text != nil && len(s.Reads()) > 0 || slices.ContainsFunc(s.Conds(), (*expr.Cond).IsUntrusted)
+	p.guardInView(s)
 	if s.Guarded && s.Cond != nil {
 		where := expr.Cond{Op: plan.And, Conds: []*expr.Cond{s.Cond}}
 		guard(where.Parts())

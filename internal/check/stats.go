@@ -200,7 +200,7 @@ func (p *Pipeline) columnWrittenAs(written plan.Expr, at place) *expr.Expr {
 		return nil
 	}
 	name, ok := p.spellings.nameOf(written.String())
-	if !ok || p.fields[name].weight == 0 || p.allowed != nil && !p.allowed.Allows(field.OfKey(name)) {
+	if !ok || p.fields[name].weight == 0 || p.allowed != nil && !p.allowed.Allows(field.OfKey(name)) || p.view != nil && !p.view.Allows(field.OfKey(name)) {
 		return nil
 	}
 	return p.columnNamed(written, name, field.Path{})

@@ -8,6 +8,7 @@ import (
 	"github.com/winnow/winnow/internal/expr"
 	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/plan"
+	"github.com/winnow/winnow/semantics"
 )
 
 // A Step is a plan.Step whose inputs have been bound, and sorted by their roles.
@@ -35,6 +36,14 @@ type Step struct {
 	Paths      []field.Path
 	Keeps      bool
 	Table      *Table
+
+	Exposes     bool // it Keeps its Paths as a view does, without the dotted keys beside them
+	EndsMarks   bool // it hides the score or the tags too
+	readsTheWay bool
+
+	// StartsAfter has a value for each key of the ordering that this sort begins, which drops the rows up to there.
+	StartsAfter []semantics.Value
+	IsSorted    bool // a source has done the sort, so only that is left
 
 	// Guarded is set if the step has untrusted text that must not read the rows that earlier steps drop.
 	Guarded bool

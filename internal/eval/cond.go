@@ -247,20 +247,33 @@ func (c *Compiler) someItem(n *expr.Cond, scope Scope) Condition {
 	}, addCosts(addCosts(inner.cost, costOfAny), costOfCalls(n.Field))}
 }
 
-func (c *Compiler) call(holds func(map[string]any) bool, halted *atomic.Bool) Condition {
+func (c *Compiler) call(code plan.Predicate, halted *atomic.Bool) Condition {
 	written := c.written
 	return Condition{func(r *row.Row) predicate.Truth {
-		object, refusal := row.AsMap(r.Value)
-		switch {
-		case halted.Load():
+		if halted.Load() {
 			return bad(r, cutShort)
+		}
+		switch holds, refusal := ask(code, r.Value); {
 		case refusal != nil:
 			return bad(r, &row.Cause{Written: written, Explain: func() *row.Bad { return refusal }})
-		case holds(object):
+		case holds:
 			return predicate.True
 		}
 		return predicate.False
 	}, costOfFunc}
+}
+
+// ask gives a row to the caller's code, in the form that it takes.
+func ask(code plan.Predicate, v semantics.Value) (holds bool, _ *row.Bad) {
+	if code.OfValue == nil {
+		object, refusal := row.AsMap(v)
+		return refusal == nil && code.Func(object), refusal
+	}
+	holds, err := code.OfValue(v)
+	if err != nil {
+		return false, &row.Bad{Err: err}
+	}
+	return holds, nil
 }
 
 // Always is the condition that every row meets.

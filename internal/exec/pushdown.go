@@ -26,6 +26,7 @@ func PushDown(ctx context.Context, q Query) (Pushdown, error) {
 	if q.Now.IsZero() {
 		q.Now = time.Now()
 	}
+	q.ExposeLate()
 	from := q.Source()
 	var request *optimize.Pushdown
 	if _, prepares := from.(source.Preparer); prepares {

@@ -10,6 +10,7 @@ import (
 	"github.com/winnow/winnow/internal/expr"
 	"github.com/winnow/winnow/internal/index"
 	"github.com/winnow/winnow/internal/input"
+	"github.com/winnow/winnow/internal/optimize"
 	"github.com/winnow/winnow/internal/pipeline"
 	"github.com/winnow/winnow/internal/types"
 	"github.com/winnow/winnow/plan"
@@ -37,6 +38,13 @@ func (q *Query) Source() source.Source {
 
 // Hints returns those of the query's source, if it has one.
 func (q *Query) Hints() source.Hints { return source.HintsOf(q.Source()) }
+
+// ExposeLate applies that rewrite, which comes before pushdown. To do so again changes nothing.
+func (q *Query) ExposeLate() {
+	_, mayPushDown := q.Source().(source.Preparer)
+	chargesRows := q.MaxHeldBytes > 0 && q.Input.MayBeRaw() && !mayPushDown
+	q.Pipeline.Steps = optimize.ExposeLate(q.Pipeline.Steps, chargesRows)
+}
 
 // Ends refuses a query with a step that would wait for the end of an endless source.
 func (q *Query) Ends() error {

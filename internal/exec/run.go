@@ -22,6 +22,7 @@ func Run(ctx context.Context, q Query, last Output) error {
 		return err
 	}
 	probes := probe.Of(q.Source(), q.Pipeline.Steps)
+	q.ExposeLate()
 	if q.Source() != nil {
 		pushed, err := PushDown(ctx, q)
 		if err != nil {

@@ -49,13 +49,13 @@ func Reduce(ctx context.Context, q Query) (semantics.Value, error) {
 }
 
 // Groups runs q, and groups the rows that come out.
-func Groups(ctx context.Context, q Query, by []*expr.Expr) (groups []output.Group, err error) {
+func Groups[T any](ctx context.Context, q Query, by []*expr.Expr, convert output.Convert[T]) (groups []output.Group[T], err error) {
 	if _, err := q.Expected(); err != nil {
 		return nil, err
 	}
 	q.readLast = by
 	err = Run(ctx, q, func(_ *pipeline.Run, scope eval.Scope) pipeline.Operator {
-		return output.GroupBy(eval.NewGetters(by, scope), &groups)
+		return output.GroupBy(eval.NewGetters(by, scope), convert, &groups)
 	})
 	return groups, err
 }

@@ -18,7 +18,7 @@ type Cond struct {
 	Op    plan.Op
 	Field *Expr
 	Test  predicate.Test
-	Func  func(map[string]any) bool
+	Func  plan.Predicate
 	Conds []*Cond
 
 	// What Test was made from. Field is Written, or datetime() of it.

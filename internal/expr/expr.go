@@ -169,7 +169,9 @@ func (e *Expr) GivesSeconds() bool {
 
 // Restrict narrows a path as the list requires, and reports whether the list allows it.
 func (e *Expr) Restrict(allowed *field.AllowList) (ok bool) {
-	e.Path, e.restriction, ok = allowed.Restrict(e.Path)
+	var suffix string
+	e.Path, suffix, ok = allowed.Restrict(e.Path)
+	e.restriction += suffix
 	return ok
 }
 

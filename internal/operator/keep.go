@@ -3,6 +3,7 @@ package operator
 import (
 	"slices"
 
+	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/edit"
 	"github.com/winnow/winnow/internal/eval"
 	"github.com/winnow/winnow/internal/field"
@@ -15,18 +16,22 @@ import (
 
 func init() {
 	define(plan.Keep{}, definition{compile: compileKeep})
+	define(plan.Expose{}, definition{compile: compileKeep})
 	define(plan.Drop{}, definition{compile: compileDrop})
 }
 
-func compileKeep(_ *Compiler, n *optimize.Node, _ eval.Scope) pipeline.Stage {
-	return rebuild(n.Paths, false)
+func compileKeep(c *Compiler, n *optimize.Node, _ eval.Scope) pipeline.Stage {
+	if n.EndsMarks {
+		c.tags = nil
+	}
+	return rebuild(n.Step)
 }
 
-// rebuild makes each row anew, with only some paths or without them.
-func rebuild(paths []field.Path, drops bool) pipeline.Stage {
+// rebuild makes each row anew, with only the paths of a step or without them.
+func rebuild(s *check.Step) pipeline.Stage {
 	return pipeline.Stage{Transform: func(next pipeline.Push) pipeline.Push {
-		keeper := edit.NewKeeper(paths)
-		keeper.Drops = drops
+		keeper := edit.NewKeeper(s.Paths)
+		keeper.Drops, keeper.OnlyNested = !s.Keeps, s.Exposes
 		return func(r *row.Row) error {
 			kept := keeper.Keep(r.Value, &r.Arena)
 			size, fault := kept.Size()
@@ -36,6 +41,9 @@ func rebuild(paths []field.Path, drops bool) pipeline.Stage {
 			if err := change(r, kept, size, ""); err != nil {
 				return err
 			}
+			if s.EndsMarks {
+				r.Marks = nil
+			}
 			r.Offsets = nil
 			return next(r)
 		}
@@ -44,7 +52,7 @@ func rebuild(paths []field.Path, drops bool) pipeline.Stage {
 
 func compileDrop(_ *Compiler, n *optimize.Node, _ eval.Scope) pipeline.Stage {
 	if len(n.Paths) > 1 && slices.ContainsFunc(n.Paths, field.Path.HasIndex) {
-		return rebuild(n.Paths, true) // one by one, removing an element would move those after it
+		return rebuild(n.Step) // one by one, removing an element would move those after it
 	}
 	writers := make([]writer, len(n.Paths))
 	for i, path := range n.Paths {

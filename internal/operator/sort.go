@@ -25,13 +25,11 @@ func compileSort(c *Compiler, n *optimize.Node, scope eval.Scope) pipeline.Stage
 	if readsColumns(scope) && !n.Unordered && (n.Ahead == nil && n.LimitBy == nil || c.Run.MaxHeldBytes == 0) {
 		if ranks := ranksOf(c.Index, n.Steps); ranks != nil {
 			scope.InBatches = false
-			return pipeline.Stage{Operator: &indexedSort{c.Index.NewSelection(), c.Run, c.Index, ranks, c.Transforms(n.Ahead, scope), n.FirstRows()}}
+			return pipeline.Stage{Operator: &indexedSort{c.Index.NewSelection(), c.Run, c.Index, ranks, c.Transforms(n.Ahead, scope), n.FirstRows(), placesOf(c.Index, n.Steps, ranks)}}
 		}
 	}
 	return compileOrdering(c, n, scope)
 }
-
-func orderOf(s *check.Step) semantics.Order { return s.Plan.Operation.(plan.Sort).Order }
 
 // sortKeys is the Keyer of a sort.
 type sortKeys []sortKey
@@ -44,9 +42,10 @@ type sortKey struct {
 func newSortKeyer(_ *Compiler, n *optimize.Node, scope eval.Scope) func() Keyer {
 	keys := make(sortKeys, len(n.Steps))
 	for i, s := range n.Steps {
-		keys[i] = sortKey{eval.NewGetter(s.Fields[0], scope), orderOf(s)}
+		keys[i] = sortKey{eval.NewGetter(s.Fields[0], scope), s.Order()}
 	}
-	return func() Keyer { return keys }
+	keyer := keys.startingAfter(n.Step)
+	return func() Keyer { return keyer }
 }
 
 func (sortKeys) Taken(*row.Row) {}
@@ -106,6 +105,7 @@ type indexedSort struct {
 	by    []*column.Ranks
 	ahead []pipeline.Transform // which here run after it, on only the rows that are asked for
 	limit int
+	after []column.Place // where it starts, if not at the first row
 }
 
 // ranksOf returns nil unless every key has one scalar in each row.
@@ -116,7 +116,7 @@ func ranksOf(x *index.Scan, sorts []*check.Step) []*column.Ranks {
 	by := make([]*column.Ranks, len(sorts))
 	for i, s := range sorts {
 		if c := x.Column(s.Fields[0]); c != nil && c.IsScalar() {
-			by[i] = x.Ranks(s.Fields[0], orderOf(s))
+			by[i] = x.Ranks(s.Fields[0], s.Order())
 		}
 		if by[i] == nil {
 			return nil
@@ -126,6 +126,9 @@ func ranksOf(x *index.Scan, sorts []*check.Step) []*column.Ranks {
 }
 
 func (s *indexedSort) Finish() error {
+	if s.after != nil {
+		s.Rows.KeepAfter(s.after)
+	}
 	// Ties with the last row may be sorted too, but they are not held for long.
 	total := s.Rows.Len()
 	size := min(total, s.limit) * 2 * mem.SizeOf[radix.Item]()

@@ -76,10 +76,10 @@ func is[O plan.Operation](s *check.Step) bool {
 
 var isWhere, isSort = is[plan.Where], is[plan.Sort]
 
-// skipOrderBeforeCount spares a sort its work if the next step only counts.
+// skipOrderBeforeCount spares a sort its work if the next step only counts, or a source has done it.
 func skipOrderBeforeCount(nodes []Node) {
 	for i := 1; i < len(nodes); i++ {
-		nodes[i-1].Unordered = nodes[i-1].Ordering == plan.SetsOrder && nodes[i].OnlyCounts()
+		nodes[i-1].Unordered = nodes[i-1].Ordering == plan.SetsOrder && nodes[i].OnlyCounts() || nodes[i-1].IsSorted
 	}
 }
 

@@ -52,6 +52,9 @@ func (p *Pushdown) take(steps []*check.Step) int {
 		return 1
 	case isSort(s) && !isCut && p.Sort == nil:
 		p.Sort = p.sortKeys(steps)
+		if p.Sort != nil && s.StartsAfter != nil {
+			p.Filter = append(p.Filter, source.Cond{Op: source.After, Values: s.StartsAfter})
+		}
 		return len(p.Sort)
 	case isOffset && p.Limit == 0:
 		p.Offset += min(offset.Count, math.MaxInt-p.Offset)
@@ -78,8 +81,15 @@ func (p *Pushdown) Rest(took source.Parts) (rest []*check.Step, countNames []str
 	case took&source.Count != 0:
 		return later, p.steps[p.offered-1].Names, nil
 	}
-	rest = slices.DeleteFunc(slices.Clone(p.steps[:p.offered]), func(s *check.Step) bool {
-		return isSort(s) && took&source.Sort != 0 || is[plan.Offset](s) && took&source.Offset != 0
+	rest = slices.Clone(p.steps[:p.offered])
+	start := slices.IndexFunc(rest, func(s *check.Step) bool { return s.StartsAfter != nil })
+	if start >= 0 && took&source.Sort != 0 { // the sort stays for its part of the filter
+		sorted := *rest[start]
+		sorted.IsSorted = true
+		rest[start] = &sorted
+	}
+	rest = slices.DeleteFunc(rest, func(s *check.Step) bool {
+		return isSort(s) && took&source.Sort != 0 && start < 0 || is[plan.Offset](s) && took&source.Offset != 0
 	})
 	return append(rest, later...), nil, nil
 }

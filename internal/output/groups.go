@@ -9,26 +9,27 @@ import (
 )
 
 // A Group is the rows that share a key.
-type Group struct {
+type Group[T any] struct {
 	Key  []semantics.Value
-	Rows []map[string]any
+	Rows []T
 }
 
 // GroupBy gathers the rows into groups, in the order first seen.
-func GroupBy(keys []eval.Getter, groups *[]Group) pipeline.Operator {
-	return &gatherer{grouper: hashagg.NewGrouper(keys), groups: groups}
+func GroupBy[T any](keys []eval.Getter, convert Convert[T], groups *[]Group[T]) pipeline.Operator {
+	return &gatherer[T]{grouper: hashagg.NewGrouper(keys), convert: convert, groups: groups}
 }
 
-type gatherer struct {
+type gatherer[T any] struct {
 	pipeline.HoldsNoRows
 	grouper hashagg.Grouper
-	groups  *[]Group
+	convert Convert[T]
+	groups  *[]Group[T]
 }
 
-func (g *gatherer) Push(r *row.Row) error {
-	object, bad := row.AsMap(r.Value)
-	if bad != nil {
-		return bad
+func (g *gatherer[T]) Push(r *row.Row) error {
+	object, err := g.convert(r)
+	if err != nil {
+		return &row.Bad{Err: err}
 	}
 	joined, err := g.grouper.Join(r)
 	if err != nil {
@@ -36,7 +37,7 @@ func (g *gatherer) Push(r *row.Row) error {
 	}
 	for _, number := range joined {
 		if number == len(*g.groups) {
-			*g.groups = append(*g.groups, Group{Key: g.grouper.Values(number)})
+			*g.groups = append(*g.groups, Group[T]{Key: g.grouper.Values(number)})
 		}
 		group := &(*g.groups)[number]
 		group.Rows = append(group.Rows, object)

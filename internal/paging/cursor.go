@@ -6,6 +6,7 @@ import (
 	"runtime"
 
 	"github.com/winnow/winnow/internal/exec"
+	"github.com/winnow/winnow/internal/output"
 	"github.com/winnow/winnow/internal/schedule"
 )
 
@@ -23,19 +24,19 @@ type reply struct {
 }
 
 // newCursor readies a run with the values of ctx, and not its end.
-func newCursor(ctx context.Context, q exec.Query) *cursor {
+func newCursor(ctx context.Context, q exec.Query, convert output.Convert[any]) *cursor {
 	c := &cursor{asks: make(chan int, 1), replies: make(chan reply, 1), ended: make(chan struct{})}
 	ctx, c.cancel = context.WithCancel(context.WithoutCancel(ctx))
-	go c.run(ctx, q)
+	go c.run(ctx, q, convert)
 	return c
 }
 
-func (c *cursor) run(ctx context.Context, q exec.Query) {
+func (c *cursor) run(ctx context.Context, q exec.Query, convert output.Convert[any]) {
 	defer close(c.ended)
 	last, wanted := reply{err: schedule.ErrGoexit}, <-c.asks
 	defer func() { c.replies <- last }()
 	last.err = schedule.Recover(func() error {
-		return keep(ctx, q, func(row Kept) bool {
+		return keep(ctx, q, convert, func(row Kept) bool {
 			last.rows = append(last.rows, row)
 			if len(last.rows) == wanted {
 				c.replies <- reply{rows: last.rows}

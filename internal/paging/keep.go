@@ -15,6 +15,7 @@ import (
 type Kept struct {
 	value semantics.Value
 	Marks *row.Marks
+	Typed any // the row as a value of the caller's type, if that was asked for
 }
 
 // Row returns the row as output.AsMap would.
@@ -31,7 +32,7 @@ func (k Kept) equals(other Kept) bool {
 }
 
 // keep is exec.Each for a caller that holds on to every row, so they count towards MaxHeldBytes.
-func keep(ctx context.Context, q exec.Query, yield func(Kept) bool) error {
+func keep(ctx context.Context, q exec.Query, convert output.Convert[any], yield func(Kept) bool) error {
 	type sized struct {
 		Kept
 		size int
@@ -41,6 +42,11 @@ func keep(ctx context.Context, q exec.Query, yield func(Kept) bool) error {
 	q.Locates = true
 	err := exec.Each(ctx, q, func(r *row.Row) (sized, error) {
 		kept := sized{Kept{Marks: r.Marks}, r.Size() + mem.SizeOf[sized]()}
+		if convert != nil {
+			typed, err := convert(r)
+			kept.value, kept.Typed = r.Value.Clone(), typed
+			return kept, err
+		}
 		if r.Value.Raw() != "" {
 			kept.value = r.Value.Clone()
 			return kept, nil

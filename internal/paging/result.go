@@ -15,6 +15,7 @@ import (
 	"github.com/winnow/winnow/internal/exec"
 	"github.com/winnow/winnow/internal/input"
 	"github.com/winnow/winnow/internal/mem"
+	"github.com/winnow/winnow/internal/output"
 	"github.com/winnow/winnow/internal/pipeline"
 	"github.com/winnow/winnow/plan"
 )
@@ -26,6 +27,7 @@ import (
 // to the end, after one to fewRows if that may save much. Each run carries on after the rows that earlier ones gave.
 type Result struct {
 	query                exec.Query
+	convert              output.Convert[any] // nil for maps
 	inMemory, repeatable bool
 	mayLoseRows          bool // as Go values become maps, which a limit and a count do not see
 
@@ -45,11 +47,11 @@ type Result struct {
 }
 
 // NewResult reads nothing yet.
-func NewResult(q exec.Query, mayHoldGoValues bool) *Result {
+func NewResult(q exec.Query, mayHoldGoValues bool, convert output.Convert[any]) *Result {
 	q.Now = time.Now()
 	isSource := q.Source() != nil
 	r := &Result{
-		query: q, inMemory: !isSource, repeatable: !isSource || q.Hints().Repeatable,
+		query: q, convert: convert, inMemory: !isSource, repeatable: !isSource || q.Hints().Repeatable,
 		mayLoseRows: mayHoldGoValues && q.OnBadRow != nil,
 		turn:        make(chan struct{}, 1), total: -1,
 	}
@@ -207,7 +209,7 @@ func (r *Result) runUpTo(ctx context.Context, limit int) (err error) {
 		q, err = then(q, plan.Limit{Count: limit})
 	}
 	if err == nil {
-		err = keep(ctx, q, func(kept Kept) bool {
+		err = keep(ctx, q, r.convert, func(kept Kept) bool {
 			given++
 			same = r.add(kept)
 			return same
@@ -228,7 +230,7 @@ func (r *Result) resume(ctx context.Context, n int) (err error) {
 		return r.failure
 	}
 	if r.cursor == nil {
-		r.cursor, r.started, r.passed = newCursor(ctx, r.anew()), true, 0
+		r.cursor, r.started, r.passed = newCursor(ctx, r.anew(), r.convert), true, 0
 		r.cleanup = runtime.AddCleanup(r, func(c *cursor) { c.stop() }, r.cursor)
 	}
 	failure := errors.New("an earlier call on the pager did not return")

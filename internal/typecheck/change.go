@@ -20,13 +20,13 @@ import (
 func (c *checker) change(s *check.Step, row *types.Type) *types.Type {
 	for _, path := range s.Paths {
 		// A path that is kept or dropped may go through any number of arrays.
-		if _, err := walk(opened(row, path.Segments()), path); err != nil && !hasDottedKeyUnder(row, path) {
+		if _, err := walk(opened(row, path.Segments()), path); err != nil && (s.Exposes || !hasDottedKeyUnder(row, path)) {
 			c.note(err)
 		}
 	}
 	switch {
 	case s.Keeps:
-		return kept(row, s.Paths)
+		return kept(row, s.Paths, s.Exposes)
 	case s.Paths != nil:
 		for _, path := range s.Paths {
 			row = written(row, path.Segments(), nil)
@@ -187,15 +187,15 @@ func opened(t *types.Type, segments []field.Segment) *types.Type {
 }
 
 // kept returns the type of rows with only the keys that some paths begin with.
-func kept(row *types.Type, paths []field.Path) *types.Type {
+func kept(row *types.Type, paths []field.Path, onlyNested bool) *types.Type {
 	rests := make([][]field.Segment, len(paths))
 	for i, path := range paths {
 		rests[i] = path.Segments()
 	}
-	return keptBy(row, rests)
+	return keptBy(row, rests, onlyNested)
 }
 
-func keptBy(t *types.Type, rests [][]field.Segment) *types.Type {
+func keptBy(t *types.Type, rests [][]field.Segment, onlyNested bool) *types.Type {
 	if t == types.Any || slices.ContainsFunc(rests, func(rest []field.Segment) bool { return len(rest) == 0 || rest[0].IsIndex }) {
 		return t
 	}
@@ -203,12 +203,12 @@ func keptBy(t *types.Type, rests [][]field.Segment) *types.Type {
 		for key, f := range object.Fields {
 			var inner [][]field.Segment
 			for _, rest := range rests {
-				inner = edit.AppendRests(inner, rest, key, false)
+				inner = edit.AppendRests(inner, rest, key, onlyNested)
 			}
 			if inner == nil {
 				delete(object.Fields, key)
 			} else {
-				object.Fields[key] = types.Field{Type: keptBy(f.Type, inner), Optional: true}
+				object.Fields[key] = types.Field{Type: keptBy(f.Type, inner, onlyNested), Optional: true}
 			}
 		}
 	})

@@ -19,12 +19,14 @@ type planner struct {
 	cleared map[string]bool
 	areFew  bool // the filter keeps few enough rows to sort them whole
 	scan    source.Scan
+	ranges  []fragment // of the rows that a sort wants, in order, unless it wants them all
 }
 
 func (p *planner) plan(ctx context.Context) (source.Scan, error) {
 	if p.json != nil && len(p.inJSON) == 0 { // any row may be bad, even for a filter that is always false
 		p.offer.Filter = nil
 	}
+	p.takeAfter()
 	p.translate()
 	sort, sortRechecks, sorts := p.sort()
 	if err := p.clearByIndex(ctx, sortRechecks); err != nil {
@@ -121,15 +123,24 @@ func (p *planner) selectRows(sort []string, searches bool) source.Scan {
 	if p.json == nil && len(r.columns) < len(p.columns) {
 		p.scan.Took |= source.Fields
 	}
-	query := where(keep).within("SELECT "+r.outputs()+" FROM "+p.from, "")
-	if terms != nil {
-		query = query.within("", " ORDER BY "+strings.Join(terms, ", "))
+	var queries []fragment
+	for _, keep := range p.inRanges(keep, sort != nil) {
+		query := where(keep).within("SELECT "+r.outputs()+" FROM "+p.from, "")
+		if terms != nil {
+			query = query.within("", " ORDER BY "+strings.Join(terms, ", "))
+		}
+		if isExact {
+			query = p.window(query)
+		}
+		p.show(query)
+		queries = append(queries, query)
 	}
-	if isExact {
-		query = p.window(query)
+	p.scan.Read = func(ctx context.Context, sink source.Sink) (err error) {
+		for i := 0; i < len(queries) && err == nil; i++ {
+			err = r.read(ctx, queries[i], sink, p.offer.Limit > 0)
+		}
+		return err
 	}
-	p.show(query)
-	p.scan.Read = func(ctx context.Context, sink source.Sink) error { return r.read(ctx, query, sink, p.offer.Limit > 0) }
 	return p.scan
 }
 

@@ -51,7 +51,11 @@ func logs(t testing.TB, n int) (*sql.DB, source.Source) {
 func physical(t *testing.T, db *sql.DB, q winnow.Query) (pushed string, plans []string) {
 	p, err := q.PhysicalPlan(t.Context())
 	require.NoError(t, err)
-	for _, command := range p.Commands {
+	return p.Pushed.String(), queryPlans(t, db, p.Commands)
+}
+
+func queryPlans(t *testing.T, db *sql.DB, commands []source.Command) (plans []string) {
+	for _, command := range commands {
 		rows, err := db.Query("EXPLAIN QUERY PLAN "+command.Text, command.Args...)
 		require.NoError(t, err)
 		var details []string
@@ -63,7 +67,7 @@ func physical(t *testing.T, db *sql.DB, q winnow.Query) (pushed string, plans []
 		require.NoError(t, rows.Err())
 		plans = append(plans, strings.Join(details, "; "))
 	}
-	return p.Pushed.String(), plans
+	return plans
 }
 
 func TestEveryStatementUsesAnIndex(t *testing.T) {

@@ -63,7 +63,7 @@ func TestPropertyScrollGivesAnUnchangedRowOnce(t *testing.T) {
 			lasting[fmt.Sprint(row["id"])] = true
 		}
 		for token, page := "", 0; page == 0 || token != ""; page++ {
-			found, next, err := sample.Pick(g, inputsOf(rows)[:2]...).Apply(order).SkipBadRows().Scroll(t.Context(), "id", token, 1+g.Rand.IntN(4))
+			found, next, err := sample.Pick(g, inputsOf(rows)[:asText]...).Apply(order).SkipBadRows().Scroll(t.Context(), "id", token, 1+g.Rand.IntN(4))
 			if err != nil || url.QueryEscape(next) != next {
 				return fmt.Errorf("page %d has the token %q: %w", page, next, err)
 			}

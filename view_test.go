@@ -56,7 +56,7 @@ func TestAViewRefusesOtherPathsHoweverTheyAreNamed(t *testing.T) {
 	}
 	for _, text := range []string{
 		"select . as all", "text(.) contains 'z'", "len(items) > 1", "set x = secret", "drop secret", "keep address", "distinct secret",
-		`tag "t" when secret == "z"`, "stats max(address.street)", "id in [secret]", `["user.token"] == "t"`, "set x = 1 | sort secret",
+		`tag "t" when secret == "z"`, "stats max(address.street)", "id in [.secret]", `["user.token"] == "t"`, "set x = 1 | sort secret",
 	} {
 		errs = append(errs, trial.Apply(t, view, text).Err())
 	}
@@ -123,6 +123,9 @@ func TestNoStepInAViewRunsOnADroppedRow(t *testing.T) {
 	}
 }
 
+// asText is the place of raw JSON in what inputsOf returns.
+const asText = 2
+
 // inputsOf returns the rows as maps, as an index and as raw JSON.
 func inputsOf(rows []any) []winnow.Query {
 	var lines []byte
@@ -182,6 +185,9 @@ func TestPropertyHiddenFieldsAndDroppedRowsChangeNothingInAView(t *testing.T) {
 		}
 		otherInputs := inputsOf(others)
 		for i, input := range inputsOf(rows) {
+			if i == asText && tr.Times { // JSON has no times
+				continue
+			}
 			view := func(q winnow.Query) winnow.Query { return q.Where(winnow.Eq("mine", true)).Expose(exposedPaths...) }
 			var seen [2][]string
 			var results [2]trial.Result

@@ -135,7 +135,7 @@ func TestParseColumn(t *testing.T) {
 }
 
 func TestAFieldMayBeNamedAsALaterStepIs(t *testing.T) {
-	for _, word := range []string{"tail", "head", "set", "keep", "drop", "unnest", "lookup"} {
+	for _, word := range []string{"tail", "head", "set", "keep", "drop", "expose", "unnest", "lookup"} {
 		got := mustParse(t, strings.ReplaceAll("# in[1] | # not in[1] | #.x in[]", "#", word))
 		assert.Equal(t, strings.ReplaceAll("# in [1] | # not in [1] | #.x in []", "#", word), got.String())
 	}

@@ -40,6 +40,7 @@ var stepExamples = map[string]string{
 	"head":      "head 100000",
 	"set":       "set w = upper(v)",
 	"keep":      "keep v, n",
+	"expose":    "expose v, n",
 	"drop":      "drop v.x",
 	"unnest":    "unnest v",
 	"lookup":    "lookup :t on v == n as w",

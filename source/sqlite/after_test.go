@@ -87,19 +87,24 @@ func (r *recorder) Prepare(ctx context.Context, offer source.Offer) (source.Scan
 	return scan, err
 }
 
-func TestALaterPageSearchesAnIndex(t *testing.T) {
+func TestEveryPageUsesAnIndex(t *testing.T) {
 	db, table := logs(t, 2000)
 	for _, sort := range []string{"id desc", "latency", "latency desc nulls first", "time desc", "service, time"} {
 		r := &recorder{Source: table}
 		q := trial.Apply(t, winnow.FromSource(r).Where(winnow.Ne("status", 500)).Expose("id", "latency", "time", "service"), "sort "+sort)
-		_, token, err := q.Scroll(t.Context(), "id", "", 1000)
-		require.NoError(t, err)
-		rows, _, err := q.Scroll(t.Context(), "id", token, 20)
-		require.NoError(t, err)
-		assert.Len(t, rows, 20)
-		assert.Contains(t, r.commands[len(r.commands)-1].Text, "LIMIT", sort)
-		for i, details := range queryPlans(t, db, r.commands) {
-			assert.NotRegexp(t, `SCAN t\b|B-TREE FOR ORDER BY`, details, r.commands[i].Text)
+		token := ""
+		for range 3 {
+			rows, next, err := q.Scroll(t.Context(), "id", token, 20)
+			require.NoError(t, err)
+			assert.Len(t, rows, 20)
+			assert.Contains(t, r.commands[len(r.commands)-1].Text, "LIMIT", sort)
+			for i, details := range queryPlans(t, db, r.commands) {
+				assert.NotContains(t, details, "B-TREE FOR ORDER BY", r.commands[i].Text)
+				if token != "" {
+					assert.NotContains(t, details, "SCAN t", r.commands[i].Text)
+				}
+			}
+			token = next
 		}
 	}
 }

@@ -114,6 +114,9 @@ func (p *planner) selectRows(sort []string, searches bool) source.Scan {
 		keep = where(keep).within(p.rowid+" IN (SELECT "+p.rowid+" FROM "+p.from, ")")
 	}
 	for _, by := range p.order {
+		if by.column == p.rowid && (slices.Contains(sort, p.rowid) || slices.Contains(sort, p.rowid+" DESC")) {
+			break // no ties are left, and a term that is repeated can keep SQLite from its index
+		}
 		if searches && !gathers {
 			by.column = "+" + by.column // without the plus, SQLite would scan the table to avoid the sort
 		}

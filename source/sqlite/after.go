@@ -37,6 +37,25 @@ func (p *planner) takeAfter() {
 	p.ranges = ranges
 }
 
+// splitNulls gives the start of a sort by several keys two ranges. With none, SQLite may
+// pass over the index of the first key, if later ones have their nulls in another place than it would.
+func (p *planner) splitNulls() {
+	if p.ranges != nil || p.filter.seeks || len(p.offer.Sort) < 2 || p.offer.Limit == 0 || p.offer.Offset > 0 {
+		return
+	}
+	first, _ := p.column(p.offer.Sort[0].Field)
+	if first == nil || first.leadsIndex == "" || first.noNulls {
+		return
+	}
+	p.ranges = []fragment{{sql: first.asSorted() + " >= -9e999"}, {sql: first.sql + " IS NULL"}}
+	if first.affinity == textual { // the number would be compared as text
+		p.ranges[0].sql = first.asSorted() + " >= ''"
+	}
+	if p.offer.Sort[0].NullsFirst {
+		slices.Reverse(p.ranges)
+	}
+}
+
 // after returns the rows that tie with a value, and the ranges that come after it, in order.
 func (c *column) after(v semantics.Value, order semantics.Order) (tie fragment, later []fragment, ok bool) {
 	isNull := fragment{sql: c.sql + " IS NULL"}

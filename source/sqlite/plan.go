@@ -32,6 +32,7 @@ func (p *planner) plan(ctx context.Context) (source.Scan, error) {
 	if err := p.clearByIndex(ctx, sortRechecks); err != nil {
 		return p.scan, err
 	}
+	p.splitNulls()
 	if p.offer.Count && p.json == nil && !p.filter.inexact {
 		if counted, err := p.count(ctx); counted || err != nil {
 			return p.scan, err

@@ -35,7 +35,7 @@ func typed[T any](q Query) (Query, output.Convert[*T]) {
 	typ := reflect.TypeFor[T]()
 	if slice, ok := q.run.Input.(typedSlice[T]); ok && !q.run.Pipeline.IsChanged {
 		return q, func(r *row.Row) (*T, error) {
-			return &slice.elements[r.Position()], nil
+			return slice.element(&r.Item), nil
 		}
 	}
 	if typ == reflect.TypeFor[Row]() || typ == reflect.TypeFor[any]() {

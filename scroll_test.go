@@ -8,6 +8,7 @@ import (
 	"hash/crc32"
 	"math"
 	"net/url"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -217,4 +218,31 @@ func TestScrollInAViewSortsByTheColumnsOfAnIndex(t *testing.T) {
 func BenchmarkScroll(b *testing.B) {
 	index := winnow.NewIndex(numberedUsers(150_000))
 	trial.BenchmarkPages(b, index.Query().Where(winnow.Ne("deleted", true)).Expose("id", "name", "address.city"), "name", "address.city desc")
+}
+
+func TestPropertyScrollOverAChangingIndexGivesThePagesOfItsRows(t *testing.T) {
+	trial.ForAll(t, 20, func(g sample.Gen) error {
+		draw := func(id int) winnow.Row {
+			return winnow.Row{"id": id, "n": sample.Pick[any](g, nil, "a", g.Rand.IntN(5), g.Rand.Float64()*5)}
+		}
+		var rows []winnow.Row
+		for id := range 600 {
+			rows = append(rows, draw(2*id))
+		}
+		index, order := winnow.NewIndex(rows, winnow.KeyedBy("id")), sample.Pick(g, winnow.Asc, winnow.Desc, winnow.NullsFirst)
+		for token, page := "", 0; page == 0 || token != ""; page++ {
+			now, err := index.Query().Rows(t.Context())
+			require.NoError(t, err)
+			want, next, err := winnow.From(now).Sort("n", order).Scroll(t.Context(), "id", token, 9)
+			require.NoError(t, err)
+			got, _, err := winnow.ScrollOf[winnow.Row](t.Context(), index.Query().Sort("n", order), "id", token, 9)
+			require.NoError(t, err)
+			if !reflect.DeepEqual(got, want) {
+				return fmt.Errorf("page %d has\n%v\nand not\n%v", page, got, want)
+			}
+			token = next
+			require.NoError(t, errors.Join(index.Put(draw(g.Rand.IntN(1200))), index.Put(draw(g.Rand.IntN(1200))), index.Delete(g.Rand.IntN(1200))))
+		}
+		return nil
+	})
 }

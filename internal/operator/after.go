@@ -5,7 +5,6 @@ import (
 
 	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/column"
-	"github.com/winnow/winnow/internal/index"
 	"github.com/winnow/winnow/internal/row"
 )
 
@@ -33,10 +32,10 @@ func (k *keysAfter) AppendKey(r *row.Row, keys []byte) (_ []byte, kept bool, _ e
 	return keys, kept && bytes.Compare(keys[from:], k.start) > 0, err
 }
 
-// placesOf returns where the steps of a sort start among the ranks of an index, or nil if that is at the first row.
-func placesOf(x *index.Scan, sorts []*check.Step, by []*column.Ranks) (places []column.Place) {
-	for i, v := range sorts[0].StartsAfter {
-		places = append(places, x.Column(sorts[i].Fields[0]).PlaceOf(v, by[i], sorts[i].Order()))
+// placesOf returns where a sort starts among the ranks of an index, or nil if that is at the first row.
+func placesOf(first *check.Step, by []*column.Ranks) (places []column.Place) {
+	for i, v := range first.StartsAfter {
+		places = append(places, by[i].PlaceOf(v))
 	}
 	return places
 }

@@ -25,7 +25,7 @@ func compileSort(c *Compiler, n *optimize.Node, scope eval.Scope) pipeline.Stage
 	if readsColumns(scope) && !n.Unordered && (n.Ahead == nil && n.LimitBy == nil || c.Run.MaxHeldBytes == 0) {
 		if ranks := ranksOf(c.Index, n.Steps); ranks != nil {
 			scope.InBatches = false
-			return pipeline.Stage{Operator: &indexedSort{c.Index.NewSelection(), c.Run, c.Index, ranks, c.Transforms(n.Ahead, scope), n.FirstRows(), placesOf(c.Index, n.Steps, ranks)}}
+			return pipeline.Stage{Operator: &indexedSort{c.Index.NewSelection(), c.Run, c.Index, ranks, c.Transforms(n.Ahead, scope), n.FirstRows(), placesOf(n.Step, ranks)}}
 		}
 	}
 	return compileOrdering(c, n, scope)

@@ -48,6 +48,7 @@ type Result struct {
 
 // NewResult reads nothing yet.
 func NewResult(q exec.Query, mayHoldGoValues bool, convert output.Convert[any]) *Result {
+	q = q.Snapshot()
 	q.Now = time.Now()
 	isSource := q.Source() != nil
 	r := &Result{
@@ -103,7 +104,7 @@ func gainsByStoppingEarly(q exec.Query) bool {
 	const manyRows, usualRowSize = 16 * fewRows, 256
 	rows := 0
 	if slice, ok := input.AsSlice(q.Input); ok {
-		rows = slice.Rows.Len()
+		rows = slice.Len()
 	} else if text, ok := q.Input.(input.Bytes); ok {
 		rows = len(text.Data) / usualRowSize
 	}

@@ -25,6 +25,7 @@ func Run(ctx context.Context, q Query, last Output) error {
 	}
 	q = q.Snapshot()
 	probes := probe.Of(q.Source(), q.Pipeline.Steps)
+	q.ExposeLate()
 	if q.Source() != nil {
 		pushed, err := PushDown(ctx, q)
 		if err != nil {

@@ -10,7 +10,7 @@ import (
 
 func TestABacktrackerAgreesWithRegexp(t *testing.T) {
 	for _, pattern := range []string{
-		`user=(\w+)`, `^/(\w+)/`, `(GET|POST) ([^ ]+)`, `(.*)é(.*?)$`, `\b(a)?(b)\B`, `(?i)k+`, `(?m)^b$`, `(?:(a)x|ab)()`, `[^é]*é`, `\d*`,
+		`user=(\w+)`, `^/(\w+)/`, `(GET|POST) ([^ ]+)`, `(.*)é(.*?)$`, `\b(a)?(b)\B`, `(?i)k+`, `(?m)^b$`, `(?:(a)x|ab)()`, `[^é]*é`, `\d*`, `(\w+)=`, `(\w+)\B `,
 	} {
 		re, b := regexp.MustCompile(pattern), NewBacktracker(programOf(t, pattern))
 		for _, text := range []string{"", "use user= user=ada.", "/a/b", "x/a/", "GEL POST /é x", "aéé\xffb", "abb bb", "\u212aK", "a\nb\n", "12"} {

@@ -15,12 +15,12 @@ import (
 type compute func(*row.Row) (v semantics.Value, many bool)
 
 func newCompute(e *expr.Expr, scope Scope) compute {
-	switch {
-	case e.Form == expr.OfConstant:
+	switch e.Form {
+	case expr.OfConstant:
 		return func(*row.Row) (semantics.Value, bool) { return e.Value, false }
-	case e.Form == expr.OfNow:
+	case expr.OfNow:
 		return func(r *row.Row) (semantics.Value, bool) { return semantics.Time(r.Now.Add(e.FromNow).UTC()), false }
-	case e.Form == expr.OfCondition:
+	case expr.OfCondition:
 		return outcomeOf(new(Compiler).Compile(e.Cond, scope))
 	}
 	c := &call{Expr: e, args: NewGetters(e.Args, scope), tested: testedBy(e.Args, scope.Halted)}

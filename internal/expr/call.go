@@ -91,9 +91,10 @@ func describe(f *function.Function, n int, arg *Expr) (function.Argument, error)
 // mayTake refuses an argument of the wrong kind. It needs a bound function, since what bucket takes depends on its width.
 func mayTake(f *function.Function, n int, arg *Expr) error {
 	param := f.Param(n)
-	// The first release left a conversion of a conversion to the rows.
 	kind, isKnown := arg.Gives()
-	if param.Constant == 0 && isKnown && !param.Takes.MayHave(kind) && !(f.IsConversion && arg.IsConversion()) {
+	// The first release left a conversion of a conversion to the rows.
+	isLeftToRows := f.IsConversion && arg.IsConversion()
+	if param.Constant == 0 && isKnown && !param.Takes.MayHave(kind) && !isLeftToRows {
 		return fmt.Errorf("%s takes %s, and %.80s is %s%s", f.Name, param.Takes.Name, arg, WithArticle(kind), fixFor(f, kind))
 	}
 	return nil

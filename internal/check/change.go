@@ -115,10 +115,10 @@ func (p *Pipeline) bindTable(s *Step, key plan.Path, rows plan.Param) error {
 	if err := cmp.Or(p.spent.useParam(rows), p.spent.writePath(path.Path)); err != nil {
 		return err
 	}
-	hasKey := false
+	hasKey, scratch := false, new(arena.Arena)
 	for row := range rows.Value().Elements {
 		place := len(s.Table.Rows)
-		v, _ := path.Path.Walk(row, new(arena.Arena))
+		v, _ := path.Path.Walk(row, scratch)
 		switch {
 		case row.Kind() != semantics.KindObject:
 			return fmt.Errorf("row %d of the table is %s, not an object", place+1, row.Describe())

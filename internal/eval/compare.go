@@ -113,13 +113,7 @@ func (t *comparison) somePair(r *row.Row, operand int, left, right field.Result)
 	} else {
 		right.Items(each)
 	}
-	switch {
-	case r.IsHalted():
-		return bad(r, cutShort)
-	case outcome == predicate.Bad:
-		return bad(r, first)
-	}
-	return outcome
+	return conclude(r, outcome, first)
 }
 
 // overlap tests two long arrays with a set, which takes linear time. It leaves other kinds than strings and numbers to the pairs.
@@ -177,6 +171,11 @@ func (t *comparison) between(r *row.Row, left field.Result) (outcome predicate.T
 			break
 		}
 	}
+	return conclude(r, outcome, first)
+}
+
+// conclude ends a loop over candidates, given the cause of the first that was bad.
+func conclude(r *row.Row, outcome predicate.Truth, first *row.Cause) predicate.Truth {
 	switch {
 	case r.IsHalted():
 		return bad(r, cutShort)

@@ -15,7 +15,7 @@ import (
 	"github.com/winnow/winnow/semantics"
 )
 
-// A Condition is a expr.Cond, compiled. Any goroutine may use it.
+// A Condition is an expr.Cond, compiled. Any goroutine may use it.
 type Condition struct {
 	// Holds leaves the Cause in the row when it gives Bad.
 	Holds func(*row.Row) predicate.Truth

@@ -46,7 +46,7 @@ func NewCall(call plan.Call, args []*Expr) (*Expr, error) {
 		return e, nil
 	}
 	if f.Gives != semantics.KindMissing && f.Gives < semantics.KindArray {
-		return nil, fmt.Errorf("no path can follow %s, which gives a %s", f.Name, f.Gives)
+		return nil, fmt.Errorf("no path can follow %s, which gives %s", f.Name, WithArticle(f.Gives))
 	}
 	then := call.Then
 	call.Then = plan.Path{}

@@ -17,7 +17,7 @@ func readByteSize(v semantics.Value, _ *arena.Arena) semantics.Value {
 	switch kind := v.Kind(); {
 	case kind == semantics.KindNumber || kind == semantics.KindBad:
 		return v
-	case v.IsNull() || kind == semantics.KindString && (text == "" || text == "-"):
+	case isBlank(v):
 		return semantics.Value{}
 	}
 	text = strings.TrimSpace(text)

@@ -49,7 +49,7 @@ func (d Domain) refuse(name string, v semantics.Value) semantics.Value {
 }
 
 // badOrNull returns the first argument that is bad, or else no value if one is null or missing. If neither, found is false.
-func badOrNull(args []semantics.Value) (result semantics.Value, found bool) {
+func badOrNull(args ...semantics.Value) (result semantics.Value, found bool) {
 	for _, v := range args {
 		if v.Kind() == semantics.KindBad {
 			return v, true

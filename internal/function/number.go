@@ -93,7 +93,7 @@ func toWhole(round func(float64) float64) func(semantics.Value) semantics.Value 
 }
 
 func round(x, digits semantics.Value) semantics.Value {
-	if result, ok := withoutOperand(x, digits); ok {
+	if result, ok := badOrNull(x, digits); ok {
 		return result
 	}
 	switch {

@@ -161,21 +161,13 @@ func refuseOperand(name string, takes *Domain, index int, v semantics.Value) sem
 	return badOperand(index, conversion, fmt.Errorf("%s takes %s, not %s", name, takes.Name, v.Describe()))
 }
 
-// withoutOperand returns the first bad value of two or else, if one is null, no value.
-func withoutOperand(x, y semantics.Value) (_ semantics.Value, ok bool) {
-	if fault := cmp.Or(x.Fault(), y.Fault()); fault != nil {
-		return semantics.Faulty(fault), true
-	}
-	return semantics.Value{}, x.IsNull() || y.IsNull()
-}
-
 // operateOnTimes takes operands that are not both numbers.
 func operateOnTimes(f *Function, op numtext.Op, x, y semantics.Value) semantics.Value {
-	if result, ok := withoutOperand(x, y); ok {
+	if result, ok := badOrNull(x, y); ok {
 		return result
 	}
 	x, y = readOperand(f, 0, x), readOperand(f, 1, y)
-	if result, ok := withoutOperand(x, y); ok {
+	if result, ok := badOrNull(x, y); ok {
 		return result
 	}
 	switch {

@@ -133,7 +133,7 @@ func trim(v semantics.Value, _ *arena.Arena) semantics.Value {
 }
 
 func substr(args []semantics.Value, _ *arena.Arena) semantics.Value {
-	if result, found := badOrNull(args); found {
+	if result, found := badOrNull(args...); found {
 		return result
 	}
 	if args[0].Kind() != semantics.KindString {
@@ -196,7 +196,7 @@ func codePointOffset(text string, n int) int {
 }
 
 func split(args []semantics.Value, a *arena.Arena) semantics.Value {
-	if result, found := badOrNull(args); found {
+	if result, found := badOrNull(args...); found {
 		return result
 	}
 	if args[0].Kind() != semantics.KindString {
@@ -222,14 +222,14 @@ func split(args []semantics.Value, a *arena.Arena) semantics.Value {
 }
 
 func concat(args []semantics.Value, a *arena.Arena) semantics.Value {
-	if result, found := badOrNull(args); found {
+	if result, found := badOrNull(args...); found {
 		return result
 	}
 	return joinScalars("concat", semantics.List(args), "", a)
 }
 
 func join(args []semantics.Value, a *arena.Arena) semantics.Value {
-	if result, found := badOrNull(args); found {
+	if result, found := badOrNull(args...); found {
 		return result
 	}
 	if args[1].Kind() != semantics.KindString {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/winnow/winnow/internal/arena"
 	"github.com/winnow/winnow/internal/bind"
+	"github.com/winnow/winnow/internal/expr"
 	"github.com/winnow/winnow/internal/function"
 	"github.com/winnow/winnow/internal/gotype"
 	"github.com/winnow/winnow/internal/jsontext"
@@ -70,10 +71,8 @@ func paramOf(typ reflect.Type) function.Param {
 		param.Takes = function.Durations
 	case kind == semantics.KindTime:
 		param.Takes = function.Named(function.Datetime).Params[0].Takes
-	case kind >= semantics.KindArray:
-		param.Takes = function.Domain{Name: "an " + kind.String(), Kinds: []semantics.Kind{kind}}
 	case kind != semantics.KindMissing:
-		param.Takes = function.Domain{Name: "a " + kind.String(), Kinds: []semantics.Kind{kind}}
+		param.Takes = function.Domain{Name: expr.WithArticle(kind), Kinds: []semantics.Kind{kind}}
 	}
 	return param
 }

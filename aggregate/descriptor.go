@@ -35,6 +35,7 @@ type Descriptor struct {
 	// Grows is set if an accumulator's Size rises with the number of items. Over an index, only such a one is charged to MaxHeldBytes.
 	Grows bool
 
+	// New returns a pointer to an empty accumulator. That must point to nothing which changes, since many groups start as copies of one.
 	New func(percent float64) Accumulator
 
 	ofText *Descriptor

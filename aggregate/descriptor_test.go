@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/winnow/winnow/internal/mem"
 	"github.com/winnow/winnow/semantics"
 )
 
@@ -36,5 +37,19 @@ func TestEveryAggregateSaysWhetherItNeedsOrderAndGrows(t *testing.T) {
 			a := fill(spec, []string{long})
 			assert.GreaterOrEqual(t, a.Size(), len(spec.Encode(nil, a))/2, "Size of %s", d.Func)
 		}
+	}
+}
+
+func TestCopiesOfAnEmptyAccumulatorShareNothing(t *testing.T) {
+	for _, d := range Descriptors() {
+		copies, item := mem.NewSlab(d.New(0)), semantics.Int(1)
+		if d.TakesKey {
+			item = semantics.List([]semantics.Value{item, item})
+		}
+		for i := range 2 {
+			copies.Add()
+			copies.At(i).Add(item)
+		}
+		assert.Equal(t, written(copies.At(0).Result()), written(copies.At(1).Result()), d.Func)
 	}
 }

@@ -33,7 +33,7 @@ var lists = []*Descriptor{
 		KeepsUnit:  true,
 		NeedsOrder: true,
 		Grows:      true,
-		New:        func(float64) Accumulator { return &list{seen: new(intern.Table)} },
+		New:        func(float64) Accumulator { return &list{isDistinct: true} },
 	},
 }
 
@@ -45,10 +45,11 @@ func ListDistinct(field string) Spec { return Spec{Func: FuncListDistinct, Field
 
 // A list is no Set, since it needs the items as well as their keys.
 type list struct {
-	items    []semantics.Value
-	size     int           // of the items
-	seen     *intern.Table // their keys, or nil if they may repeat
-	tooLarge bool          // then it holds nothing
+	items      []semantics.Value
+	size       int           // of the items
+	seen       *intern.Table // their keys, once there are some that must be distinct
+	isDistinct bool
+	tooLarge   bool // then it holds nothing
 }
 
 var errLongList = semantics.Faulty(&semantics.Fault{
@@ -57,7 +58,7 @@ var errLongList = semantics.Faulty(&semantics.Fault{
 })
 
 func (l *list) Add(item semantics.Value) {
-	if l.tooLarge || l.seen != nil && !l.isNew(item) {
+	if l.tooLarge || l.isDistinct && !l.isNew(item) {
 		return
 	}
 	item = item.Clone()
@@ -76,6 +77,9 @@ func (l *list) isNew(item semantics.Value) bool {
 	if fault != nil {
 		l.overflow()
 		return false
+	}
+	if l.seen == nil {
+		l.seen = new(intern.Table)
 	}
 	_, isNew := l.seen.Number(jsontext.AsString(key))
 	return isNew

@@ -160,7 +160,9 @@ func (t *Table) addRow(r *row.Row) error {
 			}
 		case v.IsNull():
 		case t.isBounded && t.arguments[i].Expr != nil && (t.weighsNumbers || v.Kind() != semantics.KindNumber):
-			r.Held += int64(add(t.accumulators[groups[0]*width+i], v))
+			if err := r.Hold(add(t.accumulators[groups[0]*width+i], v), overBudget); err != nil {
+				return err
+			}
 		default:
 			t.accumulators[groups[0]*width+i].Add(v)
 		}

@@ -76,6 +76,7 @@ func (c *count) pack(dst []byte) []byte     { return pack.Append(dst, semantics.
 func (c *count) unpack(from *pack.Unpacker) { *c = count(unpackCount(from)) }
 
 func (d *distinct) pack(dst []byte) []byte {
+	d.seen.Settle(1)
 	for key := range d.seen.All {
 		dst = pack.Append(dst, semantics.String(key))
 	}

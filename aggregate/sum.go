@@ -89,6 +89,10 @@ func (s *sum) addDecimal(d numtext.Decimal) {
 		s.spill().addDecimal(d)
 		return
 	}
+	if s.digits == 0 && d.Scale >= int(s.scale) && isModest(d.Digits) {
+		s.digits, s.scale = d.Digits, uint8(d.Scale)
+		return
+	}
 	if d.Scale > int(s.scale) {
 		s.carry()
 		s.digits *= int64(numtext.PowersOfTen[d.Scale-int(s.scale)])
@@ -167,6 +171,8 @@ func (s *sum) dividedBy(count int64) float64 {
 	case s.spilled != nil:
 	case s.whole == 0 && s.digits == 0 && count == 1:
 		return s.high + s.low // which often lies halfway between two floats, where an estimate fails
+	case s.whole == 0 && s.high == 0 && s.low == 0 && count == 1 && max(s.digits, -s.digits) <= 1<<53:
+		return float64(s.digits) / numtext.PowersOfTen[s.scale] // both are exact, so this rounds once
 	default:
 		if f, ok := s.estimate(float64(count)); ok {
 			return f

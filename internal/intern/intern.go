@@ -96,6 +96,7 @@ func (t *Table) home(hash uint64) uint64 {
 func (t *Table) grow() {
 	old := t.slots
 	t.slots = make([]uint64, max(2*len(old), 8))
+	clear(t.slots) // since a fresh page that is read before it is written faults twice
 	t.ends = slices.Grow(t.ends, len(t.slots)/2-len(t.ends))
 	for _, slot := range old {
 		if slot != 0 {

@@ -2,6 +2,9 @@ package hashagg
 
 import (
 	"encoding/binary"
+	"maps"
+	"runtime"
+	"slices"
 
 	"github.com/winnow/winnow/aggregate"
 	"github.com/winnow/winnow/internal/check"
@@ -20,24 +23,45 @@ type partition struct {
 	firsts []int64 // the number of each group's first entry
 	// The values of a key are packed, unless it is its own, or they are among those that are kept as they are.
 	packed []byte
-	ends   []int
+	ends   []int // as far as the last group that has some
 	kept   map[int][]semantics.Value
 
-	states []mem.Slab[aggregate.Accumulator] // for each aggregate
-	size   int
+	states    []mem.Slab[aggregate.Accumulator] // for each aggregate
+	size      int
+	groupSize int // without its key and items
 
 	_ mem.Padding
 }
 
 func newPartition(step *check.Step) *partition {
-	p := &partition{states: make([]mem.Slab[aggregate.Accumulator], len(step.Aggregates))}
+	p := &partition{states: make([]mem.Slab[aggregate.Accumulator], len(step.Aggregates)), groupSize: row.MapEntrySize + 16}
 	for i, a := range step.Aggregates {
-		p.states[i] = mem.NewSlab(a.New(a.Percent))
+		empty := a.New(a.Percent)
+		p.states[i] = mem.NewSlab(empty)
+		p.groupSize += empty.Size()
 	}
 	return p
 }
 
 func isOwnKey(key string) bool { return key[0] != 0 }
+
+// addAll aggregates the entries that some chunks have for a partition.
+func (p *partition) addAll(step *check.Step, chunks []*chunk, number int) {
+	const atOnce = 8
+	for some := range slices.Chunk(chunks, atOnce) {
+		// Each chunk has only a few, so this has the processor wait for those of several at once.
+		var touched byte
+		for _, c := range some {
+			for entries, i := c.entriesOf(number), 0; i < min(len(entries), 1024); i += 64 {
+				touched |= entries[i]
+			}
+		}
+		runtime.KeepAlive(touched)
+		for _, c := range some {
+			p.add(step, c, c.entriesOf(number))
+		}
+	}
+}
 
 // add aggregates the entries that a chunk has for the partition.
 func (p *partition) add(step *check.Step, c *chunk, entries []byte) {
@@ -63,9 +87,7 @@ func (p *partition) add(step *check.Step, c *chunk, entries []byte) {
 			from.Next()
 		}
 		if values := entries[:len(entries)-len(from.Rest())]; isNew && len(values) > 0 {
-			p.packed = append(mem.Grow(p.packed, len(values)), values...)
-			p.ends[group] = len(p.packed)
-			p.size += len(values)
+			p.addPacked(group, values)
 		}
 		for i := range step.Aggregates {
 			if step.Aggregates[i].Of == nil {
@@ -80,12 +102,57 @@ func (p *partition) add(step *check.Step, c *chunk, entries []byte) {
 
 func (p *partition) addGroup(key string, first int64) {
 	p.firsts = append(mem.Grow(p.firsts, 1), first)
-	p.ends = append(mem.Grow(p.ends, 1), len(p.packed))
-	p.size += row.MapEntrySize + 16 + len(key)
+	p.size += p.groupSize + len(key)
 	for i := range p.states {
 		p.states[i].Add()
-		p.size += p.states[i].At(len(p.firsts) - 1).Size()
 	}
+}
+
+func (p *partition) addPacked(group int, values []byte) {
+	for len(p.ends) <= group {
+		p.ends = append(mem.Grow(p.ends, 1), len(p.packed))
+	}
+	p.packed = append(mem.Grow(p.packed, len(values)), values...)
+	p.ends[group] = len(p.packed)
+	p.size += len(values)
+}
+
+func (p *partition) packedOf(group int) []byte {
+	switch {
+	case group >= len(p.ends):
+		return nil
+	case group == 0:
+		return p.packed[:p.ends[0]]
+	}
+	return p.packed[p.ends[group-1]:p.ends[group]]
+}
+
+// reserve makes room for about as many groups as another partition has. That saves growing by steps, each into fresh memory.
+func (p *partition) reserve(like *partition) {
+	const leastWorth, longKey = 1024, 64
+	if n := len(like.firsts); n > max(leastWorth, 2*len(p.firsts)) {
+		n += n / 16
+		p.keys.Reserve(n, min(like.keys.MeanLength(), longKey))
+		p.firsts = slices.Grow(p.firsts, n-len(p.firsts))
+	}
+}
+
+// become makes p a copy of another partition, in p's own memory.
+func (p *partition) become(other *partition) {
+	p.keys.Reset()
+	p.firsts, p.kept = p.firsts[:0], maps.Clone(other.kept)
+	p.packed, p.ends = append(p.packed[:0], other.packed...), append(p.ends[:0], other.ends...)
+	for i := range p.states {
+		p.states[i].Reset()
+	}
+	for group, first := range other.firsts {
+		p.keys.Number(other.keys.At(group))
+		p.addGroup("", first)
+		for i := range p.states {
+			p.states[i].At(group).Merge(other.states[i].At(group))
+		}
+	}
+	p.size = other.size
 }
 
 func (p *partition) merge(group int, isNew bool, later Group) {
@@ -106,18 +173,14 @@ func (p *partition) merge(group int, isNew bool, later Group) {
 // view makes g one of the groups, in g's own memory.
 func (p *partition) view(g *Group, group int) {
 	g.Keys, g.Accumulators = g.Keys[:0], g.Accumulators[:0]
-	start := 0
-	if group > 0 {
-		start = p.ends[group-1]
-	}
 	switch key := p.keys.At(group); {
 	case isOwnKey(key):
 		g.Keys = append(g.Keys, semantics.BorrowedString(key))
-	case start == p.ends[group]:
+	case len(p.packedOf(group)) == 0:
 		g.Keys = append(g.Keys, p.kept[group]...)
 	default:
 		var local pack.Local
-		for from := local.Read(p.packed[start:p.ends[group]]); from.More(); {
+		for from := local.Read(p.packedOf(group)); from.More(); {
 			g.Keys = append(g.Keys, from.Next())
 		}
 	}

@@ -5,26 +5,34 @@ import (
 	"math"
 	"slices"
 
+	"github.com/winnow/winnow/aggregate"
 	"github.com/winnow/winnow/internal/check"
+	"github.com/winnow/winnow/internal/mem"
 	"github.com/winnow/winnow/internal/radix"
 	"github.com/winnow/winnow/internal/schedule"
+	"github.com/winnow/winnow/semantics"
 )
 
 // Partitioned is the state of a stats step with many groups. Its partitions are aggregated on all cores.
+//
+// An entry takes less memory than a group, so entries wait for as long as most of them would make one.
+// The first partition is a sample that tells: it takes its entries at once.
 type Partitioned struct {
 	step    *check.Step
 	workers int
+	isEager bool // few entries may wait, so that Size is never far off
 	parts   [partitions]*partition
-	size    int // of those
+	size    int // of those after the first
+	sampled int // the groups that the first had when all were settled
 
 	waiting     []*chunk
 	waitingSize int
 	entries     int64 // so far
 }
 
-// NewPartitioned returns an empty one.
-func NewPartitioned(step *check.Step, workers int) *Partitioned {
-	p := &Partitioned{step: step, workers: workers}
+// NewPartitioned returns an empty one. It must be eager if a run fails by its Size, which would else depend on the sample.
+func NewPartitioned(step *check.Step, workers int, isEager bool) *Partitioned {
+	p := &Partitioned{step: step, workers: workers, isEager: isEager}
 	p.clear()
 	return p
 }
@@ -33,41 +41,86 @@ func (p *Partitioned) clear() {
 	for i := range p.parts {
 		p.parts[i] = newPartition(p.step)
 	}
-	p.size = 0
+	p.waiting, p.waitingSize, p.size, p.sampled = nil, 0, 0, 0
 }
 
 // Size returns roughly how many bytes the groups take, and the entries that wait for them.
-func (p *Partitioned) Size() int { return p.size + p.waitingSize }
+func (p *Partitioned) Size() int { return p.parts[0].size + p.size + p.waitingSize }
 
-// Take adds entries, which come after those so far. They wait until there are enough to be worth a pass over the partitions.
+// Growth estimates how many bytes more Settle would take, before it frees the entries.
+func (p *Partitioned) Growth() int {
+	if p.isEager {
+		return 0
+	}
+	return (len(p.parts[0].firsts) - p.sampled) * partitions * p.parts[0].groupSize
+}
+
+// Entries returns how many there have been. Each group is known by the number of its first.
+func (p *Partitioned) Entries() int64 { return p.entries }
+
+// Take adds entries, which come after those so far.
 func (p *Partitioned) Take(c Chunk) {
-	const leastWaiting, waitingPart = 2 << 20, 4
 	if c.chunk == nil {
 		return
 	}
 	c.base = p.entries
 	p.entries += int64(c.count)
+	p.parts[0].add(p.step, c.chunk, c.entriesOf(0))
 	p.waiting = append(p.waiting, c.chunk)
 	p.waitingSize += c.size
-	if p.waitingSize > max(leastWaiting, p.size/waitingPart) {
-		p.Settle()
-	}
+}
+
+// IsWorthSettling reports whether there are enough entries for a pass over the partitions, which would free memory.
+func (p *Partitioned) IsWorthSettling() bool {
+	const leastWaiting, waitingPart = 2 << 20, 4
+	return p.waitingSize > max(leastWaiting, p.size/waitingPart, p.Growth())
 }
 
 // Settle aggregates the entries that are waiting.
 func (p *Partitioned) Settle() {
 	const worthSharing = 64 << 10
-	_ = schedule.Each(min(p.workers, p.waitingSize/worthSharing), partitions, func(_, i int) error { // which cannot fail
-		for _, c := range p.waiting {
-			p.parts[i].add(p.step, c, c.entriesOf(i))
-		}
+	_ = schedule.Each(min(p.workers, p.waitingSize/worthSharing), partitions-1, func(_, i int) error { // which cannot fail
+		p.parts[i+1].reserve(p.parts[0])
+		p.parts[i+1].addAll(p.step, p.waiting, i+1)
 		return nil
 	})
 	clear(p.waiting)
-	p.waiting, p.waitingSize, p.size = p.waiting[:0], 0, 0
-	for _, part := range p.parts {
+	p.waiting, p.waitingSize, p.size, p.sampled = p.waiting[:0], 0, 0, len(p.parts[0].firsts)
+	for _, part := range p.parts[1:] {
 		p.size += part.size
 	}
+}
+
+// A visitor gets a group with its key, and the number of its first entry. They are valid only during the call.
+type visitor func(worker int, key string, first int64, g Group) error
+
+// Each visits all the groups on all cores, in no order. Where most are still entries, it aggregates
+// one partition after another in the same memory, which stays in the cache.
+func (p *Partitioned) Each(visit visitor) error {
+	if p.waitingSize < p.size {
+		p.Settle()
+	}
+	scratch := make([]*partition, p.workers)
+	return schedule.Each(p.workers, partitions, func(worker, i int) error {
+		part := p.parts[i]
+		if i > 0 && len(p.waiting) > 0 {
+			if scratch[worker] == nil {
+				scratch[worker] = newPartition(p.step)
+				scratch[worker].reserve(p.parts[0])
+			}
+			scratch[worker].become(part)
+			part = scratch[worker]
+			part.addAll(p.step, p.waiting, i)
+		}
+		g := Group{mem.Padded[semantics.Value](len(p.step.Fields)), mem.Padded[aggregate.Accumulator](len(part.states))}
+		for group, first := range part.firsts {
+			part.view(&g, group)
+			if err := visit(worker, part.keys.At(group), first, g); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
 }
 
 // Len returns how many groups there are, once the entries have been settled.

@@ -12,8 +12,8 @@ import (
 	"github.com/winnow/winnow/internal/extsort"
 	"github.com/winnow/winnow/internal/intern"
 	"github.com/winnow/winnow/internal/jsontext"
+	"github.com/winnow/winnow/internal/mem"
 	"github.com/winnow/winnow/internal/pack"
-	"github.com/winnow/winnow/internal/schedule"
 	"github.com/winnow/winnow/semantics"
 )
 
@@ -85,12 +85,11 @@ func (t *Table) Spill(to *extsort.Sorter) error {
 	return to.Spill()
 }
 
-// Spill moves the groups to disk. Each partition's memory is freed as its records take its place.
+// Spill moves the groups to disk.
 func (p *Partitioned) Spill(to *extsort.Sorter) error {
 	const blockSize = 256 << 10
-	p.Settle()
 	var lock sync.Mutex
-	most := 2 * mostRecordBytes(p.size)
+	most := 2 * mostRecordBytes(p.Size())
 	flush := func(b *extsort.Block) error {
 		copied := b.Copy()
 		b.Reset()
@@ -102,30 +101,26 @@ func (p *Partitioned) Spill(to *extsort.Sorter) error {
 		}
 		return nil
 	}
-	blocks := make([]extsort.Block, p.workers)
-	err := schedule.Each(p.workers, partitions, func(worker, i int) error {
-		part, block := p.parts[i], &blocks[worker]
-		p.parts[i] = nil
-		s := spiller{step: p.step, to: func(key []byte, number int64, payload []byte) error {
+	writers := make([]struct {
+		spiller
+		block extsort.Block
+		_     mem.Padding
+	}, p.workers)
+	for i := range writers {
+		block := &writers[i].block
+		writers[i].spiller = spiller{step: p.step, to: func(key []byte, number int64, payload []byte) error {
 			block.Add(key, number, payload)
 			if block.Size() > blockSize {
 				return flush(block)
 			}
 			return nil
 		}}
-		var g Group
-		for group, first := range part.firsts {
-			part.view(&g, group)
-			if err := s.spill(part.keys.At(group), first, g); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-	for i := 0; i < len(blocks) && err == nil; i++ {
-		err = flush(&blocks[i])
 	}
+	err := p.Each(func(worker int, key string, first int64, g Group) error { return writers[worker].spill(key, first, g) })
 	p.clear()
+	for i := 0; i < len(writers) && err == nil; i++ {
+		err = flush(&writers[i].block)
+	}
 	if err != nil {
 		return err
 	}

@@ -37,6 +37,9 @@ func (t *Table) At(number int) string {
 	return unsafe.String(unsafe.SliceData(text), len(text))
 }
 
+// MeanLength returns that of the strings, rounded up.
+func (t *Table) MeanLength() int { return (len(t.bytes) + len(t.ends) - 1) / max(len(t.ends), 1) }
+
 // Reset empties the table, and keeps its memory.
 func (t *Table) Reset() {
 	clear(t.slots)
@@ -72,7 +75,7 @@ func (t *Table) probe(s string, hash uint64) (i uint64, number int) {
 // NumberHashed is Number, given the Hash.
 func (t *Table) NumberHashed(s string, hash uint64) (number int, isNew bool) {
 	if 2*len(t.ends) >= len(t.slots) {
-		t.grow()
+		t.resize(max(2*len(t.slots), 8))
 	}
 	i, number := t.probe(s, hash)
 	if number >= 0 {
@@ -93,9 +96,19 @@ func (t *Table) home(hash uint64) uint64 {
 	return i
 }
 
-func (t *Table) grow() {
+// Reserve makes room for about n strings in all, each of some length.
+func (t *Table) Reserve(n, length int) {
+	if 2*n > len(t.slots) {
+		t.resize(max(1<<bits.Len(uint(2*n)), 8))
+	}
+	if more := n - len(t.ends); more > 0 {
+		t.bytes = slices.Grow(t.bytes, more*length)
+	}
+}
+
+func (t *Table) resize(slots int) {
 	old := t.slots
-	t.slots = make([]uint64, max(2*len(old), 8))
+	t.slots = make([]uint64, slots)
 	clear(t.slots) // since a fresh page that is read before it is written faults twice
 	t.ends = slices.Grow(t.ends, len(t.slots)/2-len(t.ends))
 	for _, slot := range old {

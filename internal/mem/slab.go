@@ -10,6 +10,7 @@ import (
 type Slab[I comparable] struct {
 	first reflect.Value // the value that is copied
 	iface I             // a pointer to that
+	page  reflect.Type
 	size  uintptr
 	pages []unsafe.Pointer
 	len   int
@@ -20,19 +21,34 @@ const slabPage = 64
 // NewSlab returns an empty list of copies of what a pointer points to. The copies share whatever that has pointers to.
 func NewSlab[I comparable](pointer I) Slab[I] {
 	first := reflect.ValueOf(pointer).Elem()
-	return Slab[I]{first: first, iface: pointer, size: first.Type().Size()}
+	return Slab[I]{first: first, iface: pointer, page: reflect.ArrayOf(slabPage, first.Type()), size: first.Type().Size()}
 }
 
 // Add appends a copy.
 func (s *Slab[I]) Add() {
 	if s.len == len(s.pages)*slabPage {
-		page := reflect.MakeSlice(reflect.SliceOf(s.first.Type()), slabPage, slabPage)
-		for i := 0; i < slabPage && !s.first.IsZero(); i++ {
-			page.Index(i).Set(s.first)
-		}
-		s.pages = append(s.pages, page.UnsafePointer())
+		s.pages = append(s.pages, reflect.New(s.page).UnsafePointer())
+		s.fill(s.pages[len(s.pages)-1])
 	}
 	s.len++
+}
+
+// Reset empties the list, and keeps its memory.
+func (s *Slab[I]) Reset() {
+	for _, page := range s.pages[:(s.len+slabPage-1)/slabPage] {
+		s.fill(page)
+	}
+	s.len = 0
+}
+
+func (s *Slab[I]) fill(page unsafe.Pointer) {
+	copies := reflect.NewAt(s.page, page).Elem()
+	copies.SetZero()
+	if !s.first.IsZero() {
+		for i := range slabPage {
+			copies.Index(i).Set(s.first)
+		}
+	}
 }
 
 // At returns a pointer to the ith copy.

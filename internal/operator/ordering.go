@@ -8,11 +8,13 @@ import (
 	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/eval"
 	"github.com/winnow/winnow/internal/extsort"
+	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/internal/mem"
 	"github.com/winnow/winnow/internal/optimize"
 	"github.com/winnow/winnow/internal/pipeline"
 	"github.com/winnow/winnow/internal/row"
 	"github.com/winnow/winnow/internal/topk"
+	"github.com/winnow/winnow/semantics"
 )
 
 // A Keyer gives rows their place in an ordering. It is all that a sort and a search differ in.
@@ -80,8 +82,10 @@ type collector struct {
 	into interface {
 		Add(key []byte, line int64, packed []byte)
 	} // nil under a limit
-	encoder row.Encoder
-	bytes   []byte // of the row at hand
+	encoder   row.Encoder
+	bytes     []byte // of the row at hand
+	keepsJSON bool
+	json      []byte
 
 	keyer Keyer
 	trial Trial
@@ -104,8 +108,7 @@ func (c *collector) Push(r *row.Row) error {
 			kept, err = c.group(r, keys[start:], &entry)
 		}
 		if kept && c.into != nil {
-			c.bytes = c.encoder.Append(c.bytes[:0], &entry.Item, bad)
-			c.into.Add(keys[start:], int64(entry.Line), c.bytes)
+			c.pack(keys[start:], &entry)
 			c.rows.KeepRoom(keys)
 		} else if kept {
 			before := c.rows.Size()
@@ -115,6 +118,18 @@ func (c *collector) Push(r *row.Row) error {
 	}
 	r.Arena.Release(level)
 	return err
+}
+
+// pack keeps a row as its JSON if that is all that will be needed, since its text is now at hand and its numbers need no formatting.
+func (c *collector) pack(key []byte, e *topk.Entry) {
+	if c.keepsJSON && e.Bad == nil && e.Value.Raw() == "" {
+		var err error
+		if c.json, err = e.Value.AppendJSON(c.json[:0], false); err == nil {
+			e.Value = semantics.Raw(jsontext.AsString(c.json))
+		}
+	}
+	c.bytes = c.encoder.Append(c.bytes[:0], &e.Item, e.Bad)
+	c.into.Add(key, int64(e.Line), c.bytes)
 }
 
 // group gives an entry its group under a limit for each key, and reports whether it may be among the first there.
@@ -149,6 +164,9 @@ func (o *ordering) newCollector() *collector {
 	c.trial.Start(o.ahead)
 	return c
 }
+
+// KeepJSON leaves the rows of a slice as they are, since they take no memory of their own.
+func (o *ordering) KeepJSON() { o.keepsJSON = !o.run.RowsStay }
 
 func (o *ordering) Push(r *row.Row) error {
 	if err := o.collector.Push(r); err != nil {
@@ -215,7 +233,7 @@ func (o *ordering) Close() {
 func (o *ordering) NewPartial() pipeline.Partial {
 	p := &partialOrdering{collector: o.newCollector(), whole: o}
 	if o.into != nil {
-		p.into, p.encoder = &p.block, o.packed.store.NewEncoder()
+		p.into, p.encoder, p.keepsJSON = &p.block, o.packed.store.NewEncoder(), o.keepsJSON
 	}
 	return p
 }

@@ -38,6 +38,9 @@ func compileStats(c *Compiler, n *optimize.Node, scope eval.Scope) pipeline.Stag
 		return pipeline.Stage{Operator: compileWindows(c, n.Step, scope)}
 	}
 	s := newStats(c, n.Step, scope)
+	if n.Top != nil {
+		s.top = &topOfGroups{definitionOf(n.Top.Step).newKeyer(c, n.Top, scopeOf(n.Top, scopeAfter(n, scope))), n.Top.Limit}
+	}
 	if c.keepsColumns(scope) {
 		if keys, ok := s.Combinations(); ok {
 			return pipeline.Stage{Operator: &indexedStats{c.Index.NewSelection(), s, keys}}
@@ -52,7 +55,8 @@ type stats struct {
 	*hashagg.Table
 	run  *pipeline.Run
 	step *check.Step
-	size int // that has been charged
+	size int          // that has been charged
+	top  *topOfGroups // nil unless only some groups are wanted
 
 	hasMany  atomic.Bool
 	many     *hashagg.Partitioned
@@ -89,7 +93,7 @@ func (s *stats) Push(r *row.Row) error {
 // settle moves the groups on if they are more than some number, or too large, and charges for them.
 func (s *stats) settle(many int) error {
 	if s.many == nil && len(s.step.Fields) > 0 && (s.Len() > many || s.run.MustSpill(s.size)) {
-		s.many, s.recorder = hashagg.NewPartitioned(s.step, s.run.WorkerCount()), s.NewRecorder()
+		s.many, s.recorder = hashagg.NewPartitioned(s.step, s.run.WorkerCount(), s.run.MaxHeldBytes > 0 && s.run.Space == nil), s.NewRecorder()
 		s.recorder.AddGroups(s.Table)
 		s.Table = s.Empty()
 		s.hasMany.Store(true)
@@ -97,6 +101,9 @@ func (s *stats) settle(many int) error {
 	size := s.size
 	if s.many != nil {
 		s.many.Take(s.recorder.Seal())
+		if s.many.IsWorthSettling() && s.hasRoomToSettle() {
+			s.many.Settle()
+		}
 		size = s.many.Size()
 	}
 	if s.run.MustSpill(size) {
@@ -107,6 +114,8 @@ func (s *stats) settle(many int) error {
 	}
 	return s.charge(size)
 }
+
+func (s *stats) hasRoomToSettle() bool { return !s.run.MustSpill(s.many.Size() + s.many.Growth()) }
 
 func (s *stats) charge(size int) error {
 	grown := size - s.size
@@ -137,7 +146,16 @@ func (s *stats) Close() {
 
 func (s *stats) Finish() error {
 	if s.many != nil {
-		s.settleEntries()
+		s.many.Take(s.recorder.Seal())
+	}
+	if s.many != nil && s.spilled == nil {
+		if best, ok := s.siftInMemory(); ok {
+			return s.emitBest(best)
+		}
+		if !s.hasRoomToSettle() {
+			return s.emitSpilled()
+		}
+		s.many.Settle()
 		if err := s.settle(0); err != nil {
 			return err
 		}

@@ -20,22 +20,15 @@ func (s *stats) emitSpilled() error {
 	if err := cmp.Or(s.spill(), s.charge(0)); err != nil {
 		return err
 	}
-	states, err := s.spilled.Stream()
-	if err != nil {
-		return err
+	if best, ok := s.siftSpilled(); ok {
+		return s.emitBest(best)
 	}
 	results := newPackedRows(s.run)
 	results.store.Aside, results.areNumbered = nil, true
 	defer results.close()
-	newBatch := func() *restoredBatch {
-		return &restoredBatch{groupSender: newSender(s.step), states: states, results: results, encoder: results.store.NewEncoder()}
-	}
-	if hashagg.HasSortable(s.step) { // so one group may have any number of records
-		err = newBatch().restoreAll()
-	} else {
-		states.Together = hashagg.OfOneGroup
-		err = pipeline.InOrder(s.run, func() schedule.Batch[struct{}] { return newBatch() })
-	}
+	err := s.restore(func() resultSink {
+		return &resultBlock{groupSender: newSender(s.step), results: results, encoder: results.store.NewEncoder()}
+	})
 	s.spilled.Close()
 	if err != nil {
 		return err
@@ -43,37 +36,39 @@ func (s *stats) emitSpilled() error {
 	return results.emit()
 }
 
-// A restoredBatch makes result rows of some spilled states.
-type restoredBatch struct {
+// A resultSink takes the results of the groups in one batch after another.
+type resultSink interface {
+	// add is called on any goroutine.
+	add(first int64, columns []semantics.Value) error
+	// endBatch is called on the caller's.
+	endBatch() error
+}
+
+// restore merges the spilled states, and gives the results to some sinks. Any goroutine may call newSink.
+func (s *stats) restore(newSink func() resultSink) error {
+	states, err := s.spilled.Stream()
+	if err != nil {
+		return err
+	}
+	newBatch := func() *restoredBatch { return &restoredBatch{of: s, states: states, sink: newSink()} }
+	if hashagg.HasSortable(s.step) { // so one group may have any number of records
+		return newBatch().restoreAll()
+	}
+	states.Together = hashagg.OfOneGroup
+	return pipeline.InOrder(s.run, func() schedule.Batch[struct{}] { return newBatch() })
+}
+
+// A resultBlock packs result rows, with the numbers of their first entries for keys.
+type resultBlock struct {
 	groupSender
-	states  *extsort.Stream
 	results *packedRows
 	encoder row.Encoder
-
-	batch   extsort.Batch
-	records []extsort.Record
 	block   extsort.Block
 	row     row.Row
 	bytes   []byte
-	err     error
 }
 
-func (b *restoredBatch) Fetch(context.Context) (more bool) { return b.states.Fill(&b.batch) }
-
-func (b *restoredBatch) Work(*struct{}) {
-	b.records = slices.AppendSeq(b.records[:0], b.batch.Records)
-	left := b.records
-	b.err = hashagg.Restore(b.step, func() *extsort.Record {
-		if len(left) == 0 {
-			return nil
-		}
-		next := &left[0]
-		left = left[1:]
-		return next
-	}, b.add)
-}
-
-func (b *restoredBatch) add(first int64, columns []semantics.Value) error {
+func (b *resultBlock) add(first int64, columns []semantics.Value) error {
 	b.row.Arena.Release(arena.Level{})
 	bad := b.set(&b.row, 0, columns)
 	b.bytes = b.encoder.Append(b.bytes[:0], &b.row.Item, bad)
@@ -83,10 +78,7 @@ func (b *restoredBatch) add(first int64, columns []semantics.Value) error {
 	return nil
 }
 
-func (b *restoredBatch) Collect() error {
-	if err := cmp.Or(b.batch.Err, b.err, b.results.run.Ctx.Err()); err != nil {
-		return err
-	}
+func (b *resultBlock) endBatch() error {
 	sorter := b.results.sorter
 	sorter.Take(b.block.Copy(), 0)
 	b.block.Reset()
@@ -94,6 +86,39 @@ func (b *restoredBatch) Collect() error {
 		return sorter.Spill()
 	}
 	return nil
+}
+
+// A restoredBatch merges some spilled states.
+type restoredBatch struct {
+	of     *stats
+	states *extsort.Stream
+	sink   resultSink
+
+	batch   extsort.Batch
+	records []extsort.Record
+	err     error
+}
+
+func (b *restoredBatch) Fetch(context.Context) (more bool) { return b.states.Fill(&b.batch) }
+
+func (b *restoredBatch) Work(*struct{}) {
+	b.records = slices.AppendSeq(b.records[:0], b.batch.Records)
+	left := b.records
+	b.err = hashagg.Restore(b.of.step, func() *extsort.Record {
+		if len(left) == 0 {
+			return nil
+		}
+		next := &left[0]
+		left = left[1:]
+		return next
+	}, b.sink.add)
+}
+
+func (b *restoredBatch) Collect() error {
+	if err := cmp.Or(b.batch.Err, b.err, b.of.run.Ctx.Err()); err != nil {
+		return err
+	}
+	return b.sink.endBatch()
 }
 
 // restoreAll takes all the states on the caller's goroutine, so that a group may go on from one batch to the next.
@@ -114,7 +139,7 @@ func (b *restoredBatch) restoreAll() error {
 		left = left[1:]
 		return record
 	}
-	b.err = hashagg.Restore(b.step, next, b.add)
+	b.err = hashagg.Restore(b.of.step, next, b.sink.add)
 	if failure != nil {
 		return failure
 	}

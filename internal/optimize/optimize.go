@@ -17,6 +17,9 @@ type Node struct {
 	// Steps begins with Step, and has any that were merged with it.
 	Steps []*check.Step
 
+	// Top is set on a stats step to the sort after it, if only the first rows of that are taken.
+	Top *Node
+
 	// The rest is for a step that sets the order.
 
 	// Unordered is set if nothing can see that order. The step must still drop and refuse the same rows.
@@ -37,6 +40,7 @@ func Plan(steps []*check.Step) (nodes []Node, needsInput bool) {
 	nodes = filterAheadOfSort(nodes)
 	topK(nodes)
 	topKByKey(nodes)
+	topKOfGroups(nodes)
 	return nodes, needsInput
 }
 
@@ -118,6 +122,18 @@ func topKByKey(nodes []Node) {
 		limit, isLimitBy := nodes[i].Plan.Operation.(plan.LimitBy)
 		if isLimitBy && nodes[i-1].Ordering == plan.SetsOrder && nodes[i].Needs()&expr.Volatile == 0 {
 			nodes[i-1].Limit, nodes[i-1].LimitBy = max(limit.Count, 1), nodes[i].Step
+		}
+	}
+}
+
+// topKOfGroups lets stats leave out the groups that the sort after it would turn away. It works out their keys too, so those must be the same each time.
+func topKOfGroups(nodes []Node) {
+	isVolatile := func(s *check.Step) bool { return s.Needs()&expr.Volatile != 0 }
+	for i := 1; i < len(nodes); i++ {
+		sort := &nodes[i]
+		takesFirst := isSort(sort.Step) && !sort.Unordered && sort.Ahead == nil && sort.FirstRows() < math.MaxInt
+		if takesFirst && is[plan.Stats](nodes[i-1].Step) && !slices.ContainsFunc(sort.Steps, isVolatile) {
+			nodes[i-1].Top = sort
 		}
 	}
 }

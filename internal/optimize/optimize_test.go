@@ -21,6 +21,9 @@ func show(nodes []Node) string {
 		if n.Unordered {
 			text += " unordered"
 		}
+		if n.Top != nil {
+			text += " top"
+		}
 		if n.Ahead != nil {
 			text += " [" + show(n.Ahead) + "]"
 		}
@@ -40,6 +43,9 @@ func TestRewrites(t *testing.T) {
 		"sort a | stats first(a)":                        "sort | stats",
 		"sort a | b > 1 | select a | offset 2 | limit 3": "sort [where | select] top 5 | offset | limit",
 		`search "x" in a | search "y" in a | limit 3`:    "search | search top 3 | limit",
+		"count by a | sort count | limit 3":              "stats top | sort top 3 | limit",
+		"count by a | sort count | a > 1 | limit 3":      "stats | sort [where] top 3 | limit",
+		"count by a | sort age(a) | limit 3":             "stats | sort top 3 | limit",
 		"sort a | tail 5 | limit 1":                      "sort | tail | limit",
 		"sort a | distinct a | limit 1":                  "sort | distinct | limit",
 		"sort a | offset 9223372036854775807 | limit 1":  "sort | offset | limit",

@@ -21,6 +21,9 @@ type encoder struct {
 	lines    []byte
 }
 
+// WritesJSON marks a [pipeline.JSONOutput].
+func (*encoder) WritesJSON() {}
+
 func (e *encoder) encode(r *row.Row) error {
 	start := len(e.lines)
 	e.lines = mem.Grow(e.lines, 1024)

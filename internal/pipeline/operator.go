@@ -84,6 +84,12 @@ type Buffer interface {
 	MergeUpTo(length, linesBefore int) error
 }
 
+// A JSONOutput is an operator that needs only the JSON of each row, with its marks.
+type JSONOutput interface{ WritesJSON() }
+
+// A JSONKeeper is an operator that can keep its rows as JSON. It is told to if a JSONOutput comes straight after it.
+type JSONKeeper interface{ KeepJSON() }
+
 // A Stage is a compiled step: a Transform, or else an Operator.
 type Stage struct {
 	Transform Transform

@@ -120,6 +120,11 @@ func (r *Run) Connect(stages []Stage) {
 		if last.Spills {
 			spillers++
 		}
+		if keeper, ok := last.Operator.(JSONKeeper); ok && end < len(stages) {
+			if _, isJSON := stages[end].Operator.(JSONOutput); isJSON {
+				keeper.KeepJSON()
+			}
+		}
 		if timed, ok := last.Operator.(Timed); ok {
 			r.timed = slices.Insert(r.timed, 0, timed)
 		}

@@ -7,6 +7,7 @@ import (
 	"encoding/binary"
 	"math"
 	"reflect"
+	"time"
 
 	"github.com/winnow/winnow/internal/numtext"
 	"github.com/winnow/winnow/semantics"
@@ -33,6 +34,7 @@ const (
 	tagGoInt    // a reflect.Kind and a varint
 	tagOverlay  // whether it hides dotted keys, and its three packed parts
 	tagAside    // the number of a value that was kept in memory
+	tagZoned    // the name and the offset of a zone, and a packed time
 )
 
 // Append appends bytes from which an Unpacker makes a value that no query can tell from v.
@@ -58,6 +60,9 @@ func (p *Packer) Append(dst []byte, v semantics.Value) []byte {
 	case semantics.KindString:
 		return packText(dst, tagString, v.Str())
 	case semantics.KindTime:
+		if v.IsGoValue() {
+			dst = appendZone(dst, v)
+		}
 		dst = binary.AppendVarint(append(dst, tagTime), v.Unix())
 		return binary.AppendVarint(dst, int64(v.Time().Nanosecond()))
 	case semantics.KindBad:
@@ -65,6 +70,13 @@ func (p *Packer) Append(dst []byte, v semantics.Value) []byte {
 		return appendText(dst, v.Fault().Function)
 	}
 	return p.appendContainer(dst, v)
+}
+
+// appendZone keeps the zone that came with a Go time, as it is at that instant.
+func appendZone(dst []byte, v semantics.Value) []byte {
+	original, _ := v.Any() // a time has no fault
+	name, offset := original.(time.Time).Zone()
+	return binary.AppendVarint(packText(dst, tagZoned, name), int64(offset))
 }
 
 func appendNumber(dst []byte, v semantics.Value) []byte {

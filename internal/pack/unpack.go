@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/big"
 	"reflect"
+	"strings"
 	"time"
 
 	"github.com/winnow/winnow/internal/jsontext"
@@ -117,6 +118,11 @@ func (u *Unpacker) next(depthLeft int) (v semantics.Value) {
 		v = semantics.Time(time.Unix(seconds, u.integer()))
 		v = semantics.Clock{}.Read(v) // drops the zone of this machine
 		u.Require(v.Kind() == semantics.KindTime)
+	case tagZoned:
+		zone := time.FixedZone(strings.Clone(u.text()), int(u.integer()))
+		v = u.next(1)
+		u.Require(v.Kind() == semantics.KindTime)
+		v = semantics.Time(v.Time().In(zone))
 	case tagRaw:
 		text := u.text()
 		if u.Require(u.local != nil || isContainer(text)) {

@@ -13,7 +13,6 @@ import (
 	"github.com/winnow/winnow/internal/pack"
 	"github.com/winnow/winnow/internal/pipeline"
 	"github.com/winnow/winnow/internal/row"
-	"github.com/winnow/winnow/internal/spill"
 	"github.com/winnow/winnow/plan"
 	"github.com/winnow/winnow/semantics"
 )
@@ -29,7 +28,7 @@ func init() {
 }
 
 func compileDistinct(c *Compiler, n *optimize.Node, scope eval.Scope) pipeline.Stage {
-	d := &distinct{run: c.Run, rowKey: rowKey{fields: eval.NewGetters(n.Fields, scope), over: overInDistinct}}
+	d := newLimitBy(c.Run, 1, rowKey{fields: eval.NewGetters(n.Fields, scope), over: overInDistinct})
 	if readsColumns(scope) {
 		if keys, ok := eval.Combine(d.fields); ok {
 			return pipeline.Stage{Operator: &indexedDistinct{d, keys, make([]bool, keys.Len)}, Spills: true}
@@ -66,65 +65,9 @@ func (k *rowKey) of(r *row.Row) (string, error) {
 	return jsontext.AsString(k.bytes), nil
 }
 
-type distinct struct {
-	pipeline.HoldsNoRows
-	rowKey
-	run     *pipeline.Run
-	seen    intern.Table
-	size    int        // of that
-	spilled *spill.Set // the keys before those, if there are any
-}
-
-func (d *distinct) Push(r *row.Row) error {
-	key, err := d.of(r)
-	if err != nil {
-		return err
-	}
-	if d.spilled != nil {
-		if _, isSeen := d.seen.Find(key); isSeen {
-			return nil
-		}
-		if isSeen, err := d.spilled.Has(d.bytes); isSeen || err != nil {
-			return err
-		}
-	}
-	if _, isNew := d.seen.Number(key); !isNew {
-		return nil
-	}
-	d.size += row.MapEntrySize + len(key)
-	if err := r.Hold(row.MapEntrySize+len(key), overInDistinct); err != nil {
-		return err
-	}
-	if d.run.MustSpill(2 * d.size) { // the filter, and the work of spilling, take the other half
-		if err := d.spill(); err != nil {
-			return err
-		}
-	}
-	return d.Next(r)
-}
-
-func (d *distinct) spill() error {
-	if d.spilled == nil {
-		d.spilled = d.run.Space.NewSet(d.run.SpillAt / 4)
-	}
-	err := d.spilled.Add(d.seen.Len(), d.seen.At)
-	d.seen.Reset()
-	d.run.Row.Held -= int64(d.size)
-	d.size = 0
-	return err
-}
-
-func (d *distinct) Close() {
-	if d.spilled != nil {
-		d.spilled.Close()
-	}
-	d.run.Row.Held -= int64(d.size)
-	d.seen, d.spilled = intern.Table{}, nil
-}
-
 // An indexedDistinct skips the rows whose combination of values it has had, with no need to make their keys.
 type indexedDistinct struct {
-	*distinct
+	*limitBy
 	keys column.Combinations
 	had  []bool
 }
@@ -135,7 +78,7 @@ func (d *indexedDistinct) Push(r *row.Row) error {
 		return nil
 	}
 	d.had[combination] = true
-	return d.distinct.Push(r)
+	return d.limitBy.Push(r)
 }
 
 // A distinctShuffler keys whole rows, so that the shuffle brings equal ones together. It emits each only once between flushes.

@@ -13,6 +13,9 @@ import (
 // ErrFull is wrapped by the error for passing the bound of a Space.
 var ErrFull = errors.New("the query needs too much room on disk")
 
+// ErrDisk is wrapped by the error of a file that could not be made, written or read.
+var ErrDisk = errors.New("the query does not fit in memory, and using a temporary file failed")
+
 // A Space is a folder, and a bound on the bytes of one run's files in it. Any goroutine may use it.
 type Space struct {
 	Dir      string
@@ -50,7 +53,7 @@ func (s *Space) failure(err error) error {
 	if inner, ok := errors.AsType[*fs.PathError](err); ok {
 		err = inner.Err // the name means nothing
 	}
-	return fmt.Errorf("the query does not fit in memory, and using a temporary file in %q failed: %w", s.Dir, err)
+	return fmt.Errorf("%w in %q: %w", ErrDisk, s.Dir, err)
 }
 
 // Close closes the files that are left. s may be nil.
@@ -109,6 +112,10 @@ func Nameless(dir string) (*os.File, error) {
 	if file, err := openTemporary(dir); err == nil {
 		return file, nil
 	}
+	return createAndRemove(dir)
+}
+
+func createAndRemove(dir string) (*os.File, error) {
 	// A Root lets Windows too remove a file that is open.
 	folder, err := os.OpenRoot(dir)
 	if err != nil {

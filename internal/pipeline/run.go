@@ -152,8 +152,12 @@ func (r *Run) newSegment(stages []Stage) (s segment) {
 	return s
 }
 
-// MustSpill reports whether an operator that holds so many bytes must move them to disk.
-func (r *Run) MustSpill(size int) bool { return r.Space != nil && size > r.SpillAt }
+// MustSpill reports whether an operator that holds so many bytes must move them to disk. It does so early
+// if steps that cannot spill have taken the room, though not for every few rows.
+func (r *Run) MustSpill(size int) bool {
+	const leastPart = 16
+	return r.Space != nil && (size > r.SpillAt || size > r.SpillAt/leastPart && r.Row.Held > int64(r.MaxHeldBytes))
+}
 
 // NewSorter returns an empty one, which may spill if the run does.
 func (r *Run) NewSorter() *extsort.Sorter {

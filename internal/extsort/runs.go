@@ -14,14 +14,28 @@ import (
 // A run is a file of records in order. Its level is how often they have been merged.
 type run struct {
 	*spill.File
-	level int
+	level   int
+	largest int // of its records
 }
 
 const (
 	bufferSize = 64 << 10
 	// mostRuns of one level are merged into one, which bounds the open files and their buffers.
 	mostRuns = 32
+	// leastRoom is what those buffers may always take.
+	leastRoom = 2 * mostRuns * bufferSize
 )
+
+// largest returns the size of the largest record on disk.
+func (s *Sorter) largest() (size int) {
+	for _, r := range s.runs {
+		size = max(size, r.largest)
+	}
+	return size
+}
+
+// fanIn returns how many runs can be read at once. The buffer of each has room for two records.
+func (s *Sorter) fanIn() int { return max(max(s.Room, leastRoom)/(2*max(s.largest(), 1)), 2) }
 
 // Spill moves the records that are in memory to a file.
 func (s *Sorter) Spill() error {
@@ -45,8 +59,19 @@ func (s *Sorter) Spill() error {
 		return w.flush()
 	})
 	s.blocks, s.size = nil, 0
-	for err == nil && len(s.runs) >= mostRuns && s.runs[len(s.runs)-mostRuns].level == s.runs[len(s.runs)-1].level {
-		err = s.mergeLast()
+	for _, w := range writers {
+		s.runs[len(s.runs)-1].largest = max(s.runs[len(s.runs)-1].largest, w.largest)
+	}
+	for n := min(s.fanIn(), mostRuns); err == nil && len(s.runs) >= n && s.runs[len(s.runs)-n].level <= s.runs[len(s.runs)-1].level; {
+		err = s.mergeLast(n)
+	}
+	return err
+}
+
+// narrow merges runs until the rest can be read at once.
+func (s *Sorter) narrow() (err error) {
+	for n := s.fanIn(); err == nil && len(s.runs) > n; {
+		err = s.mergeLast(min(n, len(s.runs)-n+1))
 	}
 	return err
 }
@@ -75,8 +100,8 @@ func (s *Sorter) records(refs []ref) iter.Seq[Record] {
 	}
 }
 
-func (s *Sorter) mergeLast() error {
-	last := slices.Clone(s.runs[len(s.runs)-mostRuns:])
+func (s *Sorter) mergeLast(n int) error {
+	last := slices.Clone(s.runs[len(s.runs)-n:])
 	file, err := s.Space.Create()
 	if err != nil {
 		return err
@@ -91,17 +116,19 @@ func (s *Sorter) mergeLast() error {
 	for _, r := range last {
 		r.Close()
 	}
-	s.runs = append(s.runs[:len(s.runs)-mostRuns], run{file, last[0].level + 1})
+	s.runs = append(s.runs[:len(s.runs)-n], run{file, last[0].level + 1, w.largest})
 	return cmp.Or(err, m.err, w.flush())
 }
 
 type writer struct {
-	file   *spill.File
-	offset int64
-	buffer []byte
+	file    *spill.File
+	offset  int64
+	buffer  []byte
+	largest int // of the keys and payloads
 }
 
 func (w *writer) write(r Record) error {
+	w.largest = max(w.largest, len(r.Key)+len(r.Payload))
 	w.buffer = appendRecord(w.buffer, r.Key, r.Number, r.Payload)
 	if len(w.buffer) < 4*bufferSize {
 		return nil

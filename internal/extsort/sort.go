@@ -15,6 +15,7 @@ type Sorter struct {
 	Workers int
 	Halted  *atomic.Bool // once it is set, the work ends with ErrHalted
 	Space   *spill.Space // for Spill
+	Room    int          // in bytes, for reading back what has been spilled
 
 	blocks []Block
 	open   Block // comes after those

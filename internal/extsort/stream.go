@@ -23,12 +23,17 @@ func (s *Sorter) Stream() (*Stream, error) {
 	if err := s.Spill(); err != nil {
 		return nil, err
 	}
+	if err := s.narrow(); err != nil {
+		return nil, err
+	}
 	m := newMerge(s.runs)
 	return &Stream{sorter: s, merge: m, isDue: m.next()}, nil
 }
 
-// IsShort reports whether the records are too few for workers to pay.
-func (s *Stream) IsShort() bool { return s.merge == nil && len(s.left) < 4*batchRecords }
+// IsShort reports whether the records are too few for workers to pay, or too large for each to have some.
+func (s *Stream) IsShort() bool {
+	return s.merge == nil && len(s.left) < 4*batchRecords || s.sorter.largest() > batchBytes
+}
 
 // A Batch is some consecutive records, which any one goroutine may read.
 type Batch struct {

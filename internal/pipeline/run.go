@@ -161,7 +161,7 @@ func (r *Run) MustSpill(size int) bool {
 
 // NewSorter returns an empty one, which may spill if the run does.
 func (r *Run) NewSorter() *extsort.Sorter {
-	return &extsort.Sorter{Workers: r.WorkerCount(), Halted: &r.Halted, Space: r.Space}
+	return &extsort.Sorter{Workers: r.WorkerCount(), Halted: &r.Halted, Space: r.Space, Room: r.MaxHeldBytes / 2}
 }
 
 // Do calls feed to push the input, and then finishes and closes each operator in turn.

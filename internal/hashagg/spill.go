@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
-	"slices"
 	"sync"
 
 	"github.com/winnow/winnow/aggregate"
@@ -13,6 +12,7 @@ import (
 	"github.com/winnow/winnow/internal/intern"
 	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/internal/pack"
+	"github.com/winnow/winnow/internal/row"
 	"github.com/winnow/winnow/internal/schedule"
 	"github.com/winnow/winnow/semantics"
 )
@@ -31,9 +31,30 @@ type spiller struct {
 	to         func(key []byte, number int64, payload []byte) error
 	key, state []byte
 	payload    []byte
+	room       int // of the sorter
+}
+
+const overInGroup row.OverBudget = "the lists of one group, which come out as one row; filter before them, or group by more values"
+
+// fit fails if what cannot spill of a group is too large. It is copied several times on its way to the disk and back.
+func fit(accumulators []aggregate.Accumulator, room int) error {
+	const leastRoom = 4 << 20
+	size := 0
+	for _, a := range accumulators {
+		if _, isSortable := a.(aggregate.Sortable); a != nil && !isSortable {
+			size += a.Size()
+		}
+	}
+	if size > max(room/2, leastRoom) {
+		return overInGroup
+	}
+	return nil
 }
 
 func (s *spiller) spill(key string, first int64, g Group) error {
+	if err := fit(g.Accumulators, s.room); err != nil {
+		return err
+	}
 	s.key = binary.BigEndian.AppendUint32(s.key[:0], uint32(intern.Hash(key)>>32))
 	s.key = append(binary.BigEndian.AppendUint32(s.key, uint32(len(key))), key...)
 	own := len(s.key)
@@ -69,7 +90,7 @@ func mostRecordBytes(size int) int { return max(size/2, 1<<20) }
 // Spill moves the groups to disk.
 func (t *Table) Spill(to *extsort.Sorter) error {
 	most := mostRecordBytes(t.AccumulatorSize())
-	s := spiller{step: t.step, to: func(key []byte, number int64, payload []byte) error {
+	s := spiller{step: t.step, room: to.Room, to: func(key []byte, number int64, payload []byte) error {
 		to.Add(key, number, payload)
 		if to.Size() > most {
 			return to.Spill()
@@ -106,7 +127,7 @@ func (p *Partitioned) Spill(to *extsort.Sorter) error {
 	err := schedule.Each(p.workers, partitions, func(worker, i int) error {
 		part, block := p.parts[i], &blocks[worker]
 		p.parts[i] = nil
-		s := spiller{step: p.step, to: func(key []byte, number int64, payload []byte) error {
+		s := spiller{step: p.step, room: to.Room, to: func(key []byte, number int64, payload []byte) error {
 			block.Add(key, number, payload)
 			if block.Size() > blockSize {
 				return flush(block)
@@ -138,20 +159,12 @@ func groupOf(key []byte) []byte { return key[:keyHeader+binary.BigEndian.Uint32(
 // OfOneGroup reports whether the records with two keys are.
 func OfOneGroup(key, other []byte) bool { return bytes.HasPrefix(other, groupOf(key)) }
 
-// HasSortable reports whether a step has an aggregate whose items spill one by one.
-func HasSortable(step *check.Step) bool {
-	return slices.ContainsFunc(NewGroup(step).Accumulators, func(a aggregate.Accumulator) bool {
-		_, isSortable := a.(aggregate.Sortable)
-		return isSortable
-	})
-}
-
 // ErrDamaged is for a temporary file that does not hold what was written to it.
 var ErrDamaged = errors.New("a temporary file of the query is damaged")
 
 // Restore merges spilled records, which next gives in order until it returns nil. It calls take with the keys and the
 // results of each group, which are valid only during the call, and the number of the group's first entry.
-func Restore(step *check.Step, next func() *extsort.Record, take func(first int64, columns []semantics.Value) error) error {
+func Restore(step *check.Step, room int, next func() *extsort.Record, take func(first int64, columns []semantics.Value) error) error {
 	var local pack.Local
 	var own, keys []byte
 	empty, g := NewGroup(step), Group{Accumulators: make([]aggregate.Accumulator, len(step.Aggregates))}
@@ -171,6 +184,9 @@ func Restore(step *check.Step, next func() *extsort.Record, take func(first int6
 			}
 			if !mergeStates(step, &from, g.Accumulators, counts) {
 				return ErrDamaged
+			}
+			if err := fit(g.Accumulators, room); err != nil {
+				return err
 			}
 		}
 		for from := local.Read(keys); from.More(); {

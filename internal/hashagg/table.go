@@ -43,11 +43,12 @@ func (t *Table) Empty() *Table {
 // ForBatch is Empty for a worker. A batch has only so many numbers, and its table is weighed when it is merged.
 func (t *Table) ForBatch() *Table {
 	batch := t.Empty()
-	batch.weighsNumbers = t.grows()
+	batch.weighsNumbers = t.Grows()
 	return batch
 }
 
-func (t *Table) grows() bool {
+// Grows reports whether some aggregate keeps something of each item.
+func (t *Table) Grows() bool {
 	return slices.ContainsFunc(t.step.Aggregates, func(a check.Aggregate) bool { return a.Grows })
 }
 

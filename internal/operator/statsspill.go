@@ -30,7 +30,7 @@ func (s *stats) emitSpilled() error {
 	newBatch := func() *restoredBatch {
 		return &restoredBatch{groupSender: newSender(s.step), states: states, results: results, encoder: results.store.NewEncoder()}
 	}
-	if hashagg.HasSortable(s.step) { // so one group may have any number of records
+	if s.Grows() { // so the records of one group may not fit in a batch
 		err = newBatch().restoreAll()
 	} else {
 		states.Together = hashagg.OfOneGroup
@@ -63,7 +63,7 @@ func (b *restoredBatch) Fetch(context.Context) (more bool) { return b.states.Fil
 func (b *restoredBatch) Work(*struct{}) {
 	b.records = slices.AppendSeq(b.records[:0], b.batch.Records)
 	left := b.records
-	b.err = hashagg.Restore(b.step, func() *extsort.Record {
+	b.err = hashagg.Restore(b.step, b.results.sorter.Room, func() *extsort.Record {
 		if len(left) == 0 {
 			return nil
 		}
@@ -114,7 +114,7 @@ func (b *restoredBatch) restoreAll() error {
 		left = left[1:]
 		return record
 	}
-	b.err = hashagg.Restore(b.step, next, b.add)
+	b.err = hashagg.Restore(b.step, b.results.sorter.Room, next, b.add)
 	if failure != nil {
 		return failure
 	}

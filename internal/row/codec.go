@@ -17,7 +17,11 @@ type Store struct {
 
 	lock   sync.Mutex
 	inputs []*Input
+	causes []error // of bad rows, so that errors.Is still finds what they wrap
 }
+
+// mostCauses are kept where Go values are not. The others come back as their text.
+const mostCauses = 1024
 
 // An Encoder turns rows into bytes, all but their Line. It serves one goroutine.
 type Encoder struct {
@@ -53,7 +57,7 @@ func (e *Encoder) Append(dst []byte, it *Item, bad *Bad) []byte {
 	dst = binary.AppendUvarint(binary.AppendUvarint(dst, uint64(e.number)), uint64(it.Column))
 	if bad != nil {
 		dst[flags] |= isBad
-		return appendBad(dst, bad)
+		return appendBad(binary.AppendUvarint(dst, uint64(e.store.keep(bad.Err))), bad)
 	}
 	dst = e.packer.Append(binary.AppendUvarint(dst, uint64(it.MadeSize)), it.Value)
 	if it.Marks != nil {
@@ -77,6 +81,17 @@ func (s *Store) add(input *Input) (number int) {
 	defer s.lock.Unlock()
 	s.inputs = append(s.inputs, input)
 	return len(s.inputs) - 1
+}
+
+// keep returns the number of a cause from 1, or 0 if there is no room for it.
+func (s *Store) keep(cause error) (number int) {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	if s.Aside == nil && len(s.causes) == mostCauses {
+		return 0
+	}
+	s.causes = append(s.causes, cause)
+	return len(s.causes)
 }
 
 func appendTexts(dst []byte, texts ...string) []byte {
@@ -112,12 +127,15 @@ func (m *Marks) appendTo(dst []byte) []byte {
 // A Decoder reads what encoders have written, once they have all finished. It serves one goroutine.
 type Decoder struct {
 	inputs []*Input
+	causes []error
 	local  *pack.Local
 	rest   []byte
 }
 
 // NewDecoder returns one for the calling goroutine.
-func (s *Store) NewDecoder() Decoder { return Decoder{inputs: s.inputs, local: s.Aside.NewLocal()} }
+func (s *Store) NewDecoder() Decoder {
+	return Decoder{inputs: s.inputs, causes: s.causes, local: s.Aside.NewLocal()}
+}
 
 // Set makes r the row in some bytes, which it then points into. It returns why that is bad, if it is.
 func (d *Decoder) Set(r *Row, data []byte, line int) *Bad {
@@ -164,7 +182,11 @@ func (d *Decoder) text() string {
 }
 
 func (d *Decoder) bad() *Bad {
+	cause := d.number()
 	bad := &Bad{Field: d.text(), Fix: d.text(), Err: errors.New(d.text())}
+	if cause > 0 {
+		bad.Err = d.causes[cause-1]
+	}
 	for range d.number() {
 		bad.Rules = append(bad.Rules, d.text())
 	}

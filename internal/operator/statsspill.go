@@ -51,7 +51,7 @@ func (s *stats) restore(newSink func() resultSink) error {
 		return err
 	}
 	newBatch := func() *restoredBatch { return &restoredBatch{of: s, states: states, sink: newSink()} }
-	if hashagg.HasSortable(s.step) { // so one group may have any number of records
+	if s.Grows() { // so the records of one group may not fit in a batch
 		return newBatch().restoreAll()
 	}
 	states.Together = hashagg.OfOneGroup
@@ -104,7 +104,7 @@ func (b *restoredBatch) Fetch(context.Context) (more bool) { return b.states.Fil
 func (b *restoredBatch) Work(*struct{}) {
 	b.records = slices.AppendSeq(b.records[:0], b.batch.Records)
 	left := b.records
-	b.err = hashagg.Restore(b.of.step, func() *extsort.Record {
+	b.err = hashagg.Restore(b.of.step, b.of.spilled.Room, func() *extsort.Record {
 		if len(left) == 0 {
 			return nil
 		}
@@ -139,7 +139,7 @@ func (b *restoredBatch) restoreAll() error {
 		left = left[1:]
 		return record
 	}
-	b.err = hashagg.Restore(b.of.step, next, b.sink.add)
+	b.err = hashagg.Restore(b.of.step, b.of.spilled.Room, next, b.sink.add)
 	if failure != nil {
 		return failure
 	}

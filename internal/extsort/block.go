@@ -44,30 +44,37 @@ func recordAt(data []byte) (_ Record, size int) {
 	return Record{data[keyStart:keyEnd], data[keyEnd+numberSize : size], int64(binary.LittleEndian.Uint64(data[keyEnd:]))}, size
 }
 
+// keyAt returns the key of the record that data begins with.
+func keyAt(data []byte) []byte {
+	keyStart, keyEnd, _ := layoutAt(data)
+	return data[keyStart:keyEnd]
+}
+
 // A Block is some records in the order in which they were added. One goroutine fills it.
 type Block struct {
-	data     []byte
-	count    int
-	keyBytes int
-	samples  []int // the offsets of a few records
-	base     int64 // is added to their numbers
+	data    []byte
+	count   int
+	samples []int // the offsets of a few records
+	base    int64 // is added to their numbers
 }
+
+const sampleEvery = 16 << 10 // bytes
 
 // Add copies a record.
 func (b *Block) Add(key []byte, number int64, payload []byte) {
-	const sampleEvery = 256
-	if b.count%sampleEvery == 0 {
+	if len(b.data) >= len(b.samples)*sampleEvery {
 		b.samples = append(b.samples, len(b.data))
 	}
 	b.data = appendRecord(b.data, key, number, payload)
 	b.count++
-	b.keyBytes += len(key)
 }
 
-// Size returns how many bytes the block takes while it is being sorted.
+// Size returns roughly how many bytes the block takes.
 func (b *Block) Size() int {
-	const forEachRecord = 20
-	return len(b.data) + b.keyBytes + b.count*forEachRecord
+	if b.count == 0 {
+		return 0
+	}
+	return len(b.data) + len(b.data)/8 + mem.SizeOf[Block]()
 }
 
 // Reset empties the block, and keeps its memory.
@@ -78,4 +85,14 @@ func (b *Block) Copy() Block {
 	copied := *b
 	copied.data, copied.samples = bytes.Clone(b.data), slices.Clone(b.samples)
 	return copied
+}
+
+// rebase adds the base to the number of each record.
+func (b *Block) rebase() {
+	for rest := b.data; b.base != 0 && len(rest) > 0; {
+		_, keyEnd, size := layoutAt(rest)
+		binary.LittleEndian.PutUint64(rest[keyEnd:], binary.LittleEndian.Uint64(rest[keyEnd:])+uint64(b.base))
+		rest = rest[size:]
+	}
+	b.base = 0
 }

@@ -1,24 +1,29 @@
 package extsort
 
-import "github.com/winnow/winnow/internal/mem"
+import (
+	"slices"
+	"sync/atomic"
 
-// A Stream gives the records of a Sorter in order, a batch at a time.
+	"github.com/winnow/winnow/internal/mem"
+	"github.com/winnow/winnow/internal/radix"
+)
+
+// A Stream gives the records of a Sorter in order, a batch at a time. It only picks the records of each, and leaves sorting them to whoever reads it.
 type Stream struct {
 	// Together, unless it is nil, reports whether two records with these keys must be in one batch. It is asked only once some have been spilled.
 	Together func(key, next []byte) bool
 
-	sorter *Sorter
-	left   []ref  // if they are all in memory
-	merge  *merge // if not
-	isDue  bool   // the record of merge has not been given
-	given  int
+	sorter     *Sorter
+	inMemory   *stretches
+	merge      *merge // instead
+	given      int
+	givenBytes int64
 }
 
-// Stream sorts the records. None may be added afterwards.
+// Stream is for when all the records have been added. It may be called again only if some have been spilled.
 func (s *Sorter) Stream() (*Stream, error) {
 	if !s.HasSpilled() {
-		sorted, err := s.sort(nil)
-		return &Stream{sorter: s, left: sorted}, err
+		return s.streamFromMemory()
 	}
 	if err := s.Spill(); err != nil {
 		return nil, err
@@ -26,61 +31,88 @@ func (s *Sorter) Stream() (*Stream, error) {
 	if err := s.narrow(); err != nil {
 		return nil, err
 	}
-	m := newMerge(s.runs)
-	return &Stream{sorter: s, merge: m, isDue: m.next()}, nil
+	return &Stream{sorter: s, merge: newMerge(s.runs)}, nil
+}
+
+func (s *Sorter) streamFromMemory() (*Stream, error) {
+	all, err := s.split()
+	return &Stream{sorter: s, inMemory: all}, err
 }
 
 // IsShort reports whether the records are too few for workers to pay, or too large for each to have some.
 func (s *Stream) IsShort() bool {
-	return s.merge == nil && len(s.left) < 4*batchRecords || s.sorter.largest() > batchBytes
+	if s.merge != nil {
+		return s.sorter.largest() > batchBytes
+	}
+	return len(s.inMemory.counts) == 1
 }
 
 // A Batch is some consecutive records, which any one goroutine may read.
 type Batch struct {
 	Before int   // how many records come before them
-	Err    error // that came after them
+	Err    error // that came after them, or in their place
 
-	sorter *Sorter
-	refs   []ref
-	data   []byte // instead
+	offset      int64 // how many bytes come before them
+	count, size int
+	from        *stretches // unless they are in data already
+	stretch     int
+	halted      *atomic.Bool
+
+	data     []byte
+	isSorted bool
+	order    []radix.Item // once they are
+	starts   []int
+	keys     radix.Keys
+	sorter   radix.Sorter
 }
 
-const batchRecords, batchBytes = 2048, 256 << 10
+const batchBytes = 256 << 10
 
 // Fill gives a batch the next records, and reports whether more may follow.
 func (s *Stream) Fill(b *Batch) (more bool) {
-	*b = Batch{Before: s.given, sorter: s.sorter, data: b.data[:0]}
-	if s.merge == nil {
-		average := s.sorter.size/(s.given+len(s.left)+1) + 1
-		n := min(len(s.left), batchRecords, batchBytes/average+1)
-		b.refs, s.left = s.left[:n], s.left[n:]
-		s.given += n
-		return len(s.left) > 0
+	b.Before, b.offset, b.halted = s.given, s.givenBytes, s.sorter.Halted
+	b.Err, b.count, b.size, b.from, b.data, b.isSorted = nil, 0, 0, nil, b.data[:0], false
+	if s.merge != nil {
+		more = s.merge.fill(b, s.Together)
+	} else {
+		more = s.inMemory.fill(b)
 	}
-	var last []byte
-	for s.isDue && (len(b.data) < batchBytes || s.Together != nil && s.Together(last, s.merge.record.Key)) {
-		start := len(b.data)
-		b.data = append(mem.Grow(b.data, len(s.merge.bytes)), s.merge.bytes...)
-		keyStart, keyEnd, _ := layoutAt(s.merge.bytes)
-		last = b.data[start+keyStart : start+keyEnd]
-		s.given++
-		s.isDue = s.merge.next()
+	s.given += b.count
+	s.givenBytes += int64(b.size)
+	return more
+}
+
+func (b *Batch) sort() {
+	if b.isSorted {
+		return
 	}
-	b.Err = s.merge.err
-	return s.isDue
+	if b.from != nil {
+		b.data = b.from.gather(slices.Grow(b.data, b.size), b.stretch)
+	}
+	b.starts, b.keys = slices.Grow(b.starts[:0], b.count+1), b.keys.Emptied()
+	b.keys.Ends = slices.Grow(b.keys.Ends, b.count)
+	for start := 0; start < len(b.data); {
+		keyStart, keyEnd, size := layoutAt(b.data[start:])
+		b.keys.Bytes = append(mem.Grow(b.keys.Bytes, keyEnd-keyStart), b.data[start+keyStart:start+keyEnd]...)
+		b.keys.Ends = append(b.keys.Ends, len(b.keys.Bytes))
+		b.starts = append(b.starts, start)
+		start += size
+	}
+	b.starts = append(b.starts, len(b.data))
+	b.sorter.Stop = b.halted
+	b.order, b.isSorted = b.sorter.Sort(b.keys), true
+	if b.halted.Load() {
+		b.order, b.Err = nil, ErrHalted
+	}
 }
 
 // Records iterates over the batch. They are valid until it is filled again.
 func (b *Batch) Records(yield func(Record) bool) {
-	if b.refs != nil {
-		b.sorter.records(b.refs)(yield)
-		return
-	}
-	for rest := b.data; len(rest) > 0; {
-		record, size := recordAt(rest)
+	b.sort()
+	for _, item := range b.order {
+		record, _ := recordAt(b.data[b.starts[item.Index]:])
 		if !yield(record) {
 			return
 		}
-		rest = rest[size:]
 	}
 }

@@ -1,10 +1,14 @@
 package main
 
 import (
+	"bufio"
 	"bytes"
+	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 	"strconv"
 	"time"
@@ -18,10 +22,12 @@ import (
 type agreement struct {
 	keys     []string // of each row
 	anyOrder bool
+	hashed   bool // the rows are JSON Lines, in order, and too many to keep
 }
 
-func ordered(keys ...string) agreement   { return agreement{keys, false} }
-func unordered(keys ...string) agreement { return agreement{keys, true} }
+func ordered(keys ...string) agreement   { return agreement{keys: keys} }
+func unordered(keys ...string) agreement { return agreement{keys: keys, anyOrder: true} }
+func hashed(keys ...string) agreement    { return agreement{keys: keys, hashed: true} }
 
 // of digests rows in any form that a contender gives: decoded, as JSON Lines, or only counted.
 func (a agreement) of(result any) (answer []string) {
@@ -78,6 +84,9 @@ type work = func(io.Writer) any
 
 func (a agreement) contender(name string, run work) contender {
 	return contender{name, func() { run(io.Discard) }, func() func() []string {
+		if a.hashed {
+			return a.throughFile(run)
+		}
 		var written bytes.Buffer
 		result := run(&written)
 		if result == nil {
@@ -85,6 +94,25 @@ func (a agreement) contender(name string, run work) contender {
 		}
 		return func() []string { return a.of(result) }
 	}}
+}
+
+// throughFile leaves the rows on disk until the clock has stopped. Its answer is their number and a hash.
+func (a agreement) throughFile(run work) func() []string {
+	file := must(os.CreateTemp("", "winnow-bench-"))
+	check(os.Remove(file.Name()))
+	run(struct{ io.Writer }{file}) // by a pipe, as any other answer comes
+	return func() []string {
+		must(file.Seek(0, io.SeekStart))
+		rows, hash, lines := 0, sha256.New(), bufio.NewScanner(file)
+		for ; lines.Scan(); rows++ {
+			must(io.WriteString(hash, a.of(lines.Bytes())[0]))
+		}
+		check(errors.Join(lines.Err(), file.Close()))
+		if rows == 0 {
+			return nil
+		}
+		return []string{fmt.Sprintf("%d rows, %x", rows, hash.Sum(nil))}
+	}
 }
 
 // inAnyOrder is the digest of whole rows, for a peer that leaves the order open.

@@ -14,14 +14,14 @@ func changingIndex(c config) {
 	rows := load[row](c, "access", c.scaled(150_000))
 	workloads := slices.DeleteFunc(slices.Clone(decodedWorkloads), func(w workload) bool { return w.indexTarget == 0 })
 
-	t := table{config: c, id: "index/changing", title: "A warm index of 150,000 maps, of which 1% change each second, against a plain loop", columns: raceColumns, charted: true}
+	t := table{config: c, id: "index/changing", title: "A warm index of 150,000 maps, of which 1% change each second, against a plain loop", columns: raceColumns}
 	for _, w := range workloads {
 		t.race(w.name, func() race {
 			cache := newCache(c, rows(), w)
 			return race{winnow: cache.atPace(w), peers: []contender{w.onLoop(cache.rows())}, target: w.indexTarget}
 		})
 	}
-	t = table{config: c, id: "index/change", title: "A change and then a query, against the query on a warm index", columns: raceColumns, charted: true}
+	t = table{config: c, id: "index/change", title: "A change and then a query, against the query on a warm index", columns: raceColumns}
 	for _, w := range slices.Concat(workloads, []workload{lookUp(rows), decodedWorkloads[1]}) {
 		against := func(name string, change func(*cache)) {
 			t.race(name+", then "+w.name, func() race {

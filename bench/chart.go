@@ -19,6 +19,12 @@ const (
 	perTenfold              = 64        // pixels
 )
 
+// A bar is a ratio that has a target.
+type bar struct {
+	table, workload string
+	ratio, target   float64
+}
+
 // chart draws a panel for each table, in two columns. Bars start at 1x on a log scale.
 func chart(bars []bar) []byte {
 	var body bytes.Buffer

@@ -1,7 +1,7 @@
 package main
 
 import (
-	"os"
+	"slices"
 )
 
 // typed turns detection off, or else DuckDB samples the file when it is given a single column.
@@ -77,40 +77,51 @@ var goTestJobs = []job{{
 
 // commands races the winnow command against other commands, each on one warm file.
 func commands(c config) {
+	// DuckDB gets 500 MB or more, since its start would flatter winnow. The others start at once, and take too long over so much.
+	generated := func(set string, large, small int) [2]func() string {
+		return [2]func() string{func() string { return c.file(set, c.scaled(large)) }, func() string { return c.file(set, c.scaled(small)) }}
+	}
+	fromGo := func(name string, args ...string) [2]func() string {
+		file := func() string { return c.goOutput(name, args...) }
+		return [2]func() string{file, file}
+	}
 	sets := []struct {
 		name   string
-		file   func() string
+		files  [2]func() string // for DuckDB, and for the others
 		jobs   []job
 		target float64 // against DuckDB
 	}{
-		{"access", func() string { return c.file("access", c.rows) }, logJobs(accessColumns), 3},
-		{"mixed", func() string { return c.file("mixed", c.rows) }, logJobs(mixedColumns), 3},
-		{"events", func() string { return c.file("events", c.scaled(32_000)) }, logJobs(eventsColumns), 3},
-		{"audit", func() string { return c.file("audit", c.scaled(350_000)) }, auditJobs, 0},
-		{"go list", func() string { return c.goOutput("go-list.json", "list", "-json", "-deps", "std") }, goListJobs, 0},
-		{"go test", func() string {
-			return c.goOutput("go-test.jsonl", "test", "-json", "-short", "strings", "sort", "bytes", "strconv", "encoding/json")
-		}, goTestJobs, 0},
+		{"cdn", generated("cdn", cdn.rows, 0), cdn.scanJobs(), 3},
+		{"access", generated("access", largeAccess, 150_000), logJobs(accessColumns), 3},
+		{"mixed", generated("mixed", 1_400_000, 150_000), logJobs(mixedColumns), 2},
+		{"events", generated("events", 75_000, 3200), logJobs(eventsColumns), 3},
+		{"audit", generated("audit", 520_000, 0), auditJobs, 2},
+		{"go list", fromGo("go-list.json", "list", "-json", "-deps", "std"), goListJobs, 0},
+		{"go test", fromGo("go-test.jsonl", "test", "-json", "-short", "strings", "sort", "bytes", "strconv", "encoding/json"), goTestJobs, 0},
 	}
-	duckdb := table{config: c, id: "duckdb", title: "The command against DuckDB", columns: raceColumns, charted: true}
+	duckdb := table{config: c, id: "duckdb", title: "Scans against DuckDB", columns: raceColumns}
 	others := table{config: c, id: "jq", title: "The command against jq, jaq and Miller", columns: raceColumns}
-	for _, t := range []*table{&duckdb, &others} {
-		for _, set := range sets {
-			for _, j := range set.jobs {
-				if t == &others && j.jq == "" {
-					continue
-				}
-				t.race(set.name+" "+j.name, func() race {
-					file := set.file()
-					r := race{winnow: j.command("winnow", c.winnow(), j.query, file), bytes: must(os.Stat(file)).Size()}
-					if t == &duckdb {
-						r.peers, r.target = j.duckDB(file), set.target
-					} else {
-						r.peers, r.target = j.jqLike(file), 10
-					}
-					return r
+	for _, set := range sets {
+		for _, j := range set.jobs {
+			duckdb.race(set.name+" "+j.name, func() race { return c.againstDuckDB(j, set.files[0](), set.target) })
+		}
+	}
+	for _, set := range sets {
+		for _, j := range set.jobs {
+			if j.jq != "" {
+				others.race(set.name+" "+j.name, func() race {
+					file := set.files[1]()
+					return race{winnow: j.command("winnow", c.winnow(), j.query, file), peers: j.jqLike(file), bytes: sizeOf(file), target: 10}
 				})
 			}
 		}
 	}
+}
+
+// largeAccess is the rows of the access set that make 500 MB.
+const largeAccess = 1_400_000
+
+func (c config) againstDuckDB(j job, file string, target float64, flags ...string) race {
+	ours := j.command("winnow", c.winnow(), slices.Concat(flags, []string{j.query, file})...)
+	return race{winnow: ours, peers: j.duckDB(file), bytes: sizeOf(file), target: target}
 }

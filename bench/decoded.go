@@ -13,13 +13,13 @@ import (
 func decodedRows(c config) {
 	large, small, structs := load[row](c, "access", c.scaled(150_000)), load[row](c, "access", 1000), load[data.AccessRow](c, "access", c.scaled(150_000))
 
-	t := table{config: c, id: "decoded/libraries", title: "150,000 maps against other libraries", columns: raceColumns, charted: true}
+	t := table{config: c, id: "decoded/libraries", title: "150,000 maps against other libraries", columns: raceColumns}
 	for _, w := range decodedWorkloads {
 		t.race(w.name, func() race { return race{winnow: w.onMaps(large()), peers: w.libraries(large()), target: 3} })
 	}
 	fuzzySearch(c, large)
 
-	t = table{config: c, id: "decoded/loop", title: "Maps against a plain loop", columns: raceColumns, charted: true}
+	t = table{config: c, id: "decoded/loop", title: "Maps against a plain loop", columns: raceColumns}
 	againstLoop := func(name string, w workload, rows func() []row, target float64) {
 		t.race(name, func() race {
 			return race{winnow: w.onMaps(rows()), peers: []contender{w.onLoop(rows())}, target: target}
@@ -78,6 +78,10 @@ func (w workload) onStructs(rows []data.AccessRow) contender {
 // libraries returns the peers that can do the work, each compiled once. go-bexpr can do none: it has no ordering tests.
 func (w workload) libraries(rows []row) (peers []contender) {
 	anys, found := boxed(rows), compiled(w.expr, w.jq)
+	if w.cel != "" {
+		test := celTest(w.cel)
+		found = append(found, library{"cel-go", func([]any) any { return kept(rows, test) }})
+	}
 	if w.gojsonq != nil {
 		found = append(found, library{"gojsonq", func(rows []any) any { return w.gojsonq(gojsonq.New().FromInterface(rows)).Get() }})
 	}

@@ -12,6 +12,7 @@ require (
 	github.com/redis/go-redis/v9 v9.24.0
 	github.com/sahilm/fuzzy v0.1.3
 	github.com/winnow/winnow v0.0.0
+	github.com/stretchr/testify v1.12.1
 	github.com/thedevsaddam/gojsonq/v2 v2.5.2
 	github.com/tidwall/gjson v1.21.0
 	github.com/valyala/fastjson v1.6.10

@@ -12,7 +12,7 @@ func indexed(c config) {
 	rows := load[row](c, "access", c.scaled(150_000))
 	workloads := slices.Concat(decodedWorkloads, []workload{lookUp(rows), timeRange})
 
-	t := table{config: c, id: "index/warm", title: "A warm index of 150,000 maps against a plain loop", columns: raceColumns, charted: true}
+	t := table{config: c, id: "index/warm", title: "A warm index of 150,000 maps against a plain loop", columns: raceColumns}
 	for _, w := range workloads {
 		t.race(w.name, func() race {
 			index := winnow.NewIndex(rows())
@@ -21,7 +21,7 @@ func indexed(c config) {
 			return race{winnow: warm, peers: []contender{w.onLoop(rows())}, target: w.indexTarget}
 		})
 	}
-	t = table{config: c, id: "index/first", title: "An index's first query against the plain query", columns: raceColumns, charted: true}
+	t = table{config: c, id: "index/first", title: "An index's first query against the plain query", columns: raceColumns}
 	for _, w := range workloads {
 		t.race(w.name, func() race {
 			first := w.on("a new index", func() winnow.Query { return winnow.NewIndex(rows()).Query() })

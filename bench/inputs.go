@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"strings"
 )
@@ -18,6 +17,7 @@ type input struct {
 	options string // of DuckDB's read_json
 	at      string // the key of the rows in an envelope
 	piped   bool
+	target  float64
 }
 
 const jsonLines = "format='newline_delimited'"
@@ -35,7 +35,8 @@ var awkwardInputs = []input{
 	{name: "zstd", file: config.zstandard, options: jsonLines},
 	{name: "a pipe", file: unchanged, options: jsonLines, piped: true},
 	{name: "rows of 1 MB", file: hugeRows, options: jsonLines},
-	{name: "heavy escapes", file: rewritten("escapes", "", "\n", "\n", saying(`\"C:\\logs\\app\"\n\tcaf\u00e9 \ud83d\ude00 <a href=\"\/x\">\r\n`)), options: jsonLines},
+	{name: "heavy escapes", file: rewritten("escapes", "", "\n", "\n", saying(`\"C:\\logs\\app\"\n\tcaf\u00e9 \ud83d\ude00 <a href=\"\/x\">\r\n`)), options: jsonLines, target: 2},
+	{name: "ever-new keys", file: rewritten("keys", "", "\n", "\n", withNewKey), options: jsonLines, target: 2},
 	{name: "non-ASCII text", file: rewritten("unicode", "", "\n", "\n", saying("Запрос не выполнен: 東京リージョンへの接続 für Zoë 😀 ")), options: jsonLines},
 	{name: "one bad line in ten", file: rewritten("broken", "", "\n", "\n", cutShort), flags: []string{"--bad-rows", "skip"}, options: jsonLines + ", ignore_errors=true"},
 }
@@ -45,9 +46,13 @@ func inputs(c config) {
 	t := table{config: c, id: "inputs", title: "The command on awkward inputs", columns: raceColumns}
 	for _, in := range awkwardInputs {
 		t.race(in.name, func() race {
-			access := c.file("access", c.scaled(500_000))
+			rows := 500_000
+			if in.target > 0 {
+				rows = largeAccess
+			}
+			access := c.file("access", c.scaled(rows))
 			file := in.file(c, access)
-			size := must(os.Stat(file)).Size()
+			size := sizeOf(file)
 			j := job{
 				query: `message contains "timeout" | stats count(), avg(latency_ms) by service`, agree: unordered("service", "count", "avg_latency_ms"),
 				sql: []string{"SELECT service, count(*) AS count, avg(latency_ms) AS avg_latency_ms FROM " + in.from(size) + " WHERE contains(message, 'timeout') GROUP BY service"},
@@ -61,8 +66,9 @@ func inputs(c config) {
 					` | {service: .[0].service, count: length, avg_latency_ms: (map(.latency_ms) | add / length)}`
 			}
 			return race{
-				winnow: j.command("winnow", c.winnow(), args...), peers: slices.Concat(j.duckDBByCopy(file), j.jqLike(file)),
-				bytes: max(size, must(os.Stat(access)).Size()), // of a compressed file, its text
+				winnow: j.command("winnow", c.winnow(), args...), peers: slices.Concat(j.duckDB(file), j.jqLike(file)),
+				bytes:  max(size, sizeOf(access)), // of a compressed file, its text
+				target: in.target,
 			}
 		})
 	}
@@ -111,6 +117,11 @@ func saying(text string) func(int, []byte) []byte {
 	return func(n int, row []byte) []byte {
 		return bytes.Replace(row, []byte(message), []byte(message+strings.Repeat(text, 1+n%3)), 1)
 	}
+}
+
+// withNewKey gives each row a key that no other has, beside those that the query reads.
+func withNewKey(n int, row []byte) []byte {
+	return bytes.Replace(row, []byte(`"latency_ms":`), fmt.Appendf(nil, `"job_%x":%d,"latency_ms":`, n, n%100), 1)
 }
 
 // cutShort breaks every tenth row inside one of its keys. After a cut between

@@ -20,6 +20,7 @@ type wideSet struct {
 	large   bool
 	command func() string
 	file    func() string
+	users   func() string
 	text    func() []byte
 	lines   func() [][]byte
 	maps    func() []row
@@ -30,6 +31,7 @@ type wideSet struct {
 func newWideSet(c config, size int) wideSet {
 	s := wideSet{large: size > smallSize, command: c.winnow, maps: load[row](c, "wide", size), structs: load[data.WideRow](c, "wide", size)}
 	s.file = func() string { return c.file("wide", size) }
+	s.users = c.usersFile
 	s.text = sync.OnceValue(func() []byte { return must(os.ReadFile(s.file())) })
 	s.lines = sync.OnceValue(func() [][]byte { return slices.Collect(bytes.Lines(s.text())) })
 	s.anys = sync.OnceValue(func() []any { return boxed(s.maps()) })
@@ -100,7 +102,7 @@ var interfaces = []iface{
 		if f.ending != usual && f.ending != asText {
 			return nil
 		}
-		return process(s.command(), f.query, s.file())
+		return process(s.command(), append(tableFlags(f.query, s.users()), f.query, s.file())...)
 	}},
 }
 
@@ -131,7 +133,7 @@ func (f feature) from(end ending, input func() winnow.Query) work {
 	if f.ending != usual {
 		end = f.ending
 	}
-	ctx, plan := context.Background(), must(winnow.Parse(f.query))
+	ctx, plan := context.Background(), must(winnow.Parse(f.query, winnow.Params{"users": users()}))
 	return func(w io.Writer) any {
 		q := input().Apply(plan)
 		switch end {

@@ -3,6 +3,7 @@ package main
 import (
 	"math"
 
+	"cel.dev/cel-go/cel"
 	"github.com/expr-lang/expr"
 	"github.com/expr-lang/expr/vm"
 	"github.com/itchyny/gojq"
@@ -36,6 +37,20 @@ func compiled(exprText, jqText string) (libraries []library) {
 		}})
 	}
 	return libraries
+}
+
+// celTest compiles a condition on the row r.
+func celTest(text string) func(row) bool {
+	env := must(cel.NewEnv(cel.Variable("r", cel.MapType(cel.StringType, cel.DynType))))
+	checked, issues := env.Compile(text)
+	check(issues.Err())
+	program, variables := must(env.Program(checked, cel.EvalOptions(cel.OptOptimize))), row{}
+	return func(r row) bool {
+		variables["r"] = r
+		outcome, _, err := program.Eval(variables)
+		check(err)
+		return outcome.Value() == true
+	}
 }
 
 func boxed(rows []row) []any {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"os"
 	"strings"
 )
 
@@ -14,12 +13,10 @@ const jqLog = `"\(.time) \(.level | ascii_upcase | . + " " * (6 - length))\(.mes
 func logView(c config) {
 	t := table{config: c, id: "log", title: "-o log against jq", columns: raceColumns}
 	t.race("access", func() race {
-		file := c.file("access", c.scaled(200_000))
-		r := race{winnow: textCommand("winnow", c.winnow(), "-o", "log", "", file), bytes: must(os.Stat(file)).Size(), target: 5}
+		file := c.file("access", c.scaled(150_000))
+		r := race{winnow: textCommand("winnow", c.winnow(), "-o", "log", "", file), bytes: sizeOf(file), target: 5}
 		for _, program := range []string{"jq", "jaq"} {
-			if installed(program) {
-				r.peers = append(r.peers, textCommand(program, program, "-r", jqLog, file))
-			}
+			r.peers = append(r.peers, textCommand(program, program, "-r", jqLog, file))
 		}
 		return r
 	})
@@ -27,6 +24,9 @@ func logView(c config) {
 
 // textCommand is a contender whose lines must agree.
 func textCommand(name, program string, args ...string) contender {
+	if !installed(program) {
+		return contender{name: name}
+	}
 	run := process(program, args...)
 	c := agreement{}.contender(name, run)
 	c.try = func() func() []string {

@@ -17,7 +17,7 @@ import (
 
 // singleEvents races MatchJSON, on one core, against libraries that also validate each event.
 func singleEvents(c config) {
-	t := table{config: c, id: "match", title: "MatchJSON, one core", columns: raceColumns, charted: true}
+	t := table{config: c, id: "match", title: "MatchJSON, one core", columns: raceColumns}
 	for _, set := range []string{"access", "mixed", "events"} {
 		for _, w := range eventWorkloads {
 			build := func(target float64, peerName string, peer func([]byte) bool) func() race {

@@ -33,9 +33,9 @@ func (s wideSet) peers(kind peerKind, f feature) (peers []contender) {
 		rows := s.anys()
 		return f.libraries("", func() []any { return rows })
 	case kind == onFile:
-		return f.job().jqLike(s.file())
+		return f.job(s.users()).jqLike(s.file())
 	case s.large && f.sql != nil:
-		return f.job().duckDBByCopy(s.file())
+		return f.job(s.users()).duckDB(s.file())
 	}
 	lines := s.lines()
 	if !s.large {
@@ -47,12 +47,12 @@ func (s wideSet) peers(kind peerKind, f feature) (peers []contender) {
 	return peers
 }
 
-func (f feature) job() job {
+func (f feature) job(usersFile string) job {
 	j := job{agree: f.agree}
 	if f.jq != "" {
 		j.jq = "[inputs] | " + f.jq + " | .[]"
 	}
-	tables := strings.NewReplacer("FROM text", "FROM "+wholeRows, "FROM t", "FROM "+typed(wideColumns))
+	tables := strings.NewReplacer("FROM text", "FROM "+wholeRows, "FROM t", "FROM "+typed(wideColumns), "USERS", usersSQL(usersFile))
 	for _, sql := range f.sql {
 		j.sql = append(j.sql, tables.Replace(sql))
 	}

@@ -47,7 +47,13 @@ func redisWindow(c config, client func() *goredis.Client) {
 	members := func() []string {
 		return must(client().ZRangeArgs(ctx, goredis.ZRangeArgs{Key: "log", Start: low, Stop: low + 999, ByScore: true}).Result())
 	}
-	t.race("1,000 members, as maps", func() race {
+	const asMaps, asText = "1,000 members, as maps", "1,000 members, as text"
+	if client == nil {
+		t.lacks(asMaps, "redis-server")
+		t.lacks(asText, "redis-server")
+		return
+	}
+	t.race(asMaps, func() race {
 		log := redis.SortedSet(client(), "log", "n")
 		return race{
 			winnow: inProcess("winnow", func() []row { return must(parsed(log, text).Rows(ctx)) }, inAnyOrder),
@@ -62,7 +68,7 @@ func redisWindow(c config, client func() *goredis.Client) {
 			target: 1 / 1.2,
 		}
 	})
-	t.race("1,000 members, as text", func() race {
+	t.race(asText, func() race {
 		log := redis.SortedSet(client(), "log", "n")
 		return race{
 			winnow: inProcess("winnow", func() string {

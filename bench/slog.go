@@ -41,7 +41,7 @@ var slogWorkloads = []struct {
 
 // slogRecords races package slogfilter against a handler written for one condition. Both drop nearly every record.
 func slogRecords(c config) {
-	t := table{config: c, id: "slog", title: "1,000 calls of a slog.Logger whose handler drops the record", columns: raceColumns, charted: true}
+	t := table{config: c, id: "slog", title: "1,000 calls of a slog.Logger whose handler drops the record", columns: raceColumns}
 	for _, w := range slogWorkloads {
 		t.race(w.name, func() race {
 			ours := logging("winnow", func(next slog.Handler) slog.Handler {

@@ -34,8 +34,8 @@ func sources(c config) {
 			client, stop = startRedis(c)
 			return client
 		})
-		redisWindow(c, client)
 	}
+	redisWindow(c, client)
 	wholeScans(c, client)
 }
 
@@ -95,10 +95,14 @@ func wholeScans(c config, client func() *goredis.Client) {
 		{"Redis sorted set", client != nil, func() source.Source { return redis.SortedSet(client(), "log", "n") }},
 		{"Redis keys", client != nil, func() source.Source { return redis.Keys(client(), "row:*") }},
 	} {
-		if !s.isThere || !t.wants(s.name) {
+		if !s.isThere {
+			t.lacks(s.name, "redis-server")
 			continue
 		}
-		from := s.open()
+		var from source.Source
+		if !t.measures(s.name, func() { from = s.open() }) {
+			continue
+		}
 		group := parsed(from, "stats count(), avg(latency_ms) by service")
 		times := make([]time.Duration, t.runs)
 		for i := range times {

@@ -5,9 +5,6 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"sync"
 	"time"
 
@@ -21,10 +18,8 @@ const timeLayout = "2006-01-02T15:04:05.000Z"
 
 // database returns the access set as an ordinary table, with its text in a second one.
 func (c config) database() *sql.DB {
-	path := filepath.Join(c.dir, fmt.Sprintf("access-%d-%d.db", c.seed, c.rows))
-	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-		check(os.RemoveAll(path + ".partial"))
-		db := must(sql.Open("sqlite", path+".partial"))
+	path := c.kept(fmt.Sprintf("access-%d-%d.db", c.seed, c.rows), func(path string) {
+		db := must(sql.Open("sqlite", path))
 		tx := must(db.Begin())
 		must(tx.Exec(`CREATE TABLE documents (doc TEXT);
 			CREATE TABLE requests (id INTEGER PRIMARY KEY, time TEXT, level TEXT, service TEXT, message TEXT, status INTEGER, latency_ms REAL, user_id INTEGER)`))
@@ -36,8 +31,8 @@ func (c config) database() *sql.DB {
 		for _, column := range []string{"time", "service", "latency_ms", "user_id"} {
 			must(tx.Exec(fmt.Sprintf(`CREATE INDEX by_%s ON requests (%[1]s)`, column)))
 		}
-		check(errors.Join(tx.Commit(), db.Close(), os.Rename(path+".partial", path)))
-	}
+		check(errors.Join(tx.Commit(), db.Close()))
+	})
 	return must(sql.Open("sqlite", path))
 }
 

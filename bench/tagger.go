@@ -58,7 +58,7 @@ var ruleKinds = []ruleKind{
 
 // tagging races TagsJSON against Quamina, on one core.
 func tagging(c config) {
-	t := table{config: c, id: "tags", title: "TagsJSON, one core", columns: raceColumns, charted: true}
+	t := table{config: c, id: "tags", title: "TagsJSON, one core", columns: raceColumns}
 	for _, set := range []string{"access", "mixed"} {
 		for _, kind := range ruleKinds {
 			t.race(set+", "+kind.name, func() race {
@@ -78,7 +78,7 @@ func tagging(c config) {
 	}
 	t = table{config: c, id: "tags/build", title: "Parsing rules and building a tagger", columns: "rules | time | target"}
 	for _, kind := range ruleKinds[2:] {
-		if t.wants(kind.name) {
+		if t.measures(kind.name, func() {}) {
 			times := make([]time.Duration, c.runs)
 			for i := range times {
 				times[i] = timed(func() { kind.tagger() })

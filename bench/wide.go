@@ -1,10 +1,13 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 )
+
+var allFeatures = slices.Concat(conditions, steps, expressionFeatures(), terminals)
 
 // wideTables takes every feature through every interface, at a small and a large size.
 func wideTables(c config) {
@@ -17,8 +20,8 @@ func wideTables(c config) {
 	for _, size := range slices.Compact([]int{smallSize, c.rows}) {
 		t := table{config: c, id: fmt.Sprint("wide/", size), title: fmt.Sprintf("Every feature on %d rows", size), columns: strings.Join(heading, " | ") + " | peers"}
 		set := newWideSet(c, size)
-		for _, f := range slices.Concat(conditions, steps, terminals) {
-			if t.wants(f.name) {
+		for _, f := range allFeatures {
+			if t.measures(f.name, func() { set.file() }) {
 				t.wideRow(f, set, columns)
 			}
 		}
@@ -48,7 +51,7 @@ func (t *table) wideRow(f feature, set wideSet, columns []iface) {
 	}
 	results, err := t.measure(sides...)
 	if err != nil {
-		t.disagree(f.name, err)
+		t.fail(f.name, "the answers disagree", err)
 		return
 	}
 	cells, peers := make([]string, len(columns)), []string{}
@@ -56,11 +59,24 @@ func (t *table) wideRow(f feature, set wideSet, columns []iface) {
 		if ours[i] < 0 {
 			continue
 		}
+		if results[ours[i]].time == 0 {
+			t.fail(f.name, "winnow failed", errors.New(column.name))
+			return
+		}
 		cells[i] = brief(results[ours[i]].time)
-		if place := theirs[set.peerKind(column)]; place >= 0 && !slices.Contains(f.peerless, column.name) {
-			cells[i] += ", " + marked(results[place].over(results[ours[i]]))
-			if peer := results[place].name + " " + brief(results[place].time); !slices.Contains(peers, peer) {
-				peers = append(peers, peer)
+		place := theirs[set.peerKind(column)]
+		if place < 0 || slices.Contains(f.peerless, column.name) {
+			continue
+		}
+		peer := results[place]
+		notes := peer.absences()
+		if peer.time > 0 {
+			cells[i] += ", " + marked(peer.over(results[ours[i]]))
+			notes = append(notes, peer.name+" "+brief(peer.time))
+		}
+		for _, note := range notes {
+			if !slices.Contains(peers, note) {
+				peers = append(peers, note)
 			}
 		}
 	}
@@ -68,11 +84,8 @@ func (t *table) wideRow(f feature, set wideSet, columns []iface) {
 }
 
 func marked(ratio float64) string {
-	switch {
-	case ratio < 1:
-		return fmt.Sprintf("**%.2fx, lost**", ratio)
-	case ratio < 10:
-		return fmt.Sprintf("%.1fx", ratio)
+	if ratio < 1 {
+		return "**" + rounded(ratio) + ", lost**"
 	}
-	return fmt.Sprintf("%.0fx", ratio)
+	return rounded(ratio)
 }

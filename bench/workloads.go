@@ -19,6 +19,7 @@ type workload struct {
 	loopTarget  float64
 	indexTarget float64
 	expr, jq    string
+	cel         string // a test of the row r, if the work is only to filter
 	gojsonq     func(*gojsonq.JSONQ) *gojsonq.JSONQ
 	grouped     bool
 }
@@ -69,6 +70,7 @@ var decodedWorkloads = []workload{{
 	},
 	expr: `filter(rows, .level == "error" && .http.status >= 500 && .latency_ms > 100)`,
 	jq:   `map(select(.level == "error" and .http.status >= 500 and .latency_ms > 100))`,
+	cel:  `r.level == "error" && r.http.status >= 500.0 && r.latency_ms > 100.0`,
 	gojsonq: func(q *gojsonq.JSONQ) *gojsonq.JSONQ {
 		return q.Where("level", "=", "error").Where("http.status", ">=", 500).Where("latency_ms", ">", 100)
 	},

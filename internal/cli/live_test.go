@@ -73,6 +73,25 @@ func TestSnapshotsGiveTheResultSoFarAndChangeNothing(t *testing.T) {
 	}
 }
 
+func TestAViewShowsTheWindowsThatHaveClosed(t *testing.T) {
+	from, feed := io.Pipe()
+	const windows = "count by window(t, 1h) as hour"
+	unbounded := inSmallBatches(t, from, windows+" | sort count")
+	require.ErrorContains(t, unbounded.CheckLive(), "put a limit after it")
+	live := exec.NewLive(inSmallBatches(t, from, windows+" | tail 5"), false)
+	var running sync.WaitGroup
+	running.Go(func() { assert.NoError(t, live.WriteJSON(t.Context(), io.Discard)) })
+	_, err := io.WriteString(feed, `{"t":"2020-03-01T10:30:00Z"}`+"\n"+`{"t":"2020-03-01T11:30:00Z"}`+"\n")
+	require.NoError(t, err)
+	assert.Eventually(t, func() bool {
+		var view strings.Builder
+		_, err := live.Snapshot(t.Context(), &view, nil)
+		return err == nil && view.String() == `{"hour":"2020-03-01T10:00:00Z","count":1}`+"\n"
+	}, time.Minute, time.Millisecond)
+	require.NoError(t, feed.Close())
+	running.Wait()
+}
+
 func TestAViewIsRedrawnInPlaceBelowMessagesAndGivesWayToTheResult(t *testing.T) {
 	t.Setenv("TERM", "")
 	stdin, feed := io.Pipe()

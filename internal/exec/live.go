@@ -21,7 +21,7 @@ func (q *Query) CheckLive() error {
 	nodes, _ := optimize.Plan(q.Pipeline.Steps)
 	for _, n := range nodes {
 		switch {
-		case n.Flow != plan.Blocking || n.Unordered:
+		case n.Flow != plan.Blocking || n.Unordered || n.Window != nil:
 		case n.Ordering == plan.SetsOrder && n.Limit == math.MaxInt:
 			return n.Refuse("the source is endless, and this step would hold all of it; put a limit after it")
 		default:
@@ -62,6 +62,9 @@ func (l *Live) WriteJSON(ctx context.Context, to io.Writer) error {
 }
 
 func (l *Live) compile(c *operator.Compiler, n *optimize.Node, scope eval.Scope) (pipeline.Stage, eval.Scope) {
+	if n.Window != nil {
+		c.Endless = l.watched.Load() == nil // the view is then of the windows that have closed
+	}
 	stage, after := c.Compile(n, scope)
 	if inner, ok := stage.Operator.(pipeline.Snapshotter); ok && n.Flow == plan.Blocking && l.watched.Load() == nil {
 		w := &watched{node: n}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/winnow/winnow/internal/function"
 	"github.com/winnow/winnow/internal/lazyregexp"
 	"github.com/winnow/winnow/internal/syntax"
 	"github.com/winnow/winnow/semantics"
@@ -35,7 +36,6 @@ const (
 var (
 	isOtherTime     = pattern(namedMonth, yearLast, unpadded, otherZone, halfDay)
 	isOtherDuration = pattern(`(\d+(\.\d+)? ?(ms|s|m|h|d|w|(sec|second|min|minute|hour|day|week)s?) ?)+`)
-	isLevel         = pattern(`trace|debug|verbose|info|information|notice|warn|warning|err|error|severe|crit|critical|alert|emerg|emergency|fatal|d?panic`)
 )
 
 // meanings has the likelier one first, for texts that two of them match.
@@ -53,6 +53,12 @@ var meanings = []meaning{
 }
 
 const addNatural = "; to order the numbers in them by value, add natural"
+
+// isLevel is true of the names that severity reads.
+func isLevel(text string) bool {
+	severity, _ := function.Named("severity").With([]function.Argument{{}}) // it needs no scale
+	return severity.Apply(semantics.String(text), nil).Kind() == semantics.KindNumber
+}
 
 func isTime(text string) bool {
 	return canRead("datetime", semantics.String(text)) || isOtherTime(text)

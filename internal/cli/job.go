@@ -64,6 +64,7 @@ func newJob(ctx context.Context, o *options, stdin io.Reader, c *console) (j *jo
 	if j.rows, err = o.buildQuery(from, j.steps, j.names); err != nil {
 		return nil, err
 	}
+	j.addEntryTime()
 	if err := j.checkLooks(); err != nil {
 		return nil, err
 	}

@@ -32,6 +32,7 @@ func (j *job) chooseLayout() error {
 		Color:    j.color.appliesTo(j.console.rowsOnScreen),
 		Width:    screenWidth(j.console.stdout),
 	}
+	j.layout.HasEntryTime = j.showsEntryTime()
 	j.layout.HasContext = j.marksContext()
 	switch unnamed := j.layout.Columns == nil; {
 	case j.output == render.Bars && unnamed:

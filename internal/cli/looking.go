@@ -5,9 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
+	"github.com/winnow/winnow"
 	"github.com/winnow/winnow/internal/cli/render"
 	"github.com/winnow/winnow/internal/exec"
+	"github.com/winnow/winnow/internal/field"
+	"github.com/winnow/winnow/plan"
 )
 
 // lookFlags are the flags for a person who reads the rows.
@@ -51,6 +55,20 @@ func (j *job) checkLooks() error {
 		}
 	}
 	return nil
+}
+
+// showsEntryTime reports whether -o log gives a container's rows the runtime's time, unless the query says which fields to show.
+func (j *job) showsEntryTime() bool {
+	picksFields := slices.ContainsFunc(j.steps, func(s plan.Step) bool { return s.Keyword() == "keep" || s.Keyword() == "expose" })
+	isLog := j.output == render.Log && !j.describe && !j.inferSchema
+	return isLog && slices.Contains(j.inputMarks(), field.Time) && j.rows.Columns() == nil && !picksFields && j.schemaFile == ""
+}
+
+// addEntryTime gives a time to plain text, such as a panic.
+func (j *job) addEntryTime() {
+	if j.showsEntryTime() {
+		j.rows = j.rows.Set(winnow.Key(string(field.Time)), string(field.Time))
+	}
 }
 
 func (j *job) marksContext() bool {

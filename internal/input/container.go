@@ -26,6 +26,16 @@ type unfinished struct {
 	text []byte
 }
 
+// add keeps a piece, until there is enough to show that the line is too long.
+func (u *unfinished) add(e cri.Entry, line, longest int) {
+	if u.line == 0 {
+		u.line, u.time = line, strings.Clone(e.Time)
+	}
+	if len(u.text) <= longest {
+		u.text = append(u.text, e.Text...)
+	}
+}
+
 // confirms reports whether a worker was right to take it that no line of its streams had begun.
 func (j *joiner) confirms(worked *joiner) bool {
 	for i := range j.streams {
@@ -59,10 +69,14 @@ func (w *rawWorker) lengthOfFirstEntry(text string) (length int) {
 
 // parsePiece returns an entry whose text may lie in the arena.
 func (w *rawWorker) parsePiece(line string) (cri.Entry, bool) {
-	if w.lines.docker == nil {
+	return w.lines.parsePiece(line, &w.Row.Arena.Text)
+}
+
+func (l *lineReader) parsePiece(line string, buffer *[]byte) (cri.Entry, bool) {
+	if l.docker == nil {
 		return cri.Parse(line)
 	}
-	return w.lines.docker.parse(line, &w.Row.Arena.Text)
+	return l.docker.parse(line, buffer)
 }
 
 func (w *rawWorker) sendPiece(line string) error {
@@ -81,12 +95,7 @@ func (w *rawWorker) sendPiece(line string) error {
 		w.markEntry(e.Time, stream)
 		return w.sendOutput(e.Text)
 	}
-	if u.line == 0 {
-		u.line, u.time = w.Row.Line, strings.Clone(e.Time)
-	}
-	if len(u.text) <= w.feed.format.MaxRowBytes {
-		u.text = append(u.text, e.Text...)
-	}
+	u.add(e, w.Row.Line, w.feed.format.MaxRowBytes)
 	w.Row.Arena.Release(level)
 	if e.IsPartial {
 		return nil

@@ -160,5 +160,9 @@ func (f *rawFeed) endLines() error {
 	if err := f.sendHeld(); err != nil {
 		return err
 	}
+	f.dropHandedOn()
+	if f.goesOn {
+		return nil
+	}
 	return f.caller.sendUnfinished()
 }

@@ -24,7 +24,9 @@ type Bytes struct {
 func (Bytes) MayBeRaw() bool { return true }
 
 // Feed sends each row.
-func (b Bytes) Feed(r *pipeline.Run) error { return feedRaw(r, "", &memory{data: b.Data}, b.Format) }
+func (b Bytes) Feed(r *pipeline.Run) error {
+	return feedRaw(r, "", &memory{data: b.Data}, b.Format, seams{})
+}
 
 // A rawFeed takes a stream of raw JSON through a run, a chunk at a time.
 //
@@ -43,6 +45,9 @@ type rawFeed struct {
 	shapes shapes
 	held   []byte // copied from the stream since the end of the last batch
 	unread int    // how much of the end of that the splitter could not yet decide on
+
+	seam   *Seam // at its end, or nil
+	goesOn bool  // another feed will take the pieces that it leaves
 }
 
 // An inputFailure is a read error, or damage past which an input cannot be read.
@@ -60,8 +65,9 @@ func newRawFeed(r *pipeline.Run, name string, from stream, options format.Format
 	return f
 }
 
-func feedRaw(r *pipeline.Run, name string, from stream, options format.Format) error {
+func feedRaw(r *pipeline.Run, name string, from stream, options format.Format, between seams) error {
 	f := newRawFeed(r, name, from, options, newEnvelope(options))
+	between.attach(f)
 	f.setLayout(f.caller.splitter.Layout())
 	err := f.feed()
 	if err == nil && options.OnEnd != nil {

@@ -38,6 +38,7 @@ type sink struct {
 	position   int
 	quoteLines bool
 	onFailure  func(error) error
+	seams      seams
 	err        error
 }
 
@@ -90,7 +91,7 @@ func (k *sink) JSON(name string, r io.Reader, options ...source.Option) error {
 	}
 	k.err = cmp.Or(k.err, err)
 	if k.err == nil {
-		k.err = feedRaw(k.caller.Run, name, newReader(r).timedBy(k.caller.Run), f)
+		k.err = feedRaw(k.caller.Run, name, newReader(r).timedBy(k.caller.Run), f, k.seams)
 	}
 	return k.err
 }

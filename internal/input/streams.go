@@ -21,6 +21,7 @@ type Streams struct {
 	format format.Format
 	at     *envelope
 	shapes shapes // shared, so that a stream takes little memory
+	seams  seams
 }
 
 // NewStreams is for the Read of a source, and for its goroutine alone.
@@ -33,7 +34,7 @@ func NewStreams(to source.Sink, options []source.Option) (*Streams, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Streams{run: own.caller.Run, format: f, at: newEnvelope(f)}, nil
+	return &Streams{run: own.caller.Run, format: f, at: newEnvelope(f), seams: own.seams}, nil
 }
 
 // A Stream is one of some Streams. An error from it ends the run, and the source must return it.
@@ -47,6 +48,7 @@ type Stream struct {
 func (s *Streams) Open(name string, linesBefore int) *Stream {
 	feed := newRawFeed(s.run, name, &borrowed{}, s.format, s.at)
 	feed.input.LinesBefore = linesBefore
+	s.seams.attach(feed)
 	return &Stream{feed: feed, shapes: &s.shapes}
 }
 

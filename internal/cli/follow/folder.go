@@ -3,6 +3,7 @@ package follow
 import (
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -26,9 +27,10 @@ type folders struct {
 
 	logs      map[string]*log  // by name
 	archives  map[string]state // by name, when each was read
-	heads     headSet          // of the archives
-	dismissed map[state]bool   // files of the latest listing that hold nothing new
-	waiting   map[state]bool   // archives of the latest listing that may still be growing
+	heads     headSet          // of the archives, and of the logs that have gone
+	openings  openings
+	dismissed map[state]bool // files of the latest listing that hold nothing new
+	waiting   map[state]bool // archives of the latest listing that may still be growing
 }
 
 // openFolder takes all the files that a folder has at the start.
@@ -36,6 +38,7 @@ func (w *watcher) openFolder(root string) {
 	f := &w.folders
 	if f.roots == nil {
 		f.logs, f.archives, f.heads = map[string]*log{}, map[string]state{}, headSet{}
+		f.openings = openings{}
 	}
 	f.roots = append(f.roots, root)
 	for _, name := range folder.Files(root) {
@@ -51,6 +54,7 @@ func (w *watcher) listFolders() {
 	if f.roots == nil || start.Before(f.nextList) {
 		return
 	}
+	w.dropGone()
 	dismissed, waiting, names := map[state]bool{}, map[state]bool{}, listings{}
 	for _, root := range f.roots {
 		for _, name := range folder.Files(root) {
@@ -71,6 +75,30 @@ func (w *watcher) listFolders() {
 	}
 	f.dismissed, f.waiting = dismissed, waiting
 	f.nextList = start.Add(max(listInterval, listShare*time.Since(start)))
+}
+
+// isGone is true of a name in a folder whose files have all been read and closed.
+func (l *log) isGone() bool {
+	return l.isInFolder && len(l.tails) == 0 && l.current.id == fileID{} && l.searchesLeft == 0 && !l.isQueued && l.refusedAt.IsZero()
+}
+
+// dropGone stops polling such names. If one comes back, a listing finds it.
+func (w *watcher) dropGone() {
+	if !slices.ContainsFunc(w.logs, (*log).isGone) {
+		return
+	}
+	for _, l := range w.logs {
+		if l.isGone() {
+			delete(w.folders.logs, l.name)
+			maps.Copy(w.folders.heads, l.heads)
+		}
+		if l.parent != nil && l.parent.isGone() {
+			l.parent = nil
+		}
+	}
+	w.notifier.unwatch((*log).isGone)
+	w.logs = slices.DeleteFunc(w.logs, (*log).isGone)
+	w.polled %= max(len(w.logs), 1)
 }
 
 // isFollowed is true of a file that has only been renamed.
@@ -103,7 +131,8 @@ func (w *watcher) consider(name string, s state, names listings) (isDecided bool
 		owners = w.logs // its log may have been given a dated name, or be gone
 	}
 	isCopy := func(l *log) bool { return l.isCopy(start) }
-	if err == nil && (w.isFollowed(now) || slices.ContainsFunc(owners, isCopy) || isPacked && w.folders.heads.has(headOf(start))) {
+	beginsAlike := slices.ContainsFunc(owners, isCopy) || isPacked && w.folders.heads.has(headOf(start))
+	if err == nil && (w.isFollowed(now) || beginsAlike && !w.goesOnOtherwise(name, owners)) {
 		return true
 	}
 	w.takeNew(name, s, start, names)
@@ -168,6 +197,7 @@ func (w *watcher) takeArchive(name string, file *os.File, s state) {
 	start, _, _ := readStart(name) // reading it reports any damage
 	w.folders.archives[name] = s
 	w.folders.heads.add(headOf(start))
+	w.folders.openings.add(file) // its turn may be long in coming
 	l := newLog(name)
 	w.endIn(w.add(l, name, file, state{id: s.id}), candidate{relative{path: name}, s, start})
 	w.enqueue(l)

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/winnow/winnow"
@@ -85,6 +86,67 @@ func TestTheDeletedFileOfAFolderIsClosed(t *testing.T) {
 		s.expect("1")
 		s.remove("logs/0.log")
 		time.Sleep(closeAfter)
+		s.expectSoon("2")
+	})
+}
+
+func piece(tag, text string) string { return "2026-03-01T08:00:00Z stdout " + tag + " " + text + "\n" }
+
+func TestALineIsJoinedAcrossARotation(t *testing.T) {
+	u := inFolder(func(s *scene) {
+		s.write("logs/0.log.20260301-070000", piece("F", `{"n":1}`)+piece("P", `{"n":`))
+		s.compress("logs/0.log.20260301-070000")
+		s.write("logs/0.log.20260301-080000", piece("F", `2}`)+piece("P", `{"n":`))
+		s.write("logs/0.log", piece("F", `3}`)+piece("P", `{"n":`))
+	})
+	u.options = []winnow.InputOption{winnow.CRI()}
+	u.run(t, func(s *scene) {
+		s.expect("3 1 2")
+		s.rename("logs/0.log", "logs/0.log.20260301-090000")
+		s.write("logs/0.log", piece("F", `4}`)+piece("P", `{"n":`))
+		s.expectSoon("4")
+		s.copyTruncate("logs/0.log", "logs/0.log.20260301-100000")
+		s.expectSoon("")
+		s.add("logs/0.log", piece("F", `5}`))
+		s.expectSoon("5")
+		s.compress("logs/0.log.20260301-080000")
+		s.compress("logs/0.log.20260301-090000")
+		time.Sleep(closeAfter)
+		s.expectSoon("")
+	})
+}
+
+func TestANewFileThatOnlyBeginsAsAnOldOneIsRead(t *testing.T) {
+	banner, _ := rows(0, 1, 2*edgeSize)
+	inFolder(func(s *scene) { s.write("logs/job.log", banner+row(1)) }).run(t, func(s *scene) {
+		s.expect("0 1")
+		s.write("logs/job-2.log", banner)
+		s.write("logs/job.log.bak", banner+row(1))
+		s.expectSoon("")
+		s.add("logs/job-2.log", row(2))
+		s.expectSoon("0 2")
+		s.write("logs/upload", banner+row(3))
+		s.compress("logs/upload")
+		s.expectSoon("0 3")
+		s.compress("logs/job-2.log")
+		time.Sleep(closeAfter)
+		s.expectSoon("")
+		s.write("logs/again.gz", s.read("logs/job-2.log.gz"))
+		s.write("logs/more.gz", s.read("logs/upload.gz"))
+		s.expectSoon("")
+	})
+}
+
+func TestANameThatHasGoneIsNotPolledUntilItComesBack(t *testing.T) {
+	inFolder(func(s *scene) { s.write("logs/a.log", row(1)) }).run(t, func(s *scene) {
+		s.expect("1")
+		s.remove("logs/a.log")
+		time.Sleep(closeAfter)
+		s.expectSoon("")
+		s.files.lock.Lock()
+		assert.Empty(s, s.files.turns.logs)
+		s.files.lock.Unlock()
+		s.write("logs/a.log", row(2))
 		s.expectSoon("2")
 	})
 }

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/winnow/winnow/internal/folder"
 	"github.com/winnow/winnow/internal/input"
 	"github.com/winnow/winnow/source"
 )
@@ -47,6 +48,7 @@ func (f *Files) follow(ctx context.Context, sink source.Sink) error {
 	if f.SurvivesFailures {
 		input.OnFailure(sink, f.reportFailure)
 	}
+	input.JoinAt(sink, Seams(f.files(), f.options))
 	streams, err := input.NewStreams(sink, f.options)
 	if err != nil {
 		return err
@@ -76,6 +78,15 @@ func (f *Files) follow(ctx context.Context, sink source.Sink) error {
 			return err
 		}
 	}
+}
+
+// files returns those that the names stand for at present.
+func (f *Files) files() (files []string) {
+	for _, name := range f.names {
+		inside, _ := folder.Expand(name) // a folder may be empty
+		files = append(files, inside...)
+	}
+	return files
 }
 
 // behind iterates over the names of the logs that have something to read, and wait for their turn.
@@ -147,6 +158,9 @@ func (f *Files) read(c chunk) error {
 		if err := f.readCopy(c); err != nil {
 			return err
 		}
+	}
+	if c.goesOn {
+		return c.stream.EndBeforeNext()
 	}
 	return c.stream.End()
 }

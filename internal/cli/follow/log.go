@@ -10,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/winnow/winnow/internal/input"
 	"github.com/winnow/winnow/internal/unpack"
 )
 
@@ -28,9 +29,10 @@ type log struct {
 	// isInFolder is set if it was found in a folder, where a name that goes need not come back.
 	isInFolder bool
 
-	current state   // of the file that was last seen under the name
-	tails   []*tail // the oldest first
-	older   int     // the next of the older tails to check
+	current state         // of the file that was last seen under the name
+	tails   []*tail       // the oldest first
+	older   int           // the next of the older tails to check
+	latest  *input.Stream // of the tail that was last begun, which may leave a container's line in pieces
 
 	folder          state     // the folder's state when the name last had no file
 	folderChangedAt time.Time // zero once the folder has been searched again, coarsestClock later
@@ -134,6 +136,9 @@ func (w *watcher) replace(l *log, named state) error {
 	l.isRenamed = true
 	w.startSearch(l, before.modified)
 	old, next := w.byID[before.id], w.byID[l.current.id]
+	if old != nil && old.phase == live {
+		w.refresh(old) // its last rows come before those of the new file
+	}
 	if old != nil && old.state.isDeleted && old.isHeadOf(next.head) {
 		w.report("%s was replaced by a file that begins alike and is read from its start, so rows may repeat", l.name)
 	}

@@ -3,6 +3,7 @@ package follow
 import (
 	"bytes"
 	"encoding/binary"
+	"maps"
 	"path/filepath"
 	"syscall"
 )
@@ -46,6 +47,10 @@ func (n *notifier) watch(path string, l *log) {
 	if err == nil {
 		n.logs[entry{int32(folder), filepath.Base(path)}] = l
 	}
+}
+
+func (n *notifier) unwatch(isGone func(*log) bool) {
+	maps.DeleteFunc(n.logs, func(_ entry, l *log) bool { return isGone(l) })
 }
 
 // drain calls changed for the events so far. Its buffer holds the system's whole queue, unless the names are long.

@@ -9,3 +9,4 @@ func (*notifier) start()                         {}
 func (*notifier) stop()                          {}
 func (*notifier) watch(string, *log)             {}
 func (*notifier) drain(func(l *log, isNew bool)) {}
+func (*notifier) unwatch(func(*log) bool)        {}

@@ -12,8 +12,9 @@ type chunk struct {
 	stream *input.Stream
 	text   []byte
 
-	last *tail    // set if this is the end of a tail, which the watcher has then released
-	copy *os.File // that tail's copy, or nil
+	last   *tail    // set if this is the end of a tail, which the watcher has then released
+	copy   *os.File // that tail's copy, or nil
+	goesOn bool     // the log's next tail goes on from that one
 }
 
 // turns chooses what to read. A log's turn lasts for what it had unread
@@ -77,6 +78,10 @@ func (l *log) firstReady() *tail {
 func (s *turns) chunkOf(t *tail, text []byte) chunk {
 	if t.stream == nil {
 		t.stream = s.streams.Open(t.log.name, t.linesBefore)
+		if t.log.latest != nil && t.linesBefore == 0 {
+			t.stream.Follow(t.log.latest)
+		}
+		t.log.latest = t.stream
 	}
 	return chunk{stream: t.stream, text: text}
 }
@@ -91,5 +96,9 @@ func (s *turns) end(t *tail) chunk {
 	c.last, c.copy = t, s.handles.take(t)
 	s.forget(t)
 	t.log.tails = slices.DeleteFunc(t.log.tails, func(other *tail) bool { return other == t })
+	c.goesOn = t.phase == copied && t.log.latest == t.stream && slices.ContainsFunc(t.log.tails, func(next *tail) bool { return next.stream == nil })
+	if c.copy != nil && t.log.isInFolder {
+		s.folders.openings.add(c.copy)
+	}
 	return c
 }

@@ -20,8 +20,9 @@ const (
 // logView is a line for each row: its time, level and message, and then the other fields. Stack traces go below.
 type logView struct {
 	painter
-	zone   *time.Location
-	levels levels
+	zone         *time.Location
+	levels       levels
+	hasEntryTime bool
 
 	// Of the row at hand.
 	fields    []logField
@@ -125,6 +126,9 @@ func (l *logView) time() {
 		t, isInstant = InstantOrEpoch(semantics.Raw(string(c)))
 		return isInstant || c.isString()
 	})
+	if l.hasEntryTime {
+		l.take(timeNames[len(timeNames)-1:], cell.isString)
+	}
 	switch {
 	case value == "":
 		return

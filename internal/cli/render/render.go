@@ -33,8 +33,9 @@ type Options struct {
 	Buckets Buckets  // set only if the rows come in bucket order
 	Live    bool     // the rows may never end, so none may be held back
 
-	Zone       *time.Location // to show times in, or nil
-	HasContext bool           // the lines mark the matches of a filter, and the gaps between the rows around them
+	Zone         *time.Location // to show times in, or nil
+	HasContext   bool           // the lines mark the matches of a filter, and the gaps between the rows around them
+	HasEntryTime bool           // $time was added to each row, for those that have no time of their own
 
 	Terminal, Color bool
 	Width           int // of the screen
@@ -60,7 +61,7 @@ func New(to io.Writer, format Format, o Options) io.WriteCloser {
 	w, p := &writer{out: out}, painter{out, o.Color, o.HasContext}
 	switch {
 	case format == Log:
-		w.formatter = &logView{painter: p, zone: o.Zone, levels: levels{}}
+		w.formatter = &logView{painter: p, zone: o.Zone, levels: levels{}, hasEntryTime: o.HasEntryTime}
 	case format == Table:
 		w.formatter = &table{painter: p, grid: newGrid(o.Columns), live: o.Live}
 	case format == Bars:

@@ -24,3 +24,10 @@ func (s *Set) expand() error {
 	s.inputs = inputs
 	return nil
 }
+
+func (s *Set) names() (names []string) {
+	for _, in := range s.inputs {
+		names = append(names, in.name)
+	}
+	return names
+}

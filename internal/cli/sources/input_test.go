@@ -43,3 +43,11 @@ func TestProgressAndSamples(t *testing.T) {
 		assert.False(t, isWhole)
 	}
 }
+
+func TestAFileThatComesToAFollowedFolderHasAHead(t *testing.T) {
+	t.Chdir(t.TempDir())
+	set := New([]string{"."}, Options{IsFollowed: true})
+	require.NoError(t, set.Stat(nil))
+	require.NoError(t, os.WriteFile("new.log", []byte("a=1\n"), 0o600))
+	assert.Equal(t, "a=1\n", string(set.Head("new.log")))
+}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"math"
+	"os"
 	"slices"
 
 	"github.com/winnow/winnow/internal/unpack"
@@ -32,11 +33,20 @@ func (s *Set) Head(name string) []byte {
 	if in == nil { // the files are followed, and not read through the set
 		at := slices.IndexFunc(s.inputs, func(in *member) bool { return in.name == name })
 		if at < 0 {
-			return nil
+			return s.headOfNew(name)
 		}
 		in = s.inputs[at]
 	}
 	return s.head(in, maxKept)
+}
+
+// headOfNew is for a file that has come to a followed folder.
+func (s *Set) headOfNew(name string) []byte {
+	info, err := os.Stat(name)
+	if err != nil {
+		return nil
+	}
+	return s.head(&member{name: name, info: info}, maxKept)
 }
 
 // NewHeads iterates over the names of the first few inputs, with the whole lines at their start. Each comes only once.

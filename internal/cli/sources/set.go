@@ -13,6 +13,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/winnow/winnow/internal/cli/follow"
 	"github.com/winnow/winnow/internal/input"
 	"github.com/winnow/winnow/internal/stable"
 	"github.com/winnow/winnow/source"
@@ -151,6 +152,7 @@ func (s *Set) Read(ctx context.Context, sink source.Sink) error {
 func (s *Set) readAll(ctx context.Context, sink source.Sink) error {
 	input.QuoteLines(sink)
 	input.OnFailure(sink, s.survive)
+	input.JoinAt(sink, follow.Seams(s.names(), s.options.Format))
 	for _, in := range s.inputs {
 		s.locked(func() { s.current = in })
 		if err := s.read(ctx, in, sink); err != nil {

@@ -78,12 +78,19 @@ func (l *log) firstReady() *tail {
 func (s *turns) chunkOf(t *tail, text []byte) chunk {
 	if t.stream == nil {
 		t.stream = s.streams.Open(t.log.name, t.linesBefore)
-		if t.log.latest != nil && t.linesBefore == 0 {
+		if t.followsLatest() {
 			t.stream.Follow(t.log.latest)
 		}
 		t.log.latest = t.stream
 	}
 	return chunk{stream: t.stream, text: text}
+}
+
+// followsLatest is false of a file that was found only after a newer one had been begun.
+func (t *tail) followsLatest() bool {
+	l := t.log
+	latest := slices.IndexFunc(l.tails, func(other *tail) bool { return other.stream == l.latest })
+	return l.latest != nil && t.linesBefore == 0 && latest < slices.Index(l.tails, t)
 }
 
 func (s *turns) end(t *tail) chunk {
@@ -96,7 +103,8 @@ func (s *turns) end(t *tail) chunk {
 	c.last, c.copy = t, s.handles.take(t)
 	s.forget(t)
 	t.log.tails = slices.DeleteFunc(t.log.tails, func(other *tail) bool { return other == t })
-	c.goesOn = t.phase == copied && t.log.latest == t.stream && slices.ContainsFunc(t.log.tails, func(next *tail) bool { return next.stream == nil })
+	hasNext := slices.ContainsFunc(t.log.tails, func(next *tail) bool { return next.stream == nil })
+	c.goesOn = hasNext && t.phase == copied && t.log.latest == t.stream
 	if c.copy != nil && t.log.isInFolder {
 		s.folders.openings.add(c.copy)
 	}

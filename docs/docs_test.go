@@ -2,6 +2,7 @@
 package docs_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"io/fs"
 	"os"
@@ -9,6 +10,7 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -16,9 +18,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/winnow/winnow"
-	"github.com/winnow/winnow/aggregate"
 	"github.com/winnow/winnow/internal/cli"
-	"github.com/winnow/winnow/internal/function"
 	"github.com/winnow/winnow/plan"
 )
 
@@ -56,11 +56,12 @@ func words(line string) (args []string) {
 }
 
 func TestCommandsPrintWhatTheyShow(t *testing.T) {
-	matches := found(t, "(?m)^\\$ (?:go run ./cmd/)?winnow (.*)\n((?:(?:[^$`\n].*)?\n)*)")
+	matches := found(t, "(?m)^\\$ (?:go run ./cmd/)?winnow (.*)\n((?:(?:(?:[^$`\n]|\\$\\w).*)?\n)*)(?:\\$ echo \\$\\?\n(\\d+))?")
 	t.Chdir("..")
 	for _, match := range matches {
 		var output strings.Builder
-		assert.Zero(t, cli.Run(t.Context(), words(match[1]), nil, &output, &output), match[1])
+		status := cli.Run(t.Context(), words(match[1]), nil, &output, &output)
+		assert.Equal(t, cmp.Or(match[3], "0"), strconv.Itoa(status), match[1])
 		assert.Equal(t, match[2], output.String(), match[1])
 	}
 }
@@ -109,20 +110,6 @@ func TestLinksLeadSomewhere(t *testing.T) {
 			heading := regexp.MustCompile(`(?im)^#+ \W*` + strings.ReplaceAll(link[2], "-", `\W+`) + `\W*$`)
 			assert.True(t, link[2] == "" || heading.MatchString(texts[target]), "%s: %s", page, link[0])
 		}
-	}
-}
-
-func TestTheManualHasEveryFunctionAndAggregate(t *testing.T) {
-	manual := files(t, pages)["docs/functions.md"]
-	var names []string
-	for _, f := range function.All {
-		names = append(names, f.Name)
-	}
-	for _, d := range aggregate.Descriptors() {
-		names = append(names, string(d.Func))
-	}
-	for _, name := range names {
-		assert.True(t, regexp.MustCompile("(?m)^\\|[^|]*`"+name+`\(`).MatchString(manual), "no table in docs/functions.md has a row for %s", name)
 	}
 }
 

@@ -21,6 +21,7 @@ import (
 	"github.com/winnow/winnow/schema"
 	"github.com/winnow/winnow/source"
 	"github.com/winnow/winnow/source/httpjson"
+	"github.com/winnow/winnow/source/jsonfile"
 	"github.com/winnow/winnow/source/openapi"
 	"github.com/winnow/winnow/source/redis"
 	"github.com/winnow/winnow/source/sqlite"
@@ -33,6 +34,34 @@ func written(t *testing.T, q winnow.Query) string {
 }
 
 func rowsOf(t *testing.T, s source.Source) string { return written(t, winnow.FromSource(s)) }
+
+func TestLibrary(t *testing.T) {
+	ctx, requests := t.Context(), []winnow.Row{{"ms": 200}, {"ms": 5}, {"ms": 900}}
+	logs, out := strings.NewReader(`{"ms":200} {"ms":5} {"ms":900}`), new(strings.Builder)
+
+	slow := winnow.From(requests).Where(winnow.Gt("ms", 100)).Sort("ms", winnow.Desc).Limit(10)
+	rows, err := slow.Rows(ctx)
+
+	require.NoError(t, err)
+	assert.Equal(t, []winnow.Row{requests[2], requests[0]}, rows)
+
+	steps, err := winnow.Parse(`ms > 100 | sort -ms | limit 10`)
+	require.NoError(t, err)
+	err = winnow.FromJSON(logs).Apply(steps).WriteJSON(ctx, out)
+
+	require.NoError(t, err)
+	assert.Equal(t, "{\"ms\":900}\n{\"ms\":200}\n", out.String())
+}
+
+func TestFiles(t *testing.T) {
+	ctx := t.Context()
+
+	logs := jsonfile.Open([]string{"../examples/cart"}, winnow.CRI())
+	failures, err := winnow.FromSource(logs).Where(winnow.Eq("level", "ERROR")).Count(ctx)
+
+	require.NoError(t, err)
+	assert.Equal(t, 3, failures)
+}
 
 func TestPaging(t *testing.T) {
 	ctx, active := t.Context(), winnow.Eq("active", true)

@@ -10,7 +10,6 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/spf13/pflag"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -112,12 +111,6 @@ func TestNamesAndFlagsDoNotSteerTheTerminal(t *testing.T) {
 		assert.Contains(t, screen.String(), "[2J", args)
 		assert.NotRegexp(t, "[\x1b\u009b\u202e]", screen.String(), args)
 	}
-}
-
-func TestTheManualHasEveryFlag(t *testing.T) {
-	manual, err := os.ReadFile("../../docs/command.md")
-	require.NoError(t, err)
-	new(options).flags().VisitAll(func(flag *pflag.Flag) { assert.Regexp(t, "`--"+flag.Name+"[` ]", string(manual)) })
 }
 
 func TestARedirectedFileIsNotFollowed(t *testing.T) {

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+
+	"github.com/winnow/winnow"
 )
 
 // The exit codes.
@@ -58,8 +60,11 @@ func dispatch(ctx context.Context, args []string, stdin io.Reader, c *console) e
 	case o.completion != noShell:
 		return o.completion.writeScript(c)
 	}
+	defer o.limitRuntime()()
 	j, err := newJob(ctx, o, stdin, c)
 	switch {
+	case errors.Is(err, winnow.ErrMaxHeldBytes):
+		return inFlags(o.explainBound(err))
 	case err != nil:
 		return usageError{err}
 	case o.explain:

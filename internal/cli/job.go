@@ -76,7 +76,9 @@ func (j *job) run(ctx context.Context) error {
 	if err := j.inputs.Stat(regularFile(j.console.stdout)); err != nil {
 		return err
 	}
-	defer j.limitRuntime()()
+	if err := j.checkTempDir(); err != nil {
+		return err
+	}
 	j.hint(diagnose.SecondSort(j.query, j.names, j.steps), j.zoneHint())
 	bad := j.watchBadRows()
 	if j.typed {
@@ -112,7 +114,7 @@ func (j *job) run(ctx context.Context) error {
 	}
 	bad.conclude()
 	if err != nil {
-		return j.explainBound(withFlags(err))
+		return withFlags(j.explainBound(err))
 	}
 	j.hintAtEnd(ctx, written, bad)
 	if j.hasLoss.Load() || bad.failsRun() || j.exitStatus && written.size == 0 {

@@ -27,6 +27,7 @@ func (j *job) chooseLayout() error {
 	j.layout = render.Options{
 		Columns:  j.columns(),
 		Live:     j.follow && !j.redraws,
+		TempDir:  j.spillDir(),
 		Zone:     j.zone.Location,
 		Terminal: j.console.rowsOnScreen,
 		Color:    j.color.appliesTo(j.console.rowsOnScreen),

@@ -1,14 +1,18 @@
 package cli
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/winnow/winnow"
 	"github.com/winnow/winnow/internal/cli/sources"
@@ -37,7 +41,7 @@ func (o *options) readParams(ctx context.Context, stdin io.Reader) (plan.Names, 
 	}{
 		{"--arg", "TEXT", o.args, func(text string) (semantics.Value, error) { return semantics.String(text), nil }},
 		{"--argjson", "JSON", o.jsonArgs, readJSONArg},
-		{"--list", "FILE", o.lists, func(path string) (semantics.Value, error) { return readFile(path, linesOf) }},
+		{"--list", "FILE", o.lists, o.readList},
 		{"--table", "FILE", o.tables, func(path string) (semantics.Value, error) { return o.readTable(ctx, path, stdin) }},
 	} {
 		for _, given := range flag.values {
@@ -66,15 +70,41 @@ func readJSONArg(text string) (semantics.Value, error) {
 	return semantics.Raw(valid), nil
 }
 
+func (o *options) readList(path string) (semantics.Value, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return semantics.Value{}, err
+	}
+	defer file.Close() //nolint:errcheck // it is only read
+	text := paramText{hold: o.holdParam}
+	if _, err := io.Copy(&text, transform.NewReader(file, unicode.BOMOverride(transform.Nop))); err != nil {
+		return semantics.Value{}, err
+	}
+	return linesOf(text.String()), nil
+}
+
+// paramText collects the lines of a table or a list, for as long as they fit in memory.
+type paramText struct {
+	strings.Builder
+	hold func(bytes, rows int) error
+}
+
+func (t *paramText) Write(text []byte) (int, error) {
+	if err := t.hold(len(text), bytes.Count(text, []byte("\n"))); err != nil {
+		return 0, err
+	}
+	return t.Builder.Write(text)
+}
+
 // linesOf gives each line that is not blank, without the white space around it.
-func linesOf(text []byte) (semantics.Value, error) {
+func linesOf(text string) semantics.Value {
 	var lines []semantics.Value
-	for line := range strings.FieldsFuncSeq(string(text), func(r rune) bool { return r == '\n' || r == '\r' }) {
+	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
 		if line = strings.TrimSpace(line); line != "" {
 			lines = append(lines, semantics.String(line))
 		}
 	}
-	return semantics.List(lines), nil
+	return semantics.List(lines)
 }
 
 // readTable fails at a bad row, since leaving one out would lose its matches unseen.
@@ -89,8 +119,8 @@ func (o *options) readTable(ctx context.Context, path string, stdin io.Reader) (
 	if err := set.Stat(nil); err != nil {
 		return semantics.Value{}, err
 	}
-	var text strings.Builder
-	if err := winnow.FromSource(set).WriteJSON(ctx, &text); err != nil {
+	text := paramText{hold: o.holdParam}
+	if err := o.withLongestRow(winnow.FromSource(set)).WriteJSON(ctx, &text); err != nil {
 		return semantics.Value{}, err
 	}
 	var rows []semantics.Value

@@ -64,10 +64,7 @@ func (o *options) buildQuery(from source.Source, steps plan.Plan, names plan.Nam
 	for name, param := range names.Params {
 		params[name] = param
 	}
-	q, err := o.bound(winnow.FromSource(from).Lateness(o.lateness))
-	if err != nil {
-		return q, err
-	}
+	q := o.spilling(winnow.FromSource(from).Lateness(o.lateness))
 	for _, path := range o.ruleFiles {
 		rules, err := readFile(path, func(data []byte) ([]winnow.Rule, error) { return winnow.ParseRules(data, params) })
 		if err != nil {
@@ -78,6 +75,9 @@ func (o *options) buildQuery(from source.Source, steps plan.Plan, names plan.Nam
 	q = q.Apply(steps)
 	if o.workers != 0 {
 		q = q.Workers(o.workers)
+	}
+	if o.workers > o.bound.Cores() {
+		q = q.Workers(o.bound.Cores())
 	}
 	if o.schemaFile != "" {
 		s, err := readFile(o.schemaFile, schema.FromJSONSchema)

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"os"
+	"runtime"
 	"runtime/debug"
 
 	"github.com/dustin/go-humanize"
@@ -13,11 +13,16 @@ import (
 
 	"github.com/winnow/winnow"
 	"github.com/winnow/winnow/internal/cli/memory"
+	"github.com/winnow/winnow/internal/exec"
+	"github.com/winnow/winnow/internal/spill"
 )
 
 type spillFlags struct {
-	memory  memoryBound // 0 until it is given or worked out
+	memory  memoryBound // as it was given, or 0
 	tempDir string
+
+	bound    memory.Bound
+	inParams int // bytes that tables and lists take
 }
 
 func (f *spillFlags) addTo(flags *pflag.FlagSet) {
@@ -25,36 +30,68 @@ func (f *spillFlags) addTo(flags *pflag.FlagSet) {
 	flags.Var(once(&f.tempDir), "temp-dir", "the `folder` for what does not fit in memory")
 }
 
-// bound has a query spill, so that the whole process stays within the bound.
-func (f *spillFlags) bound(q winnow.Query) (winnow.Query, error) {
-	if f.memory == 0 {
-		f.memory = memoryBound(memory.Bound())
-	}
-	if f.tempDir != "" { // a mistake should not wait for the first spill
-		if info, err := os.Stat(f.tempDir); err != nil {
-			return q, fmt.Errorf("--temp-dir: %w", err)
-		} else if !info.IsDir() {
-			return q, fmt.Errorf("--temp-dir: %s is not a folder", f.tempDir)
-		}
-	}
-	dir := cmp.Or(f.tempDir, memory.TempDir())
-	return q.MaxHeldBytes(memory.Held(uint64(f.memory))).SpillTo(dir).MaxSpillBytes(math.MaxInt64), nil
-}
-
-// limitRuntime has the collector work harder near the bound. It returns the function that undoes that.
+// limitRuntime chooses the bound, and has the collector work harder near it. It returns the function that undoes that.
 func (f *spillFlags) limitRuntime() (restore func()) {
 	const outsideRuntime = 12 << 20 // the program's own code and tables
-	before := debug.SetMemoryLimit(-1)
-	debug.SetMemoryLimit(min(before, int64(f.memory)-outsideRuntime))
-	return func() { debug.SetMemoryLimit(before) }
+	f.bound = memory.Choose(memory.Bound(f.memory))
+	bytes, cores := debug.SetMemoryLimit(-1), runtime.GOMAXPROCS(0)
+	debug.SetMemoryLimit(min(bytes, int64(f.bound)-outsideRuntime))
+	if cores > f.bound.Cores() {
+		runtime.GOMAXPROCS(f.bound.Cores())
+	}
+	return func() {
+		debug.SetMemoryLimit(bytes)
+		if cores > f.bound.Cores() {
+			runtime.GOMAXPROCS(cores)
+		}
+	}
 }
 
-// explainBound names the flag in an error of a step that cannot spill.
-func (f *spillFlags) explainBound(err error) error {
-	if errors.Is(err, winnow.ErrMaxHeldBytes) {
-		return fmt.Errorf("%w; or raise --memory, which is %s", err, &f.memory)
+// spilling has a query keep the whole process within the bound.
+func (f *spillFlags) spilling(q winnow.Query) winnow.Query {
+	return f.withLongestRow(q).MaxHeldBytes(f.bound.Held() - f.inParams).SpillTo(f.spillDir()).MaxSpillBytes(math.MaxInt64)
+}
+
+func (f *spillFlags) withLongestRow(q winnow.Query) winnow.Query {
+	return exec.WithLongestRow(q, f.bound.LongestRow()).(winnow.Query)
+}
+
+func (f *spillFlags) spillDir() string { return cmp.Or(f.tempDir, memory.TempDir()) }
+
+// checkTempDir keeps a mistake from waiting for the first spill.
+func (f *spillFlags) checkTempDir() error {
+	if f.tempDir == "" {
+		return nil
 	}
-	return err
+	file, err := spill.Nameless(f.tempDir)
+	if err != nil {
+		return fmt.Errorf("--temp-dir: no file can be made in %q: %w", f.tempDir, spill.Cause(err))
+	}
+	return file.Close()
+}
+
+// holdParam charges for some text of a table or a list, which cannot spill. Those may take three quarters of what a query may hold.
+func (f *spillFlags) holdParam(bytes, rows int) error {
+	const eachRow = 160 // its value, and its place in a hash table
+	f.inParams += bytes + rows*eachRow
+	if f.inParams > f.bound.Held()/4*3 {
+		return fmt.Errorf("%w: a table or a list must fit whole; leave out the rows and fields that are not needed", winnow.ErrMaxHeldBytes)
+	}
+	return nil
+}
+
+// explainBound names the flag that would help with an error.
+func (f *spillFlags) explainBound(err error) error {
+	bound := humanize.IBytes(uint64(f.bound))
+	switch {
+	case errors.Is(err, spill.ErrDisk):
+		return fmt.Errorf("%w; make room there, or name another folder with --temp-dir", err)
+	case !errors.Is(err, winnow.ErrMaxHeldBytes):
+		return err
+	case f.bound < memory.Choose(math.MaxUint64):
+		return fmt.Errorf("%w; or raise --memory, which is %s", err, bound)
+	}
+	return fmt.Errorf("%w; or raise ulimit -v and -d, which leave %s", err, bound)
 }
 
 // A memoryBound is a flag in bytes.

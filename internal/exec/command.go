@@ -12,6 +12,9 @@ import (
 // it, so that the command can run a query in ways that the public API does not have.
 var Unwrap func(query any) Query
 
+// WithLongestRow takes and returns a winnow.Query, and sets its LongestRow. Package winnow sets it too.
+var WithLongestRow func(query any, bytes int) any
+
 // A planner turns steps into stages. The command has its own for context rows and for a live view.
 type planner interface {
 	plan([]*check.Step) (nodes []optimize.Node, needsInput bool)

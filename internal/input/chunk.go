@@ -46,6 +46,7 @@ type chunker struct {
 
 	// Lengthened chunks take turns with a few buffers, which bounds their memory.
 	longBuffers chan []byte
+	longBytes   int
 
 	lock   sync.Mutex
 	latest scan.Layout
@@ -53,6 +54,7 @@ type chunker struct {
 
 func newChunker(r *pipeline.Run, from stream) *chunker {
 	k := &chunker{from: from, size: r.BatchSize, breaks: -1, longBuffers: make(chan []byte, r.WorkerCount()+1)}
+	k.longBytes = min(longBytes, cmp.Or(2*r.LongestRow, longBytes))
 	if r.ReadsLine {
 		k.breaks = 0
 	}
@@ -85,7 +87,7 @@ func (k *chunker) fetch(ctx context.Context, c *chunk) (more bool) {
 	size = cmp.Or(k.size, size)
 	c.text, c.next, c.offset, c.layout = "", 0, k.offset, k.layout()
 	c.err = schedule.Recover(func() error {
-		longest, room := c.layout.Longest, longBytes/cap(k.longBuffers)
+		longest, room := c.layout.Longest, k.longBytes/cap(k.longBuffers)
 		switch {
 		case longest > size/8 && longest < room && c.layout.ByLine() && !k.from.mayWait():
 			return k.fetchWholeRows(ctx, c, size, min(size+2*longest, room))

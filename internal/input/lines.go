@@ -1,6 +1,7 @@
 package input
 
 import (
+	"cmp"
 	"io"
 	"strings"
 
@@ -102,7 +103,7 @@ func (f *rawFeed) joinLines(c *chunk, worked *rawWorker) error {
 		return err
 	}
 	f.hold(rest)
-	return f.run.EndBatch()
+	return cmp.Or(f.run.EndBatch(), f.fitHeld())
 }
 
 // joinWholeLines sends the lines that end in a chunk, and returns the text after them.

@@ -1,6 +1,7 @@
 package input
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -146,7 +147,7 @@ func (f *rawFeed) join(c *chunk, worked *rawWorker) error {
 	if f.unread < len(f.held) {
 		f.held = append(f.held[:0], f.held[len(f.held)-f.unread:]...)
 	}
-	return err
+	return cmp.Or(err, f.fitHeld())
 }
 
 // joinSeam takes the text before a chunk's start, and the worker's rows if that shows them to be right. It returns what is left.

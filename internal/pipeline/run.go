@@ -35,6 +35,8 @@ type Settings struct {
 	// SpillDir, unless it is "", is where operators then keep the rest, up to MaxSpillBytes.
 	SpillDir      string
 	MaxSpillBytes int64
+	// LongestRow, unless it is 0, is how long a row of raw input may be before it ends the run. It is for the command alone.
+	LongestRow int
 	// BatchSize, in rows or bytes, is for tests to cut small inputs. If 0, it is chosen.
 	BatchSize int
 	Now       time.Time // if zero, when the run starts

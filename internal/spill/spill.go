@@ -50,10 +50,15 @@ func (s *Space) Create() (*File, error) {
 }
 
 func (s *Space) failure(err error) error {
+	return fmt.Errorf("%w in %q: %w", ErrDisk, s.Dir, Cause(err))
+}
+
+// Cause returns the error of a temporary file without its name, which means nothing.
+func Cause(err error) error {
 	if inner, ok := errors.AsType[*fs.PathError](err); ok {
-		err = inner.Err // the name means nothing
+		return inner.Err
 	}
-	return fmt.Errorf("%w in %q: %w", ErrDisk, s.Dir, err)
+	return err
 }
 
 // Close closes the files that are left. s may be nil.

@@ -29,4 +29,27 @@ func fromRlimits() (uint64, error) {
 	return left, nil
 }
 
+// Prepare starts the program again with small threads, if ulimit -v or -d is set. Where Go has linked the C library,
+// each thread takes 8 MiB for its stack and 64 MiB for malloc. Nothing uses those, but the limits count them.
+func Prepare() {
+	const arenas, stackBytes = "MALLOC_ARENA_MAX", 1 << 20
+	var stack unix.Rlimit
+	if !isLimited(unix.RLIMIT_AS) && !isLimited(unix.RLIMIT_DATA) || os.Getenv(arenas) == "1" || unix.Getrlimit(unix.RLIMIT_STACK, &stack) != nil {
+		return
+	}
+	program, err := os.Executable()
+	if err != nil || os.Setenv(arenas, "1") != nil {
+		return
+	}
+	// If any of this fails, the program goes on as it is.
+	_ = unix.Setrlimit(unix.RLIMIT_STACK, &unix.Rlimit{Cur: min(stack.Cur, stackBytes), Max: stack.Max})
+	_ = unix.Exec(program, os.Args, os.Environ())
+	_ = unix.Setrlimit(unix.RLIMIT_STACK, &stack)
+}
+
+func isLimited(resource int) bool {
+	var limit unix.Rlimit
+	return unix.Getrlimit(resource, &limit) == nil && limit.Cur != unix.RLIM_INFINITY
+}
+
 func isWritable(dir string) bool { return unix.Access(dir, unix.W_OK) == nil }

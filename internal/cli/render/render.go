@@ -7,10 +7,12 @@ import (
 	"bufio"
 	"io"
 	"iter"
+	"math"
 	"strings"
 	"time"
 
 	"github.com/winnow/winnow/internal/jsontext"
+	"github.com/winnow/winnow/internal/spill"
 )
 
 // A Format is a value of the --output flag.
@@ -37,6 +39,8 @@ type Options struct {
 	HasContext   bool           // the lines mark the matches of a filter, and the gaps between the rows around them
 	HasEntryTime bool           // $time was added to each row, for those that have no time of their own
 
+	TempDir string // for the rows that wait for the last
+
 	Terminal, Color bool
 	Width           int // of the screen
 }
@@ -59,15 +63,16 @@ type writer struct {
 func New(to io.Writer, format Format, o Options) io.WriteCloser {
 	out := bufio.NewWriterSize(to, 64<<10)
 	w, p := &writer{out: out}, painter{out, o.Color, o.HasContext}
+	held := spool{space: &spill.Space{Dir: o.TempDir, MaxBytes: math.MaxInt64}}
 	switch {
 	case format == Log:
 		w.formatter = &logView{painter: p, zone: o.Zone, levels: levels{}, hasEntryTime: o.HasEntryTime}
 	case format == Table:
-		w.formatter = &table{painter: p, grid: newGrid(o.Columns), live: o.Live}
+		w.formatter = &table{painter: p, grid: newGrid(o.Columns), live: o.Live, held: held}
 	case format == Bars:
-		w.formatter = &bars{table: table{painter: p, grid: newGrid(o.Columns)}, buckets: o.Buckets, screen: o.Width, zone: o.Zone}
+		w.formatter = &bars{table: table{painter: p, grid: newGrid(o.Columns), held: held}, buckets: o.Buckets, screen: o.Width, zone: o.Zone}
 	case format == CSV:
-		w.formatter = &csv{painter: p, grid: newGrid(o.Columns), terminal: o.Terminal}
+		w.formatter = &csv{painter: p, held: held, grid: newGrid(o.Columns), terminal: o.Terminal}
 	case format == Raw && o.Columns != nil:
 		w.formatter = &raw{painter: p, grid: newGrid(o.Columns), terminal: o.Terminal}
 	case format == Pretty || o.Terminal || o.Color:

@@ -1,9 +1,6 @@
 package render
 
 import (
-	"fmt"
-	"os"
-
 	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/internal/spill"
 )
@@ -14,7 +11,8 @@ const spoolMemory = 4 << 20
 // A spool holds rows back: the latest in memory, and the others in a temporary file.
 type spool struct {
 	latest []byte
-	file   *os.File
+	space  *spill.Space
+	file   *spill.File
 	sizes  []int // of the batches in the file
 }
 
@@ -24,13 +22,13 @@ func (s *spool) hold(lines string) (err error) {
 		return nil
 	}
 	if s.file == nil {
-		s.file, err = spill.Nameless(os.TempDir())
+		s.file, err = s.space.Create()
 	}
 	if err == nil {
-		_, err = s.file.Write(s.latest)
+		err = s.file.WriteAt(s.latest, s.file.Size())
 	}
 	if err != nil {
-		return fmt.Errorf("holding rows in a temporary file: %w", err)
+		return err
 	}
 	s.sizes = append(s.sizes, len(s.latest))
 	s.latest = s.latest[:0]
@@ -39,15 +37,13 @@ func (s *spool) hold(lines string) (err error) {
 
 // drain hands on all the rows, in batches of whole lines.
 func (s *spool) drain(take func(lines string) error) error {
-	if s.file != nil {
-		defer s.file.Close() //nolint:errcheck // what it held has been read back
-	}
+	defer s.space.Close()
 	var batch []byte
 	var offset int64
 	for _, size := range s.sizes {
 		batch = append(batch[:0], make([]byte, size)...)
-		if _, err := s.file.ReadAt(batch, offset); err != nil {
-			return fmt.Errorf("reading rows back from a temporary file: %w", err)
+		if err := s.file.ReadAt(batch, offset); err != nil {
+			return err
 		}
 		if err := take(jsontext.AsString(batch)); err != nil {
 			return err

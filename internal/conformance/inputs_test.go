@@ -34,6 +34,7 @@ var everywhere = []struct {
 	{"cramped index", false, func(f *feed) winnow.Query {
 		return winnow.NewIndex(f.rows, winnow.MaxIndexBytes(1+f.Rand.IntN(3000))).Query()
 	}},
+	{"source of structs", false, func(f *feed) winnow.Query { return winnow.FromSource(source.Func(f.decoded)) }},
 	{"bytes", true, func(f *feed) winnow.Query { return winnow.FromBytes([]byte(f.text), f.options...) }},
 	{"chunks", true, func(f *feed) winnow.Query { return winnow.FromJSON(f.chunks(), f.options...) }},
 	{"one byte", true, func(f *feed) winnow.Query { return winnow.FromJSON(iotest.OneByteReader(f.reader()), f.options...) }},
@@ -75,6 +76,13 @@ func (f *feed) entries(_ context.Context, sink source.Sink) (err error) {
 	return err
 }
 
+func (f *feed) decoded(_ context.Context, sink source.Sink) (err error) {
+	for i := 0; i < len(f.rows) && err == nil; i++ {
+		err = sink.Row(f.typed()[i])
+	}
+	return err
+}
+
 func (f *feed) reader() io.Reader { return strings.NewReader(f.text) }
 
 // position returns the row that an error is about, counted from 1.
@@ -106,6 +114,11 @@ func (c chunked) Read(p []byte) (int, error) {
 
 // agreesEverywhere holds each path, to one of the terminals, against the model.
 func agreesEverywhere(tr trial.Trial) error {
+	return agreesWhenSet(tr, terminals, func(q winnow.Query, _ sample.Gen) winnow.Query { return q })
+}
+
+// agreesWhenSet is agreesEverywhere for some terminals, with settings that must not change the answer.
+func agreesWhenSet(tr trial.Trial, terminals []terminal, set func(winnow.Query, sample.Gen) winnow.Query) error {
 	steps, err := trial.Parse(tr.Query)
 	if err != nil {
 		return err
@@ -121,7 +134,7 @@ func agreesEverywhere(tr trial.Trial) error {
 		if path.raw {
 			batch = 1 + f.Rand.IntN(1+len(f.text)>>f.Rand.IntN(5))
 		}
-		got := f.observe(trial.InBatchesOf(path.from(f).Apply(steps).Workers(workers), batch), end)
+		got := f.observe(trial.InBatchesOf(set(path.from(f), f.Gen).Apply(steps).Workers(workers), batch), end)
 		if err := got.agrees(expected(met, end, path.raw && tr.NonFinite), causes); err != nil {
 			return fmt.Errorf("%s to %s, %d workers, batches of %d:\n%w\nas text: %q", path.name, end.name, workers, batch, err, f.text)
 		}

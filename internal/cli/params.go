@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -121,7 +122,7 @@ func (o *options) readTable(ctx context.Context, path string, stdin io.Reader) (
 	}
 	text := paramText{hold: o.holdParam}
 	if err := o.withLongestRow(winnow.FromSource(set)).WriteJSON(ctx, &text); err != nil {
-		return semantics.Value{}, err
+		return semantics.Value{}, cmp.Or(o.holdParam(0, 0), err) // the first says it more plainly
 	}
 	var rows []semantics.Value
 	for line := range strings.Lines(text.String()) {

@@ -49,8 +49,12 @@ func (rec *Recorder) Size() int { return rec.size }
 
 // Reset forgets the entries.
 func (rec *Recorder) Reset() {
-	for i := range rec.lists {
-		rec.lists[i] = rec.lists[i][:0]
+	const mostKept = 64 << 10 // or long keys would leave each list large
+	for i, list := range rec.lists {
+		rec.lists[i] = list[:0]
+		if cap(list) > mostKept {
+			rec.lists[i] = nil
+		}
 	}
 	rec.groups, rec.count, rec.size = nil, 0, 0
 }

@@ -110,7 +110,7 @@ func (t *Table) Spill(to *extsort.Sorter) error {
 func (p *Partitioned) Spill(to *extsort.Sorter) error {
 	const blockSize = 256 << 10
 	var lock sync.Mutex
-	most := 2 * mostRecordBytes(p.Size())
+	most := mostRecordBytes(p.Size())
 	flush := func(b *extsort.Block) error {
 		copied := b.Copy()
 		b.Reset()
@@ -147,6 +147,9 @@ func (p *Partitioned) Spill(to *extsort.Sorter) error {
 	}
 	return to.Spill()
 }
+
+// UseOneCore is for groups so large that there is no room for a copy on each core.
+func (p *Partitioned) UseOneCore() { p.workers = 1 }
 
 // groupOf returns the start of a record's key, which says whose it is.
 func groupOf(key []byte) []byte { return key[:keyHeader+binary.BigEndian.Uint32(key[4:])] }

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/winnow/winnow/internal/pipeline"
+	"github.com/winnow/winnow/internal/row"
 	"github.com/winnow/winnow/internal/scan"
 	"github.com/winnow/winnow/internal/schedule"
 )
@@ -41,6 +42,7 @@ type chunk struct {
 type chunker struct {
 	from   stream
 	size   int   // if 0, it is chosen
+	usual  int   // the size, once it is not early
 	offset int64 // of the next chunk
 	breaks int   // likewise
 
@@ -54,6 +56,7 @@ type chunker struct {
 
 func newChunker(r *pipeline.Run, from stream) *chunker {
 	k := &chunker{from: from, size: r.BatchSize, breaks: -1, longBuffers: make(chan []byte, r.WorkerCount()+1)}
+	k.usual = r.BatchBytes / (row.BatchBytes / chunkSize)
 	k.longBytes = min(longBytes, cmp.Or(2*r.LongestRow, longBytes))
 	if r.ReadsLine {
 		k.breaks = 0
@@ -80,7 +83,7 @@ func (k *chunker) isEarly() bool { return k.offset < SerialBytes && k.size == 0 
 
 // fetch takes the next chunk. Only one goroutine fetches at a time.
 func (k *chunker) fetch(ctx context.Context, c *chunk) (more bool) {
-	size := chunkSize
+	size := k.usual
 	if k.isEarly() && !k.from.lasting() {
 		size = earlyChunk
 	}

@@ -9,6 +9,7 @@ import (
 // fitHeld ends the run at an unfinished row that memory has no room for. Taking it for a bad row would make the answer depend on the machine.
 func (f *rawFeed) fitHeld() error {
 	longest, held := f.run.LongestRow, len(f.held)
+	f.run.NoteRow(max(held, f.layout().Longest))
 	if longest == 0 || f.format.MaxRowBytes <= longest {
 		return nil
 	}

@@ -128,6 +128,10 @@ func (s *stats) spill() error {
 		s.spilled = s.run.NewSorter()
 	}
 	if s.many != nil {
+		const hugeRow = 256 << 10
+		if s.run.LongestSeen > hugeRow {
+			s.many.UseOneCore()
+		}
 		return s.many.Spill(s.spilled)
 	}
 	return s.Spill(s.spilled)

@@ -18,7 +18,7 @@ func (r *Run) Emit(n int, send func(i int, r *row.Row) error) error {
 func (r *Run) emitAbove(level arena.Level, n int, send func(i int, r *row.Row) error) error {
 	const batchRows = 1024
 	for i := range n {
-		if (i+1)%batchRows == 0 || r.Halted.Load() || r.Row.Arena.Size() > row.BatchBytes {
+		if (i+1)%batchRows == 0 || r.Halted.Load() || r.Row.Arena.Size() > r.BatchBytes {
 			if err := r.endBatchAbove(level); err != nil {
 				return err
 			}

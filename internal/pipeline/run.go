@@ -73,6 +73,10 @@ type Run struct {
 	// Space is nil unless operators may spill. Each then does so past SpillAt bytes.
 	Space   *spill.Space
 	SpillAt int
+	// LongestSeen is about the length of the longest row of raw input so far.
+	LongestSeen int
+	// BatchBytes is row.BatchBytes, or less in a run that spills, where the batches of all the workers must fit in memory too.
+	BatchBytes int
 	// RowsStay is set if the rows of the input stay in memory anyway, as those of a slice do.
 	RowsStay bool
 
@@ -98,14 +102,17 @@ type linked struct {
 
 // New returns a run with no stages yet.
 func New(ctx context.Context, settings Settings) *Run {
-	r := &Run{Settings: settings, Ctx: ctx}
+	r := &Run{Settings: settings, Ctx: ctx, BatchBytes: row.BatchBytes}
 	if r.Now.IsZero() {
 		r.Now = time.Now()
 	}
 	bound := cmp.Or(int64(r.MaxHeldBytes), math.MaxInt64)
 	if r.SpillDir != "" && r.MaxHeldBytes > 0 {
 		r.Space = &spill.Space{Dir: r.SpillDir, MaxBytes: r.MaxSpillBytes}
-		bound = min(bound, math.MaxInt64/2) + 2*row.BatchBytes // an operator spills only after the batch that has taken it past its share
+		// An operator spills only after the batch or the row that has taken it past its share.
+		bound = min(bound, math.MaxInt64/2) + 2*row.BatchBytes + 4*int64(min(r.LongestRow, math.MaxInt32))
+		const leastBatch, forEachWorker = 1 << 20, 12 // a worker has three batches, whose rows and arenas grow by doubling
+		r.BatchBytes = min(max(r.MaxHeldBytes/r.WorkerCount()/forEachWorker, leastBatch), row.BatchBytes)
 	}
 	r.Row = row.New(bound, &r.Halted, r.Now)
 	r.Row.Driver = (*callerDriver)(r)
@@ -164,6 +171,16 @@ func (r *Run) newSegment(stages []Stage) (s segment) {
 func (r *Run) MustSpill(size int) bool {
 	const leastPart = 16
 	return r.Space != nil && (size > r.SpillAt || size > r.SpillAt/leastPart && r.Row.Held > int64(r.MaxHeldBytes))
+}
+
+// NoteRow takes the length of a row of raw input. A long one is copied several times on its way to
+// the disk and back, and makes buffers double, so the operators then spill sooner.
+func (r *Run) NoteRow(length int) {
+	const long, part = 16 << 10, 3
+	if length > long && r.LongestSeen <= long {
+		r.SpillAt /= part
+	}
+	r.LongestSeen = max(r.LongestSeen, length)
 }
 
 // NewSorter returns an empty one, which may spill if the run does.

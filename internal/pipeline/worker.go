@@ -41,7 +41,7 @@ func (r *Run) NewWorker() *Worker {
 // NewWorkerInto is NewWorker with a given partial state.
 func (r *Run) NewWorkerInto(p Partial) *Worker {
 	buffer, _ := p.(Buffer)
-	w := &Worker{Run: r, Row: new(row.New(row.BatchBytes, &r.Halted, r.Now)), entry: Chain(r.head, p.Push), partial: p, buffer: buffer}
+	w := &Worker{Run: r, Row: new(row.New(int64(r.BatchBytes), &r.Halted, r.Now)), entry: Chain(r.head, p.Push), partial: p, buffer: buffer}
 	w.Row.Driver, w.Row.Arena.Largest = (*workerDriver)(w), r.Row.Arena.Largest
 	return w
 }
@@ -52,7 +52,7 @@ type workerDriver Worker
 func (d *workerDriver) Refuse(bad *row.Bad) error { return (*Worker)(d).hold(bad) }
 
 func (d *workerDriver) Reclaim(arena.Level) error {
-	if d.Row.Arena.Size() > row.BatchBytes {
+	if d.Row.Arena.Size() > d.Run.BatchBytes {
 		return row.OverInBatch
 	}
 	return nil
@@ -64,7 +64,7 @@ func (w *Worker) IsCaller() bool { return w.partial == nil }
 // Send pushes the row that the input has set, and returns an error if the input must stop.
 func (w *Worker) Send() error {
 	err := w.entry(w.Row)
-	if err != nil || w.Run.Halted.Load() || w.Row.Arena.Size() > row.BatchBytes {
+	if err != nil || w.Run.Halted.Load() || w.Row.Arena.Size() > w.Run.BatchBytes {
 		return w.Settle(err)
 	}
 	return nil
@@ -87,7 +87,7 @@ func (w *Worker) Settle(err error) error {
 	switch {
 	case w.Run.Halted.Load():
 		return row.ErrHalted
-	case err != nil || w.Row.Arena.Size() <= row.BatchBytes:
+	case err != nil || w.Row.Arena.Size() <= w.Run.BatchBytes:
 		return err
 	case !w.IsCaller():
 		return row.OverInBatch

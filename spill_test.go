@@ -52,6 +52,7 @@ func TestSpillingChangesNoAnswer(t *testing.T) {
 		`stats count_distinct(n), p90(n), list(id), list_distinct(tags) by k`,
 		`stats count_distinct(id), median(n), p99(duration(took)), list(n)`,
 		`stats count_distinct(id), min(n) by tags`,
+		`count by k | sort count desc, k desc | limit 5`,
 		`count by id | sort id | distinct id | stats count_distinct(id), last(id)`,
 	} {
 		want := trial.Transcript(t, winnow.FromBytes(log), text)

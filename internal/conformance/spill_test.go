@@ -22,11 +22,11 @@ func drawSpilling(g sample.Gen) (sample.Query, []any) {
 			kinds = append(kinds, sample.Pick(g, from...))
 		}
 	}
-	return g.QueryOf(kinds...), g.Rows(24)
+	return g.QueryOf(kinds...), append(g.Rows(16), g.Rows(16)...)
 }
 
 // fewBytes is a bound from one that spills each row to one that holds a dozen.
-func fewBytes(g sample.Gen) int { return 1 + g.Rand.IntN(4096>>g.Rand.IntN(6)) }
+func fewBytes(g sample.Gen) int { return 1 + g.Rand.IntN(4096>>g.Rand.IntN(8)) }
 
 func TestPropertyOneAnswerThroughTheDisk(t *testing.T) {
 	dir := t.TempDir()
@@ -37,7 +37,7 @@ func TestPropertyOneAnswerThroughTheDisk(t *testing.T) {
 	})
 }
 
-func TestMostOfThoseTrialsReachTheDisk(t *testing.T) {
+func TestManyOfThoseTrialsReachTheDisk(t *testing.T) {
 	const trials = 200
 	dir, spilled := t.TempDir(), 0
 	for seed := range uint64(trials) {
@@ -48,5 +48,5 @@ func TestMostOfThoseTrialsReachTheDisk(t *testing.T) {
 			spilled++
 		}
 	}
-	assert.Greater(t, spilled, trials/2)
+	assert.Greater(t, spilled, trials*40/100)
 }

@@ -51,7 +51,7 @@ func (s *stats) restore(newSink func() resultSink) error {
 		return err
 	}
 	newBatch := func() *restoredBatch { return &restoredBatch{of: s, states: states, sink: newSink()} }
-	if s.Grows() { // so the records of one group may not fit in a batch
+	if s.Grows() || states.IsShort() { // the records of one group may not fit in a batch, or each is large
 		return newBatch().restoreAll()
 	}
 	states.Together = hashagg.OfOneGroup

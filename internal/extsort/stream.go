@@ -4,7 +4,6 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/winnow/winnow/internal/mem"
 	"github.com/winnow/winnow/internal/radix"
 )
 
@@ -89,12 +88,12 @@ func (b *Batch) sort() {
 	if b.from != nil {
 		b.data = b.from.gather(slices.Grow(b.data, b.size), b.stretch)
 	}
-	b.starts, b.keys = slices.Grow(b.starts[:0], b.count+1), b.keys.Emptied()
-	b.keys.Ends = slices.Grow(b.keys.Ends, b.count)
+	b.starts = slices.Grow(b.starts[:0], b.count+1)
+	b.keys = radix.Keys{Bytes: b.data, Starts: slices.Grow(b.keys.Starts[:0], b.count), Ends: slices.Grow(b.keys.Ends[:0], b.count)}
 	for start := 0; start < len(b.data); {
 		keyStart, keyEnd, size := layoutAt(b.data[start:])
-		b.keys.Bytes = append(mem.Grow(b.keys.Bytes, keyEnd-keyStart), b.data[start+keyStart:start+keyEnd]...)
-		b.keys.Ends = append(b.keys.Ends, len(b.keys.Bytes))
+		b.keys.Starts = append(b.keys.Starts, start+keyStart)
+		b.keys.Ends = append(b.keys.Ends, start+keyEnd)
 		b.starts = append(b.starts, start)
 		start += size
 	}

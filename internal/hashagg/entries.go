@@ -4,11 +4,14 @@ import (
 	"encoding/binary"
 	"slices"
 
+	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/internal/intern"
+	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/internal/mem"
 	"github.com/winnow/winnow/internal/pack"
 	"github.com/winnow/winnow/internal/row"
+	"github.com/winnow/winnow/semantics"
 )
 
 // With many groups, few rows of a batch share one, so a table for each batch would only add work. The rows are
@@ -17,7 +20,7 @@ import (
 const partitions = 64
 
 // An entry is: the top half of its key's hash, its place in the batch, the key, and then packed values.
-// Those are the values of the key, unless that is its own, and an item or none for each aggregate that has a field.
+// Those are the values that the key does not spell, and an item or none for each aggregate that has a field.
 // If the place is odd, the entry instead stands for a group that has been aggregated already, and has its number.
 
 // A chunk is the entries of one batch.
@@ -103,16 +106,16 @@ func (rec *Recorder) end(entry []byte, list *[]byte) {
 
 func (rec *Recorder) addScalars(r *row.Row) error {
 	t := rec.table
-	isOwnKey := t.isOwnKey(t.current[0].Str())
-	for i := 0; i < len(t.by) && !isOwnKey; i++ {
-		if err := t.encode(r, i); err != nil {
-			return err
+	for i, v := range t.current {
+		if t.needsEncoding(v) {
+			if err := t.encode(r, i); err != nil {
+				return err
+			}
 		}
 	}
-	entry, list := rec.begin(t.currentKey(), 0)
-	for i := 0; i < len(t.by) && !isOwnKey; i++ {
-		entry = pack.Append(entry, t.current[i])
-	}
+	key := t.currentKey()
+	entry, list := rec.begin(key, 0)
+	entry = packUnspelled(entry, key, t.current)
 	for i := range t.results {
 		if t.arguments[i].Expr != nil {
 			entry = pack.Append(entry, t.results[i].Value)
@@ -173,4 +176,37 @@ func (c *chunk) entriesOf(partition int) []byte {
 		return c.data[:c.ends[0]]
 	}
 	return c.data[c.ends[partition-1]:c.ends[partition]]
+}
+
+// An entry is the start of one.
+type entry struct {
+	key   string
+	hash  uint32
+	place uint64
+}
+
+func (e entry) isGroup() bool { return e.place%2 == 1 }
+
+// numberOf returns how many entries came before one.
+func (c *chunk) numberOf(e entry) int64 { return c.base + int64(e.place/2) }
+
+func cutEntry(entries []byte) (_ entry, rest []byte) {
+	place, n := binary.Uvarint(entries[4:])
+	length, m := binary.Uvarint(entries[4+n:])
+	key := entries[4+n+m:][:length]
+	return entry{jsontext.AsString(key), binary.LittleEndian.Uint32(entries), place}, entries[4+n+m+len(key):]
+}
+
+// cutGroup reads the rest of an entry that stands for a group.
+func (c *chunk) cutGroup(entries []byte) (_ Group, rest []byte) {
+	number, size := binary.Uvarint(entries)
+	return c.groups[number], entries[size:]
+}
+
+// nextItem reads that of an aggregate from an entry.
+func nextItem(of *check.Aggregate, from *pack.Unpacker) semantics.Value {
+	if of.Of == nil {
+		return semantics.Bool(true)
+	}
+	return from.Next()
 }

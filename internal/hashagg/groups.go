@@ -96,7 +96,7 @@ func (g *Grouper) join(r *row.Row, of *Table) ([]int, error) {
 			v = first
 		}
 		g.current[i] = v
-		if !g.isOwnKey(v.Str()) {
+		if g.needsEncoding(v) {
 			if err := g.encode(r, i); err != nil {
 				return nil, err
 			}
@@ -122,7 +122,7 @@ func (g *Grouper) joinEach(r *row.Row, spread field.Result) ([]int, error) {
 			return nil, row.ErrHalted
 		}
 		g.current[g.spreadAt] = v
-		if !g.isOwnKey(v.Str()) {
+		if g.needsEncoding(v) {
 			if err := g.encode(r, g.spreadAt); err != nil {
 				return nil, err
 			}
@@ -170,8 +170,8 @@ func (g *Grouper) encode(r *row.Row, i int) error {
 
 // shorten overwrites a long key with its digest. Otherwise each group that one row joins would hold a copy.
 func shorten(key []byte) []byte {
-	const longest, digestTag = 256, 0xFE
-	if len(key) <= longest {
+	const digestTag = 0xFE
+	if len(key) <= longestPart {
 		return key
 	}
 	digest := sha256.Sum256(key)
@@ -191,8 +191,9 @@ func ShuffleKey(buffer []byte, values ...semantics.Value) []byte {
 	return shorten(key)
 }
 
-// isOwnKey reports whether a string needs no encoding. Encoded keys begin with a zero.
-func (g *Grouper) isOwnKey(s string) bool { return len(g.by) == 1 && s != "" && s[0] != 0 }
+func (g *Grouper) isOwnKey(s string) bool { return len(g.by) == 1 && isOwnKey(s) }
+
+func (g *Grouper) needsEncoding(v semantics.Value) bool { return !isSpelled(v) && !g.isOwnKey(v.Str()) }
 
 // currentKey returns that of the current values, which have been encoded. It is valid until the next call.
 func (g *Grouper) currentKey() string {
@@ -200,8 +201,8 @@ func (g *Grouper) currentKey() string {
 		return key
 	}
 	g.key = append(g.key[:0], 0)
-	for _, encoded := range g.encoded {
-		g.key = append(g.key, encoded...)
+	for i, encoded := range g.encoded {
+		g.key = appendPart(g.key, g.current[i], encoded)
 	}
 	return jsontext.AsString(g.key)
 }

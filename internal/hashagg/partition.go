@@ -1,7 +1,6 @@
 package hashagg
 
 import (
-	"encoding/binary"
 	"maps"
 	"runtime"
 	"slices"
@@ -9,7 +8,6 @@ import (
 	"github.com/winnow/winnow/aggregate"
 	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/intern"
-	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/internal/mem"
 	"github.com/winnow/winnow/internal/pack"
 	"github.com/winnow/winnow/internal/row"
@@ -21,10 +19,11 @@ import (
 type partition struct {
 	keys   intern.Table
 	firsts []int64 // the number of each group's first entry
-	// The values of a key are packed, unless it is its own, or they are among those that are kept as they are.
+	// The values that a key does not spell are packed, unless they are among those that are kept as they are.
 	packed []byte
 	ends   []int // as far as the last group that has some
 	kept   map[int][]semantics.Value
+	local  pack.Local // which never changes
 
 	states    []mem.Slab[aggregate.Accumulator] // for each aggregate
 	size      int
@@ -42,8 +41,6 @@ func newPartition(step *check.Step) *partition {
 	}
 	return p
 }
-
-func isOwnKey(key string) bool { return key[0] != 0 }
 
 // addAll aggregates the entries that some chunks have for a partition.
 func (p *partition) addAll(step *check.Step, chunks []*chunk, number int) {
@@ -65,34 +62,25 @@ func (p *partition) addAll(step *check.Step, chunks []*chunk, number int) {
 
 // add aggregates the entries that a chunk has for the partition.
 func (p *partition) add(step *check.Step, c *chunk, entries []byte) {
-	var local pack.Local
 	for len(entries) > 0 {
-		hash := uint64(binary.LittleEndian.Uint32(entries)) << 32
-		place, n := binary.Uvarint(entries[4:])
-		length, m := binary.Uvarint(entries[4+n:])
-		key := jsontext.AsString(entries[4+n+m:][:length])
-		entries = entries[4+n+m+len(key):]
-		group, isNew := p.keys.NumberHashed(key, hash)
+		e, rest := cutEntry(entries)
+		group, isNew := p.keys.NumberHashed(e.key, uint64(e.hash)<<32)
 		if isNew {
-			p.addGroup(key, c.base+int64(place/2))
+			p.addGroup(e.key, c.numberOf(e))
 		}
-		if place%2 == 1 {
-			number, size := binary.Uvarint(entries)
-			p.merge(group, isNew, c.groups[number])
-			entries = entries[size:]
+		if e.isGroup() {
+			var later Group
+			later, entries = c.cutGroup(rest)
+			p.merge(group, isNew, later)
 			continue
 		}
-		from := local.Read(entries)
-		for i := 0; i < len(step.Fields) && !isOwnKey(key); i++ {
-			from.Next()
-		}
-		if values := entries[:len(entries)-len(from.Rest())]; isNew && len(values) > 0 {
+		from := p.local.Read(rest)
+		skipUnspelled(e.key, &from)
+		if values := rest[:len(rest)-len(from.Rest())]; isNew && len(values) > 0 {
 			p.addPacked(group, values)
 		}
 		for i := range step.Aggregates {
-			if step.Aggregates[i].Of == nil {
-				p.states[i].At(group).Add(semantics.Bool(true))
-			} else if item := from.Next(); !item.IsNull() {
+			if item := nextItem(&step.Aggregates[i], &from); !item.IsNull() {
 				p.size += add(p.states[i].At(group), item)
 			}
 		}
@@ -159,7 +147,7 @@ func (p *partition) merge(group int, isNew bool, later Group) {
 	for i, a := range later.Accumulators {
 		p.size += merge(p.states[i].At(group), a)
 	}
-	if !isNew || isOwnKey(p.keys.At(group)) {
+	if !isNew || isOwnKey(p.keys.At(group)) || !slices.ContainsFunc(later.Keys, isUnspelled) {
 		return
 	}
 	if p.kept == nil {
@@ -173,18 +161,24 @@ func (p *partition) merge(group int, isNew bool, later Group) {
 // view makes g one of the groups, in g's own memory.
 func (p *partition) view(g *Group, group int) {
 	g.Keys, g.Accumulators = g.Keys[:0], g.Accumulators[:0]
-	switch key := p.keys.At(group); {
-	case isOwnKey(key):
-		g.Keys = append(g.Keys, semantics.BorrowedString(key))
-	case len(p.packedOf(group)) == 0:
-		g.Keys = append(g.Keys, p.kept[group]...)
-	default:
-		var local pack.Local
-		for from := local.Read(p.packedOf(group)); from.More(); {
-			g.Keys = append(g.Keys, from.Next())
-		}
+	if kept, isKept := p.kept[group]; isKept {
+		g.Keys = append(g.Keys, kept...)
+	} else {
+		from := p.local.Read(p.packedOf(group))
+		g.Keys = appendValues(g.Keys, p.keys.At(group), &from)
 	}
 	for i := range p.states {
 		g.Accumulators = append(g.Accumulators, p.states[i].At(group))
 	}
+}
+
+func (p *partition) each(step *check.Step, worker int, visit visitor) error {
+	g := Group{mem.Padded[semantics.Value](len(step.Fields)), mem.Padded[aggregate.Accumulator](len(p.states))}
+	for group, first := range p.firsts {
+		p.view(&g, group)
+		if err := visit(worker, p.keys.At(group), first, g); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -5,12 +5,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/winnow/winnow/aggregate"
 	"github.com/winnow/winnow/internal/check"
-	"github.com/winnow/winnow/internal/mem"
 	"github.com/winnow/winnow/internal/radix"
 	"github.com/winnow/winnow/internal/schedule"
-	"github.com/winnow/winnow/semantics"
 )
 
 // Partitioned is the state of a stats step with many groups. Its partitions are aggregated on all cores.
@@ -52,7 +49,9 @@ func (p *Partitioned) Growth() int {
 	if p.isEager {
 		return 0
 	}
-	return (len(p.parts[0].firsts) - p.sampled) * partitions * p.parts[0].groupSize
+	sample := p.parts[0]
+	const longKey = 1 << 10 // one that is longer may be the only such
+	return (len(sample.firsts) - p.sampled) * partitions * (sample.groupSize + min(sample.keys.MeanLength(), longKey))
 }
 
 // Entries returns how many there have been. Each group is known by the number of its first.
@@ -112,14 +111,7 @@ func (p *Partitioned) Each(visit visitor) error {
 			part = scratch[worker]
 			part.addAll(p.step, p.waiting, i)
 		}
-		g := Group{mem.Padded[semantics.Value](len(p.step.Fields)), mem.Padded[aggregate.Accumulator](len(part.states))}
-		for group, first := range part.firsts {
-			part.view(&g, group)
-			if err := visit(worker, part.keys.At(group), first, g); err != nil {
-				return err
-			}
-		}
-		return nil
+		return part.each(p.step, worker, visit)
 	})
 }
 

@@ -3,7 +3,6 @@ package hashagg
 import (
 	"bytes"
 	"encoding/binary"
-	"errors"
 	"sync"
 
 	"github.com/winnow/winnow/aggregate"
@@ -14,6 +13,7 @@ import (
 	"github.com/winnow/winnow/internal/mem"
 	"github.com/winnow/winnow/internal/pack"
 	"github.com/winnow/winnow/internal/row"
+	"github.com/winnow/winnow/internal/schedule"
 	"github.com/winnow/winnow/semantics"
 )
 
@@ -22,6 +22,8 @@ import (
 //
 // The key of a record is a hash, the length of the group's key, that key, and then 0 for a state or 1 more than the place
 // of the aggregate, with the key of its item. Its number is that of the group's first entry.
+//
+// The payload of a state is the values that the key does not spell, whether it is of one row, and then its items or its accumulators.
 
 const keyHeader = 8
 
@@ -32,6 +34,7 @@ type spiller struct {
 	key, state []byte
 	payload    []byte
 	room       int // of the sorter
+	local      pack.Local
 }
 
 const overInGroup row.OverBudget = "the lists of one group, which come out as one row; filter before them, or group by more values"
@@ -51,17 +54,44 @@ func fit(accumulators []aggregate.Accumulator, room int) error {
 	return nil
 }
 
+func (s *spiller) setKey(key string, hash uint32) {
+	s.key = binary.BigEndian.AppendUint32(s.key[:0], hash)
+	s.key = append(binary.BigEndian.AppendUint32(s.key, uint32(len(key))), key...)
+}
+
+// spillEntries writes each as it is. That is for a step with no Sortable.
+func (s *spiller) spillEntries(c *chunk, entries []byte) (err error) {
+	for len(entries) > 0 && err == nil {
+		e, rest := cutEntry(entries)
+		if e.isGroup() {
+			var g Group
+			g, entries = c.cutGroup(rest)
+			err = s.spill(e.key, c.numberOf(e), g)
+			continue
+		}
+		from := s.local.Read(rest)
+		skipUnspelled(e.key, &from)
+		items := from.Rest()
+		for i := range s.step.Aggregates {
+			nextItem(&s.step.Aggregates[i], &from)
+		}
+		entries = from.Rest()
+		s.payload = pack.Append(append(s.payload[:0], rest[:len(rest)-len(items)]...), semantics.Bool(true))
+		s.payload = append(s.payload, items[:len(items)-len(entries)]...)
+		s.setKey(e.key, e.hash)
+		s.key = binary.BigEndian.AppendUint32(s.key, 0)
+		err = s.to(s.key, c.numberOf(e), s.payload)
+	}
+	return err
+}
+
 func (s *spiller) spill(key string, first int64, g Group) error {
 	if err := fit(g.Accumulators, s.room); err != nil {
 		return err
 	}
-	s.key = binary.BigEndian.AppendUint32(s.key[:0], uint32(intern.Hash(key)>>32))
-	s.key = append(binary.BigEndian.AppendUint32(s.key, uint32(len(key))), key...)
+	s.setKey(key, uint32(intern.Hash(key)>>32))
 	own := len(s.key)
-	header := s.payload[:0]
-	for _, v := range g.Keys {
-		header = pack.Append(header, v)
-	}
+	header := pack.Append(packUnspelled(s.payload[:0], key, g.Keys), semantics.Bool(false))
 	for i, a := range g.Accumulators {
 		sortable, isSortable := a.(aggregate.Sortable)
 		if !isSortable {
@@ -137,7 +167,19 @@ func (p *Partitioned) Spill(to *extsort.Sorter) error {
 			return nil
 		}}
 	}
-	err := p.Each(func(worker int, key string, first int64, g Group) error { return writers[worker].spill(key, first, g) })
+	visit := func(worker int, key string, first int64, g Group) error { return writers[worker].spill(key, first, g) }
+	var err error
+	if grows(p.step) || p.Growth() < p.waitingSize {
+		err = p.Each(visit)
+	} else { // aggregating the entries would save nothing
+		err = schedule.Each(p.workers, partitions, func(worker, i int) error {
+			err := p.parts[i].each(p.step, worker, visit)
+			for n := 0; i > 0 && n < len(p.waiting) && err == nil; n++ {
+				err = writers[worker].spillEntries(p.waiting[n], p.waiting[n].entriesOf(i))
+			}
+			return err
+		})
+	}
 	p.clear()
 	for i := 0; i < len(writers) && err == nil; i++ {
 		err = flush(&writers[i].block)
@@ -156,85 +198,3 @@ func groupOf(key []byte) []byte { return key[:keyHeader+binary.BigEndian.Uint32(
 
 // OfOneGroup reports whether the records with two keys are.
 func OfOneGroup(key, other []byte) bool { return bytes.HasPrefix(other, groupOf(key)) }
-
-// ErrDamaged is for a temporary file that does not hold what was written to it.
-var ErrDamaged = errors.New("a temporary file of the query is damaged")
-
-// Restore merges spilled records, which next gives in order until it returns nil. It calls take with the keys and the
-// results of each group, which are valid only during the call, and the number of the group's first entry.
-func Restore(step *check.Step, room int, next func() *extsort.Record, take func(first int64, columns []semantics.Value) error) error {
-	var local pack.Local
-	var own, keys []byte
-	empty, g := NewGroup(step), Group{Accumulators: make([]aggregate.Accumulator, len(step.Aggregates))}
-	counts, columns := make([]int, len(step.Aggregates)), make([]semantics.Value, 0, len(step.Names))
-	for record := next(); record != nil; {
-		own, columns = append(own[:0], groupOf(record.Key)...), columns[:0]
-		first := record.Number
-		clear(g.Accumulators)
-		clear(counts)
-		for isFirst := true; record != nil && len(record.Key) == len(own)+4 && bytes.HasPrefix(record.Key, own); record, isFirst = next(), false {
-			from := local.Read(record.Payload)
-			for range step.Fields {
-				from.Next()
-			}
-			if isFirst {
-				keys = append(keys[:0], record.Payload[:len(record.Payload)-len(from.Rest())]...)
-			}
-			if !mergeStates(step, &from, g.Accumulators, counts) {
-				return ErrDamaged
-			}
-			if err := fit(g.Accumulators, room); err != nil {
-				return err
-			}
-		}
-		for from := local.Read(keys); from.More(); {
-			columns = append(columns, from.Next())
-		}
-		for i, a := range g.Accumulators {
-			if a != nil {
-				columns = append(columns, a.Result())
-				continue
-			}
-			isTaken := false
-			columns = append(columns, empty.Accumulators[i].(aggregate.Sortable).Sorted(counts[i], func() ([]byte, semantics.Value) {
-				if isTaken {
-					record = next()
-				}
-				isTaken = true
-				if record == nil { // reading has failed
-					return nil, semantics.Int(0)
-				}
-				from := local.Read(record.Payload)
-				return record.Key, from.Next()
-			}))
-			if isTaken {
-				record = next()
-			}
-		}
-		if err := take(first, columns); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// mergeStates takes the rest of a record. For a Sortable, it adds to the count of items instead.
-func mergeStates(step *check.Step, from *pack.Unpacker, into []aggregate.Accumulator, counts []int) (ok bool) {
-	for i, a := range step.Aggregates {
-		state := from.Next()
-		if items, isCount := state.Int64(); isCount {
-			counts[i] += int(items)
-			continue
-		}
-		later, err := a.Decode([]byte(state.Str()), a.Percent)
-		switch {
-		case err != nil:
-			return false
-		case into[i] == nil:
-			into[i] = later
-		default:
-			into[i].Merge(later)
-		}
-	}
-	return true
-}

@@ -48,8 +48,10 @@ func (t *Table) ForBatch() *Table {
 }
 
 // Grows reports whether some aggregate keeps something of each item.
-func (t *Table) Grows() bool {
-	return slices.ContainsFunc(t.step.Aggregates, func(a check.Aggregate) bool { return a.Grows })
+func (t *Table) Grows() bool { return grows(t.step) }
+
+func grows(step *check.Step) bool {
+	return slices.ContainsFunc(step.Aggregates, func(a check.Aggregate) bool { return a.Grows })
 }
 
 func (t *Table) init(by []eval.Getter) *Table {

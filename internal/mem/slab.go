@@ -41,6 +41,15 @@ func (s *Slab[I]) Reset() {
 	s.len = 0
 }
 
+// Recycle returns a fresh copy, which is valid until the next call.
+func (s *Slab[I]) Recycle() I {
+	if s.len == slabPage {
+		s.Reset()
+	}
+	s.Add()
+	return s.At(s.len - 1)
+}
+
 func (s *Slab[I]) fill(page unsafe.Pointer) {
 	copies := reflect.NewAt(s.page, page).Elem()
 	copies.SetZero()

@@ -3,7 +3,9 @@ package operator
 import (
 	"cmp"
 	"context"
+	"slices"
 
+	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/extsort"
 	"github.com/winnow/winnow/internal/pack"
 	"github.com/winnow/winnow/internal/pipeline"
@@ -12,11 +14,11 @@ import (
 
 // packedRows is rows that are kept as bytes, to come out in the order of their keys.
 type packedRows struct {
-	run         *pipeline.Run
-	store       row.Store
-	sorter      *extsort.Sorter
-	charged     int
-	areNumbered bool // by their places in the order, since they have none in the input
+	run      *pipeline.Run
+	store    row.Store
+	sorter   *extsort.Sorter
+	charged  int
+	ofGroups *check.Step // if set, each row is a list of the columns of this step, and its line is its place in the order
 }
 
 func newPackedRows(run *pipeline.Run) *packedRows {
@@ -47,15 +49,19 @@ func (p *packedRows) emit() error {
 		return err
 	}
 	return p.run.EmitBatches(stream.IsShort(), func() pipeline.Emitter {
-		return &packedBatch{areNumbered: p.areNumbered, stream: stream, decoder: p.store.NewDecoder()}
+		b := &packedBatch{stream: stream, decoder: p.store.NewDecoder()}
+		if p.ofGroups != nil {
+			b.groups = new(newSender(p.ofGroups))
+		}
+		return b
 	})
 }
 
 type packedBatch struct {
 	extsort.Batch
-	stream      *extsort.Stream
-	decoder     row.Decoder
-	areNumbered bool
+	stream  *extsort.Stream
+	decoder row.Decoder
+	groups  *groupSender
 }
 
 func (b *packedBatch) Fetch(context.Context) (more bool) { return b.stream.Fill(&b.Batch) }
@@ -64,10 +70,15 @@ func (b *packedBatch) Send(w *pipeline.Worker) error {
 	place := b.Before
 	for record := range b.Records {
 		place++
-		if b.areNumbered {
+		if b.groups != nil {
 			record.Number = int64(place)
 		}
-		if err := w.SendUnless(b.decoder.Set(w.Row, record.Payload, int(record.Number))); err != nil {
+		bad := b.decoder.Set(w.Row, record.Payload, int(record.Number))
+		if bad == nil && b.groups != nil {
+			b.groups.columns = slices.AppendSeq(b.groups.columns[:0], w.Row.Value.Elements)
+			bad = b.groups.set(w.Row, place-1, b.groups.columns)
+		}
+		if err := w.SendUnless(bad); err != nil {
 			return err
 		}
 	}

@@ -24,7 +24,7 @@ func (s *stats) emitSpilled() error {
 		return s.emitBest(best)
 	}
 	results := newPackedRows(s.run)
-	results.store.Aside, results.areNumbered = nil, true
+	results.store.Aside, results.ofGroups = nil, s.step
 	defer results.close()
 	err := s.restore(func() resultSink {
 		return &resultBlock{groupSender: newSender(s.step), results: results, encoder: results.store.NewEncoder()}
@@ -50,7 +50,9 @@ func (s *stats) restore(newSink func() resultSink) error {
 	if err != nil {
 		return err
 	}
-	newBatch := func() *restoredBatch { return &restoredBatch{of: s, states: states, sink: newSink()} }
+	newBatch := func() *restoredBatch {
+		return &restoredBatch{Restorer: hashagg.NewRestorer(s.step, s.spilled.Room), of: s, states: states, sink: newSink()}
+	}
 	if s.Grows() || states.IsShort() { // the records of one group may not fit in a batch, or each is large
 		return newBatch().restoreAll()
 	}
@@ -71,6 +73,7 @@ type resultBlock struct {
 func (b *resultBlock) add(first int64, columns []semantics.Value) error {
 	b.row.Arena.Release(arena.Level{})
 	bad := b.set(&b.row, 0, columns)
+	b.row.Value = semantics.List(columns) // without their names
 	b.bytes = b.encoder.Append(b.bytes[:0], &b.row.Item, bad)
 	var key [8]byte
 	binary.BigEndian.PutUint64(key[:], uint64(first))
@@ -90,6 +93,7 @@ func (b *resultBlock) endBatch() error {
 
 // A restoredBatch merges some spilled states.
 type restoredBatch struct {
+	*hashagg.Restorer
 	of     *stats
 	states *extsort.Stream
 	sink   resultSink
@@ -104,7 +108,7 @@ func (b *restoredBatch) Fetch(context.Context) (more bool) { return b.states.Fil
 func (b *restoredBatch) Work(*struct{}) {
 	b.records = slices.AppendSeq(b.records[:0], b.batch.Records)
 	left := b.records
-	b.err = hashagg.Restore(b.of.step, b.of.spilled.Room, func() *extsort.Record {
+	b.err = b.Restore(func() *extsort.Record {
 		if len(left) == 0 {
 			return nil
 		}
@@ -139,7 +143,7 @@ func (b *restoredBatch) restoreAll() error {
 		left = left[1:]
 		return record
 	}
-	b.err = hashagg.Restore(b.of.step, b.of.spilled.Room, next, b.sink.add)
+	b.err = b.Restore(next, b.sink.add)
 	if failure != nil {
 		return failure
 	}

@@ -7,22 +7,25 @@ import (
 	"sync/atomic"
 )
 
-// Keys holds sort keys end to end. No key may be a proper prefix of another.
+// Keys holds sort keys: end to end, unless they have Starts. No key may be a proper prefix of another.
 type Keys struct {
-	Bytes []byte
-	Ends  []int
+	Bytes        []byte
+	Starts, Ends []int
 }
 
 // At returns the ith key.
 func (k *Keys) At(i int) []byte {
-	if i == 0 {
+	switch {
+	case k.Starts != nil:
+		return k.Bytes[k.Starts[i]:k.Ends[i]]
+	case i == 0:
 		return k.Bytes[:k.Ends[0]]
 	}
 	return k.Bytes[k.Ends[i-1]:k.Ends[i]]
 }
 
 // Emptied returns an empty Keys that reuses the memory of k.
-func (k *Keys) Emptied() Keys { return Keys{k.Bytes[:0], k.Ends[:0]} }
+func (k *Keys) Emptied() Keys { return Keys{Bytes: k.Bytes[:0], Ends: k.Ends[:0]} }
 
 // An Item pairs the index of something to be sorted with the integer to sort it by.
 type Item struct {

@@ -29,9 +29,12 @@ type chunk struct {
 	next   byte  // the one after text, or 0 if that is not known
 	buffer []byte
 	claim
+	dropped dropped
 
 	layout scan.Layout
 	start  int // where in text that layout has a row begin
+
+	beginsInput bool // so its start needs no guess
 
 	isLong bool
 	own    []byte // the buffer, while it has a borrowed one
@@ -43,6 +46,7 @@ type chunker struct {
 	size   int   // if 0, it is chosen
 	offset int64 // of the next chunk
 	breaks int   // likewise
+	before int64 // how much the run has read of earlier files
 
 	// Lengthened chunks take turns with a few buffers, which bounds their memory.
 	longBuffers chan []byte
@@ -74,7 +78,7 @@ func (k *chunker) layout() scan.Layout {
 	return k.latest
 }
 
-func (k *chunker) isEarly() bool { return k.offset < SerialBytes && k.size == 0 }
+func (k *chunker) isEarly() bool { return k.before+k.offset < SerialBytes && k.size == 0 }
 
 // fetch takes the next chunk. Only one goroutine fetches at a time.
 func (k *chunker) fetch(ctx context.Context, c *chunk) (more bool) {
@@ -146,7 +150,9 @@ func (c *chunk) prepare() {
 	if c.file != nil {
 		c.readClaim()
 	}
-	c.start = c.layout.NextStart(c.text)
+	if c.start = 0; !c.beginsInput {
+		c.start = c.layout.NextStart(c.text)
+	}
 }
 
 // release ends the use of a chunk's text.

@@ -56,8 +56,18 @@ type inputFailure struct{ error }
 func (f inputFailure) Unwrap() error { return f.error }
 
 func newRawFeed(r *pipeline.Run, name string, from stream, options format.Format, at *envelope) *rawFeed {
+	adopt(r, options)
+	return newAdoptedFeed(r, name, from, options, at)
+}
+
+// adopt tells a run what follows from the format of its input.
+func adopt(r *pipeline.Run, options format.Format) {
 	r.Lenient = r.Lenient || options.Lenient
 	r.Row.Arena.Largest = options.MaxRowBytes
+}
+
+// newAdoptedFeed leaves the run as it is, so any goroutine may call it.
+func newAdoptedFeed(r *pipeline.Run, name string, from stream, options format.Format, at *envelope) *rawFeed {
 	options.KeepPrefix = r.ReadsPrefix
 	f := &rawFeed{run: r, input: &row.Input{Name: name, IsRaw: true}, format: options, chunker: newChunker(r, from), at: at}
 	f.caller = f.newWorker(r.Caller())
@@ -69,9 +79,13 @@ func feedRaw(r *pipeline.Run, name string, from stream, options format.Format, b
 	f := newRawFeed(r, name, from, options, newEnvelope(options))
 	between.attach(f)
 	f.setLayout(f.caller.splitter.Layout())
-	err := f.feed()
-	if err == nil && options.OnEnd != nil {
-		options.OnEnd(f.caller.rows, f.caller.splitter.OnlyObject())
+	return f.conclude(f.feed())
+}
+
+// conclude takes the outcome of reading the input, and returns the error that ends the run, if there is one.
+func (f *rawFeed) conclude(err error) error {
+	if err == nil && f.format.OnEnd != nil {
+		f.format.OnEnd(f.caller.rows, f.caller.splitter.OnlyObject())
 	}
 	return f.survive(err)
 }
@@ -92,18 +106,26 @@ func (f *rawFeed) survive(err error) error {
 }
 
 func (f *rawFeed) feed() error {
+	if more, err := f.feedAlone(new(chunk)); !more {
+		return err
+	}
+	return pipeline.InOrder(f.run, func() schedule.Batch[shapes] { return &rawBatch{rawWorker: f.newWorker(f.run.NewWorker())} })
+}
+
+// feedAlone reads on the caller's goroutine for as long as workers would not help, and reports whether it has left any text for them.
+func (f *rawFeed) feedAlone(c *chunk) (more bool, _ error) {
 	r := f.run
-	for c := new(chunk); r.WorkerCount() == 1 || f.isEarly() || r.IsTimed() && f.from.mayWait(); {
+	for r.WorkerCount() == 1 || f.isEarly() || r.IsTimed() && f.from.mayWait() {
 		more := f.fetch(r.Ctx, c)
 		c.prepare()
 		if r.OnChunk != nil {
 			r.OnChunk(f.caller.rowScanner(), len(c.text))
 		}
 		if err := f.join(c, nil); err != nil || !more {
-			return err
+			return false, err
 		}
 	}
-	return pipeline.InOrder(r, func() schedule.Batch[shapes] { return &rawBatch{rawWorker: f.newWorker(r.NewWorker())} })
+	return true, nil
 }
 
 // resume goes on splitting on the caller's goroutine.
@@ -159,7 +181,7 @@ func (f *rawFeed) joinSeam(c *chunk, worked *rawWorker) (rest string, _ error) {
 		return "", err
 	}
 	if worked == nil || row.IsOverBudget(worked.Err) || errors.Is(worked.Err, errBrokenBatch) || !f.caller.splitter.Confirms(c.layout, next) {
-		return c.text[c.start:], nil
+		return c.fromStart()
 	}
 	err := f.takeOver(worked, c.layout)
 	return f.caller.splitter.Rest(), err

@@ -56,6 +56,14 @@ func (s *Splitter) Layout() Layout {
 	return *l
 }
 
+// WithoutLongRows returns a layout with the same guesses, for which no chunk is lengthened.
+func (l Layout) WithoutLongRows() Layout {
+	if l.ByLine() {
+		l.Longest = 0
+	}
+	return l
+}
+
 // ByLine reports whether rows begin their lines, which makes NextStart far cheaper than a scan.
 func (l Layout) ByLine() bool { return !l.midLine }
 

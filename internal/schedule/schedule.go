@@ -55,6 +55,15 @@ type pool[W any] struct {
 
 // InOrder works through an input. It sets halted to stop the workers, none of which is running when it returns.
 func InOrder[W any](parent context.Context, workers int, halted *atomic.Bool, newBatch func() Batch[W]) error {
+	p := &pool[W]{newBatch: newBatch, done: make([]chan *slot[W], batchesEach*workers)}
+	for i := range p.done {
+		p.done[i] = make(chan *slot[W], 1)
+	}
+	return withWorkers(parent, workers, halted, p.work, p.collect)
+}
+
+// withWorkers calls collect while so many goroutines call work. If the context ends first, collect returns errInterrupted.
+func withWorkers(parent context.Context, workers int, halted *atomic.Bool, work func(context.Context), collect func(context.Context) error) error {
 	ctx, cancel := context.WithCancelCause(parent)
 	var running sync.WaitGroup
 	defer func() {
@@ -66,10 +75,6 @@ func InOrder[W any](parent context.Context, workers int, halted *atomic.Bool, ne
 			halted.Store(true)
 		}
 	}()
-	p := &pool[W]{newBatch: newBatch, done: make([]chan *slot[W], batchesEach*workers)}
-	for i := range p.done {
-		p.done[i] = make(chan *slot[W], 1)
-	}
 	for range workers {
 		running.Go(func() {
 			returned := false
@@ -78,10 +83,23 @@ func InOrder[W any](parent context.Context, workers int, halted *atomic.Bool, ne
 					cancel(ErrGoexit)
 				}
 			}()
-			p.work(ctx)
+			work(ctx)
 			returned = true
 		})
 	}
+	err := collect(ctx)
+	if !errors.Is(err, errInterrupted) {
+		return err
+	}
+	if errors.Is(context.Cause(ctx), ErrGoexit) {
+		runtime.Goexit()
+	}
+	return parent.Err()
+}
+
+var errInterrupted = errors.New("the context has ended")
+
+func (p *pool[W]) collect(ctx context.Context) error {
 	for i := 0; ; i = (i + 1) % len(p.done) {
 		select {
 		case s := <-p.done[i]:
@@ -90,10 +108,7 @@ func InOrder[W any](parent context.Context, workers int, halted *atomic.Bool, ne
 			}
 			s.home <- s
 		case <-ctx.Done():
-			if errors.Is(context.Cause(ctx), ErrGoexit) {
-				runtime.Goexit()
-			}
-			return parent.Err()
+			return errInterrupted
 		}
 	}
 }

@@ -15,7 +15,8 @@ import (
 // ErrShrunk says that a file has lost bytes that it had when it was opened.
 var ErrShrunk = errors.New("the file has become shorter")
 
-var errRewritten = errors.New("the file was truncated or rewritten while it was being read")
+// ErrRewritten says that a file no longer has the bytes that were read from it.
+var ErrRewritten = errors.New("the file was truncated or rewritten while it was being read")
 
 // A File detects rewriting. After each read it checks that the bytes read last are still there, and at the end that the first bytes are.
 type File struct {
@@ -111,7 +112,7 @@ func (f *File) check(s sample) error {
 	case n < len(s.text):
 		return err
 	case !bytes.Equal(f.buffer, s.text):
-		return errRewritten
+		return ErrRewritten
 	}
 	return nil
 }
@@ -127,6 +128,18 @@ func Unchanged(file *os.File, was fs.FileInfo) error {
 		return nil
 	}
 	return fmt.Errorf("%q was rotated, replaced or truncated after the run began", file.Name())
+}
+
+// Open opens a file, which must be Unchanged.
+func Open(path string, was fs.FileInfo) (*os.File, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	if err := Unchanged(file, was); err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return file, nil
 }
 
 // WatchSize is a weaker Watch for a regular file that is not an *os.File, whose ReadAt may disagree with Read. It detects only shrinking.

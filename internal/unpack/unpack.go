@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"sync"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
@@ -28,25 +29,30 @@ func Text(r io.Reader) io.Reader {
 			return file
 		default:
 			if watched := stable.Watch(file); watched != nil {
-				return &fileText{text{from: watched}}
+				return &fileText{text{from: watched}, encoding}
 			}
 		}
 	}
 	return &text{from: r}
 }
 
-type fileText struct{ text }
+type fileText struct {
+	text
+	encoding encoding
+}
 
 // NeverWaits tells a run that reads do not block, so it may fill a whole chunk.
 func (*fileText) NeverWaits() {}
 
 type text struct {
 	from, unpacked io.Reader
+	decoders       *decoders
 }
 
 func (t *text) Read(p []byte) (n int, err error) {
 	if t.unpacked == nil {
-		t.unpacked, err = unpacked(t.from, true)
+		t.decoders = idleDecoders.Get().(*decoders)
+		t.unpacked, err = t.decoders.unpacked(t.from, true)
 		if err != nil {
 			return 0, err
 		}
@@ -108,30 +114,50 @@ func IsCompressed(r *bufio.Reader) (bool, error) {
 // largestWindow is the zstd command's default limit. Without it, a tiny header could demand far more memory.
 const largestWindow = 128 << 20
 
-func unpacked(r io.Reader, mayBeCompressed bool) (io.Reader, error) {
-	buffered := bufio.NewReaderSize(r, 64<<10) // large reads go past its buffer
+// decoders has what is worth keeping from one file to the next.
+type decoders struct {
+	packed, plain *bufio.Reader
+	gzip          members
+	zstd          *zstd.Decoder
+}
+
+var idleDecoders = sync.Pool{New: func() any {
+	const size = 64 << 10 // large reads go past the buffer
+	return &decoders{packed: bufio.NewReaderSize(nil, size), plain: bufio.NewReaderSize(nil, size)}
+}}
+
+func (d *decoders) unpacked(r io.Reader, mayBeCompressed bool) (io.Reader, error) {
+	buffered := d.plain
+	if mayBeCompressed {
+		buffered = d.packed
+	}
+	buffered.Reset(r)
 	encoding, err := encodingOf(buffered)
 	switch {
 	case encoding == utf16:
 		return transform.NewReader(buffered, unicode.BOMOverride(transform.Nop)), nil
 	case encoding == gzipped && mayBeCompressed:
-		return unpacked(&members{from: buffered, ended: true}, false)
+		d.gzip.from, d.gzip.ended = buffered, true
+		return d.unpacked(&d.gzip, false)
 	case encoding == zstandard && mayBeCompressed:
-		// Without concurrency it starts no goroutines, and so needs no closing.
-		decoder, err := zstd.NewReader(buffered, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(largestWindow), zstd.WithDecoderLowmem(false))
+		if d.zstd != nil {
+			err = d.zstd.Reset(buffered)
+		} else { // without concurrency it starts no goroutines, and so needs no closing
+			d.zstd, err = zstd.NewReader(buffered, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(largestWindow), zstd.WithDecoderLowmem(false))
+		}
 		if err != nil {
 			return nil, err
 		}
-		return unpacked(struct{ io.Reader }{decoder}, false)
+		return d.unpacked(struct{ io.Reader }{d.zstd}, false)
 	case encoding == bzipped && mayBeCompressed:
-		return unpacked(bzip2.NewReader(buffered), false)
+		return d.unpacked(bzip2.NewReader(buffered), false)
 	case encoding == xzipped && mayBeCompressed:
 		// The decoder of ulikunitz/xz cannot bound its window, and takes a file that is cut between blocks for a whole one.
 		decoder, err := xz.NewReader(buffered, largestWindow)
 		if err != nil {
 			return nil, err
 		}
-		return unpacked(decoder, false)
+		return d.unpacked(decoder, false)
 	}
 	return buffered, err
 }

@@ -9,6 +9,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/winnow/winnow/internal/fileset"
 	"github.com/winnow/winnow/internal/folder"
 	"github.com/winnow/winnow/internal/stable"
 	"github.com/winnow/winnow/internal/unpack"
@@ -80,25 +81,37 @@ func (f files) Read(ctx context.Context, sink source.Sink) error {
 		}
 		paths = append(paths, inside...)
 	}
-	f.paths = paths
-	atStart := make([]fs.FileInfo, len(f.paths))
-	for i := 1; i < len(f.paths); i++ {
-		atStart[i], _ = os.Stat(f.paths[i]) // opening it gives the same error
+	atStart, _ := fileset.Stat(paths) // opening a file gives the same error
+	set := fileset.Set{
+		Names: paths, Options: f.options, Begin: func(int) {}, End: func(int) {},
+		IsRegular: func(i int) bool { return atStart[i] != nil && atStart[i].Mode().IsRegular() },
+		Open: func(i int) (fileset.File, error) {
+			file, err := stable.Open(paths[i], atStart[i])
+			if err != nil {
+				return nil, err
+			}
+			return unpack.NewFile(file), nil
+		},
+		ReadAlone: func(i int) error {
+			if i == 0 {
+				return f.readAlone(ctx, paths[i], nil, sink) // nothing has been read that a rotation could repeat
+			}
+			return f.readAlone(ctx, paths[i], atStart[i], sink)
+		},
 	}
-	for i, path := range f.paths {
-		file, err := open(ctx, path)
-		if err != nil {
-			return err
-		}
-		if err = stable.Unchanged(file, atStart[i]); err == nil {
-			err = Stream(path, file, f.options...).Read(ctx, sink)
-		}
-		_ = file.Close() // it was only read
-		if err != nil {
-			return err
-		}
+	return set.Read(sink)
+}
+
+func (f files) readAlone(ctx context.Context, path string, atStart fs.FileInfo, sink source.Sink) error {
+	file, err := open(ctx, path)
+	if err != nil {
+		return err
 	}
-	return nil
+	defer func() { _ = file.Close() }() // it is only read
+	if err := stable.Unchanged(file, atStart); err != nil {
+		return err
+	}
+	return Stream(path, file, f.options...).Read(ctx, sink)
 }
 
 // Stream is like Open for a file that is already open, such as standard input.

@@ -14,8 +14,10 @@ import (
 	"sync/atomic"
 
 	"github.com/winnow/winnow/internal/cli/follow"
+	"github.com/winnow/winnow/internal/fileset"
 	"github.com/winnow/winnow/internal/input"
 	"github.com/winnow/winnow/internal/stable"
+	"github.com/winnow/winnow/internal/unpack"
 	"github.com/winnow/winnow/source"
 	"github.com/winnow/winnow/source/httpjson"
 	"github.com/winnow/winnow/source/jsonfile"
@@ -94,16 +96,14 @@ func (s *Set) Stat(output fs.FileInfo) error {
 	if err := s.expand(); err != nil {
 		return err
 	}
-	for _, in := range s.inputs {
-		var info fs.FileInfo
-		var err error
+	infos, errs := fileset.Stat(s.names())
+	for i, in := range s.inputs {
+		info, err := infos[i], errs[i]
 		if stdin, isFile := s.options.Stdin.(*os.File); in.name == Stdin && isFile {
 			info, err = stdin.Stat()
 			in.start, _ = stdin.Seek(0, io.SeekCurrent) // a pipe has no position
 		} else if in.name == Stdin || in.web != nil {
 			continue
-		} else {
-			info, err = os.Stat(in.name)
 		}
 		switch failure, failed := errors.AsType[*fs.PathError](err); {
 		case failed:
@@ -153,16 +153,30 @@ func (s *Set) readAll(ctx context.Context, sink source.Sink) error {
 	input.QuoteLines(sink)
 	input.OnFailure(sink, s.survive)
 	input.JoinAt(sink, follow.Seams(s.names(), s.options.Format))
-	for _, in := range s.inputs {
-		s.locked(func() { s.current = in })
-		if err := s.read(ctx, in, sink); err != nil {
-			return err
-		}
-		s.locked(func() { in.ended = true })
-		s.AfterEach()
-		s.locked(func() { s.trimHead(in) })
+	set := fileset.Set{
+		Names: s.names(), Options: s.options.Format, Open: s.openAhead,
+		IsRegular: func(i int) bool { return s.inputs[i].isRegular() && s.inputs[i].name != Stdin },
+		ReadAlone: func(i int) error { return s.read(ctx, s.inputs[i], sink) },
+		Begin:     func(i int) { s.locked(func() { s.current = s.inputs[i] }) },
+		End:       func(i int) { s.end(s.inputs[i]) },
 	}
-	return nil
+	return set.Read(sink)
+}
+
+func (s *Set) openAhead(i int) (fileset.File, error) {
+	in := s.inputs[i]
+	file, err := stable.Open(in.name, in.info)
+	if err != nil {
+		return nil, err
+	}
+	s.locked(func() { in.file = file })
+	return unpack.NewFile(file), nil
+}
+
+func (s *Set) end(in *member) {
+	s.locked(func() { in.ended, in.file = true, nil })
+	s.AfterEach()
+	s.locked(func() { s.trimHead(in) })
 }
 
 func (s *Set) read(ctx context.Context, in *member, sink source.Sink) error {
@@ -198,12 +212,9 @@ func (s *Set) open(in *member) (r io.Reader, done func(), err error) {
 	if in.name == Stdin {
 		return s.options.Stdin, func() {}, nil
 	}
-	file, err := os.Open(in.name)
+	file, err := stable.Open(in.name, in.info)
 	if err != nil {
 		return nil, nil, err
-	}
-	if err := stable.Unchanged(file, in.info); err != nil {
-		return nil, nil, errors.Join(err, file.Close())
 	}
 	return file, func() { _ = file.Close() }, nil // it is only read
 }

@@ -190,12 +190,16 @@ func (q Query) Columns() []string { return slices.Clone(q.run.Pipeline.Columns) 
 // the terminal. If it returns nil the row is dropped and the run goes on; an
 // error ends the run. Without a handler, the first bad row ends the run.
 func (q Query) OnBadRow(handle func(*RowError) error) Query {
-	q.run.OnBadRow = handle
+	q.run.OnBadRow, q.run.SkipsBadRows = handle, false
 	return q
 }
 
-// SkipBadRows drops bad rows without a report.
-func (q Query) SkipBadRows() Query { return q.OnBadRow(func(*RowError) error { return nil }) }
+// SkipBadRows drops bad rows without a report. That also lets a run pass over the
+// lines of raw JSON that lack a string or an integer which its first filter needs.
+func (q Query) SkipBadRows() Query {
+	q.run.OnBadRow, q.run.SkipsBadRows = func(*RowError) error { return nil }, true
+	return q
+}
 
 // MaxHeldBytes bounds what a run may hold in memory: the rows of a sort or a pager, groups
 // and their aggregates, distinct values, and any one row that a step makes.

@@ -91,8 +91,10 @@ func (j *job) run(ctx context.Context) error {
 		interrupts.watch()
 		defer interrupts.stop()
 	}
-	j.inputs.AfterEach = func() {
-		interrupts.settle()
+	j.inputs.AfterEach = func(isRegular bool) {
+		if !isRegular { // a signal does not end a file early, and settling takes longer than a small one
+			interrupts.settle()
+		}
 		bad.endInput()
 	}
 	if j.policy != fail {

@@ -85,7 +85,7 @@ func (o *options) readTable(ctx context.Context, path string, stdin io.Reader) (
 	}
 	plain := options{strict: o.strict, maxRowBytes: o.maxRowBytes, maxDepth: o.maxDepth}
 	set := sources.New([]string{path}, sources.Options{Stdin: stdin, Format: plain.inputOptions()})
-	set.AfterEach = func() {}
+	set.AfterEach = func(bool) {}
 	if err := set.Stat(nil); err != nil {
 		return semantics.Value{}, err
 	}

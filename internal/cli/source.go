@@ -47,5 +47,5 @@ func (o *options) inputs(stdin io.Reader) (*sources.Set, error) {
 		return nil, inFlags(err)
 	}
 	web, err := o.webOptions()
-	return sources.New(o.files, sources.Options{Stdin: stdin, Format: o.inputOptions(), Web: web, IsFollowed: o.follow}), err
+	return sources.New(o.files, sources.Options{Stdin: stdin, Format: o.inputOptions(), Web: web, IsFollowed: o.follow, SkipsBadRows: o.policy == skip}), err
 }

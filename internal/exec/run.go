@@ -6,6 +6,7 @@ import (
 
 	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/eval"
+	"github.com/winnow/winnow/internal/expr"
 	"github.com/winnow/winnow/internal/field"
 	"github.com/winnow/winnow/internal/input"
 	"github.com/winnow/winnow/internal/jsontext"
@@ -13,6 +14,7 @@ import (
 	"github.com/winnow/winnow/internal/optimize"
 	"github.com/winnow/winnow/internal/pipeline"
 	"github.com/winnow/winnow/internal/probe"
+	"github.com/winnow/winnow/plan"
 )
 
 // An Output makes the last operator of a run, for rows of a scope.
@@ -47,6 +49,7 @@ func Run(ctx context.Context, q Query, last Output) error {
 		run.Keys = new(jsontext.Keys)
 		scope.Keys = run.Keys
 		run.ReadsLine, run.ReadsPrefix, run.ReadsEntry = q.reads(field.Line), q.reads(field.Prefix), q.reads(field.Time, field.Stream)
+		run.Leading = q.leadingFilter(nodes)
 	}
 	if scope.InBatches && q.Index != nil {
 		c.Index = q.Index.Open(run, q.Pipeline.Steps, q.readLast)
@@ -66,6 +69,17 @@ func Run(ctx context.Context, q Query, last Output) error {
 		}
 		return q.Input.Feed(run)
 	})
+}
+
+// leadingFilter returns the condition of the first step, if that only drops the rows that fail it.
+func (q *Query) leadingFilter(nodes []optimize.Node) *expr.Cond {
+	if _, isUsual := q.planner.(usualPlanner); !isUsual || q.Pipeline.HasView || len(nodes) == 0 {
+		return nil
+	}
+	if _, isWhere := nodes[0].Plan.Operation.(plan.Where); !isWhere {
+		return nil
+	}
+	return check.Conjunction(nodes[0].Steps)
 }
 
 // reads reports whether the query may read one of some marks of raw input.

@@ -64,6 +64,7 @@ func newRawFeed(r *pipeline.Run, name string, from stream, options format.Format
 func adopt(r *pipeline.Run, options format.Format) {
 	r.Lenient = r.Lenient || options.Lenient
 	r.Row.Arena.Largest = options.MaxRowBytes
+	makePrefilter(r)
 }
 
 // newAdoptedFeed leaves the run as it is, so any goroutine may call it.

@@ -77,6 +77,7 @@ func (w *rawWorker) split(from segment, lasting bool) error {
 	s, r := w.splitter, w.Row
 	s.Feed(from.text, from.final)
 	s.Foresee(from.next)
+	s.Prefilter = w.feed.prefilter()
 	isShared := from.linesBefore > 0 || from.lineAfter > 0
 	r.Input = w.input
 	for {

@@ -29,6 +29,11 @@ func KeepsItsDigits(numeral string) bool {
 		numeral[point] == '.' && !strings.HasPrefix(numeral[point:], ".000000")
 }
 
+// ShowsItsDigits reports whether a numeral is sure to contain the text that its value is written with.
+func ShowsItsDigits(numeral string) bool {
+	return jsontext.SkipDigits(numeral, SkipSign(numeral, 0)) == len(numeral) || KeepsItsDigits(numeral)
+}
+
 // IfUnusual returns a numeral such as 1.50 or 1e3, which must be kept for its float64 to be
 // written as it was read. It returns "" for one such as 1.5, where the float64 is enough.
 func IfUnusual(numeral string) string {

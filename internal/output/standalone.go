@@ -4,5 +4,7 @@ package output
 
 func (e *encoded) Kept() (size int, isStandalone bool) { return cap(e.lines), true }
 
-// Kept counts nothing, since the rows have been charged for.
-func (*converted[T]) Kept() (size int, isStandalone bool) { return 0, true }
+func (c *converted[T]) Kept() (size int, isStandalone bool) {
+	const eachRow = 1 << 10 // a row has been charged for its text, and a map of it takes far more
+	return len(c.rows) * eachRow, true
+}

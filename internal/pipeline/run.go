@@ -17,8 +17,10 @@ import (
 	"time"
 
 	"github.com/winnow/winnow/internal/arena"
+	"github.com/winnow/winnow/internal/expr"
 	"github.com/winnow/winnow/internal/extsort"
 	"github.com/winnow/winnow/internal/jsontext"
+	"github.com/winnow/winnow/internal/prefilter"
 	"github.com/winnow/winnow/internal/row"
 	"github.com/winnow/winnow/internal/scan"
 	"github.com/winnow/winnow/internal/schedule"
@@ -30,6 +32,8 @@ import (
 type Settings struct {
 	OnBadRow func(*source.RowError) error // if nil, the first ends the run
 	Workers  int                          // if 0, one for each core, up to maxWorkers
+	// SkipsBadRows says that OnBadRow drops every row, and need not be given them all.
+	SkipsBadRows bool
 	// MaxHeldBytes bounds what the operators hold, unless it is 0.
 	MaxHeldBytes int
 	// SpillDir, unless it is "", is where operators then keep the rest, up to MaxSpillBytes.
@@ -67,6 +71,11 @@ type Run struct {
 	ReadsLine, ReadsPrefix, ReadsEntry bool
 	// OnChunk, if it is set, sees the chunks of raw input that come before workers start. It may add Keys.
 	OnChunk func(scanner *scan.Scanner, size int)
+	// Leading is a condition that rows of raw input must meet before any step keeps or shows them, or nil. Prefilter is made of it.
+	Leading   *expr.Cond
+	Prefilter *prefilter.Filter
+	// NeedsEveryRow, if it is set, reports whether the prefilter must wait. Any goroutine may call it.
+	NeedsEveryRow func() bool
 
 	// Space is nil unless operators may spill. Each then does so past SpillAt bytes.
 	Space   *spill.Space

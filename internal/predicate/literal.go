@@ -31,6 +31,9 @@ func longestLiteral(re *syntax.Regexp) (longest Literal) {
 	return longest
 }
 
+// FitsInNumeral reports whether the text of a number could contain the literal.
+func (l Literal) FitsInNumeral() bool { return strings.Trim(l.Text, "0123456789+-.eE") == "" }
+
 // NotInTexts returns a quick way to rule a value out. If it holds, no text that
 // semantics.AppendTextsWithin gives for the value contains the literal. It searches
 // raw JSON without parsing it, and never holds of any other value.
@@ -42,7 +45,7 @@ func (l Literal) NotInTexts() func(semantics.Value) bool {
 		wanted = string(casefold.Append(nil, wanted))
 	}
 	inEscaped := rewriting(jsontext.AppendUnescaped, inPlain)
-	fitsInNumeral := strings.Trim(wanted, "0123456789+-.eE") == ""
+	fitsInNumeral := l.FitsInNumeral()
 	return func(v semantics.Value) bool {
 		raw := v.Raw()
 		in := inPlain
@@ -57,8 +60,7 @@ func (l Literal) NotInTexts() func(semantics.Value) bool {
 // it. That is so of 1.50, which contains "1.5", and not of 1e3, which lacks "1000".
 func showsItsNumbers(raw string) bool {
 	for numeral := range jsontext.Numerals(raw) {
-		isInteger := jsontext.SkipDigits(numeral, numtext.SkipSign(numeral, 0)) == len(numeral)
-		if !isInteger && !numtext.KeepsItsDigits(numeral) {
+		if !numtext.ShowsItsDigits(numeral) {
 			return false
 		}
 	}

@@ -50,7 +50,14 @@ func (s Set) OfInput(run *pipeline.Run, scope eval.Scope) []pipeline.Stage {
 	if s[nil] == nil {
 		return nil
 	}
-	run.OnChunk = func(scanner *scan.Scanner, size int) { s.locateLate(run.Keys, scanner, size) }
+	seen := 0 // it changes only while no worker runs
+	run.OnChunk = func(scanner *scan.Scanner, size int) {
+		seen = min(seen+size, input.SerialBytes)
+		s.locateLate(run.Keys, scanner, size)
+	}
+	run.NeedsEveryRow = func() bool {
+		return seen < input.SerialBytes || slices.ContainsFunc(s[nil], func(p *Probe) bool { return p.NeedsEveryRow && !p.stopped.Load() })
+	}
 	return s.Before([]*check.Step{nil}, scope)
 }
 

@@ -28,6 +28,8 @@ type Probe struct {
 	Inner []InnerField
 	// See is called if the field is there. The values are valid only during the call.
 	See func(field.Result)
+	// NeedsEveryRow keeps a prefilter from passing over rows. Any other probe is sure to see only the start of the input.
+	NeedsEveryRow bool
 
 	stopped atomic.Bool
 	ignored atomic.Uint64

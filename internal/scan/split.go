@@ -69,6 +69,7 @@ type Splitter struct {
 	damage
 	lookahead
 	textLine
+	passing
 	shell   shell
 	layout  Layout
 	longest int // of the rows since Layout was last called
@@ -96,6 +97,9 @@ func (s *Splitter) offset() int64 { return s.base + int64(s.pos) }
 
 // Next moves to the next event.
 func (s *Splitter) Next() Event {
+	if s.Prefilter != nil && s.inRun {
+		s.passOver()
+	}
 	if rest := s.data[s.pos:]; s.inRun && len(rest) > 2 && rest[:3] == "\n{\"" {
 		// This is the fast path for plain JSON Lines, where most of the time goes.
 		s.newLine()

@@ -56,6 +56,7 @@ func (o *Observer) Probes(steps []*check.Step) (probes []*probe.Probe) {
 	for _, p := range o.paths {
 		p.probe = p.newProbe()
 		p.probe.See = func(field.Result) { o.meet(p) }
+		p.probe.NeedsEveryRow = true // to say that it never occurs
 		probes = append(probes, p.probe)
 	}
 	// It comes last, so that every field has been looked for in a row that it keeps.

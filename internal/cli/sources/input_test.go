@@ -22,7 +22,7 @@ func TestProgressAndSamples(t *testing.T) {
 
 	for total, o := range map[int64]Options{9: {Stdin: redirected}, -1: {Stdin: strings.NewReader("{}\n")}} {
 		set := New([]string{"log", Stdin}, o)
-		set.AfterEach = func() {}
+		set.AfterEach = func(bool) {}
 		require.NoError(t, set.Stat(nil))
 		var seen [][2]int64
 		for _, err := range winnow.FromSource(set).Iter(t.Context()) {

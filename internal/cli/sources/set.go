@@ -33,12 +33,14 @@ type Options struct {
 	Web    []httpjson.Option
 	// IsFollowed says that files may yet come, so a folder need have none.
 	IsFollowed bool
+	// SkipsBadRows says that nobody is shown them, so a run need not find them all.
+	SkipsBadRows bool
 }
 
 // A Set is a source of the rows of one input after another, to be read once.
 type Set struct {
 	// AfterEach is called when an input has been read to its end.
-	AfterEach func()
+	AfterEach func(isRegular bool)
 	// OnFailure is told of a file that cannot be read to its end, whose rows so far
 	// still count, as do the other inputs. If it is nil, the failure ends the run.
 	OnFailure func(error)
@@ -153,6 +155,9 @@ func (s *Set) readAll(ctx context.Context, sink source.Sink) error {
 	input.QuoteLines(sink)
 	input.OnFailure(sink, s.survive)
 	input.JoinAt(sink, follow.Seams(s.names(), s.options.Format))
+	if s.options.SkipsBadRows {
+		input.SkipBadRows(sink)
+	}
 	set := fileset.Set{
 		Names: s.names(), Options: s.options.Format, Open: s.openAhead,
 		IsRegular: func(i int) bool { return s.inputs[i].isRegular() && s.inputs[i].name != Stdin },
@@ -175,7 +180,7 @@ func (s *Set) openAhead(i int) (fileset.File, error) {
 
 func (s *Set) end(in *member) {
 	s.locked(func() { in.ended, in.file = true, nil })
-	s.AfterEach()
+	s.AfterEach(in.isRegular())
 	s.locked(func() { s.trimHead(in) })
 }
 

@@ -101,6 +101,7 @@ var (
 		`{"a":%s,"b":{"a":%s}`, `{"a":%s,"b":"%s}`, `{"a":%s},{"a":%s}`, `{"a":%s}{"a":%s}`, `{"a":%s}[{"a":%s}`, "{\"a\":%s} \t[{\"a\":%s}",
 		`{"a":%s} [{"a":%s}]`, "{\"a\":%s\x00  {\"a\":%s}", "{\"a\":%s}\x1E {\"a\":%s}", "  {\"a\":%s}\n {\"a\":%s}", "{\"a\":%s}\n,%s", "{\"a\":%s}\n]%s",
 		"[\n{\"a\":%s},\n{\"a\":%s}", "[{\"a\":%s},\n{\"a\":%s}]", "junk %s,\n  {\"a\":%s}", "junk %s [\n{\"a\":%s}", "{\"a\":%s},\n{\"a\":%s}]",
+		"{\"a\":%s} [{\"a\":\n{\"a\":%s}", "[\n{\"a\":%s,\n{\"a\":%s}", "[\n {\"a\":%s},\n oops\n{\"a\":%s}", " {\"a\":%s},\n {\"a\":%s}\n]",
 		"\n\uFEFF{\"a\":%s,\"b\":%s}", `web | {"a":%s,"b":%s}`, "{\"a\":%s\t,\"b\":%s\r}", "{\"a\":\"%.0s\n{\"a\":%s}", "{\"a\":[%s}\n  {\"a\":%s}\n}",
 	}
 )
@@ -131,7 +132,7 @@ func spell(g sample.Gen, word string) string {
 }
 
 func drawText(g sample.Gen, word string) string {
-	rarity, damageRarity := sample.Pick(g, 3, 12), sample.Pick(g, 3, 10, 50)
+	rarity, damageRarity := sample.Pick(g, 3, 12), sample.Pick(g, 3, 6, 15)
 	value := func() string {
 		switch g.Rand.IntN(2 * rarity) {
 		case 0:
@@ -143,10 +144,12 @@ func drawText(g sample.Gen, word string) string {
 	}
 	var text strings.Builder
 	ending := sample.Pick(g, "\n", "\n", "\r\n")
-	for range 100 {
+	// With few kinds of damage, what one does to the splitter is not hidden by another.
+	kinds := []string{sample.Pick(g, damage...), sample.Pick(g, damage...), sample.Pick(g, damage...)}
+	for range 40 {
 		shape := sample.Pick(g, shapes...)
 		if g.Rand.IntN(damageRarity) == 0 {
-			shape = sample.Pick(g, damage...)
+			shape = sample.Pick(g, kinds...)
 		}
 		fmt.Fprintf(&text, shape+ending, value(), value())
 	}
@@ -189,7 +192,7 @@ func outcome(q winnow.Query) string {
 }
 
 func TestPropertySkippingKeepsTheAnswer(t *testing.T) {
-	trial.ForAll(t, 800, skippingKeepsTheAnswer(t))
+	trial.ForAll(t, 1200, skippingKeepsTheAnswer(t))
 }
 
 func TestPropertySkippingKeepsTheAnswerWithoutVectors(t *testing.T) {

@@ -32,7 +32,7 @@ func TestTheGuardedPackagesKnowNothingOfRowsPathsOrPlans(t *testing.T) {
 
 func TestTheLibraryPullsInOnlyGJSONAndTimefmt(t *testing.T) {
 	for _, path := range dependencies(t, ".") {
-		assert.Regexp(t, "^("+module+"|github.com/tidwall/|"+strftime+")", path)
+		assert.Regexp(t, "^("+module+"|github.com/tidwall/|golang.org/x/sys/cpu$|"+strftime+")", path)
 	}
 }
 
@@ -40,7 +40,7 @@ func TestTheLibraryPullsInOnlyGJSONAndTimefmt(t *testing.T) {
 func TestTheLibrarysTestsPullInNothingOfTheCommand(t *testing.T) {
 	const forTests = "github.com/stretchr/testify/|go.yaml.in/yaml/v3|github.com/leanovate/gopter|go.uber.org/goleak"
 	for _, path := range dependencies(t, "-test", ".") {
-		assert.Regexp(t, "^("+module+"|github.com/tidwall/|"+strftime+"|"+forTests+")", path)
+		assert.Regexp(t, "^("+module+"|github.com/tidwall/|golang.org/x/sys/cpu$|"+strftime+"|"+forTests+")", path)
 		assert.NotContains(t, path, "/internal/cli")
 	}
 }

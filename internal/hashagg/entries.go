@@ -149,6 +149,14 @@ func (rec *Recorder) AddGroups(t *Table) {
 // A Chunk is the entries of a Recorder, ready to be taken.
 type Chunk struct{ *chunk }
 
+// Size returns roughly how many bytes the entries take.
+func (c Chunk) Size() int {
+	if c.chunk == nil {
+		return 0
+	}
+	return c.size
+}
+
 // Seal returns the entries, and forgets them.
 func (rec *Recorder) Seal() Chunk {
 	if rec.count == 0 {

@@ -14,3 +14,9 @@ func TestANumeralIsUnusualUnlessItsFloatIsWrittenTheSame(t *testing.T) {
 		assert.Equal(t, unusual, IfUnusual(unusual))
 	}
 }
+
+func TestShowsItsDigits(t *testing.T) {
+	for numeral, shows := range map[string]bool{"-12345678901234567890": true, "1.50": true, "1e3": false, "0.99999999999999999": false} {
+		assert.Equal(t, shows, ShowsItsDigits(numeral), numeral)
+	}
+}

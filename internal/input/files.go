@@ -9,6 +9,7 @@ import (
 	"github.com/winnow/winnow/internal/fileset"
 	"github.com/winnow/winnow/internal/format"
 	"github.com/winnow/winnow/internal/pipeline"
+	"github.com/winnow/winnow/internal/scan"
 	"github.com/winnow/winnow/internal/schedule"
 )
 
@@ -27,8 +28,30 @@ type filesFeed struct {
 	before  int64       // how much text the caller's goroutine has read by itself
 	readers atomic.Int32
 
-	lock    sync.Mutex
-	buffers [][]byte // that no chunk is using
+	buffers   spares[[]byte]
+	splitters spares[*scan.Splitter]
+}
+
+// spares keeps things for any goroutine to use again.
+type spares[T any] struct {
+	lock sync.Mutex
+	all  []T
+}
+
+// take returns the latest, or else the zero value.
+func (s *spares[T]) take() (spare T) {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	if last := len(s.all) - 1; last >= 0 {
+		spare, s.all = s.all[last], s.all[:last]
+	}
+	return spare
+}
+
+func (s *spares[T]) put(spare T) {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	s.all = append(s.all, spare)
 }
 
 type fileFeed struct {
@@ -99,6 +122,11 @@ func (s *filesFeed) openFile(i int) *fileFeed {
 	}
 	f.rawFeed = newAdoptedFeed(s.run, s.Names[i], from, s.format, s.at)
 	f.before = s.before
+	if spare := s.splitters.take(); spare != nil {
+		spare.Restart(scan.Layout{}, 0)
+		spare.CanWait, f.caller.splitter = f.caller.splitter.CanWait, spare
+		f.caller.use(&f.shapes)
+	}
 	f.setLayout(f.caller.splitter.Layout())
 	s.open[i] = f
 	return f
@@ -125,6 +153,7 @@ func (s *filesFeed) begin(i int) {
 // end closes a file, and returns the error that ends the run, if there is one.
 func (s *filesFeed) end(i int, err error) error {
 	s.open[i].close()
+	s.splitters.put(s.open[i].caller.splitter)
 	s.open[i] = nil
 	if err == nil {
 		s.End(i)
@@ -138,20 +167,10 @@ func (f *fileFeed) close() {
 	}
 }
 
-func (s *filesFeed) takeBuffer() (buffer []byte) {
-	s.lock.Lock()
-	defer s.lock.Unlock()
-	if last := len(s.buffers) - 1; last >= 0 {
-		buffer, s.buffers = s.buffers[last], s.buffers[:last]
-	}
-	return buffer
-}
-
 func (s *filesFeed) giveBack(c *chunk) {
-	s.lock.Lock()
-	defer s.lock.Unlock()
 	if c.buffer != nil {
-		s.buffers, c.buffer = append(s.buffers, c.buffer), nil
+		s.buffers.put(c.buffer)
+		c.buffer = nil
 	}
 }
 
@@ -179,7 +198,7 @@ func (b *fileBatch) Work(ctx context.Context, turn *schedule.Turn, own *shapes) 
 		turn.Pass(!b.isLast)
 		return 0
 	}
-	b.buffer, b.splitter.CanWait = b.files.takeBuffer(), !f.from.mayWait()
+	b.buffer, b.splitter.CanWait = b.files.buffers.take(), !f.from.mayWait()
 	b.isLast = !b.Fetch(ctx)
 	b.beginsInput = b.offset == 0
 	if b.isLast && b.beginsInput {

@@ -6,6 +6,7 @@ type Keys struct {
 	parent   *Keys
 	children map[string]*Keys
 	bloom    uint64 // a Bloom filter of the children, which rules out most other keys without hashing them
+	initials uint64
 	depth    int
 	slot     int
 	slots    int // the size of the tree; set only at the root
@@ -27,6 +28,7 @@ func (k *Keys) Add(key string) *Keys {
 	}
 	k.children[key] = child
 	k.bloom |= bloomBit(key)
+	k.initials |= 1 << ((key + `"`)[0] % 64)
 	return child
 }
 
@@ -44,6 +46,9 @@ func bloomBit(key string) uint64 {
 	}
 	return 1 << ((uint(len(key))*11 + uint(key[0])) & 63)
 }
+
+// Initials has a bit for the byte after the opening quote of each child's key, modulo 64.
+func (k *Keys) Initials() uint64 { return k.initials }
 
 // IsLeaf reports whether k has no children.
 func (k *Keys) IsLeaf() bool { return len(k.children) == 0 }

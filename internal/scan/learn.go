@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"math"
 	"strings"
 
 	"github.com/winnow/winnow/internal/jsontext"
@@ -9,19 +10,21 @@ import (
 // Learning is slow, so it is bounded in space, and paid for out of the bytes
 // scanned: input with no shape to find costs little more than the Validator.
 const (
-	maxMemory       = 2 << 20   // bytes, roughly
-	entrySize       = 128       // bytes for a gap or a place, besides its text
-	maxAlternatives = 48        // gaps that may follow one hole
-	freeLearnBytes  = 256 << 10 // bytes that may be learned from before any must be paid for
-	learnCost       = 128       // bytes to scan for each byte learned from
-	maxNewKeyRows   = 8         // rows that may bring an object new keys before its keys are treated as data
-	warmUpRows      = 3         // an input this short is not worth learning
+	maxMemory           = 2 << 20   // bytes, roughly
+	entrySize           = 128       // bytes for a gap or a place, besides its text
+	maxAlternatives     = 48        // gaps that may follow one hole
+	freeLearnBytes      = 256 << 10 // bytes that may be learned from before any must be paid for
+	learnCost           = 128       // bytes to scan for each byte learned from
+	maxNewKeyRows       = 8         // rows that may bring an object new keys before its keys are treated as data
+	maxNewKeyRowsIfRead = 24        // the same for an object of which the query reads a key; the keys that it has had stay in the gaps
+	warmUpRows          = 3         // an input this short is not worth learning
 )
 
 // A place is a position in the tree of a row. It fixes which brackets are
 // open, so whatever has followed a scalar at one place may do so again.
 type place struct {
 	keys                      *jsontext.Keys // nil unless the value here is wanted
+	beside                    *jsontext.Keys // at a free key, those that are wanted of its object
 	newKeyRows, lastNewKeyRow int            // how many learned rows brought a new key here, and the last that did
 }
 
@@ -29,6 +32,9 @@ type place struct {
 func (p *place) hasFreeKeys() bool {
 	return p.newKeyRows > maxNewKeyRows && (p.keys == nil || p.keys.IsLeaf())
 }
+
+// takesNewKeysAsData is hasFreeKeys for an object of which the query reads a key. It applies only to keys that are new and not wanted.
+func (p *place) takesNewKeysAsData() bool { return p.newKeyRows > maxNewKeyRowsIfRead }
 
 // HasFreeKeysOn reports whether a path leads into an object with free keys. Recording its offset would slow the scan.
 func (sh *Shapes) HasFreeKeysOn(path []string) bool {
@@ -116,11 +122,25 @@ func (l *learner) contents(i int, here *place) int {
 			_, i = jsontext.KeyAt(l.row, i)
 			next.to = freeMember
 		default:
-			next.key, i = jsontext.KeyAt(l.row, i)
+			next, i = l.key(i, here)
 		}
 		i = l.value(i, l.placeAt(next))
 	}
 	return i
+}
+
+// key learns from the key at i, in an object whose keys are not all free. It returns the step to its value, and where that begins.
+func (l *learner) key(i int, object *place) (next step, value int) {
+	next.from = object
+	next.key, value = jsontext.KeyAt(l.row, i)
+	if !object.takesNewKeysAsData() || l.places[next] != nil || object.keys.Find(next.key) != nil {
+		return next, value
+	}
+	here := l.placeAt(step{from: object, to: freeKey})
+	here.beside = object.keys
+	l.addGap(i+1, state{here, l.state.last, keyHole})
+	l.gapStart = jsontext.SkipValue(l.row, i) - 1
+	return step{from: object, to: freeMember}, value
 }
 
 func (l *learner) value(i int, here *place) (end int) {
@@ -155,7 +175,7 @@ func (l *learner) placeAt(s step) *place {
 		if object := s.from; s.to == member && object.lastNewKeyRow != l.rows {
 			object.newKeyRows++
 			object.lastNewKeyRow = l.rows
-			l.stale = l.stale || object.hasFreeKeys()
+			l.stale = l.stale || object.hasFreeKeys() || object.newKeyRows == maxNewKeyRowsIfRead+1
 		}
 		s.key = strings.Clone(s.key)
 		l.places[s] = p
@@ -183,15 +203,27 @@ func (l *learner) addGap(end int, next state) {
 		if g.text == text || tried == maxAlternatives {
 			return
 		}
+		if g.then == keyHole && strings.HasPrefix(text, g.text) { // it would fit too, so it must be tried later
+			*g = gap{other: new(*g)}
+			break
+		}
 		if g.other == nil {
 			g.other = new(gap)
 		}
 	}
 	g.text, g.then, g.bounds = strings.Clone(text), next.hole, bounds
 	g.lines = int32(strings.Count(text, "\n"))
-	for i := range min(len(text), 16) {
+	g.hasRecords = g.lines > 0 || len(bounds) > 0
+	g.unused = math.MaxUint32
+	for i := range min(len(text), 32) {
+		g.unused <<= 1 // Go 1.26.8 miscompiles one shift by len(text) beside that min
 		g.head[i/8] |= uint64(text[i]) << (i % 8 * 8)
+	}
+	for i := range min(len(text), 16) {
 		g.mask[i/8] |= 0xFF << (i % 8 * 8)
+	}
+	if next.hole == keyHole {
+		g.wanted, g.initials = next.last.beside, next.last.beside.Initials()
 	}
 	if next.hole != endOfRow {
 		g.next = l.gapAfter(next)

@@ -40,6 +40,7 @@ type Scanner struct {
 	options   Options
 	validator jsontext.Validator
 	suspended bool
+	window    *window // nil until there are shapes to replay, and without vector instructions
 
 	ignoresLimits bool // enforce no limit but MaxRowBytes
 }
@@ -69,7 +70,10 @@ func (s *Scanner) scan(text string, oneLine bool) (int, jsontext.Problem) {
 	if !s.suspended {
 		v.Offsets.Reset(v.Keys)
 		if !oneLine {
-			if size := s.Shapes.replay(text, &v.Offsets, v.Lenient); size > 0 {
+			if hasVectors && s.window == nil && s.Shapes.first != nil {
+				s.window = new(window)
+			}
+			if size := s.Shapes.replay(text, &v.Offsets, v.Lenient, s.window); size > 0 {
 				s.Shapes.unpaidBytes -= int64(size)
 				return size, jsontext.OK
 			}
@@ -130,7 +134,9 @@ func (s *Scanner) One(text string) (string, *Problem) {
 		return "", &Problem{Cause: notAnObject}
 	}
 	s.suspended = false
+	s.window.forget()
 	end, problem := s.scan(text, false)
+	s.window.forget() // so that it does not keep the caller's text alive
 	if problem != jsontext.OK {
 		return "", s.describe(problem, text, end)
 	}

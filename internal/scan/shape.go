@@ -17,13 +17,20 @@ type Shapes struct {
 // A gap is the text from the end of one scalar to the start of the next, such
 // as `"},"level":"`. A string's quotes belong to the gaps around it.
 type gap struct {
-	head, mask [2]uint64 // the first 16 bytes of text
+	head       [4]uint64 // the first 32 bytes of text
 	other      *gap      // the gap to try if this one does not fit
 	next       *gap      // the first gap to try after the hole
+	unused     uint32    // a bit for each byte of head that text does not reach
+	then       hole
+	hasRecords bool // it has bounds or lines
 	text       string
+	mask       [2]uint64 // the bits that text reaches of the first two words of head
 	bounds     []bound
 	lines      int32
-	then       hole
+
+	// For a keyHole: the keys that must not fill it, and their Initials.
+	wanted   *jsontext.Keys
+	initials uint64
 }
 
 // A hole is the kind of scalar that comes after a gap.
@@ -33,6 +40,7 @@ const (
 	endOfRow hole = iota
 	stringHole
 	bareHole // a numeral, true, false or null
+	keyHole  // a key that the query does not read, in an object where it reads others
 )
 
 // A bound is the start or end of a wanted value: its index in Offsets.Bounds, and its offset from the gap's start.
@@ -40,8 +48,15 @@ type bound struct{ index, offset int }
 
 // replay validates the row at the start of s, and returns its length. It
 // returns 0 at the first mismatch, which leaves the decision to the Validator.
-func (sh *Shapes) replay(s string, offsets *jsontext.Offsets, lenient bool) int {
+// A window, if there is one, takes all the steps that it can.
+func (sh *Shapes) replay(s string, offsets *jsontext.Offsets, lenient bool, w *window) int {
 	for g, i := sh.first, 0; g != nil; {
+		if hasVectors && w != nil {
+			g, i = w.advance(g, s, i, offsets)
+			if g == nil {
+				return i
+			}
+		}
 		var low, high uint64
 		if i+16 <= len(s) {
 			low, high = jsontext.Word(s, i), jsontext.Word(s, i+8)
@@ -81,6 +96,12 @@ func (sh *Shapes) replay(s string, offsets *jsontext.Offsets, lenient bool) int 
 				g = g.other // `"a":` is also the start of `"a":"`
 				continue
 			}
+		} else if g.then == keyHole {
+			stop, hasEscapes, problem := jsontext.ScanString(s, end, lenient)
+			if problem != jsontext.OK || hasEscapes || g.wanted.Find(s[end:stop]) != nil {
+				return 0
+			}
+			end = stop
 		}
 
 		for _, m := range g.bounds {

@@ -36,7 +36,7 @@ func replays(t *testing.T, s *Scanner, text string) bool {
 	t.Helper()
 	var offsets jsontext.Offsets
 	offsets.Reset(s.validator.Keys)
-	size := s.Shapes.replay(text, &offsets, s.options.Lenient)
+	size := s.Shapes.replay(text, &offsets, s.options.Lenient, new(window))
 	if size == 0 {
 		return false
 	}

@@ -84,6 +84,10 @@ func (s *Splitter) Breaks() int { return s.breaks }
 // Feed gives s more text, which must begin with its Rest. After final text there is no more.
 func (s *Splitter) Feed(data string, final bool) {
 	s.base, s.data, s.pos, s.final, s.next = s.offset(), data, 0, final, 0
+	s.window.forget()
+	if s.Envelope != nil {
+		s.Envelope.Inner.window.forget()
+	}
 }
 
 // Foresee tells s the byte after the text that was fed, so that the last row need not wait for it.

@@ -27,6 +27,8 @@ type Scope struct {
 	Index   Index          // if they are those of an index
 	// InBatches is set if they are those of a slice, and have been through no step but a where.
 	InBatches bool
+	// AsScanned is set if they may come from the scanner, and have been through no step.
+	AsScanned bool
 
 	changed []string // the heads of the paths that steps have changed, for which the offsets no longer hold
 }

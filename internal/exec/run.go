@@ -45,7 +45,7 @@ func Run(ctx context.Context, q Query, last Output) error {
 	scope := eval.Scope{Halted: &run.Halted, InBatches: isSlice && needsInput && !q.CheckRows}
 	if q.Input.MayBeRaw() {
 		run.Keys = new(jsontext.Keys)
-		scope.Keys = run.Keys
+		scope.Keys, scope.AsScanned = run.Keys, !q.CheckRows
 		run.ReadsLine, run.ReadsPrefix, run.ReadsEntry = q.reads(field.Line), q.reads(field.Prefix), q.reads(field.Time, field.Stream)
 	}
 	if scope.InBatches && q.Index != nil {

@@ -55,10 +55,8 @@ func (l *Locator) Locate(row string, offsets *jsontext.Offsets, a *arena.Arena) 
 				return semantics.Raw(text), false
 			}
 			inside := text[1 : len(text)-1]
-			if offsets.Escaped {
-				if _, isEscaped, _ := jsontext.ScanString(text, 1, true); isEscaped {
-					inside = a.Unescape(inside)
-				}
+			if offsets.Escaped && jsontext.IsEscaped(inside) {
+				inside = a.Unescape(inside)
 			}
 			return semantics.BorrowedString(inside), false
 		}

@@ -24,6 +24,7 @@ type rawWorker struct {
 	rows     int         // that it has found, good or bad
 	lines    *lineReader // nil for JSON
 	prefixed *row.Marks  // of the latest row that had a prefix
+	filter   *rawFilter  // nil until it is needed
 }
 
 // A segment is some text of the stream, with what is known of the text after it.
@@ -80,6 +81,11 @@ func (w *rawWorker) split(from segment, lasting bool) error {
 	isShared := from.linesBefore > 0 || from.lineAfter > 0
 	r.Input = w.input
 	for {
+		if !isShared {
+			if err := w.sendBatches(lasting); err != nil {
+				return err
+			}
+		}
 		event := s.Next()
 		r.Line, r.Column, r.Lasting = s.Line, s.Column, lasting
 		var err error

@@ -58,6 +58,7 @@ type Compiler struct {
 // Compile returns the stage of a node, and the scope of the rows that come out of it.
 func (c *Compiler) Compile(n *optimize.Node, scope eval.Scope) (pipeline.Stage, eval.Scope) {
 	scope = scopeOf(n, scope)
+	scope.AsScanned = scope.AsScanned && n.Cond != nil // a step may compile others inside it
 	stage := definitionOf(n.Step).compile(c, n, scope)
 	stage.CallsFunc = n.CallsFunc()
 	for _, s := range n.Steps {
@@ -88,6 +89,7 @@ func scopeOf(n *optimize.Node, rows eval.Scope) eval.Scope {
 func scopeAfter(n *optimize.Node, scope eval.Scope) eval.Scope {
 	scope = scopeOf(n, scope)
 	scope.InBatches = scope.InBatches && n.Cond != nil
+	scope.AsScanned = false
 	if n.Flow == plan.Blocking {
 		scope.Keys = nil // the field offsets of a row are not kept with it
 	}

@@ -15,14 +15,19 @@ func init() { define(plan.Where{}, definition{compile: compileWhere}) }
 func compileWhere(c *Compiler, n *optimize.Node, scope eval.Scope) pipeline.Stage {
 	cond := check.Conjunction(n.Steps)
 	filter := Filter(new(eval.Compiler).Compile(cond, scope))
-	if !scope.InBatches {
+	switch {
+	case scope.InBatches:
+		c.Leading = cond
+	case scope.AsScanned:
+		c.Run.RawFilter = cond
+	default:
 		return pipeline.Stage{Transform: filter}
 	}
-	c.Leading = cond
 	return pipeline.Stage{Transform: func(next pipeline.Push) pipeline.Push {
 		test := filter(next)
 		return func(r *row.Row) error {
 			if r.Met { // the batch filter has tested it
+				r.Met = false // or a step that keeps the row would bring it back
 				return next(r)
 			}
 			return test(r)

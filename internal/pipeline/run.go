@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/winnow/winnow/internal/arena"
+	"github.com/winnow/winnow/internal/expr"
 	"github.com/winnow/winnow/internal/extsort"
 	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/internal/row"
@@ -67,6 +68,10 @@ type Run struct {
 	ReadsLine, ReadsPrefix, ReadsEntry bool
 	// OnChunk, if it is set, sees the chunks of raw input that come before workers start. It may add Keys.
 	OnChunk func(scanner *scan.Scanner, size int)
+	// RawFilter, if it is set, is the condition of the first step, which raw input may test in batches. It then
+	// leaves out the rows that fail it, unless IsWatched is set and reports that something must see them.
+	RawFilter *expr.Cond
+	IsWatched func() bool
 
 	// Space is nil unless operators may spill. Each then does so past SpillAt bytes.
 	Space   *spill.Space

@@ -51,6 +51,7 @@ func (s Set) OfInput(run *pipeline.Run, scope eval.Scope) []pipeline.Stage {
 		return nil
 	}
 	run.OnChunk = func(scanner *scan.Scanner, size int) { s.locateLate(run.Keys, scanner, size) }
+	run.IsWatched = func() bool { return slices.ContainsFunc(s[nil], func(p *Probe) bool { return !p.stopped.Load() }) }
 	return s.Before([]*check.Step{nil}, scope)
 }
 

@@ -41,7 +41,9 @@ type Scanner struct {
 	validator jsontext.Validator
 	suspended bool
 	window    *window // nil until there are shapes to replay, and without vector instructions
+	buffer    lineBuffer
 
+	isUnshaped    bool // a replay of the next row has just failed, and need not be tried again
 	ignoresLimits bool // enforce no limit but MaxRowBytes
 }
 
@@ -69,15 +71,13 @@ func (s *Scanner) scan(text string, oneLine bool) (int, jsontext.Problem) {
 	}
 	if !s.suspended {
 		v.Offsets.Reset(v.Keys)
-		if !oneLine {
-			if hasVectors && s.window == nil && s.Shapes.first != nil {
-				s.window = new(window)
-			}
-			if size := s.Shapes.replay(text, &v.Offsets, v.Lenient, s.window); size > 0 {
+		if !oneLine && !s.isUnshaped {
+			if size := s.Shapes.replay(text, &v.Offsets, v.Lenient, s.openWindow()); size > 0 {
 				s.Shapes.unpaidBytes -= int64(size)
 				return size, jsontext.OK
 			}
 		}
+		s.isUnshaped = false
 		v.Reset()
 		v.OneLine, v.MaxDepth = oneLine, s.options.MaxDepth
 	}
@@ -97,6 +97,14 @@ func (s *Scanner) scan(text string, oneLine bool) (int, jsontext.Problem) {
 		s.Shapes.learn(text[:end], v.Keys)
 	}
 	return end, problem
+}
+
+// openWindow returns the window for a replay, or nil.
+func (s *Scanner) openWindow() *window {
+	if hasVectors && s.window == nil && s.Shapes.first != nil {
+		s.window = new(window)
+	}
+	return s.window
 }
 
 func (s *Scanner) describe(problem jsontext.Problem, text string, at int) *Problem {

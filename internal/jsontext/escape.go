@@ -2,6 +2,7 @@ package jsontext
 
 import (
 	"encoding/binary"
+	"math/bits"
 	"slices"
 	"strings"
 	"unicode/utf16"
@@ -19,42 +20,37 @@ func IsEscaped(s string) bool { return strings.IndexByte(s, '\\') >= 0 }
 // AppendUnescaped appends the text of a valid string, given without its
 // quotes. Lone surrogates become U+FFFD, and bytes that are not UTF-8 stay as they are.
 func AppendUnescaped(dst []byte, s string) []byte {
-	for {
-		dst, s = appendSimplyEscaped(dst, s)
-		plain := strings.IndexByte(s, '\\')
-		if plain < 0 {
-			return append(dst, s...)
-		}
-		dst, s = append(dst, s[:plain]...), s[plain:]
-		if s[1] != 'u' {
-			dst, s = append(dst, unescaped[s[1]]), s[2:]
-			continue
-		}
-		r, size := decodeUnicodeEscape(s)
-		dst, s = utf8.AppendRune(dst, r), s[size:]
-	}
-}
-
-// appendSimplyEscaped unescapes eight bytes at a time, until it meets \u or a byte that is not ASCII, and returns the rest.
-func appendSimplyEscaped(dst []byte, s string) (_ []byte, rest string) {
 	i, n := 0, len(dst)
-	dst = slices.Grow(dst, len(s))[:n+len(s)]
-	for i+8 <= len(s) {
-		w := Word(s, i)
-		binary.LittleEndian.PutUint64(dst[n:n+8], w)
-		flags := (w ^ '\\'*Lows - Lows | w) & Highs
-		if flags == 0 {
-			i, n = i+8, n+8
-			continue
+	dst = slices.Grow(dst, len(s))[:n+len(s)] // no escape is shorter than what it stands for
+	for plainWords := 0; i < len(s); {
+		switch c := s[i]; {
+		case c != '\\' && i+8 <= len(s):
+			w := Word(s, i)
+			binary.LittleEndian.PutUint64(dst[n:n+8], w)
+			w ^= '\\' * Lows
+			if flags := (w - Lows) &^ w & Highs; flags != 0 {
+				plain := First(flags)
+				i, n, plainWords = i+plain, n+plain, 0
+				continue
+			}
+			i, n, plainWords = i+8, n+8, plainWords+1
+			if plainWords == 16 { // a long stretch is worth two calls
+				plain, _, _ := strings.Cut(s[i:], `\`)
+				i, n = i+len(plain), n+copy(dst[n:], plain)
+				plainWords = 0
+			}
+		case c != '\\':
+			dst[n] = c
+			i, n = i+1, n+1
+		case s[i+1] != 'u':
+			dst[n] = unescaped[s[i+1]]
+			i, n = i+2, n+1
+		default:
+			r, size := decodeUnicodeEscape(s[i:])
+			i, n = i+size, n+utf8.EncodeRune(dst[n:], r)
 		}
-		i, n = i+First(flags), n+First(flags)
-		if s[i] != '\\' || s[i+1] == 'u' {
-			break
-		}
-		dst[n] = unescaped[s[i+1]]
-		i, n = i+2, n+1
 	}
-	return dst[:n], s[i:]
+	return dst[:n]
 }
 
 // Unescape is AppendUnescaped into a new string.
@@ -72,11 +68,12 @@ func decodeUnicodeEscape(s string) (r rune, size int) {
 	return r, 6
 }
 
-func hexRune(s string) (r rune) {
-	for i := range len(s) {
-		r = r<<4 | hexDigit(s[i])
-	}
-	return r
+// hexRune reads four hexadecimal digits at once. A letter has bit 6, and its low bits count from 1.
+func hexRune(s string) rune {
+	w := bits.ReverseBytes32(HalfWord(s))
+	w = w&0x0F0F0F0F + w>>6&0x01010101*9
+	w = (w | w>>4) & 0x00FF00FF
+	return rune(uint16(w | w>>8))
 }
 
 func hexDigit(c byte) rune {

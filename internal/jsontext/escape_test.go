@@ -48,7 +48,7 @@ func TestIsPlainSeesEachByteInEachPlace(t *testing.T) {
 }
 
 func TestUnescapingAgreesWithEncodingJSONAtEveryAlignment(t *testing.T) {
-	samples, dice := []string{"a", "u", "]", "plain", `\\`, `\"`, `\n`, `\u0041`, "é", "\xff", "\xdc"}, rand.New(rand.NewPCG(1, 2))
+	samples, dice := []string{"a", "u", "]", "plain", strings.Repeat("long ", 30), `\\`, `\"`, `\n`, `\u0041`, "é", "\xff", "\xdc"}, rand.New(rand.NewPCG(1, 2))
 	for range 5000 {
 		var text string
 		for range dice.IntN(20) {

@@ -104,6 +104,10 @@ func ScanString(s string, i int, lenient bool) (stop int, hasEscapes bool, p Pro
 			return i, hasEscapes, ControlInString
 		}
 		for i < len(s) && s[i] >= utf8.RuneSelf {
+			if i+1 < len(s) && s[i]-0xC2 <= 0xDF-0xC2 && s[i+1]&0xC0 == 0x80 {
+				i += 2
+				continue
+			}
 			if i+2 < len(s) && s[i]-0xE1 <= 0xEC-0xE1 && s[i+1]&0xC0 == 0x80 && s[i+2]&0xC0 == 0x80 {
 				i += 3 // three-byte sequences from E1 to EC, which cover most Asian scripts, need no further checks
 				continue

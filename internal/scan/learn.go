@@ -67,6 +67,12 @@ const (
 type state struct {
 	last, before *place
 	hole         hole
+	isSpaced     bool // a space came before the scalar, so the writer is likely to use more
+}
+
+// stateAfter returns the state that follows the scalar at i.
+func (l *learner) stateAfter(i int, here *place, kind hole) state {
+	return state{here, l.state.last, kind, l.row[i-1] == ' '}
 }
 
 type learner struct {
@@ -138,7 +144,7 @@ func (l *learner) key(i int, object *place) (next step, value int) {
 	}
 	here := l.placeAt(step{from: object, to: freeKey})
 	here.beside = object.keys
-	l.addGap(i+1, state{here, l.state.last, keyHole})
+	l.addGap(i+1, l.stateAfter(i, here, keyHole))
 	l.gapStart = jsontext.SkipValue(l.row, i) - 1
 	return step{from: object, to: freeMember}, value
 }
@@ -152,11 +158,11 @@ func (l *learner) value(i int, here *place) (end int) {
 		end = l.contents(i, here)
 	case '"':
 		end = jsontext.SkipValue(l.row, i)
-		l.addGap(i+1, state{here, l.state.last, stringHole})
+		l.addGap(i+1, l.stateAfter(i, here, stringHole))
 		l.gapStart = end - 1
 	default:
 		end = jsontext.SkipValue(l.row, i)
-		l.addGap(i, state{here, l.state.last, bareHole})
+		l.addGap(i, l.stateAfter(i, here, bareHole))
 		l.gapStart = end
 	}
 	if here.keys != nil {
@@ -199,7 +205,7 @@ func (l *learner) gapAfter(s state) *gap {
 func (l *learner) addGap(end int, next state) {
 	g, text, bounds := l.gapAfter(l.state), l.row[l.gapStart:end], l.bounds
 	l.state, l.bounds = next, nil
-	for tried := 1; g.text != ""; g, tried = g.other, tried+1 {
+	for tried := 1; g.size > 0; g, tried = g.other, tried+1 {
 		if g.text == text || tried == maxAlternatives {
 			return
 		}
@@ -211,7 +217,8 @@ func (l *learner) addGap(end int, next state) {
 			g.other = new(gap)
 		}
 	}
-	g.text, g.then, g.bounds = strings.Clone(text), next.hole, bounds
+	g.gapDetail = &gapDetail{text: strings.Clone(text), bounds: bounds}
+	g.size, g.then = uint8(min(len(text), 33)), next.hole
 	g.lines = int32(strings.Count(text, "\n"))
 	g.hasRecords = g.lines > 0 || len(bounds) > 0
 	g.unused = math.MaxUint32

@@ -11,7 +11,7 @@ import (
 func TestLearningIsBounded(t *testing.T) {
 	s, learned := newScanner(defaults), 0
 	for i := range 30_000 {
-		row := fmt.Sprintf(`{"key %d":{"a":1},"b":2}`, i)
+		row := fmt.Sprintf(`{"%d":{"%d":{"%d":{"%d":{"%d":1}}}},"b":2}`, i%7, i/7%8, i/56%8, i/448%8, i/3584%8) // no object has many keys
 		s.Shapes.unpaidBytes = 0
 		_, problem := s.One(row)
 		require.Nil(t, problem)

@@ -16,17 +16,23 @@ type Shapes struct {
 
 // A gap is the text from the end of one scalar to the start of the next, such
 // as `"},"level":"`. A string's quotes belong to the gaps around it.
+// What each step reads fills one cache line.
 type gap struct {
 	head       [4]uint64 // the first 32 bytes of text
 	other      *gap      // the gap to try if this one does not fit
 	next       *gap      // the first gap to try after the hole
 	unused     uint32    // a bit for each byte of head that text does not reach
+	size       uint8     // of text, or 33 if that is longer than head
 	then       hole
 	hasRecords bool // it has bounds or lines
-	text       string
-	mask       [2]uint64 // the bits that text reaches of the first two words of head
-	bounds     []bound
-	lines      int32
+	*gapDetail
+}
+
+type gapDetail struct {
+	text   string
+	mask   [2]uint64 // the bits that text reaches of the first two words of head
+	bounds []bound
+	lines  int32
 
 	// For a keyHole: the keys that must not fill it, and their Initials.
 	wanted   *jsontext.Keys

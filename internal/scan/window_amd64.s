@@ -81,7 +81,7 @@ try:
 	ORL       gap_unused(BX), AX
 	INCL      AX
 	JNZ       other
-	MOVQ      (gap_text+8)(BX), DX
+	MOVBLZX   gap_size(BX), DX
 	CMPQ      DX, $32
 	JHI       tail
 
@@ -127,10 +127,11 @@ longString:
 	JMP  string
 
 bounds:
-	MOVL gap_lines(BX), AX
+	MOVQ gap_gapDetail(BX), CX
+	MOVL gapDetail_lines(CX), AX
 	ADDQ AX, offsetsLayout_Lines(R9)
-	MOVQ gap_bounds(BX), R11
-	MOVQ (gap_bounds+8)(BX), R12
+	MOVQ gapDetail_bounds(CX), R11
+	MOVQ (gapDetail_bounds+8)(CX), R12
 	MOVQ offsetsLayout_Bounds(R9), R13
 	SUBQ R10, DI
 
@@ -149,10 +150,12 @@ bound:
 
 	// The rest of a long gap is compared backwards, so that its last vector may overlap the head.
 tail:
+	MOVQ gap_gapDetail(BX), R11
+	MOVQ (gapDetail_text+8)(R11), DX
 	LEAQ (DI)(DX*1), AX
 	CMPQ AX, (window_source+8)(SI)
 	JHI  leave
-	MOVQ gap_text(BX), R11
+	MOVQ gapDetail_text(R11), R11
 	LEAQ (SI)(DI*1), R12
 	MOVQ DX, CX
 
@@ -277,7 +280,8 @@ notBare:
 
 	// A key that begins as a wanted one does, or has an escape, is left to Go.
 	MOVBLZX (SI)(DX*1), AX
-	MOVQ    gap_initials(BX), CX
+	MOVQ    gap_gapDetail(BX), CX
+	MOVQ    gapDetail_initials(CX), CX
 	BTQ     AX, CX
 	JCS     leave
 	BITS(window_specials)

@@ -217,7 +217,7 @@ func (b *fileBatch) Work(ctx context.Context, turn *schedule.Turn, own *shapes) 
 
 // settle readies a batch to wait for its turn, and returns its size.
 func (b *fileBatch) settle(f *fileFeed, isAhead bool) int {
-	const overhead = 4 << 10
+	const overhead = 24 << 10 // mostly the scanner's
 	kept, isStandalone := b.Kept()
 	b.most = max(b.most, kept)
 	if b.lines == nil && b.start < len(b.text) && b.Err == nil && (isAhead || b.beginsInput) {

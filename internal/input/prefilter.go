@@ -6,10 +6,10 @@ import (
 	"github.com/winnow/winnow/internal/scan"
 )
 
-// makePrefilter gives a run its prefilter, once, if it can have one.
+// makePrefilter gives a run its prefilter, if it can have one.
 func makePrefilter(r *pipeline.Run) {
-	if r.SkipsBadRows && r.Leading != nil {
-		r.Prefilter, r.Leading = prefilter.New(r.Leading), nil
+	if r.SkipsBadRows && r.RawFilter != nil && r.Prefilter == nil {
+		r.Prefilter = prefilter.New(r.RawFilter)
 	}
 }
 

@@ -71,10 +71,12 @@ type Run struct {
 	ReadsLine, ReadsPrefix, ReadsEntry bool
 	// OnChunk, if it is set, sees the chunks of raw input that come before workers start. It may add Keys.
 	OnChunk func(scanner *scan.Scanner, size int)
-	// Leading is a condition that rows of raw input must meet before any step keeps or shows them, or nil. Prefilter is made of it.
-	Leading   *expr.Cond
-	Prefilter *prefilter.Filter
-	// NeedsEveryRow, if it is set, reports whether the prefilter must wait. Any goroutine may call it.
+	// RawFilter, if it is set, is the condition of the first step, which raw input may test in batches. It then
+	// leaves out the rows that fail it, unless IsWatched is set and reports that something must see them.
+	RawFilter *expr.Cond
+	IsWatched func() bool
+	// Prefilter is made of RawFilter if bad rows are skipped. It waits while NeedsEveryRow is set and reports true.
+	Prefilter     *prefilter.Filter
 	NeedsEveryRow func() bool
 
 	// Space is nil unless operators may spill. Each then does so past SpillAt bytes.

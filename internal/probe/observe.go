@@ -58,6 +58,7 @@ func (s Set) OfInput(run *pipeline.Run, scope eval.Scope) []pipeline.Stage {
 	run.NeedsEveryRow = func() bool {
 		return seen < input.SerialBytes || slices.ContainsFunc(s[nil], func(p *Probe) bool { return p.NeedsEveryRow && !p.stopped.Load() })
 	}
+	run.IsWatched = func() bool { return slices.ContainsFunc(s[nil], func(p *Probe) bool { return !p.stopped.Load() }) }
 	return s.Before([]*check.Step{nil}, scope)
 }
 

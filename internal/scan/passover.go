@@ -10,7 +10,7 @@ type Prefilter interface {
 
 // passing is the part of a Splitter that uses a Prefilter.
 type passing struct {
-	// Prefilter, unless it is nil, lets Next leave out rows and bad rows. It does not go with KeepText or Reply.
+	// Prefilter, unless it is nil, lets Lines leave out rows and bad rows. It does not go with KeepText or Reply.
 	Prefilter Prefilter
 
 	pause, rowsToWait int // it is asked ever less often while it passes nothing
@@ -26,7 +26,11 @@ func (s *Splitter) passOver() {
 	}
 	text := strings.TrimPrefix(s.Rest(), "\r")
 	// While earlier damage has left something open, a damaged line could close it.
-	if !strings.HasPrefix(text, "\n{\"") || s.isInOpenRow() || s.array.canResume {
+	if s.isInOpenRow() || s.array.canResume {
+		s.rowsToWait = longestPause
+		return
+	}
+	if !strings.HasPrefix(text, "\n{\"") {
 		return
 	}
 	lines, end := s.Prefilter.Pass(text)
@@ -34,6 +38,6 @@ func (s *Splitter) passOver() {
 		s.rowsToWait, s.pause = s.pause, min(2*s.pause+1, longestPause)
 		return
 	}
-	s.pause, s.longest = 0, max(s.longest, end/lines)
+	s.pause, s.longest, s.isUnshaped = 0, max(s.longest, end/lines), false
 	s.pos, s.breaks = len(s.data)-len(text)+end, s.breaks+lines
 }

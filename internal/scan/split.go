@@ -85,6 +85,10 @@ func (s *Splitter) Breaks() int { return s.breaks }
 // Feed gives s more text, which must begin with its Rest. After final text there is no more.
 func (s *Splitter) Feed(data string, final bool) {
 	s.base, s.data, s.pos, s.final, s.next = s.offset(), data, 0, final, 0
+	s.window.forget()
+	if s.Envelope != nil {
+		s.Envelope.Inner.window.forget()
+	}
 }
 
 // Foresee tells s the byte after the text that was fed, so that the last row need not wait for it.
@@ -97,9 +101,6 @@ func (s *Splitter) offset() int64 { return s.base + int64(s.pos) }
 
 // Next moves to the next event.
 func (s *Splitter) Next() Event {
-	if s.Prefilter != nil && s.inRun {
-		s.passOver()
-	}
 	if rest := s.data[s.pos:]; s.inRun && len(rest) > 2 && rest[:3] == "\n{\"" {
 		// This is the fast path for plain JSON Lines, where most of the time goes.
 		s.newLine()

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/winnow/winnow/internal/pipeline"
+	"github.com/winnow/winnow/internal/row"
 	"github.com/winnow/winnow/internal/scan"
 	"github.com/winnow/winnow/internal/schedule"
 )
@@ -44,12 +45,14 @@ type chunk struct {
 type chunker struct {
 	from   stream
 	size   int   // if 0, it is chosen
+	usual  int   // the size, once it is not early
 	offset int64 // of the next chunk
 	breaks int   // likewise
 	before int64 // how much the run has read of earlier files
 
 	// Lengthened chunks take turns with a few buffers, which bounds their memory.
 	longBuffers chan []byte
+	longBytes   int
 
 	lock   sync.Mutex
 	latest scan.Layout
@@ -57,6 +60,8 @@ type chunker struct {
 
 func newChunker(r *pipeline.Run, from stream) *chunker {
 	k := &chunker{from: from, size: r.BatchSize, breaks: -1, longBuffers: make(chan []byte, r.WorkerCount()+1)}
+	k.usual = r.BatchBytes / (row.BatchBytes / chunkSize)
+	k.longBytes = min(longBytes, cmp.Or(2*r.LongestRow, longBytes))
 	if r.ReadsLine {
 		k.breaks = 0
 	}
@@ -82,14 +87,14 @@ func (k *chunker) isEarly() bool { return k.before+k.offset < SerialBytes && k.s
 
 // fetch takes the next chunk. Only one goroutine fetches at a time.
 func (k *chunker) fetch(ctx context.Context, c *chunk) (more bool) {
-	size := chunkSize
+	size := k.usual
 	if k.isEarly() && !k.from.lasting() {
 		size = earlyChunk
 	}
 	size = cmp.Or(k.size, size)
 	c.text, c.next, c.offset, c.layout = "", 0, k.offset, k.layout()
 	c.err = schedule.Recover(func() error {
-		longest, room := c.layout.Longest, longBytes/cap(k.longBuffers)
+		longest, room := c.layout.Longest, k.longBytes/cap(k.longBuffers)
 		switch {
 		case longest > size/8 && longest < room && c.layout.ByLine() && !k.from.mayWait():
 			return k.fetchWholeRows(ctx, c, size, min(size+2*longest, room))

@@ -58,6 +58,7 @@ type stats struct {
 	size int          // that has been charged
 	top  *topOfGroups // nil unless only some groups are wanted
 
+	shown    atomic.Pointer[hashagg.Table] // Table, for the workers that make their own from it
 	hasMany  atomic.Bool
 	many     *hashagg.Partitioned
 	recorder *hashagg.Recorder // of the caller's goroutine
@@ -70,7 +71,9 @@ const manyInBatches, manyInOneTable = 256, 32 << 10
 const overInStats row.OverBudget = "its groups and aggregates; filter before them, or group by fewer values"
 
 func newStats(c *Compiler, step *check.Step, scope eval.Scope) *stats {
-	return &stats{Table: hashagg.NewTable(step, scope, c.Run.MaxHeldBytes > 0), run: c.Run, step: step}
+	s := &stats{Table: hashagg.NewTable(step, scope, c.Run.MaxHeldBytes > 0), run: c.Run, step: step}
+	s.shown.Store(s.Table)
+	return s
 }
 
 func (s *stats) Push(r *row.Row) error {
@@ -96,6 +99,7 @@ func (s *stats) settle(many int) error {
 		s.many, s.recorder = hashagg.NewPartitioned(s.step, s.run.WorkerCount(), s.run.MaxHeldBytes > 0 && s.run.Space == nil), s.NewRecorder()
 		s.recorder.AddGroups(s.Table)
 		s.Table = s.Empty()
+		s.shown.Store(s.Table)
 		s.hasMany.Store(true)
 	}
 	size := s.size
@@ -194,7 +198,9 @@ func (s *stats) emit(run *pipeline.Run) error {
 	})
 }
 
-func (s *stats) NewPartial() pipeline.Partial { return &partialStats{table: s.ForBatch(), whole: s} }
+func (s *stats) NewPartial() pipeline.Partial {
+	return &partialStats{table: s.shown.Load().ForBatch(), whole: s}
+}
 
 type partialStats struct {
 	whole      *stats

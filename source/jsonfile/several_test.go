@@ -63,7 +63,7 @@ func TestPropertyFilesSideBySideReadAsOneByOne(t *testing.T) {
 	t.Chdir(t.TempDir())
 	queries := []string{
 		"", "select $file, $line, s", "n > 25 | limit 9", "n > 5 | select $file, $line | offset 40 | limit 3", "n == 2 | distinct s", "n < 2 | tail 4",
-		"stats count(), first(s), last(s), min(s), max_by(s, n), list(o.k), count_distinct(s) by s", "count by $file", "stats last(s), list(o) by n, s",
+		"stats count(), first(s), last(s), min(s), max_by(s, n), list(o.k), count_distinct(s) by s", "count by $file", "count by $file, $line", "stats last(s), list(o) by n, s",
 		"sort s desc, n | select $file, $line, s", "sort o.k[0] | limit 5", "sort s | limit 2 by s", "stats last(s) by window(n, 10s)",
 	}
 	trial.ForAll(t, 30, func(g sample.Gen) error {

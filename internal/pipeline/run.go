@@ -17,8 +17,10 @@ import (
 	"time"
 
 	"github.com/winnow/winnow/internal/arena"
+	"github.com/winnow/winnow/internal/expr"
 	"github.com/winnow/winnow/internal/extsort"
 	"github.com/winnow/winnow/internal/jsontext"
+	"github.com/winnow/winnow/internal/prefilter"
 	"github.com/winnow/winnow/internal/row"
 	"github.com/winnow/winnow/internal/scan"
 	"github.com/winnow/winnow/internal/schedule"
@@ -30,6 +32,8 @@ import (
 type Settings struct {
 	OnBadRow func(*source.RowError) error // if nil, the first ends the run
 	Workers  int                          // if 0, one for each core, up to maxWorkers
+	// SkipsBadRows says that OnBadRow drops every row, and need not be given them all.
+	SkipsBadRows bool
 	// MaxHeldBytes bounds what the operators hold, unless it is 0.
 	MaxHeldBytes int
 	// SpillDir, unless it is "", is where operators then keep the rest, up to MaxSpillBytes.
@@ -69,6 +73,13 @@ type Run struct {
 	ReadsLine, ReadsPrefix, ReadsEntry bool
 	// OnChunk, if it is set, sees the chunks of raw input that come before workers start. It may add Keys.
 	OnChunk func(scanner *scan.Scanner, size int)
+	// RawFilter, if it is set, is the condition of the first step, which raw input may test in batches. It then
+	// leaves out the rows that fail it, unless IsWatched is set and reports that something must see them.
+	RawFilter *expr.Cond
+	IsWatched func() bool
+	// Prefilter is made of RawFilter if bad rows are skipped. It waits while NeedsEveryRow is set and reports true.
+	Prefilter     *prefilter.Filter
+	NeedsEveryRow func() bool
 
 	// Space is nil unless operators may spill. Each then does so past SpillAt bytes.
 	Space   *spill.Space

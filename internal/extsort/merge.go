@@ -2,6 +2,7 @@ package extsort
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"sort"
 
@@ -33,7 +34,7 @@ func (m *merge) fill(b *Batch, together func(key, next []byte) bool) (more bool)
 			r.take(b, 1)
 		}
 	}
-	if b.Err != nil {
+	if b.Err = cmp.Or(b.Err, m.load()); b.Err != nil {
 		b.data, b.count = b.data[:0], 0
 	}
 	b.size = len(b.data)

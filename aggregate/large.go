@@ -52,16 +52,20 @@ func (*distinct) Sorted(count int, next func() ([]byte, semantics.Value)) semant
 
 func (p *percentile) Items(yield func([]byte, semantics.Value) bool) {
 	var buffer []byte
-	for i := range len(p.large) + len(p.floats) {
-		var item semantics.Value
-		if i < len(p.large) {
-			item = p.large[i]
-		} else {
-			item = semantics.Float(p.floats[i-len(p.large)])
-		}
+	give := func(item semantics.Value) bool {
 		buffer = semantics.Order{}.AppendKey(buffer[:0], item)
-		if !yield(buffer, item.In(p.unit)) {
+		return yield(buffer, item.In(p.unit))
+	}
+	for _, item := range p.large {
+		if !give(item) {
 			return
+		}
+	}
+	for _, piece := range p.pieces() {
+		for _, f := range piece {
+			if !give(semantics.Float(f)) {
+				return
+			}
 		}
 	}
 }

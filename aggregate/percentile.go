@@ -75,10 +75,12 @@ func Percentile(field string, percent float64) Spec {
 }
 
 type percentile struct {
-	percent float64
-	floats  []float64
-	large   []semantics.Value // the integers from 2^53 on, which must stay exact
-	unit    semantics.Unit    // that some item had
+	percent    float64
+	floats     []float64   // are only ever appended to, so others can share them
+	shared     [][]float64 // more of them, from merges
+	sharedSize int
+	large      []semantics.Value // the integers from 2^53 on, which must stay exact
+	unit       semantics.Unit    // that some item had
 }
 
 func (p *percentile) Add(item semantics.Value) {
@@ -92,26 +94,39 @@ func (p *percentile) Add(item semantics.Value) {
 
 func (p *percentile) Merge(later Accumulator) {
 	other := later.(*percentile)
-	p.floats, p.large = append(mem.Grow(p.floats, len(other.floats)), other.floats...), append(p.large, other.large...)
+	const worthSharing = 32 // copying more would keep one goroutine busy
+	if len(other.floats) < worthSharing {
+		p.floats = append(mem.Grow(p.floats, len(other.floats)), other.floats...)
+	} else {
+		p.shared = append(p.shared, other.floats)
+		p.sharedSize += 8*cap(other.floats) + mem.SizeOf[[]float64]()
+	}
+	p.shared, p.large = append(p.shared, other.shared...), append(p.large, other.large...)
+	p.sharedSize += other.sharedSize
 	p.unit = max(p.unit, other.unit)
 }
 
-func (p *percentile) Size() int { return 64 + 8*len(p.floats) + semantics.ValueSize*len(p.large) }
+func (p *percentile) Size() int {
+	return 96 + 8*len(p.floats) + p.sharedSize + semantics.ValueSize*len(p.large)
+}
+
+func (p *percentile) pieces() [][]float64 { return append(slices.Clip(p.shared), p.floats) }
 
 func (p *percentile) Result() semantics.Value { return p.interpolate().In(p.unit) }
 
 func (p *percentile) interpolate() semantics.Value {
-	n := len(p.floats) + len(p.large)
+	floats := slices.Concat(p.pieces()...)
+	n := len(floats) + len(p.large)
 	if n == 0 {
 		return semantics.Null()
 	}
-	if slices.ContainsFunc(p.floats, math.IsNaN) {
+	if slices.ContainsFunc(floats, math.IsNaN) {
 		return semantics.Float(math.NaN())
 	}
-	at := func(rank int) semantics.Value { return semantics.Float(nth(p.floats, rank)) }
+	at := func(rank int) semantics.Value { return semantics.Float(nth(floats, rank)) }
 	if len(p.large) > 0 {
 		all := slices.Clone(p.large)
-		for _, f := range p.floats {
+		for _, f := range floats {
 			all = append(all, semantics.Float(f))
 		}
 		slices.SortStableFunc(all, semantics.Order{}.Compare)
@@ -175,8 +190,9 @@ func nth(s []float64, rank int) float64 {
 }
 
 func (p *percentile) pack(dst []byte) []byte {
-	dst = slices.Grow(dst, 9*len(p.floats))
-	for _, f := range p.floats {
+	floats := slices.Concat(p.pieces()...)
+	dst = slices.Grow(dst, 9*len(floats))
+	for _, f := range floats {
 		dst = pack.Append(dst, semantics.Float(f).In(p.unit))
 	}
 	for _, n := range p.large {

@@ -87,3 +87,18 @@ func TestShortNamesOfPercentiles(t *testing.T) {
 	}
 	checkExamples(t, []example{{"the median", Median("f"), []any{4, 1, 2, 9}, "3"}})
 }
+
+func TestAPercentileKeepsItsItemsWhenOneThatItMergedGoesOn(t *testing.T) {
+	items := make([]int, 101)
+	for i := range items {
+		items[i] = 100 - i
+	}
+	spec := Median("x")
+	whole, part := spec.New(), fill(spec, items)
+	whole.Merge(part)
+	for range 20 {
+		part.Add(semantics.Int(-1))
+	}
+	assert.Equal(t, "40", written(part.Result()))
+	assert.Equal(t, "50", written(whole.Result()))
+}

@@ -83,6 +83,10 @@ func DecimalOf(f float64) (Decimal, bool) {
 		scale--
 	}
 	digits, ok := DigitsAt(f, PowersOfTen[scale])
+	for ok && scale >= 4 && digits%10_000 == 0 { // most have many zeros
+		digits /= 10_000
+		scale -= 4
+	}
 	for ok && scale > 0 && digits%10 == 0 {
 		digits /= 10
 		scale--

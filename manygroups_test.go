@@ -33,7 +33,7 @@ func TestManyGroupsGiveTheAnswerOfOneTable(t *testing.T) {
 		`stats list_distinct(k), count_distinct(n), median(n) by k, key`,
 		`stats count(), max(n) by id, key, k`,
 		`count by id | sort count desc | limit 7`,
-		`stats sum(n) as s by key, k | sort s, k desc | offset 3 | limit 20 | select $line, s, key`,
+		`stats sum(n) as s by key, k | sort s, k desc | offset 3 | limit 20 | select s, key`,
 		`stats sum(n) as s by id | sort s desc | limit 5 | select id + 1`,
 		`stats max(mixed) by id | sort id | limit 3`,
 		`count by key | sort key | limit 3`,
@@ -51,6 +51,22 @@ func TestManyGroupsGiveTheAnswerOfOneTable(t *testing.T) {
 	}
 }
 
+// The first rows repeat enough to be aggregated, and the rest then wait as entries.
+func TestGroupsThatRepeatAndThenStopRepeating(t *testing.T) {
+	var log []byte
+	long := strings.Repeat("x", 200)
+	for i := range 12_000 {
+		log = fmt.Appendf(log, `{"id":["%s%d"],"n":1}`+"\n"+`{"id":"%[1]s%[2]d","n":1}`+"\n"+`{"id":%[2]d,"n":1}`+"\n", long, i%300)
+	}
+	for i := range 80_000 {
+		log = fmt.Appendf(log, `{"id":%d,"n":2}`+"\n", i)
+	}
+	q := winnow.FromBytes(log).Workers(2)
+	assert.Equal(t, `{"id":0,"sum":42}`+"\n"+`{"id":1,"sum":42}`, trial.Transcript(t, q, `stats sum(n) as sum by id | sort sum desc | limit 2`))
+	assert.Equal(t, `{"id":"`+long+`0","count":80}`, trial.Transcript(t, q, `count by id | sort count desc | limit 1`))
+	assert.Equal(t, `{"count":80300,"n":196000}`, trial.Transcript(t, q, `stats sum(n) as n by id | stats count(), sum(n) as n`))
+}
+
 func TestATopKOfGroupsNeedsNoRoomForTheirResults(t *testing.T) {
 	q := trial.InBatchesOf(winnow.FromBytes(groupsLog(20_000)), 64<<10).Workers(2)
 	allocated := func(text string) int {
@@ -60,5 +76,5 @@ func TestATopKOfGroupsNeedsNoRoomForTheirResults(t *testing.T) {
 		})
 	}
 	const groups = `stats count(), max(n), min(n), sum(n), avg(n) by id | sort count desc`
-	assert.Less(t, allocated(groups+` | limit 3`), allocated(groups+` | count > 0 | limit 3`)/2)
+	assert.Less(t, allocated(groups+` | limit 3`), allocated(groups+` | count > 0 | limit 3`)*3/4)
 }

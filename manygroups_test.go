@@ -59,12 +59,12 @@ func TestGroupsThatRepeatAndThenStopRepeating(t *testing.T) {
 		log = fmt.Appendf(log, `{"id":["%s%d"],"n":1}`+"\n"+`{"id":"%[1]s%[2]d","n":1}`+"\n"+`{"id":%[2]d,"n":1}`+"\n", long, i%300)
 	}
 	for i := range 80_000 {
-		log = fmt.Appendf(log, `{"id":%d,"n":2}`+"\n", i)
+		log = fmt.Appendf(log, `{"id":%d,"n":100}`+"\n", i)
 	}
 	q := winnow.FromBytes(log).Workers(2)
-	assert.Equal(t, `{"id":0,"sum":42}`+"\n"+`{"id":1,"sum":42}`, trial.Transcript(t, q, `stats sum(n) as sum by id | sort sum desc | limit 2`))
+	assert.Equal(t, `{"id":0,"sum":140}`+"\n"+`{"id":1,"sum":140}`, trial.Transcript(t, q, `stats sum(n) as sum by id | sort sum desc | limit 2`))
 	assert.Equal(t, `{"id":"`+long+`0","count":80}`, trial.Transcript(t, q, `count by id | sort count desc | limit 1`))
-	assert.Equal(t, `{"count":80300,"n":196000}`, trial.Transcript(t, q, `stats sum(n) as n by id | stats count(), sum(n) as n`))
+	assert.Equal(t, `{"count":80300,"n":8036000}`, trial.Transcript(t, q, `stats sum(n) as n by id | stats count(), sum(n) as n`))
 }
 
 func TestATopKOfGroupsNeedsNoRoomForTheirResults(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/winnow/winnow/aggregate"
 	"github.com/winnow/winnow/internal/exec"
+	"github.com/winnow/winnow/internal/plancache"
 	"github.com/winnow/winnow/internal/syntax"
 	"github.com/winnow/winnow/plan"
 )
@@ -58,7 +59,7 @@ func (q Query) addSteps(steps ...plan.Step) Query {
 		return q
 	}
 	q.run.Pipeline, q.err = q.run.Pipeline.Add(steps...)
-	q.err = refusal(q.err)
+	q.run.Prepared, q.err = new(exec.Prepared), refusal(q.err)
 	return q
 }
 
@@ -156,17 +157,19 @@ func parseOptionalField(text string) (plan.Expr, error) {
 // Apply adds the steps of a plan, from [Parse], [Query.Explain] or storage. A stored plan has the
 // values of its parameters, and not its functions: [Params] and [Function] replace those of their names.
 // With [Allow], the plan is treated as text that was parsed under it.
+//
+// Without options, a plan that is applied again is not checked again, unless it has changed.
 func (q Query) Apply(p plan.Plan, options ...ParseOption) Query {
 	if len(options) > 0 {
 		rebound, err := newParseOptions(options).rebind(p)
 		return q.fail(err).addSteps(rebound...)
 	}
-	// Only a checked plan is known to be of a size that can be copied.
-	applied := q.addSteps(p...)
-	for _, step := range applied.run.Pipeline.Steps[len(q.run.Pipeline.Steps):] {
-		step.Plan = step.Plan.Clone()
+	if q.err != nil || len(p) == 0 {
+		return q
 	}
-	return applied
+	applied, err := plancache.Add(&q.run.Pipeline, p)
+	q.run.Pipeline, q.run.Prepared, q.err = applied.Pipeline, &applied.Prepared, refusal(err)
+	return q
 }
 
 // Explain returns one entry for each step, in call order. encoding/json writes

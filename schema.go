@@ -4,7 +4,6 @@ import (
 	"errors"
 	"reflect"
 
-	"github.com/winnow/winnow/internal/typecheck"
 	"github.com/winnow/winnow/internal/types"
 	"github.com/winnow/winnow/schema"
 	"github.com/winnow/winnow/source"
@@ -40,13 +39,13 @@ func structType(typ reflect.Type) *types.Type {
 	if typ == nil || pointee(typ).Kind() != reflect.Struct {
 		return nil
 	}
-	return types.OfGo(typ).Rows()
+	return types.RowsOfGo(typ)
 }
 
 // mistakes returns those that the schema shows, and the one that a call has recorded.
 func (q Query) mistakes() error {
 	if q.run.RowType != nil {
-		if ofType := typecheck.Steps(q.run.Pipeline.Steps, q.run.RowType); ofType != nil {
+		if ofType := q.run.CheckTypes(); ofType != nil {
 			return refusal(errors.Join(ofType, q.err))
 		}
 	} else if q.run.CheckRows && q.err == nil {

@@ -23,6 +23,7 @@ type Query struct {
 	Index     *index.Index // of the input, or nil
 	Keyed     *index.Keyed // if set, a run takes its Input and Index from this
 	Pipeline  check.Pipeline
+	Prepared  *Prepared   // by earlier runs of the pipeline, or nil
 	RowType   *types.Type // nil without a schema
 	CheckRows bool        // a row that breaks RowType is bad
 	Locates   bool        // a search notes where it matched

@@ -24,6 +24,21 @@ func Run(ctx context.Context, q Query, last Output) error {
 		return err
 	}
 	q = q.Snapshot()
+	slice, isSlice := input.AsSlice(q.Input)
+	var kept *program
+	if isSlice && q.mayRunAgain(&slice) {
+		if spare := q.takeProgram(); spare != nil {
+			return spare.runAgain(ctx, &q, &slice, last)
+		}
+		if q.Prepared.isRepeated() {
+			kept = &program{steps: q.Pipeline.Steps, workers: q.Workers, maxHeld: q.MaxHeldBytes}
+		}
+	}
+	return compileAndRun(ctx, q, last, kept)
+}
+
+// compileAndRun leaves the stages for later runs in kept, unless that is nil.
+func compileAndRun(ctx context.Context, q Query, last Output, kept *program) error {
 	probes := probe.Of(q.Source(), q.Pipeline.Steps)
 	q.ExposeLate()
 	if q.Source() != nil {
@@ -41,7 +56,7 @@ func Run(ctx context.Context, q Query, last Output) error {
 	}
 	nodes, needsInput := q.planner.plan(q.Pipeline.Steps)
 	slice, isSlice := input.AsSlice(q.Input)
-	run.RowsStay = isSlice
+	run.RowsStay, c.Slice, c.IsShort = isSlice, slice, isSlice && q.isShort(&slice)
 	scope := eval.Scope{Halted: &run.Halted, InBatches: isSlice && needsInput && !q.CheckRows}
 	if q.Input.MayBeRaw() {
 		run.Keys = new(jsontext.Keys)
@@ -55,17 +70,26 @@ func Run(ctx context.Context, q Query, last Output) error {
 		defer c.Index.Close()
 		scope.Index = c.Index
 	}
-	return run.Do(func() error {
-		stages := q.compile(c, nodes, scope, probes, last)
+	err := run.Do(func() error {
+		stages, lastScope := q.compile(c, nodes, scope, probes, last)
 		run.Connect(stages)
 		switch {
 		case !needsInput:
 			return nil
 		case isSlice:
-			return slice.FeedAhead(run, readAhead(c, stages))
+			ahead := readAhead(c, stages)
+			if kept != nil && canRewind(stages) {
+				ahead.Keep()
+				kept.run, kept.slice, kept.stages, kept.scope, kept.ahead = run, &c.Slice, stages, lastScope, ahead
+			}
+			return slice.FeedAhead(run, ahead)
 		}
 		return q.Input.Feed(run)
 	})
+	if err == nil && kept != nil && kept.run != nil {
+		q.Prepared.leave(kept)
+	}
+	return err
 }
 
 // reads reports whether the query may read one of some marks of raw input.
@@ -73,7 +97,7 @@ func (q *Query) reads(marks ...field.Mark) bool {
 	return slices.ContainsFunc(q.Pipeline.Steps, func(s *check.Step) bool { return s.ReadsInputMark(marks...) })
 }
 
-func (q *Query) compile(c *operator.Compiler, nodes []optimize.Node, inputScope eval.Scope, probes probe.Set, last Output) []pipeline.Stage {
+func (q *Query) compile(c *operator.Compiler, nodes []optimize.Node, inputScope eval.Scope, probes probe.Set, last Output) ([]pipeline.Stage, eval.Scope) {
 	stages, scope := make([]pipeline.Stage, 0, len(nodes)+1), inputScope
 	if q.CheckRows {
 		stages = append(stages, pipeline.Stage{Transform: operator.Filter(eval.Always.Within(q.RowType))})
@@ -85,7 +109,7 @@ func (q *Query) compile(c *operator.Compiler, nodes []optimize.Node, inputScope 
 		scope = after
 	}
 	stages = append(stages, pipeline.Stage{Operator: last(c.Run, scope), Reads: q.readLast})
-	return slices.Insert(stages, 0, probes.OfInput(c.Run, inputScope)...)
+	return slices.Insert(stages, 0, probes.OfInput(c.Run, inputScope)...), scope
 }
 
 // readAhead has a slice test the leading where, and prefetch the fields of the first stage that every row left will reach.

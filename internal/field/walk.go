@@ -2,6 +2,7 @@ package field
 
 import (
 	"fmt"
+	"math/bits"
 
 	"github.com/winnow/winnow/internal/arena"
 	"github.com/winnow/winnow/internal/mem"
@@ -14,45 +15,81 @@ func (p Path) Walk(v semantics.Value, a *arena.Arena) (reached semantics.Value, 
 	// Nearly every path goes through objects, a key at a time.
 	at := v
 	for i := range p.segments {
-		if at.Kind() != semantics.KindObject {
+		s := &p.segments[i]
+		switch kind := at.Kind(); {
+		case kind == semantics.KindObject && (i == 0 || at.Raw() == ""):
+			at = at.Key(s.key)
+		case kind == semantics.KindObject:
+			at = a.Split.Key(at, s.key)
+		case kind == semantics.KindArray && s.isIndex:
+			at = at.Index(s.index)
+		default:
 			return p.walkFrom(v, 0, a)
 		}
-		if i > 0 && at.Raw() != "" {
-			at = a.Split.Key(at, p.segments[i].key)
-		} else {
-			at = at.Key(p.segments[i].key)
-		}
 		if at.Kind() == semantics.KindMissing {
-			return p.afterMiss(v, i, a)
+			if found, ok := p.dottedKey(v, i); ok {
+				return found, false
+			}
+			return p.walkFrom(v, 0, a)
 		}
 	}
 	return at, false
 }
 
 // WalkEach is Walk for the wanted values, a key at a time for them all. It returns those that it leaves to Walk.
-func (p Path) WalkEach(from, reached *semantics.Batch, wanted uint64) (left uint64) {
+func (p Path) WalkEach(roots, reached *semantics.Batch, wanted uint64) (left uint64) {
 	if p.IsRoot() {
-		*reached = *from
+		*reached = *roots
 	}
+	from := roots
 	for depth := range p.segments {
 		s := &p.segments[depth]
-		notObjects, missing := from.Key(s.key, wanted&^left, reached)
+		var indexed, missing uint64
+		if s.isIndex && depth > 0 {
+			indexed, missing = indexEach(reached, s.index, wanted)
+		}
+		notObjects, lacking := from.Key(s.key, wanted&^indexed, reached)
 		left |= notObjects
-		if depth > 0 || len(s.joins) > 0 {
-			left |= missing
-		} else {
-			wanted &^= missing
+		missing = (missing | lacking) &^ notObjects
+		wanted &^= notObjects | missing
+		for ; missing != 0 && (depth > 0 || len(s.joins) > 0); missing &= missing - 1 {
+			i, ok := bits.TrailingZeros64(missing)%len(roots), false
+			if reached[i], ok = p.dottedKey(roots[i], depth); !ok {
+				left |= missing & -missing
+			}
 		}
 		from = reached
 	}
 	return left
 }
 
-func (p Path) afterMiss(v semantics.Value, missed int, a *arena.Arena) (semantics.Value, bool) {
-	if missed == 0 && len(p.segments[0].joins) == 0 {
+// indexEach replaces each wanted array with one of its elements. It returns which were arrays, and which of those had no such element.
+func indexEach(values *semantics.Batch, index int, wanted uint64) (arrays, missing uint64) {
+	for ; wanted != 0; wanted &= wanted - 1 {
+		v, bit := &values[bits.TrailingZeros64(wanted)%len(values)], wanted&-wanted
+		if v.Kind() != semantics.KindArray {
+			continue
+		}
+		arrays |= bit
+		if *v = v.Index(index); v.Kind() == semantics.KindMissing {
+			missing |= bit
+		}
+	}
+	return arrays, missing
+}
+
+// dottedKey is Walk for a value in which a segment has found nothing, and the earlier ones have crossed no array.
+// It reports false unless all that is left to try is the whole path as one key.
+func (p Path) dottedKey(v semantics.Value, missed int) (_ semantics.Value, ok bool) {
+	if missed > 0 && len(p.segments) > 2 {
 		return semantics.Value{}, false
 	}
-	return p.walkFrom(v, 0, a)
+	for n, key := range p.segments[0].joins {
+		if found := v.Key(key); found.Kind() != semantics.KindMissing {
+			return found, n+2 == len(p.segments)
+		}
+	}
+	return semantics.Value{}, true
 }
 
 // walkFrom is Walk for any path, from one of its segments on.

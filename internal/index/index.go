@@ -53,7 +53,6 @@ const MaxColumns = 32
 // A Scan is one run's use of an Index.
 type Scan struct {
 	Table
-	input      *row.Input
 	notObjects column.Bitmap
 	filter     column.Filter // of the leading where, if there is one
 	selected   column.Bitmap // takes the rows that meet it, if the next step works on columns
@@ -65,7 +64,7 @@ func (x *Index) Open(run *pipeline.Run, steps []*check.Step, readLast []*expr.Ex
 	if x.rows.Len() > math.MaxInt32 {
 		return nil
 	}
-	s := &Scan{Table: Table{lease: &lease{x.Lease(), run, MaxColumns}, rows: x.rows, version: x.version}, input: x.rows.Input(), notObjects: x.notObjects}
+	s := &Scan{Table: Table{lease: &lease{x.Lease(), run, MaxColumns}, rows: x.rows, version: x.version}, notObjects: x.notObjects}
 	s.load(worthLoading(steps, readLast))
 	return s
 }
@@ -111,9 +110,7 @@ func appendTested(fields []*expr.Expr, conds []*expr.Cond) []*expr.Expr {
 }
 
 // Row returns one of the rows, as its slice would send it.
-func (s *Scan) Row(position int) row.Item {
-	return row.Item{Value: s.rows.At(position), Origin: row.Origin{Input: s.input, Line: position + 1}, Lasting: true}
-}
+func (s *Scan) Row(position int) row.Item { return s.rows.Item(position) }
 
 // ReadAhead returns what the slice must do ahead, given what it would do with no index.
 func (s *Scan) ReadAhead(plain input.ReadAhead) input.ReadAhead {

@@ -54,6 +54,11 @@ func (s *Slice) At(i int) semantics.Value {
 	return s.Rows.Index(i)
 }
 
+// Item returns a row as it is sent.
+func (s *Slice) Item(i int) row.Item {
+	return row.Item{Value: s.At(i), Origin: row.Origin{Input: s.Input(), Line: i + 1}, Lasting: true}
+}
+
 // Len returns how many rows there are, with any empty slots.
 func (s *Slice) Len() int {
 	if s.slots != nil {
@@ -96,7 +101,12 @@ type ReadAhead struct {
 	Fields []*expr.Expr // that the step after it reads
 	// Select, if it is set, takes the place of Filter. Of some rows of a word, it returns those to be sent.
 	Select func(word int, rows uint64) (met, untested uint64)
+
+	kept *sender // of the caller's goroutine, if the run may be restarted
 }
+
+// Keep has the batch filter compiled only once, for a run that may be restarted.
+func (a *ReadAhead) Keep() { a.kept = new(sender) }
 
 const (
 	firstRows      = 256                    // show what a row costs
@@ -119,7 +129,7 @@ func (s Slice) FeedAhead(r *pipeline.Run, ahead ReadAhead) error {
 	if canSpread && r.Workers > 1 {
 		return s.feedWorkers(r, ahead, 0, min(total/(4*r.Workers)+1, ahead.maxRows()))
 	}
-	caller := s.newSender(r.Caller(), ahead)
+	caller := s.callersSender(r, ahead)
 	for from, size := 0, firstRows; from < total; size = min(2*size, ahead.maxRows()) {
 		started, to := time.Now(), min(from+size, total)
 		if err := caller.send(from, to); err != nil {
@@ -171,6 +181,18 @@ type sender struct {
 	batch      *eval.Batch // nil unless there is a filter, or something to prefetch
 	filter     column.Filter
 	prefetched []row.Prefetched
+}
+
+func (s Slice) callersSender(r *pipeline.Run, ahead ReadAhead) *sender {
+	switch kept := ahead.kept; {
+	case kept == nil:
+		return s.newSender(r.Caller(), ahead)
+	case kept.batch == nil:
+		*kept = *s.newSender(r.Caller(), ahead)
+	default:
+		kept.Worker, kept.Slice = r.Caller(), s
+	}
+	return ahead.kept
 }
 
 func (s Slice) newSender(w *pipeline.Worker, ahead ReadAhead) *sender {

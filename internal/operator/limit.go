@@ -12,17 +12,19 @@ import (
 
 func init() {
 	define(plan.Limit{}, definition{compile: func(c *Compiler, n *optimize.Node, _ eval.Scope) pipeline.Stage {
-		return pipeline.Stage{Operator: &limit{run: c.Run, left: n.Plan.Operation.(plan.Limit).Count}}
+		count := n.Plan.Operation.(plan.Limit).Count
+		return pipeline.Stage{Operator: &limit{run: c.Run, count: count, left: count}}
 	}})
 	define(plan.Offset{}, definition{compile: func(_ *Compiler, n *optimize.Node, _ eval.Scope) pipeline.Stage {
-		return pipeline.Stage{Operator: &offset{left: n.Plan.Operation.(plan.Offset).Count}}
+		count := n.Plan.Operation.(plan.Offset).Count
+		return pipeline.Stage{Operator: &offset{count: count, left: count}}
 	}})
 }
 
 type limit struct {
 	pipeline.HoldsNoRows
-	run  *pipeline.Run
-	left int
+	run         *pipeline.Run
+	count, left int
 }
 
 // Push stops the input with the last row, so that nothing after it is read or reported on.
@@ -37,7 +39,7 @@ func (l *limit) Push(r *row.Row) error {
 
 type offset struct {
 	pipeline.HoldsNoRows
-	left int
+	count, left int
 }
 
 func (o *offset) Push(r *row.Row) error {

@@ -8,6 +8,7 @@ import (
 	"github.com/winnow/winnow/internal/eval"
 	"github.com/winnow/winnow/internal/expr"
 	"github.com/winnow/winnow/internal/index"
+	"github.com/winnow/winnow/internal/input"
 	"github.com/winnow/winnow/internal/optimize"
 	"github.com/winnow/winnow/internal/pipeline"
 	"github.com/winnow/winnow/plan"
@@ -46,6 +47,8 @@ func definitionOf(s *check.Step) definition {
 type Compiler struct {
 	Run     *pipeline.Run
 	Index   *index.Scan // nil without one
+	Slice   input.Slice // the input, if it is one
+	IsShort bool        // it is a short one, and nothing spills
 	Locates bool        // a search notes where it matched
 	Endless bool        // the rows of the step at hand may never end
 

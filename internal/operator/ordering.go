@@ -38,17 +38,21 @@ func compileOrdering(c *Compiler, n *optimize.Node, scope eval.Scope) pipeline.S
 	if n.Unordered {
 		return pipeline.Stage{Transform: unordered(newKeyer)}
 	}
+	takesSlice := scope.InBatches && n.Ahead == nil
 	scope.InBatches = false
-	o := &ordering{run: c.Run, newKeyer: newKeyer, ahead: c.Transforms(n.Ahead, scope), limit: n.Limit}
+	o := &ordering{run: c.Run, newKeyer: newKeyer, ahead: c.Transforms(n.Ahead, scope), limit: n.Limit, isShort: c.IsShort}
 	if n.LimitBy != nil {
 		for i := range n.Ahead {
 			scope = scopeAfter(&n.Ahead[i], scope)
 		}
 		o.by = eval.NewGetters(n.LimitBy.Fields, scopeOf(&optimize.Node{Step: n.LimitBy, Steps: []*check.Step{n.LimitBy}}, scope))
 	}
-	o.collector = o.newCollector()
 	o.packed = newPackedRows(c.Run)
-	if n.Limit == math.MaxInt {
+	if takesSlice {
+		o.packed.slice = &c.Slice
+	}
+	o.collector = o.newCollector()
+	if n.Limit == math.MaxInt && !c.IsShort {
 		o.into, o.encoder = o.packed.sorter, o.packed.store.NewEncoder()
 	}
 	return pipeline.Stage{Operator: o, Spills: true}
@@ -86,6 +90,7 @@ type collector struct {
 	bytes     []byte // of the row at hand
 	keepsJSON bool
 	json      []byte
+	inSlice   bool // the rows are those of the input, so one with no marks needs no bytes
 
 	keyer Keyer
 	trial Trial
@@ -101,6 +106,12 @@ func (c *collector) Push(r *row.Row) error {
 	}
 	if kept && c.rows.Admits(keys[start:]) {
 		c.keyer.Taken(r)
+		if c.inSlice && c.into != nil && r.Marks == nil {
+			c.into.Add(keys[start:], int64(r.Line), nil)
+			c.rows.KeepRoom(keys)
+			r.Arena.Release(level)
+			return nil
+		}
 		var bad *row.Bad
 		kept, bad, err = c.trial.Try(r)
 		entry := topk.Entry{Item: r.Item, Bad: bad}
@@ -155,12 +166,14 @@ type ordering struct {
 	newKeyer func() Keyer
 	ahead    []pipeline.Transform
 	limit    int
+	isShort  bool                   // the input is a short slice, whose rows are not worth packing
 	by       []eval.Getter          // if the limit is one for each key
 	worst    atomic.Pointer[[]byte] // the key that a row must beat, for the workers to see
 }
 
 func (o *ordering) newCollector() *collector {
 	c := &collector{rows: topk.New(o.limit, &o.run.Halted), keyer: o.newKeyer(), by: rowKey{fields: o.by, over: overInSort}}
+	c.inSlice = o.packed.slice != nil
 	c.trial.Start(o.ahead)
 	return c
 }
@@ -226,7 +239,7 @@ func (o *ordering) emitBest() error {
 
 func (o *ordering) Close() {
 	o.run.Row.Held -= int64(o.rows.Size())
-	o.rows = topk.Rows{}
+	o.emptyRows()
 	o.packed.close()
 }
 

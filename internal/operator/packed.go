@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/winnow/winnow/internal/extsort"
+	"github.com/winnow/winnow/internal/input"
 	"github.com/winnow/winnow/internal/pack"
 	"github.com/winnow/winnow/internal/pipeline"
 	"github.com/winnow/winnow/internal/row"
@@ -15,6 +16,7 @@ type packedRows struct {
 	run         *pipeline.Run
 	store       row.Store
 	sorter      *extsort.Sorter
+	slice       *input.Slice // if set, a record with no payload stands for its row there
 	charged     int
 	areNumbered bool // by their places in the order, since they have none in the input
 }
@@ -47,7 +49,7 @@ func (p *packedRows) emit() error {
 		return err
 	}
 	return p.run.EmitBatches(stream.IsShort(), func() pipeline.Emitter {
-		return &packedBatch{areNumbered: p.areNumbered, stream: stream, decoder: p.store.NewDecoder()}
+		return &packedBatch{areNumbered: p.areNumbered, slice: p.slice, stream: stream, decoder: p.store.NewDecoder()}
 	})
 }
 
@@ -55,6 +57,7 @@ type packedBatch struct {
 	extsort.Batch
 	stream      *extsort.Stream
 	decoder     row.Decoder
+	slice       *input.Slice
 	areNumbered bool
 }
 
@@ -67,7 +70,13 @@ func (b *packedBatch) Send(w *pipeline.Worker) error {
 		if b.areNumbered {
 			record.Number = int64(place)
 		}
-		if err := w.SendUnless(b.decoder.Set(w.Row, record.Payload, int(record.Number))); err != nil {
+		var bad *row.Bad
+		if len(record.Payload) == 0 {
+			w.Row.Set(b.slice.Item(int(record.Number) - 1))
+		} else {
+			bad = b.decoder.Set(w.Row, record.Payload, int(record.Number))
+		}
+		if err := w.SendUnless(bad); err != nil {
 			return err
 		}
 	}

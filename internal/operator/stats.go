@@ -58,6 +58,9 @@ type stats struct {
 	size int          // that has been charged
 	top  *topOfGroups // nil unless only some groups are wanted
 
+	isShort bool           // the input is a short slice
+	spare   *hashagg.Table // what is then left of Table after Close
+
 	hasMany  atomic.Bool
 	many     *hashagg.Partitioned
 	recorder *hashagg.Recorder // of the caller's goroutine
@@ -70,7 +73,7 @@ const manyInBatches, manyInOneTable = 256, 32 << 10
 const overInStats row.OverBudget = "its groups and aggregates; filter before them, or group by fewer values"
 
 func newStats(c *Compiler, step *check.Step, scope eval.Scope) *stats {
-	return &stats{Table: hashagg.NewTable(step, scope, c.Run.MaxHeldBytes > 0), run: c.Run, step: step}
+	return &stats{Table: hashagg.NewTable(step, scope, c.Run.MaxHeldBytes > 0), run: c.Run, step: step, isShort: c.IsShort}
 }
 
 func (s *stats) Push(r *row.Row) error {
@@ -141,6 +144,7 @@ func (s *stats) Close() {
 		s.spilled.Close()
 	}
 	s.run.Row.Held -= int64(s.size)
+	s.keepTable()
 	s.Table, s.many, s.recorder, s.size = nil, nil, nil, 0
 }
 

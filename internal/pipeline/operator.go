@@ -41,6 +41,12 @@ type Operator interface {
 	Close()
 }
 
+// A Rewinder is an operator that can serve another run, over a short slice and with no spilling.
+type Rewinder interface {
+	// Rewind follows Close, and puts the operator as it was when it was compiled. It may keep buffers.
+	Rewind()
+}
+
 // A Link is where an operator sends its rows.
 type Link struct{ Next Push }
 

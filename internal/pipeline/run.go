@@ -96,7 +96,15 @@ type linked struct {
 
 // New returns a run with no stages yet.
 func New(ctx context.Context, settings Settings) *Run {
-	r := &Run{Settings: settings, Ctx: ctx}
+	r := new(Run)
+	r.Restart(ctx, settings)
+	return r
+}
+
+// Restart makes a run that has ended a new one with no stages, for those that were compiled for it. It keeps the memory of its arena.
+func (r *Run) Restart(ctx context.Context, settings Settings) {
+	values, text := r.Row.Arena.Values[:0], r.Row.Arena.Text[:0]
+	*r = Run{Settings: settings, Ctx: ctx}
 	if r.Now.IsZero() {
 		r.Now = time.Now()
 	}
@@ -106,13 +114,13 @@ func New(ctx context.Context, settings Settings) *Run {
 		bound = min(bound, math.MaxInt64/2) + 2*row.BatchBytes // an operator spills only after the batch that has taken it past its share
 	}
 	r.Row = row.New(bound, &r.Halted, r.Now)
-	r.Row.Driver = (*callerDriver)(r)
-	return r
+	r.Row.Driver, r.Row.Arena.Values, r.Row.Arena.Text = (*callerDriver)(r), values, text
 }
 
 // Connect makes a chain of stages, of which the last is an Operator.
 func (r *Run) Connect(stages []Stage) {
 	spillers := 0
+	r.operators = make([]linked, 0, min(len(stages), 4))
 	for end := len(stages); end > 0; {
 		last := stages[end-1]
 		last.Operator.Connect(r.entry)

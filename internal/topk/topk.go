@@ -158,10 +158,12 @@ func (k *Rows) trim() {
 	k.trimAt = 2 * max(entries.len, k.limit)
 }
 
-// Sort returns how many rows there are, and the one at each place. It frees the keys, so no row can be added afterwards.
+// Sort returns how many rows there are, and the one at each place. It may free the keys, so no row can be added afterwards.
 func (k *Rows) Sort() (n int, at func(place int) *Entry) {
 	order := k.sorter.Sort(k.keys)
-	k.keys = radix.Keys{}
+	if len(order) > pageSize {
+		k.keys = radix.Keys{}
+	}
 	return len(order), func(place int) *Entry { return k.entries.at(order[place].Index) }
 }
 

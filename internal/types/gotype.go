@@ -19,6 +19,17 @@ func OfGo(typ reflect.Type) *Type {
 	return t.(*Type)
 }
 
+var goRows sync.Map // of reflect.Type to *Type
+
+// RowsOfGo is OfGo and then Rows. It gives the same pointer each time.
+func RowsOfGo(typ reflect.Type) *Type {
+	t, ok := goRows.Load(typ)
+	if !ok {
+		t, _ = goRows.LoadOrStore(typ, OfGo(typ).Rows())
+	}
+	return t.(*Type)
+}
+
 var null = OfKind(semantics.KindNull)
 
 // reflected holds the types whose conversion has begun, so that a recursive one becomes a cycle.

@@ -76,7 +76,11 @@ func groups[T, G any](ctx context.Context, g Grouped, convert output.Convert[T],
 		return nil, err
 	}
 	steps := keyed.run.Pipeline.Steps
-	found, err := exec.Groups(ctx, g.query.run, steps[len(steps)-1].Fields, convert)
+	var elements *[]T
+	if slice, ok := g.query.run.Input.(typedSlice[T]); ok {
+		elements = &slice.given
+	}
+	found, err := exec.Groups(ctx, g.query.run, steps[len(steps)-1].Fields, convert, elements)
 	if err != nil {
 		return nil, err
 	}

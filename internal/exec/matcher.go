@@ -72,7 +72,11 @@ var singleRow = row.Origin{Input: row.Unnamed}
 
 // Match tests a decoded row, and returns its tags if there are rules.
 func (m *Matcher) Match(event any) (matched bool, tags []string, err error) {
-	v := semantics.Of(event)
+	object, isMap := event.(map[string]any)
+	v := semantics.Map(object) // which, unlike Of, takes no call
+	if !isMap {
+		v = semantics.Of(event)
+	}
 	if v.Kind() != semantics.KindObject {
 		return false, nil, row.NotAnObject(v).At(singleRow)
 	}

@@ -86,9 +86,14 @@ func (q *Query) Expected() (rows int, err error) {
 	if hints.Endless && !slices.ContainsFunc(steps, func(s *check.Step) bool { return s.Cardinality == plan.LimitsRows }) {
 		return 0, errors.New("the source is endless, so its rows cannot all be gathered; add a limit, or take them as they come with Iter or WriteJSON")
 	}
-	if slices.ContainsFunc(steps, func(s *check.Step) bool { return s.Cardinality != plan.KeepsRows }) {
+	if !q.keepsRows() {
 		return 0, nil
 	}
 	const mostTrusted = 1 << 20
 	return min(max(hints.Size, 0), mostTrusted), nil
+}
+
+// keepsRows reports whether as many rows come out as go in, bad ones aside.
+func (q *Query) keepsRows() bool {
+	return !slices.ContainsFunc(q.Pipeline.Steps, func(s *check.Step) bool { return s.Cardinality != plan.KeepsRows })
 }

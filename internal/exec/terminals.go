@@ -7,6 +7,8 @@ import (
 
 	"github.com/winnow/winnow/internal/eval"
 	"github.com/winnow/winnow/internal/expr"
+	"github.com/winnow/winnow/internal/index"
+	"github.com/winnow/winnow/internal/input"
 	"github.com/winnow/winnow/internal/mem"
 	"github.com/winnow/winnow/internal/output"
 	"github.com/winnow/winnow/internal/pipeline"
@@ -24,6 +26,10 @@ func All[T any](ctx context.Context, q Query, convert output.Convert[T]) ([]T, e
 	expected, err := q.Expected()
 	if err != nil {
 		return nil, err
+	}
+	q = q.Snapshot()
+	if slice, isSlice := input.AsSlice(q.Input); isSlice && q.keepsRows() {
+		expected = slice.Len()
 	}
 	rows := make([]T, 0, expected)
 	err = Each(ctx, q, convert, func(next T) bool {
@@ -48,14 +54,21 @@ func Reduce(ctx context.Context, q Query) (semantics.Value, error) {
 	return results[0], nil
 }
 
-// Groups runs q, and groups the rows that come out.
-func Groups[T any](ctx context.Context, q Query, by []*expr.Expr, convert output.Convert[T]) (groups []output.Group[T], err error) {
+// Groups runs q, and groups the rows that come out. If elements is not nil, it has what convert would give for each row of
+// the input, or is empty if that is in the slots of a keyed index.
+func Groups[T any](ctx context.Context, q Query, by []*expr.Expr, convert output.Convert[T], elements *[]T) (groups []output.Group[T], err error) {
 	if _, err := q.Expected(); err != nil {
 		return nil, err
 	}
 	q.readLast = by
-	err = Run(ctx, q, func(_ *pipeline.Run, scope eval.Scope) pipeline.Operator {
-		return output.GroupBy(eval.NewGetters(by, scope), convert, &groups)
+	err = Run(ctx, q, func(run *pipeline.Run, scope eval.Scope) pipeline.Operator {
+		keys := eval.NewGetters(by, scope)
+		if from, isIndexed := scope.Index.(*index.Scan); isIndexed && scope.InBatches && elements != nil {
+			if gatherer := output.GroupElements(run, from, keys, *elements, &groups); gatherer != nil {
+				return gatherer
+			}
+		}
+		return output.GroupBy(run, keys, convert, &groups)
 	})
 	return groups, err
 }

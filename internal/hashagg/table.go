@@ -65,8 +65,8 @@ func (t *Table) init(by []eval.Getter) *Table {
 
 // Reset forgets the groups.
 func (t *Table) Reset() {
-	t.keys.Reset()
-	t.values, t.lastRow, t.sizes, t.accumulators = t.values[:0], t.lastRow[:0], t.sizes[:0], t.accumulators[:0]
+	t.Grouper.Reset()
+	t.accumulators = t.accumulators[:0]
 	if len(t.by) == 0 { // with no keys there is one group, even of no rows
 		t.keys.Number("")
 		t.add(nil, 0)

@@ -112,6 +112,9 @@ func appendTested(fields []*expr.Expr, conds []*expr.Cond) []*expr.Expr {
 // Row returns one of the rows, as its slice would send it.
 func (s *Scan) Row(position int) row.Item { return s.rows.Item(position) }
 
+// Slots returns those of a keyed index, and otherwise nil.
+func (s *Scan) Slots() row.Slots { return s.rows.Input().Slots }
+
 // ReadAhead returns what the slice must do ahead, given what it would do with no index.
 func (s *Scan) ReadAhead(plain input.ReadAhead) input.ReadAhead {
 	if plain.Filter != nil {

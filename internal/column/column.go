@@ -47,6 +47,9 @@ var placeholders = [...]semantics.Value{
 // Value returns the field's value in a row. It is meaningful only if that is one scalar.
 func (c *Column) Value(row int) semantics.Value { return c.Values[c.codes.At(row)] }
 
+// CodesOf returns the places in Values of the rows of one word, which must not be changed.
+func (c *Column) CodesOf(word int) *Codes { return c.codes.word(word) }
+
 // Cells returns how many codes there are, with those of the rows padded to a whole word.
 func (c *Column) Cells() int { return Words(c.rows)*WordSize + len(c.owners.owners) }
 

@@ -32,7 +32,7 @@ func (c *Column) Filter(t Test) Filter {
 	var known []atomic.Uint32
 	if c.repeats() && t.Ranks == nil {
 		known = make([]atomic.Uint32, max(len(c.Values), 1))
-		known[multiValued].Store(isKnown)
+		known[multiValued].Store(isDecided)
 	}
 	var ruled ranges
 	ofRows := c.byValue(t, &c.codes, known)
@@ -53,48 +53,57 @@ func (c *Column) Filter(t Test) Filter {
 // repeats reports whether values repeat enough for it to pay to cache the outcome of each.
 func (c *Column) repeats() bool { return 2*len(c.Values) <= c.Cells() }
 
-// The bits of an outcome, which is 0 until it is known.
-const isMet, needsRecheck, isKnown = 1, 2, 4
+// An outcome is 0 until it is known. Its two bits lie apart, so that those of 16 rows can be gathered in one sum.
+// One that is met and not decided needs a recheck.
+const isMet, isDecided = 1, 1 << 16
 
-var outcomes = [...]uint32{predicate.False: isKnown, predicate.Bad: isKnown | needsRecheck, predicate.True: isKnown | isMet}
+var outcomes = [...]uint32{predicate.False: isDecided, predicate.Bad: isMet, predicate.True: isDecided | isMet}
+
+// manyWanted is how many rows of a word make it faster to look them all up.
+const manyWanted = 24
 
 // byValue tests each value when a wanted cell has it, and caches the outcome in known, unless that is nil.
 func (c *Column) byValue(t Test, cells *Paged[uint32], known []atomic.Uint32) Filter {
 	return func(word int, wanted uint64) (met, recheck uint64) {
 		codes := cells.word(word)
-		if wanted == ^uint64(0) && known != nil {
-			if met, ok := lookUpAll(codes, known); ok {
-				return met, 0
-			}
+		var decided uint64
+		if known != nil && bits.OnesCount64(wanted) >= manyWanted {
+			met, decided = lookUpAll(codes, known)
+			met, decided = met&decided&wanted, decided&wanted
 		}
-		for ; wanted != 0; wanted &= wanted - 1 {
-			var outcome uint32
-			code, row := codes[bits.TrailingZeros64(wanted)%WordSize], wanted&-wanted
+		for left := wanted &^ decided; left != 0; left &= left - 1 {
+			outcome := uint32(0)
+			code, row := codes[bits.TrailingZeros64(left)%WordSize], left&-left
 			if int(code) < len(known) {
 				outcome = known[code].Load()
+			} else if code == multiValued {
+				outcome = isDecided
 			}
-			if outcome == 0 && code != multiValued {
+			if outcome == 0 {
 				outcome = outcomes[t.apply(c.Values[code])]
 				if known != nil {
 					known[code].Store(outcome)
 				}
 			}
 			met |= row & -uint64(outcome&isMet)
-			recheck |= row & -uint64(outcome>>1&1)
+			decided |= row & -uint64(outcome/isDecided)
 		}
-		return met, recheck
+		return met & decided, wanted &^ decided
 	}
 }
 
-// lookUpAll decides a whole word with no branch. It reports false unless each value is known to pass or to fail.
-func lookUpAll(codes *[WordSize]uint32, known []atomic.Uint32) (met uint64, ok bool) {
-	var doubts uint32
-	for _, code := range codes {
-		outcome := known[code].Load()
-		met = met>>1 | uint64(outcome)<<(WordSize-1) // isMet is the lowest bit
-		doubts |= outcome ^ isKnown
+// lookUpAll gathers the outcomes of a whole word with no branch.
+func lookUpAll(codes *Codes, known []atomic.Uint32) (met, decided uint64) {
+	for first := 0; first < WordSize; first += 16 {
+		var sum uint32
+		for i := first + 12; i >= first; i -= 4 {
+			four := (*[4]uint32)(codes[i:])
+			sum = sum<<4 + known[four[3]].Load()<<3 + known[four[2]].Load()<<2 + known[four[1]].Load()<<1 + known[four[0]].Load()
+		}
+		met |= uint64(sum%isDecided) << first
+		decided |= uint64(sum/isDecided) << first
 	}
-	return met, doubts&^isMet == 0
+	return met, decided
 }
 
 // ranges are the ranks whose values are known to pass a test, and to fail it.

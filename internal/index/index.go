@@ -109,11 +109,8 @@ func appendTested(fields []*expr.Expr, conds []*expr.Cond) []*expr.Expr {
 	return fields
 }
 
-// Row returns one of the rows, as its slice would send it.
-func (s *Scan) Row(position int) row.Item { return s.rows.Item(position) }
-
-// Slots returns those of a keyed index, and otherwise nil.
-func (s *Scan) Slots() row.Slots { return s.rows.Input().Slots }
+// Rows returns those that are scanned.
+func (s *Scan) Rows() *input.Slice { return &s.rows }
 
 // ReadAhead returns what the slice must do ahead, given what it would do with no index.
 func (s *Scan) ReadAhead(plain input.ReadAhead) input.ReadAhead {

@@ -54,11 +54,6 @@ func (s *Slice) At(i int) semantics.Value {
 	return s.Rows.Index(i)
 }
 
-// Item returns a row as it is sent.
-func (s *Slice) Item(i int) row.Item {
-	return row.Item{Value: s.At(i), Origin: row.Origin{Input: s.Input(), Line: i + 1}, Lasting: true}
-}
-
 // Len returns how many rows there are, with any empty slots.
 func (s *Slice) Len() int {
 	if s.slots != nil {

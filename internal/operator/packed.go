@@ -8,6 +8,7 @@ import (
 	"github.com/winnow/winnow/internal/input"
 	"github.com/winnow/winnow/internal/pack"
 	"github.com/winnow/winnow/internal/pipeline"
+	"github.com/winnow/winnow/internal/radix"
 	"github.com/winnow/winnow/internal/row"
 )
 
@@ -56,6 +57,7 @@ func (p *packedRows) emit() error {
 type packedBatch struct {
 	extsort.Batch
 	stream      *extsort.Stream
+	positions   []radix.Item // of rows in the slice
 	decoder     row.Decoder
 	slice       *input.Slice
 	areNumbered bool
@@ -65,20 +67,38 @@ func (b *packedBatch) Fetch(context.Context) (more bool) { return b.stream.Fill(
 
 func (b *packedBatch) Send(w *pipeline.Worker) error {
 	place := b.Before
+	b.positions = b.positions[:0]
 	for record := range b.Records {
 		place++
+		if len(record.Payload) == 0 {
+			b.positions = append(b.positions, radix.Item{Index: int(record.Number) - 1})
+			continue
+		}
 		if b.areNumbered {
 			record.Number = int64(place)
 		}
-		var bad *row.Bad
-		if len(record.Payload) == 0 {
-			w.Row.Set(b.slice.Item(int(record.Number) - 1))
-		} else {
-			bad = b.decoder.Set(w.Row, record.Payload, int(record.Number))
+		if err := b.sendPositions(w); err != nil {
+			return err
 		}
-		if err := w.SendUnless(bad); err != nil {
+		if err := w.SendUnless(b.decoder.Set(w.Row, record.Payload, int(record.Number))); err != nil {
 			return err
 		}
 	}
-	return b.Err
+	return cmp.Or(b.sendPositions(w), b.Err)
+}
+
+// sendPositions sends the rows of the slice that have been noted.
+func (b *packedBatch) sendPositions(w *pipeline.Worker) error {
+	if len(b.positions) == 0 {
+		return nil
+	}
+	picked := pickedRows{from: b.slice, order: b.positions}
+	b.positions = b.positions[:0]
+	for i := range picked.order {
+		picked.set(w.Row, i)
+		if err := w.Send(); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -140,8 +140,9 @@ func (s *indexedSort) Finish() error {
 	// The rest are sorted only if the steps ahead have dropped some of the first.
 	for n, done := s.limit, 0; done < total; n = math.MaxInt {
 		order := column.Sort(s.Rows, s.by, n)[done:]
+		picked := pickedRows{from: s.index.Rows(), order: order}
 		err := s.run.Emit(len(order), func(i int, r *row.Row) error {
-			r.Set(s.index.Row(order[i].Index))
+			picked.set(r, i)
 			return next(r)
 		})
 		if err != nil {

@@ -18,7 +18,7 @@ func GroupElements[T any](run *pipeline.Run, from *index.Scan, keys []eval.Gette
 	if !ok {
 		return nil
 	}
-	return &elementGatherer[T]{from.NewSelection(), run, hashagg.NewGrouper(keys), combinations, given, from.Slots(), groups}
+	return &elementGatherer[T]{from.NewSelection(), run, hashagg.NewGrouper(keys), combinations, given, from.Rows().Input().Slots, groups}
 }
 
 // An elementGatherer is a counting sort of the selected rows by their groups.

@@ -63,6 +63,13 @@ func (r *Row) Set(it Item) {
 	r.Offsets, r.Prefetched = nil, nil
 }
 
+// SetLasting is Set for a row of a slice. It writes each field in place, which is faster than copying an Item that has just been made.
+func (r *Row) SetLasting(v semantics.Value, from *Input, line int) {
+	r.Value, r.Marks, r.Input, r.Line, r.Column = v, nil, from, line, 0
+	r.Lasting, r.Met, r.MadeSize = true, false, 0
+	r.Offsets, r.Prefetched = nil, nil
+}
+
 // SetRaw makes r the next row, from text that has been scanned. The caller sets its origin.
 func (r *Row) SetRaw(text string, offsets *jsontext.Offsets) {
 	r.Value, r.Marks, r.MadeSize = semantics.Raw(text), nil, 0

@@ -12,6 +12,7 @@ import (
 	"github.com/winnow/winnow/internal/exec"
 	"github.com/winnow/winnow/internal/input"
 	"github.com/winnow/winnow/internal/output"
+	"github.com/winnow/winnow/plan"
 	"github.com/winnow/winnow/semantics"
 )
 
@@ -64,12 +65,18 @@ func iterate[T any](ctx context.Context, q Query, convert output.Convert[T]) ite
 	}
 }
 
+// As plans, the steps that these terminals add are checked once for each query that they follow.
+var (
+	firstRow = plan.Of(plan.Limit{Count: 1})
+	counting = plan.Of(plan.Stats{Columns: []plan.Column{{Field: plan.Aggregate{Func: aggregate.Count().Func}}}})
+)
+
 // First returns the first row, or an error that wraps [ErrEmpty].
 func (q Query) First(ctx context.Context) (Row, error) {
 	// A limit bounds a sort. But a Go value may turn out bad as it becomes a
 	// map, and if that is skipped, a later row is the first.
 	if q.run.OnBadRow == nil || !q.mayHoldGoValues() {
-		q = q.Limit(1)
+		q = q.Apply(firstRow)
 	}
 	for row, err := range q.Iter(ctx) {
 		return row, err
@@ -116,7 +123,7 @@ func (q Query) write(ctx context.Context, w io.Writer, withTags bool) error {
 
 // Count returns how many rows the query has.
 func (q Query) Count(ctx context.Context) (int, error) {
-	count, err := q.reduce(ctx, aggregate.Count())
+	count, err := q.Apply(counting).reduce(ctx)
 	n, _ := count.Int64()
 	return int(n), err
 }
@@ -144,7 +151,7 @@ func (q Query) Max(ctx context.Context, field string) (float64, error) {
 }
 
 func (q Query) number(ctx context.Context, spec aggregate.Spec) (float64, error) {
-	switch v, err := q.reduce(ctx, spec); {
+	switch v, err := q.Aggregate(spec).reduce(ctx); {
 	case err != nil:
 		return 0, err
 	case v.IsNull():
@@ -157,8 +164,8 @@ func (q Query) number(ctx context.Context, spec aggregate.Spec) (float64, error)
 	}
 }
 
-func (q Query) reduce(ctx context.Context, spec aggregate.Spec) (semantics.Value, error) {
-	q = q.Aggregate(spec)
+// reduce runs a query that ends in one aggregate.
+func (q Query) reduce(ctx context.Context) (semantics.Value, error) {
 	if err := q.ready(ctx); err != nil {
 		return semantics.Value{}, err
 	}

@@ -7,14 +7,14 @@ import "github.com/winnow/winnow/internal/topk"
 // keptBytes is the most that an operator may have held, for it to keep its buffers for another run.
 const keptBytes = 256 << 10
 
-func (l *limit) Rewind()    { l.left = l.count }
-func (o *offset) Rewind()   { o.left = o.count }
-func (*limitBy) Rewind()    {}
-func (t *tail) Rewind()     { *t = tail{run: t.run, count: t.count} }
-func (d *distinct) Rewind() { d.size = 0 }
+func (l *limit) Rewind()   { l.left = l.count }
+func (o *offset) Rewind()  { o.left = o.count }
+func (l *limitBy) Rewind() { l.size = 0 }
+func (t *tail) Rewind()    { *t = tail{run: t.run, count: t.count} }
 
 func (s *stats) Rewind() {
-	*s = stats{Table: s.spare, run: s.run, step: s.step, isShort: s.isShort}
+	s.Table = s.spare
+	s.hasMany.Store(false)
 	s.Reset()
 }
 

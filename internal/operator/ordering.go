@@ -182,7 +182,7 @@ func (o *ordering) newCollector() *collector {
 func (o *ordering) KeepJSON() { o.keepsJSON = !o.run.RowsStay }
 
 func (o *ordering) Push(r *row.Row) error {
-	if err := o.collector.Push(r); err != nil {
+	if err := o.collector.Push(r); err != nil || o.isShort {
 		return err
 	}
 	return o.settle()

@@ -10,7 +10,7 @@ import (
 
 // A Trial takes rows through the steps ahead of an ordering, to see which are worth keeping.
 type Trial struct {
-	push   pipeline.Push
+	push   pipeline.Push // nil if there are no steps
 	row    *row.Row
 	passed bool
 	bad    *row.Bad
@@ -18,6 +18,9 @@ type Trial struct {
 
 // Start readies the trial for one goroutine.
 func (t *Trial) Start(ahead []pipeline.Transform) {
+	if len(ahead) == 0 {
+		return
+	}
 	t.push = pipeline.Chain(ahead, func(*row.Row) error {
 		t.passed = true
 		return nil
@@ -26,6 +29,9 @@ func (t *Trial) Start(ahead []pipeline.Transform) {
 
 // Try reports whether a row gets through, or is bad there. A bad one is kept too, to be reported only if its turn comes.
 func (t *Trial) Try(r *row.Row) (keep bool, bad *row.Bad, err error) {
+	if t.push == nil {
+		return true, nil, nil
+	}
 	t.row, t.passed, t.bad = r, false, nil
 	driver := r.Driver
 	r.Driver = t

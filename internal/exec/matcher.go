@@ -21,7 +21,8 @@ import (
 // A Matcher takes single rows through one where or tag step. It is safe for concurrent use.
 type Matcher struct {
 	cond     eval.Condition
-	rules    *eval.Rules // nil for a where step
+	direct   *eval.Direct // nil unless it can stand for cond
+	rules    *eval.Rules  // nil for a where step
 	readsNow bool
 	keys     jsontext.Keys
 	tags     eval.TagList
@@ -48,13 +49,13 @@ func NewMatcher(q Query, given source.Format) (*Matcher, error) {
 	m := &Matcher{cond: eval.Always}
 	var c eval.Compiler
 	if step, scope := q.Pipeline.Steps[0], (eval.Scope{Halted: &m.halted, Keys: &m.keys}); step.Cond != nil {
-		m.cond = c.Compile(step.Cond, scope)
+		m.cond, m.direct = c.Compile(step.Cond, scope), eval.NewDirect(step.Cond)
 	} else {
 		m.rules = c.Rules(step, scope, &m.tags)
 	}
 	m.readsNow = q.Pipeline.Steps[0].Needs()&expr.Now != 0
 	if q.CheckRows {
-		m.cond = m.cond.Within(q.RowType)
+		m.cond, m.direct = m.cond.Within(q.RowType), nil
 	}
 	m.states.New = func() any {
 		s := &matchState{row: row.New(math.MaxInt64, &m.halted, time.Time{}), scanner: scan.NewScanner(f.Options, &m.keys)}
@@ -79,6 +80,11 @@ func (m *Matcher) Match(event any) (matched bool, tags []string, err error) {
 	}
 	if v.Kind() != semantics.KindObject {
 		return false, nil, row.NotAnObject(v).At(singleRow)
+	}
+	if m.direct != nil {
+		if outcome := m.direct.Holds(v); outcome != predicate.Bad {
+			return outcome == predicate.True, nil, nil
+		}
 	}
 	s := m.states.Get().(*matchState)
 	s.row.Value, s.row.Offsets = v, nil

@@ -11,13 +11,14 @@ import (
 
 // Walk returns the value that the path reaches from v, which may be missing.
 // If it crossed an array, many is set and the result lists the values reached.
+// With no arena, it sets many and gives up wherever it would need one.
 func (p Path) Walk(v semantics.Value, a *arena.Arena) (reached semantics.Value, many bool) {
 	// Nearly every path goes through objects, a key at a time.
 	at := v
 	for i := range p.segments {
 		s := &p.segments[i]
 		switch kind := at.Kind(); {
-		case kind == semantics.KindObject && (i == 0 || at.Raw() == ""):
+		case kind == semantics.KindObject && (i == 0 || at.Raw() == "" || a == nil):
 			at = at.Key(s.key)
 		case kind == semantics.KindObject:
 			at = a.Split.Key(at, s.key)
@@ -94,6 +95,9 @@ func (p Path) dottedKey(v semantics.Value, missed int) (_ semantics.Value, ok bo
 
 // walkFrom is Walk for any path, from one of its segments on.
 func (p Path) walkFrom(v semantics.Value, from int, a *arena.Arena) (semantics.Value, bool) {
+	if a == nil {
+		return semantics.Value{}, true
+	}
 	start := len(a.Values)
 	w := walker{Path: p, arena: a, crossedAt: -1}
 	if w.visit(v, from) && !w.many {

@@ -76,7 +76,9 @@ func (j *job) run(ctx context.Context) error {
 	if err := j.inputs.Stat(regularFile(j.console.stdout)); err != nil {
 		return err
 	}
-	defer j.limitRuntime()()
+	if err := j.checkTempDir(); err != nil {
+		return err
+	}
 	j.hint(diagnose.SecondSort(j.query, j.names, j.steps), j.zoneHint())
 	bad := j.watchBadRows()
 	if j.typed {
@@ -91,8 +93,10 @@ func (j *job) run(ctx context.Context) error {
 		interrupts.watch()
 		defer interrupts.stop()
 	}
-	j.inputs.AfterEach = func() {
-		interrupts.settle()
+	j.inputs.AfterEach = func(isRegular bool) {
+		if !isRegular { // a signal does not end a file early, and settling takes longer than a small one
+			interrupts.settle()
+		}
 		bad.endInput()
 	}
 	if j.policy != fail {
@@ -112,7 +116,7 @@ func (j *job) run(ctx context.Context) error {
 	}
 	bad.conclude()
 	if err != nil {
-		return j.explainBound(withFlags(err))
+		return withFlags(j.explainBound(err))
 	}
 	j.hintAtEnd(ctx, written, bad)
 	if j.hasLoss.Load() || bad.failsRun() || j.exitStatus && written.size == 0 {

@@ -60,8 +60,11 @@ func compileAndRun(ctx context.Context, q Query, last Output, kept *program) err
 	scope := eval.Scope{Halted: &run.Halted, InBatches: isSlice && needsInput && !q.CheckRows}
 	if q.Input.MayBeRaw() {
 		run.Keys = new(jsontext.Keys)
-		scope.Keys = run.Keys
+		scope.Keys, scope.AsScanned = run.Keys, !q.CheckRows
 		run.ReadsLine, run.ReadsPrefix, run.ReadsEntry = q.reads(field.Line), q.reads(field.Prefix), q.reads(field.Time, field.Stream)
+		if q.Pipeline.HasView {
+			run.NeedsEveryRow = func() bool { return true } // or the time of a run would show what its hidden fields hold
+		}
 	}
 	if scope.InBatches && q.Index != nil {
 		c.Index = q.Index.Open(run, q.Pipeline.Steps, q.readLast)

@@ -3,7 +3,9 @@ package operator
 import (
 	"cmp"
 	"context"
+	"slices"
 
+	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/extsort"
 	"github.com/winnow/winnow/internal/input"
 	"github.com/winnow/winnow/internal/pack"
@@ -14,12 +16,12 @@ import (
 
 // packedRows is rows that are kept as bytes, to come out in the order of their keys.
 type packedRows struct {
-	run         *pipeline.Run
-	store       row.Store
-	sorter      *extsort.Sorter
-	slice       *input.Slice // if set, a record with no payload stands for its row there
-	charged     int
-	areNumbered bool // by their places in the order, since they have none in the input
+	run      *pipeline.Run
+	store    row.Store
+	sorter   *extsort.Sorter
+	charged  int
+	slice    *input.Slice // if set, a record with no payload stands for its row there
+	ofGroups *check.Step  // if set, each row is a list of the columns of this step, and its line is its place in the order
 }
 
 func newPackedRows(run *pipeline.Run) *packedRows {
@@ -50,17 +52,22 @@ func (p *packedRows) emit() error {
 		return err
 	}
 	return p.run.EmitBatches(stream.IsShort(), func() pipeline.Emitter {
-		return &packedBatch{areNumbered: p.areNumbered, slice: p.slice, stream: stream, decoder: p.store.NewDecoder()}
+		b := &packedBatch{stream: stream, decoder: p.store.NewDecoder(), slice: p.slice}
+		if p.ofGroups != nil {
+			b.groups = new(newSender(p.ofGroups))
+		}
+		return b
 	})
 }
 
 type packedBatch struct {
 	extsort.Batch
-	stream      *extsort.Stream
-	positions   []radix.Item // of rows in the slice
-	decoder     row.Decoder
-	slice       *input.Slice
-	areNumbered bool
+	stream  *extsort.Stream
+	decoder row.Decoder
+	groups  *groupSender
+
+	slice     *input.Slice
+	positions []radix.Item // of rows in that, which have yet to be sent
 }
 
 func (b *packedBatch) Fetch(context.Context) (more bool) { return b.stream.Fill(&b.Batch) }
@@ -74,13 +81,18 @@ func (b *packedBatch) Send(w *pipeline.Worker) error {
 			b.positions = append(b.positions, radix.Item{Index: int(record.Number) - 1})
 			continue
 		}
-		if b.areNumbered {
-			record.Number = int64(place)
-		}
 		if err := b.sendPositions(w); err != nil {
 			return err
 		}
-		if err := w.SendUnless(b.decoder.Set(w.Row, record.Payload, int(record.Number))); err != nil {
+		if b.groups != nil {
+			record.Number = int64(place)
+		}
+		bad := b.decoder.Set(w.Row, record.Payload, int(record.Number))
+		if bad == nil && b.groups != nil {
+			b.groups.columns = slices.AppendSeq(b.groups.columns[:0], w.Row.Value.Elements)
+			bad = b.groups.set(w.Row, place-1, b.groups.columns)
+		}
+		if err := w.SendUnless(bad); err != nil {
 			return err
 		}
 	}

@@ -14,6 +14,7 @@ func (t *tail) Rewind()    { *t = tail{run: t.run, count: t.count} }
 
 func (s *stats) Rewind() {
 	s.Table = s.spare
+	s.shown.Store(s.Table)
 	s.hasMany.Store(false)
 	s.Reset()
 }

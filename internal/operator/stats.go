@@ -61,6 +61,7 @@ type stats struct {
 	isShort bool           // the input is a short slice
 	spare   *hashagg.Table // what is then left of Table after Close
 
+	shown    atomic.Pointer[hashagg.Table] // Table, for the workers that make their own from it
 	hasMany  atomic.Bool
 	many     *hashagg.Partitioned
 	recorder *hashagg.Recorder // of the caller's goroutine
@@ -73,7 +74,9 @@ const manyInBatches, manyInOneTable = 256, 32 << 10
 const overInStats row.OverBudget = "its groups and aggregates; filter before them, or group by fewer values"
 
 func newStats(c *Compiler, step *check.Step, scope eval.Scope) *stats {
-	return &stats{Table: hashagg.NewTable(step, scope, c.Run.MaxHeldBytes > 0), run: c.Run, step: step, isShort: c.IsShort}
+	s := &stats{Table: hashagg.NewTable(step, scope, c.Run.MaxHeldBytes > 0), run: c.Run, step: step, isShort: c.IsShort}
+	s.shown.Store(s.Table)
+	return s
 }
 
 func (s *stats) Push(r *row.Row) error {
@@ -99,6 +102,7 @@ func (s *stats) settle(many int) error {
 		s.many, s.recorder = hashagg.NewPartitioned(s.step, s.run.WorkerCount(), s.run.MaxHeldBytes > 0 && s.run.Space == nil), s.NewRecorder()
 		s.recorder.AddGroups(s.Table)
 		s.Table = s.Empty()
+		s.shown.Store(s.Table)
 		s.hasMany.Store(true)
 	}
 	size := s.size
@@ -131,6 +135,10 @@ func (s *stats) spill() error {
 		s.spilled = s.run.NewSorter()
 	}
 	if s.many != nil {
+		const hugeRow = 256 << 10
+		if s.run.LongestSeen > hugeRow {
+			s.many.UseOneCore()
+		}
 		return s.many.Spill(s.spilled)
 	}
 	return s.Spill(s.spilled)
@@ -194,7 +202,9 @@ func (s *stats) emit(run *pipeline.Run) error {
 	})
 }
 
-func (s *stats) NewPartial() pipeline.Partial { return &partialStats{table: s.ForBatch(), whole: s} }
+func (s *stats) NewPartial() pipeline.Partial {
+	return &partialStats{table: s.shown.Load().ForBatch(), whole: s}
+}
 
 type partialStats struct {
 	whole      *stats

@@ -17,8 +17,10 @@ import (
 	"time"
 
 	"github.com/winnow/winnow/internal/arena"
+	"github.com/winnow/winnow/internal/expr"
 	"github.com/winnow/winnow/internal/extsort"
 	"github.com/winnow/winnow/internal/jsontext"
+	"github.com/winnow/winnow/internal/prefilter"
 	"github.com/winnow/winnow/internal/row"
 	"github.com/winnow/winnow/internal/scan"
 	"github.com/winnow/winnow/internal/schedule"
@@ -30,11 +32,15 @@ import (
 type Settings struct {
 	OnBadRow func(*source.RowError) error // if nil, the first ends the run
 	Workers  int                          // if 0, one for each core, up to maxWorkers
+	// SkipsBadRows says that OnBadRow drops every row, and need not be given them all.
+	SkipsBadRows bool
 	// MaxHeldBytes bounds what the operators hold, unless it is 0.
 	MaxHeldBytes int
 	// SpillDir, unless it is "", is where operators then keep the rest, up to MaxSpillBytes.
 	SpillDir      string
 	MaxSpillBytes int64
+	// LongestRow, unless it is 0, is how long a row of raw input may be before it ends the run. It is for the command alone.
+	LongestRow int
 	// BatchSize, in rows or bytes, is for tests to cut small inputs. If 0, it is chosen.
 	BatchSize int
 	Now       time.Time // if zero, when the run starts
@@ -67,10 +73,21 @@ type Run struct {
 	ReadsLine, ReadsPrefix, ReadsEntry bool
 	// OnChunk, if it is set, sees the chunks of raw input that come before workers start. It may add Keys.
 	OnChunk func(scanner *scan.Scanner, size int)
+	// RawFilter, if it is set, is the condition of the first step, which raw input may test in batches. It then
+	// leaves out the rows that fail it, unless IsWatched is set and reports that something must see them.
+	RawFilter *expr.Cond
+	IsWatched func() bool
+	// Prefilter is made of RawFilter if bad rows are skipped. It waits while NeedsEveryRow is set and reports true.
+	Prefilter     *prefilter.Filter
+	NeedsEveryRow func() bool
 
 	// Space is nil unless operators may spill. Each then does so past SpillAt bytes.
 	Space   *spill.Space
 	SpillAt int
+	// LongestSeen is about the length of the longest row of raw input so far.
+	LongestSeen int
+	// BatchBytes is row.BatchBytes, or less in a run that spills, where the batches of all the workers must fit in memory too.
+	BatchBytes int
 	// RowsStay is set if the rows of the input stay in memory anyway, as those of a slice do.
 	RowsStay bool
 
@@ -104,14 +121,17 @@ func New(ctx context.Context, settings Settings) *Run {
 // Restart makes a run that has ended a new one with no stages, for those that were compiled for it. It keeps the memory of its arena.
 func (r *Run) Restart(ctx context.Context, settings Settings) {
 	values, text := r.Row.Arena.Values[:0], r.Row.Arena.Text[:0]
-	*r = Run{Settings: settings, Ctx: ctx}
+	*r = Run{Settings: settings, Ctx: ctx, BatchBytes: row.BatchBytes}
 	if r.Now.IsZero() {
 		r.Now = time.Now()
 	}
 	bound := cmp.Or(int64(r.MaxHeldBytes), math.MaxInt64)
 	if r.SpillDir != "" && r.MaxHeldBytes > 0 {
 		r.Space = &spill.Space{Dir: r.SpillDir, MaxBytes: r.MaxSpillBytes}
-		bound = min(bound, math.MaxInt64/2) + 2*row.BatchBytes // an operator spills only after the batch that has taken it past its share
+		// An operator spills only after the batch or the row that has taken it past its share.
+		bound = min(bound, math.MaxInt64/2) + 2*row.BatchBytes + 4*int64(min(r.LongestRow, math.MaxInt32))
+		const leastBatch, forEachWorker = 1 << 20, 12 // a worker has three batches, whose rows and arenas grow by doubling
+		r.BatchBytes = min(max(r.MaxHeldBytes/r.WorkerCount()/forEachWorker, leastBatch), row.BatchBytes)
 	}
 	r.Row = row.New(bound, &r.Halted, r.Now)
 	r.Row.Driver, r.Row.Arena.Values, r.Row.Arena.Text = (*callerDriver)(r), values, text
@@ -170,6 +190,16 @@ func (r *Run) newSegment(stages []Stage) (s segment) {
 func (r *Run) MustSpill(size int) bool {
 	const leastPart = 16
 	return r.Space != nil && (size > r.SpillAt || size > r.SpillAt/leastPart && r.Row.Held > int64(r.MaxHeldBytes))
+}
+
+// NoteRow takes the length of a row of raw input. A long one is copied several times on its way to
+// the disk and back, and makes buffers double, so the operators then spill sooner.
+func (r *Run) NoteRow(length int) {
+	const long, part = 16 << 10, 3
+	if length > long && r.LongestSeen <= long {
+		r.SpillAt /= part
+	}
+	r.LongestSeen = max(r.LongestSeen, length)
 }
 
 // NewSorter returns an empty one, which may spill if the run does.

@@ -130,10 +130,11 @@ func TestEachRunOfAPlanHasItsOwnTimeContextAndSettings(t *testing.T) {
 		require.NoError(t, err)
 		assert.Len(t, found, len(rows)-1)
 		assert.Equal(t, 1, bad)
-		for range q.Iter(canceled) {
+		for _, err = range q.Iter(canceled) {
 			cancel()
 		}
 		cancel()
+		require.ErrorIs(t, err, context.Canceled)
 	}
 }
 

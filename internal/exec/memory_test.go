@@ -19,7 +19,7 @@ func TestMaxHeldBytes(t *testing.T) {
 		for _, workers := range []int{1, 3} {
 			q := trial.InBatchesOf(input.Workers(workers), 1000)
 			for text, culprit := range map[string]string{
-				`sort user`:                  "the rows of a sort",
+				`sort user, http.path`:       "the rows of a sort",
 				`sort user | limit 3000`:     "the rows of a sort",
 				`distinct http.path`:         "the values of distinct",
 				`count by http.path`:         "its groups and aggregates",

@@ -51,9 +51,11 @@ func TestSortedItemsGiveTheSameResult(t *testing.T) {
 
 func TestItemsStopWhenAsked(t *testing.T) {
 	for _, s := range []Spec{CountDistinct("f"), Median("f")} {
-		calls := 0
-		fill(s, []int{1, 2, 3}).(Sortable).Items(func([]byte, semantics.Value) bool { calls++; return false })
-		assert.Equal(t, 1, calls)
+		for _, items := range [][]int64{{1, 2, 3}, {1 << 60, 2}} {
+			calls := 0
+			fill(s, items).(Sortable).Items(func([]byte, semantics.Value) bool { calls++; return false })
+			assert.Equal(t, 1, calls)
+		}
 	}
 }
 

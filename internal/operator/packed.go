@@ -7,8 +7,10 @@ import (
 
 	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/extsort"
+	"github.com/winnow/winnow/internal/input"
 	"github.com/winnow/winnow/internal/pack"
 	"github.com/winnow/winnow/internal/pipeline"
+	"github.com/winnow/winnow/internal/radix"
 	"github.com/winnow/winnow/internal/row"
 )
 
@@ -18,7 +20,8 @@ type packedRows struct {
 	store    row.Store
 	sorter   *extsort.Sorter
 	charged  int
-	ofGroups *check.Step // if set, each row is a list of the columns of this step, and its line is its place in the order
+	slice    *input.Slice // if set, a record with no payload stands for its row there
+	ofGroups *check.Step  // if set, each row is a list of the columns of this step, and its line is its place in the order
 }
 
 func newPackedRows(run *pipeline.Run) *packedRows {
@@ -49,7 +52,7 @@ func (p *packedRows) emit() error {
 		return err
 	}
 	return p.run.EmitBatches(stream.IsShort(), func() pipeline.Emitter {
-		b := &packedBatch{stream: stream, decoder: p.store.NewDecoder()}
+		b := &packedBatch{stream: stream, decoder: p.store.NewDecoder(), slice: p.slice}
 		if p.ofGroups != nil {
 			b.groups = new(newSender(p.ofGroups))
 		}
@@ -62,14 +65,25 @@ type packedBatch struct {
 	stream  *extsort.Stream
 	decoder row.Decoder
 	groups  *groupSender
+
+	slice     *input.Slice
+	positions []radix.Item // of rows in that, which have yet to be sent
 }
 
 func (b *packedBatch) Fetch(context.Context) (more bool) { return b.stream.Fill(&b.Batch) }
 
 func (b *packedBatch) Send(w *pipeline.Worker) error {
 	place := b.Before
+	b.positions = b.positions[:0]
 	for record := range b.Records {
 		place++
+		if len(record.Payload) == 0 {
+			b.positions = append(b.positions, radix.Item{Index: int(record.Number) - 1})
+			continue
+		}
+		if err := b.sendPositions(w); err != nil {
+			return err
+		}
 		if b.groups != nil {
 			record.Number = int64(place)
 		}
@@ -82,5 +96,21 @@ func (b *packedBatch) Send(w *pipeline.Worker) error {
 			return err
 		}
 	}
-	return b.Err
+	return cmp.Or(b.sendPositions(w), b.Err)
+}
+
+// sendPositions sends the rows of the slice that have been noted.
+func (b *packedBatch) sendPositions(w *pipeline.Worker) error {
+	if len(b.positions) == 0 {
+		return nil
+	}
+	picked := pickedRows{from: b.slice, order: b.positions}
+	b.positions = b.positions[:0]
+	for i := range picked.order {
+		picked.set(w.Row, i)
+		if err := w.Send(); err != nil {
+			return err
+		}
+	}
+	return nil
 }

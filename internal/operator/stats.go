@@ -58,6 +58,9 @@ type stats struct {
 	size int          // that has been charged
 	top  *topOfGroups // nil unless only some groups are wanted
 
+	isShort bool           // the input is a short slice
+	spare   *hashagg.Table // what is then left of Table after Close
+
 	shown    atomic.Pointer[hashagg.Table] // Table, for the workers that make their own from it
 	hasMany  atomic.Bool
 	many     *hashagg.Partitioned
@@ -71,7 +74,7 @@ const manyInBatches, manyInOneTable = 256, 32 << 10
 const overInStats row.OverBudget = "its groups and aggregates; filter before them, or group by fewer values"
 
 func newStats(c *Compiler, step *check.Step, scope eval.Scope) *stats {
-	s := &stats{Table: hashagg.NewTable(step, scope, c.Run.MaxHeldBytes > 0), run: c.Run, step: step}
+	s := &stats{Table: hashagg.NewTable(step, scope, c.Run.MaxHeldBytes > 0), run: c.Run, step: step, isShort: c.IsShort}
 	s.shown.Store(s.Table)
 	return s
 }
@@ -149,6 +152,7 @@ func (s *stats) Close() {
 		s.spilled.Close()
 	}
 	s.run.Row.Held -= int64(s.size)
+	s.keepTable()
 	s.Table, s.many, s.recorder, s.size = nil, nil, nil, 0
 }
 

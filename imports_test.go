@@ -30,7 +30,7 @@ func TestTheGuardedPackagesKnowNothingOfRowsPathsOrPlans(t *testing.T) {
 	}
 }
 
-func TestTheLibraryPullsInOnlyGJSONAndTimefmt(t *testing.T) {
+func TestTheLibraryPullsInOnlyGJSONTimefmtAndCPU(t *testing.T) {
 	for _, path := range dependencies(t, ".") {
 		assert.Regexp(t, "^("+module+"|github.com/tidwall/|golang.org/x/sys/cpu$|"+strftime+")", path)
 	}

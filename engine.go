@@ -216,7 +216,7 @@ func (q Query) MaxHeldBytes(n int) Query {
 	return q
 }
 
-// SpillTo lets sorts, groups and distinct values that pass [Query.MaxHeldBytes] go on in temporary files in a
+// SpillTo lets sorts, groups, distinct values and the keys of LimitBy that pass [Query.MaxHeldBytes] go on in temporary files in a
 // folder, with the same result. The files have no names, no other user can read them, and they end with the run.
 // It needs MaxHeldBytes, which still bounds what cannot spill, such as the rows of a tail, and any one row.
 func (q Query) SpillTo(dir string) Query {

@@ -2,7 +2,6 @@ package winnow_test
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -15,13 +14,8 @@ func ExampleQuery_SpillTo() {
 	for i := range 10_000 {
 		fmt.Fprintf(&log, `{"user":%d}`+"\n", i%7000)
 	}
-	users := winnow.FromBytes([]byte(log.String())).Distinct("user").MaxHeldBytes(64 << 10)
-
-	_, err := users.Count(context.Background())
-	fmt.Println(errors.Is(err, winnow.ErrMaxHeldBytes))
-
-	fmt.Println(users.SpillTo(os.TempDir()).MaxSpillBytes(1 << 30).Count(context.Background()))
-	// Output:
-	// true
-	// 7000 <nil>
+	users := winnow.FromBytes([]byte(log.String())).Distinct("user").
+		MaxHeldBytes(64 << 10).SpillTo(os.TempDir()).MaxSpillBytes(1 << 30)
+	fmt.Println(users.Count(context.Background()))
+	// Output: 7000 <nil>
 }

@@ -69,7 +69,7 @@ func percentileNamed(f Func) *Descriptor {
 func Median(field string) Spec { return Spec{Func: FuncMedian, Field: field} }
 
 // Percentile interpolates linearly at rank (n-1)·percent/100 of all n numbers,
-// which it keeps in memory. It is null over nothing.
+// which it keeps. It is null over nothing.
 func Percentile(field string, percent float64) Spec {
 	return Spec{Func: FuncPercentile, Field: field, Percent: percent}
 }

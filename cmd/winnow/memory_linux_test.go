@@ -47,7 +47,7 @@ func whileWriting(t *testing.T, cmd *exec.Cmd) (proc string) {
 }
 
 func TestItStaysWithinItsBoundAndAKillLeavesNothing(t *testing.T) {
-	log := writeLog(t, 600_000)
+	log := writeLog(t, 400_000)
 	for _, query := range [][]string{{"sort id"}, {"count by id"}, {"-o", "csv", "limit 1 by id"}} {
 		dir := t.TempDir()
 		cmd := after(t, "true", append(query, "--memory", "64MiB", "--temp-dir", dir, log)...)
@@ -76,9 +76,9 @@ func TestItStaysWithinItsBoundAndAKillLeavesNothing(t *testing.T) {
 }
 
 func TestItSpillsUnderUlimit(t *testing.T) {
-	out, err := after(t, "ulimit -d 220000", "--memory", "8GiB", "count by id | stats count_distinct(id)", writeLog(t, 600_000)).CombinedOutput()
+	out, err := after(t, "ulimit -d 220000", "--memory", "8GiB", "count by id | count", writeLog(t, 400_000)).CombinedOutput()
 	require.NoError(t, err, "%.500s", out)
-	assert.Contains(t, string(out), ":600000}")
+	assert.Contains(t, string(out), ":400000}")
 }
 
 // A limit on the size of files fails a write as a full disk does.

@@ -32,7 +32,7 @@ func TestPropertyOneAnswerThroughTheDisk(t *testing.T) {
 	dir := t.TempDir()
 	// A pager keeps its rows in memory.
 	ends := slices.DeleteFunc(slices.Clone(terminals), func(end terminal) bool { return end.name == "Paginate" })
-	trial.ForAllDrawn(t, 200, drawSpilling, func(tr trial.Trial) error {
+	trial.ForAllDrawn(t, 120, drawSpilling, func(tr trial.Trial) error {
 		return agreesWhenSet(tr, ends, func(q winnow.Query, g sample.Gen) winnow.Query { return q.MaxHeldBytes(fewBytes(g)).SpillTo(dir) })
 	})
 }

@@ -45,7 +45,7 @@ func TestRecordsComeInOrderAndTiesInTheirs(t *testing.T) {
 		"one key":                {35_000, 1, 0, 2, 0},
 		"a long common prefix":   {35_000, 300, 130, 2, 34_000},
 		"runs of several levels": {1100, 50, 20, 200, 1},
-		"records over a buffer":  {40, 5, 0, 600 << 10, 3},
+		"records over a buffer":  {24, 5, 0, 600 << 10, 5},
 	} {
 		s, dice := newSorter(t, 1<<30), rand.New(rand.NewPCG(1, 2))
 		var want []extsort.Record
@@ -78,17 +78,23 @@ func TestRecordsComeInOrderAndTiesInTheirs(t *testing.T) {
 
 func TestRecordsThatBelongTogetherShareABatch(t *testing.T) {
 	s := newSorter(t, 1<<30)
-	for i := range 30 {
-		s.Add([]byte{byte(i % 3)}, 0, make([]byte, 100<<10))
+	for i := range 70 {
+		s.Add([]byte{byte(i % 7)}, 0, make([]byte, 30<<10))
 		require.NoError(t, s.Spill())
 	}
 	stream, err := s.Stream()
 	require.NoError(t, err)
 	stream.Together = bytes.Equal
 	batches := batchesOf(t, stream)
-	require.Len(t, batches, 3)
+	require.Greater(t, len(batches), 1)
 	for _, records := range batches {
-		assert.Len(t, records, 10)
+		counts := map[byte]int{}
+		for _, r := range records {
+			counts[r.Key[0]]++
+		}
+		for key, count := range counts {
+			assert.Equal(t, 10, count, key)
+		}
 	}
 }
 

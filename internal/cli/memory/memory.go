@@ -48,7 +48,7 @@ func (b Bound) Cores() int {
 }
 
 // LongestRow returns how long one row may be. It is copied several times on its way through a sort.
-func (b Bound) LongestRow() int { return max(b.Held()/8, 1<<20) }
+func (b Bound) LongestRow() int { return max(b.Held()/16, 1<<20) }
 
 // TempDir returns the default folder for what does not fit. Many systems keep /tmp itself in memory, and /var/tmp on disk.
 func TempDir() string {

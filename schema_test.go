@@ -103,11 +103,11 @@ func TestCompileTakesASchema(t *testing.T) {
 }
 
 func TestASchemaCostsNothingForEachRow(t *testing.T) {
-	_, maps, _ := sample.Requests(t, 2000)
+	_, maps, _ := sample.Requests(t, 4000)
 	extra := func(rows []winnow.Row) float64 {
 		q := winnow.From(rows).Where(winnow.Gt("http.status", 300)).Workers(1)
 		count := func(q winnow.Query) float64 { return testing.AllocsPerRun(5, func() { _, _ = q.Count(ctx) }) }
 		return count(q.WithSchema(schema.Of[sample.Request]())) - count(q)
 	}
-	assert.InDelta(t, extra(maps[:1]), extra(maps), 2)
+	assert.InDelta(t, extra(maps[:2000]), extra(maps), 2) // a short slice may reuse a compiled plan, and so allocate less
 }

@@ -114,7 +114,8 @@ func TestSpillFilesEndWithTheRun(t *testing.T) {
 				ctx, cancel := context.WithCancel(t.Context())
 				defer cancel()
 				isFirst := true
-				for range q.Iter(ctx) {
+				for _, err := range q.Iter(ctx) {
+					assert.True(t, err == nil || errors.Is(err, context.Canceled), err)
 					if isFirst {
 						assert.Positive(t, openFilesIn(t, dir), text)
 					}

@@ -41,14 +41,13 @@ func TestACellIsNoFormula(t *testing.T) {
 
 func TestRowsPastTheRoomInMemoryAllComeOutAndLeaveNoFile(t *testing.T) {
 	folder := t.TempDir()
-	t.Setenv("TMPDIR", folder)
 	var batches []string
 	want := "a,late\n"
 	for _, letter := range "wxyz" {
 		text := strings.Repeat(string(letter), spoolMemory*2/3)
 		batches, want = append(batches, `{"a":"`+text+"\"}\n"), want+text+",\n"
 	}
-	assert.True(t, want+",1\n" == rendered(t, CSV, Options{}, append(batches, `{"late":1}`+"\n")...))
+	assert.True(t, want+",1\n" == rendered(t, CSV, Options{TempDir: folder}, append(batches, `{"late":1}`+"\n")...))
 	left, err := os.ReadDir(folder)
 	require.NoError(t, err)
 	assert.Empty(t, left)

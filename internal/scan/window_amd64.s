@@ -55,6 +55,12 @@ block:
 	ANDL  $7, CX                    \
 	SHRXQ CX, bitmap(SI)(AX*1), AX
 
+// HEX leaves unless the byte at an offset from DX is a hexadecimal digit. R11 has the escapeClasses.
+#define HEX(offset) \
+	MOVBLZX offset(SI)(DX*1), CX         \
+	TESTB   $const_hexDigit, (R11)(CX*1) \
+	JZ      leave
+
 // func replayWindow(w *window, first *gap, start, i int, offsets *jsontext.Offsets) (next *gap, end int)
 //
 // SI is the window, whose text comes first, and R9 the offsets. R10 is where the row starts in the window, DI where the gap does,
@@ -92,9 +98,12 @@ hole:
 
 string:
 	BITS(window_specials)
-	TZCNTQ AX, AX
+	TZCNTQ AX, R13
 	JCS    longString
-	ADDQ   AX, DX
+	MOVQ   DX, R12
+	ADDQ   R13, DX
+
+special:
 	CMPB   (SI)(DX*1), $0x22
 	JNE    escape
 
@@ -170,29 +179,35 @@ tailVector:
 	JHI       tailVector
 	JMP       hole
 
+	// AX has the specials from R12 on, of which bit R13 is the one at DX. The next is found among them, if it is there.
 escape:
 	CMPB    (SI)(DX*1), $0x5C
 	JNE     leave
 	MOVB    $1, offsetsLayout_Escaped(R9)
 	LEAQ    ·escapeClasses(SB), R11
-	MOVBLZX 1(SI)(DX*1), AX
+	MOVBLZX 1(SI)(DX*1), CX
 	ADDQ    $2, DX
-	TESTB   $const_simpleEscape, (R11)(AX*1)
-	JNZ     string
-	CMPB    AX, $'u'
-	JNE     leave
-	MOVBLZX (SI)(DX*1), AX
-	MOVBLZX (R11)(AX*1), CX
-	MOVBLZX 1(SI)(DX*1), AX
-	ANDB    (R11)(AX*1), CX
-	MOVBLZX 2(SI)(DX*1), AX
-	ANDB    (R11)(AX*1), CX
-	MOVBLZX 3(SI)(DX*1), AX
-	ANDB    (R11)(AX*1), CX
-	ADDQ    $4, DX
-	TESTB   $const_hexDigit, CX
-	JNZ     string
-	JMP     leave
+	TESTB   $const_simpleEscape, (R11)(CX*1)
+	JZ      unicode
+
+escaped:
+	MOVQ   $-4, CX
+	SHLXQ  R13, CX, CX
+	ANDQ   CX, AX
+	TZCNTQ AX, R13
+	JCS    string
+	LEAQ   (R12)(R13*1), DX
+	JMP    special
+
+unicode:
+	CMPB CX, $'u'
+	JNE  leave
+	HEX(0)
+	HEX(1)
+	HEX(2)
+	HEX(3)
+	ADDQ $4, DX
+	JMP  escaped
 
 notString:
 	CMPB gap_then(BX), $const_bareHole

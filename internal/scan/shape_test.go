@@ -83,6 +83,17 @@ func TestReplayAgreesWithTheValidatorOnDamagedRows(t *testing.T) {
 	}
 }
 
+func TestReplayAgreesWithTheValidatorOnEachByteInEachPlace(t *testing.T) {
+	s := trained(t, defaults)
+	for _, row := range shapedRows {
+		for i := range len(row) {
+			for c := range 256 {
+				replays(t, s, row[:i]+string([]byte{byte(c)})+row[i+1:])
+			}
+		}
+	}
+}
+
 func TestReplayAgreesWithTheValidatorOnSplicedRows(t *testing.T) {
 	s := trained(t, defaults)
 	for _, head := range shapedRows {

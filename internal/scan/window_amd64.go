@@ -20,6 +20,8 @@ const (
 // so the end of a scalar costs a load and a count of zeros, and no vector work lies between one gap and the next.
 //
 // The assembler code reads the text only from the copy. The zeros after that match no gap and stop every scalar.
+//
+//nolint:unused // the assembler code uses the bitmaps
 type window struct {
 	text      [windowSize + blockSize]byte
 	specials  [windowSize/blockSize + 2]uint64 // quotes, backslashes, control characters and all that is not ASCII
@@ -66,11 +68,14 @@ func (w *window) advance(g *gap, s string, i int, offsets *jsontext.Offsets) (*g
 type offsetsLayout jsontext.Offsets //nolint:unused // the assembler code uses it
 
 // The bits of escapeClasses.
+//
+//nolint:unused // the assembler code uses them
 const (
 	simpleEscape = 1 << iota
 	hexDigit
 )
 
+//nolint:unused // the assembler code uses it
 var escapeClasses = func() (classes [256]uint8) {
 	for _, c := range `"\/bfnrt` {
 		classes[c] |= simpleEscape

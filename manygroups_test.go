@@ -78,3 +78,23 @@ func TestATopKOfGroupsNeedsNoRoomForTheirResults(t *testing.T) {
 	const groups = `stats count(), max(n), min(n), sum(n), avg(n) by id | sort count desc`
 	assert.Less(t, allocated(groups+` | limit 3`), allocated(groups+` | count > 0 | limit 3`)*3/4)
 }
+
+func TestRepeatsOfLongValuesAreNotHeldForADistinctCount(t *testing.T) {
+	long := strings.Repeat("x", 10<<10)
+	for name, c := range map[string]struct{ short, long int }{"all long": {0, 70}, "one long": {5000, 1}} {
+		var rows []winnow.Row
+		for i := range c.short {
+			rows = append(rows, winnow.Row{"s": fmt.Sprint(i)})
+		}
+		for i := range c.long {
+			rows = append(rows, winnow.Row{"s": fmt.Sprint(long, i)})
+		}
+		for i := range 2000 {
+			rows = append(rows, rows[c.short+i%c.long])
+		}
+		for _, workers := range []int{1, 3} {
+			q := winnow.From(rows).Workers(workers).MaxHeldBytes(5 << 20)
+			assert.Equal(t, fmt.Sprintf(`{"n":%d}`, c.short+c.long), trial.Transcript(t, q, `stats count_distinct(s) as n`), name)
+		}
+	}
+}

@@ -22,10 +22,14 @@ type listed struct {
 	lists    [][]byte // which never change, so sets can share them
 	open     []byte
 	entries  int
+	weight   int // of those
 	size     int
 	distinct int // among the entries, or 0 if that is not known
-	settleAt int // a number of entries
+	settleAt int // a weight
 }
+
+// weightOf counts a long string as many entries, so that its repeats do not wait as long as those of a short one.
+func weightOf(text string) int { return 1 + len(text)/64 }
 
 const (
 	mostInTable, mostRepeatedInTable = 64, 16 << 10
@@ -47,10 +51,11 @@ func (s *Set) Add(text string) {
 
 func (s *Set) startListing() {
 	const leastWaiting = 512
-	s.listed = &listed{settleAt: 2*s.table.Len() + leastWaiting}
+	s.listed = new(listed)
 	for i := range s.table.Len() {
 		s.put(s.table.At(i))
 	}
+	s.settleAt = 2*s.weight + leastWaiting
 	s.table = Table{}
 }
 
@@ -60,6 +65,7 @@ func (l *listed) put(text string) {
 	}
 	l.open = appendEntry(l.open, uint32(Hash(text)>>32), text)
 	l.entries++
+	l.weight += weightOf(text)
 	l.distinct = 0
 }
 
@@ -96,16 +102,17 @@ func (s *Set) Merge(other *Set) {
 	}
 	s.lists = append(append(s.lists, other.lists...), other.open)
 	s.entries += other.entries
+	s.weight += other.weight
 	s.size += other.size
 	s.distinct = 0
 	s.settleIfFull()
 }
 
 // IsWorthSettling reports whether so much is listed that Add would soon settle it, on one goroutine.
-func (s *Set) IsWorthSettling() bool { return s.listed != nil && s.entries > s.settleAt }
+func (s *Set) IsWorthSettling() bool { return s.listed != nil && s.weight > s.settleAt }
 
 func (s *Set) settleIfFull() {
-	if s.entries > s.settleAt+s.settleAt/2 {
+	if s.weight > s.settleAt+s.settleAt/2 {
 		s.Settle(1)
 	}
 }
@@ -118,20 +125,22 @@ func (s *Set) Settle(workers int) {
 	s.close(nil)
 	const partLength, mostParts = 8 << 10, 1 << 10
 	parts := s.partition(min(1<<bits.Len(uint(s.entries/partLength)), mostParts), workers)
-	tables := make([][]entryRef, workers)
+	tables, dropped := make([][]entryRef, workers), make([]int, len(parts))
 	_ = schedule.Each(workers, len(parts), func(worker, i int) error { // which cannot fail
-		tables[worker] = s.dropRepeats(parts[i], tables[worker])
+		tables[worker], dropped[i] = s.dropRepeats(parts[i], tables[worker])
 		return nil
 	})
-	for _, part := range parts {
+	repeats := 0
+	for i, part := range parts {
 		s.distinct += part.len()
+		repeats += dropped[i]
 	}
-	if s.distinct > s.entries-s.entries/8 {
-		s.settleAt = 4 * s.entries
+	if repeats < s.weight/8 {
+		s.settleAt = 4 * s.weight
 		return
 	}
 	s.keepOnly(parts, workers)
-	s.settleAt = 2 * s.entries
+	s.settleAt = 2 * s.weight
 	if s.entries <= mostRepeatedInTable/2 {
 		few := Set{hasRepeats: true}
 		few.Merge(s)
@@ -184,8 +193,8 @@ func (l *listed) partition(n, workers int) []part {
 	return parts
 }
 
-// dropRepeats leaves one of each string in a part. It returns the memory of its table, to be used again.
-func (l *listed) dropRepeats(p part, table []entryRef) []entryRef {
+// dropRepeats leaves one of each string in a part. It returns the memory of its table, to be used again, and the weight of the repeats.
+func (l *listed) dropRepeats(p part, table []entryRef) (_ []entryRef, dropped int) {
 	size := 3*p.len() + 1
 	table = mem.Grow(table[:0], size)[:size]
 	clear(table)
@@ -201,11 +210,13 @@ func (l *listed) dropRepeats(p part, table []entryRef) []entryRef {
 			if table[i].list == 0 {
 				table[i] = r
 				kept = append(kept, r)
+			} else {
+				dropped += weightOf(l.text(r))
 			}
 		}
 		p[share] = kept
 	}
-	return table
+	return table, dropped
 }
 
 // keepOnly replaces the lists with copies of some entries.
@@ -222,9 +233,10 @@ func (l *listed) keepOnly(parts []part, workers int) {
 		copies[i] = own
 		return nil
 	})
-	l.lists, l.entries, l.size = nil, l.distinct, 0
+	l.lists, l.entries, l.weight, l.size = nil, l.distinct, 0, 0
 	for _, c := range copies {
 		l.lists = append(l.lists, c.lists...)
+		l.weight += c.weight
 		l.size += c.size
 	}
 }

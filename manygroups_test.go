@@ -98,3 +98,14 @@ func TestRepeatsOfLongValuesAreNotHeldForADistinctCount(t *testing.T) {
 		}
 	}
 }
+
+func TestEntriesThatWaitForTheirGroupsDoNotFailARun(t *testing.T) {
+	var log []byte
+	for i := range 60_000 {
+		log = fmt.Appendf(log, `{"id":%d}`+"\n", i%3000)
+	}
+	for _, workers := range []int{1, 2} {
+		q := trial.InBatchesOf(winnow.FromBytes(log), 64<<10).Workers(workers).MaxHeldBytes(1 << 20)
+		assert.Equal(t, `{"groups":3000,"rows":60000}`, trial.Transcript(t, q, `count by id | stats count() as groups, sum(count) as rows`), workers)
+	}
+}

@@ -108,7 +108,7 @@ func (s *stats) settle(many int) error {
 	size := s.size
 	if s.many != nil {
 		s.many.Take(s.recorder.Seal())
-		if s.many.IsWorthSettling() && s.hasRoomToSettle() {
+		if s.many.IsWorthSettling() && s.hasRoomToSettle() || s.mustSettle() {
 			s.many.Settle()
 		}
 		size = s.many.Size()
@@ -123,6 +123,11 @@ func (s *stats) settle(many int) error {
 }
 
 func (s *stats) hasRoomToSettle() bool { return !s.run.MustSpill(s.many.Size() + s.many.Growth()) }
+
+// mustSettle reports whether the entries that wait would fail a run which cannot spill, though their groups may fit.
+func (s *stats) mustSettle() bool {
+	return s.run.Space == nil && s.run.Row.Afford(s.many.Size()-s.size, overInStats) != nil
+}
 
 func (s *stats) charge(size int) error {
 	grown := size - s.size

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"bytes"
+	"compress/gzip"
 	"fmt"
 	"os"
 	"strings"
@@ -33,6 +35,20 @@ func TestManyFilesGiveTheirMessagesInOrder(t *testing.T) {
 	assert.Regexp(t, `(?s)"18","\$line":10001}.*"stdin".*winnow: 1:2: .*reading "2".*4 looks like CSV.*winnow: 5:1:.*winnow: 7:2: .*1\z`, alone)
 	assert.Equal(t, alone, ran(t, append([]string{"--workers=4"}, args...)...))
 	assert.Equal(t, `{"id":"last"}`+"\n0", ran(t, append([]string{"--workers=4", `id == "last" | limit 1`}, names...)...))
+}
+
+func TestAFileThatFailsAmongLongRowsLeavesTheNextToBeRead(t *testing.T) {
+	t.Chdir(t.TempDir())
+	var packed bytes.Buffer
+	w := gzip.NewWriter(&packed)
+	_, err := w.Write([]byte(strings.Repeat(`{"id":"`+strings.Repeat("long", 25_000)+`"}`+"\n", 10)))
+	require.NoError(t, err)
+	require.NoError(t, w.Flush()) // with no Close, it is cut
+	require.NoError(t, os.WriteFile("cut", packed.Bytes(), 0o600))
+	require.NoError(t, os.WriteFile("next", []byte("{}\n"), 0o600))
+	for _, workers := range []string{"1", "4"} {
+		assert.Regexp(t, `(?s)^{"count":11}\n.*reading "cut" at line 11.*1\z`, ran(t, "--workers", workers, "count", "cut", "next"))
+	}
 }
 
 func TestSkippingLeavesTheHintsAndTheContextTrue(t *testing.T) {

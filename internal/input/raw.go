@@ -117,6 +117,7 @@ func (f *rawFeed) feed() error {
 // feedAlone reads on the caller's goroutine for as long as workers would not help, and reports whether it has left any text for them.
 func (f *rawFeed) feedAlone(c *chunk) (more bool, _ error) {
 	r := f.run
+	defer f.release(c) // after a failure too, since the next file takes the chunk over
 	for r.WorkerCount() == 1 || f.isEarly() || r.IsTimed() && f.from.mayWait() {
 		more := f.fetch(r.Ctx, c)
 		c.prepare()

@@ -50,12 +50,11 @@ func (s *Set) Add(text string) {
 }
 
 func (s *Set) startListing() {
-	const leastWaiting = 512
 	s.listed = new(listed)
 	for i := range s.table.Len() {
 		s.put(s.table.At(i))
 	}
-	s.settleAt = 2*s.weight + leastWaiting
+	s.settleAt = 2 * s.weight
 	s.table = Table{}
 }
 

@@ -38,3 +38,18 @@ func TestASetAgreesWithAMap(t *testing.T) {
 		}
 	}
 }
+
+func TestAFewRepeatingStringsTakeMemoryInProportion(t *testing.T) {
+	for _, values := range []int{70, 200, 1000} {
+		var set Set
+		var table Table
+		peak := 0
+		for i := range 20 * values {
+			text := strconv.Itoa(i % values)
+			set.Add(text)
+			table.Number(text)
+			peak = max(peak, set.Size())
+		}
+		assert.Less(t, peak, 5*table.Size(), "%d values", values)
+	}
+}

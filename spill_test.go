@@ -53,6 +53,8 @@ func TestSpillingChangesNoAnswer(t *testing.T) {
 		`stats count_distinct(id), median(n), p99(duration(took)), list(n)`,
 		`stats count_distinct(id), min(n) by tags`,
 		`count by k | sort count desc, k desc | limit 5`,
+		`stats count(), max(n) as most by id, text | count > 0 | stats count(), sum(most) by text`,
+		`stats min(n), first(text) as text by id | min_n > 5 | select text + 1`,
 		`count by id | sort id | distinct id | stats count_distinct(id), last(id)`,
 	} {
 		want := trial.Transcript(t, winnow.FromBytes(log), text)

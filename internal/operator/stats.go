@@ -38,6 +38,7 @@ func compileStats(c *Compiler, n *optimize.Node, scope eval.Scope) pipeline.Stag
 		return pipeline.Stage{Operator: compileWindows(c, n.Step, scope)}
 	}
 	s := newStats(c, n.Step, scope)
+	s.unread = n.Unread
 	if n.Top != nil {
 		s.top = &topOfGroups{definitionOf(n.Top.Step).newKeyer(c, n.Top, scopeOf(n.Top, scopeAfter(n, scope))), n.Top.Limit}
 	}
@@ -57,6 +58,8 @@ type stats struct {
 	step *check.Step
 	size int          // that has been charged
 	top  *topOfGroups // nil unless only some groups are wanted
+
+	unread []int // the places of columns that need not go to disk
 
 	isShort bool           // the input is a short slice
 	spare   *hashagg.Table // what is then left of Table after Close

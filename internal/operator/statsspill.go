@@ -27,7 +27,7 @@ func (s *stats) emitSpilled() error {
 	results.store.Aside, results.ofGroups = nil, s.step
 	defer results.close()
 	err := s.restore(func() resultSink {
-		return &resultBlock{groupSender: newSender(s.step), results: results, encoder: results.store.NewEncoder()}
+		return &resultBlock{groupSender: newSender(s.step), results: results, unread: s.unread, encoder: results.store.NewEncoder()}
 	})
 	s.spilled.Close()
 	if err != nil {
@@ -64,6 +64,7 @@ func (s *stats) restore(newSink func() resultSink) error {
 type resultBlock struct {
 	groupSender
 	results *packedRows
+	unread  []int
 	encoder row.Encoder
 	block   extsort.Block
 	row     row.Row
@@ -73,6 +74,9 @@ type resultBlock struct {
 func (b *resultBlock) add(first int64, columns []semantics.Value) error {
 	b.row.Arena.Release(arena.Level{})
 	bad := b.set(&b.row, 0, columns)
+	for _, place := range b.unread {
+		columns[place] = semantics.Null()
+	}
 	b.row.Value = semantics.List(columns) // without their names
 	b.bytes = b.encoder.Append(b.bytes[:0], &b.row.Item, bad)
 	var key [8]byte

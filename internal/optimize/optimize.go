@@ -19,6 +19,8 @@ type Node struct {
 
 	// Top is set on a stats step to the sort after it, if only the first rows of that are taken.
 	Top *Node
+	// Unread has the places of a stats step's columns that no later step reads, and that the result lacks.
+	Unread []int
 
 	// The rest is for a step that sets the order.
 
@@ -41,6 +43,7 @@ func Plan(steps []*check.Step) (nodes []Node, needsInput bool) {
 	topK(nodes)
 	topKByKey(nodes)
 	topKOfGroups(nodes)
+	pruneColumns(nodes, steps)
 	return nodes, needsInput
 }
 
@@ -134,6 +137,23 @@ func topKOfGroups(nodes []Node) {
 		takesFirst := isSort(sort.Step) && !sort.Unordered && sort.Ahead == nil && sort.FirstRows() < math.MaxInt
 		if takesFirst && is[plan.Stats](nodes[i-1].Step) && !slices.ContainsFunc(sort.Steps, isVolatile) {
 			nodes[i-1].Top = sort
+		}
+	}
+}
+
+// pruneColumns tells each stats step which of its columns it need not carry.
+func pruneColumns(nodes []Node, steps []*check.Step) {
+	for i := range nodes {
+		n := &nodes[i]
+		if !is[plan.Stats](n.Step) {
+			continue
+		}
+		steps = steps[slices.Index(steps, n.Step)+1:]
+		read := keysRead(steps)
+		for place, name := range n.Names {
+			if _, isRead := slices.BinarySearch(read, name); read != nil && !isRead {
+				n.Unread = append(n.Unread, place)
+			}
 		}
 	}
 }

@@ -24,6 +24,9 @@ func show(nodes []Node) string {
 		if n.Top != nil {
 			text += " top"
 		}
+		if n.Unread != nil {
+			text += fmt.Sprint(" without ", n.Unread)
+		}
 		if n.Ahead != nil {
 			text += " [" + show(n.Ahead) + "]"
 		}
@@ -46,6 +49,9 @@ func TestRewrites(t *testing.T) {
 		"count by a | sort count | limit 3":              "stats top | sort top 3 | limit",
 		"count by a | sort count | a > 1 | limit 3":      "stats | sort [where] top 3 | limit",
 		"count by a | sort age(a) | limit 3":             "stats | sort top 3 | limit",
+		"count by a, b.c | count > 1 | select b.c":       "stats without [0] | where | select",
+		"count by a | count":                             "stats without [0 1] | stats",
+		"count by a | distinct . | count":                "stats | distinct | stats",
 		"sort a | tail 5 | limit 1":                      "sort | tail | limit",
 		"sort a | distinct a | limit 1":                  "sort | distinct | limit",
 		"sort a | offset 9223372036854775807 | limit 1":  "sort | offset | limit",

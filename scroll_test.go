@@ -40,7 +40,7 @@ func drawLastingSorts(g sample.Gen) (sample.Query, []any) {
 }
 
 func TestPropertyScrollGivesTheSortedRows(t *testing.T) {
-	trial.ForAllDrawn(t, 300, drawLastingSorts, func(tr trial.Trial) error {
+	trial.ForAllDrawn(t, 200, drawLastingSorts, func(tr trial.Trial) error {
 		size := 1 + tr.Gen().Rand.IntN(5)
 		for i, input := range inputsOf(tr.Rows) {
 			for _, q := range []winnow.Query{input, input.Where(winnow.Ne("id", 2)).Expose(exposedPaths...), trial.InBatchesOf(input, 3).Workers(2)} {

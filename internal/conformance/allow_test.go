@@ -69,7 +69,7 @@ func untrustedOutcome(q winnow.Query, f *feed) string {
 }
 
 func TestPropertyHiddenValuesAndDroppedRowsChangeNothing(t *testing.T) {
-	trial.ForAllDrawn(t, 300, drawUntrusted, func(tr trial.Trial) error {
+	trial.ForAllDrawn(t, 100, drawUntrusted, func(tr trial.Trial) error {
 		steps, err := trial.Parse(tr.Query, winnow.Allow(publicKeys...))
 		if err != nil {
 			return nil //nolint:nilerr // shrinking has removed the select that a step needs

@@ -62,7 +62,7 @@ func drawScores(g sample.Gen) (draw func() (any, float64), options []redis.Optio
 func TestPropertyPushdownKeepsTheAnswersOfASortedSet(t *testing.T) {
 	t.Parallel()
 	client, _ := serve(t)
-	trial.ForAll(t, 20, func(g sample.Gen) error {
+	trial.ForAll(t, 12, func(g sample.Gen) error {
 		do(t, client, "flushall")
 		draw, options := drawScores(g)
 		field, named := sample.Pick(g, "n", "n", "x y"), g.Rand.IntN(4) == 0

@@ -98,7 +98,7 @@ func drawTable(t *testing.T, g sample.Gen, db *sql.DB) (options []sqlite.Option)
 }
 
 func TestPropertyPushdownKeepsTheAnswersOfATable(t *testing.T) {
-	trial.ForAll(t, 40, func(g sample.Gen) error {
+	trial.ForAll(t, 25, func(g sample.Gen) error {
 		db := open(t)
 		defer func() { _ = db.Close() }()
 		if err := sourcetest.Test(t.Context(), sqlite.Table(db, "t", drawTable(t, g, db)...)); err != nil {

@@ -24,11 +24,12 @@ var counts = []*Descriptor{
 		New:        func(float64) Accumulator { return new(count) },
 	},
 	{
-		Func:  FuncCountDistinct,
-		Help:  "the number of distinct items",
-		Gives: semantics.KindNumber,
-		Grows: true,
-		New:   func(float64) Accumulator { return new(distinct) },
+		Func:      FuncCountDistinct,
+		Help:      "the number of distinct items",
+		Gives:     semantics.KindNumber,
+		Grows:     true,
+		New:       func(float64) Accumulator { return new(distinct) },
+		NewSlider: func(float64) Slider { return distinctSlider{} },
 	},
 }
 

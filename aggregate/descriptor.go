@@ -37,6 +37,8 @@ type Descriptor struct {
 
 	// New returns a pointer to an empty accumulator. That must point to nothing which changes, since many groups start as copies of one.
 	New func(percent float64) Accumulator
+	// NewSlider returns an empty one, for sliding windows. It is set if Grows is.
+	NewSlider func(percent float64) Slider
 
 	ofText *Descriptor
 }

@@ -33,6 +33,7 @@ func TestEveryAggregateSaysWhetherItNeedsOrderAndGrows(t *testing.T) {
 		spec := Spec{Func: d.Func}
 		assert.Equal(t, d.NeedsOrder, written(fill(spec, items).Result()) != written(fill(spec, reversed).Result()), "NeedsOrder of %s", d.Func)
 		assert.Equal(t, d.Grows, fill(spec, items).Size() > len(items), "Grows of %s", d.Func)
+		assert.Equal(t, d.Grows, d.NewSlider != nil, "NewSlider of %s", d.Func)
 		if long := strings.Repeat("x", 10_000); d.Takes.Has(semantics.KindString) || d.TakesKey {
 			a := fill(spec, []string{long})
 			assert.GreaterOrEqual(t, a.Size(), len(spec.Encode(nil, a))/2, "Size of %s", d.Func)

@@ -25,6 +25,7 @@ var lists = []*Descriptor{
 		NeedsOrder: true,
 		Grows:      true,
 		New:        func(float64) Accumulator { return new(list) },
+		NewSlider:  func(float64) Slider { return new(listSlider) },
 	},
 	{
 		Func:       FuncListDistinct,
@@ -34,6 +35,7 @@ var lists = []*Descriptor{
 		NeedsOrder: true,
 		Grows:      true,
 		New:        func(float64) Accumulator { return &list{isDistinct: true} },
+		NewSlider:  func(float64) Slider { return &distinctListSlider{earliest: map[string]*[]listItem{}} },
 	},
 }
 

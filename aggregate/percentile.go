@@ -30,6 +30,7 @@ var percentiles = []*Descriptor{
 		KeepsUnit:    true,
 		Grows:        true,
 		New:          func(percent float64) Accumulator { return &percentile{percent: percent} },
+		NewSlider:    newPercentileSlider,
 	},
 	fixedPercentile(FuncMedian, 50, "the middle number"),
 	fixedPercentile("p99", 99, shortPercentileHelp),
@@ -46,6 +47,7 @@ func fixedPercentile(f Func, percent float64, help string) *Descriptor {
 		KeepsUnit: true,
 		Grows:     true,
 		New:       func(float64) Accumulator { return &percentile{percent: percent} },
+		NewSlider: func(float64) Slider { return newPercentileSlider(percent) },
 	}
 }
 

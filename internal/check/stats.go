@@ -25,6 +25,11 @@ type Aggregate struct {
 	Percent float64
 }
 
+// Grows reports whether some aggregate of the step keeps something of each item.
+func (s *Step) Grows() bool {
+	return slices.ContainsFunc(s.Aggregates, func(a Aggregate) bool { return a.Grows })
+}
+
 // needsSelect reports whether a column of a step does more than name an aggregate.
 func needsSelect(inputs []plan.Input) bool {
 	return slices.ContainsFunc(inputs, func(in plan.Input) bool {

@@ -169,7 +169,7 @@ func (p *Partitioned) Spill(to *extsort.Sorter) error {
 	}
 	visit := func(worker int, key string, first int64, g Group) error { return writers[worker].spill(key, first, g) }
 	var err error
-	if grows(p.step) || p.Growth() < p.waitingSize {
+	if p.step.Grows() || p.Growth() < p.waitingSize {
 		err = p.Each(visit)
 	} else { // aggregating the entries would save nothing
 		err = schedule.Each(p.workers, partitions, func(worker, i int) error {

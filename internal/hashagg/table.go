@@ -48,11 +48,7 @@ func (t *Table) ForBatch() *Table {
 }
 
 // Grows reports whether some aggregate keeps something of each item.
-func (t *Table) Grows() bool { return grows(t.step) }
-
-func grows(step *check.Step) bool {
-	return slices.ContainsFunc(step.Aggregates, func(a check.Aggregate) bool { return a.Grows })
-}
+func (t *Table) Grows() bool { return t.step.Grows() }
 
 func (t *Table) init(by []eval.Getter) *Table {
 	t.Grouper = NewGrouper(by)

@@ -2,9 +2,7 @@ package operator
 
 import (
 	"cmp"
-	"slices"
 
-	"github.com/winnow/winnow/internal/check"
 	"github.com/winnow/winnow/internal/column"
 	"github.com/winnow/winnow/internal/hashagg"
 	"github.com/winnow/winnow/internal/index"
@@ -35,7 +33,7 @@ func (s *indexedStats) addRows() error {
 	const batchWords, maxBatchGroups = 256, 512
 	run := s.stats.run
 	words := schedule.Range{Next: new(int), Size: cmp.Or(run.BatchSize, batchWords), End: len(s.Rows)}
-	grows := slices.ContainsFunc(s.stats.step.Aggregates, func(a check.Aggregate) bool { return a.Grows })
+	grows := s.stats.step.Grows()
 	if run.WorkerCount() == 1 || words.End < 2*words.Size || s.keys.Len > maxBatchGroups || grows {
 		return s.stats.AddColumns(&run.Row, &s.keys, s.Rows, 0, words.End)
 	}

@@ -21,7 +21,8 @@ import (
 type Panes struct {
 	step       *check.Step
 	needsOrder bool
-	added      int // groups so far
+	grows      bool // some aggregate does
+	added      int  // groups so far
 	key        []byte
 
 	// The cells that no window has taken yet.
@@ -38,7 +39,6 @@ type Panes struct {
 type cell struct {
 	cellID
 	state
-	hasLater []int // the growing aggregates for which it has the later cells of the front too
 }
 
 type cellID struct {
@@ -48,7 +48,7 @@ type cellID struct {
 
 // New returns empty panes for a step that has a Window.
 func New(step *check.Step) *Panes {
-	return &Panes{step: step, needsOrder: NeedsOrder(step), waiting: map[cellID]*cell{}, series: map[string]*series{}}
+	return &Panes{step: step, needsOrder: NeedsOrder(step), grows: step.Grows(), waiting: map[cellID]*cell{}, series: map[string]*series{}}
 }
 
 // NeedsOrder reports whether a result depends on the order of rows in different panes.
@@ -118,7 +118,7 @@ func (w Window) Len() int { return len(w.panes.ordered) }
 // AppendColumns appends the keys and results of a group.
 func (w Window) AppendColumns(columns []semantics.Value, group int) []semantics.Value {
 	start := len(columns)
-	columns = w.panes.ordered[group].whole(w.panes).AppendColumns(columns)
+	columns = w.panes.ordered[group].appendColumns(w.panes, columns)
 	columns[start+w.panes.step.Window.Key] = w.start
 	return columns
 }

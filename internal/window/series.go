@@ -1,10 +1,10 @@
 package window
 
 import (
-	"slices"
 	"time"
 
 	"github.com/winnow/winnow/internal/row"
+	"github.com/winnow/winnow/semantics"
 )
 
 // A series is the cells of a window that have the same other keys, in the order of their panes.
@@ -17,10 +17,25 @@ type series struct {
 	front  int // how many of them are in the front
 	behind int // how many of the others are in back
 	back   state
+
+	sliders *sliders // nil until it has had more than a few cells
 }
 
-// prepare puts every cell in the front or the back.
+// prepare takes in the cells that have been appended.
 func (s *series) prepare(p *Panes, payer *row.Row) error {
+	if s.sliders == nil && p.grows && len(s.cells) > fewCells {
+		s.sliders = newSliders(p.step)
+	}
+	if s.sliders != nil {
+		if err := s.sliders.catchUp(s.cells, payer); err != nil {
+			return err
+		}
+	}
+	return s.stack(p, payer)
+}
+
+// stack puts every cell in the front or the back.
+func (s *series) stack(p *Panes, payer *row.Row) error {
 	if s.front == 0 {
 		return s.flip(p, payer)
 	}
@@ -28,7 +43,7 @@ func (s *series) prepare(p *Panes, payer *row.Row) error {
 		if s.behind == 0 {
 			s.back = p.newState()
 		}
-		s.back.merge(&c.state)
+		s.back.merge(p, &c.state)
 		s.behind++
 	}
 	return s.back.charge(0, payer)
@@ -36,43 +51,14 @@ func (s *series) prepare(p *Panes, payer *row.Row) error {
 
 func (s *series) flip(p *Panes, payer *row.Row) error {
 	s.front = len(s.cells)
-	if s.front == 1 {
-		return nil
-	}
-	for i := range p.step.Aggregates {
-		if p.step.Aggregates[i].Grows {
-			s.flipGrowing(p, i)
-		}
-	}
 	for at := s.front - 2; at >= 0; at-- {
-		c, later := s.cells[at], s.cells[at+1]
-		c.takeKeys(&later.state)
-		for i, a := range c.Accumulators {
-			if !p.step.Aggregates[i].Grows {
-				a.Merge(later.Accumulators[i])
-			}
-		}
+		c := s.cells[at]
+		c.merge(p, &s.cells[at+1].state)
 		if err := c.charge(payer); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-// flipGrowing is for an aggregate that grows, of which every cell would hold a copy of the later items. A cell takes those
-// only where they are smaller than the cells since the last that did. So a window merges little more than it holds.
-func (s *series) flipGrowing(p *Panes, i int) {
-	rest, passed := p.newAccumulator(i), 0
-	for at := s.front - 1; at >= 0; at-- {
-		c := s.cells[at]
-		rest.Merge(c.Accumulators[i])
-		passed += c.Accumulators[i].Size()
-		if passed >= 2*rest.Size() {
-			c.Accumulators[i], passed = p.newAccumulator(i), 0
-			c.Accumulators[i].Merge(rest)
-			c.hasLater = append(c.hasLater, i)
-		}
-	}
 }
 
 func (s *series) firstSeen() int {
@@ -82,30 +68,44 @@ func (s *series) firstSeen() int {
 	return min(s.cells[0].seen, s.back.seen)
 }
 
-// whole returns the group of all the cells, once they have been prepared.
-func (s *series) whole(p *Panes) state {
+// appendColumns appends the keys and results of all the cells, once they have been prepared.
+func (s *series) appendColumns(p *Panes, columns []semantics.Value) []semantics.Value {
 	if len(s.cells) == 1 {
-		return s.cells[0].state
+		return s.cells[0].AppendColumns(columns)
 	}
 	whole := p.newState()
-	whole.takeKeys(&s.cells[0].state)
+	whole.merge(p, &s.cells[0].state)
+	if s.behind > 0 {
+		whole.merge(p, &s.back)
+	}
+	columns = append(columns, whole.Keys...)
 	for i, a := range whole.Accumulators {
-		for _, c := range s.cells[:s.front] {
-			a.Merge(c.Accumulators[i])
-			if !p.step.Aggregates[i].Grows || slices.Contains(c.hasLater, i) {
-				break
-			}
+		if p.step.Aggregates[i].Grows {
+			columns = append(columns, s.growingResult(p, i))
+		} else {
+			columns = append(columns, a.Result())
 		}
 	}
-	if s.behind > 0 {
-		whole.merge(&s.back)
+	return columns
+}
+
+func (s *series) growingResult(p *Panes, i int) semantics.Value {
+	if s.sliders != nil {
+		return s.sliders.of[i].Result()
 	}
-	return whole
+	whole := p.newAccumulator(i)
+	for _, c := range s.cells {
+		whole.Merge(c.Accumulators[i])
+	}
+	return whole.Result()
 }
 
 // dropBefore returns how many bytes it has freed.
 func (s *series) dropBefore(start time.Time) (freed int) {
 	for len(s.cells) > 0 && s.cells[0].pane.Before(start) {
+		if s.sliders != nil {
+			s.sliders.pop(s.cells[0])
+		}
 		freed += s.cells[0].charged
 		s.cells[0] = nil
 		s.cells = s.cells[1:]
@@ -114,6 +114,9 @@ func (s *series) dropBefore(start time.Time) (freed int) {
 	if s.front == 0 {
 		freed += s.back.charged
 		s.back, s.behind = state{}, 0
+	}
+	if s.sliders != nil && len(s.cells) == 0 {
+		freed += s.sliders.charged
 	}
 	return freed
 }

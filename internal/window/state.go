@@ -50,10 +50,13 @@ func (s *state) takeKeys(other *state) {
 	}
 }
 
-func (s *state) merge(later *state) {
+// merge leaves out the aggregates that grow.
+func (s *state) merge(p *Panes, later *state) {
 	s.takeKeys(later)
 	for i, a := range later.Accumulators {
-		s.Accumulators[i].Merge(a)
+		if !p.step.Aggregates[i].Grows {
+			s.Accumulators[i].Merge(a)
+		}
 	}
 }
 

@@ -18,12 +18,12 @@ type series struct {
 	behind int // how many of the others are in back
 	back   state
 
-	sliders *sliders // nil until it has had more than a few cells
+	sliders *sliders // nil until it has had two cells
 }
 
 // prepare takes in the cells that have been appended.
 func (s *series) prepare(p *Panes, payer *row.Row) error {
-	if s.sliders == nil && p.grows && len(s.cells) > fewCells {
+	if s.sliders == nil && p.grows && len(s.cells) > 1 {
 		s.sliders = newSliders(p.step)
 	}
 	if s.sliders != nil {
@@ -81,23 +81,12 @@ func (s *series) appendColumns(p *Panes, columns []semantics.Value) []semantics.
 	columns = append(columns, whole.Keys...)
 	for i, a := range whole.Accumulators {
 		if p.step.Aggregates[i].Grows {
-			columns = append(columns, s.growingResult(p, i))
+			columns = append(columns, s.sliders.of[i].Result())
 		} else {
 			columns = append(columns, a.Result())
 		}
 	}
 	return columns
-}
-
-func (s *series) growingResult(p *Panes, i int) semantics.Value {
-	if s.sliders != nil {
-		return s.sliders.of[i].Result()
-	}
-	whole := p.newAccumulator(i)
-	for _, c := range s.cells {
-		whole.Merge(c.Accumulators[i])
-	}
-	return whole.Result()
 }
 
 // dropBefore returns how many bytes it has freed.

@@ -14,9 +14,6 @@ type sliders struct {
 	charged int                // bytes
 }
 
-// fewCells is how many are quicker to merge for each window than to follow.
-const fewCells = 8
-
 func newSliders(step *check.Step) *sliders {
 	s := &sliders{of: make([]aggregate.Slider, len(step.Aggregates))}
 	for i, a := range step.Aggregates {

@@ -146,7 +146,7 @@ type half struct {
 }
 
 func (h *half) add(n number) {
-	h.numbers = append(h.numbers, n) // heap.Push would allocate for each
+	h.Push(n) // heap.Push would allocate for each
 	heap.Fix(h, h.Len()-1)
 	n.part.inHalf[h.side]++
 	h.live++

@@ -37,7 +37,7 @@ var itemDraws = []func(dice *rand.Rand, before int) any{
 	func(dice *rand.Rand, _ int) any { return dice.NormFloat64() },
 	func(dice *rand.Rand, before int) any { return before + dice.IntN(3) },
 	func(dice *rand.Rand, before int) any { return -before - dice.IntN(3) },
-	func(dice *rand.Rand, _ int) any { return int64(1<<53 - 4 + dice.IntN(9)) },
+	func(dice *rand.Rand, _ int) any { return 1<<53 - 4 + dice.Int64N(9) },
 	func(dice *rand.Rand, _ int) any {
 		odd := []any{nan, inf, -inf, math.Copysign(0, -1), time.Second, float64(1 << 60), int64(1 << 60), int64(1<<60 + 1), int64(-1<<60 - 1), json.Number("1" + strings.Repeat("0", 30))}
 		if dice.IntN(10) == 0 {

@@ -245,9 +245,19 @@ func IsNumeral(s string) bool {
 	if problem != Incomplete || stop != len(s) || s[stop-1]-'0' > 9 {
 		return false
 	}
-	if len(s) <= 200 && !strings.ContainsAny(s, "eE") {
+	if len(s) <= 200 && !hasExponent(s) {
 		return true
 	}
 	_, err := strconv.ParseFloat(s, 64)
 	return err == nil
+}
+
+// hasExponent is several times as fast as strings.ContainsAny on text as short as a numeral.
+func hasExponent(numeral string) bool {
+	for i := range len(numeral) {
+		if numeral[i] > '9' {
+			return true
+		}
+	}
+	return false
 }

@@ -27,11 +27,13 @@ type Pair struct {
 }
 
 // IsLiteral reports whether the value is the JSON of a number or a boolean. Any other is a string.
-func (p Pair) IsLiteral() bool {
-	if p.isQuoted || p.Value == "" {
-		return false
+func (p Pair) IsLiteral() bool { return !p.isQuoted && isLiteral(p.Value) }
+
+func isLiteral(word string) bool {
+	if word == "" || word[0] > '9' || word[0] < '-' {
+		return word == "true" || word == "false"
 	}
-	return p.Value == "true" || p.Value == "false" || jsontext.IsNumeral(p.Value) && !mayBeName(p.Value)
+	return jsontext.IsNumeral(word) && !mayBeName(word)
 }
 
 // mayBeName reports whether a numeral may be a hash such as 12e345, or a version such as 1.10, which is not 1.1.

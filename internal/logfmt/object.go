@@ -26,10 +26,15 @@ func CutPrefix(line string) (prefix, rest string) {
 // AppendMembers appends the pairs of a line as the members of a JSON object, and reports
 // whether the line also has words that are no pair. It may overwrite scratch.
 func AppendMembers(dst []byte, line string, scratch *[]byte) (_ []byte, hasWords bool, _ error) {
+	start := len(dst)
+	dst, line = appendPlainPairs(dst, line)
+	if line == "" && len(dst) > start {
+		return dst[:len(dst)-1], false, nil
+	}
 	if strings.IndexByte(line, '\r') >= 0 || strings.IndexByte(line, 0) >= 0 {
 		return nil, false, errControl
 	}
-	for start := len(dst); ; {
+	for {
 		key, rest, err := cutKey(line)
 		switch {
 		case err == nil:
@@ -47,6 +52,7 @@ func AppendMembers(dst []byte, line string, scratch *[]byte) (_ []byte, hasWords
 			return nil, false, err
 		}
 		dst = append(pair.appendMember(dst), ',')
+		dst, line = appendPlainPairs(dst, line)
 	}
 }
 

@@ -76,7 +76,7 @@ func (l *lineReader) parsePiece(line string, buffer *[]byte) (cri.Entry, bool) {
 	if l.docker == nil {
 		return cri.Parse(line)
 	}
-	return l.docker.parse(line, buffer)
+	return l.docker.Parse(line, buffer)
 }
 
 func (w *rawWorker) sendPiece(line string) error {

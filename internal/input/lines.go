@@ -5,6 +5,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/winnow/winnow/internal/docker"
 	"github.com/winnow/winnow/internal/jsontext"
 	"github.com/winnow/winnow/internal/row"
 	"github.com/winnow/winnow/internal/scan"
@@ -18,7 +19,7 @@ import (
 type lineReader struct {
 	breaks  int    // how many lines it has read
 	scratch []byte // for the line at hand
-	docker  *dockerScanner
+	docker  *docker.Parser
 	joiner
 
 	start, end int // of the lines that a worker has taken, in its chunk
@@ -29,7 +30,7 @@ func newLineReader(syntax source.Syntax, options scan.Options) *lineReader {
 	case source.JSON:
 		return nil
 	case source.Docker:
-		return &lineReader{docker: newDockerScanner(options)}
+		return &lineReader{docker: docker.NewParser(options)}
 	}
 	return new(lineReader)
 }

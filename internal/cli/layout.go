@@ -1,12 +1,15 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
 	"slices"
 
 	"github.com/winnow/winnow/internal/cli/render"
+	"github.com/winnow/winnow/internal/pipeline"
 	"github.com/winnow/winnow/plan"
 )
 
@@ -28,6 +31,7 @@ func (j *job) chooseLayout() error {
 		Columns:  j.columns(),
 		Live:     j.follow && !j.redraws,
 		TempDir:  j.spillDir(),
+		Workers:  min(cmp.Or(j.workers, pipeline.MaxDefaultWorkers), runtime.GOMAXPROCS(0)),
 		Zone:     j.zone.Location,
 		Terminal: j.console.rowsOnScreen,
 		Color:    j.color.appliesTo(j.console.rowsOnScreen),

@@ -1,16 +1,18 @@
 package render
 
 import (
+	"bytes"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/winnow/winnow/internal/jsontext"
+	"github.com/winnow/winnow/internal/mem"
 	"github.com/winnow/winnow/semantics"
 )
 
 const (
-	logTimeLayout = "2006-01-02T15:04:05.000Z07:00"
-	levelWidth    = len("ERROR")
+	levelWidth = len("ERROR")
 	// logIndent begins every line of a row but its first, so that no text can pass for a row.
 	logIndent = 4
 	// longestPrefix is the longest path whose object is spread out. Each member repeats it.
@@ -29,6 +31,8 @@ type logView struct {
 	names     []byte // of the nested fields
 	scratch   []byte
 	separator string // to write before the next part of the line
+
+	_ mem.Padding
 }
 
 type logField struct {
@@ -133,12 +137,21 @@ func (l *logView) time() {
 	case value == "":
 		return
 	case isInstant:
-		l.scratch = In(t, l.zone).AppendFormat(l.scratch[:0], logTimeLayout)
+		l.scratch = appendLogTime(l.scratch[:0], In(t, l.zone))
 		l.paint(faintColor, jsontext.AsString(l.scratch))
 	default:
 		l.paint(faintColor, Printable(value.text()))
 	}
 	l.separator = " "
+}
+
+// appendLogTime writes RFC 3339 to the millisecond. Package time is several times as fast for that layout as for one with a fraction.
+func appendLogTime(dst []byte, t time.Time) []byte {
+	start := len(dst)
+	dst = t.AppendFormat(dst, time.RFC3339)
+	endOfClock := start + bytes.IndexByte(dst[start:], 'T') + len("T15:04:05")
+	ms := t.Nanosecond() / int(time.Millisecond)
+	return slices.Insert(dst, endOfClock, '.', byte('0'+ms/100), byte('0'+ms/10%10), byte('0'+ms%10))
 }
 
 // text returns that of a string, valid until the next call.

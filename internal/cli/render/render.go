@@ -40,6 +40,7 @@ type Options struct {
 	HasEntryTime bool           // $time was added to each row, for those that have no time of their own
 
 	TempDir string // for the rows that wait for the last
+	Workers int    // how many cores may format the rows of a log
 
 	Terminal, Color bool
 	Width           int // of the screen
@@ -66,7 +67,9 @@ func New(to io.Writer, format Format, o Options) io.WriteCloser {
 	held := spool{space: &spill.Space{Dir: o.TempDir, MaxBytes: math.MaxInt64}}
 	switch {
 	case format == Log:
-		w.formatter = &logView{painter: p, zone: o.Zone, levels: levels{}, hasEntryTime: o.HasEntryTime}
+		w.formatter = newParallel(p, o.Workers, func(p painter) formatter {
+			return &logView{painter: p, zone: o.Zone, levels: levels{}, hasEntryTime: o.HasEntryTime}
+		})
 	case format == Table:
 		w.formatter = &table{painter: p, grid: newGrid(o.Columns), live: o.Live, held: held}
 	case format == Bars:

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime"
 	"slices"
 
 	"github.com/winnow/winnow/internal/cli/render"
@@ -31,7 +30,7 @@ func (j *job) chooseLayout() error {
 		Columns:  j.columns(),
 		Live:     j.follow && !j.redraws,
 		TempDir:  j.spillDir(),
-		Workers:  min(cmp.Or(j.workers, pipeline.MaxDefaultWorkers), runtime.GOMAXPROCS(0)),
+		Workers:  min(cmp.Or(j.workers, pipeline.DefaultWorkers()), j.bound.Cores()),
 		Zone:     j.zone.Location,
 		Terminal: j.console.rowsOnScreen,
 		Color:    j.color.appliesTo(j.console.rowsOnScreen),

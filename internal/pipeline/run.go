@@ -31,7 +31,7 @@ import (
 // Settings is what the caller has said about a run.
 type Settings struct {
 	OnBadRow func(*source.RowError) error // if nil, the first ends the run
-	Workers  int                          // if 0, one for each core, up to MaxDefaultWorkers
+	Workers  int                          // if 0, DefaultWorkers
 	// SkipsBadRows says that OnBadRow drops every row, and need not be given them all.
 	SkipsBadRows bool
 	// MaxHeldBytes bounds what the operators hold, unless it is 0.
@@ -48,8 +48,11 @@ type Settings struct {
 	Lateness *time.Duration
 }
 
-// MaxDefaultWorkers bounds the default, and so the memory that batches take on a large machine.
-const MaxDefaultWorkers = 16
+// DefaultWorkers returns one for each core, within a bound on the memory that batches take on a large machine.
+func DefaultWorkers() int {
+	const most = 16
+	return min(runtime.GOMAXPROCS(0), most)
+}
 
 // ErrMaxHeldBytes is wrapped by the error of a run that passes MaxHeldBytes.
 var ErrMaxHeldBytes = errors.New("the query holds too much in memory")
@@ -244,7 +247,7 @@ func (r *Run) WorkerCount() int {
 	if r.Workers > 0 {
 		return r.Workers
 	}
-	return min(runtime.GOMAXPROCS(0), MaxDefaultWorkers)
+	return DefaultWorkers()
 }
 
 // HasParallelWork reports whether workers would do more than hand the rows on.

@@ -15,7 +15,8 @@ const (
 	largestShared = 1 << 20
 )
 
-// parallel shares the rows among several cores. It is for a format in which no row depends on another, or comes out vastly longer.
+// parallel shares the rows among several cores. No row of the format may depend on another.
+// Their output is held, so it must not be vastly longer than they are.
 type parallel struct {
 	formatter // for lines that are not shared
 	out       *bufio.Writer
